@@ -1,0 +1,21 @@
+import type * as z from 'zod';
+import type { Billing, ModelUsage, SmallModelCall } from './usage';
+
+export interface ModelRequest {
+  system: string;
+  input: string;
+  /** Asks for JSON of this shape; null asks for prose. The caller validates the reply. */
+  schema: z.ZodType | null;
+  signal: AbortSignal;
+}
+
+/** A reply that was refused or cut off is still paid for, so a failure carries usage too. */
+export type ModelReply = { usage: ModelUsage | null } & ({ text: string } | { failure: string });
+
+export interface Transport {
+  model: string;
+  billing: Billing;
+  send(request: ModelRequest): Promise<ModelReply>;
+}
+
+export type AskResult = { call: SmallModelCall } & ({ text: string } | { failure: string });
