@@ -1,0 +1,33 @@
+// Finds code-server, or installs it from conda-forge.
+import { execFileSync } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import which from 'which';
+
+const installFolder = process.env.PROMPTPILOT_CODE_SERVER ?? join(homedir(), '.cache', 'promptpilot', 'code-server');
+
+/** conda-forge's launcher script takes any `node` on PATH, so start its entry file with the Node that came with it. */
+function condaCommand(prefix) {
+  const command = [join(prefix, 'bin', 'node'), join(prefix, 'share', 'code-server', 'out', 'node', 'entry.js')];
+  return command.every(existsSync) ? command : null;
+}
+
+/** The program and first arguments that start code-server, or null. */
+export function findCodeServer() {
+  const onPath = which.sync('code-server', { nothrow: true });
+  if (!onPath) return condaCommand(installFolder);
+  const prefixes = [onPath, realpathSync(onPath)].map((launcher) => dirname(dirname(launcher)));
+  return prefixes.map(condaCommand).find(Boolean) ?? [onPath];
+}
+
+/** Like `findCodeServer`, but installs it first if it is missing and micromamba is not. */
+export function ensureCodeServer() {
+  const found = findCodeServer();
+  const micromamba = which.sync('micromamba', { nothrow: true });
+  if (found || !micromamba) return found;
+  console.error(`Installing code-server from conda-forge into ${installFolder}`);
+  const args = ['create', '--yes', '--quiet', '--prefix', installFolder, '--override-channels', '-c', 'conda-forge'];
+  execFileSync(micromamba, [...args, 'code-server'], { stdio: ['ignore', 2, 2] });
+  return findCodeServer();
+}
