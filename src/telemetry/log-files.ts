@@ -1,0 +1,48 @@
+// The log is one file per UTC day, so expiry deletes whole files and never rewrites one that a writer may hold.
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const FORMAT_VERSION = 1;
+
+const DAY_MS = 86_400_000;
+const DAY_FILE = /^(\d{4}-\d\d-\d\d)\.v(\d+)\.jsonl$/;
+
+export interface DayFile {
+  path: string;
+  /** When its day ends, in milliseconds since 1970. */
+  endsAt: number;
+  /** Written in a later format, so neither read nor expired. */
+  newer: boolean;
+}
+
+export function logFolder(stateFolder: string): string {
+  return join(stateFolder, 'telemetry');
+}
+
+export function dayFileName(at: string): string {
+  return `${at.slice(0, 10)}.v${FORMAT_VERSION}.jsonl`;
+}
+
+/** Oldest first. */
+export function dayFiles(stateFolder: string): DayFile[] {
+  const folder = logFolder(stateFolder);
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder)
+    .sort()
+    .flatMap((name) => {
+      const [, day, version] = DAY_FILE.exec(name) ?? [];
+      if (!day) return [];
+      return { path: join(folder, name), endsAt: Date.parse(day) + DAY_MS, newer: Number(version) > FORMAT_VERSION };
+    });
+}
+
+/** Today's file is never expired, whatever the setting. */
+export function isExpired(file: DayFile, retentionDays: number): boolean {
+  return !file.newer && file.endsAt + Math.max(retentionDays, 0) * DAY_MS < Date.now();
+}
+
+export function removeExpiredDays(stateFolder: string, retentionDays: number): void {
+  for (const file of dayFiles(stateFolder)) {
+    if (isExpired(file, retentionDays)) rmSync(file.path, { force: true });
+  }
+}
