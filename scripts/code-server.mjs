@@ -7,6 +7,9 @@ import which from 'which';
 
 const installFolder = process.env.PROMPTPILOT_CODE_SERVER ?? join(homedir(), '.cache', 'promptpilot', 'code-server');
 
+export const MISSING_CODE_SERVER =
+  'code-server is missing. Put it on PATH, or put micromamba there and it is installed from conda-forge.';
+
 /** conda-forge's launcher script takes any `node` on PATH, so start its entry file with the Node that came with it. */
 function condaCommand(prefix) {
   const command = [join(prefix, 'bin', 'node'), join(prefix, 'share', 'code-server', 'out', 'node', 'entry.js')];
@@ -14,7 +17,7 @@ function condaCommand(prefix) {
 }
 
 /** The program and first arguments that start code-server, or null. */
-export function findCodeServer() {
+function findCodeServer() {
   const onPath = which.sync('code-server', { nothrow: true });
   if (!onPath) return condaCommand(installFolder);
   const prefixes = [onPath, realpathSync(onPath)].map((launcher) => dirname(dirname(launcher)));

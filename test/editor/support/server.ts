@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ensureCodeServer } from '../../../scripts/code-server.mjs';
+import { ensureCodeServer, MISSING_CODE_SERVER } from '../../../scripts/code-server.mjs';
 import { repositoryRoot, type Sandbox } from '../../support/sandbox';
 import { waitFor } from '../../support/wait';
 import { endProcessTree } from './processes';
@@ -44,8 +44,7 @@ export interface ServerOptions {
 export async function startServer(sandbox: Sandbox, options: ServerOptions = {}) {
   const { settings = {}, restricted = false, install = true } = options;
   const command = ensureCodeServer();
-  if (!command)
-    throw new Error('code-server is missing: put it or micromamba on PATH, or set PROMPTPILOT_CODE_SERVER.');
+  if (!command) throw new Error(MISSING_CODE_SERVER);
   const [program, ...entry] = command;
   const data = join(sandbox.root, 'editor');
   const args = [...entry, '--user-data-dir', data, '--extensions-dir', join(data, 'extensions')];
