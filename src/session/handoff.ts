@@ -1,0 +1,24 @@
+import * as z from 'zod';
+
+/** What a handoff file says. */
+export const Handoff = z.object({
+  goal: z.string(),
+  decisions: z.array(z.string()),
+  files: z.array(z.string()),
+  openItems: z.array(z.string()),
+  constraints: z.array(z.string()),
+  /** Sections beyond the five, and text before the first of them. */
+  extras: z.array(z.object({ title: z.string(), text: z.string() })),
+});
+export type Handoff = z.infer<typeof Handoff>;
+
+export const LIST_SECTIONS = ['decisions', 'files', 'openItems', 'constraints'] as const;
+export type Section = 'goal' | (typeof LIST_SECTIONS)[number];
+
+export const SECTION_TITLES: Record<Section, string> = {
+  goal: 'Goal',
+  decisions: 'Decisions made',
+  files: 'Files touched',
+  openItems: 'Open items',
+  constraints: 'Constraints',
+};

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { AgentId, TurnStatus } from '../agents/turn';
+import type { Store } from '../workspace/json-store';
+import { Handoff } from './handoff';
+
+/** The agents whose current native thread already holds this. */
+const SeenBy = z.array(AgentId);
+
+export const TurnRecord = z.object({
+  summary: z.string(),
+  status: TurnStatus,
+  files: z.array(z.string()),
+  /** How many changed files `files` has no room for. */
+  moreFiles: z.number(),
+  seenBy: SeenBy,
+});
+export type TurnRecord = z.infer<typeof TurnRecord>;
+
+export const RetiredConstraint = z.object({
+  text: z.string(),
+  /** The user's later words that contradict it. */
+  by: z.string(),
+});
+export type RetiredConstraint = z.infer<typeof RetiredConstraint>;
+
+export const Session = z.object({
+  v: z.literal(1),
+  id: z.string(),
+  /** The latest turns, oldest first. */
+  records: z.array(TurnRecord),
+  lastMessage: z.string().nullable(),
+  lastMessageSeenBy: SeenBy,
+  /** Standing constraints in the user's own words, oldest first. The text is the identity. */
+  constraints: z.array(z.string()),
+  retired: z.array(RetiredConstraint),
+  /** Each agent's latest native thread. */
+  threads: z.partialRecord(AgentId, z.string()),
+  /** What the session started from. Its `constraints` are only those that the standing list had no room for. */
+  handoff: z.object({ content: Handoff, source: z.string(), seenBy: SeenBy }).nullable(),
+  /** Input tokens of the agent's latest request, as measured. */
+  contextTokens: z.number().nullable(),
+  lastTurnAt: z.iso.datetime().nullable(),
+  /** Of all turns, including those that `records` no longer holds. `costUsd` leaves out the unpriced ones. */
+  totals: z.object({ turns: z.number(), unpricedTurns: z.number(), costUsd: z.number(), milliseconds: z.number() }),
+});
+export type Session = z.infer<typeof Session>;
+
+export type SessionStore = Store<Session>;
+
+export function emptySession(): Session {
+  return {
+    v: 1,
+    id: crypto.randomUUID(),
+    records: [],
+    lastMessage: null,
+    lastMessageSeenBy: [],
+    constraints: [],
+    retired: [],
+    threads: {},
+    handoff: null,
+    contextTokens: null,
+    lastTurnAt: null,
+    totals: { turns: 0, unpricedTurns: 0, costUsd: 0, milliseconds: 0 },
+  };
+}

@@ -1,0 +1,28 @@
+// Which constraints end with their task. When in doubt one stands: the user sees it listed and can drop it.
+import { actionOf, plainClause, stanceOf } from './stance';
+
+const LASTING =
+  /\b(?:never|always|ever|from now on|going forward|in (?:the )?future|(?:whole|rest of the|this) session)\b/i;
+const FOR_NOW =
+  /\b(?:yet|for now|right now|for the moment|this time|this once|(?:for|in|on|during) this (?:one|task|turn|step|change|fix|edit|commit|request|answer|reply|run)|por ahora|todavía|pour l'instant|noch nicht|vorerst)\b/i;
+const NOTHING_ELSE =
+  /\b(?:(?:nothing|anything|everything|anywhere) else|(?:any|no) other (?:files?|changes?|code|lines?)|the rest(?! api| end| of the session))\b/i;
+/** Objects that only the task gives a meaning, or that would forbid all further work. */
+const TASK_OBJECT =
+  /^(?:(?:it|them|that|this|those|these)\b.*|anything|(?:any |the )?(?:code|files?|changes|edits)|code changes|other (?:files|code|tests))$/i;
+const ONE_FILE_ONLY =
+  /^(?:(?:only|just) (?:touch|change|edit|modify|fix|update)|(?:touch|change|edit|modify|fix|update) only) (?!.*\b(?:files|anything|code|things) (?:in|under|inside)\b)(?!\S+\/\**`?$)(?![\w`-]+\/[\w`/-]+$)/i;
+const ONLY_TALK = /^(?:just|only) (?:explain|tell|answer|show|list|describe|report|review|look|plan|read)\b/i;
+
+/** `leadIn` is the start of the sentence, before the constraint: "For now, " limits what follows it. */
+export function isForOneTask(constraint: string, leadIn = ''): boolean {
+  if (FOR_NOW.test(constraint)) return true;
+  if (LASTING.test(constraint) || LASTING.test(leadIn)) return false;
+  const plain = plainClause(constraint);
+  const opening = plainClause(leadIn);
+  if (FOR_NOW.exec(opening.replace(/^just /i, ''))?.index === 0) return true;
+  if (NOTHING_ELSE.test(constraint) || ONE_FILE_ONLY.test(plain) || ONLY_TALK.test(plain)) return true;
+  const stance = stanceOf(plain);
+  if (stance?.kind !== 'forbids') return false;
+  return TASK_OBJECT.test(stance.object) || (stance.object === '' && actionOf(stance) === 'change');
+}
