@@ -1,5 +1,6 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
 const shared = { bundle: true, minify: true, metafile: true, sourcemap: process.argv.includes('--sourcemap') };
 const forNode = {
@@ -34,7 +35,7 @@ const keepLargePackagesApart = {
 const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: present({ extension: 'src/extension/main.ts', prpt: 'src/cli/main.ts', hook: 'src/hook/main.ts' }),
@@ -50,3 +51,4 @@ await Promise.all([
     loader: { '.ttf': 'file' },
   }),
 ]);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(results));

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import type { Environment } from './state-folder';
 
 const run = promisify(execFile);
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 30_000;
 
 /** Runs git and returns its output. A repository's own configuration cannot make it start another program. */
 export async function git(folder: string, args: string[], env: Environment): Promise<string> {

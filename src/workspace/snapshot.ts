@@ -1,12 +1,13 @@
 // The working tree as a git tree object, written to a private index and object folder so that the user's
 // repository is never changed.
 import { randomUUID } from 'node:crypto';
-import { copyFile, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { hasCode, messageOf } from './errors';
 import { git, gitWithoutFilters, splitAtNul } from './git';
-import { type Environment, makePrivateFolder } from './state-folder';
+import { pathInside } from './paths';
+import { type Environment, homeFolder, makePrivateFolder } from './state-folder';
 
 export const ChangedFile = z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']) });
 export type ChangedFile = z.infer<typeof ChangedFile>;
@@ -19,69 +20,82 @@ export interface Checkout {
 
 const SNAPSHOT_DAYS = 14;
 const DAY_MS = 86_400_000;
+const PLAIN_INDEX = ['-c', 'core.splitIndex=false'];
 
-/** Returns `<day>/<tree>`: each day has its own object folder, so that old ones can be deleted whole. */
-export async function takeSnapshot(checkout: Checkout): Promise<string> {
+/**
+ * Returns `<day>/<tree>`: each day has its own object folder, so that old ones can be deleted whole.
+ * With `since` it goes on from the latest snapshot's index, so a file that has become ignored is not seen as deleted.
+ */
+export async function takeSnapshot(checkout: Checkout, since?: string): Promise<string> {
   const { folder, env } = checkout;
-  const day = new Date().toISOString().slice(0, 10);
+  const repositoryIndex = await gitPath(checkout, 'index');
+  const day = since ? dayOf(since) : new Date().toISOString().slice(0, 10);
   const objects = makePrivateFolder(join(snapshotsFolder(checkout), day));
-  const index = join(objects, `index-${randomUUID()}`);
+  const latestIndex = join(objects, 'index');
+  const index = `${latestIndex}-${randomUUID()}`;
   try {
-    await copyIndex(await gitPath(checkout, 'index'), index);
-    const own = { ...env, ...(await objectFolders(checkout, [day])), GIT_INDEX_FILE: index };
-    const unsplit = ['-c', 'core.splitIndex=false', '-c', 'core.looseCompression=1'];
-    await gitWithoutFilters(folder, [...unsplit, 'add', '--all', '--ignore-errors', '--', '.'], own).catch(
+    await copyIndex(since ? latestIndex : repositoryIndex, index);
+    const own = { ...env, ...(await objectFolders(checkout, day)), GIT_INDEX_FILE: index };
+    const add = ['add', '--all', '--ignore-errors', '--', '.', ...withoutOurHome(checkout)];
+    await gitWithoutFilters(folder, [...PLAIN_INDEX, ...add], own).catch((error: unknown) => {
       // Exit 1 means that some paths were left out, such as an unreadable file or a nested repository with no commit.
-      (error: unknown) => {
-        if (!hasCode(error, 1)) throw error;
-      },
-    );
-    return `${day}/${(await git(folder, [...unsplit, 'write-tree'], own)).trim()}`;
+      if (!hasCode(error, 1)) throw error;
+    });
+    const tree = (await git(folder, [...PLAIN_INDEX, 'write-tree'], own)).trim();
+    await rename(index, latestIndex);
+    await removeOldSnapshots(checkout, day);
+    return `${day}/${tree}`;
   } finally {
     await rm(index, { force: true });
-    await removeOldSnapshots(checkout);
   }
 }
 
 /** Paths are relative to the checkout's folder. */
 export async function changesBetween(checkout: Checkout, before: string, after: string): Promise<ChangedFile[]> {
   const args = ['diff-tree', '-r', '-z', '--name-status', '--no-renames', '--relative', treeOf(before), treeOf(after)];
-  const fields = splitAtNul(await inSnapshots(checkout, [after, before], args));
+  const fields = splitAtNul(await inSnapshot(checkout, after, args));
   const changes: Record<string, ChangedFile['change']> = { A: 'added', D: 'deleted' };
   return fields.flatMap((path, at) => (at % 2 ? { path, change: changes[fields[at - 1] ?? ''] ?? 'modified' } : []));
 }
 
 export function fileInSnapshot(checkout: Checkout, snapshot: string, path: string): Promise<string> {
-  return inSnapshots(checkout, [snapshot], ['cat-file', 'blob', `${treeOf(snapshot)}:./${path}`]);
+  return inSnapshot(checkout, snapshot, ['cat-file', 'blob', `${treeOf(snapshot)}:./${path}`]);
 }
 
-/** Why a snapshot failed, for the user. */
-export function snapshotProblem(error: unknown): { message: string; noRepository: boolean } {
-  const noRepository = /not a git repository/.test(messageOf(error));
-  const cause = hasCode(error, 'ENOENT')
-    ? 'git is not installed. Install it to see them'
-    : noRepository
-      ? 'this folder is not a git repository. Run "git init" to see them'
-      : messageOf(error).trim().split('\n').at(-1);
-  return { message: `Changed files are unknown: ${cause}.`, noRepository };
+export const NO_REPOSITORY =
+  'Changed files are unknown: this folder is not a git repository. Run "git init" to see them.';
+
+/** Why a snapshot failed, and the next step. */
+export function snapshotProblem(error: unknown): string {
+  if (/not a git repository/.test(messageOf(error))) return NO_REPOSITORY;
+  if (hasCode(error, 'ENOENT')) return 'Changed files are unknown: git is not on PATH. Install it to see them.';
+  if (error instanceof Error && 'killed' in error && error.killed) {
+    return 'Changed files are unknown: git took too long. Add large untracked files to .gitignore.';
+  }
+  return `Changed files are unknown: ${messageOf(error).trim().split('\n').at(-1)}`;
 }
 
 const snapshotsFolder = (checkout: Checkout): string => join(checkout.stateFolder, 'snapshots');
 const dayOf = (snapshot: string): string => snapshot.slice(0, snapshot.indexOf('/'));
 const treeOf = (snapshot: string): string => snapshot.slice(snapshot.indexOf('/') + 1);
 
-async function inSnapshots(checkout: Checkout, snapshots: string[], args: string[]): Promise<string> {
-  return git(checkout.folder, args, { ...checkout.env, ...(await objectFolders(checkout, snapshots.map(dayOf))) });
+async function inSnapshot(checkout: Checkout, snapshot: string, args: string[]): Promise<string> {
+  return git(checkout.folder, args, { ...checkout.env, ...(await objectFolders(checkout, dayOf(snapshot))) });
 }
 
-/** New objects go to the first day's folder; the others and the repository's own are only read. */
-async function objectFolders(checkout: Checkout, days: string[]): Promise<Environment> {
-  const [own, ...others] = days.map((day) => join(snapshotsFolder(checkout), day));
-  const alternates = [...others, await gitPath(checkout, 'objects')].map((path) => JSON.stringify(path));
+/** New objects go to our folder; the repository's own are only read. */
+async function objectFolders(checkout: Checkout, day: string): Promise<Environment> {
   return {
-    GIT_OBJECT_DIRECTORY: own,
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.join(process.platform === 'win32' ? ';' : ':'),
+    GIT_OBJECT_DIRECTORY: join(snapshotsFolder(checkout), day),
+    // Quoted, because a bare ":" would separate two folders.
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(await gitPath(checkout, 'objects')),
   };
+}
+
+/** CI jobs often put PROMPTPILOT_HOME inside the checkout. */
+function withoutOurHome({ folder, env }: Checkout): string[] {
+  const home = pathInside(folder, homeFolder(env));
+  return home ? [`:(exclude,literal)${home}`] : [];
 }
 
 async function gitPath({ folder, env }: Checkout, name: string): Promise<string> {
@@ -100,8 +114,8 @@ async function copyIndex(from: string, to: string): Promise<void> {
   }
 }
 
-async function removeOldSnapshots(checkout: Checkout): Promise<void> {
+async function removeOldSnapshots(checkout: Checkout, inUse: string): Promise<void> {
   const parent = snapshotsFolder(checkout);
-  const expired = (await readdir(parent)).filter((day) => Date.parse(day) < Date.now() - SNAPSHOT_DAYS * DAY_MS);
+  const expired = (await readdir(parent)).filter((day) => Date.parse(day) < Date.parse(inUse) - SNAPSHOT_DAYS * DAY_MS);
   await Promise.all(expired.map((day) => rm(join(parent, day), { recursive: true, force: true })));
 }
