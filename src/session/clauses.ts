@@ -1,0 +1,70 @@
+import type { Span } from './pasted-text';
+
+export interface Clause extends Span {
+  text: string;
+  /** What joins it to the clause before, such as "," or "but"; null at the start of a sentence. */
+  joint: string | null;
+}
+
+/** Turns a list of words, or of patterns with `_` for a space, into one alternation. */
+export function anyOf(words: string): string {
+  return `(?:${words.trim().split(/\s+/).join('|').replaceAll('_', ' ')})`;
+}
+
+/** Verbs that open an order to a coding agent. */
+export const TASK_VERB = anyOf(`
+  add adjust align allow analy[sz]e annotate append apply archive audit automate backfill benchmark block bring build
+  bump bundle cache call cap catch center centre change check cherry-pick clean cleanup clear close collapse combine
+  comment commit compile complete compress compute configure connect consolidate convert copy correct count cover create
+  cut debounce debug decouple decrease dedupe deduplicate default define delete deploy deprecate detect diagnose disable
+  display do dockeri[sz]e document downgrade draft drop edit emit enable encrypt enforce ensure escape exclude expand
+  export expose extend extract fetch figure fill filter find finish fix flatten format generate get give group guard
+  handle harden hash hide highlight hook implement import improve include increase init initiali[sz]e inject inline
+  insert install integrate introduce investigate kill lazy-load let limit lint load lock log look lower make mark
+  memoi[sz]e merge migrate mock moderni[sz]e modify move normali[sz]e open optimi[sz]e paginate parse parameteri[sz]e
+  pass patch persist pin point polish populate port prefix prevent print profile prune publish pull purge push put raise
+  read rebase rebuild redesign redirect redo reduce refactor reformat refresh regenerate reject release remove rename
+  render reorder reorgani[sz]e repair replace reproduce require rerun reset resize resolve restart restore restrict
+  restructure retry return reuse revert review revoke reword rework rewrite rip roll rotate round run saniti[sz]e save
+  scaffold scrub search seed send separate set setup ship shorten show shrink silence simplify skip sort speed split
+  squash stage standardi[sz]e start stash stop store stream strip stub style support swap switch sync tag take test
+  throttle throw tidy tighten toggle track translate trim truncate try tune turn tweak uncomment undo unify uninstall
+  untangle update upgrade upload use validate verify warn wipe wire wrap write
+`);
+
+/** Words that can stand before the verb of an order without changing it. */
+export const LEAD_IN = `(?:${anyOf(`
+  please pls plz kindly just also and but so then now next first ok okay oh hey hi btw actually again obviously
+  (?:can|could|would|will)_(?:you|u|we) let'?s i_(?:want|need)_(?:you_)?to i'?d_like_(?:you_)?to we_(?:need|have)_to
+  need_to go_ahead_and help_me maybe
+`)},? ){0,5}`;
+
+const ORDER = new RegExp(`^${LEAD_IN}${TASK_VERB}\\b(?! (?:is|are|was|has|fails|does|doesn'?t|isn'?t|keeps)\\b)`, 'i');
+
+export function isOrder(clause: string): boolean {
+  return ORDER.test(clause);
+}
+
+const BOUNDARY =
+  /(?<stop>[.!?]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|[\n\r;。!?;]+)|[,:](?=\s)|[,、]|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/giu;
+
+/** Cuts text at punctuation and conjunctions. List markers are left out. */
+export function clausesOf(text: string): Clause[] {
+  const clauses: Clause[] = [];
+  let from = 0;
+  let joint: string | null = null;
+  function close(to: number): boolean {
+    const piece = text.slice(from, to).trimEnd();
+    const body = piece.trimStart().replace(/^(?:[-*•]|\d+\)) +/, '');
+    const end = from + piece.length;
+    if (body !== '') clauses.push({ text: body, start: end - body.length, end, joint });
+    return body !== '';
+  }
+  for (const boundary of text.matchAll(BOUNDARY)) {
+    const opensSentence: boolean = !close(boundary.index) && joint === null;
+    joint = boundary.groups?.stop || opensSentence ? null : boundary[0].trim().toLowerCase();
+    from = boundary.index + boundary[0].length;
+  }
+  close(text.length);
+  return clauses;
+}

@@ -1,0 +1,171 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hasCode } from './errors';
+import { git, splitAtNul } from './git';
+import type { Environment } from './state-folder';
+
+/** The workspace's files, without the ignored ones. Paths are relative and use forward slashes. */
+export interface FileIndex {
+  paths: string[];
+  /** Whether this file or folder exists. */
+  has(path: string): boolean;
+  /** The files that a name or the end of a path, such as `cart/total.ts`, can mean. */
+  named(name: string): string[];
+  /** Files that the prompt names, then those whose paths share its rarer words, best first. */
+  matching(prompt: string, limit: number): string[];
+}
+
+/** Outside a repository the folder may be anything, even a whole disk. */
+const MAX_WALKED_FILES = 100_000;
+const MATCHED_PROMPT_CHARS = 4000;
+const NEVER_WALKED = /^(?:\.(?:git|hg|svn|venv|cache|next|tox|\w+_cache)|node_modules|__pycache__|venv)$/;
+const SAYS_NOTHING_OF_A_FILE = new Set(
+  `the and for with from that this into not but are was can you all any add fix make use new get set run src lib app
+  update change remove please should when what why how file code bug some more keep dont don it to in of on is do my me`.split(
+    /\s+/,
+  ),
+);
+
+export async function indexFiles(folder: string, env: Environment): Promise<FileIndex> {
+  // Git fails outside a repository and where it is not installed; the walk serves both.
+  return fileIndexOf(await listWithGit(folder, env).catch(() => walk(folder)));
+}
+
+export function fileIndexOf(paths: string[]): FileIndex {
+  const entries = once(() => withFolders(paths));
+  const byName = once(() => groupBy(paths, (path) => [nameOf(path).toLowerCase()]));
+  const byWord = once(() => groupBy(paths, (path) => wordsOf(path.replace(/\.\w+$/, ''))));
+
+  function named(name: string): string[] {
+    const ending = `/${tidy(name).toLowerCase()}`;
+    return (byName().get(nameOf(ending)) ?? []).filter((path) => `/${path.toLowerCase()}`.endsWith(ending));
+  }
+
+  function matching(prompt: string, limit: number): string[] {
+    const text = prompt.slice(0, MATCHED_PROMPT_CHARS);
+    const scores = new Map<string, number>();
+    const add = (path: string, score: number) => scores.set(path, (scores.get(path) ?? 0) + score);
+    for (const token of new Set(text.match(/[\p{L}\p{N}_./\\-]+/gu))) {
+      for (const path of named(token.replace(/\.$/, ''))) add(path, 1000);
+    }
+    for (const word of wordsOf(text)) {
+      const holders = SAYS_NOTHING_OF_A_FILE.has(word) ? [] : (byWord().get(word) ?? []);
+      const rarity = Math.log(1 + paths.length / holders.length);
+      for (const path of holders) add(path, nameOf(path).toLowerCase().includes(word) ? 2 * rarity : rarity);
+    }
+    return best(scores, limit);
+  }
+
+  return { paths, has: (path) => entries().has(tidy(path)), named, matching };
+}
+
+async function listWithGit(folder: string, env: Environment): Promise<string[]> {
+  const list = async (...kinds: string[]) => splitAtNul(await git(folder, ['ls-files', '-z', ...kinds], env));
+  const [known, deleted] = await Promise.all([list('--cached', '--others', '--exclude-standard'), list('--deleted')]);
+  const paths = new Set(known.map(tidy));
+  for (const path of deleted) paths.delete(path);
+  return [...paths].sort();
+}
+
+interface IgnoreRule {
+  matches: (path: string) => boolean;
+  ignores: boolean;
+  foldersOnly: boolean;
+}
+
+async function walk(root: string): Promise<string[]> {
+  const paths: string[] = [];
+  const folders = [{ prefix: '', inherited: [] as IgnoreRule[] }];
+  for (const { prefix, inherited } of folders) {
+    if (paths.length + folders.length >= MAX_WALKED_FILES) break;
+    const entries = await readdir(join(root, prefix), { withFileTypes: true }).catch(unlessUnreadable([]));
+    const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
+    const rules = hasRules ? [...inherited, ...(await ignoreRules(root, prefix))] : inherited;
+    for (const entry of entries) {
+      const path = prefix + entry.name;
+      const rule = rules.findLast(({ matches, foldersOnly }) => (!foldersOnly || entry.isDirectory()) && matches(path));
+      if (rule?.ignores || NEVER_WALKED.test(entry.name)) continue;
+      if (entry.isDirectory()) folders.push({ prefix: `${path}/`, inherited: rules });
+      else paths.push(path);
+    }
+  }
+  return paths.sort();
+}
+
+async function ignoreRules(root: string, prefix: string): Promise<IgnoreRule[]> {
+  const { default: picomatch } = await import('picomatch');
+  const text = await readFile(join(root, prefix, '.gitignore'), 'utf8').catch(unlessUnreadable(''));
+  return text.split('\n').flatMap((untrimmed) => {
+    const line = untrimmed.trim();
+    const pattern = line.replace(/^!/, '').replace(/\/$/, '');
+    if (pattern === '' || line.startsWith('#')) return [];
+    const glob = pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`;
+    const isMatch = picomatch(glob, { dot: true, nobrace: true, noextglob: true, nonegate: true });
+    const matches = (path: string) => isMatch(path.slice(prefix.length));
+    return [{ matches, ignores: !line.startsWith('!'), foldersOnly: line.endsWith('/') }];
+  });
+}
+
+function unlessUnreadable<T>(nothing: T): (error: unknown) => T {
+  return (error) => {
+    if (['EACCES', 'EPERM', 'ENOENT'].some((code) => hasCode(error, code))) return nothing;
+    throw error;
+  };
+}
+
+/** The highest scores; among equals, the shortest path. */
+function best(scores: Map<string, number>, limit: number): string[] {
+  const top: { path: string; rank: number }[] = [];
+  for (const [path, score] of scores) {
+    const rank = score - path.length / 1e4;
+    const place = top.findLastIndex((other) => other.rank >= rank) + 1;
+    if (place >= limit) continue;
+    top.splice(place, 0, { path, rank });
+    top.length = Math.min(top.length, limit);
+  }
+  return top.map(({ path }) => path);
+}
+
+function withFolders(paths: string[]): Set<string> {
+  const entries = new Set<string>();
+  for (const path of paths) {
+    for (let end = path.length; end > 0 && !entries.has(path.slice(0, end)); end = path.lastIndexOf('/', end - 1)) {
+      entries.add(path.slice(0, end));
+    }
+  }
+  return entries;
+}
+
+function groupBy(paths: string[], keysOf: (path: string) => Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    for (const key of keysOf(path)) {
+      const group = groups.get(key);
+      if (group) group.push(path);
+      else groups.set(key, [path]);
+    }
+  }
+  return groups;
+}
+
+function wordsOf(text: string): Set<string> {
+  const spaced = text.replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ').toLowerCase();
+  return new Set(spaced.match(/\p{L}{2,}/gu)?.map((word) => word.replace(/(?<=..[^sui])s$/, '')));
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+function tidy(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^\.\/|\/$/g, '');
+}
+
+/** Most turns need one table or none, and each takes a while to build for a large repository. */
+function once<T>(build: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= build();
+    return value;
+  };
+}
