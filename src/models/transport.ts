@@ -1,4 +1,5 @@
-import type * as z from 'zod';
+import * as z from 'zod';
+import type { ApiKey } from './keys';
 import type { Billing, ModelUsage, SmallModelCall } from './usage';
 
 export interface ModelRequest {
@@ -19,3 +20,18 @@ export interface Transport {
 }
 
 export type AskResult = { call: SmallModelCall } & ({ text: string } | { failure: string });
+
+/** Where an HTTP transport sends its requests. */
+export interface Endpoint {
+  url: string;
+  key: ApiKey | null;
+  model: string;
+}
+
+/** Reasoning counts against this too. */
+export const MAX_OUTPUT_TOKENS = 8192;
+
+export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...shape } = z.toJSONSchema(schema);
+  return shape;
+}

@@ -1,0 +1,46 @@
+// One wording for every transport: the cause, then the next step.
+import { messageOf } from '../workspace/errors';
+import { redactSecrets } from '../workspace/secrets';
+import type { Endpoint } from './transport';
+
+const DETAIL_LENGTH = 200;
+
+export const refused = (model: string): string =>
+  `${model} refused the request. If that keeps happening, choose another model.`;
+
+export const cutOff = (model: string): string =>
+  `The reply of ${model} was cut off. If that keeps happening, choose a model that reasons less or has a larger context.`;
+
+export const invalidReply = (model: string, detail: string): string =>
+  `${model} sent an invalid reply (${detail}). If that keeps happening, check the base URL or choose another model.`;
+
+/** Another program's message, made fit for one line of a card. */
+export function excerpt(message: string): string {
+  const line = redactSecrets(message).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+  return line.length > DETAIL_LENGTH ? `${[...line.slice(0, DETAIL_LENGTH + 1)].slice(0, -1).join('')}…` : line;
+}
+
+/** What both SDKs export. Bundling renames the classes, so only `instanceof` tells them apart. */
+interface SdkErrors {
+  APIError: abstract new (...args: never[]) => Error & { status: number | undefined };
+}
+
+export function sdkFailure(error: unknown, { APIError }: SdkErrors, { url, key, model }: Endpoint): string {
+  const { host } = new URL(url);
+  const detail = excerpt(key ? messageOf(error).replaceAll(key.value, '[redacted]') : messageOf(error));
+  // Both SDKs hand over whatever a 200 holds, so a page or foreign JSON fails only when it is read.
+  if (!(error instanceof APIError)) return invalidReply(host, 'not a complete reply of this API');
+
+  const { status } = error;
+  if (status === undefined)
+    return `Could not reach ${host}. Check the connection, the base URL and that the server is running.`;
+  if (status === 401 || status === 403) {
+    return key
+      ? `${host} rejected the API key from ${key.source} (${status}). Replace the key, or remove it to use your agent's login.`
+      : `${host} wants an API key (${status}). Choose the slm-openai-v2 normalizer and set the server's key as the OpenAI key.`;
+  }
+  if (status === 429)
+    return `${host} reports a rate limit or a spent quota (429). Wait a moment, or check the account's credit.`;
+  if (status >= 500) return `${host} had a server error (${status}). Try again later.`;
+  return `${host} rejected the request for ${model} (${detail}). Check the model id and the base URL.`;
+}
