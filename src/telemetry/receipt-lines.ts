@@ -5,6 +5,7 @@ import {
   dollarsSaved,
   duration,
   joined,
+  LIST_PRICE,
   type Line,
   plural,
   signed,
@@ -55,7 +56,7 @@ function spendingText(spending: Spending): string {
 function costText({ costUsd, unpricedModels, listPrice }: Spending): string {
   if (unpricedModels.length > 0) return `no price for ${unpricedModels.join(', ')}`;
   if (costUsd === null) return `cost ${UNKNOWN}`;
-  return listPrice ? `${dollars(costUsd)} (list-price equivalent)` : dollars(costUsd);
+  return listPrice ? `${dollars(costUsd)} ${LIST_PRICE}` : dollars(costUsd);
 }
 
 function filesText(files: string[] | null): string {
@@ -79,7 +80,7 @@ function factsText({ kept, corrections }: Receipt['facts']): string {
 function netText({ net: { savedTokens, savedUsd }, agent, smallModel }: Receipt): string {
   if (savedTokens === null && savedUsd === null) return UNKNOWN;
   if (savedTokens === 0 && savedUsd === 0) return 'none';
-  const mark = savedUsd !== 0 && (agent?.listPrice || smallModel?.listPrice) ? ' (list-price equivalent)' : '';
+  const mark = savedUsd !== 0 && (agent?.listPrice || smallModel?.listPrice) ? ` ${LIST_PRICE}` : '';
   return joined(
     savedTokens === null ? `tokens ${UNKNOWN}` : tokensSaved(savedTokens),
     savedUsd === null ? `cost ${UNKNOWN}` : dollarsSaved(savedUsd) + mark,

@@ -1,6 +1,7 @@
 // How figures read, wherever they are shown. An estimate starts with "~".
 
 export const UNKNOWN = 'unknown';
+export const LIST_PRICE = '(list-price equivalent)';
 
 export interface Line {
   label: string;
@@ -45,4 +46,12 @@ export function dollarsSaved(value: number): string {
 
 export function joined(...parts: (string | false | null)[]): string {
   return parts.filter(Boolean).join(' · ');
+}
+
+/** The start of a text on one line, cut between whole characters. */
+export function excerpt(text: string, length: number): string {
+  const start = text.trimStart().slice(0, length * 4);
+  const characters = [...start.replace(/\s+/g, ' ').trimEnd()];
+  const whole = characters.length <= length && start.length < length * 4;
+  return whole ? characters.join('') : `${characters.slice(0, length - 1).join('')}…`;
 }
