@@ -38,9 +38,6 @@ const COLUMNS: Record<string, (turn: TurnRow) => string | number | boolean | nul
   net_usd_saved_estimate: ({ receipt }) => receipt.net.savedUsd,
 };
 
-/** What a spreadsheet would take for a formula or a number. The library's own option also mangles negative figures. */
-const NOT_READ_AS_TEXT = /^(?:[\s=+@＝＋－＠-]|[\d.,:/%eE -]+$)/;
-
 /** One row for each turn, oldest first. A figure that is unknown or does not apply is an empty cell. */
 export async function* csvExport(summary: Summary): AsyncGenerator<string> {
   yield stringify([Object.keys(COLUMNS)], { bom: true, record_delimiter: 'windows' });
@@ -49,8 +46,10 @@ export async function* csvExport(summary: Summary): AsyncGenerator<string> {
     yield stringify(rows, {
       record_delimiter: 'windows',
       quoted_string: true,
+      escape_formulas: true,
       cast: {
-        string: (text) => (NOT_READ_AS_TEXT.test(text) ? `'${text}` : text),
+        // Some spreadsheets trim a cell before they look for a formula.
+        string: (text) => (/^\s/.test(text) ? `'${text}` : text),
         number: (figure) => String(Number(figure.toFixed(6))),
         boolean: String,
       },

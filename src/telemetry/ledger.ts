@@ -94,7 +94,7 @@ export async function fullTurn(entry: TurnEntry): Promise<TurnEvent | null> {
   return event?.type === 'turn' && event.id === entry.id ? event : null;
 }
 
-export function startOf(turn: Pick<TurnEvent, 'at' | 'milliseconds' | 'replacedOutputs'>): number {
+function startOf(turn: Pick<TurnEvent, 'at' | 'milliseconds' | 'replacedOutputs'>): number {
   const outputTimes = turn.replacedOutputs.map(timeOfEventId).filter(Number.isFinite);
   return outputTimes.reduce((a, b) => Math.min(a, b), Date.parse(turn.at) - turn.milliseconds);
 }

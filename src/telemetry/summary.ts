@@ -97,10 +97,6 @@ export function routeGroup(turn: TurnRow): RouteGroup {
   return turn.clarified ? 'clarify' : turn.route;
 }
 
-export function routeText(turn: TurnRow): string {
-  return turn.clarified && turn.route !== 'clarify' ? `clarify → ${turn.route}` : routeGroup(turn);
-}
-
 function turnRow(turn: TurnEntry, receipt: Receipt): TurnRow {
   return {
     type: turn.type,

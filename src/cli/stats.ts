@@ -1,0 +1,88 @@
+import { loadPrices } from '../models/prices';
+import { clearTelemetry } from '../telemetry/clear';
+import { jsonExport } from '../telemetry/export';
+import { readLedger } from '../telemetry/ledger';
+import { CELL_NOTES, routeText, sessionText, sessionTitle, timeText, turnCells } from '../telemetry/row-wording';
+import { type Summary, summarize } from '../telemetry/summary';
+import { totalLines } from '../telemetry/totals';
+import { count, joined, type Line, tokensSaved } from '../telemetry/wording';
+import type { SharedSettings } from '../workspace/shared-settings';
+import { inert, labelled, paint, print, progress, warn } from './output';
+import { type Column, table } from './table';
+
+const REASONS_SHOWN = 3;
+const COLUMNS: Column[] = [
+  { title: 'Time' },
+  { title: 'Route' },
+  ...['In', 'Cached', 'Out', 'Cost', 'Files', 'Net'].map((title) => ({ title, alignRight: true })),
+  { title: 'Prompt' },
+];
+
+export interface StatsOptions {
+  stateFolder: string;
+  settings: SharedSettings;
+  /** How many of the latest turns; all of them when left out. */
+  last?: number;
+  json?: boolean;
+  clear?: boolean;
+}
+
+export async function showStats({ stateFolder, settings, last, json, clear }: StatsOptions): Promise<void> {
+  if (clear) {
+    await clearTelemetry(stateFolder);
+    progress('Deleted this workspace’s telemetry and saved outputs.');
+    if (!json) return;
+  }
+  const ledger = await readLedger(stateFolder, settings.retentionDays, last);
+  const summary = await summarize(ledger, await loadPrices(settings.prices));
+  if (!settings.telemetry) warn('Telemetry is off, so nothing new is recorded.');
+  for (const warning of summary.warnings) warn(warning);
+  if (json) for await (const part of jsonExport(summary)) process.stdout.write(escapeControls(part));
+  else if (ledger.entries.length === 0)
+    print('Nothing is recorded for this workspace yet. Each turn will appear here.');
+  else print(readable(summary));
+}
+
+/** JSON.stringify leaves DEL and the C1 controls as they are, and some terminals obey them. */
+export function escapeControls(json: string): string {
+  return json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
+function readable(summary: Summary): string {
+  const totals = totalLines(summary.totals).map(({ label, value, detail }) => ({
+    label,
+    value: joined(value, detail),
+  }));
+  const lines = [...totals, ...breakdown(summary)].filter((line) => line.value !== '');
+  const footer = labelled(lines.map(({ label, value }) => ({ label, value: inert(value).replace(/\s/g, ' ') })));
+  if (summary.history.length === 0) return footer;
+  const rows = summary.history.toReversed().map((row) => {
+    if (row.type === 'session') return [`${timeText(row.at)} ── ${sessionTitle(row)}: ${sessionText(row)}`];
+    const { input, cached, output, cost, files, net } = turnCells(row);
+    const status = row.status === 'failed' || row.status === 'interrupted' ? `(${row.status}) ` : '';
+    return [timeText(row.at), routeText(row), input, cached, output, cost, files, net, status + row.prompt];
+  });
+  return `${table(COLUMNS, rows)}\n${paint('dim', CELL_NOTES, process.stdout)}\n\n${footer}`;
+}
+
+function breakdown({ routes, families, outputs }: Summary): Line[] {
+  const reasons = new Map<string, number>();
+  for (const { replaced, reason } of outputs) if (!replaced) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+  const commonest = [...reasons].sort(([, a], [, b]) => b - a).slice(0, REASONS_SHOWN);
+  return [
+    {
+      label: 'Routes',
+      value: joined(...Object.entries(routes).map(([route, turns]) => turns > 0 && `${route} ${count(turns)}`)),
+    },
+    {
+      label: 'By family',
+      value: joined(
+        ...families.map((total) => total.outputs > 0 && `${total.family} ${tokensSaved(total.savedTokens)}`),
+      ),
+    },
+    {
+      label: 'Left alone because',
+      value: joined(...commonest.map(([reason, times]) => `${reason} (${count(times)})`)),
+    },
+  ];
+}
