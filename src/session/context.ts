@@ -1,9 +1,9 @@
 // The block that follows the task in the agent's message.
 import type { AgentId } from '../agents/turn';
-import { type Handoff, SECTION_TITLES } from './handoff';
+import { type Handoff, SECTION_TITLES } from './handoff/content';
 import { CARRIED_TURNS, lineFor } from './memory';
-import type { Session } from './session';
-import { clipMiddle, count } from './text';
+import type { CarriedHandoff, Session } from './session';
+import { clipMiddle } from './text';
 
 const OPEN = '<promptpilot-context>';
 const CLOSE = '</promptpilot-context>';
@@ -29,7 +29,7 @@ export function contextFor(session: Session, { agent, resumed }: { agent: AgentI
     handoff && isNews(handoff.seenBy) ? handoffPart(handoff, agent) : null,
     list(`${resumed ? 'Turns that happened outside this thread' : TURNS_TITLE}${older}`, carried.map(lineFor)),
     lastMessage && isNews(session.lastMessageSeenBy) ? `The latest reply to the user:\n${lastMessage}` : null,
-    list(`The user has lifted ${count(lifted.length, 'earlier rule')}, no longer in force`, lifted),
+    list('Earlier constraints that the user has lifted', lifted),
     list(CONSTRAINTS_TITLE, [...session.constraints, ...(handoff?.content.constraints ?? [])]),
   ]);
 }
@@ -44,7 +44,7 @@ export function withoutContext(message: string): string {
   return start >= 0 && message.trimEnd().endsWith(CLOSE) ? message.slice(0, start).replace(/\n\n?$/, '') : message;
 }
 
-function handoffPart({ content, source, seenBy }: NonNullable<Session['handoff']>, agent: AgentId): string {
+function handoffPart({ content, source, seenBy }: CarriedHandoff, agent: AgentId): string {
   const text = describeHandoff(content);
   if (!seenBy.includes(agent) || text.length <= REPEATED_HANDOFF_LENGTH) return `Handoff from earlier work.\n${text}`;
   return `Handoff from earlier work, shortened from ${source}.\n${clipMiddle(text, REPEATED_HANDOFF_LENGTH)}`;

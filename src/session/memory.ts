@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { AgentId, TurnStatus } from '../agents/turn';
-import type { Session, TurnRecord } from './session';
-import { clipMiddle, count, oneLine } from './text';
+import { count, plural } from '../telemetry/wording';
+import { redactSecrets } from '../workspace/secrets';
+import { emptySession, type Session, type TurnRecord } from './session';
+import { clipMiddle, oneLine } from './text';
 
 export const MemoryMode = z.enum(['auto', 'bounded', 'native']);
 export type MemoryMode = z.infer<typeof MemoryMode>;
@@ -43,7 +45,7 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   // A turn that did not finish may never have reached the model, so its context is sent again.
   const caughtUp = thread && carriedContext && status === 'finished' ? markSeen(session, thread.agent) : session;
   const files = turn.files.slice(0, STORED_FILES);
-  const summary = oneLine(turn.summary, SUMMARY_LENGTH);
+  const summary = oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH);
   const record = { summary, status, files, moreFiles: turn.files.length - files.length, seenBy };
   const { totals } = session;
   return {
@@ -117,14 +119,38 @@ export interface SessionAdvice {
 export function sessionAdvice(session: Session, now: Date): SessionAdvice | null {
   const hours = session.lastTurnAt ? Math.floor((now.getTime() - Date.parse(session.lastTurnAt)) / 3_600_000) : 0;
   if (hours >= LONG_PAUSE_HOURS) {
-    const pause = hours < 48 ? count(hours, 'hour') : count(Math.floor(hours / 24), 'day');
+    const pause = hours < 48 ? plural(hours, 'hour') : plural(Math.floor(hours / 24), 'day');
     const message = `The last turn was ${pause} ago and is still remembered. Start a new session if this is other work.`;
     return { action: 'new-session', message };
   }
   if (session.contextTokens !== null && session.contextTokens >= HEAVY_CONTEXT_TOKENS) {
-    const tokens = session.contextTokens.toLocaleString('en-US');
+    const tokens = count(session.contextTokens);
     const message = `The agent's context has grown to ${tokens} tokens. A restart continues from a short handoff.`;
     return { action: 'restart', message };
   }
   return null;
+}
+
+/** The records of `now` that were added after `then` was read. */
+export function recordsSince(then: Session, now: Session): TurnRecord[] {
+  const added = now.totals.turns - then.totals.turns;
+  return added > 0 ? now.records.slice(-added) : [];
+}
+
+/** A new session that holds only the turns recorded after `then` was read, and no thread. */
+export function remainderSince(then: Session, now: Session): Session {
+  const records = recordsSince(then, now).map((record) => ({ ...record, seenBy: [] }));
+  const since = (name: keyof Session['totals']): number => now.totals[name] - then.totals[name];
+  return {
+    ...emptySession(),
+    records,
+    ...(records.length > 0 && { lastMessage: now.lastMessage, lastTurnAt: now.lastTurnAt }),
+    constraints: now.constraints.filter((text) => !then.constraints.includes(text)),
+    totals: {
+      turns: since('turns'),
+      unpricedTurns: since('unpricedTurns'),
+      costUsd: since('costUsd'),
+      milliseconds: since('milliseconds'),
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { AgentId, TurnStatus } from '../agents/turn';
 import type { Store } from '../workspace/json-store';
-import { Handoff } from './handoff';
+import { Handoff } from './handoff/content';
 
 /** The agents whose current native thread already holds this. */
 const SeenBy = z.array(AgentId);
@@ -23,6 +23,17 @@ export const RetiredConstraint = z.object({
 });
 export type RetiredConstraint = z.infer<typeof RetiredConstraint>;
 
+/** What a session started from. */
+export const CarriedHandoff = z.object({
+  /** Its `constraints` are only those that the standing list had no room for. */
+  content: Handoff,
+  source: z.string(),
+  /** The entries that restarts added. Only these ever make way for newer ones. */
+  generated: z.array(z.string()),
+  seenBy: SeenBy,
+});
+export type CarriedHandoff = z.infer<typeof CarriedHandoff>;
+
 export const Session = z.object({
   v: z.literal(1),
   id: z.string(),
@@ -35,8 +46,9 @@ export const Session = z.object({
   retired: z.array(RetiredConstraint),
   /** Each agent's latest native thread. */
   threads: z.partialRecord(AgentId, z.string()),
-  /** What the session started from. Its `constraints` are only those that the standing list had no room for. */
-  handoff: z.object({ content: Handoff, source: z.string(), seenBy: SeenBy }).nullable(),
+  handoff: CarriedHandoff.nullable(),
+  /** SHA-256 of the handoff file that this session last wrote: the only one it may replace without keeping a copy. */
+  writtenHandoff: z.string().nullable(),
   /** Input tokens of the agent's latest request, as measured. */
   contextTokens: z.number().nullable(),
   lastTurnAt: z.iso.datetime().nullable(),
@@ -58,6 +70,7 @@ export function emptySession(): Session {
     retired: [],
     threads: {},
     handoff: null,
+    writtenHandoff: null,
     contextTokens: null,
     lastTurnAt: null,
     totals: { turns: 0, unpricedTurns: 0, costUsd: 0, milliseconds: 0 },

@@ -12,11 +12,6 @@ export function oneLine(text: string, limit: number): string {
   return line.length <= limit ? line : `${wholeCharacters(line.slice(0, limit - 1))}…`;
 }
 
-/** "1 turn", "3 turns". */
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 export function unique(items: string[]): string[] {
   return [...new Set(items)];
 }

@@ -22,3 +22,16 @@ export const SECTION_TITLES: Record<Section, string> = {
   openItems: 'Open items',
   constraints: 'Constraints',
 };
+
+export const EMPTY_HANDOFF: Handoff = {
+  goal: '',
+  decisions: [],
+  files: [],
+  openItems: [],
+  constraints: [],
+  extras: [],
+};
+
+export const FORMAT_VERSION = 1;
+/** The language of a code fence that holds one entry exactly, because Markdown would read it as something else. */
+export const VERBATIM = 'verbatim';

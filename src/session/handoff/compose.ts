@@ -1,0 +1,103 @@
+// From a session to a handoff, and from a handoff to a session.
+import { plural } from '../../telemetry/wording';
+import { redactSecrets } from '../../workspace/secrets';
+import { admitConstraints, type RefusedConstraint } from '../constraints';
+import type { CarriedHandoff, Session, TurnRecord } from '../session';
+import { unique } from '../text';
+import { EMPTY_HANDOFF, type Handoff } from './content';
+import type { Prose } from './prose';
+
+/** How many entries restarts may add to each list. Entries read from a file are not counted, and always stay. */
+const ROOM = { decisions: 60, files: 200, openItems: 20 };
+const LATEST_GOAL = '\n\nMost recently: ';
+const LATEST_REPLY = 'Latest reply';
+
+export interface Composition {
+  handoff: Handoff;
+  generated: string[];
+  /** What did not fit or no longer applies, one phrase each. */
+  omitted: string[];
+}
+
+/** `unwritten` are the turns that `prose` does not cover: all of them when there is none. */
+export function composeHandoff(session: Session, prose: Prose | null, unwritten: TurnRecord[]): Composition {
+  const earlier = session.handoff?.content ?? EMPTY_HANDOFF;
+  const wasGenerated = new Set(session.handoff?.generated);
+  const settled = earlier.openItems.filter((item) => prose?.settled.includes(item));
+  const omitted = settled.map((item) => `The open item "${item}", which the small model found finished`);
+  const generated: string[] = [];
+
+  function extend(name: keyof typeof ROOM, noun: string, old: string[], added: string[]): string[] {
+    const fromFile = new Set(old.filter((entry) => !wasGenerated.has(entry)));
+    // An entry that comes up again counts as new.
+    const ours = unique([...old, ...added].reverse())
+      .reverse()
+      .filter((entry) => entry && !fromFile.has(entry));
+    const kept = ours.slice(-ROOM[name]);
+    if (kept.length < ours.length) omitted.push(`The oldest ${plural(ours.length - kept.length, noun)} of the handoff`);
+    generated.push(...kept);
+    return [...fromFile, ...kept];
+  }
+
+  const finished = unwritten.filter(({ status }) => status === 'finished').map(({ summary }) => summary);
+  const unfinished = unwritten
+    .filter(({ status, summary }) => status !== 'finished' && !finished.includes(summary))
+    .map(({ status, summary }) => `Not finished (${status}): ${summary}`);
+  const stillOpen = earlier.openItems.filter((item) => !settled.includes(item));
+  const handoff = {
+    goal: goalOf(earlier.goal, prose?.goal, session.records),
+    decisions: extend('decisions', 'decision', earlier.decisions, [...(prose?.decisions ?? []), ...finished]),
+    files: extend(
+      'files',
+      'file',
+      earlier.files,
+      session.records.flatMap(({ files }) => files),
+    ),
+    openItems: extend('openItems', 'open item', stillOpen, [...(prose?.openItems ?? []), ...unfinished]),
+    constraints: [...session.constraints, ...earlier.constraints],
+    extras: earlier.extras.filter(({ title }) => title !== LATEST_REPLY || !session.lastMessage),
+  };
+  const forgotten = session.totals.turns - session.records.length;
+  if (forgotten > 0) omitted.push(`The first ${plural(forgotten, 'turn')}, which memory no longer held`);
+  const unlisted = session.records.reduce((sum, { moreFiles }) => sum + moreFiles, 0);
+  if (unlisted > 0) omitted.push(`The names of ${plural(unlisted, 'file')} from very large changes`);
+  return { handoff, generated, omitted };
+}
+
+/** With no model to say where the work stands, the agent's own last words do. */
+export function withLatestReply(handoff: Handoff, { lastMessage }: Session): Handoff {
+  if (!lastMessage) return handoff;
+  return { ...handoff, extras: [...handoff.extras, { title: LATEST_REPLY, text: redactSecrets(lastMessage).trim() }] };
+}
+
+function goalOf(earlier: string, written: string | undefined, records: TurnRecord[]): string {
+  if (!earlier) return written ?? records[0]?.summary ?? '';
+  if (!written) return earlier;
+  const original = earlier.replace(new RegExp(`${LATEST_GOAL}.*$`), '');
+  return original === written ? original : original + LATEST_GOAL + written;
+}
+
+/** Adds a handoff to whatever the session holds. Its constraints become standing ones as far as there is room. */
+export function adoptHandoff(
+  session: Session,
+  { content, source, generated }: Omit<CarriedHandoff, 'seenBy'>,
+): { session: Session; refused: RefusedConstraint[] } {
+  const earlier = session.handoff?.content ?? EMPTY_HANDOFF;
+  const { session: admitted, refused } = admitConstraints(session, [...earlier.constraints, ...content.constraints]);
+  const extras = new Map([...earlier.extras, ...content.extras].map((extra) => [JSON.stringify(extra), extra]));
+  const merged = {
+    goal: content.goal.includes(earlier.goal)
+      ? content.goal
+      : [earlier.goal, content.goal].filter(Boolean).join('\n\n'),
+    decisions: unique([...earlier.decisions, ...content.decisions]),
+    files: unique([...earlier.files, ...content.files]),
+    openItems: unique([...earlier.openItems, ...content.openItems]),
+    constraints: refused.map(({ text }) => text),
+    extras: [...extras.values()],
+  };
+  const allGenerated = [...(session.handoff?.generated ?? []), ...generated];
+  return {
+    session: { ...admitted, handoff: { content: merged, source, generated: allGenerated, seenBy: [] } },
+    refused,
+  };
+}
