@@ -41,7 +41,7 @@ export async function takeSnapshot(checkout: Checkout, since?: string): Promise<
       // Exit 1 means that some paths were left out, such as an unreadable file or a nested repository with no commit.
       if (!hasCode(error, 1)) throw error;
     });
-    const tree = (await git(folder, [...PLAIN_INDEX, 'write-tree'], own)).trim();
+    const tree = (await gitWithoutFilters(folder, [...PLAIN_INDEX, 'write-tree'], own)).trim();
     await rename(index, latestIndex);
     await removeOldSnapshots(checkout, day);
     return `${day}/${tree}`;

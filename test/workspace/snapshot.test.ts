@@ -72,7 +72,7 @@ describe('git snapshots', () => {
   it('works in a worktree', async () => {
     box = createSandbox({ files: { 'a.txt': 'a' } });
     const worktree = join(box.root, 'work tree');
-    box.git('worktree', 'add', '-q', worktree);
+    box.git('worktree', 'add', '-q', '--detach', worktree);
     const changes = await changesDuring(() => box.write({ 'a.txt': 'b' }, worktree), checkoutOf(worktree));
     assert.deepEqual(changes, ['modified a.txt']);
   });
