@@ -1,0 +1,142 @@
+import { type Purpose, requestOf } from './command';
+import { buildProgress } from './families/build-progress';
+import { coverage } from './families/coverage';
+import { diagnostics } from './families/diagnostics';
+import { excerpts } from './families/excerpts';
+import { failures } from './families/failures';
+import { gitDiff } from './families/git-diff';
+import { gitLog } from './families/git-log';
+import { gitStatus } from './families/git-status';
+import { goTest } from './families/go-test';
+import { layout } from './families/layout';
+import { listing } from './families/listing';
+import { logs } from './families/logs';
+import { passingTests } from './families/passing-tests';
+import { pytest } from './families/pytest';
+import { search } from './families/search';
+import { stackTraces } from './families/stack-traces';
+import { tap } from './families/tap';
+import type { Family, Job } from './family';
+import { countOf, note, sectionsOf } from './lines';
+import { settleRedraws, splitLines, withoutEscapes } from './terminal';
+
+export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+const SHORT_BYTES = 2_000;
+const SMALL_DIFF_BYTES = 6_000;
+const MIN_SAVING = 0.15;
+/** The smaller of the agents' windows. */
+const DEFAULT_MAX_BYTES = 9_500;
+/** Set aside for the closing note and the caller's notice. */
+const NOTES_BYTES = 500;
+
+export interface CompressInput {
+  command: string;
+  output: string;
+  exitCode: number | null;
+  /** What the agent will show. Facts are never cut to meet it, so the text can be larger. */
+  maxBytes?: number;
+}
+
+export interface Compressed {
+  text: string;
+  changed: boolean;
+  /** The family that saved the most, or null if nothing changed. */
+  family: string | null;
+  /** `shortened`, or why the output is untouched. docs/compression.md lists the names. */
+  reason: string;
+}
+
+/** In order of work: runners first, then what their failures are made of, then whatever still repeats. */
+const RUN_FAMILIES = [
+  buildProgress,
+  pytest,
+  tap,
+  goTest,
+  passingTests,
+  coverage,
+  diagnostics,
+  excerpts,
+  stackTraces,
+  failures,
+  logs,
+  layout,
+];
+
+/** A search hit or a changed line can look like anything, so these outputs meet only their own families. */
+const FAMILIES: Partial<Record<Purpose, Family[]>> = {
+  run: RUN_FAMILIES,
+  search: [search],
+  history: [gitLog, gitDiff],
+  listing: [gitStatus, listing],
+  silent: [],
+};
+
+const DIFF = /^diff --(?:git|cc) /m;
+const DATA_START = /^\s*(?:\{\s*["}]|\[\s*[[{"]|\[\r?\n|<\?xml|<!doctype)/i;
+/** Left by an agent that has already cut the middle out. */
+const AGENT_CUT = /\d (?:tokens|chars|characters|lines|bytes) truncated/;
+
+/** Shortens a command's output by rules alone. It never throws, and never returns more than it was given. */
+export function compress(input: CompressInput): Compressed {
+  try {
+    return attempt(input);
+  } catch (error) {
+    return untouched(input.output, `internal-error: ${error}`);
+  }
+}
+
+function untouched(text: string, reason: string): Compressed {
+  return { text, changed: false, family: null, reason };
+}
+
+function attempt({ command, output, maxBytes = DEFAULT_MAX_BYTES }: CompressInput): Compressed {
+  const size = Buffer.byteLength(output);
+  if (size > MAX_OUTPUT_BYTES) return untouched(output, 'too-large');
+  if (size < SHORT_BYTES) return untouched(output, 'short');
+  const { purpose, searchTerms } = requestOf(command);
+  if (!FAMILIES[purpose]) return untouched(output, purpose);
+  if (output.includes('\0')) return untouched(output, 'binary');
+  const text = withoutEscapes(output);
+  if (DATA_START.test(text) && /[\]}>]/.test(text.trimEnd().slice(-1))) return untouched(output, 'structured-data');
+  const hasDiff = DIFF.test(text);
+  if (hasDiff && size < SMALL_DIFF_BYTES) return untouched(output, 'small-diff');
+
+  const leftOut = new Map<string, number>();
+  const job: Job = {
+    command,
+    searchTerms,
+    room: maxBytes - NOTES_BYTES,
+    leaveOut: (what, lines = 1) => lines > 0 && leftOut.set(what, (leftOut.get(what) ?? 0) + lines),
+  };
+  // In a diff, a carriage return may be the very change.
+  let lines = splitLines(hasDiff ? text : text.replaceAll('\r\n', '\n'));
+  if (purpose === 'run' && !hasDiff && text.includes('\r')) lines = settleRedraws(lines, job);
+
+  const families = (FAMILIES[hasDiff ? 'history' : purpose] ?? []).filter(({ sign }) => sign.test(text));
+  const wasCut = text.includes(' truncated');
+  let best = { family: 'terminal', saved: output.length - lengthOf(lines) };
+  for (const family of families) {
+    const before = lengthOf(lines);
+    lines = wasCut ? shortenAroundCuts(family, lines, job) : family.shorten(lines, job);
+    const saved = before - lengthOf(lines);
+    if (saved > best.saved) best = { family: family.name, saved };
+  }
+
+  if (best.saved <= 1) return untouched(output, 'unrecognised');
+  const omissions = [...leftOut].map(([what, count]) => `${countOf(count, 'line')} of ${what}`);
+  if (omissions.length > 0) lines.push(note(`left out: ${omissions.join(', ')}`));
+  const shortened = `${lines.join('\n')}\n`;
+  if (Buffer.byteLength(shortened) > size * (1 - MIN_SAVING)) return untouched(output, 'barely-shrinks');
+  return { text: shortened, changed: true, family: best.family, reason: 'shortened' };
+}
+
+function lengthOf(lines: string[]): number {
+  return lines.reduce((sum, line) => sum + line.length + 1, 0);
+}
+
+/** No family sees the line with the cut, or reads the two sides of it as one piece. */
+function shortenAroundCuts(family: Family, lines: string[], job: Job): string[] {
+  const isCut = (line = ''): boolean => AGENT_CUT.test(line);
+  const parts = sectionsOf(lines, (line, index) => isCut(line) || isCut(lines[index - 1]));
+  return parts.flatMap((part) => (isCut(part[0]) ? part : family.shorten(part, job)));
+}

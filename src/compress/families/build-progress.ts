@@ -1,0 +1,54 @@
+import type { Family } from '../family';
+import { replaceRuns } from '../lines';
+
+const MIN_RUN = 3;
+
+/** Steps that an installer or a build announces on its way. Outcomes and warnings are not among them. */
+const STEPS = [
+  // npm, pnpm, Yarn
+  /npm (?:http (?:fetch [A-Z]+ [23]\d\d|cache) |timing |sill(?:y)? )/,
+  /Progress: resolved \d|➤ YN0013: |\[\d\/\d\] (?:Resolving|Fetching|Linking|Building) /,
+  // pip, conda
+  /Collecting [\w.-]+[^ ]*(?: \(from |$)|Requirement already satisfied: .*\(from (?!-r)/,
+  / *(?:Downloading|Using cached) \S+(?: \([\d.]+ ?\w+\))?$| *[━╸╺]{10}/,
+  / +(?:Installing build dependencies|Getting requirements|Preparing metadata|Building wheel).*(?:started|done'?)$/,
+  / +(?:Created wheel for|Stored in directory:|Obtaining dependency information) |(?:Unl|L)inking \S+-\S+-\S+$/,
+  // apt, apk
+  /(?:Get|Hit):\d+ |Selecting previously unselected |\(Reading database |Preparing to unpack /,
+  /(?:Unpacking|Setting up|Processing triggers for) \S+ \(.*\.\.\.$/,
+  // Cargo, Go, Bundler, Composer
+  / +(?:Compiling|Checking|Downloaded|Downloading|Fresh) [\w-]+ v\d|go: downloading /,
+  /(?:Fetching|Using) [\w-]+ \d[\w.]*$| {2}- (?:Downloading|Locking) \S+ \(/,
+  // Maven, Gradle
+  /(?:\[INFO\] )?Download(?:ing|ed) from [\w.-]+: |Progress \(\d+\): |\[INFO\] ?-*$|\[INFO\] --- .* ---$/,
+  /\[INFO\] (?:skip non existing|Copying \d+ resource|Using '[\w-]+' encoding|Changes detected|Nothing to compile)/,
+  /> Task :\S+(?: (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED))?$/,
+  // make, CMake, Ninja, configure
+  /\[(?: {0,2}\d+%|\d+\/\d+)\] (?:Building|Linking|Built target|Generating|Compiling) /,
+  /(?:\S*\/)?(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?) -| {2}(?:CC|CXX|CCLD|AR) +\S+$/,
+  /-- (?:Detecting|Check for working) |checking .*\.\.\. (?:\(cached\) )?yes$/,
+  // Docker, Git, wget
+  /[0-9a-f]{12}: (?:Pull|Waiting|Download|Verifying|Extracting|Already exists|Pushed|Preparing|Layer already)/,
+  /#\d+ (?:(?:extracting |resolve )?sha256:|transferring |DONE [\d.]+s$|CACHED$)| ---> (?:Running in )?[0-9a-f]{12}$/,
+  /(?:remote: )?(?:Enumerating|Counting|Compressing|Receiving|Resolving|Writing) (?:objects|deltas): /,
+  / *\d+K(?: \.{10}){5} /,
+];
+
+/** BuildKit puts the step's number and its time before whatever the step prints. */
+const STEP = new RegExp(`^(?:#\\d+ \\d+\\.\\d+ )?(?:${STEPS.map(({ source }) => source).join('|')})`, 'm');
+
+/** Installers and builds. The last step of each run stays, because it names the subject of whatever comes next. */
+export const buildProgress: Family = {
+  name: 'build-progress',
+  sign: STEP,
+  shorten: (lines, job) =>
+    replaceRuns(
+      lines,
+      (line) => STEP.test(line),
+      (run) => {
+        if (run.length < MIN_RUN) return run;
+        job.leaveOut('progress', run.length - 1);
+        return run.slice(-1);
+      },
+    ),
+};

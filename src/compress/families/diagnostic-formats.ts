@@ -1,0 +1,110 @@
+import { append, endOfRun, isBlank } from '../lines';
+import { isExcerpt } from './excerpts';
+
+/** One finding of a compiler, type checker or linter. */
+export interface Diagnostic {
+  file: string;
+  line: string;
+  /** With the severity and the rule, where the tool gives them. */
+  message: string;
+  /** The lines that introduce it, such as GCC's `In function …`. */
+  context: string[];
+  /** The lines that give the place and the message, as printed. */
+  heading: string[];
+  /** Quoted source, notes and help. */
+  details: string[];
+}
+
+/** Lines that are no part of a diagnostic come through as they are. */
+export type Item = Diagnostic | string;
+
+const FILE = String.raw`((?:[A-Za-z]:)?[^\s:()][^:()\t]{0,250}\.\w{1,10})`;
+const SEVERITY = String.raw`(?:fatal error|error|warning|info|style|[A-Z]{1,4}\d{3,5})\b`;
+/** Each captures the file, the line and the message. With neither column nor severity, a line may be anything. */
+const ONE_LINE_FORMATS = [
+  String.raw`^${FILE}:(\d+)(?::\d+:|:(?= ${SEVERITY})) (?! *(?:note:|required |in |recursively ))(.+)$`,
+  String.raw`^ {0,2}${FILE}:(\d+):\d+ - (${SEVERITY}.+)$`,
+  String.raw`^${FILE}\((\d+),\d+\): (${SEVERITY}.+)$`,
+].map((source) => new RegExp(source));
+const MAVEN = /^(\[(?:ERROR|WARNING)\]) (\S+):\[(\d+),\d+\] (.+)$/;
+/** rustc and Ruff put the place under the message. */
+const ARROW = /^ +--> (.+):(\d+):\d+$/;
+const ARROW_HEADING = /^(?:error|warning|[A-Z]{1,5}\d{3,4} |[a-z-]+: )/;
+/** ESLint and stylelint put the file above its rows. */
+const STYLISH_ROW = /^ +(\d+):\d+ +((?:error|warning|✖|⚠) .+)$/;
+
+export const NOTE = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+(?::\d+)?: note: /;
+export const CONTEXT =
+  /^(?:[^\s:][^:]{0,250}: (?:In (?:\w+ ){0,3}(?:function|constructor|destructor)\b|At (?:top level|global scope):)|In file included from | {10,}from \S+:\d+[,:]$)/;
+/** Under quoted source that has no gutter, as javac, mypy and `tsc --pretty` print it. */
+export const UNDERLINE = /^\s*[\^~][\^~ ]*$/;
+
+export function parseDiagnostics(lines: string[]): Item[] {
+  const items: Item[] = [];
+  for (let index = 0; index < lines.length; ) {
+    const line = lines[index] ?? '';
+    if (/^\S/.test(line) && STYLISH_ROW.test(lines[index + 1] ?? '')) {
+      const end = endOfRun(lines, index + 1, (row) => STYLISH_ROW.test(row));
+      append(items, stylishDiagnostics(line, lines.slice(index + 1, end)));
+      index = end;
+      continue;
+    }
+    const start = endOfRun(lines, index, (other) => CONTEXT.test(other));
+    const found = headingAt(lines, start);
+    if (!found) {
+      append(items, lines.slice(index, Math.max(start, index + 1)));
+      index = Math.max(start, index + 1);
+      continue;
+    }
+    const afterHeading = start + found.heading.length;
+    const end = endOfDetails(lines, afterHeading, found.heading.length > 1);
+    items.push({ ...found, context: lines.slice(index, start), details: lines.slice(afterHeading, end) });
+    index = end;
+  }
+  return items;
+}
+
+function stylishDiagnostics(file: string, rows: string[]): Diagnostic[] {
+  return rows.map((row) => {
+    const [, line = '', padded = ''] = STYLISH_ROW.exec(row) ?? [];
+    const message = padded.replace(/ {2,}/g, '  ');
+    const position = row.slice(0, row.length - padded.length).trim();
+    return { file, line, message, context: [], heading: [`${file}:${position}: ${message}`], details: [] };
+  });
+}
+
+function headingAt(lines: string[], index: number): Omit<Diagnostic, 'context' | 'details'> | null {
+  const text = lines[index] ?? '';
+  const next = lines[index + 1] ?? '';
+  const arrow = ARROW.exec(next);
+  if (arrow && ARROW_HEADING.test(text)) {
+    return { file: arrow[1] ?? '', line: arrow[2] ?? '', message: text, heading: [text, next] };
+  }
+  if (!/[:(]\[?\d/.test(text)) return null;
+  const maven = MAVEN.exec(text);
+  if (maven) return { file: maven[2] ?? '', line: maven[3] ?? '', message: `${maven[1]} ${maven[4]}`, heading: [text] };
+  for (const format of ONE_LINE_FORMATS) {
+    const [, file, line = '', message = ''] = format.exec(text) ?? [];
+    // A log line can hold a place too, after its time or level.
+    if (file && !/^(?:[[\d#]|[A-Z]+ )/.test(file.includes(' ') ? file : ''))
+      return { file, line, message, heading: [text] };
+  }
+  return null;
+}
+
+function endOfDetails(lines: string[], start: number, hasArrow: boolean): number {
+  const isUnderlined = (index: number): boolean => UNDERLINE.test(lines[index + 1] ?? '');
+  let end = start;
+  for (;;) {
+    end = endOfRun(lines, end, (line, index) => {
+      if (isBlank(line)) return isUnderlined(index + 1) && !headingAt(lines, index + 1);
+      if (hasArrow && /^(?:help|note|\.\.\.|\d+ +[+~-])/.test(line)) return true;
+      if (isExcerpt(line) || NOTE.test(line) || /^\[(?:ERROR|WARNING)\] {3}\w/.test(line)) return true;
+      return (/^\s/.test(line) || isUnderlined(index) || UNDERLINE.test(line)) && !headingAt(lines, index);
+    });
+    // A note can have context of its own.
+    const note = endOfRun(lines, end, (line) => CONTEXT.test(line));
+    if (note === end || !NOTE.test(lines[note] ?? '')) return end;
+    end = note;
+  }
+}

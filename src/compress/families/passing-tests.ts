@@ -1,0 +1,44 @@
+import type { Family } from '../family';
+import { indentOf, isBlank, soundsLikeTrouble } from '../lines';
+
+const MIN_PASSES = 5;
+
+const PASSES = [
+  // Jest, Vitest, Mocha, AVA, Playwright, Bun, node:test and PHPUnit's testdox. Build tools tick their outcome too.
+  / *[✓✔√] (?!Compiled|built in|\d+ modules)| ?PASS {1,2}\S+\.\w+(?: \(.*\))?$|\(pass\) /,
+  // unittest, cargo test, nextest
+  /\S.* \.\.\. ok$| +PASS \[ *[\d.]+s\] /,
+  // JUnit's console, Gradle, Surefire
+  /[│├└─ |+'-]{3,40}\S.* (?:✔|\[OK\])$|\S+ > .* PASSED$/,
+  /(?:\[INFO\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: /,
+  // GoogleTest, CTest, dotnet
+  /\[ +OK \] | *\d+\/\d+ Test +#\d+: \S+ \.* +Passed | +Passed \S.* \[[<\d][^\]]{0,20}\]$/,
+];
+const PASS = new RegExp(`^(?:${PASSES.map(({ source }) => source).join('|')})`);
+/** Printed before the result. It matters only when the result is not a pass. */
+const START = /^(?:\[ RUN +\] |(?:\[INFO\] )?Running [\w.$]+$| +Start +\d+: |▶ |test\w* \([\w.]+\)$)/;
+
+/** One line per passing test, in any runner's style, and the headings of suites that hold nothing else. */
+export const passingTests: Family = {
+  name: 'passing-tests',
+  // A runner's totals. Without them, a tick may belong to a checklist that the agent asked for.
+  sign: /\d (?:passing|passed|failing|failed|pass\b|tests? (?:passed|failed|successful))|^(?:Ran \d+ test|running \d+ test|ℹ tests \d|OK \(\d+ test)|Tests(?: run)?: +\d|Passed: +\d|\[ +PASSED +\]|tests completed, |BUILD SUCCESSFUL/m,
+  shorten(lines, job) {
+    const dropped = lines.map((line) => PASS.test(line));
+    if (dropped.filter(Boolean).length < MIN_PASSES) return lines;
+
+    let nextKeptIndent = 0;
+    for (let index = lines.length - 1; index >= 0; index--) {
+      const line = lines[index] ?? '';
+      if (dropped[index] || isBlank(line)) continue;
+      const indent = indentOf(line);
+      const headsPasses = indent >= 2 && indentOf(lines[index + 1] ?? '') === indent + 2 && nextKeptIndent <= indent;
+      const isSuiteName = headsPasses && !soundsLikeTrouble(line) && !/^ *(?:[^\w\s]|\d+\) |at )/.test(line);
+      if (dropped[index + 1] && (isSuiteName || START.test(line))) dropped[index] = true;
+      else nextKeptIndent = indent;
+    }
+    const kept = lines.filter((_, index) => !dropped[index]);
+    job.leaveOut('passing tests', lines.length - kept.length);
+    return kept;
+  },
+};

@@ -1,0 +1,130 @@
+import type { Family, Job } from '../family';
+import { append, groupBy, isBlank, note, sectionsOf } from '../lines';
+import { joinVariants, MANY_FAILURES, PYTEST_TITLE } from './failures';
+import { isLibraryFrame } from './stack-traces';
+
+const BANNER = /^={3,} .* ={3,}$/;
+const TOTALS = /^(?:=+ )?\d+ (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected)\b.* in \d/;
+const PASSED = /^(?:[^\s:]+::.* PASSED(?: +\[[ \d%/]+\])?|(?:\[gw\d+\] \[[ \d%/]+\] )?PASSED [^\s:]+::.*)$/;
+const DOTS = /^(?:\S+\.py )?[.FEsxX]+ *(?:\[[ \d%/]+\])?$/;
+const VERBOSE_FAILURE = /^([^\s:]+::.*) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?$/;
+const SUMMARY_ROW = /^(?:FAILED|ERROR) \S/;
+const CAPTURED = /^-{3,} .* -{3,}$/;
+const FRAME_RULE = /^(?:_ ){10}/;
+const LOCATION = /^(?:[^\s:]|:\\|<frozen )+:\d+:(?: in \S+| [\w.]*)?$/;
+const WARNING = /^ {2}(\S+:\d+): (\w+: .*)$/;
+const FILLER = /^(?:self = <[\w.<>]+ object at 0x\w+>|E +Use -v+ to get more diff)$/;
+
+export const pytest: Family = {
+  name: 'pytest',
+  sign: /^={3,} (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =|\.py::\S+ PASSED/m,
+  shorten(lines, job) {
+    const finished = lines.some((line) => TOTALS.test(line));
+    const summarised = new Set(lines.filter((line) => SUMMARY_ROW.test(line)).map((row) => splitRow(row).id));
+    const hasReports = lines.some((line) => /^E {3}/.test(line));
+    return sectionsOf(lines, (line) => BANNER.test(line)).flatMap((section) => {
+      const banner = section[0] ?? '';
+      if (/^=+ (?:FAILURES|ERRORS) /.test(banner)) return shortenReports(section, job);
+      if (/^=+ warnings summary /.test(banner)) return shortenWarnings(section, job);
+      const rest = dropProgress(section, finished && !TOTALS.test(banner), summarised, job);
+      return /^=+ short test summary /.test(banner) ? shortenSummary(rest, hasReports, job) : rest;
+    });
+  },
+};
+
+/** Until the totals are in, the dots are the only sign of how far the run got. */
+function dropProgress(lines: string[], finished: boolean, summarised: Set<string>, job: Job): string[] {
+  const kept = lines.filter((line, index) => {
+    if (PASSED.test(line) || (finished && DOTS.test(line)) || /^(?:cachedir|plugins): /.test(line)) return false;
+    if (/^[^\s:]+\.py::\S+ ?$/.test(line) && finished && /^(?:\[gw\d|[^\s:]+\.py::|$)/.test(lines[index + 1] ?? '.'))
+      return false;
+    return !summarised.has(VERBOSE_FAILURE.exec(line)?.[1] ?? '');
+  });
+  job.leaveOut('passing tests and progress', lines.length - kept.length);
+  return kept;
+}
+
+function shortenReports(section: string[], job: Job): string[] {
+  return sectionsOf(section, (line) => PYTEST_TITLE.test(line) || CAPTURED.test(line)).flatMap((part) => {
+    const [title = '', ...report] = part;
+    if (!PYTEST_TITLE.test(title)) return part;
+    const kept = shortenTraceback(report);
+    job.leaveOut('quoted source and library frames', report.length - kept.length);
+    return [title].concat(kept);
+  });
+}
+
+function shortenTraceback(report: string[]): string[] {
+  const isShortFrame = (line = ''): boolean => LOCATION.test(line) && line.includes(': in ');
+  const endsLongFrame = (line = ''): boolean => LOCATION.test(line) && !line.includes(': in ');
+  const frames = sectionsOf(report, (line, index) => isShortFrame(line) || endsLongFrame(report[index - 1]));
+  return frames.flatMap((frame, index) => {
+    const location = isShortFrame(frame[0]) ? frame[0] : frame.findLast(endsLongFrame);
+    const inLibrary = location !== undefined && isLibraryFrame(location);
+    const raised = index === frames.length - 1 || frame.some((line) => line.startsWith('E '));
+    const marked = frame.findLastIndex((line) => line.startsWith('> '));
+    const isPython = location !== undefined;
+    return frame.filter((line, at) => {
+      if (FRAME_RULE.test(line) || FILLER.test(line) || (isPython && isBlank(line))) return false;
+      if (line === location) return raised || !inLibrary;
+      if (inLibrary && /^(?: {4}|> |\w+ += )/.test(line)) return false;
+      return !(isPython && at < marked && line.startsWith('    '));
+    });
+  });
+}
+
+function splitRow(row: string): { outcome: string; id: string; message: string } {
+  const space = row.indexOf(' ');
+  const dash = row.indexOf(' - ', Math.max(space, row.indexOf('] - ')));
+  const end = dash < 0 ? row.length : dash;
+  return { outcome: row.slice(0, space), id: row.slice(space + 1, end), message: row.slice(end) };
+}
+
+/** A message that pytest cut to fit the terminal is whole in the report above. */
+function shortenSummary(section: string[], hasReports: boolean, job: Job): string[] {
+  const rows = section.filter((line) => SUMMARY_ROW.test(line));
+  const shown = rows
+    .map(splitRow)
+    .map((row) => (hasReports && row.message.endsWith('...') ? { ...row, message: '' } : row));
+  if (rows.length <= MANY_FAILURES) {
+    const shortened = new Map(
+      shown.map(({ outcome, id, message }, index) => [rows[index], `${outcome} ${id}${message}`]),
+    );
+    return section.map((line) => shortened.get(line) ?? line);
+  }
+  const groups = groupBy(shown, ({ outcome, message }) => outcome + (hasReports ? '' : message));
+  const joined = [...groups.values()].flatMap((group) => {
+    const [{ outcome, message }] = group;
+    const ids = joinVariants(
+      group.map(({ id }) => id),
+      job.room / 3 / groups.size,
+    );
+    return ids.map((id) => `${outcome} ${id}${hasReports ? '' : message}`);
+  });
+  return section.flatMap((line, index) => (index === 0 ? [line].concat(joined) : SUMMARY_ROW.test(line) ? [] : [line]));
+}
+
+/** Each warning is a paragraph: the tests that raised it, its place and message, and the source line. */
+function shortenWarnings(section: string[], job: Job): string[] {
+  const paragraphs = sectionsOf(section, (_, index) => index === 1 || section[index - 1] === '').map((lines, index) => {
+    const [, place = '', message] = lines.map((line) => WARNING.exec(line)).find(Boolean) ?? [];
+    const isPlain = message !== undefined && lines.filter((line) => line.startsWith(' ')).length <= 2;
+    return { lines, place, key: isPlain ? message : String(index) };
+  });
+  const result: string[] = [];
+  for (const [first, ...repeats] of groupBy(paragraphs, ({ key }) => key).values()) {
+    const tests = first.lines.filter((line) => /^\S+\.py(?:::|: \d+ warning)/.test(line)).slice(3);
+    const surplus = new Set(tests);
+    append(
+      result,
+      first.lines.filter((line) => !surplus.has(line) && (line !== '' || repeats.length === 0)),
+    );
+    job.leaveOut('repeated warnings', tests.length + repeats.reduce((sum, { lines }) => sum + lines.length, 0));
+    const byFile = groupBy(repeats, ({ place }) => place.slice(0, place.lastIndexOf(':')));
+    for (const [file, places] of byFile) {
+      const numbers = places.map(({ place }) => place.slice(file.length + 1));
+      result.push(`  ${note(`also at ${file}:${numbers.join(',')}`)}`);
+    }
+  }
+  return result;
+}

@@ -1,0 +1,93 @@
+import type { Family, Job } from '../family';
+import { append, endOfRun, indentOf } from '../lines';
+
+/** The language's own code and test runners: never where the fault is. */
+const RUNTIME =
+  /\bnode:|\(<anonymous>\)|\(index \d+\)|node_modules[\\/](?:@?jest|@?vitest|mocha|chai|expect|tinypool|ava)|<frozen |[\\/](?:_pytest|pluggy)[\\/]|[\\/]lib[\\/]python[\d.]*[\\/](?!site-|dist-)|\bat (?:java\.\w+(?:@[\w.-]+)?\/|javax?\.|jdk\.|sun\.|kotlin\.|scala\.|junit\.|org\.(?:junit|opentest4j|testng|gradle|apache\.maven\.(?:surefire|plugin))\.|System\.|Xunit\.|NUnit\.)|\/rustc\/\w+\/|\/(?:sysdeps|nptl|csu)\/|\/src\/(?:runtime|testing|reflect)\/\w+\.(?:go|s):|\/(?:rspec-\w+|minitest)-\d|\/lib\/ruby\/\d|phpunit\/src\//;
+const PACKAGE =
+  /node_modules[\\/]|(?:site|dist)-packages[\\/]|\.cargo[\\/]registry|\/pkg\/mod\/|\/gems\/|\bat (?:org\.(?:springframework|hibernate|mockito|assertj|hamcrest|eclipse\.jetty|apache\.(?:catalina|tomcat|coyote))|com\.fasterxml|io\.netty|jakarta|reactor|Microsoft)\./;
+
+const ONE_LINE_FRAME = /^\s+(?:at \S.*(?:[\d)]|\.jar:[^\]]{0,40}\])$|❯ \S.*:\d+:\d+$|(?:from|#) \S+:\d+:in )/;
+/** Inside `stack:` of a TAP report, frames have no `at`. */
+const BARE_FRAME = /^ +(?:[\w.<>]+ ){0,3}(?:\(node:[\w/-]+:\d+:\d+\)|node:[\w/-]+:\d+:\d+|Promise\.all \(index \d+\))$/;
+const PYTHON_FRAME = /^ +(?:\| +)?File "[^"]+", line \d+, in /;
+const RUST_FRAME = /^ {1,4}\d{1,3}: +\S/;
+const GO_LOCATION = /^\t\S+\.(?:go|s):\d+(?: \+0x\w+)?$/;
+const UNDERLINE = /^ +[~^]+$/;
+/** Python frames that keep their source line, from the innermost outwards. */
+const PYTHON_FRAMES_IN_FULL = 2;
+
+interface Frame {
+  lines: string[];
+  origin: 'project' | 'package' | 'runtime';
+}
+
+export function isLibraryFrame(text: string): boolean {
+  return RUNTIME.test(text) || PACKAGE.test(text);
+}
+
+/** Stack traces of Node, Python, the JVM, .NET, Go, Rust and Ruby. A frame that is not known to be a library's stays. */
+export const stackTraces: Family = {
+  name: 'stack-traces',
+  sign: /^[ \t]{1,40}(?:at \S|❯ \S|File "|stack: |(?:from|#) \S+:\d+:in )|^goroutine \d/m,
+  shorten(lines, job) {
+    const result: string[] = [];
+    const shown = new Set<string>();
+    let inRustTrace = false;
+    for (let index = 0; index < lines.length; ) {
+      const first = lines[index] ?? '';
+      const frames: Frame[] = [];
+      for (let end = endOfFrame(lines, index, inRustTrace); end > index; end = endOfFrame(lines, index, inRustTrace)) {
+        frames.push(frameOf(lines.slice(index, end)));
+        index = end;
+      }
+      if (frames.length === 0) result.push(lines[index++] ?? '');
+      else append(result, shortenTrace(frames, PYTHON_FRAME.test(first), shown, job));
+      inRustTrace = first === 'stack backtrace:';
+    }
+    return result;
+  },
+};
+
+/** Where the frame that starts at `index` ends, or `index` if none starts there. */
+function endOfFrame(lines: string[], index: number, inRustTrace: boolean): number {
+  const line = lines[index];
+  const next = lines[index + 1] ?? '';
+  if (line === undefined) return index;
+  if (inRustTrace && RUST_FRAME.test(line)) return index + (/^ +at /.test(next) ? 2 : 1);
+  if (GO_LOCATION.test(next) && /^created by |\)$/.test(line)) return index + 2;
+  if (PYTHON_FRAME.test(line)) return endOfRun(lines, index + 1, (other) => indentOf(other) > indentOf(line));
+  return ONE_LINE_FRAME.test(line) || BARE_FRAME.test(line) ? index + 1 : index;
+}
+
+function frameOf(lines: string[]): Frame {
+  const [first = ''] = lines;
+  const place = PYTHON_FRAME.test(first) ? first : (lines.at(-1) ?? '');
+  const isRustRuntime = lines.length === 1 && /^ +\d+: +(?:0x\w+ - )?<*(?:std|core|alloc|test|unknown|__)/.test(first);
+  if (isRustRuntime || RUNTIME.test(place)) return { lines, origin: 'runtime' };
+  return { lines, origin: PACKAGE.test(place) ? 'package' : 'project' };
+}
+
+function shortenTrace(frames: Frame[], isPython: boolean, shown: Set<string>, job: Job): string[] {
+  const innermost = frames.at(isPython ? -1 : 0);
+  const own = frames.filter(({ origin }) => origin === 'project');
+  // The innermost frame says which package threw, or where it happened if the project has no frame.
+  const keepsInnermost =
+    innermost?.origin === 'package' || (own.length === 0 && !BARE_FRAME.test(frames[0]?.lines[0] ?? ''));
+  const inFull = new Set([innermost, own[0], ...own.slice(-PYTHON_FRAMES_IN_FULL)]);
+  const kept = frames
+    .filter((frame) => frame.origin === 'project' || (frame === innermost && keepsInnermost))
+    .flatMap((frame) => {
+      if (!isPython) return frame.lines;
+      const [place = ''] = frame.lines;
+      const isNew = !shown.has(place);
+      shown.add(place);
+      if (inFull.has(frame)) return frame.lines.filter((line) => !UNDERLINE.test(line));
+      return isNew ? [place] : [];
+    });
+  job.leaveOut(
+    'library or repeated stack frames',
+    frames.reduce((sum, { lines }) => sum + lines.length, 0) - kept.length,
+  );
+  return kept;
+}

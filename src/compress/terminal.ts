@@ -1,0 +1,72 @@
+import type { Job } from './family';
+import { append, isBlank, note, soundsLikeTrouble } from './lines';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: escape sequences are made of control characters
+const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\([AB0])/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const CURSOR_TO_LINE_START = /\x1b\[[01]?G/g;
+/** A longer run of one line is counted while splitting, so that millions of them take no memory. */
+const MAX_IDENTICAL_LINES = 200;
+
+export function withoutEscapes(output: string): string {
+  return output.includes('\x1b') ? output.replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPES, '') : output;
+}
+
+export function splitLines(text: string): string[] {
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    const line = text.slice(start, end);
+    lines.push(line);
+    start = end + 1;
+    if (lines.length > MAX_IDENTICAL_LINES && line === lines[lines.length - 2] && endsInRunOf(lines, line)) {
+      const repeats = countRepeats(text, `${line}\n`, start);
+      if (repeats > 0) lines.push(note(`the line above ${repeats} more times`));
+      start += repeats * (line.length + 1);
+    }
+  }
+  return lines;
+}
+
+function endsInRunOf(lines: string[], line: string): boolean {
+  return lines.length % MAX_IDENTICAL_LINES === 0 && lines.slice(-MAX_IDENTICAL_LINES).every((other) => other === line);
+}
+
+function countRepeats(text: string, piece: string, start: number): number {
+  let repeats = 0;
+  for (const times of [1024, 1]) {
+    if (piece.length * times > text.length - start) continue;
+    const stride = piece.repeat(times);
+    while (text.startsWith(stride, start + repeats * piece.length)) repeats += times;
+  }
+  return repeats;
+}
+
+/** A carriage return redraws a line. Each bar keeps its last state; a message that was drawn over is kept too. */
+export function settleRedraws(lines: string[], job: Job): string[] {
+  const settled: string[] = [];
+  for (const line of lines) {
+    if (!line.includes('\r')) {
+      settled.push(line);
+      continue;
+    }
+    const states = (line.match(/[^\r]+/g) ?? []).filter((state) => !isBlank(state));
+    const kept = states.filter((state, index) => !isRedrawnAs(state, states[index + 1]));
+    job.leaveOut('progress', states.length - kept.length);
+    append(settled, kept.length > 0 ? kept : ['']);
+  }
+  return settled;
+}
+
+function isRedrawnAs(state: string, next: string | undefined): boolean {
+  if (next === undefined) return false;
+  return state === next || (labelOf(state) === labelOf(next) && !soundsLikeTrouble(state));
+}
+
+/** The words before a line's first figure or bar. A line with neither a figure nor a spinner is all label. */
+function labelOf(state: string): string {
+  const counter = state.search(/\d ?[%/]|\d of \d|\d[.\d]{0,4} ?[kKMG]i?B|[█▏━#=]{2}/);
+  if (counter < 0) return state.replace(/\d+|[⠀-⣿|/\\-]/g, '');
+  return state.slice(0, counter).replace(/[^a-zA-Z]+/g, '');
+}
