@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { redactSecrets } from '../workspace/secrets';
 
 export const Route = z.enum(['clarify', 'answer', 'passthrough', 'act']);
 export type Route = z.infer<typeof Route>;
@@ -21,3 +22,38 @@ export const ExecutionSpec = z.object({
   answer: z.string().nullable(),
 });
 export type ExecutionSpec = z.infer<typeof ExecutionSpec>;
+
+const SUMMARY_LENGTH = 160;
+
+/** The start of a text, as one line with no secret in it. */
+export function summaryOf(text: string): string {
+  const characters = [
+    ...redactSecrets(text)
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, 2 * SUMMARY_LENGTH + 1),
+  ];
+  return characters.length > SUMMARY_LENGTH
+    ? `${characters.slice(0, SUMMARY_LENGTH - 1).join('')}…`
+    : characters.join('');
+}
+
+/** The spec of a task that nobody has analysed. */
+export function plainSpec(route: Route, task: string, reason: string): ExecutionSpec {
+  return {
+    route,
+    intent: 'act',
+    scope: 'localized',
+    needs_history: false,
+    context_policy: 'none',
+    target_files: [],
+    risk: 'medium',
+    downstream_prompt: task,
+    memory_record: summaryOf(task),
+    reason,
+    constraints: [],
+    question: null,
+    options: [],
+    answer: null,
+  };
+}
