@@ -1,0 +1,86 @@
+import { anyOf } from '../../session/clauses';
+import { findConstraints } from '../../session/constraint-wording';
+import { findPasted, overwrite, QUOTED } from '../../session/pasted-text';
+import type { Fact } from '../decision';
+
+const EXTENSION = anyOf(`
+  [cm]?[jt]sx? jsonc?l? py[ic]? rb go rs java kts? swift cs cpp cc [ch] hpp php exs? erl scala dart lua sh ps1 bat sql s?css
+  less html? vue svelte astro mdx? rst txt ya?ml toml ini cfg conf xml csv tsv lock tf proto graphql prisma gradle ipynb
+  env log png svg jpe?g pdf erb mod
+`);
+const FILE_NAME = new RegExp(
+  `[\\p{L}\\p{N}_*\\]]\\.${EXTENSION}(?::\\d+){0,2}$|^\\.[a-z][\\w.-]+$|^(?:(?:Docker|Make|Gem|Jenkins|Proc)file|README|CHANGELOG|LICENSE)$`,
+  'u',
+);
+const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|express|three|chart|d3|nest)\.js$/i;
+const SOURCE_FOLDER =
+  /^(?:src|lib|apps?|tests?|spec|docs?|pkg|cmd|internal|packages|services|scripts|config|api|components)\//;
+
+/** The first pattern that matches a word gives its kind. */
+const KINDS: [Fact['kind'], (word: string) => boolean][] = [
+  ['url', (word) => /^[a-z]+:\/\/./i.test(word)],
+  ['mention', (word) => /^@[\w.]/.test(word)],
+  ['flag', (word) => /^(?:--[a-z][\w-]*(?:=.*)?|-[a-z]{1,3}\d?)$/i.test(word)],
+  ['test', (word) => /\.\w+::\w|^test_\w+$|^Test[A-Z]\w+$/.test(word)],
+  ['path', isPath],
+  ['number', (word) => /^[-+~<>=$€£#v]{0,2}\d[\d.,:/x-]*(?:[a-z%/]{0,7}|\+)$/i.test(word) && !/^2fa$/i.test(word)],
+  [
+    'symbol',
+    (word) =>
+      /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w_|_\w|\w\(|\w\w\.[a-z_]\w|\w(?:::|#|=|@)\S|^[$#]\w|[a-z]-?\d/i.test(word) &&
+      isSymbol(word),
+  ],
+];
+
+/** Chinese, Japanese and Korean run on into a name without a space, so they end a word too. */
+const WORD = /[^\s,;"“”`{}<>!¿¡—…\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]+(?:(?<=\d),\d{3}\b\S{0,12})?/g;
+const MAX_WORD_CHARS = 2000;
+
+/** What the agent must receive as it was typed. Each fact is a substring of the text. */
+export function findFacts(text: string): Fact[] {
+  const pasted = findPasted(text);
+  const prose = overwrite(text, pasted, '\n');
+  const facts: Fact[] = [];
+  for (const [quoted] of prose.matchAll(QUOTED)) {
+    const inner = quoted.slice(1, -1).trim();
+    if (inner !== '') facts.push({ kind: kindOf(inner) ?? (quoted.startsWith('`') ? 'code' : 'quote'), text: inner });
+  }
+  for (const [raw] of prose.replace(QUOTED, ' ').matchAll(WORD)) {
+    const word = raw.length > MAX_WORD_CHARS ? raw : withoutPunctuation(raw);
+    const kind = word.length > MAX_WORD_CHARS ? 'code' : kindOf(word);
+    if (kind) facts.push({ kind, text: word });
+  }
+  for (const { kind, start, end } of pasted) facts.push({ kind, text: text.slice(start, end) });
+  for (const constraint of findConstraints(text)) facts.push({ kind: 'constraint', text: constraint });
+  return [...new Map(facts.map((fact) => [fact.text, fact])).values()];
+}
+
+/** The file or folder that a fact names, without its `@`, line number or test name. */
+export function pathIn({ kind, text }: Fact): string | null {
+  if (kind !== 'path' && kind !== 'mention' && !(kind === 'test' && text.includes('::'))) return null;
+  return text.replace(/^@|::.*$|(?::\d+){1,2}$|#L?\d+(?:-L?\d+)?$/g, '');
+}
+
+function kindOf(word: string): Fact['kind'] | null {
+  if (/^\p{Ll}*$|\s/u.test(word)) return null;
+  return KINDS.find(([, matches]) => matches(word))?.[0] ?? null;
+}
+
+function isSymbol(word: string): boolean {
+  return /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[_(.:#=@$\d]/.test(word) && !/\(s\)$/.test(word);
+}
+
+function isPath(word: string): boolean {
+  if (FILE_NAME.test(word)) return !PRODUCT_NAME.test(word);
+  if (!/\p{L}/u.test(word) || word === 'w/') return false;
+  // "and/or" and "light/dark" are words.
+  return /^[.~]{0,2}\/.|\/$|\w\\\w|\/[^/]*[/*]/.test(word) || SOURCE_FOLDER.test(word);
+}
+
+function withoutPunctuation(raw: string): string {
+  let word = raw.replace(/^(?:[(['‘]|\*\*(?=\w))+/, '');
+  const closesNothing = () =>
+    (word.endsWith(')') && !word.includes('(')) || (word.endsWith(']') && !word.includes('['));
+  while (/[.:?'’]/.test(word.at(-1) ?? '') || closesNothing()) word = word.slice(0, -1);
+  return word.replace(/['’]s$|(?<=\w)\*\*$/, '');
+}

@@ -1,0 +1,97 @@
+// Work where a changed word could cost money, data or trust. A risky word in a harmless task is not such work.
+import { anyOf } from '../../session/clauses';
+
+const words = (list: string): RegExp => new RegExp(`\\b${anyOf(list)}\\b`, 'i');
+
+interface Topic {
+  name: string;
+  /** Wording that is risky wherever it stands. */
+  certain: RegExp;
+  /** A subject that is risky only when something of consequence is done to it, or happens to it. */
+  subject: RegExp;
+  consequence: RegExp;
+}
+
+const TOPICS: Topic[] = [
+  {
+    name: 'production data',
+    certain: words(`
+      (?:prod|production|live)_(?:\\w+_)?(?:db|databases?|data|tables?|migrations?|clusters?|buckets?|postgres|mysql|redis|replica|traffic|records|customers?)
+      (?:to|on|against|from)_(?:prod|production) drop_(?:the_)?(?:\\S+_){0,2}(?:table|database) truncate_(?:the_)?(?:\\S+_)?table rm_-rf
+      force[-_]push\\w* push_(?:--force|-f) (?:rewrite|purge|scrub)_(?:\\w+_){0,4}history filter-(?:repo|branch) terraform_(?:apply|destroy)
+      irreversible data_loss (?:zero|no|without)[-_]downtime no_backups? fail_?over
+    `),
+    subject: words(
+      "prod production (?:customer|user|patient)s?'?[-_](?:data|records|accounts|uploads|rows) accounts buckets? backups snapshots tenants?",
+    ),
+    consequence: words(
+      'delet\\w+ purg\\w+ wip\\w+ drop\\w* truncat\\w+ backfill\\w* migrat\\w+ restor\\w+ merge deploy\\w* roll_?back down outage anonymi\\w+ overwrit\\w+ rotate hotfix dns',
+    ),
+  },
+  {
+    name: 'security',
+    certain: words(`
+      vulnerab\\w+ cve-\\d+ xss csrf ssrf idor rce (?:sql|command|shell)_?injection injectable (?:path|directory)_traversal open_redirect exploit\\w*
+      pen_?test\\w* security_(?:hole|issue|audit|review|fix|bug|flaw|report|team|groups?|incident) privilege_escalation session_fixation timing_attack attackers?
+      (?:other|another|each_other)_?(?:user|tenant|customer|people|org|account)(?:'s|s'?) someone_else'?s constant[-_]time (?:en|de)crypt\\w* iam
+      row[-_]level_security account_takeover without_(?:logging_in|being_logged_in|auth\\w*)
+    `),
+    subject: words(`
+      passwords? secrets? credentials? (?:api|signing|private|ssh|access|aws|secret)_keys? (?:access|refresh|reset|session|auth|api|bearer)_tokens? jwts? oauth2? saml sso
+      2fa mfa permissions? authori[sz]ation rbac auth authentication certificates? certs? tls signatures? cors csp firewall session_cookies? admin
+    `),
+    consequence: words(`
+      hash\\w* rehash bcrypt argon2\\w* md5 sha-?1 [rh]s256 plain_?text leak\\w* expos\\w+ rotat\\w+ revok\\w+ bypass\\w* committed compromised
+      verif(?:y|ication) invalidat\\w+ enforce grant lock_down tighten anyone non-admins? never_expires? reus\\w+ samesite pkce skips? (?:can|could)_(?:access|read|delete)
+    `),
+  },
+  {
+    name: 'billing',
+    certain: words(`
+      (?:double|over|under)[-_]?(?:charg|bill)\\w+ (?:charged|billed) refund(?:s|ed|ing)? prorat\\w+ payouts? chargebacks? payroll_(?:run|calc\\w*) dunning
+      charg(?:e|es|ing)_(?:the_|their_)?(?:customer|user|card|them)s? (?:move|transfer)s?_(?:money|funds)
+    `),
+    subject: words(
+      'billing payments? invoic\\w+ stripe paypal subscriptions? subscribers tax(?:es)? vat ledger balances? pricing payroll fees?',
+    ),
+    consequence: words(`
+      webhooks? calculat\\w+ round\\w* retr(?:y|ies|ied) captur\\w+ cancel\\w* renew\\w* migrat\\w+ idempoten\\w+ twice rates? cents amounts? reconcil\\w+
+      live logic cycle plans? charges? grandfather\\w*
+    `),
+  },
+  {
+    name: 'legal text or compliance',
+    certain: words(`
+      gdpr hipaa ccpa pci(?:-dss)? soc_?2 pii phi lawyers? counsel legal(?:ly)? compliance regulator\\w* auditors? relicens\\w+ right_to_(?:erasure|be_forgotten)
+    `),
+    subject: words(
+      'terms_(?:of_(?:service|use)|and_conditions) tos privacy_(?:policy|notice) eula disclaimer consent licen[cs]e',
+    ),
+    consequence: words('clause wording section paragraph say state reword rewrite retention a?gpl'),
+  },
+  {
+    name: 'a public contract',
+    certain: words(
+      'breaking_change wire_(?:format|protocol) (?:api|schema|public)_contract (?:external|third[-_]party)_(?:clients|consumers|integrators) abi',
+    ),
+    subject: words(
+      'public_(?:\\w+_)?(?:api|sdk|schema|endpoint|interface)s? published partners? integrators protobuf webhook_payloads? (?:mobile|old|older)_(?:clients|apps)',
+    ),
+    consequence: words(
+      'renam\\w+ remov\\w+ drop\\w* chang\\w+ deprecat\\w+ depends? rely parse break\\w* renumber\\w* version\\w* sunset',
+    ),
+  },
+];
+
+const COSMETIC = words(`
+  typos? spelling misspel\\w+ colou?rs? icons? css padding margin font align\\w* cent(?:er|re) tooltip placeholder spinner badge heading
+  label link docstrings? readme storybook (?:unit_)?tests?_for mock fixtures?
+`);
+
+/** What is at stake, or null. Pass the prompt without its constraints: "keep the public API" risks nothing. */
+export function riskOf(task: string): string | null {
+  if (COSMETIC.test(task) && task.length < 120) return null;
+  const isRisky = ({ certain, subject, consequence }: Topic) =>
+    certain.test(task) || (subject.test(task) && consequence.test(task));
+  return TOPICS.find(isRisky)?.name ?? null;
+}

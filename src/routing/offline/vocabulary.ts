@@ -1,0 +1,83 @@
+// Classes of English words. A word in none of them is taken to be specific, so a gap here never causes a question.
+
+export function wordSet(words: string): Set<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
+/** Lower-case words without apostrophes, so that "doesn't" and "doesnt" are one word. */
+export function wordsIn(text: string): string[] {
+  const plain = text.toLowerCase().replace(/['’]/g, '');
+  return plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+export function isIn(words: Set<string>, word: string): boolean {
+  return words.has(word) || (word.endsWith('s') && words.has(word.slice(0, -1)));
+}
+
+export const GRAMMAR = wordSet(`
+  a an the this that these those it its itself they them their there theres here i im ive id ill me my we were weve us our you u ur
+  your youre he she her his is are was be been being am do does did done doing have has had having will would can could
+  should shall may might must not no dont doesnt didnt isnt arent wasnt werent cant cannot wont wouldnt couldnt shouldnt
+  hasnt havent and or but so if then than as of to in on at by for from with without into onto about over up down out off
+  around through via per when whenever while where which who what whats why how thats because since though although also too
+  very any some each every all both other another such own just only still again already yet now ever even more most
+  less much many one ones lets let like instead rather
+`);
+
+/** Politeness, hedging and small talk. */
+export const CHATTER = wordSet(`
+  please pls plz kindly thanks thank thx ty hey hi hello yo ok okay oh um uh hmm hm ugh argh lol wtf omg well yeah yes yep
+  sorry btw anyway anyways actually basically honestly literally really maybe perhaps probably kinda sorta kind sort bit
+  little lot quite pretty super totally somehow think guess know idk dunno mean feel want wanna need needed gonna
+  possible mind asap quick quickly real today tomorrow soon great cool awesome sure go going ahead get got getting try
+  trying see say said tell way damn man dude mate bro right anymore whatever overall generally general properly
+`);
+
+/** Verbs that ask for a change without saying which. */
+export const OPEN_VERBS = wordSet(`
+  fix fixing fixed improve improving improvement update updating change changing refactor refactoring clean cleaning cleanup
+  tidy optimize optimise polish tweak adjust handle deal work working look looking check make help enhance redo rework rewrite
+  modernize modernise finish complete continue sort take care give pass debug repair address solve resolve revamp edit
+  modify figure speed simplify redesign restructure implement apply use keep start wrap spruce jazz love attention
+`);
+
+/** Verbs that say what to do, but only together with a particular thing. */
+export const PLAIN_VERBS = wordSet(`
+  add create build write remove delete rename move replace set put switch swap convert migrate undo revert rid back
+  test document integrate connect hook wire setup increase decrease
+`);
+
+/** Nouns that stand for anything. */
+export const PLACEHOLDERS = wordSet(`
+  thing stuff something anything everything nothing everywhere somewhere whole entire code codebase project repo app
+  application program software site website product system bug issue problem error feature part piece rest mess task
+  same usual next last previous earlier before new old few couple best practice quality todo job magic necessary
+`);
+
+/** Praise and complaints that name no behaviour. */
+export const OPINIONS = wordSet(`
+  better good nice nicer bad worse wrong broken broke break weird strange odd ugly messy clunky janky buggy flaky slow
+  slower sluggish fast faster cleaner prettier modern professional polished robust scalable secure safer efficient elegant
+  readable maintainable beautiful fancy fancier pop suck terrible awful horrible seem felt fail failing failed crash
+  crashing crashed happening happen acting correct correctly ready friendly intuitive smoother simpler happy perfect
+  funky wonky dated boring confusing busted performant
+`);
+
+/** Whole areas and kinds of thing: alone, none of them tells the agent where to go or what to do there. */
+export const AREAS = wordSet(`
+  auth authentication login config configuration setting api backend frontend ui ux design style styling css layout
+  database db schema performance perf security validation handling logic architecture structure dashboard page screen
+  button form function method class component module file folder variable endpoint route query script service server model
+  table column field value name color colour text title label image icon version limit timeout size number data user
+  payment billing checkout search homepage test testing doc documentation support integration flow experience logging
+  caching analytic notification admin mobile onboarding tool game
+`);
+
+/** Things in a program. A rambling prompt that mentions one has given the agent something to look for. */
+export const PARTS = wordSet(`
+  modal dialog sidebar navbar nav header footer menu dropdown tooltip tab list card chart graph input checkbox link
+  banner spinner toast cart upload download export import email password token cookie cache queue worker cron webhook
+  request response row index migration build ci pipeline lint linter compiler warning exception log console
+  font padding margin border scroll click date timezone json csv url http sql regex docker git branch commit readme cli
+  parser signup profile filter pagination memory cpu dependency package type null undefined blank empty second minute
+`);
