@@ -1,0 +1,42 @@
+import type { ReactElement } from 'react';
+import type { Card } from '../../src/extension/chat-cards';
+import { Composer } from './composer/Composer';
+import { Feed } from './Feed';
+import { Callout } from './parts/Callout';
+import { SessionBar } from './session/SessionBar';
+import { chat, turnsOf } from './store';
+import { phaseText, ROUTES } from './turn/wording';
+import { Welcome } from './Welcome';
+
+export function App(): ReactElement | null {
+  const { cards, status } = chat.use();
+  if (!cards) return null;
+  return (
+    <main className="chat">
+      <h1 className="visually-hidden">PromptPilot chat</h1>
+      {cards.length === 0 ? <Welcome status={status} /> : <Feed key={status?.folder} cards={cards} status={status} />}
+      <div className="dock">
+        {status?.blocked && <Callout tone="warning" {...status.blocked} />}
+        {status?.session.advice && <Callout tone="info" {...status.session.advice} />}
+        {status && <SessionBar status={status} />}
+        <Composer turns={turnsOf(cards)} status={status} />
+      </div>
+      <p className="visually-hidden" role="status">
+        {announcement(cards.at(-1))}
+      </p>
+    </main>
+  );
+}
+
+/** One sentence for a screen reader each time the latest card moves on. */
+function announcement(card: Card | undefined): string {
+  if (card?.kind !== 'turn') return card?.title ?? '';
+  const { decision, phase, problems, brokenConstraints } = card;
+  const sentences = [
+    decision && `Route: ${ROUTES[decision.route].word}`,
+    phase === 'asking' ? decision?.question : phaseText(card),
+    brokenConstraints.length > 0 && 'A constraint was broken',
+    problems[0]?.message,
+  ];
+  return sentences.filter(Boolean).join('. ');
+}

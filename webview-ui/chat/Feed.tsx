@@ -1,0 +1,90 @@
+import { type MouseEvent, type ReactElement, useLayoutEffect, useRef, useState } from 'react';
+import type { Card } from '../../src/extension/chat-cards';
+import type { ChatStatus } from '../../src/extension/chat-protocol';
+import { Button, IconButton } from '../shared/Button';
+import { Notice } from './Notice';
+import { turnsOf } from './store';
+import { Turn } from './turn/Turn';
+
+/** Older cards are rendered on request, so a long chat opens as fast as a short one. */
+const PAGE = 30;
+const NEAR_END_PIXELS = 24;
+
+export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | null }): ReactElement {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const lastTop = useRef(0);
+  const [isAway, setAway] = useState(false);
+  const [firstShown, setFirstShown] = useState(cards.length - PAGE);
+  const start = Math.max(0, Math.min(firstShown, cards.length - PAGE));
+  const latestTurnId = turnsOf(cards).at(-1)?.id;
+  const lastId = cards.at(-1)?.id;
+
+  function follow(): void {
+    following.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }
+
+  // A new card brings the view back to the end.
+  useLayoutEffect(follow, [lastId]);
+
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box || !list.current) return undefined;
+    const observer = new ResizeObserver(() => {
+      if (following.current) box.scrollTo({ top: box.scrollHeight });
+      else noteScroll(box);
+    });
+    observer.observe(box);
+    observer.observe(list.current);
+    return () => observer.disconnect();
+  }, []);
+
+  function noteScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
+    const isAtEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS;
+    // Growing content also leaves the end behind, but only the user scrolls up.
+    if (isAtEnd || scrollTop < lastTop.current) following.current = isAtEnd;
+    lastTop.current = scrollTop;
+    setAway(!following.current);
+  }
+
+  /** What the user unfolds must open below the button, not push it out of sight. */
+  function holdStill({ target }: MouseEvent): void {
+    if (target instanceof Element && target.closest('[aria-expanded], .show-more')) following.current = false;
+  }
+
+  return (
+    <div className="feed">
+      <section
+        ref={scroller}
+        className="scroller"
+        aria-label="Turns"
+        onClickCapture={holdStill}
+        onScroll={(event) => noteScroll(event.currentTarget)}
+      >
+        <div ref={list} className="cards">
+          {start > 0 && (
+            <Button kind="link" className="earlier" onClick={() => setFirstShown(start - PAGE * 2)}>
+              Show earlier turns
+            </Button>
+          )}
+          {cards
+            .slice(start)
+            .map((card) =>
+              card.kind === 'notice' ? (
+                <Notice key={card.id} card={card} />
+              ) : (
+                <Turn key={card.id} card={card} isLatest={card.id === latestTurnId} canLaunch={!status?.blocked} />
+              ),
+            )}
+        </div>
+      </section>
+      {isAway && (
+        <div className="to-latest">
+          <IconButton icon="arrow-down" label="Go to the latest turn" onClick={follow} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { type ClipboardEvent, type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import type { TurnCard } from '../../../src/extension/chat-cards';
+import { optionFor } from '../turn/Question';
+import { COMPLETIONS_ID, Completions, completionId, useCompletion } from './Completions';
+import { changeDraft, draft, PROMPT_ID } from './draft';
+import { FOLD_CHARACTERS, markerFor } from './folded-text';
+import { isComposing, isEnter } from './keys';
+import { useRecall } from './recall';
+
+/** A number picks an option after this pause, so that an answer such as "3 retries" can still be typed. */
+const NUMBER_KEY_PAUSE_MS = 700;
+
+/** The one way to change a text box that keeps its undo history. */
+const insertAtCaret = (text: string): boolean => document.execCommand('insertText', false, text);
+
+function placeholderFor(latest: TurnCard | undefined): string {
+  if (latest?.phase !== 'asking') return latest ? 'Follow up, @ for files' : 'Describe a task, @ for files';
+  return latest.decision?.options.length ? 'Press a number or type an answer' : 'Type an answer';
+}
+
+export function PromptBox({ turns, onSend }: { turns: TurnCard[]; onSend: (preview: boolean) => void }): ReactElement {
+  const { text } = draft.use();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState<number | null>(null);
+  const numberKeyTimer = useRef<number>(undefined);
+  const latest = turns.at(-1);
+  const recall = useRecall(turns);
+  const completion = useCompletion(text, caret, (start, by) => {
+    box.current?.setSelectionRange(start, caret);
+    insertAtCaret(by);
+  });
+  const isCompleting = completion.paths.length > 0;
+
+  useEffect(() => {
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+    // A view that is restored in the background must not take the keyboard from the editor.
+    if (document.hasFocus()) box.current?.focus();
+  }, []);
+
+  function handleKey(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    window.clearTimeout(numberKeyTimer.current);
+    if (isComposing(event)) return;
+    if (completion.handleKey(event) || recall(event)) event.preventDefault();
+    else if (isEnter(event)) {
+      event.preventDefault();
+      onSend(event.altKey);
+    } else if (text === '' && optionFor(latest, event.key)) {
+      numberKeyTimer.current = window.setTimeout(
+        () => draft.get().text === event.key && onSend(false),
+        NUMBER_KEY_PAUSE_MS,
+      );
+    }
+  }
+
+  function foldHugePaste(event: ClipboardEvent): void {
+    const pasted = event.clipboardData.getData('text/plain').replaceAll('\r\n', '\n');
+    if (pasted.length <= FOLD_CHARACTERS) return;
+    event.preventDefault();
+    const marker = markerFor(pasted, draft.get());
+    changeDraft({ pastes: { ...draft.get().pastes, [marker]: pasted } });
+    insertAtCaret(marker);
+  }
+
+  return (
+    <>
+      <Completions {...completion} />
+      <textarea
+        ref={box}
+        id={PROMPT_ID}
+        aria-label="Prompt"
+        aria-autocomplete="list"
+        aria-controls={isCompleting ? COMPLETIONS_ID : undefined}
+        aria-activedescendant={isCompleting ? completionId(completion.active) : undefined}
+        placeholder={placeholderFor(latest)}
+        rows={Math.max(2, text.split('\n', 12).length)}
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => {
+          changeDraft({ text: target.value });
+          setCaret(target.selectionEnd);
+        }}
+        onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
+        onBlur={() => setCaret(null)}
+        onKeyDown={handleKey}
+        onPaste={foldHugePaste}
+      />
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+// What is in the prompt box. The host gets every change, so hiding the view or reloading loses nothing.
+import type { Attachment, Draft } from '../../../src/extension/chat-cards';
+import type { ViewMessage } from '../../../src/extension/chat-protocol';
+import { post } from '../host';
+import { createStore } from '../store';
+import { FOLD_CHARACTERS, type FoldedText, fold, unfold } from './folded-text';
+
+type BoxDraft = FoldedText & Pick<Draft, 'attachments'>;
+
+export const PROMPT_ID = 'prompt';
+const EMPTY: BoxDraft = { text: '', pastes: {}, attachments: [] };
+const LARGE_SAVE_DELAY_MS = 400;
+
+export const draft = createStore(EMPTY);
+let pendingSave: number | undefined;
+
+const wholeDraft = (): Draft => ({ text: unfold(draft.get()), attachments: draft.get().attachments });
+
+function save(): void {
+  window.clearTimeout(pendingSave);
+  pendingSave = undefined;
+  post({ type: 'saveDraft', draft: wholeDraft() });
+}
+
+export function saveDraftNow(): void {
+  if (pendingSave !== undefined) save();
+}
+
+export function changeDraft(change: Partial<BoxDraft>): void {
+  draft.set({ ...draft.get(), ...change });
+  const { text, attachments } = wholeDraft();
+  const size = attachments.reduce((sum, attachment) => sum + attachment.text.length, text.length);
+  if (size <= FOLD_CHARACTERS) save();
+  else pendingSave ??= window.setTimeout(save, LARGE_SAVE_DELAY_MS);
+}
+
+export function loadDraft({ text, attachments }: Draft): void {
+  draft.set(text === wholeDraft().text ? { ...draft.get(), attachments } : { ...fold(text), attachments });
+}
+
+/** Empties the box and returns what was in it. */
+export function takeDraft(): Draft {
+  const taken = wholeDraft();
+  changeDraft(EMPTY);
+  return taken;
+}
+
+export function attach(attachment: Attachment): void {
+  const others = draft.get().attachments.filter(({ id, text }) => id !== attachment.id && text !== attachment.text);
+  changeDraft({ attachments: [...others, attachment] });
+}
+
+/** Puts a prompt in the box, after whatever is there. */
+export function reuse({ text, attachments }: Draft): void {
+  const typed = wholeDraft().text;
+  changeDraft(fold(typed.trim() === '' || typed === text ? text : `${typed}\n\n${text}`));
+  attachments.forEach(attach);
+  focusPrompt();
+}
+
+export function focusPrompt(): void {
+  const box = document.getElementById(PROMPT_ID);
+  if (box) box.focus();
+  else window.focus();
+}
+
+/** For a button that its own click removes: the keyboard would otherwise be left nowhere. */
+export function postAndRefocus(message: ViewMessage): void {
+  post(message);
+  focusPrompt();
+}

@@ -1,0 +1,7 @@
+import type { KeyboardEvent } from 'react';
+
+/** Safari ends a composition before the key that ends it arrives, and marks that key only by the code 229. */
+export const isComposing = (event: KeyboardEvent): boolean => event.nativeEvent.isComposing || event.keyCode === 229;
+
+export const isEnter = (event: KeyboardEvent): boolean =>
+  event.key === 'Enter' && !event.shiftKey && !isComposing(event);

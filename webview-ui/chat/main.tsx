@@ -1,0 +1,25 @@
+import '../shared/base.css';
+import './chat.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './App';
+import { attach, focusPrompt, loadDraft, saveDraftNow } from './composer/draft';
+import { listen, post } from './host';
+import { handleShortcut } from './shortcuts';
+import { chat, chatAfter } from './store';
+
+listen((message) => {
+  if (message.type === 'chat') loadDraft(message.draft);
+  if (message.type === 'attach') attach(message.attachment);
+  if (message.type === 'focus') focusPrompt();
+  chat.set(chatAfter(chat.get(), message));
+});
+
+window.addEventListener('keydown', handleShortcut);
+window.addEventListener('blur', saveDraftNow);
+window.addEventListener('focus', () => {
+  if (document.activeElement === document.body) focusPrompt();
+});
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);
+post({ type: 'ready' });

@@ -1,0 +1,21 @@
+import type { ReactElement } from 'react';
+import { Button, IconButton } from '../../shared/Button';
+
+interface ChipProps {
+  icon: string;
+  label: string;
+  tooltip: string;
+  onOpen: () => void;
+  onRemove?: () => void;
+}
+
+export function Chip({ icon, label, tooltip, onOpen, onRemove }: ChipProps): ReactElement {
+  return (
+    <span className="chip">
+      <Button kind="quiet" icon={icon} title={tooltip} onClick={onOpen}>
+        <span className="clipped">{label}</span>
+      </Button>
+      {onRemove && <IconButton icon="close" label={`Remove ${label}`} onClick={onRemove} />}
+    </span>
+  );
+}

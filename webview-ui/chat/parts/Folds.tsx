@@ -1,0 +1,47 @@
+import { type ReactElement, type ReactNode, useId, useState } from 'react';
+import { Button } from '../../shared/Button';
+import { reveal } from './reveal';
+
+export interface Fold {
+  id: string;
+  label: string;
+  /** Called only while the fold is open. */
+  content: () => ReactNode;
+}
+
+/** A row of details, of which one at a time is unfolded. `suggested` is open until the user chooses. */
+export function Folds({ folds, suggested = null }: { folds: Fold[]; suggested?: string | null }): ReactElement | null {
+  const [chosen, setChosen] = useState<string | null>();
+  const panelId = useId();
+  const open = folds.find(({ id }) => id === (chosen === undefined ? suggested : chosen));
+  if (folds.length === 0) return null;
+  return (
+    <div className="folds">
+      <div className="fold-row">
+        {folds.map((fold) => (
+          <Button
+            key={fold.id}
+            kind="quiet"
+            icon={fold === open ? 'chevron-down' : 'chevron-right'}
+            aria-expanded={fold === open}
+            aria-controls={fold === open ? panelId : undefined}
+            onClick={() => setChosen(fold === open ? null : fold.id)}
+          >
+            {fold.label}
+          </Button>
+        ))}
+      </div>
+      {open && (
+        <section
+          key={open.id}
+          id={panelId}
+          ref={chosen ? reveal : undefined}
+          className="fold stack"
+          aria-label={open.label}
+        >
+          {open.content()}
+        </section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { type ReactElement, useId, useState } from 'react';
+import type { ChatStatus, SessionView } from '../../../src/extension/chat-protocol';
+import { Button } from '../../shared/Button';
+import { post } from '../host';
+import { Picker } from '../parts/Picker';
+import { ellipsize } from '../text/clip';
+import { compact, count } from '../text/format';
+import { Constraints } from './Constraints';
+
+export function SessionBar({ status: { session, folders, folder } }: { status: ChatStatus }): ReactElement {
+  const [isOpen, setOpen] = useState(false);
+  const panelId = useId();
+  const summary = [
+    count(session.turns, 'turn'),
+    count(session.constraints.length, 'constraint'),
+    session.contextTokens !== null && `${compact(session.contextTokens)} context`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+  return (
+    <div className="session">
+      <div className="session-bar">
+        <Button
+          kind="quiet"
+          icon={isOpen ? 'chevron-down' : 'chevron-right'}
+          aria-label={`Session: ${summary}`}
+          aria-expanded={isOpen}
+          aria-controls={isOpen ? panelId : undefined}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <span className="clipped" title={summary}>
+            {summary}
+          </span>
+        </Button>
+        {folder !== null && folders.length > 1 && (
+          <Picker
+            label="Folder"
+            icon="root-folder"
+            value={folder}
+            options={folders.map(({ name, path }) => ({ value: path, label: name }))}
+            onChoose={(path) => post({ type: 'chooseFolder', path })}
+          />
+        )}
+      </div>
+      {isOpen && (
+        <section id={panelId} className="session-panel stack" aria-label="Session">
+          <Constraints session={session} />
+          <Memory session={session} />
+        </section>
+      )}
+    </div>
+  );
+}
+
+function Memory({ session: { carried, turns, handoffGoal, contextTokens } }: { session: SessionView }): ReactElement {
+  return (
+    <>
+      <h2>Memory</h2>
+      {handoffGoal && <p>From the handoff: {ellipsize(handoffGoal, 400)}</p>}
+      <p className="muted">
+        {turns === 0 ? 'Each turn will leave one line here.' : `Carrying ${carried.length} of ${count(turns, 'turn')}.`}
+        {contextTokens !== null && ` The agent's latest request held ${count(contextTokens, 'token')}.`}
+      </p>
+      {carried.length > 0 && (
+        <ol className="bullets" start={Math.max(1, turns - carried.length + 1)} aria-label="Carried turns">
+          {carried.map((record, index) => (
+            <li key={index}>{record}</li>
+          ))}
+        </ol>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+const whole = new Intl.NumberFormat('en-US');
+const short = new Intl.NumberFormat('en-US', { notation: 'compact' });
+
+export const count = (amount: number, noun: string): string =>
+  `${whole.format(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+
+export const compact = (amount: number): string => short.format(amount).replace('K', 'k');
+
+export function splitPath(path: string): { name: string; folder: string } {
+  const cut = path.lastIndexOf('/', path.length - 2);
+  return { name: path.slice(cut + 1), folder: path.slice(0, Math.max(0, cut)) };
+}

@@ -1,0 +1,67 @@
+import { type KeyboardEvent, type ReactElement, useId, useState } from 'react';
+import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { Decision } from '../../../src/routing/decision';
+import type { Route } from '../../../src/routing/spec';
+import { Button } from '../../shared/Button';
+import { postAndRefocus } from '../composer/draft';
+import { fold, unfold } from '../composer/folded-text';
+import { save, saved } from '../host';
+import { Picker } from '../parts/Picker';
+import { ROUTES } from './wording';
+
+const SEND_LABELS: Record<Route, string> = {
+  act: 'Send brief',
+  passthrough: 'Send original',
+  answer: 'Get an answer',
+  clarify: 'Ask me first',
+};
+const ROUTE_OPTIONS = (Object.keys(ROUTES) as Route[]).map((value) => ({ value, label: ROUTES[value].word }));
+
+export function Review({ card, decision }: { card: TurnCard; decision: Decision }): ReactElement {
+  const [edited] = useState(() => (saved()?.cardId === card.id ? saved()?.brief : undefined));
+  const [brief, setBrief] = useState(() => fold(edited ?? decision.forward ?? card.prompt));
+  const [route, setRoute] = useState(edited === undefined ? decision.route : 'act');
+  const briefId = useId();
+  // One request never gets a second question.
+  const options = ROUTE_OPTIONS.filter(({ value }) => value !== 'clarify' || !card.clarification);
+
+  const approve = (as: Route): void =>
+    postAndRefocus({ type: 'approve', cardId: card.id, route: as, brief: unfold(brief) });
+
+  function edit(text: string): void {
+    setBrief({ ...brief, text });
+    setRoute('act');
+    save({ cardId: card.id, brief: unfold({ ...brief, text }) });
+  }
+
+  function sendOnControlEnter(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.nativeEvent.isComposing) approve(route);
+  }
+
+  return (
+    <div className="review stack">
+      <div className="line">
+        <label className="grow" htmlFor={briefId}>
+          Brief
+        </label>
+        <Picker label="Route" icon={ROUTES[route].icon} value={route} options={options} onChoose={setRoute} />
+      </div>
+      <textarea
+        id={briefId}
+        rows={5}
+        value={brief.text}
+        onChange={({ target }) => edit(target.value)}
+        onKeyDown={sendOnControlEnter}
+      />
+      <div className="actions">
+        <Button kind="primary" disabled={route === 'act' && brief.text.trim() === ''} onClick={() => approve(route)}>
+          {SEND_LABELS[route]}
+        </Button>
+        {route !== 'passthrough' && <Button onClick={() => approve('passthrough')}>{SEND_LABELS.passthrough}</Button>}
+        <Button kind="quiet" onClick={() => postAndRefocus({ type: 'cancel', cardId: card.id })}>
+          Cancel
+        </Button>
+      </div>
+    </div>
+  );
+}

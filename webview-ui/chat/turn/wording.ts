@@ -1,0 +1,29 @@
+import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { Route } from '../../../src/routing/spec';
+
+export const ROUTES: Record<Route, { word: string; icon: string }> = {
+  act: { word: 'Act', icon: 'zap' },
+  passthrough: { word: 'Passthrough', icon: 'arrow-right' },
+  clarify: { word: 'Clarify', icon: 'question' },
+  answer: { word: 'Answer', icon: 'comment' },
+};
+
+export function phaseText({ phase, agentName }: TurnCard): string {
+  const agent = agentName ?? 'The agent';
+  return {
+    routing: 'Routing…',
+    asking: 'Waiting for your answer',
+    review: 'Waiting for your review',
+    queued: 'Queued until the current turn ends',
+    running: `${agent} is running…`,
+    waiting: `${agent} is waiting for approval`,
+    verifying: 'Running the tests…',
+    answered: 'Answered by the small model',
+    finished: `${agent} finished`,
+    failed: `${agent} failed`,
+    interrupted: `${agent} was interrupted`,
+    unsent: 'Not sent',
+  }[phase];
+}
+
+export const isWorking = ({ phase }: TurnCard): boolean => ['running', 'waiting', 'verifying'].includes(phase);
