@@ -15,7 +15,7 @@ import {
 import { claudeHookConfig } from './claude/hook-config';
 import { codexHookConfig } from './codex/hook-config';
 import { hasEntries, withEntries, withoutEntries } from './hook-entries';
-import { type HookConfig, type HookScope, REMOVAL_STAMP } from './hook-runtime';
+import { type HookConfig, type HookScope, type Obstacle, REMOVAL_STAMP } from './hook-runtime';
 import { AGENT_NAMES } from './installed';
 import type { AgentId } from './turn';
 
@@ -62,16 +62,16 @@ export function entriesIn(file: HookFile, text: string | null): 'none' | 'curren
 }
 
 /** Why the agent will skip this file altogether, although we can edit it. */
-export function whyIgnored({ agent, path }: HookFile, text: string): string | null {
+export function whyIgnored({ agent, path }: HookFile, text: string): Obstacle | null {
   const ignores = `${AGENT_NAMES[agent]} ignores ${path}`;
   if (text.startsWith('\uFEFF') && !CONFIGS[agent].acceptsByteOrderMark) {
-    return `${ignores} because it starts with a byte order mark. Save it as UTF-8 without one.`;
+    return { detail: `${ignores} because it starts with a byte order mark.`, fix: 'Save it as UTF-8 without one.' };
   }
   try {
     JSON.parse(text.trim());
     return null;
   } catch {
-    return `${ignores} while it has comments or trailing commas. Take them out.`;
+    return { detail: `${ignores} while it has comments or trailing commas.`, fix: 'Take them out.' };
   }
 }
 

@@ -15,6 +15,12 @@ export interface HookConfig {
   acceptsByteOrderMark: boolean;
 }
 
+/** Why an agent will not run an installed hook, and what the user can do about it. */
+export interface Obstacle {
+  detail: string;
+  fix: string;
+}
+
 /** Names the installed files, and so marks an entry in an agent's configuration as ours. */
 const NAME = 'promptpilot-hook';
 const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(sh|cmd)\\b`);

@@ -11,7 +11,7 @@ import {
   whyIgnored,
 } from '../agents/hook-file';
 import { type HookRuntime, installRuntime, isRuntimeInstalled } from '../agents/hook-launcher';
-import { type HookScope, runtimePaths } from '../agents/hook-runtime';
+import { type HookScope, type Obstacle, runtimePaths } from '../agents/hook-runtime';
 import { AGENT_NAMES, findProgram } from '../agents/installed';
 import type { AgentId } from '../agents/turn';
 import { messageOf } from '../workspace/errors';
@@ -36,7 +36,7 @@ export interface HookResult {
 
 /** One configuration file that holds our entries, or that cannot be read. */
 export type FoundHook = { scope: HookScope } & (
-  | { state: 'current' | 'outdated'; file: HookFile; ignored: string | null }
+  | { state: 'current' | 'outdated'; file: HookFile; ignored: Obstacle | null }
   | { state: 'unreadable'; problem: string }
 );
 
@@ -44,11 +44,12 @@ export async function installHooks(request: HookRequest & { runtime: HookRuntime
   await installRuntime(request.runtime, request.env);
   return forEachAgent(request, async (file) => {
     const changed = await addEntries(file);
+    const obstacle = whyIgnored(file, (await readHookFile(file)) ?? '') ?? (await missingApproval(file, request));
     const name = AGENT_NAMES[file.agent];
     return {
       outcome: changed ? 'installed' : 'unchanged',
       message: changed ? `Installed the ${name} hook in ${file.path}.` : `The ${name} hook is already in ${file.path}.`,
-      nextStep: whyIgnored(file, (await readHookFile(file)) ?? '') ?? (await approvalStep(file, request)),
+      nextStep: obstacle && `${obstacle.detail} ${obstacle.fix}`,
     };
   });
 }
@@ -117,10 +118,9 @@ function nameOf(agent: AgentId, file: HookFile | undefined): string {
   return file?.path ?? `the ${AGENT_NAMES[agent]} configuration`;
 }
 
-async function approvalStep(file: HookFile, { folder, env }: HookRequest): Promise<string | null> {
+async function missingApproval(file: HookFile, { folder, env }: HookRequest): Promise<Obstacle | null> {
   if (file.agent !== 'codex') return null;
   const executable = await findProgram('codex', env);
-  if (!executable) return 'Codex will ask for your one-time approval of the hook when you first start it.';
-  const obstacle = await codexHookObstacle({ executable, folder, commands: [file.command], env });
-  return obstacle && `${obstacle.detail} ${obstacle.fix}`;
+  if (executable) return codexHookObstacle({ executable, folder, commands: [file.command], env });
+  return { detail: 'Codex is not on PATH.', fix: 'When you first start it, give the hook its one-time approval.' };
 }

@@ -35,14 +35,10 @@ export function saveOutput(
     writeFileSync(paths.raw, texts.raw, { mode: OWNER_ONLY_FILE });
     if (texts.sent !== null) writeFileSync(paths.sent, texts.sent, { mode: OWNER_ONLY_FILE });
   } catch (error) {
-    discardOutput(stateFolder, id);
+    for (const path of Object.values(paths)) rmSync(path, { force: true });
     throw error;
   }
   if (texts.raw.length >= LARGE_OUTPUT_BYTES) rmSync(join(folder, PRUNED_STAMP), { force: true });
-}
-
-export function discardOutput(stateFolder: string, id: string): void {
-  for (const path of Object.values(savedOutputPaths(stateFolder, id))) rmSync(path, { force: true });
 }
 
 /** Deletes what has expired, and the oldest files past the size cap. Cheap to call often: it mostly does nothing. */

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import * as z from 'zod';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
+import type { Obstacle } from '../hook-runtime';
 
 const TIMEOUT_MS = 20_000;
 const LIST_ID = 2;
@@ -24,7 +25,7 @@ export interface TrustQuery {
 }
 
 /** What stops Codex from running our hook and what the user can do about it, or null if it will run. */
-export async function codexHookObstacle(query: TrustQuery): Promise<{ detail: string; fix: string } | null> {
+export async function codexHookObstacle(query: TrustQuery): Promise<Obstacle | null> {
   const start = `Start \`codex\` in ${query.folder}`;
   const approve = 'approve the PromptPilot hook under "Hooks need review".';
   let listing: z.infer<typeof Listing>;
