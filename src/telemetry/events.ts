@@ -9,6 +9,7 @@ export const TurnEvent = Stamp.extend({
   type: z.literal('turn'),
   source: z.enum(['editor', 'cli', 'terminal']),
   sessionId: z.string(),
+  /** From the prompt to this event, which is written when the turn ends. */
   milliseconds: z.number(),
   prompt: z.string(),
   clarification: z.object({ question: z.string(), answer: z.string() }).nullable(),
@@ -72,6 +73,16 @@ export const CompressionEvent = Stamp.extend({
   baselineBytes: z.number(),
   /** What it receives with us, the notice included. */
   sentBytes: z.number(),
+  /** How the sent text was made, so that a replay can make it again. The notice ends the compressor's part. */
+  recipe: z
+    .object({
+      maxBytes: z.number(),
+      /** Lines of ours before the compressor's text. */
+      openingLines: z.number(),
+      /** The characters that `bothEnds` was allowed, or null if it was not applied. */
+      cutTo: z.number().nullable(),
+    })
+    .optional(),
 });
 export type CompressionEvent = z.infer<typeof CompressionEvent>;
 
