@@ -27,6 +27,8 @@ export interface HookFile {
   agent: AgentId;
   scope: HookScope;
   path: string;
+  /** The file's folder, or in a linked worktree its namesake there, without which Codex does not look for the file. */
+  localFolder: string;
   /** The command that our entries should hold. It is worked out here and never taken from the file. */
   command: string;
   /** Our own folder for the backup, outside the repository. */
@@ -36,11 +38,13 @@ export interface HookFile {
 export async function hookFile(agent: AgentId, wanted: HookScope, folder: string, env: Environment): Promise<HookFile> {
   const config = CONFIGS[agent];
   const globalPath = config.globalFile(env);
-  const path = wanted === 'global' ? globalPath : await config.workspaceFile(projectRoot(folder, env), env);
+  const root = projectRoot(folder, env);
+  const path = wanted === 'global' ? globalPath : await config.workspaceFile(root, env);
   // The two are one file when the workspace is the user's home.
   const scope = path === globalPath ? 'global' : 'workspace';
   const records = scope === 'global' ? homeFolder(env) : stateFolder(workspaceOf(path), env);
-  return { agent, scope, path, command: config.command(scope, env), records };
+  const localFolder = scope === 'global' ? dirname(path) : join(root, basename(dirname(path)));
+  return { agent, scope, path, localFolder, command: config.command(scope, env), records };
 }
 
 /** Null when there is no such file. */
@@ -57,7 +61,7 @@ export async function readHookFile({ path, scope }: HookFile): Promise<string | 
 
 /** `outdated` entries are ours, but incomplete or made for another machine or home folder. */
 export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'outdated' {
-  if (text === null || !hasEntries(text)) return 'none';
+  if (text === null || !hasEntries(text) || !existsSync(file.localFolder)) return 'none';
   return installedText(file, text) === text ? 'current' : 'outdated';
 }
 
@@ -79,7 +83,8 @@ export function whyIgnored({ agent, path }: HookFile, text: string): Obstacle | 
 export async function addEntries(file: HookFile): Promise<boolean> {
   const found = await readHookFile(file);
   const text = installedText(file, found ?? '');
-  if (text === found) return false;
+  const madeFolder = (await mkdir(file.localFolder, { recursive: true })) !== undefined;
+  if (text === found) return madeFolder;
   if (found === null) {
     await rm(backupPath(file), { force: true });
     await mkdir(dirname(file.path), { recursive: true });
@@ -124,10 +129,12 @@ async function write({ path }: HookFile, text: string): Promise<void> {
   await writeFileAtomic(path, text);
 }
 
-async function deleteFile({ path, scope }: HookFile): Promise<void> {
+async function deleteFile({ path, localFolder, scope }: HookFile): Promise<void> {
   await rm(path);
-  const folder = dirname(path);
-  if (scope === 'workspace' && !isLink(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
+  if (scope === 'global') return;
+  for (const folder of [dirname(path), localFolder]) {
+    if (existsSync(folder) && !isLink(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
+  }
 }
 
 /** A repository can hold links. They may lead to a file of the same name inside it, and nowhere else. */

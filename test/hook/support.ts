@@ -1,0 +1,101 @@
+// Drives the built hook through its installed command, with the payloads that the agents send.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { noticedOutputs } from '../../src/compress/notice';
+import { installHooks } from '../../src/pilot/hooks';
+import { TelemetryEvent } from '../../src/telemetry/events';
+import { faultsSince } from '../../src/telemetry/faults';
+import { dayFiles } from '../../src/telemetry/log-files';
+import { savedOutputPaths } from '../../src/telemetry/saved-output';
+import { stateFolder } from '../../src/workspace/state-folder';
+import { repositoryRoot } from '../support/sandbox';
+
+export const runtime = { nodePath: process.execPath, hookScript: join(repositoryRoot, 'dist', 'hook.cjs') };
+export const CONFIG_FILES = { claude: '.claude/settings.local.json', codex: '.codex/hooks.json' };
+export const ASSERTION = 'E       AssertionError: assert 41 == 42';
+
+export const requestFor = (box, options = {}) => ({
+  folder: box.project,
+  agents: ['claude', 'codex'],
+  global: false,
+  env: box.env,
+  runtime,
+  ...options,
+});
+export const install = (box, options = {}) => installHooks(requestFor(box, options));
+
+export function commandOf(box, agent, path = join(box.project, CONFIG_FILES[agent])) {
+  return JSON.parse(readFileSync(path, 'utf8')).hooks.PostToolUse.at(-1).hooks[0].command;
+}
+
+/** The output of `pytest -v`, about 75 bytes for each test. */
+export function pytestRun(tests, { failing = false } = {}) {
+  const bar = (title) => `${'='.repeat(25)} ${title} ${'='.repeat(25)}`;
+  const passed = Array.from(
+    { length: tests },
+    (_, index) => `tests/test_prices.py::test_rounds_case_${index} PASSED`.padEnd(68) + `[${index % 100}%]`,
+  );
+  const failure = [
+    'tests/test_prices.py::test_total FAILED [100%]',
+    bar('FAILURES'),
+    `${'_'.repeat(25)} test_total ${'_'.repeat(25)}`,
+    '>       assert total() == 42',
+    ASSERTION,
+    'tests/test_prices.py:9: AssertionError',
+  ];
+  const totals = bar(`${failing ? '1 failed, ' : ''}${tests} passed in 1.20s`);
+  return `${[bar('test session starts'), ...passed, ...(failing ? failure : []), totals].join('\n')}\n`;
+}
+
+export function claudePayload(box, stdout, { command = 'pytest -v', cwd = box.project, ...response } = {}) {
+  return {
+    session_id: 'session-1',
+    cwd,
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Bash',
+    tool_input: { command },
+    tool_use_id: 'toolu_1',
+    tool_response: { stdout, stderr: '', interrupted: false, isImage: false, ...response },
+  };
+}
+
+let calls = 0;
+
+/** Also writes the call to the rollout: as a direct call, or with `script` in code mode. */
+export function codexPayload(box, output, { command = 'pytest -v', exitCode = 1, script = null, whole = output } = {}) {
+  const id = `call_${++calls}`;
+  const rollout = join(box.root, 'rollout.jsonl');
+  const rows = [
+    { type: 'task_started' },
+    script
+      ? { type: 'custom_tool_call', call_id: `script_${calls}`, input: script }
+      : { type: 'function_call', call_id: id },
+    { type: 'item_completed', item: { id, exit_code: exitCode, aggregated_output: whole } },
+  ];
+  appendFileSync(rollout, rows.map((payload) => `${JSON.stringify({ payload })}\n`).join(''));
+  return { ...claudePayload(box, '', { command }), transcript_path: rollout, tool_use_id: id, tool_response: output };
+}
+
+export async function runCommand(box, command, payload, { env = {}, cwd = box.project, shell = '/bin/sh' } = {}) {
+  const child = spawn(shell, ['-c', command], { cwd, env: { ...box.env, CLAUDE_PROJECT_DIR: box.project, ...env } });
+  // A hook whose target is gone does not read its input.
+  child.stdin.on('error', () => {});
+  child.stdin.end(typeof payload === 'string' ? payload : JSON.stringify(payload));
+  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return { code, stdout, stderr };
+}
+
+export const SILENCE = { code: 0, stdout: '', stderr: '' };
+
+export const stateOf = (box) => stateFolder(box.project, box.env);
+export const faultsOf = (box) => faultsSince(stateOf(box), new Date(0)).map(({ message }) => message);
+export const originalOf = (box, sent) =>
+  readFileSync(savedOutputPaths(stateOf(box), noticedOutputs(sent)[0]).raw, 'utf8');
+
+export function eventsOf(box) {
+  const lines = dayFiles(stateOf(box)).flatMap(({ path }) => readFileSync(path, 'utf8').split('\n').filter(Boolean));
+  return lines.map((line) => TelemetryEvent.parse(JSON.parse(line)));
+}
