@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { messageOf } from '../workspace/errors';
 import type { Environment } from '../workspace/state-folder';
 import { PROVIDERS, type Provider } from './providers';
@@ -24,13 +23,13 @@ export interface KeySources {
 }
 
 export function findKeys({ env, stored, dotenvFolder, warn }: KeySources): ApiKeys {
-  const dotenv = dotenvFolder ? readDotenv(join(dotenvFolder, '.env'), warn) : {};
+  const dotenv = dotenvFolder ? readDotenv(join(dotenvFolder, '.env'), warn) : '';
   const find = (provider: Provider): ApiKey | null => {
     const { keyVariable } = PROVIDERS[provider];
     return (
       keyFrom('secret storage', stored?.[provider]) ??
       keyFrom('the environment', env[keyVariable]) ??
-      keyFrom('.env', dotenv[keyVariable])
+      keyFrom('.env', assignedValue(dotenv, keyVariable))
     );
   };
   return { anthropic: find('anthropic'), openai: find('openai') };
@@ -41,13 +40,19 @@ function keyFrom(source: ApiKey['source'], text: string | null | undefined): Api
   return value ? { value, source } : null;
 }
 
-function readDotenv(path: string, warn: KeySources['warn']): Environment {
+/** The last assignment wins. Node 20's `parseEnv` loses a variable that follows a stray line or a line of blanks. */
+function assignedValue(dotenv: string, variable: string): string | undefined {
+  const assignment = new RegExp(`^[ \\t]*(?:export[ \\t]+)?${variable}[ \\t]*=[ \\t]*["']?([^"'#\\r\\n]*)`, 'gm');
+  return [...dotenv.matchAll(assignment)].at(-1)?.[1];
+}
+
+function readDotenv(path: string, warn: KeySources['warn']): string {
   try {
     // A Python virtual environment may be called .env too.
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
-    return parseEnv(new TextDecoder().decode(readFileSync(path)));
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return '';
+    return new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     warn?.(`No API key was taken from ${path}: ${messageOf(error)}`);
-    return {};
+    return '';
   }
 }

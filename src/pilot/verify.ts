@@ -1,0 +1,147 @@
+// Runs the project's tests after a turn. The exit code is the verdict; no model is involved.
+import { type FileHandle, open } from 'node:fs/promises';
+import { delimiter, join, resolve } from 'node:path';
+import { quote } from 'shell-quote';
+import { findProgram } from '../agents/installed';
+import { compress } from '../compress/compress';
+import { messageOf } from '../workspace/errors';
+import { inScratchFolder, runProgram } from '../workspace/run-program';
+import type { Environment } from '../workspace/state-folder';
+import { detectTestRunner } from '../workspace/test-runner';
+
+export interface TestRequest {
+  folder: string;
+  /** The user's own command line, or null to detect the runner. */
+  command: string | null;
+  /** Relative to `folder`. */
+  filesChanged: string[];
+  timeoutSeconds: number;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+export interface TestResult {
+  status: 'passed' | 'failed' | 'not-run';
+  /** Null when no runner was found. */
+  command: string | null;
+  detail: string;
+  /** Compressed, and small enough to send to the agent. */
+  output: string;
+}
+
+interface Launch {
+  command: string;
+  file: string;
+  args: string[];
+  shell: boolean;
+}
+
+const MAX_READ_BYTES = 8 * 2 ** 20;
+const MAX_SENT_BYTES = 16_000;
+/** A timer cannot wait much longer than 24 days, and nobody waits for more than one. */
+const LONGEST_TIMEOUT_SECONDS = 86_400;
+
+/** From POSIX shells and from cmd.exe. */
+const COMMAND_NOT_FOUND = [127, 9009];
+const PYTEST_NO_TESTS = 5;
+const NO_PYTEST = /^\S.{0,300}: No module named pytest$/m;
+const NO_TEST_FILES = /^(Error: )?No test(s| files) found/m;
+
+/** Throws only when `signal` aborts. */
+export async function runTests(request: TestRequest): Promise<TestResult> {
+  const launch = await launchFor(request);
+  if ('status' in launch) return launch;
+  try {
+    return await inScratchFolder(request.env, (scratch) => run(launch, request, join(scratch, 'output')));
+  } catch (error) {
+    request.signal.throwIfAborted();
+    return { status: 'not-run', command: launch.command, detail: messageOf(error), output: '' };
+  }
+}
+
+async function launchFor({ folder, command, filesChanged, env }: TestRequest): Promise<Launch | TestResult> {
+  if (command?.trim()) return { command: command.trim(), file: command, args: [], shell: true };
+  const runner = await detectTestRunner(folder, filesChanged);
+  if (!runner) {
+    return { status: 'not-run', command: null, detail: 'No test runner was found. Set a test command.', output: '' };
+  }
+  const { program, args, localFolders } = runner;
+  const localPath = localFolders.map((local) => resolve(folder, local)).join(delimiter);
+  const file = (await findProgram(program, { ...env, PATH: localPath })) ?? (await findProgram(program, env));
+  const line = quote([program, ...args]);
+  if (file) return { command: line, file, args, shell: false };
+  return {
+    status: 'not-run',
+    command: line,
+    detail: `${program} is not on PATH. Install it, or set a test command.`,
+    output: '',
+  };
+}
+
+async function run(
+  { command, file, args, shell }: Launch,
+  request: TestRequest,
+  outputPath: string,
+): Promise<TestResult> {
+  const { folder, env, timeoutSeconds } = request;
+  const deadline = AbortSignal.timeout(Math.ceil(Math.min(timeoutSeconds, LONGEST_TIMEOUT_SECONDS) * 1000));
+  const signal = AbortSignal.any([request.signal, deadline]);
+  // A file, so that any amount of output costs no memory and a server left running cannot hold a pipe open.
+  const log = await open(outputPath, 'a+');
+  try {
+    const { exitCode } = await runProgram(file, args, { cwd: folder, env, signal, shell, outputFile: log.fd });
+    request.signal.throwIfAborted();
+    const raw = await readEnd(log);
+    const output = lastPart(compress({ command, output: raw, exitCode, maxBytes: MAX_SENT_BYTES }).text);
+    if (!deadline.aborted) return { ...verdict(command, exitCode, raw), command, output };
+    return {
+      status: 'failed',
+      command,
+      output,
+      detail: `Stopped after ${timeoutSeconds} s. A test hangs, or the timeout is too short.`,
+    };
+  } finally {
+    await log.close();
+  }
+}
+
+function verdict(command: string, exitCode: number | null, output: string): Pick<TestResult, 'status' | 'detail'> {
+  if (exitCode === null) return { status: 'failed', detail: 'The tests were ended by a signal.' };
+  if (COMMAND_NOT_FOUND.includes(exitCode) || (exitCode !== 0 && isAllThatWasSaid(NO_PYTEST, output))) {
+    return { status: 'not-run', detail: 'The test runner is not installed. Install it, or correct the test command.' };
+  }
+  if (foundNoTests(command, exitCode, output)) return { status: 'not-run', detail: 'The runner found no tests.' };
+  return { status: exitCode === 0 ? 'passed' : 'failed', detail: `Exit code ${exitCode}.` };
+}
+
+function foundNoTests(command: string, exitCode: number, output: string): boolean {
+  if (exitCode === PYTEST_NO_TESTS && /\bpytest\b/.test(command + output.slice(0, 1000))) return true;
+  if (exitCode !== 0) return isAllThatWasSaid(NO_TEST_FILES, output);
+  const reportsNone = /\[no test files\]$|^running 0 tests$|^[#ℹ] tests 0$/m.test(output);
+  return reportsNone && !/^ok\s|^running [1-9]|^[#ℹ] tests [1-9]|\b[1-9]\d{0,6} pass/m.test(output);
+}
+
+/** In a longer output such a line is more likely to come from a failing test. */
+function isAllThatWasSaid(message: RegExp, output: string): boolean {
+  return output.length < 1500 && message.test(output) && !/\bfail(ed|ing)\b|^not ok /im.test(output);
+}
+
+async function readEnd(log: FileHandle): Promise<string> {
+  const { size } = await log.stat();
+  const position = Math.max(0, size - MAX_READ_BYTES);
+  const { buffer } = await log.read({ buffer: Buffer.alloc(size - position), position });
+  return textFromCut(buffer);
+}
+
+/** The compressor leaves output that it does not know whole. Runners put their summary last. */
+function lastPart(text: string): string {
+  const bytes = Buffer.from(text);
+  if (bytes.length <= MAX_SENT_BYTES) return text;
+  const end = textFromCut(bytes.subarray(-MAX_SENT_BYTES));
+  return `[Earlier output is left out.]\n${end.replace(/^.*\n(?=.)/, '')}`;
+}
+
+/** The cut may have landed inside a character. */
+function textFromCut(bytes: Buffer): string {
+  return bytes.toString().replace(/^\uFFFD+/, '');
+}
