@@ -45,14 +45,23 @@ export function findFacts(text: string): Fact[] {
     const inner = quoted.slice(1, -1).trim();
     if (inner !== '') facts.push({ kind: kindOf(inner) ?? (quoted.startsWith('`') ? 'code' : 'quote'), text: inner });
   }
-  for (const [raw] of prose.replace(QUOTED, ' ').matchAll(WORD)) {
-    const word = raw.length > MAX_WORD_CHARS ? raw : withoutPunctuation(raw);
-    const kind = word.length > MAX_WORD_CHARS ? 'code' : kindOf(word);
+  for (const { word, kind } of namesAndWords(prose.replace(QUOTED, ' '))) {
     if (kind) facts.push({ kind, text: word });
   }
   for (const { kind, start, end } of pasted) facts.push({ kind, text: text.slice(start, end) });
   for (const constraint of findConstraints(text)) facts.push({ kind: 'constraint', text: constraint });
   return [...new Map(facts.map((fact) => [fact.text, fact])).values()];
+}
+
+/** Every word with its position; `kind` is null for an ordinary one. */
+export function* namesAndWords(prose: string): Iterable<{ word: string; kind: Fact['kind'] | null; at: number }> {
+  for (const { 0: raw, index } of prose.matchAll(WORD)) {
+    if (raw.length > MAX_WORD_CHARS) yield { word: raw, kind: 'code', at: index };
+    else {
+      const word = withoutPunctuation(raw);
+      yield { word, kind: kindOf(word), at: index + raw.indexOf(word) };
+    }
+  }
 }
 
 /** The file or folder that a fact names, without its `@`, line number or test name. */

@@ -1,0 +1,50 @@
+// Faults that show without comparing meanings: the text is cut off, translated, or a reply instead of a rewrite.
+import { anyOf } from '../../session/clauses';
+import { findPasted, ownWords } from '../../session/pasted-text';
+import { isEnglish } from '../offline/language';
+
+const ENDS_MID_SENTENCE = new RegExp(
+  `(?:[,:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should")})$`,
+  'i',
+);
+const SPEAKS_AS_THE_ASSISTANT = new RegExp(
+  `(?:^|[.!\\n] ?)${anyOf(`
+    sure certainly of_course absolutely sorry done as_an_ai here(?:'s|_is|_are) i(?:'ve|'ll|'m|_have|_will|_am|_can|_cannot|_would|_\\w+ed) let_me
+    you_(?:can|could|should|need|might) to_(?:fix|do)_this (?:this|that|it)_(?:happens|is_because) the_(?:user|developer)_(?:wants|asks|is_asking)
+    (?:rewritten|improved)_prompt
+  `)}\\b`,
+  'gi',
+);
+const SCRIPTS = ['Han', 'Hiragana', 'Hangul', 'Cyrillic', 'Arabic', 'Hebrew', 'Devanagari', 'Thai', 'Greek'].map(
+  (script) => new RegExp(`\\p{Script=${script}}`, 'u'),
+);
+
+export function faultOfForm(typed: string, rewrite: string): string | null {
+  if (rewrite === '') return 'The rewrite was empty.';
+  if (isCutOff(typed, rewrite)) return 'The rewrite was cut off.';
+  const [before, after] = [ownWords(typed), ownWords(rewrite)];
+  const isTranslated =
+    SCRIPTS.some((script) => script.test(before) !== script.test(after)) || isEnglish(before) !== isEnglish(after);
+  if (isTranslated) return 'The rewrite was in another language.';
+  const speaks = after
+    .match(SPEAKS_AS_THE_ASSISTANT)
+    ?.some((phrase) => !before.toLowerCase().includes(phrase.toLowerCase().replace(/^\W+/, '')));
+  const asksBack = /[??]/.test(after) && !/[??]|^(?:why|how|what|where|which)\b/i.test(before);
+  return speaks || asksBack ? 'The model replied to the prompt instead of rewriting it.' : null;
+}
+
+function isCutOff(typed: string, rewrite: string): boolean {
+  const count = (text: string, mark: string) => text.split(mark).length - 1;
+  const isOpen = (text: string) =>
+    count(text, '`') % 2 === 1 || count(text, '"') % 2 === 1 || count(text, '(') > count(text, ')');
+  if (isOpen(rewrite) && !isOpen(typed)) return true;
+  const lastWord = /[\p{L}\p{N}]*$/u.exec(rewrite.slice(-40))?.[0].toLowerCase() ?? '';
+  const original = typed.trimEnd().toLowerCase();
+  if (original.endsWith(rewrite.slice(-8).toLowerCase()) || findPasted(rewrite).at(-1)?.end === rewrite.length)
+    return false;
+  const endsMidWord =
+    /^[a-z]+$/.test(lastWord) &&
+    new RegExp(`\\b${lastWord}[a-z]`).test(original) &&
+    !new RegExp(`\\b${lastWord}s?\\b`).test(original);
+  return endsMidWord || ENDS_MID_SENTENCE.test(rewrite.slice(-20));
+}

@@ -1,0 +1,157 @@
+// Checks a rewrite against what was typed. It restores what it safely can; anything else means passthrough.
+import { findConstraints } from '../../session/constraint-wording';
+import { findPasted, ownWords } from '../../session/pasted-text';
+import type { FileIndex } from '../../workspace/file-index';
+import type { Fact } from '../decision';
+import { pinToBrief } from '../offline/brief';
+import { isEnglish } from '../offline/language';
+import { findFacts, pathIn } from './facts';
+import { faultInOtherLanguage, sharedPart } from './foreign';
+import { faultOfForm } from './form';
+import {
+  type Comparison,
+  changedNumber,
+  droppedOrInvented,
+  flipped,
+  lostRestrictions,
+  opposite,
+  type Reading,
+  swapped,
+} from './meaning';
+import { statementsOf } from './stance';
+import { alignSpelling, keysOf, type Term, termsOf } from './terms';
+
+/** The comparison weighs terms against each other, so its cost grows faster than the text. */
+const MAX_COMPARED_CHARS = 12_000;
+const MAX_FACTS = 300;
+
+export interface Rewrite {
+  typed: string;
+  rewrite: string;
+  /** Earlier turns and standing constraints. What a rewrite takes from them is not invented. */
+  memory: string[];
+  files: FileIndex | null;
+}
+
+export interface Guarded {
+  /** What to forward, or null to pass the typed prompt through. */
+  text: string | null;
+  /** Each is in the text that is forwarded. */
+  facts: Fact[];
+  corrections: string[];
+}
+
+export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarded {
+  const facts = findFacts(typed);
+  const refuse = (fault: string): Guarded => ({ text: null, facts, corrections: [fault] });
+  if (rewrite.trim() === typed.trim()) return { text: rewrite, facts, corrections: [] };
+  const isTooLong = [typed, rewrite].some((text) => ownWords(text).replaceAll('\n', '').length > MAX_COMPARED_CHARS);
+  if (isTooLong || facts.length > MAX_FACTS) return refuse('The rewrite was too long to check.');
+
+  const remembered = memory.join('\n');
+  const early = faultOfForm(typed, rewrite.trim()) ?? inventedFact(rewrite, `${typed}\n${remembered}`, files);
+  if (early) return refuse(early);
+
+  const english = isEnglish(ownWords(typed));
+  const reversal = english ? flipped(compare(typed, rewrite, remembered)) : null;
+  if (reversal) return refuse(reversal);
+
+  const pastes = facts.filter((fact) => isPaste(fact, typed) && !holds(rewrite, fact));
+  const constraints = english ? lostConstraints(typed, rewrite, facts) : lostForeignConstraints(rewrite, facts);
+  const text = pinToBrief([rewrite, ...pastes.map((paste) => paste.text)].join('\n\n'), { constraints, files: [] });
+
+  const lost = facts.find(
+    (fact) => fact.kind !== 'constraint' && !(english && fact.kind === 'number') && !holds(text, fact),
+  );
+  if (lost) return refuse(`The rewrite lost or changed ${excerpt(lost.text)}.`);
+  const fault = english ? faultOfMeaning(compare(typed, text, remembered)) : faultInOtherLanguage(typed, text);
+  if (fault) return refuse(fault);
+
+  const corrections = [
+    ...pastes.map(
+      ({ kind }) => `Restored the pasted ${kind === 'trace' ? 'output' : 'code'}, which the rewrite left out.`,
+    ),
+    ...constraints.map((constraint) => `Restored ${excerpt(constraint)}, which the rewrite left out.`),
+  ];
+  return { text, facts: factsAsForwarded(facts, text), corrections };
+}
+
+function compare(typed: string, rewrite: string, remembered: string): Comparison {
+  const [before, after] = [termsOf(typed), termsOf(rewrite)];
+  alignSpelling(before, after);
+  const read = (text: string, terms: Term[]): Reading => {
+    const names = terms.filter(({ kind }) => kind === 'name').map(({ word }) => word);
+    const pastes = findPasted(text).map(({ start, end }) => text.slice(start, end));
+    const keys = keysOf([...names, ...pastes].join(' '));
+    for (const { key } of terms) keys.add(key);
+    return { terms, statements: statementsOf(text, terms), keys };
+  };
+  return { typed: read(typed, before), rewrite: read(rewrite, after), remembered: keysOf(remembered) };
+}
+
+function faultOfMeaning(comparison: Comparison): string | null {
+  const [lost] = lostRestrictions(comparison);
+  if (lost) return `The rewrite lost "${lost.terms.map(({ word }) => word).join(' ')}".`;
+  return changedNumber(comparison) ?? opposite(comparison) ?? swapped(comparison) ?? droppedOrInvented(comparison);
+}
+
+function lostConstraints(typed: string, rewrite: string, facts: Fact[]): string[] {
+  const positions = lostRestrictions(compare(typed, rewrite, '')).map(({ terms }) => terms.at(-1)?.at ?? -1);
+  const covers = (text: string, at: number) => at >= typed.indexOf(text) && at < typed.indexOf(text) + text.length;
+  return facts
+    .filter(({ kind, text }) => kind === 'constraint' && positions.some((at) => covers(text, at)))
+    .map(({ text }) => text);
+}
+
+function lostForeignConstraints(rewrite: string, facts: Fact[]): string[] {
+  const stated = findConstraints(rewrite).join(' ');
+  return facts
+    .filter(({ kind, text }) => kind === 'constraint' && sharedPart(text, stated) < 0.6)
+    .map(({ text }) => text);
+}
+
+function isPaste({ kind, text }: Fact, typed: string): boolean {
+  return kind === 'trace' || (kind === 'code' && !typed.includes(`\`${text}\``));
+}
+
+/** Whether the text has the fact whole: `user` is not in `user_id`, nor `5` in `15`. */
+function holds(text: string, fact: Fact): boolean {
+  const unfenced = (block: string) => block.replaceAll('\r\n', '\n').replace(/^(?:```|~~~).*\n|\n(?:```|~~~)$/g, '');
+  const [haystack, needle] = [text.replaceAll('\r\n', '\n'), unfenced(fact.text).replace(/(?<=\w)\(\)$/, '')];
+  for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + 1)) {
+    const runsOnBefore = /^\w/.test(needle) && /[\w-]/.test(haystack[at - 1] ?? '');
+    const runsOnAfter =
+      /\w$/.test(needle) && /^(?:\w|[.-]\w)/.test(haystack.slice(at + needle.length, at + needle.length + 2));
+    if (!runsOnBefore && !runsOnAfter) return true;
+  }
+  return false;
+}
+
+function inventedFact(rewrite: string, known: string, files: FileIndex | null): string | null {
+  const lowered = known.toLowerCase();
+  const isKnown = (fact: Fact): boolean => {
+    if (fact.kind === 'constraint' || fact.kind === 'number' || holds(known, fact)) return true;
+    const path = pathIn(fact);
+    if (path !== null && (files?.has(path) || files?.named(path).length)) return true;
+    // Capitals and quotation marks may be put on the user's own words, as in "GitHub" or the "Save" button.
+    const isRespelled = fact.kind === 'quote' || /^[A-Z][a-zA-Z\d]*$|^iOS$|^macOS$/.test(fact.text);
+    return isRespelled && holds(lowered, { ...fact, text: fact.text.toLowerCase() });
+  };
+  const facts = findFacts(rewrite);
+  const invented = facts.length > 2 * MAX_FACTS ? facts.at(-1) : facts.find((fact) => !isKnown(fact));
+  return invented ? `The rewrite added ${excerpt(invented.text)}, which is not in your prompt.` : null;
+}
+
+/** A constraint or number that was faithfully reworded is listed in the words that the agent gets. */
+function factsAsForwarded(facts: Fact[], text: string): Fact[] {
+  const reworded = new Set(facts.filter((fact) => !text.includes(fact.text)).map(({ kind }) => kind));
+  return [
+    ...facts.filter(({ kind }) => !reworded.has(kind)),
+    ...findFacts(text).filter(({ kind }) => reworded.has(kind)),
+  ];
+}
+
+function excerpt(text: string): string {
+  const characters = [...(text.slice(0, 200).split('\n')[0] ?? '')];
+  return `"${characters.slice(0, 80).join('')}${characters.length > 80 ? '…' : ''}"`;
+}
