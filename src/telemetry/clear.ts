@@ -1,10 +1,12 @@
 import { rm } from 'node:fs/promises';
+import { faultLog } from './faults';
 import { logFolder } from './log-files';
 import { savedOutputFolder } from './saved-output';
 
-/** Deletes the log and the saved outputs of one workspace. Its session memory and settings stay. */
+/** Deletes the log, the saved outputs and the hook's faults of one workspace. Its session memory and settings stay. */
 export async function clearTelemetry(stateFolder: string): Promise<void> {
-  for (const folder of [logFolder(stateFolder), savedOutputFolder(stateFolder)]) {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const faults = faultLog(stateFolder);
+  for (const path of [logFolder(stateFolder), savedOutputFolder(stateFolder), faults, `${faults}.old`]) {
+    await rm(path, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { Receipt, receiptFor, receiptLines } from '../../src/telemetry/receipt';
+import { minutesAgo, output, settings, smallCall, turn, usage, useStateFolder, writeLog } from './events';
+
+describe('the receipt', () => {
+  const state = useStateFolder();
+  const NET = 'Net effect (estimate)';
+
+  async function linesFor(changes) {
+    const receipt = Receipt.parse(await receiptFor(turn(changes), { stateFolder: state.folder, settings }));
+    return Object.fromEntries(receiptLines(receipt).map(({ label, value }) => [label, value]));
+  }
+
+  it('measures against what the agent would have seen, less our growth and our model', async () => {
+    const [confirmed, ignored] = [output(), output()];
+    writeLog(state.folder, [confirmed, ignored]);
+    const lines = await linesFor({
+      tokens: { typed: 10, forwarded: 70, context: 40 },
+      smallModelCalls: [smallCall()],
+      corrections: ['Put back a path.'],
+      replacedOutputs: [confirmed.id, confirmed.id],
+    });
+    assert.deepEqual(lines, {
+      Prompt: '~10 tokens typed, ~70 forwarded (+60) · ~40 of memory',
+      'Small model': '500 tokens in, 100 out · $0.0010 · small · 800 ms',
+      Agent: '10,000 tokens in (8,000 cached), 200 out · $0.0380 · large',
+      'Files changed': 'src/retry.ts',
+      'Output removed': '~7,000 tokens saved · 1 output shortened',
+      'Facts kept': '1 of 1 · 1 correction by the guard',
+      [NET]: '~6,300 tokens saved · ~$0.0680 saved',
+    });
+  });
+
+  it('finds an output from the day before', async () => {
+    const yesterday = output({ at: minutesAgo(24 * 60) });
+    writeLog(state.folder, [yesterday, output()]);
+    assert.match((await linesFor({ replacedOutputs: [yesterday.id] }))['Output removed'], /~7,000 tokens saved/);
+  });
+
+  it('shows a loss when our text is longer than the agent’s own preview', async () => {
+    const longer = output({ baselineBytes: 2000, sentBytes: 6000 });
+    writeLog(state.folder, [longer]);
+    const lines = await linesFor({ replacedOutputs: [longer.id] });
+    assert.equal(lines[NET], '~1,000 tokens added · ~$0.0100 extra');
+  });
+
+  it('claims nothing for a shorter prompt', async () => {
+    const lines = await linesFor({ tokens: { typed: 900, forwarded: 100, context: 0 } });
+    assert.equal(lines.Prompt, '~900 tokens typed, ~100 forwarded (-800)');
+    assert.equal(lines[NET], 'none');
+  });
+
+  it('claims nothing for an agent that was not started', async () => {
+    const lines = await linesFor({ status: 'answered', agent: null, agentUsage: null, smallModelCalls: [smallCall()] });
+    assert.equal(lines.Prompt, '~10 tokens typed, nothing forwarded');
+    assert.equal(lines.Agent, 'not started');
+    assert.equal(lines[NET], '~600 tokens added · ~$0.0010 extra');
+  });
+
+  it('says unknown, never 0', async () => {
+    const lines = await linesFor({
+      agentUsage: null,
+      filesChanged: null,
+      smallModelCalls: [smallCall(), smallCall({ usage: null })],
+    });
+    assert.equal(lines.Agent, 'tokens unknown · cost unknown');
+    assert.equal(lines['Small model'], 'tokens unknown · cost unknown · small · 1.6 s');
+    assert.equal(lines['Files changed'], 'unknown');
+    assert.equal(lines[NET], 'unknown');
+  });
+
+  it('works without a log, where only the size of a shortened output is unknown', async () => {
+    const lines = await linesFor({ replacedOutputs: [output().id] });
+    assert.match(lines.Agent, /^10,000 tokens in/);
+    assert.equal(lines['Output removed'], 'tokens unknown · 1 output shortened');
+    assert.equal(lines[NET], 'unknown');
+  });
+
+  it('gives no cost when a subagent’s model has no price', async () => {
+    const lines = await linesFor({ agentUsage: [usage('large', 100, 0, 1), usage('mystery', 50, 0, 2)] });
+    assert.equal(lines.Agent, '150 tokens in, 3 out · no price for mystery · large, mystery');
+  });
+
+  it('marks dollars on a subscription, and charges nothing for a local model', async () => {
+    const local = smallCall({ billing: 'local', usage: usage('llama', 5, 0, 5) });
+    const lines = await linesFor({
+      agentBilling: 'subscription',
+      smallModelCalls: [local],
+      tokens: { typed: 1, forwarded: 1, context: 90 },
+    });
+    assert.match(lines.Agent, /\$0\.0380 \(list-price equivalent\)/);
+    assert.match(lines['Small model'], /\$0\.00 · llama/);
+    assert.equal(lines[NET], '~100 tokens added · ~$0.0009 extra (list-price equivalent)');
+  });
+
+  it('does not round a small cost to nothing', async () => {
+    const lines = await linesFor({ smallModelCalls: [smallCall({ usage: usage('small', 10, 0, 1) })] });
+    assert.match(lines['Small model'], /<\$0\.0001/);
+  });
+});
