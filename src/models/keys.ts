@@ -50,7 +50,9 @@ function readDotenv(path: string, warn: KeySources['warn']): string {
   try {
     // A Python virtual environment may be called .env too.
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return '';
-    return new TextDecoder().decode(readFileSync(path));
+    const text = new TextDecoder().decode(readFileSync(path));
+    if (text.includes('\0')) throw new Error('it is not UTF-8 text. Save it as UTF-8.');
+    return text;
   } catch (error) {
     warn?.(`No API key was taken from ${path}: ${messageOf(error)}`);
     return '';

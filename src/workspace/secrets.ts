@@ -4,7 +4,8 @@ const NAME =
   '(?:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|secret|token|(?:api|access|private|secret|account|signing|encryption|master)[_-]?key)';
 /** A value that stands for a secret without being one: `$TOKEN`, `${{ secrets.X }}`, `<your key>`, or our own mask. */
 const NOT_A_REFERENCE = '(?![$<{[%*])';
-const BARE_CHARACTER = String.raw`[^\s"'\x60;&,()<>[\]{}\\]`;
+/** `;`, `&` and `,` belong to a password unless the next argument or statement follows. */
+const BARE_CHARACTER = String.raw`(?:[^\s"'\x60;&,()<>[\]{}\\]|[;&,](?![\s&"']|[\w-]{1,30}=|$))`;
 /** Ends at a delimiter that code does not use, so `token=read_token()` is left alone. */
 const BARE_VALUE = `${NOT_A_REFERENCE}(?![=-])${BARE_CHARACTER}{1,512}(?!${BARE_CHARACTER}|[([])`;
 const HAS_DIGIT = String.raw`(?=${BARE_CHARACTER}{6})(?=${BARE_CHARACTER}{0,40}\d)`;

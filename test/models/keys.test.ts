@@ -39,6 +39,12 @@ describe('findKeys', () => {
     it(`reads .env with ${name}`, () => assert.equal(keysWith(dotenv).openai?.value, 'k-1'));
   }
 
+  it('names the cause for a .env that PowerShell saved as UTF-16', () => {
+    const warnings = [];
+    keysWith(Buffer.from('\uFEFFOPENAI_API_KEY=k-1', 'utf16le'), { warn: (message) => warnings.push(message) });
+    assert.match(warnings.join(), /Save it as UTF-8/);
+  });
+
   it('takes a virtual environment called .env for no file', () => {
     sandbox.write({ '.env/bin/python': '' });
     const keys = findKeys({ env: {}, dotenvFolder: sandbox.project, warn: assert.fail });

@@ -11,6 +11,7 @@ describe('redactSecrets', () => {
     ['deploy --api-key § now', 'abc123'],
     ['login --password "§"', 'correct horse'],
     ['export AWS_SECRET_ACCESS_KEY=§', `${filler(20)}/+${filler(18)}`],
+    ['DB_PASSWORD=§; make&&run', 'p&ss;w,rd'],
     ['DB_PASS=§ npm start', 'swordfish'],
     ['{"client_secret": "§", "id": 7}', "it's mine"],
     ['{\\"password\\":\\"§\\"}', 'swordfish'],

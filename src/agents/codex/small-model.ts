@@ -50,7 +50,11 @@ export function codexTransport(agent: InstalledAgent, model: string, billing: Bi
         if (schema) await writeFile(join(cwd, 'schema.json'), JSON.stringify(jsonSchemaOf(schema)));
         const required = [
           ...['exec', '-', '--json', '--skip-git-repo-check', '--sandbox', 'read-only', `--model=${model}`],
-          ...['-c', 'model_instructions_file=system.md', ...(schema ? ['--output-schema', 'schema.json'] : [])],
+          ...[
+            '-c',
+            pathSetting('model_instructions_file', join(cwd, 'system.md')),
+            ...(schema ? ['--output-schema', 'schema.json'] : []),
+          ],
         ];
         const options = { cwd, env, signal };
         const extra = await Promise.all([withoutUserConfig(agent, options), withoutCodeMode(agent, model, options)]);
@@ -58,6 +62,11 @@ export function codexTransport(agent: InstalledAgent, model: string, billing: Bi
         return readEvents(await runLean(agent, { required, lean }, { ...options, input }), agent, model);
       }),
   };
+}
+
+/** Codex reads the value as TOML, and does not always accept a relative path. */
+function pathSetting(name: string, path: string): string {
+  return `${name}=${JSON.stringify(path)}`;
 }
 
 const Servers = z.object({ servers: z.array(z.object({ name: z.string() })) });
@@ -88,7 +97,7 @@ async function withoutCodeMode(agent: InstalledAgent, model: string, options: Pr
     supports_search_tool: false,
   };
   await writeFile(join(options.cwd, 'models.json'), JSON.stringify({ models: [{ ...entry, ...noTools }] }));
-  return [['-c', 'model_catalog_json=models.json']];
+  return [['-c', pathSetting('model_catalog_json', join(options.cwd, 'models.json'))]];
 }
 
 const Event = z.object({

@@ -27,7 +27,10 @@ export function maskSecrets(typed: string): Mask {
   const hideRepeats = (text: string): string =>
     [...placeholders]
       .filter(([secret]) => secret.length >= DISTINCTIVE_LENGTH)
-      .reduce((result, [secret, placeholder]) => result.replaceAll(secret, placeholder), text);
+      .reduce(
+        (result, [secret, placeholder]) => outsidePlaceholders(result, (part) => part.replaceAll(secret, placeholder)),
+        text,
+      );
   const prompt = hideRepeats(labelled);
 
   function restore(rewrite: string): string | null {
@@ -41,4 +44,11 @@ export function maskSecrets(typed: string): Mask {
   }
 
   return { prompt, hide: (text) => redactSecrets(hideRepeats(text)), restore };
+}
+
+function outsidePlaceholders(text: string, change: (part: string) => string): string {
+  return text
+    .split(new RegExp(`(${PLACEHOLDER.source})`))
+    .map((part, index) => (index % 2 === 0 ? change(part) : part))
+    .join('');
 }
