@@ -2,6 +2,7 @@ import { loadPrices } from '../models/prices';
 import { clearTelemetry } from '../telemetry/clear';
 import { jsonExport } from '../telemetry/export';
 import { readLedger } from '../telemetry/ledger';
+import { outputReasonText } from '../telemetry/output-reasons';
 import { CELL_NOTES, routeText, sessionText, sessionTitle, timeText, turnCells } from '../telemetry/row-wording';
 import { type Summary, summarize } from '../telemetry/summary';
 import { totalLines } from '../telemetry/totals';
@@ -82,7 +83,7 @@ function breakdown({ routes, families, outputs }: Summary): Line[] {
     },
     {
       label: 'Left alone because',
-      value: joined(...commonest.map(([reason, times]) => `${reason} (${count(times)})`)),
+      value: joined(...commonest.map(([reason, times]) => `${outputReasonText(reason)} (${count(times)})`)),
     },
   ];
 }

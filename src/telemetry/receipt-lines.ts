@@ -73,7 +73,7 @@ function compressionText({ outputs, savedTokens }: Receipt['compression']): stri
 }
 
 function factsText({ kept, corrections }: Receipt['facts']): string {
-  const found = kept === 0 ? 'none found in the prompt' : `${count(kept)} of ${count(kept)}`;
+  const found = kept === 0 ? 'nothing to check' : `${count(kept)} of ${count(kept)}`;
   return joined(found, corrections > 0 && `${plural(corrections, 'correction')} by the guard`);
 }
 

@@ -1,0 +1,14 @@
+import type { ReactElement } from 'react';
+import type { RouteGroup } from '../../src/telemetry/summary';
+
+export const ROUTES: { name: RouteGroup; meaning: string }[] = [
+  { name: 'act', meaning: 'Forwarded as a rewrite' },
+  { name: 'passthrough', meaning: 'Forwarded unchanged' },
+  { name: 'clarify', meaning: 'A question was asked first' },
+  { name: 'answer', meaning: 'Taken as a question to answer' },
+  { name: 'direct', meaning: 'Typed in the agent’s terminal' },
+];
+
+export function RouteLabel({ group, text }: { group: RouteGroup; text: string }): ReactElement {
+  return <span className={`route route-${group}`}>{text}</span>;
+}

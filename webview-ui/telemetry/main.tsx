@@ -1,0 +1,10 @@
+import '../shared/base.css';
+import './layout.css';
+import './charts.css';
+import './tables.css';
+import './timeline.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './App';
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);
