@@ -1,0 +1,279 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { Decision } from '../../src/routing/decision';
+import { ENVELOPE_FORMAT, SPEC_FORMAT } from '../../src/routing/model/formats';
+import { maskSecrets } from '../../src/routing/model/mask';
+import { MAX_PROMPT_BYTES, MAX_REWRITE_BYTES } from '../../src/routing/route';
+import { ExecutionSpec } from '../../src/routing/spec';
+import { tokensBeyondPrompt } from '../bench/request-size';
+import { createSandbox } from '../support/sandbox';
+import { startModel } from '../support/scripted-model';
+import { nineFields, routeIn, specReply } from '../support/small-model';
+
+describe('routePrompt', () => {
+  let sandbox, model;
+  before(() => {
+    const files = {
+      '.gitignore': '.env\nprivate/\n',
+      'go.mod': '',
+      'src/retry.go': '',
+      'src/cart.go': '',
+      'docs/use.md': '',
+    };
+    sandbox = createSandbox({ files });
+    sandbox.write({ 'src/cart.go': 'CART_BODY', '.env': 'DB=DOTENV_BODY', 'private/retry-plan.md': 'PLAN_BODY' });
+  });
+  after(() => sandbox.remove());
+  beforeEach(async () => {
+    model = await startModel();
+  });
+  afterEach(() => model.close());
+
+  async function route(prompt, fields, request = {}) {
+    if (fields) model.scriptSmall(specReply(fields));
+    const env = { ANTHROPIC_API_KEY: 'made-up', ANTHROPIC_BASE_URL: model.url };
+    return Decision.parse(await routeIn(sandbox, prompt, { env, ...request }));
+  }
+
+  describe('without a model call', () => {
+    for (const prompt of [
+      '/review the cart',
+      'yes',
+      'Continue.',
+      `Fix this:\n${'漢'.repeat(MAX_REWRITE_BYTES / 3)}`,
+      'x '.repeat(2 ** 20),
+    ]) {
+      it(`passes ${JSON.stringify(prompt.slice(0, 16))} through`, async () => {
+        const decision = await route(prompt, null, { history: ['Planned the retry fix.'] });
+        assert.deepEqual(
+          [decision.route, decision.forward === prompt, model.smallRequests.length],
+          ['passthrough', true, 0],
+        );
+      });
+    }
+
+    it('refuses an empty prompt and one past the limit', async () => {
+      await assert.rejects(route(' \n'), /prompt is empty/);
+      await assert.rejects(route('x'.repeat(MAX_PROMPT_BYTES + 1)), /limit of 4 MB/);
+    });
+  });
+
+  describe('clarify', () => {
+    const asks = { route: 'clarify', downstream_prompt: 'What is wrong with auth?' };
+    const clarification = { question: 'What is wrong with auth?', answer: 'login loops forever' };
+    const both = 'Fix auth.\n\nClarification: login loops forever';
+
+    it('finds the question of a nine-field reply, and forwards nothing', async () => {
+      const { question, options, forward, reason } = await route('Fix auth.', asks);
+      assert.deepEqual([question, options, forward], ['What is wrong with auth?', [], null]);
+      assert.ok(reason);
+    });
+
+    it('offers the options', async () => {
+      const { question, options } = await route('Fix auth.', {
+        route: 'clarify',
+        question: 'Which?',
+        options: ['Login', ' ', 'Login', 'Logout'],
+      });
+      assert.deepEqual([question, options], ['Which?', ['Login', 'Logout']]);
+    });
+
+    it('acts on the original request when autonomous', async () => {
+      const decision = await route('Fix auth.', asks, { autonomous: true });
+      assert.deepEqual([decision.route, decision.forward, decision.question], ['act', 'Fix auth.', null]);
+      assert.equal(decision.spec.downstream_prompt, 'Fix auth.');
+    });
+
+    it('routes prompt and answer together, and never asks twice', async () => {
+      const decision = await route('Fix auth.', asks, { clarification });
+      assert.deepEqual([decision.route, decision.forward, decision.question], ['act', both, null]);
+      assert.ok(model.smallRequests[0].userText.includes(both));
+    });
+
+    it('keeps prompt and answer whatever the model does', async () => {
+      const replies = [
+        { downstream_prompt: 'Fix auth.' },
+        { downstream_prompt: 'login loops forever' },
+        { route: 'passthrough' },
+        { route: 'answer' },
+        { route: '?' },
+      ];
+      for (const fields of replies) {
+        assert.match(
+          (await route('Fix auth.', fields, { clarification })).forward,
+          /^(?=.*Fix auth)(?=.*login loops forever)/s,
+        );
+      }
+    });
+
+    it('keeps both offline too', async () => {
+      const { forward } = await route('Fix auth.', null, { clarification, settings: { name: 'heuristic' } });
+      assert.ok(forward.startsWith(both), forward);
+    });
+
+    it('says what a bare answer was an answer to', async () => {
+      const { forward } = await route(
+        'Fix auth.',
+        { route: 'passthrough' },
+        { clarification: { question: 'Is it the login?', answer: 'yes' } },
+      );
+      assert.equal(forward, 'Fix auth.\n\nClarification (asked "Is it the login?"): yes');
+    });
+  });
+
+  it('answers only when allowed to and given an answer', async () => {
+    const prompt = 'What is a mutex?';
+    const outcome = async (fields, letSlmAnswer) => {
+      const { answer, forward } = await route(prompt, { route: 'answer', ...fields }, { letSlmAnswer });
+      return [answer, forward];
+    };
+    assert.deepEqual(await outcome({ answer: 'A lock.' }, true), ['A lock.', null]);
+    assert.deepEqual(await outcome({ answer: 'A lock.' }, false), [null, prompt]);
+    assert.deepEqual(await outcome({ answer: ' ', downstream_prompt: 'Explain mutexes.' }, true), [null, prompt]);
+  });
+
+  it('forwards exactly the prompt on passthrough', async () => {
+    const prompt = '  Rotate the "prod" keys\r\n\t$(date) 漢 ';
+    const fields = {
+      route: 'passthrough',
+      downstream_prompt: 'Other',
+      context_policy: 'full',
+      target_files: ['src/retry.go'],
+    };
+    assert.equal((await route(prompt, fields)).forward, prompt);
+  });
+
+  it('puts a rewrite through the guard', async () => {
+    const decision = await route('Set the retry delay to 250 ms. Do not touch migrations.', {
+      downstream_prompt: 'Set the retry delay to 500 ms.',
+    });
+    assert.match(decision.forward, /250 ms.*Do not touch migrations/s);
+    assert.doesNotMatch(decision.forward, /500/);
+    assert.ok(decision.corrections.length > 0);
+  });
+
+  describe('the brief', () => {
+    const task = 'Fix the retry delay.';
+    const targets = 'Files that may be relevant: src/retry.go';
+    const briefs = {
+      none: task,
+      targeted: `${task}\n\n${targets}`,
+      changed: `${task}\n\n${targets}\nFiles with uncommitted changes: src/cart.go`,
+      diff: `${task}\n\n${targets}\nUncommitted changes (see \`git diff HEAD\`): src/cart.go`,
+      tree: `${task}\n\n${targets}\nTop-level folders: docs/, src/`,
+      full: `${task}\n\n${targets}\nFiles with uncommitted changes: src/cart.go\nTop-level folders: docs/, src/`,
+    };
+    for (const [context_policy, brief] of Object.entries(briefs)) {
+      it(`follows the policy ${context_policy}, without targets that do not exist`, async () => {
+        const target_files = ['./src/retry.go', 'retry.go', 'src/ghost.go', '../outside.go', '.env'];
+        const { forward, spec } = await route(task, { downstream_prompt: task, context_policy, target_files });
+        assert.deepEqual([forward, spec.target_files], [brief, ['src/retry.go']]);
+      });
+    }
+
+    it('keeps a missing target that the task creates', async () => {
+      const prompt = 'Create src/limit.go with a rate limiter.';
+      const { spec } = await route(prompt, {
+        downstream_prompt: prompt,
+        target_files: ['src/limit.go', 'src/ghost.go'],
+      });
+      assert.deepEqual(spec.target_files, ['src/limit.go']);
+    });
+  });
+
+  describe('what the small model gets', () => {
+    it('is the same instructions, then names from the repository and the memory', async () => {
+      const memory = {
+        history: ['Older turn.', 'Newer turn.'],
+        lastMessage: `${'Blah. '.repeat(900)}Shall I go on?`,
+        standingConstraints: ['Keep the API.'],
+      };
+      await route('Fix the retry delay', {}, { ...memory, activeFile: 'docs/use.md' });
+      await route('Something else', {}, { letSlmAnswer: true });
+      const [first, second] = model.smallRequests;
+      assert.equal(first.body.system, second.body.system);
+      const facts = [
+        'Languages: .go',
+        'Tests: go test',
+        'Open file: docs/use.md',
+        'Uncommitted: src/cart.go',
+        'paths: src/retry.go',
+      ];
+      for (const fact of [...facts, 'Keep the API.', 'Newer turn. | Older turn.', 'Shall I go on?']) {
+        assert.ok(first.userText.includes(fact), fact);
+      }
+    });
+
+    it('holds no contents and no ignored file', async () => {
+      const attachments = [{ path: '.env', text: 'DB=DOTENV_BODY' }];
+      await route('Fix the retry plan in the cart', {}, { activeFile: 'private/retry-plan.md', attachments });
+      assert.doesNotMatch(model.smallRequests[0].raw, /_BODY|private\/|\.env/);
+    });
+
+    it('holds no secret, while the agent gets the real one', async () => {
+      const prompt = 'make deploy --token=abc$&123xyz work, abc$&123xyz is valid';
+      const secrets = {
+        history: ['Set DB_PASSWORD=history-secret', 'Tried abc$&123xyz'],
+        lastMessage: 'I used postgres://app:message-secret@db/x',
+        standingConstraints: ['Always pass --token=rule-secret'],
+      };
+      const rewrite = 'Make deploy --token=[SECRET_1] work; [SECRET_1] is valid.';
+      const { forward, spec } = await route(prompt, { downstream_prompt: rewrite, memory_record: '' }, secrets);
+      assert.doesNotMatch(model.smallRequests[0].raw + spec.memory_record, /123xyz|-secret/);
+      assert.equal(forward, 'Make deploy --token=abc$&123xyz work; abc$&123xyz is valid.');
+    });
+
+    it('gives up a rewrite that lost a secret', async () => {
+      const prompt = 'Log in with password=swordfish';
+      const decision = await route(prompt, { downstream_prompt: 'Log in with the password.' });
+      assert.deepEqual([decision.route, decision.forward], ['passthrough', prompt]);
+    });
+  });
+});
+
+describe('for any text', () => {
+  const options = { seed: 20261225, numRuns: 200 };
+
+  it('masking can be undone', () => {
+    const part = fc.constantFrom(
+      'token=',
+      'password: "',
+      '"',
+      ' ',
+      '\n',
+      'SECRET_1',
+      '[SECRET_1]',
+      'abc12345',
+      '$&',
+      '1]',
+      `ghp_${'a'.repeat(20)}`,
+    );
+    const undone = (parts) => {
+      const mask = maskSecrets(parts.join(''));
+      assert.equal(mask.restore(mask.prompt), parts.join(''));
+    };
+    fc.assert(fc.property(fc.array(part, { maxLength: 12 }), undone), { ...options, numRuns: 3000 });
+  });
+
+  it('a reply is read as a whole spec or not at all', () => {
+    const damaged = fc.dictionary(fc.constantFrom(...Object.keys(ExecutionSpec.shape)), fc.jsonValue(), { maxKeys: 2 });
+    const reply = fc.oneof(
+      fc.string(),
+      damaged.map((fields) => JSON.stringify(nineFields(fields))),
+    );
+    const isSound = (text) =>
+      [SPEC_FORMAT, ENVELOPE_FORMAT].every(({ read }) => ExecutionSpec.nullable().safeParse(read(text)).success);
+    fc.assert(fc.property(reply, isSound), options);
+  });
+
+  it('our part of a request is at most 1,500 tokens', () => {
+    const text = fc
+      .constantFrom('grapheme', 'binary', 'grapheme-ascii')
+      .chain((unit) => fc.string({ unit, minLength: 1, maxLength: 80 }));
+    const examples = [[' qz'], ['购物车的重试延迟。'], ['𒀱'], ['an ordinary sentence ']];
+    fc.assert(
+      fc.property(text, (sample) => tokensBeyondPrompt(sample) <= 1500),
+      { ...options, numRuns: 40, examples },
+    );
+  });
+});
