@@ -31,12 +31,7 @@ export function adoptConstraints(session: Session, typed: string): Adoption {
     session.constraints.filter((text) => !restated.has(identityOf(text))),
     typed,
   );
-  const remaining = {
-    ...session,
-    constraints: session.constraints.filter((text) => !retired.some((gone) => gone.text === text)),
-    retired: [...session.retired, ...retired].slice(-Math.max(MAX_RETIRED, retired.length)),
-  };
-  return { ...admitConstraints(remaining, lasting), retired };
+  return { ...admitConstraints(retire(session, retired), lasting), retired };
 }
 
 /** Adds as many as there is room for. An older constraint never makes way for a newer one. */
@@ -82,10 +77,16 @@ export function dropConstraint(session: Session, text: string): Session {
   };
 }
 
-/** Undoes a retirement, which includes taking out the opposite rule if one took its place. */
+/** Undoes a retirement. If the opposite rule took its place, that one is retired in turn. */
 export function restoreConstraint(session: Session, text: string): Session {
-  const constraints = session.constraints.filter((other) => findContradictions([text], other).length === 0);
-  return addConstraint({ ...session, constraints }, text);
+  const opposites = session.constraints.filter((other) => findContradictions([text], other).length > 0);
+  return addConstraint(
+    retire(
+      session,
+      opposites.map((other) => ({ text: other, by: text })),
+    ),
+    text,
+  );
 }
 
 /** Changed files that a constraint plainly rules out. An empty result does not mean that all were obeyed. */
@@ -94,6 +95,14 @@ export function brokenConstraints(constraints: string[], files: string[]): { con
     const breaks = pathRuleOf(constraint);
     return breaks ? files.filter(breaks).map((file) => ({ constraint, file })) : [];
   });
+}
+
+function retire(session: Session, retired: RetiredConstraint[]): Session {
+  return {
+    ...session,
+    constraints: session.constraints.filter((text) => !retired.some((gone) => gone.text === text)),
+    retired: [...session.retired, ...retired].slice(-Math.max(MAX_RETIRED, retired.length)),
+  };
 }
 
 function refusalOf(text: string, listed: number): string | null {

@@ -1,5 +1,6 @@
 // A false retirement silently frees the agent, so only the same action on the same object counts. An exception
 // ("you can change migrations/0042.sql"), a question, a condition or a quotation retires nothing.
+import { findPasted, overwrite } from './pasted-text';
 import { actionOf, plainClause, type Stance, stanceOf } from './stance';
 import { isForOneTask } from './task-wording';
 
@@ -18,8 +19,8 @@ export function findContradictions(constraints: string[], typed: string): { text
   for (const sentence of constraints.length > 0 ? ownSentences(typed) : []) {
     const plain = plainClause(sentence);
     if (!plain || HEDGE.test(plain) || isForOneTask(plain)) continue;
-    for (const clause of [plain, ...plain.split(/[,:] | [-–—] |(?<!go ahead) and /i)]) {
-      for (const claim of claimsAgainst(plainClause(clause))) sentenceByClaim.set(claim, sentence.trim());
+    for (const clause of clausesIn(plain)) {
+      for (const claim of claimsAgainst(clause)) sentenceByClaim.set(claim, sentence.trim());
     }
   }
   return constraints.flatMap((text) => {
@@ -30,13 +31,24 @@ export function findContradictions(constraints: string[], typed: string): { text
   });
 }
 
-/** Sentences outside code fences, quotations and indented pastes. */
+/** Sentences that are neither pasted nor quoted from someone else. */
 function ownSentences(typed: string): string[] {
-  const prose = typed.split(/^ {0,3}(?:```|~~~)/m).filter((_, index) => index % 2 === 0);
-  return prose
-    .flatMap((part) => part.split('\n'))
+  return overwrite(typed, findPasted(typed), '\n')
+    .split(/[\r\n]+/)
     .filter((line) => !/^(?: {4}|\t| {0,3}>)/.test(line))
     .flatMap((line) => line.split(/(?<=[.!?;])\s/));
+}
+
+/** The whole sentence, its first part, and any later part that is a permission in the user's own voice. */
+function clausesIn(sentence: string): string[] {
+  const parts = sentence.split(/[,:] | [-–—] |(?<!go ahead) and /i).map(plainClause);
+  const quotes = /["“]|\s['‘]/.test(sentence);
+  const addressed = parts.filter((part, index) => {
+    const kind = stanceOf(part)?.kind;
+    // Later in a sentence a bare verb is as likely a description: "it should read the file and update the tests".
+    return index === 0 || (!quotes && !sentence.includes(': ') && kind === 'permits');
+  });
+  return [sentence, ...addressed];
 }
 
 /** What a constraint stands for, as keys such as "forbids change migration". */
@@ -47,7 +59,8 @@ function claimsOf(constraint: string): string[] {
   const object = stance.kind === 'requires' ? stance.object.replace(/,? (?:not|instead of) .+/, '') : stance.object;
   const subject = subjectOf(object);
   if (PRONOUN.test(subject)) return [];
-  return [`${stance.kind} ${actionOf(stance)} ${subject}`, `about ${subject}`];
+  const actions = stance.verb === 'keep' ? ['change', 'break'] : [actionOf(stance)];
+  return [...actions.map((action) => `${stance.kind} ${action} ${subject}`), `about ${subject}`];
 }
 
 /** The claims that a clause overturns. */

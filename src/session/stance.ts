@@ -11,7 +11,7 @@ export interface Stance {
 const VERBS_BY_ACTION = {
   change: `touch touching change changing changed modify modifying modified edit editing edited alter altering
     update updating rewrite rewriting changes edits modifications touched`,
-  add: 'add adding introduce introducing install installing create creating',
+  add: 'add adding introduce introducing create creating',
   remove: 'remove removing delete deleting drop dropping',
   use: 'use using',
   break: 'break breaking',
@@ -25,7 +25,7 @@ const ACTIONS = new Map(
 );
 
 const LEAD_IN =
-  /^(?:(?:[-*•]|\d+[.)]|ok(?:ay)?|actually|also|and|but|so|now|then|please|remember|important|note|from now on|going forward|on second thoughts?)[,:]? )+/i;
+  /^(?:(?:[-*•]|\d+[.)]|ok(?:ay)?|actually|also|and|but|so|now|then|please|remember|important|note|from now on|going forward|on second thoughts?|(?:i(?:'ve)? )?changed my mind|change of plans?|correction|update(?=:))[,:]? )+/i;
 const TRAILER =
   /(?:,? (?:now|please|too|again|after all|at all|ever|any ?more|from now on|going forward|freely|(?:if|as|when) (?:needed|necessary|you (?:need|want|like)(?: to)?)))+$/i;
 const UNCHANGED = 'alone|untouched|unchanged|intact|stable|the same|as[ -]is|as (?:it is|they are)';
@@ -48,7 +48,7 @@ const WORDINGS: { kind: Stance['kind']; pattern: string; verb?: string }[] = [
   },
   {
     kind: 'forbids',
-    pattern: `(?:you |we )?(?:do not|don't|dont|never|(?:must|should|may) (?:not|never)|mustn't|shouldn't|cannot|can't|avoid|without|stop) (?:ever )?(?:make (?:any )?(?=changes))?(?<verb>\\w+)(?:(?: or | and |/)(?:touch|change|modify|edit|delete))?(?:(?<=changes) (?:to|in))?(?: (?<object>.+))?`,
+    pattern: `(?:you |we )?(?:do not|don't|dont|never|(?:must|should|may) (?:not|never)|mustn't|shouldn't|cannot|can't|avoid|without|stop) (?:ever )?(?:make (?:any )?(?=changes))?(?<verb>\\w+)(?:(?: or | and |/)(?:touch|change|modify|edit|delete))?(?:(?<=changes) (?:to|in))?:?(?: (?<object>.+))?`,
   },
   { kind: 'forbids', pattern: 'no (?<verb>changes|edits|modifications) (?:to|in|under) (?<object>.+)' },
   { kind: 'forbids', pattern: 'no (?:new|more|extra) (?<object>.+)', verb: 'add' },
@@ -86,6 +86,8 @@ export function plainClause(clause: string): string {
   return clause
     .replaceAll('’', "'")
     .replace(/(?<![\w/*])\*\*(\w[^*]*)\*\*(?![\w/])/g, '$1')
+    .replace(/:\s*\n\s*[-*•] /, ': ')
+    .replace(/\s*\n\s*[-*•] /g, ', ')
     .replace(/\s+/g, ' ')
     .trim()
     .replace(/[ .,;:!]+$/, '')

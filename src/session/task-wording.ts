@@ -12,6 +12,8 @@ const TASK_OBJECT =
   /^(?:(?:it|them|that|this|those|these)\b.*|anything|(?:any |the )?(?:code|files?|changes|edits)|code changes|other (?:files|code|tests))$/i;
 const ONE_FILE_ONLY =
   /^(?:(?:only|just) (?:touch|change|edit|modify|fix|update)|(?:touch|change|edit|modify|fix|update) only) (?!.*\b(?:files|anything|code|things) (?:in|under|inside)\b)(?!\S+\/\**`?$)(?![\w`-]+\/[\w`/-]+$)/i;
+const WAIVER =
+  /\b(?:no need|(?:don['’]?t|do not) (?:worry|bother|need to|have to|(?:fix|implement|solve|apply) (?:it|that|this|them|anything)))\b/i;
 const ONLY_TALK = /^(?:just|only) (?:explain|tell|answer|show|list|describe|report|review|look|plan|read)\b/i;
 
 /** `leadIn` is the start of the sentence, before the constraint: "For now, " limits what follows it. */
@@ -21,7 +23,7 @@ export function isForOneTask(constraint: string, leadIn = ''): boolean {
   const plain = plainClause(constraint);
   const opening = plainClause(leadIn);
   if (FOR_NOW.exec(opening.replace(/^just /i, ''))?.index === 0) return true;
-  if (NOTHING_ELSE.test(constraint) || ONE_FILE_ONLY.test(plain) || ONLY_TALK.test(plain)) return true;
+  if ([NOTHING_ELSE, ONE_FILE_ONLY, WAIVER, ONLY_TALK].some((wording) => wording.test(plain))) return true;
   const stance = stanceOf(plain);
   if (stance?.kind !== 'forbids') return false;
   return TASK_OBJECT.test(stance.object) || (stance.object === '' && actionOf(stance) === 'change');

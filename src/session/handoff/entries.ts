@@ -12,12 +12,14 @@ const NOTHING = /^[-*_( ]{0,4}(?:none|nothing|n\/a|no|[-–—])(?: yet| so far|
 const LIST_MARKER = /^\s*(?:[-*+]|\d+[.)])(?:\s|$)/;
 const TYPED_BULLET = /^(?:[•·◦▪‣–—]\s*|-(?=\p{L})|\(\d+\)\s|[a-z]\)\s)/u;
 const CHECKBOX = /^\[[ xX]\]\s+/;
-const RULE = /^\s*(?:[-*_=]\s*){3,}$/;
+const RULE = /^\s*[-*_=]{3,}$/;
 const TABLE_RULE = /^\|[\s|:-]+$/;
+const LEAD_IN = /:[*_]{0,2}$|^\*\*[^*]+\*\*$/;
+const LONGEST_LEAD_IN = 100;
 const UNFINISHED_LINE = /(?:,|\b(?:the|an?|of|to|in|on|for|with|and|or|not|from|than|under|touch|change|use))$/;
 
 export function textOf(lines: string[]): string {
-  const kept = dedent(lines.slice(0, lines.findLastIndex((line) => !isBlank(line) && !RULE.test(line)) + 1));
+  const kept = bodyOf(lines);
   const text = kept.join('\n').trim();
   const [only, ...others] = /^`{3,}verbatim/.test(text) ? blocksOf(kept) : [];
   return (only && others.length === 0 ? verbatimText(only) : null) ?? (NOTHING.test(text) ? '' : text);
@@ -25,7 +27,7 @@ export function textOf(lines: string[]): string {
 
 /** `onePerLine` is for lists whose entries are never wrapped, such as paths. */
 export function entriesOf(sectionLines: string[], onePerLine: boolean): Entry[] {
-  const lines = dedent(sectionLines);
+  const lines = bodyOf(sectionLines);
   const blocks = blocksOf(lines);
   const entries: Entry[] = [];
   // "Do not touch:" above a list, or a subheading, is part of what each item under it says.
@@ -41,26 +43,27 @@ export function entriesOf(sectionLines: string[], onePerLine: boolean): Entry[] 
   blocks.forEach((block, index) => {
     const source = lines.slice(block.start, block.end);
     const whole = source.join('\n').trim();
-    const { node } = block;
+    const { type } = block;
+    const isCode = type === 'fence' || type === 'code_block';
     const verbatim = verbatimText(block);
+    const next = blocks[index + 1]?.type;
     const previous = entries.at(-1);
-    if (node.type !== 'listItem') leadIn = '';
+    if (type !== 'list_item') leadIn = '';
 
     if (verbatim !== null) entries.push({ text: verbatim, done: false });
-    else if (node.type === 'listItem') add(itemText(source));
-    else if (node.type === 'thematicBreak' || (whole.startsWith('<!--') && whole.endsWith('-->'))) return;
-    else if (node.type === 'heading' && source.length === 1 && index < blocks.length - 1) subheading = asLeadIn(whole);
-    else if (node.type === 'code' && onePerLine)
-      node.value
-        .split('\n')
-        .map((line) => line.trim())
-        .forEach(add);
-    else if (node.type === 'code' && previous) previous.text += `\n${source.join('\n')}`;
-    else if (node.type === 'code') add(whole);
+    else if (type === 'list_item') add(itemText(source));
+    else if (type === 'hr' || (whole.startsWith('<!--') && whole.endsWith('-->'))) return;
+    else if (type === 'heading' && source.length === 1) {
+      const introduces = next !== undefined && next !== 'heading' && whole.length <= LONGEST_LEAD_IN;
+      subheading = introduces ? asLeadIn(block.text) : '';
+      if (!introduces) add(block.text);
+    } else if (isCode && onePerLine) proseEntries(block.text.split('\n'), true).forEach(add);
+    else if (isCode && previous) previous.text += `\n${source.join('\n')}`;
+    else if (isCode) add(whole);
     else {
       const texts = proseEntries(source, onePerLine);
       const last = texts.at(-1) ?? '';
-      const introduces = blocks[index + 1]?.node.type === 'listItem' && /:[*_]{0,2}$|^\*\*[^*]+\*\*$/.test(last);
+      const introduces = next === 'list_item' && last.length <= LONGEST_LEAD_IN && LEAD_IN.test(last);
       texts.slice(0, introduces ? -1 : undefined).forEach(add);
       if (introduces) leadIn = asLeadIn(last);
     }
@@ -68,37 +71,35 @@ export function entriesOf(sectionLines: string[], onePerLine: boolean): Entry[] 
   return entries;
 }
 
-function verbatimText({ node }: Block): string | null {
-  return node.type === 'code' && node.lang === VERBATIM ? node.value : null;
+/** Without the rule that may part a section from the next. */
+function bodyOf(lines: string[]): string[] {
+  return dedent(lines.slice(0, lines.findLastIndex((line) => !isBlank(line) && !RULE.test(line)) + 1));
+}
+
+function verbatimText({ language, text }: Block): string | null {
+  return language === VERBATIM ? text : null;
 }
 
 function itemText([first = '', ...rest]: string[]): string {
   const marker = LIST_MARKER.exec(first)?.[0] ?? '';
-  const lines = [first.slice(marker.length), ...dedent(rest, marker.length)];
-  return lines
-    .map((line) => line.trimEnd())
-    .join('\n')
-    .trim();
+  return [first.slice(marker.length), ...dedent(rest, marker.length)].join('\n').trim();
 }
 
 /** Lines typed without Markdown's bullets are entries of their own, unless they read as one wrapped sentence. */
 function proseEntries(source: string[], onePerLine: boolean): string[] {
-  const entries: string[] = [];
+  const entries: string[][] = [];
   let above = '';
   for (const line of source.map((text) => text.replace(/^\s*> ?/, '').trim())) {
     if (line === '' || RULE.test(line) || TABLE_RULE.test(line)) continue;
     const bullet = (TYPED_BULLET.exec(line) ?? LIST_MARKER.exec(line))?.[0] ?? '';
     const continues = /^[\p{Ll}(`]/u.test(line) ? !/[.!?]$/.test(above) : UNFINISHED_LINE.test(above.slice(-10));
-    if (above && continues && !bullet && !onePerLine) entries.push(`${entries.pop()}\n${line}`);
-    else entries.push(line.slice(bullet.length));
+    if (above && continues && !bullet && !onePerLine) entries.at(-1)?.push(line);
+    else entries.push([line.slice(bullet.length)]);
     above = line;
   }
-  return entries;
+  return entries.map((lines) => lines.join('\n'));
 }
 
 function asLeadIn(line: string): string {
-  return `${line
-    .replace(/^#+|\*\*/g, '')
-    .trim()
-    .replace(/:$/, '')}: `;
+  return `${line.replace(/\*\*/g, '').trim().replace(/:$/, '')}: `;
 }

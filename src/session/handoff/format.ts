@@ -4,10 +4,11 @@ import { parseHandoff } from './parse';
 
 const FORMAT_LINE = `<!-- PromptPilot handoff, format ${FORMAT_VERSION}. Edit it freely. -->`;
 /** One line that starts with a word and goes on: no Markdown syntax can claim it. */
-const PLAIN_ENTRY = /^(?!no(?:ne|thing)?\b|n\/a)\p{L}[^\n\r]*\S$/iu;
+const PLAIN_ENTRY = /^(?!no(?:ne|thing)?\b|n\/a)\p{L}[ -~]*[!-~]$/iu;
 
 /** Ordinary Markdown, except that text which would read back differently goes in a fence. */
 export function formatHandoff(handoff: Handoff): string {
+  if (readsBack(handoff)) return plainly(handoff);
   const entry = (name: (typeof LIST_SECTIONS)[number], text: string): string =>
     PLAIN_ENTRY.test(text) || readsBack({ [name]: [text] }) ? bullet(text) : fenced(text);
   return layOut(
@@ -21,8 +22,15 @@ export function formatHandoff(handoff: Handoff): string {
 
 function readsBack(part: Partial<Handoff>): boolean {
   const handoff = { ...EMPTY_HANDOFF, ...part };
-  const lists = LIST_SECTIONS.map((name) => handoff[name].map(bullet));
-  return isDeepStrictEqual(parseHandoff(layOut(handoff.goal, lists, handoff.extras)), { handoff, missing: [] });
+  return isDeepStrictEqual(parseHandoff(plainly(handoff)), { handoff, missing: [] });
+}
+
+function plainly(handoff: Handoff): string {
+  return layOut(
+    handoff.goal,
+    LIST_SECTIONS.map((name) => handoff[name].map(bullet)),
+    handoff.extras,
+  );
 }
 
 function layOut(goal: string, lists: string[][], extras: Handoff['extras']): string {

@@ -1,6 +1,6 @@
 import { EMPTY_HANDOFF, FORMAT_VERSION, type Handoff, LIST_SECTIONS, SECTION_TITLES, type Section } from './content';
 import { entriesOf, textOf } from './entries';
-import { dedent } from './markdown';
+import { cleanLines, dedent } from './markdown';
 import { type FileSection, splitSections } from './sections';
 import { standsInForGoal } from './titles';
 
@@ -16,7 +16,7 @@ export const DONE_TITLE = 'Already done';
 
 /** A `problem` completes the sentence "handoff.md ...". */
 export function parseHandoff(text: string): ParsedHandoff | { problem: string } {
-  const lines = text.replace(/^\uFEFF/, '').split(/\r\n|\r|\n/);
+  const lines = cleanLines(text);
   const version = FORMAT_LINE.exec(lines[0] ?? '')?.[1];
   if (Number(version) > FORMAT_VERSION) {
     return { problem: `was written by a newer PromptPilot (format ${version}). Update PromptPilot to read it` };

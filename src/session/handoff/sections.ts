@@ -27,6 +27,7 @@ const TITLE_AND_REST = new RegExp(
   `^(?<title>.{1,${LONGEST_TITLE}}?)(?:[:：][*_]{0,2}(?!/)|\\s[-–—]\\s)(?<rest>.*)$`,
   's',
 );
+const CODE_OR_QUOTE = /^>|[`"{}<=\\]/;
 const BELOW_HEADINGS = 7;
 
 export function splitSections(lines: string[]): FileSection[] {
@@ -41,14 +42,13 @@ export function splitSections(lines: string[]): FileSection[] {
 }
 
 function findLabels(lines: string[]): Label[] {
-  return blocksOf(lines).flatMap(({ node, start, end }) => {
-    if (node.type === 'heading' && end - start <= 2) {
-      const text = node.children.map((child) => ('value' in child ? child.value : '')).join('');
-      return [headingLabel(text, start, end - start === 1 ? 'heading' : 'underlined', node.depth)];
+  return blocksOf(lines).flatMap(({ type, start, end, depth, text: heading }) => {
+    if (type === 'heading' && end - start <= 2) {
+      return [headingLabel(heading, start, end - start === 1 ? 'heading' : 'underlined', depth)];
     }
-    if (!['paragraph', 'heading', 'listItem', 'blockquote'].includes(node.type)) return [];
+    if (!['paragraph', 'heading', 'list_item', 'blockquote'].includes(type)) return [];
     // With no blank line before it, a title is part of the paragraph or list item above as far as Markdown goes.
-    const deepest = node.type === 'paragraph' ? 3 : 0;
+    const deepest = type === 'paragraph' ? 3 : 0;
     return lines
       .slice(start, end)
       .flatMap((text, offset) => (indentOf(text) > deepest ? [] : (lineLabel(text.trim(), start + offset) ?? [])));
@@ -59,7 +59,7 @@ function headingLabel(text: string, line: number, style: Label['style'], depth: 
   const { title = '', rest = '' } = TITLE_AND_REST.exec(text)?.groups ?? {};
   const meaning = meaningOf(title);
   if (meaning) return { line, style, depth, title, rest: rest.trim(), meaning };
-  return { line, style, depth, title: text.replace(/:$/, ''), rest: '', meaning: meaningOf(text) };
+  return { line, style, depth, title: text.replace(/[\s:#]{1,20}$/, ''), rest: '', meaning: meaningOf(text) };
 }
 
 function lineLabel(whole: string, line: number): Label | null {
@@ -69,8 +69,8 @@ function lineLabel(whole: string, line: number): Label | null {
   const title = (marked?.title ?? text).trim().replace(/[:：]$/, '');
   const rest = marked?.rest?.trim() ?? '';
   const meaning = meaningOf(title);
-  if (text.startsWith('>') || (!marked && (!meaning || /[.`/]/.test(text)))) return null;
-  // "**Never** delete the copy" is emphasis, and "Never: ..." reads correctly where it stands.
+  if (CODE_OR_QUOTE.test(title) || (!marked && (!meaning || /[./]$/.test(text)))) return null;
+  // "**Never** delete the copy" is emphasis.
   if (bold && rest && !/[:：–—-]/.test(text.slice(0, -rest.length))) return null;
   const style = text !== whole ? 'bullet' : bold ? 'bold' : 'plain';
   return { line, style, depth: BELOW_HEADINGS, title, rest, meaning };
@@ -84,9 +84,15 @@ function chooseTitles(labels: Label[], lines: string[]): Label[] {
   const goalStyle = (known.find(({ meaning, style }) => meaning?.section === 'goal' && style !== 'bullet') ?? known[0])
     ?.style;
 
+  let hasGoal = false;
+
   function isTitle(label: Label, current: Label | undefined, next: Label | undefined): boolean {
     if (label.style === 'bullet') return goalStyle === 'bullet' && headed.size === 0 && label.meaning !== null;
-    if (label.meaning) return isHeading(label) || !headed.has(label.meaning);
+    if (label.meaning && isHeading(label)) return true;
+    // "Never: push to main" reads correctly where it stands, and says nothing about the lines after it.
+    if (label.rest && /^(?:never|avoid|do not|don['’]t|must not)$/i.test(label.title)) return false;
+    if (label.meaning?.section === 'goal' && label.rest && hasGoal) return false;
+    if (label.meaning) return !headed.has(label.meaning);
     if (!current) return isHeading(label);
     const isFirstInSection = !current.rest && !hasText(lines, current.line + 1, label.line);
     if (label.style === 'underlined' && !hasText(lines, label.line + 2, next?.line ?? lines.length)) return false;
@@ -104,7 +110,9 @@ function chooseTitles(labels: Label[], lines: string[]): Label[] {
   const titles: Label[] = [];
   labels.forEach((label, index) => {
     const next = labels[index + 1];
-    if (isTitle(label, titles.at(-1), next?.meaning ? next : undefined)) titles.push(label);
+    if (!isTitle(label, titles.at(-1), next?.meaning ? next : undefined)) return;
+    titles.push(label);
+    hasGoal ||= label.meaning?.section === 'goal';
   });
   return titles;
 }

@@ -49,9 +49,9 @@ export function meaningOf(title: string): Meaning | null {
     return MEANINGS.find(({ pattern }) => pattern.test(name))?.meaning;
   });
   const [first, ...others] = meanings.filter((meaning) => meaning !== undefined);
-  // "Dos and don'ts" holds both, and a long list of words is a sentence.
-  if (!first || (meanings.includes(undefined) && (first.prefix || parts.length > 2 || wordCount(title) > 4)))
-    return null;
+  // "Dos and don'ts" holds both, "src/rules" is a path, and a long list of words is a sentence.
+  const mayHaveOtherParts = !first?.prefix && !/\S\//.test(title) && parts.length <= 2 && wordCount(title) <= 4;
+  if (!first || (meanings.includes(undefined) && !mayHaveOtherParts)) return null;
   const mixed = others.some((other) => other.section === first.section && other.prefix !== first.prefix);
   return mixed ? CONSTRAINT_OR_NON_GOAL : first;
 }
