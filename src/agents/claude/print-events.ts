@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import type { HeadlessNews } from '../driver';
+import type { AgentOutcome } from '../turn';
+import { Content, describeCall } from './content';
+
+const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
+type Denial = z.infer<typeof Denial>;
+
+const PrintEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('system'), subtype: z.literal('init'), session_id: z.string() }),
+  z.object({ type: z.literal('assistant'), message: z.object({ content: Content }) }),
+  z.object({
+    type: z.literal('result'),
+    is_error: z.boolean(),
+    subtype: z.string(),
+    result: z.string().catch(''),
+    errors: z.array(z.string()).catch([]),
+    permission_denials: z.array(Denial).catch([]),
+  }),
+]);
+
+const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+
+/** Reads one line of `claude --print --output-format stream-json`. */
+export function readPrintEvent(line: unknown): HeadlessNews {
+  const event = PrintEvent.safeParse(line).data;
+  switch (event?.type) {
+    case 'system':
+      return { threadId: event.session_id };
+    case 'assistant':
+      return { progress: event.message.content.filter((block) => block.type === 'tool_use').map(describeCall) };
+    case 'result':
+      return {
+        completed: true,
+        ...(event.permission_denials.length > 0 && { denied: summarise(event.permission_denials) }),
+        ...(event.is_error
+          ? { error: event.result || event.errors.join('\n') || event.subtype }
+          : { error: null, lastMessage: event.result || null }),
+      };
+    default:
+      return {};
+  }
+}
+
+function summarise(denials: Denial[]): AgentOutcome['denied'] {
+  const calls = denials.map((denial) => describeCall({ name: denial.tool_name, input: denial.tool_input }));
+  return { what: [...new Set(calls)].join('; '), allowWith: [...new Set(denials.map(argumentAllowing))] };
+}
+
+function argumentAllowing({ tool_name: tool, tool_input: { command } }: Denial): string {
+  if (EDIT_TOOLS.includes(tool)) return '--permission-mode=acceptEdits';
+  // A rule can name only a simple command; one with operators or quotes needs the whole tool.
+  const isSimple = typeof command === 'string' && /^[\w ./:=@+-]+$/.test(command);
+  return `--allowedTools=${isSimple ? `${tool}(${command})` : tool}`;
+}

@@ -1,0 +1,40 @@
+import { withoutFlags, withoutOptions } from '../arguments';
+import type { Driver, TerminalLaunch } from '../driver';
+import { readExecEvent } from './exec-events';
+import { findRollout } from './storage';
+import { watchCodex } from './watch';
+
+const EXEC_FLAGS = ['--json', '--skip-git-repo-check'];
+/** In the shared daemon a turn would get another terminal's environment and outlive its own terminal. */
+const NO_DAEMON = '--no-daemon';
+const MODE_OPTIONS = ['--sandbox', '-s', '--ask-for-approval', '-a'];
+const MODE_FLAGS = ['--approve-for-me', '--dangerously-bypass-approvals-and-sandbox', '--yolo'];
+
+// Codex refuses a repeated flag. Ours follow the user's, so that they also end an option that takes a list.
+export const codexDriver: Driver = {
+  loginHint: 'Log in with `codex login`, then send the prompt again.',
+  takesAsCommand: (message) => message.startsWith('!'),
+  takesAsSubcommand: () => false,
+  readsInputInTerminal: false,
+  headlessArgs: (args, resume) => [
+    'exec',
+    ...withoutFlags(args, EXEC_FLAGS),
+    ...EXEC_FLAGS,
+    ...(resume ? ['resume', resume] : []),
+    '-',
+  ],
+  readEvent: readExecEvent,
+  terminalArgs: (launch) => [
+    ...(launch.resume ? ['resume', launch.resume] : []),
+    ...withoutFlags(argsWithChoices(launch), [NO_DAEMON]),
+    NO_DAEMON,
+  ],
+  findTranscript: findRollout,
+  watch: watchCodex,
+};
+
+function argsWithChoices({ args, choices }: TerminalLaunch): string[] {
+  const overridden = [...(choices.model ? ['--model', '-m'] : []), ...(choices.mode ? MODE_OPTIONS : [])];
+  const kept = withoutFlags(withoutOptions(args, overridden), choices.mode ? MODE_FLAGS : []);
+  return [...kept, ...Object.values(choices).flat()];
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import type { Environment } from '../workspace/state-folder';
+import type { AgentOutcome } from './turn';
+import type { TurnRecord } from './turn-record';
+
+/** Everything that differs between agents. Each folder under agents/ supplies one. */
+export interface Driver {
+  loginHint: string;
+  /** Whether the agent would take this message for a command of its own. */
+  takesAsCommand(message: string): boolean;
+  /** Whether it could take this message for a subcommand, were it an argument. */
+  takesAsSubcommand(message: string): boolean;
+  /** Whether its terminal interface accepts the first message on standard input. */
+  readsInputInTerminal: boolean;
+  /** Arguments for a run that reads the message on standard input and prints JSON lines. */
+  headlessArgs(args: string[], resume: string | null): string[];
+  readEvent(event: unknown): HeadlessNews;
+  /** Arguments for the terminal interface, up to the message. */
+  terminalArgs(launch: TerminalLaunch): string[];
+  findTranscript(threadId: string, env: Environment): Promise<string | null>;
+  watch(start: WatchStart, env: Environment): Watcher;
+}
+
+/** What one printed event adds to what is known about a headless run. */
+export type HeadlessNews = Partial<Pick<AgentOutcome, 'threadId' | 'lastMessage' | 'error' | 'denied'>> & {
+  progress?: string[];
+  completed?: true;
+};
+
+/** What the user picked inside the agent's terminal, as the arguments that pick it again. */
+export const Choices = z.object({
+  model: z.array(z.string()).optional(),
+  effort: z.array(z.string()).optional(),
+  mode: z.array(z.string()).optional(),
+});
+export type Choices = z.infer<typeof Choices>;
+
+export interface TerminalLaunch {
+  /** A new UUID, for an agent that lets us name a fresh thread. */
+  id: string;
+  resume: string | null;
+  args: string[];
+  choices: Choices;
+  /** The folder of a prompt file that the agent must be able to read. */
+  promptFolder: string | null;
+}
+
+export const WatchStart = z.object({
+  id: z.string(),
+  cwd: z.string(),
+  launchedAt: z.number(),
+  /** The thread, where it is known beforehand, and the size that its transcript had. */
+  thread: z.object({ id: z.string(), offset: z.number() }).nullable(),
+  /** Identifies the launched message without storing it. */
+  messageDigest: z.string().nullable(),
+  slashCommand: z.boolean(),
+});
+export type WatchStart = z.infer<typeof WatchStart>;
+
+/** Follows one launch of an agent through the files that the agent keeps. */
+export interface Watcher {
+  /** Reads what is new. `pid` is the agent's process, or null when it is not running. */
+  poll(pid: number | null): Promise<void>;
+  /** The launched turn, then those typed in the terminal. */
+  readonly turns: readonly [TurnRecord, ...TurnRecord[]];
+  /** Whether the agent has got past its start-up dialogs. */
+  isReady(): boolean;
+  awaitsApproval(): boolean;
+  backgroundTasks(): string[];
+  choices(): Choices;
+  /** A thread that the next turn must continue, because it is in a mode that no argument can select. */
+  threadToKeep(): string | null;
+}

@@ -1,0 +1,55 @@
+// Agents create, append to and delete these files while we read them, so a missing one is no error.
+import { createReadStream } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { hasCode } from '../workspace/errors';
+
+const NEWLINE = 0x0a;
+
+export async function unlessMissing<T>(reading: Promise<T>): Promise<T | null> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return null;
+    throw error;
+  }
+}
+
+export async function namesIn(folder: string, { recursive = false } = {}): Promise<string[]> {
+  return (await unlessMissing(readdir(folder, { recursive }))) ?? [];
+}
+
+export function textOf(path: string): Promise<string | null> {
+  return unlessMissing(readFile(path, 'utf8'));
+}
+
+export async function sizeOf(path: string): Promise<number> {
+  return (await unlessMissing(stat(path)))?.size ?? 0;
+}
+
+/** Null for text that is not JSON, such as a torn line or a warning. */
+export function parseJson(text: string | null): unknown {
+  try {
+    return JSON.parse(text ?? '');
+  } catch {
+    return null;
+  }
+}
+
+/** Each call of the result hands over the lines completed since the last call, a small chunk at a time. */
+export function followJsonLines(path: string, offset: number, take: (row: unknown) => void): () => Promise<void> {
+  let position = offset;
+  let unfinished: Buffer[] = [];
+  return async () => {
+    if ((await sizeOf(path)) <= position) return;
+    for await (const chunk of createReadStream(path, { start: position }) as AsyncIterable<Buffer>) {
+      position += chunk.length;
+      const end = chunk.lastIndexOf(NEWLINE);
+      if (end !== -1) {
+        const lines = Buffer.concat([...unfinished, chunk.subarray(0, end)]).toString();
+        unfinished = [];
+        for (const line of lines.split('\n')) take(parseJson(line));
+      }
+      unfinished.push(chunk.subarray(end + 1));
+    }
+  };
+}

@@ -1,0 +1,131 @@
+import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf } from '../workspace/errors';
+import type { Environment } from '../workspace/state-folder';
+import type { HeadlessNews, WatchStart } from './driver';
+import { DRIVERS } from './drivers';
+import { parseJson } from './files';
+import { explainError, failure, markStart } from './launch';
+import { messageFor } from './message';
+import { endProcessTree } from './processes';
+import type { AgentOutcome, AgentRequest } from './turn';
+import { outcomeOf, type TurnRecord } from './turn-record';
+
+export interface HeadlessOptions {
+  env: Environment;
+  signal?: AbortSignal;
+  onProgress?(line: string): void;
+}
+
+interface Exit {
+  code: number | undefined;
+  signal: string | undefined;
+  stderr: string;
+  news: HeadlessNews;
+}
+
+const MAX_PROGRESS_LENGTH = 160;
+const MAX_STDERR_LENGTH = 2000;
+const DRAIN_MS = 2000;
+
+/** Runs one turn without a terminal, under the user's own permission settings. Never rejects. */
+export async function runHeadless(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
+  try {
+    const message = messageFor(request, DRIVERS[request.agent.id]);
+    const start = await markStart(request, options.env);
+    if (options.signal?.aborted) return outcomeOf([], 'interrupted');
+    const exit = await execute(request, message, options);
+    const turns = await readTurns(request, start, exit.news.threadId ?? null, options);
+    return conclude(request, exit, turns, options.signal?.aborted ?? false);
+  } catch (error) {
+    return failure(`Cannot run ${request.agent.name}: ${messageOf(error)}`);
+  }
+}
+
+async function execute(request: AgentRequest, message: string, options: HeadlessOptions): Promise<Exit> {
+  const { execa } = await import('execa');
+  const driver = DRIVERS[request.agent.id];
+  const agent = execa(request.agent.executable, driver.headlessArgs(request.args, request.resume), {
+    cwd: request.cwd,
+    env: options.env,
+    extendEnv: false,
+    input: message,
+    buffer: false,
+    reject: false,
+  });
+
+  const news: HeadlessNews = {};
+  createInterface({ input: agent.stdout }).on('line', (line) => {
+    const { progress = [], ...facts } = driver.readEvent(parseJson(line));
+    Object.assign(news, facts);
+    for (const step of progress.map(oneLine).filter(Boolean)) options.onProgress?.(step);
+  });
+  let stderr = '';
+  agent.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr = (stderr + text).slice(-MAX_STDERR_LENGTH);
+  });
+  // A process that the agent left behind can hold the pipes open for ever.
+  const closePipes = () => [agent.stdout, agent.stderr].map((pipe) => pipe.destroy());
+  agent.once('exit', () => setTimeout(closePipes, DRAIN_MS).unref());
+
+  let stopping: Promise<void> | undefined;
+  const stop = () => {
+    if (agent.pid) stopping = endProcessTree(agent.pid);
+  };
+  if (options.signal?.aborted) stop();
+  options.signal?.addEventListener('abort', stop);
+  const result = await agent;
+  options.signal?.removeEventListener('abort', stop);
+  await stopping;
+
+  if (agent.pid === undefined) throw result.cause ?? result;
+  return { code: result.exitCode, signal: result.signal, stderr: stripVTControlCharacters(stderr).trim(), news };
+}
+
+async function readTurns(
+  { agent }: AgentRequest,
+  start: WatchStart,
+  threadId: string | null,
+  { env, onProgress }: HeadlessOptions,
+): Promise<readonly TurnRecord[]> {
+  if (!threadId) return [];
+  const thread = start.thread?.id === threadId ? start.thread : { id: threadId, offset: 0 };
+  const watcher = DRIVERS[agent.id].watch({ ...start, thread }, env);
+  try {
+    await watcher.poll(null);
+    return watcher.turns;
+  } catch (error) {
+    onProgress?.(`The usage is unknown, because the transcript cannot be read: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+function conclude(request: AgentRequest, exit: Exit, turns: readonly TurnRecord[], aborted: boolean): AgentOutcome {
+  const { news } = exit;
+  const finished = exit.code === 0 && news.completed && !news.error;
+  const interrupted = aborted || exit.signal === 'SIGINT' || exit.code === 130;
+  const status = interrupted ? 'interrupted' : finished ? 'finished' : 'failed';
+  const recorded = outcomeOf(turns, status);
+  return {
+    ...recorded,
+    threadId: news.threadId ?? null,
+    lastMessage: news.lastMessage ?? recorded.lastMessage,
+    error: status === 'failed' ? causeOfFailure(request, exit) : null,
+    resumeFailed: status === 'failed' && request.resume !== null && exit.code === 1 && !news.threadId,
+    denied: news.denied ?? turns.find((turn) => turn.denied)?.denied ?? null,
+  };
+}
+
+function causeOfFailure({ agent }: AgentRequest, { code, signal, stderr, news }: Exit): string {
+  if (news.error) return explainError(agent.id, news.error);
+  if (signal) return `${agent.name} was killed by ${signal} before it finished. Send the prompt again.`;
+  if (stderr) return explainError(agent.id, stderr);
+  return `${agent.name} exited with code ${code} before it finished. Run ${agent.executable} by itself to see why.`;
+}
+
+/** A model wrote this text and a terminal will show it, so no control character stays. */
+function oneLine(text: string): string {
+  const start = stripVTControlCharacters(text.slice(0, 4 * MAX_PROGRESS_LENGTH));
+  const letters = [...start.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
+  return letters.slice(0, MAX_PROGRESS_LENGTH).join('') + (letters.length > MAX_PROGRESS_LENGTH ? '…' : '');
+}

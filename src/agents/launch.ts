@@ -1,0 +1,29 @@
+// What headless and terminal launches have in common.
+import { randomUUID } from 'node:crypto';
+import type { Environment } from '../workspace/state-folder';
+import type { WatchStart } from './driver';
+import { DRIVERS } from './drivers';
+import { sizeOf } from './files';
+import { AGENT_NAMES } from './installed';
+import type { AgentId, AgentOutcome, AgentRequest } from './turn';
+import { outcomeOf } from './turn-record';
+
+const LOGIN_PROBLEM = /not logged in|\/login|\b401\b|unauthori[sz]ed|invalid api key|authentication/i;
+
+/** Notes where a resumed transcript ends now, so that earlier turns are neither read nor counted. */
+export async function markStart(request: AgentRequest, env: Environment): Promise<WatchStart> {
+  const { agent, cwd, resume, slashCommand } = request;
+  const transcript = resume && (await DRIVERS[agent.id].findTranscript(resume, env));
+  const thread = resume ? { id: resume, offset: transcript ? await sizeOf(transcript) : 0 } : null;
+  return { id: randomUUID(), cwd, launchedAt: Date.now(), thread, messageDigest: null, slashCommand };
+}
+
+export function failure(error: string): AgentOutcome {
+  return { ...outcomeOf([], 'failed'), error };
+}
+
+/** Adds the next step to an error that the agent reported. */
+export function explainError(agent: AgentId, error: string): string {
+  const next = LOGIN_PROBLEM.test(error) ? DRIVERS[agent].loginHint : 'Deal with that, then send the prompt again.';
+  return `${AGENT_NAMES[agent]} reported: ${error.trim()}\n${next}`;
+}

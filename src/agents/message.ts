@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto';
+import type { Driver } from './driver';
+import type { AgentRequest } from './turn';
+
+/** The task, unchanged, then the context. A slash command gets none, as it would take it for its arguments. */
+export function messageFor({ task, context, slashCommand }: AgentRequest, driver: Driver): string {
+  if (slashCommand) return task;
+  const message = context ? `${task}\n\n${context}` : task;
+  return driver.takesAsCommand(message) ? `Task: ${message}` : message;
+}
+
+/** White space is left out because agents normalise line ends. */
+export function digestOf(message: string): string {
+  return createHash('sha256').update(message.replace(/\s+/g, '')).digest('hex');
+}

@@ -1,0 +1,24 @@
+import type { Driver } from '../driver';
+
+/** How the message gets from its file to the agent. With `mention` the agent is told to read the file. */
+export type Delivery = 'argument' | 'input' | 'mention';
+
+/** Linux allows 131,071 bytes in one argument. */
+const MAX_ARGUMENT_BYTES = 120_000;
+/** VS Code scans command lines in time quadratic in each run of letters; one run of 100,000 freezes it for 20 s. */
+const MAX_SCAN_COST = 10_000 ** 2;
+
+export function deliveryFor(message: string, driver: Driver): Delivery {
+  if (fitsInArgument(message) && !driver.takesAsSubcommand(message)) return 'argument';
+  return driver.readsInputInTerminal ? 'input' : 'mention';
+}
+
+export function mentionOf(promptFile: string): string {
+  return `My message is in the file ${promptFile} . Read all of it, then act on it as if I had typed it here.`;
+}
+
+function fitsInArgument(message: string): boolean {
+  if (Buffer.byteLength(message) > MAX_ARGUMENT_BYTES || message.includes('\0')) return false;
+  const runs = message.match(/[a-z-]{100,}/gi) ?? [];
+  return runs.reduce((cost: number, run) => cost + run.length ** 2, 0) <= MAX_SCAN_COST;
+}

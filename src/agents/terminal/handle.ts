@@ -1,0 +1,14 @@
+import * as z from 'zod';
+import { Choices, WatchStart } from '../driver';
+import { AgentId } from '../turn';
+
+/** All that is needed to pick a launch up again after a window reload. It holds no prompt text. */
+export const TerminalHandle = z.object({
+  v: z.literal(1),
+  agent: AgentId,
+  start: WatchStart.extend({ id: z.uuid() }),
+  /** The user's arguments, and what the user had picked in earlier terminals under those arguments. */
+  args: z.array(z.string()),
+  choices: Choices,
+});
+export type TerminalHandle = z.infer<typeof TerminalHandle>;

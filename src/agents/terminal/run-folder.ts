@@ -1,0 +1,68 @@
+import { rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { namesIn, parseJson, textOf, unlessMissing } from '../files';
+import { commandLineOf } from '../processes';
+import { AgentOutcome } from '../turn';
+
+const ABANDONED_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** What has been reported of a launch, so that a reload reports no turn twice. */
+const Progress = z.object({ v: z.literal(1), outcome: AgentOutcome.nullable(), reportedUpTo: z.number() });
+export type Progress = z.infer<typeof Progress>;
+
+export type RunFiles = ReturnType<typeof runFiles>;
+
+/** The files of one launch. */
+export function runFiles(stateFolder: string, id: string) {
+  const folder = join(stateFolder, 'runs', id);
+  return {
+    id,
+    folder,
+    job: join(folder, 'job.sh'),
+    /** Apart from the rest, because the agent may be given access to it. */
+    promptFolder: join(folder, 'prompt'),
+    prompt: join(folder, 'prompt', 'message.md'),
+    launcherPid: join(folder, 'launcher.pid'),
+    agentPid: join(folder, 'agent.pid'),
+    exitCode: join(folder, 'exit-code'),
+    progress: join(folder, 'progress.json'),
+  };
+}
+
+/** Null until the launcher has written the whole line. */
+export async function numberIn(path: string): Promise<number | null> {
+  const text = await textOf(path);
+  return text && /^\d+\n$/.test(text) ? Number(text) : null;
+}
+
+/** The launcher's process, if it still runs. After a restart its number may belong to any other program. */
+export async function liveLauncher(files: RunFiles): Promise<number | null> {
+  const pid = await numberIn(files.launcherPid);
+  return pid && (await commandLineOf(pid)).includes(files.id) ? pid : null;
+}
+
+export async function readProgress(files: RunFiles): Promise<Progress> {
+  return Progress.safeParse(parseJson(await textOf(files.progress))).data ?? { v: 1, outcome: null, reportedUpTo: 0 };
+}
+
+export async function saveProgress(files: RunFiles, progress: Progress): Promise<void> {
+  await unlessMissing(
+    writeFileAtomic(files.progress, JSON.stringify(progress), { mode: OWNER_ONLY_FILE, fsync: false }),
+  );
+}
+
+export function removeFolder(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Removes what an editor left behind that never came back. Another window's live launch stays. */
+export async function removeAbandonedRuns(stateFolder: string): Promise<void> {
+  for (const id of await namesIn(join(stateFolder, 'runs'))) {
+    const files = runFiles(stateFolder, id);
+    const changedAt = (await unlessMissing(stat(files.folder)))?.mtimeMs ?? Date.now();
+    if (Date.now() - changedAt > ABANDONED_AFTER_MS && !(await liveLauncher(files))) await removeFolder(files.folder);
+  }
+}

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../workspace/errors';
+import type { Environment } from '../../workspace/state-folder';
+import { DRIVERS } from '../drivers';
+import type { AgentId, AgentOutcome } from '../turn';
+import type { TurnRecord } from '../turn-record';
+import type { AgentProcess, ProcessState } from './agent-process';
+import { concludeTurn } from './conclusion';
+import type { TerminalHandle } from './handle';
+import { type Progress, type RunFiles, removeFolder, saveProgress } from './run-folder';
+
+/** A turn that the user typed straight into the terminal. It is announced when it starts. */
+export interface TypedTurn {
+  agent: AgentId;
+  prompt: string;
+  outcome: Promise<AgentOutcome>;
+}
+
+export interface RunListeners {
+  /** The run became busy or idle, or began or ceased to wait for the user. */
+  onStateChange(): void;
+  onTypedTurn(turn: TypedTurn): void;
+  /** A fault in following the agent, which goes on unharmed. */
+  onError(error: unknown): void;
+}
+
+export type Run = ReturnType<typeof followRun>;
+
+const POLL_MS = 150;
+/** An agent that has not taken the prompt by now is showing a dialog, such as for trust or login. */
+const START_UP_MS = 4000;
+
+/** Follows one launch of an agent, with all its turns, until the process ends. */
+export function followRun(
+  launch: { handle: TerminalHandle; files: RunFiles; agentProcess: AgentProcess; progress: Progress; env: Environment },
+  listeners: RunListeners,
+) {
+  const { handle, files, agentProcess, progress } = launch;
+  const watcher = DRIVERS[handle.agent].watch(handle.start, launch.env);
+  /** The turns that have been announced and have not ended, each with the way to deliver its outcome. */
+  const open = new Map<TurnRecord, (outcome: AgentOutcome) => void>();
+  const outcomeLater = (turn: TurnRecord) => new Promise<AgentOutcome>((resolve) => open.set(turn, resolve));
+  const [launched] = watcher.turns;
+  const outcome = progress.outcome ? Promise.resolve(progress.outcome) : outcomeLater(launched);
+  let announced = 1;
+  let state: ProcessState = { kind: 'starting' };
+  let stopped = false;
+  let abandoned = false;
+  let lastFault = '';
+  let polling = Promise.resolve();
+
+  const isOver = () => state.kind === 'ended' || state.kind === 'never-started';
+  const isBusy = () => open.size > 0;
+  let waiting = false;
+
+  async function look(): Promise<void> {
+    state = await agentProcess.state();
+    if (state.kind !== 'starting') await watcher.poll(state.kind === 'running' ? state.pid : null);
+  }
+
+  async function poll(): Promise<void> {
+    if (isOver() || abandoned) return;
+    const before = `${isBusy()} ${waiting}`;
+    await look().catch(report);
+    if (abandoned) return;
+    for (const turn of watcher.turns.slice(announced)) {
+      if (turn.startedAt <= progress.reportedUpTo) continue;
+      listeners.onTypedTurn({ agent: handle.agent, prompt: turn.prompt ?? '', outcome: outcomeLater(turn) });
+    }
+    announced = watcher.turns.length;
+    for (const [turn, deliver] of open) {
+      const ended = concludeTurn(turn, state, handle, stopped);
+      if (!ended) continue;
+      if (turn === launched) progress.outcome = ended;
+      progress.reportedUpTo = turn.startedAt;
+      await saveProgress(files, progress).catch(report);
+      open.delete(turn);
+      deliver(ended);
+    }
+    const isHeldUp = !watcher.isReady() && Date.now() - handle.start.launchedAt > START_UP_MS;
+    waiting = isBusy() && (isHeldUp || watcher.awaitsApproval());
+    if (isOver()) await removeFolder(files.promptFolder);
+    if (before !== `${isBusy()} ${waiting}`) listeners.onStateChange();
+  }
+
+  /** A lasting fault would otherwise be reported on every poll. */
+  function report(error: unknown): void {
+    if (messageOf(error) !== lastFault) listeners.onError(error);
+    lastFault = messageOf(error);
+  }
+
+  function refresh(): Promise<void> {
+    polling = polling.then(poll).catch(report);
+    return polling;
+  }
+
+  async function keepPolling(): Promise<void> {
+    for (await refresh(); !isOver() && !abandoned; await refresh()) await sleep(POLL_MS);
+  }
+  void keepPolling();
+
+  return {
+    handle,
+    files,
+    agentProcess,
+    outcome,
+    refresh,
+    isBusy,
+    isWaiting: () => waiting,
+    backgroundTasks: () => (isOver() ? [] : watcher.backgroundTasks()),
+    choices: () => ({ ...handle.choices, ...watcher.choices() }),
+    threadToKeep: watcher.threadToKeep,
+    /** Ends the process, then reads what the agent wrote on its way out. */
+    async stop(): Promise<void> {
+      await refresh();
+      stopped = true;
+      await agentProcess.end().catch(report);
+      await refresh();
+    },
+    abandon(): void {
+      abandoned = true;
+    },
+  };
+}

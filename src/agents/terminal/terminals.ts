@@ -1,0 +1,23 @@
+// What the slot needs from the editor.
+
+export interface TerminalCommand {
+  shellPath: string;
+  shellArgs: string[];
+  cwd: string | undefined;
+  /** Keeps the editor from running the command again when it restarts. */
+  isTransient: boolean;
+}
+
+export interface Terminal {
+  processId: PromiseLike<number | undefined>;
+  /** Resolves with the exit code of the terminal's process, if there is one. */
+  closed: Promise<number | undefined>;
+  show(focus: boolean): void;
+  dispose(): void;
+}
+
+export interface Terminals {
+  open(name: string, command: TerminalCommand): Terminal;
+  /** The terminal that runs this process, once the editor has restored it after a reload. */
+  find(processId: number): Promise<Terminal | null>;
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { Terminal, Terminals } from '../agents/terminal/terminals';
+
+/** The editor lists a restored terminal many seconds after a reload. */
+const RESTORE_TIMEOUT_MS = 60_000;
+
+export const editorTerminals: Terminals = {
+  open: (name, command) =>
+    adapt(vscode.window.createTerminal({ ...command, name, iconPath: new vscode.ThemeIcon('sparkle') })),
+
+  find: (processId) =>
+    new Promise((resolve) => {
+      const finish = (found: Terminal | null) => {
+        opening.dispose();
+        clearTimeout(timer);
+        resolve(found);
+      };
+      const check = async (terminal: vscode.Terminal) => {
+        if ((await terminal.processId) === processId) finish(adapt(terminal));
+      };
+      const opening = vscode.window.onDidOpenTerminal(check);
+      const timer = setTimeout(finish, RESTORE_TIMEOUT_MS, null);
+      vscode.window.terminals.forEach(check);
+    }),
+};
+
+function adapt(terminal: vscode.Terminal): Terminal {
+  let isOpen = true;
+  const closed = new Promise<number | undefined>((resolve) => {
+    const closing = vscode.window.onDidCloseTerminal((candidate) => {
+      if (candidate !== terminal) return;
+      closing.dispose();
+      isOpen = false;
+      // A window that shuts down for a reload drops its terminals, but their processes live on.
+      if (terminal.exitStatus?.reason !== vscode.TerminalExitReason.Shutdown) resolve(terminal.exitStatus?.code);
+    });
+  });
+  return {
+    processId: terminal.processId,
+    closed,
+    show: (focus) => isOpen && terminal.show(!focus),
+    dispose: () => terminal.dispose(),
+  };
+}
