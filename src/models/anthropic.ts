@@ -19,7 +19,8 @@ export function anthropicTransport(endpoint: Endpoint): Transport {
         baseURL: url,
         apiKey: key?.value ?? null,
         authToken: null,
-        maxRetries: 1,
+        // The user is waiting, and a Retry-After can outlast our deadline.
+        maxRetries: 0,
         logLevel: 'off',
         openTelemetry: false,
       });

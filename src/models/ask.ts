@@ -21,7 +21,7 @@ export async function ask(transport: Transport, request: ModelRequest, timeoutSe
       usage: null,
       failure: `${transport.model} could not be asked (${excerpt(messageOf(error))}). Run the doctor, or choose another normalizer.`,
     })),
-    once(stop.signal, 'abort').then(() => sleep(GRACE_MS, { usage: null, text: '' })),
+    once(stop.signal, 'abort').then(() => sleep(GRACE_MS, { usage: null, text: '' }, { ref: false })),
   ]);
   clearTimeout(deadline);
   request.signal.removeEventListener('abort', abort);

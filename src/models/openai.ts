@@ -39,7 +39,8 @@ function transportOver(call: Call, endpoint: Endpoint, billing: Billing): Transp
         adminAPIKey: null,
         organization: null,
         project: null,
-        maxRetries: 1,
+        // The user is waiting, and a Retry-After can outlast our deadline.
+        maxRetries: 0,
         logLevel: 'off',
       });
       return call(client, model, request).catch((error: unknown) => ({

@@ -1,4 +1,5 @@
 // One pipeline for every normalizer: the model or the offline rules propose, and this code decides.
+import { messageOf } from '../workspace/errors';
 import type { FileIndex } from '../workspace/file-index';
 import type { Environment } from '../workspace/state-folder';
 import type { Decision, RouteRequest } from './decision';
@@ -6,7 +7,7 @@ import { findFacts } from './guard/facts';
 import { guardRewrite } from './guard/guard';
 import { briefFor } from './model/brief';
 import { propose } from './model/propose';
-import { surveyRepository } from './model/repository';
+import { type Repository, surveyRepository } from './model/repository';
 import type { Normalizer } from './normalizer';
 import { isBareReply, isSlashCommand } from './offline/instant';
 import { routeOffline } from './offline/router';
@@ -28,23 +29,31 @@ export interface RouteOptions {
 
 /** Throws only for a prompt that is empty or past the limit, and when `signal` aborts. */
 export async function routePrompt(request: RouteRequest, options: RouteOptions): Promise<Decision> {
-  const { normalizer, folder, files, env, signal } = options;
-  const { name, transport, problem } = normalizer;
   const typed = typedText(request);
-  signal.throwIfAborted();
+  options.signal.throwIfAborted();
   if (Buffer.byteLength(typed) > MAX_REWRITE_BYTES) {
     return passThrough(request, 'The prompt is too long to reword safely, so it goes as it is.');
   }
+  return decide(typed, request, options).catch((error: unknown) => {
+    options.signal.throwIfAborted();
+    const failure = `PromptPilot could not route this prompt (${messageOf(error)}), so it goes as it is.`;
+    return { ...passThrough(request, failure), failure };
+  });
+}
 
+async function decide(typed: string, request: RouteRequest, options: RouteOptions): Promise<Decision> {
+  const { normalizer, folder, files, env, signal } = options;
+  const { name, transport, problem } = normalizer;
   const isInstant = isSlashCommand(request.prompt) || (!request.clarification && isBareReply(request.prompt));
   const failed = (failure: string): Decision => ({ ...passThrough(request, failure), normalizer: name, failure });
   if (problem && !isInstant) return failed(problem);
-  if (!transport || isInstant) return settle(proposeOffline(request, files), request, files);
+  if (!transport || isInstant) return decideOffline(request, files);
 
   const repository = await surveyRepository(folder, files, env);
   const proposal = await propose(typed, request, { normalizer: { ...normalizer, transport }, repository, signal });
   if ('failure' in proposal) return { ...failed(proposal.failure), smallModel: proposal.call };
-  const decision = settle(proposal.spec, request, files, (task) => briefFor(task, proposal.spec, repository));
+  const { spec } = proposal;
+  const decision = spec.route === 'act' ? checkRewrite(spec, request, repository) : withoutRewrite(spec, request);
   return { ...decision, normalizer: name, smallModel: proposal.call };
 }
 
@@ -70,60 +79,57 @@ function typedText({ prompt, clarification }: RouteRequest): string {
 }
 
 function withAnswer(task: string, request: RouteRequest): string {
-  const hasAnswer = task.includes(request.clarification?.answer.trim() ?? '');
+  const answer = request.clarification?.answer.trim() ?? '';
+  // A word that the prompt had anyway, or a "no" inside "not", does not show that the answer was taken in.
+  const hasAnswer = task.includes(answer) && !request.prompt.includes(answer) && !isBareReply(answer);
   return hasAnswer ? task : task + typedText(request).slice(request.prompt.length);
 }
 
-function proposeOffline(request: RouteRequest, files: FileIndex | null): ExecutionSpec {
-  const spec = routeOffline(request, files);
+/** The offline brief is the prompt itself with pins below it, so the guard has nothing to check. */
+function decideOffline(request: RouteRequest, files: FileIndex | null): Decision {
+  const proposed = routeOffline(request, files);
+  const spec = { ...proposed, memory_record: summaryOf(proposed.memory_record) };
+  const decision = withoutRewrite(spec, request);
+  return spec.route === 'act' ? { ...decision, forward: withAnswer(spec.downstream_prompt, request) } : decision;
+}
+
+function checkRewrite(spec: ExecutionSpec, request: RouteRequest, repository: Repository): Decision {
+  const typed = typedText(request);
+  const { history, standingConstraints, lastMessage, activeFile, attachments } = request;
+  const shown = [lastMessage, activeFile, ...attachments.map(({ path }) => path)];
+  const memory = [...history, ...standingConstraints, ...shown.flatMap((text) => text ?? [])];
+  const { text, facts, corrections } = guardRewrite({
+    typed,
+    rewrite: spec.downstream_prompt,
+    memory,
+    files: repository.files,
+  });
+  const checked = { ...forwarding(typed, spec), facts, corrections };
+  if (text !== null) return { ...checked, forward: briefFor(withAnswer(text, request), spec, repository) };
   return {
-    ...spec,
-    downstream_prompt: withAnswer(spec.downstream_prompt, request),
-    memory_record: summaryOf(spec.memory_record),
+    ...checked,
+    route: 'passthrough',
+    reason: 'The rewrite did not keep to what you typed, so the prompt goes as it is.',
   };
 }
 
-function settle(
-  spec: ExecutionSpec,
-  request: RouteRequest,
-  files: FileIndex | null,
-  toBrief = (task: string): string => task,
-): Decision {
+/** The agent gets what was typed, unless we may ask or answer instead. */
+function withoutRewrite(spec: ExecutionSpec, request: RouteRequest): Decision {
   const typed = typedText(request);
   const asTyped = forwarding(typed, spec);
-  switch (spec.route) {
-    case 'passthrough':
-      return asTyped;
-    case 'answer':
-      return request.letSlmAnswer && spec.answer
-        ? { ...asTyped, answer: spec.answer, forward: null, facts: [] }
-        : asTyped;
-    case 'clarify': {
-      if (!request.autonomous && !request.clarification) {
-        return { ...asTyped, question: spec.question, options: spec.options, forward: null, facts: [] };
-      }
-      const reason = request.clarification
-        ? 'One question is the limit, so the agent gets the prompt and your answer.'
-        : 'Autonomous mode asks no questions, so the agent gets the request as typed.';
-      return {
-        ...asTyped,
-        route: 'act',
-        reason,
-        spec: { ...spec, downstream_prompt: typed, memory_record: summaryOf(typed) },
-      };
-    }
-    case 'act': {
-      const { history, standingConstraints, lastMessage, activeFile, attachments } = request;
-      const shown = [lastMessage, activeFile, ...attachments.map(({ path }) => path)];
-      const memory = [...history, ...standingConstraints, ...shown.flatMap((text) => text ?? [])];
-      const { text, facts, corrections } = guardRewrite({ typed, rewrite: spec.downstream_prompt, memory, files });
-      if (text === null) {
-        const reason = 'The rewrite did not keep to what you typed, so the prompt goes as it is.';
-        return { ...asTyped, route: 'passthrough', reason, corrections };
-      }
-      return { ...asTyped, forward: toBrief(withAnswer(text, request)), facts, corrections };
-    }
-  }
+  const held = { ...asTyped, forward: null, facts: [] };
+  if (spec.route === 'answer' && spec.answer && request.letSlmAnswer) return { ...held, answer: spec.answer };
+  if (spec.route !== 'clarify') return asTyped;
+  if (!request.autonomous && !request.clarification) return { ...held, question: spec.question, options: spec.options };
+  const reason = request.clarification
+    ? 'One question is the limit, so the agent gets the prompt and your answer.'
+    : 'Autonomous mode asks no questions, so the agent gets the request as typed.';
+  return {
+    ...asTyped,
+    route: 'act',
+    reason,
+    spec: { ...spec, downstream_prompt: typed, memory_record: summaryOf(typed) },
+  };
 }
 
 function forwarding(typed: string, spec: ExecutionSpec): Decision {

@@ -42,8 +42,13 @@ const PATTERNS = [
   new RegExp(String.raw`(--[\w-]{0,30}${NAME} |${NAME}(?:: | = | is ))${HAS_DIGIT}${BARE_VALUE}`, 'gi'),
 ];
 
+/** Something that every pattern needs. Compiling them all takes a tenth of the hook's time, so most text is spared. */
+const WORTH_A_LOOK =
+  /pass|pwd|secret|token|key|:\/\/|bearer|authorization|curl|mysql|hooks|sk-|[sr]k_|gh[pousr]_|_pat_|whsec|npm_|hf_|glpat|xox|xapp|pypi-|A[KS]IA|AIza|SG\.|eyJ/i;
+
 /** Replaces whatever is plainly a credential. It cannot recognise a secret that has neither a label nor a known form. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {
+  if (!WORTH_A_LOOK.test(text)) return text;
   return PATTERNS.reduce(
     (result, pattern) =>
       result.replace(pattern, (match, label: string) => label + replacement(match.slice(label.length))),

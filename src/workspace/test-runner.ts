@@ -61,8 +61,8 @@ const KINDS: Kind[] = [
     sources: /\.rs$/,
     isUsedIn: (folder) => existsSync(join(folder, 'Cargo.toml')),
     everything: ['--workspace'],
-    testFile: /^tests\/[^/]+\.rs$/,
-    only: (files) => files.map((file) => `--test=${posix.basename(file, '.rs')}`),
+    testFile: /^tests\/\w[\w-]*\.rs$/,
+    only: (files) => files.flatMap((file) => ['--test', posix.basename(file, '.rs')]),
   },
 ];
 

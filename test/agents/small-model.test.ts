@@ -27,6 +27,10 @@ const AGENTS = {
   claude: {
     reply: { blocks: [{ type: 'tool_use', name: 'StructuredOutput', input: SPEC }] },
     tools: ['StructuredOutput'],
+    faults: [
+      ['a refusal', { text: 'No.', override: { stop_reason: 'refusal' } }, /refused/],
+      ['a cut-off', { text: '{"route', override: { stop_reason: 'max_tokens' } }, /cut off/],
+    ],
     model: 'claude-haiku-5-5',
     unknown: ['--safe-mode', "error: unknown option '--safe-mode'"],
     configure: (touch) => ({
@@ -38,6 +42,10 @@ const AGENTS = {
   codex: {
     reply: { text: JSON.stringify(SPEC) },
     tools: [],
+    faults: [
+      ['prose instead of JSON', { text: 'Sorry.' }, /invalid reply/],
+      ['a web page', { status: 200, body: '<html>' }, /stream disconnected/],
+    ],
     model: 'gpt-6-luna',
     unknown: ['sleep_tool', 'Error: Unknown feature flag: sleep_tool'],
     configure: (touch, home) => ({
@@ -151,6 +159,15 @@ for (const [id, agent] of Object.entries(AGENTS)) {
         });
       }
 
+      for (const [fault, reply, cause] of agent.faults) {
+        it(`passes the prompt through after ${fault}`, async () => {
+          model.scriptSmall(...Array(8).fill(reply));
+          const { forward, failure } = await route();
+          assert.equal(forward, PROMPT);
+          assert.match(failure, cause);
+        });
+      }
+
       it('is ended when the user cancels', async () => {
         wrap(sandbox, id, `echo $$ > "${sandbox.root}/pid"`);
         model.scriptSmall({ stall: true });
@@ -205,6 +222,21 @@ describe('slm with agent logins', () => {
       "Prompts go to haiku through Claude Code, and spend your subscription's quota.",
     );
     assert.equal((await loginOf(agents[0], { ...sandbox.env, ANTHROPIC_API_KEY: 'made-up' })).billing, 'api');
+  });
+
+  it("asks Codex with its stored login and without the user's configuration", async () => {
+    const model = await startModel();
+    logCodexIn();
+    sandbox.write({ '.codex/config.toml': 'developer_instructions = "CONFIG_BODY"' }, sandbox.home);
+    const provider = `{name="mock",base_url="${model.url}/v1",wire_api="responses",requires_openai_auth=true}`;
+    const toLoopback = `-c model_provider=mock -c analytics.enabled=false -c 'model_providers.mock=${provider}'`;
+    wrap(sandbox, 'codex', `[ "$1" = exec ] && set -- "$@" ${toLoopback}`);
+    model.scriptSmall(AGENTS.codex.reply);
+    const { forward, smallModel } = await routeIn(sandbox, PROMPT).finally(model.close);
+    assert.deepEqual([forward, smallModel.billing], [REWRITE, 'api']);
+    const [{ raw, headers }] = model.smallRequests;
+    assert.equal(headers.authorization, 'Bearer sk-made-up-1234567890');
+    assert.doesNotMatch(raw, /CONFIG_BODY|exec_command/);
   });
 
   it('starts no agent for heuristic, or when there is a key', async () => {

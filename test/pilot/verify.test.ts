@@ -125,7 +125,7 @@ describe('verify', () => {
     [{ 'test_a[1].py': '' }, ['test_a[1].py'], 'pytest'],
     [{ 'go.mod': '', 'cart/a_test.go': '' }, ['cart/a_test.go'], 'go test ./cart'],
     [{ 'go.mod': '' }, ['cart/a.go'], 'go test ./...'],
-    [{ 'Cargo.toml': '', 'tests/api.rs': '' }, ['tests/api.rs'], 'cargo test --test=api'],
+    [{ 'Cargo.toml': '', 'tests/api.rs': '' }, ['tests/api.rs'], 'cargo test --test api'],
     [{ 'Cargo.toml': '', ...manifest('jest') }, ['src/lib.rs'], 'cargo test --workspace'],
     [{ ...manifest('jest && eslint .'), 'a.test.js': '' }, ['a.test.js'], 'npm test'],
     [{ 'package.json': `\uFEFF${manifest('mocha')['package.json']}` }, [], 'npm test'],

@@ -111,6 +111,11 @@ describe('routePrompt', () => {
       assert.ok(forward.startsWith(both), forward);
     });
 
+    it('keeps an answer that repeats a word of the prompt', async () => {
+      const request = { clarification: { question: 'Which?', answer: 'login' }, settings: { name: 'heuristic' } };
+      assert.match((await route('Fix the login or the signup test.', null, request)).forward, /Clarification: login$/);
+    });
+
     it('says what a bare answer was an answer to', async () => {
       const { forward } = await route(
         'Fix auth.',
@@ -141,6 +146,12 @@ describe('routePrompt', () => {
       target_files: ['src/retry.go'],
     };
     assert.equal((await route(prompt, fields)).forward, prompt);
+  });
+
+  it('passes the prompt through after a fault of our own', async () => {
+    const { forward, failure } = await route('Fix the retry delay', null, { history: null });
+    assert.equal(forward, 'Fix the retry delay');
+    assert.match(failure, /could not route this prompt/);
   });
 
   it('puts a rewrite through the guard', async () => {
@@ -221,6 +232,11 @@ describe('routePrompt', () => {
       const { forward, spec } = await route(prompt, { downstream_prompt: rewrite, memory_record: '' }, secrets);
       assert.doesNotMatch(model.smallRequests[0].raw + spec.memory_record, /123xyz|-secret/);
       assert.equal(forward, 'Make deploy --token=abc$&123xyz work; abc$&123xyz is valid.');
+    });
+
+    it('does not leave a placeholder in an option, which would become the answer', async () => {
+      const fields = { route: 'clarify', question: 'Use it for what?', options: ['Store [SECRET_1]'] };
+      assert.deepEqual((await route('password=swordfish', fields)).options, ['Store swordfish']);
     });
 
     it('gives up a rewrite that lost a secret', async () => {

@@ -109,7 +109,7 @@ describe('small-model transports', () => {
       };
       for (const [fault, [reply, reason, settings]] of Object.entries(faults)) {
         it(`passes the prompt through after ${fault}`, async () => {
-          model.scriptSmall(reply, reply);
+          model.scriptSmall(reply);
           const decision = await route(settings);
           assert.deepEqual(
             [decision.route, decision.forward, decision.failure],

@@ -21,6 +21,18 @@ export const nineFields = (fields = {}) => ({
 
 export const specReply = (fields = {}) => ({ text: JSON.stringify(nineFields(fields)) });
 
+export const usualRequest = (prompt) => ({
+  prompt,
+  clarification: null,
+  attachments: [],
+  history: [],
+  lastMessage: null,
+  standingConstraints: [],
+  activeFile: null,
+  autonomous: false,
+  letSlmAnswer: false,
+});
+
 /** Chooses a normalizer and routes `prompt` in the sandbox's project, as a turn does. */
 export async function routeIn(
   sandbox,
@@ -31,17 +43,7 @@ export async function routeIn(
   const folder = sandbox.project;
   const access = { keys: findKeys({ env, dotenvFolder: folder }), env, agents: await findAgents(env) };
   const normalizer = await chooseNormalizer({ name: 'slm', ...settings }, access);
-  const usual = {
-    clarification: null,
-    attachments: [],
-    history: [],
-    lastMessage: null,
-    standingConstraints: [],
-    activeFile: null,
-    autonomous: false,
-    letSlmAnswer: false,
-  };
   const files = await indexFiles(folder, env);
   const options = { normalizer, folder, files, env, signal: signal ?? new AbortController().signal };
-  return routePrompt({ prompt, ...usual, ...request }, options);
+  return routePrompt({ ...usualRequest(prompt), ...request }, options);
 }

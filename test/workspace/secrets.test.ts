@@ -22,6 +22,7 @@ describe('redactSecrets', () => {
     ['https://api.test/v1?access_token=§&page=2', 'abc'],
     ['curl -H "Authorization: Bearer §" x', 'abcdefgh'],
     ['curl -s -u ana:§ https://x.test', 'swordfish'],
+    ['post to hooks.slack.com/services/§ now', `T01/B02/${filler(24)}`],
     ['mysql -u root -p§ shop', 'swordfish'],
   ];
   const issued = [
@@ -29,7 +30,10 @@ describe('redactSecrets', () => {
     `sk-proj-${filler(40)}`,
     `ghp_${filler(36)}`,
     `sk_live_${filler(24)}`,
-    `xoxb-${filler(30)}`,
+    ...'xoxb- xapp- glpat- pypi-AgE github_pat_ whsec_ npm_ hf_ gsk_ AIza'
+      .split(' ')
+      .map((prefix) => prefix + filler(32)),
+    `SG.${filler(22)}.${filler(43)}`,
     `AKIA${filler(16).toUpperCase()}`,
     `eyJ${filler(20)}.eyJ${filler(30)}.${filler(20)}`,
     `${pem('BEGIN')}\nProc-Type: 4,ENCRYPTED\n${filler(64)}\n${pem('END')}`,

@@ -68,7 +68,7 @@ function readResult({ stdout, stderr }: ProgramResult, agent: InstalledAgent, mo
   const [resolvedModel] = Object.keys(run.modelUsage);
   const usage = resolvedModel ? anthropicUsage(resolvedModel, run.usage) : null;
   if (run.stop_reason === 'refusal') return { usage, failure: refused(model) };
-  if (run.stop_reason === 'max_tokens') return { usage, failure: cutOff(model) };
+  if (run.is_error && run.result.includes('output token maximum')) return { usage, failure: cutOff(model) };
   if (run.is_error) return { usage, failure: agentFailure(agent, run.result || run.errors.join(' ')) };
   // The schema is only offered as a tool, and the model may write its JSON as text instead.
   return { usage, text: run.structured_output ? JSON.stringify(run.structured_output) : run.result };

@@ -5,7 +5,8 @@ export interface Mask {
   prompt: string;
   /** For any other text that the small model gets. */
   hide(text: string): string;
-  /** Null if the rewrite lost a placeholder or made one up. */
+  reveal(text: string): string;
+  /** Reveals a rewrite. Null if it lost a placeholder or made one up. */
   restore(rewrite: string): string | null;
 }
 
@@ -33,17 +34,20 @@ export function maskSecrets(typed: string): Mask {
       );
   const prompt = hideRepeats(labelled);
 
+  // Last first, because a quoted secret can enclose an earlier placeholder.
+  const reveal = (text: string): string =>
+    [...placeholders].reduceRight(
+      (result, [secret, placeholder]) => result.replaceAll(placeholder, () => secret),
+      text,
+    );
+
   function restore(rewrite: string): string | null {
     const [sent, returned] = [new Set(prompt.match(PLACEHOLDER)), new Set(rewrite.match(PLACEHOLDER))];
     if (sent.size !== returned.size || [...sent].some((placeholder) => !returned.has(placeholder))) return null;
-    // Last first, because a quoted secret can enclose an earlier placeholder.
-    return [...placeholders].reduceRight(
-      (result, [secret, placeholder]) => result.replaceAll(placeholder, () => secret),
-      rewrite,
-    );
+    return reveal(rewrite);
   }
 
-  return { prompt, hide: (text) => redactSecrets(hideRepeats(text)), restore };
+  return { prompt, hide: (text) => redactSecrets(hideRepeats(text)), reveal, restore };
 }
 
 function outsidePlaceholders(text: string, change: (part: string) => string): string {

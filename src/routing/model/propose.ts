@@ -59,7 +59,10 @@ export async function propose(
       target_files: realTargets(spec, typed, repository.files),
       memory_record: summaryOf(spec.memory_record.trim() || mask.prompt),
       reason: spec.reason.trim() || USUAL_REASONS[spec.route],
-      options: [...new Set(spec.options.map((option) => option.trim()))].filter(Boolean).slice(0, MAX_OPTIONS),
+      question: spec.question && mask.reveal(spec.question),
+      options: [...new Set(spec.options.map((option) => mask.reveal(option.trim())))]
+        .filter(Boolean)
+        .slice(0, MAX_OPTIONS),
       answer: spec.answer?.trim() || null,
     },
   };
