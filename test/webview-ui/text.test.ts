@@ -93,6 +93,7 @@ describe('Markdown', () => {
 
   it('is not parsed when its marks would stall the parser', () => {
     assert.ok(isAffordableMarkdown('- **Fixed** `a_b` in [a](a.ts)\n'.repeat(100)));
-    for (const unit of ['*a ', '[', '> ', '- ']) assert.ok(!isAffordableMarkdown(unit.repeat(10_000)), unit);
+    for (const unit of ['*a ', '[', '> ', '- ', '1. ', 'a.', 'a|b\n'])
+      assert.ok(!isAffordableMarkdown(unit.repeat(10_000)), unit);
   });
 });

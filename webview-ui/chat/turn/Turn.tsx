@@ -27,7 +27,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
   const { decision, phase, clarification } = card;
   const reply = phase === 'answered' ? (decision?.answer ?? null) : card.lastMessage;
   return (
-    <article className="card turn" data-phase={phase} aria-label="Turn">
+    <article id={card.id} className="card turn" data-phase={phase} aria-label="Turn">
       <Prompt card={card} />
       {clarification && (
         <div className="clarification">
