@@ -25,7 +25,7 @@ export interface Adoption {
 
 /** Retires the standing constraints that a prompt contradicts, and adds those of its own that outlast its task. */
 export function adoptConstraints(session: Session, typed: string): Adoption {
-  const lasting = findConstraints(typed).filter((text) => !isForOneTask(text, leadInOf(text, typed)));
+  const lasting = lastingConstraints(typed);
   const restated = new Set(lasting.map(identityOf));
   const retired = findContradictions(
     session.constraints.filter((text) => !restated.has(identityOf(text))),
@@ -122,8 +122,11 @@ function identityOf(text: string): string {
     .replace(/[.!;,]$/, '');
 }
 
-function leadInOf(constraint: string, typed: string): string {
-  const start = Math.max(0, typed.indexOf(constraint));
-  const before = typed.slice(Math.max(0, start - LEAD_IN_LENGTH), start);
-  return before.split(/[.!?;]\s|\n/).at(-1) ?? '';
+function lastingConstraints(typed: string): string[] {
+  let start = 0;
+  return findConstraints(typed).filter((text) => {
+    start = typed.indexOf(text, start);
+    const before = typed.slice(Math.max(0, start - LEAD_IN_LENGTH), start);
+    return !isForOneTask(text, before.split(/[.!?;]\s|\n/).at(-1));
+  });
 }

@@ -9,6 +9,9 @@ const PLACE =
 const REASON = /(?:,? (?:because|since)| [-–—]|, (?:it|they)(?:'s|'re| is| are)) .*$/i;
 const EXCEPTION = /\b(?:except|unless|other than|apart from|besides|but|until|without|if|when)\b/i;
 
+/** Matching takes time exponential in their number. */
+const MAX_WILDCARDS = 3;
+
 /** Whether a changed file breaks the constraint; null when that cannot be told from a path. */
 export function pathRuleOf(constraint: string): ((file: string) => boolean) | null {
   if (EXCEPTION.test(constraint.replace(/^without /i, ''))) return null;
@@ -45,7 +48,7 @@ function namesFolder(word: string, { verb }: Stance): boolean {
 
 function globFor(part: string, acceptsWord: (word: string) => boolean): string | null {
   const { name, within, noun } = PLACE.exec(part)?.groups ?? {};
-  if (!name) return null;
+  if (!name || name.split(/\*+/).length > MAX_WILDCARDS + 1) return null;
   const path = name.replaceAll('\\', '/');
   if (!/[/.*]/.test(path) && !within && !noun && !acceptsWord(path)) return null;
   const bare = path.replace(/^\.?\//, '').replace(/\/$/, '');

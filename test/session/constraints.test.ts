@@ -169,6 +169,7 @@ describe('standing constraints', () => {
     "don't import src/api": [],
     "don't touch api/user": [],
     'only change the wording': [],
+    "don't touch *a*c*k*a*g*e*.json": [],
     'always update package.json': [],
   };
   for (const [constraint, expected] of Object.entries(broken)) {
