@@ -1,9 +1,10 @@
 // Copies the hook script to a version-free place, beside launchers that start it without `node` on PATH.
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Environment, homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
+import { CACHE_SUFFIX, withCodeCache } from './hook-code-cache';
 import { quoteForShell, runtimePaths } from './hook-runtime';
 
 export interface HookRuntime {
@@ -25,14 +26,17 @@ export function isRuntimeInstalled(env: Environment): boolean {
 
 export async function installRuntime({ nodePath, hookScript }: HookRuntime, env: Environment): Promise<void> {
   const paths = runtimePaths(env);
-  const installed = (await contentsOf(paths.sh))?.toString() ?? '';
+  const installed = await contentsOf(paths.sh);
   if (Number(/launcher, format (\d+)/.exec(installed)?.[1]) > FORMAT) {
     throw new Error(`A newer PromptPilot installed ${paths.sh}, so it was left alone. Update this copy.`);
   }
   makePrivateFolder(paths.folder);
-  await writeIfChanged(paths.script, await readFile(hookScript));
-  await writeIfChanged(paths.sh, Buffer.from(shellLauncher(nodePath, env)));
-  if (process.platform === 'win32') await writeIfChanged(paths.cmd, Buffer.from(windowsLauncher(nodePath, env)));
+  if (await writeIfChanged(paths.script, withCodeCache(await readFile(hookScript, 'utf8')))) {
+    const caches = (await readdir(paths.folder)).filter((name) => name.endsWith(CACHE_SUFFIX));
+    await Promise.all(caches.map((name) => rm(join(paths.folder, name), { force: true })));
+  }
+  await writeIfChanged(paths.sh, shellLauncher(nodePath, env));
+  if (process.platform === 'win32') await writeIfChanged(paths.cmd, windowsLauncher(nodePath, env));
 }
 
 function shellLauncher(nodePath: string, env: Environment): string {
@@ -70,10 +74,12 @@ export function windowsLauncher(nodePath: string, env: Environment): string {
   ].join('\r\n');
 }
 
-async function contentsOf(path: string): Promise<Buffer | null> {
-  return existsSync(path) ? readFile(path) : null;
+async function contentsOf(path: string): Promise<string> {
+  return existsSync(path) ? readFile(path, 'utf8') : '';
 }
 
-async function writeIfChanged(path: string, contents: Buffer): Promise<void> {
-  if (!(await contentsOf(path))?.equals(contents)) await writeFileAtomic(path, contents, { mode: OWNER_ONLY_FILE });
+async function writeIfChanged(path: string, contents: string): Promise<boolean> {
+  if ((await contentsOf(path)) === contents) return false;
+  await writeFileAtomic(path, contents, { mode: OWNER_ONLY_FILE });
+  return true;
 }

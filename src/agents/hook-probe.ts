@@ -10,14 +10,14 @@ import type { HookFile } from './hook-file';
 import { windowsCommand } from './hook-runtime';
 
 const TIMEOUT_MS = 20_000;
-const TOTALS = '============================== 200 passed in 0.42s ===============================';
+const TOTALS = '200 passed in 0.42s';
 const SAMPLE = [
   '============================= test session starts ==============================',
   'collecting ... collected 200 items',
   '',
   ...Array.from({ length: 200 }, (_, index) => `tests/test_sample.py::test_case_${index} PASSED [${index >> 1}%]`),
   '',
-  TOTALS,
+  `============================= ${TOTALS} ==============================`,
 ].join('\n');
 
 /** What is wrong with the hook, or null if it shortened the sample and saved the original. */

@@ -21,8 +21,8 @@ interface Context {
   env: Environment;
 }
 
-/** The arguments are `claude`, `codex <scope>`, or those of Claude Code's exit trap. */
-export function runHook([mode = '', ...args]: string[], cwd: string, env: Environment): void {
+/** The arguments are `claude`, `codex <scope>`, or those of Claude Code's exit trap. True if it replaced an output. */
+export function runHook([mode = '', ...args]: string[], cwd: string, env: Environment): boolean {
   const trap = mode === TRAP_MODE ? readTrapCall(args) : null;
   // Read before anything can fail, so that the agent never writes into a closed pipe.
   const input = trap ? '' : readFileSync(0, 'utf8');
@@ -33,14 +33,14 @@ export function runHook([mode = '', ...args]: string[], cwd: string, env: Enviro
   try {
     const settings = readSharedSettings(state, env);
     telemetry = settings.telemetry;
-    if (settings.compression) {
-      const context = { project, state, settings, env };
-      const output = trap ? fromTrap(trap, cwd, context) : fromEvent(mode, args, parsePayload(input), context);
-      if (output) shorten(output, state, settings);
-    }
     pruneSavedOutputs(state, settings.retentionDays);
+    if (!settings.compression) return false;
+    const context = { project, state, settings, env };
+    const output = trap ? fromTrap(trap, cwd, context) : fromEvent(mode, args, parsePayload(input), context);
+    return output !== null && shorten(output, state, settings);
   } catch (error) {
     if (telemetry) logFault(state, `${mode}: ${messageOf(error)}`);
+    return false;
   }
 }
 
@@ -51,7 +51,7 @@ function fromEvent(agent: string, [scope = '']: string[], payload: JsonObject, c
   }
   if (payload.hook_event_name !== 'PostToolUse' || payload.tool_name !== 'Bash') return null;
   if (agent === 'claude') return claudeOutput(payload, reply);
-  return agent === 'codex' && claimOutput(state, payload, scope) ? codexOutput(payload, settings, reply) : null;
+  return agent === 'codex' && claimOutput(state, payload, scope, env) ? codexOutput(payload, settings, reply) : null;
 }
 
 function fromTrap(trap: TrapCall, cwd: string, { state, settings, env }: Context): ShellOutput | null {

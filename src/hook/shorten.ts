@@ -23,12 +23,13 @@ interface Shortened {
   reason: string;
 }
 
-/** Logs one event for the output, whatever becomes of it. */
-export function shorten(output: ShellOutput, stateFolder: string, settings: SharedSettings): void {
+/** Logs one event for the output, whatever becomes of it. True if it was replaced. */
+export function shorten(output: ShellOutput, stateFolder: string, settings: SharedSettings): boolean {
   const id = newEventId();
   let outcome: Shortened | string = 'fault';
   try {
     outcome = replace(output, id, stateFolder, settings);
+    return typeof outcome !== 'string';
   } finally {
     const { agent, threadId, command, exitCode, rawBytes, baselineBytes } = output;
     const result =

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { git } from '../../workspace/git';
 import type { Environment } from '../../workspace/state-folder';
 import { type HookConfig, shellCommand, windowsCommand } from '../hook-runtime';
+import { globalHooksFile } from './hook-claim';
 
 export const codexHookConfig: HookConfig = {
   events: { PostToolUse: 'Bash' },
   workspaceFile: async (projectRoot, env) => join(await mainCheckout(projectRoot, env), '.codex', 'hooks.json'),
-  globalFile: (env) => join(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'), 'hooks.json'),
+  globalFile: globalHooksFile,
   // Codex runs both scopes' entries even when they are identical, so each says which one it is.
   command: (scope, env, platform = process.platform) =>
     platform === 'win32' ? windowsCommand(['codex', scope], env) : shellCommand(['codex', scope], env, platform),

@@ -2,8 +2,9 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { type JsonObject, objectAt, textAt } from '../hook-output';
 
-/** Room for a dozen parallel commands with the longest output that a row keeps. */
-const TAIL_BYTES = 2 ** 20;
+/** Room for two dozen parallel commands with the longest output that a row keeps. */
+const TAIL_BYTES = 2 * 2 ** 20;
+const SLICE_BYTES = 2 ** 16;
 const NEWLINE = 0x0a;
 
 export interface RolloutCall {
@@ -22,7 +23,7 @@ export function findCall(rolloutPath: string, toolUseId: string): RolloutCall {
   for (const line of linesFromEnd(rolloutPath)) {
     if (line.includes('"type":"task_started"')) break;
     if (!line.includes(toolUseId) && !line.includes('"type":"custom_tool_call')) continue;
-    const payload = objectAt(JSON.parse(line.toString()), 'payload');
+    const payload = objectAt(JSON.parse(line), 'payload');
     if (payload.type === 'item_completed') Object.assign(call, resultIn(objectAt(payload, 'item'), toolUseId));
     if (payload.type === 'function_call' && payload.call_id === toolUseId) return { ...call, direct: true };
     if (payload.type === 'custom_tool_call_output') returned.add(payload.call_id);
@@ -43,16 +44,26 @@ function resultIn({ id, exit_code, aggregated_output }: JsonObject, toolUseId: s
   };
 }
 
-/** Whole lines only: the first may be cut by the window, and Codex may be in the middle of writing the last. */
-function* linesFromEnd(path: string): Generator<Buffer> {
+/** Whole lines only: Codex may be in the middle of writing the last one. */
+function* linesFromEnd(path: string): Generator<string> {
   const file = openSync(path, 'r');
-  const { size } = fstatSync(file);
-  const tail = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
-  const length = readSync(file, tail, 0, tail.length, size - tail.length);
-  closeSync(file);
-  for (let end = tail.subarray(0, length).lastIndexOf(NEWLINE); end > 0; ) {
-    const previous = tail.lastIndexOf(NEWLINE, end - 1);
-    if (previous >= 0 || size <= TAIL_BYTES) yield tail.subarray(previous + 1, end);
-    end = previous;
+  try {
+    const { size } = fstatSync(file);
+    let unread = Buffer.alloc(0);
+    let isWhole = false;
+    for (let position = size; position > Math.max(size - TAIL_BYTES, 0); ) {
+      const slice = Buffer.alloc(Math.min(SLICE_BYTES, position));
+      position -= slice.length;
+      readSync(file, slice, 0, slice.length, position);
+      unread = Buffer.concat([slice, unread]);
+      for (let end = unread.lastIndexOf(NEWLINE); end >= 0; end = unread.lastIndexOf(NEWLINE)) {
+        if (isWhole) yield unread.toString('utf8', end + 1);
+        isWhole = true;
+        unread = unread.subarray(0, end);
+      }
+      if (position === 0 && isWhole) yield unread.toString();
+    }
+  } finally {
+    closeSync(file);
   }
 }

@@ -4,7 +4,7 @@
 const MAX_SCRIPT_CHARACTERS = 100_000;
 /** Template strings with `${…}` are left out, so their scripts never match. */
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\$]|\\.|\$(?!\{))*`|["'`].*/gs;
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' };
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', '\n': '' };
 
 // These match a script without blanks, in which each string has become `#<its number>`.
 const CALL = String.raw`awaittools\.exec_command\(\{[\w#:,.[\]]*\}\)`;
@@ -33,7 +33,7 @@ export function onlyCommandOf(script: string): string | null {
 function stringValue(literal: string): string {
   return literal
     .slice(1, -1)
-    .replace(/\\(?:u([\da-f]{4})|(.))/gis, (_, code: string | undefined, character: string) =>
+    .replace(/\\(?:u([\da-fA-F]{4})|(.))/gs, (_, code: string | undefined, character: string) =>
       code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[character] ?? character),
     );
 }
