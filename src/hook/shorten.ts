@@ -1,12 +1,13 @@
 // Decides whether a shorter text serves the agent better than what it would get anyway, and if so hands it over.
 import { basename } from 'node:path';
 import type { Replacement, ShellOutput } from '../agents/hook-output';
+import { bothEnds } from '../compress/both-ends';
 import { compress, MAX_OUTPUT_BYTES } from '../compress/compress';
 import { noticedOutputs, noticeFor } from '../compress/notice';
 import { appendEvent, newEventId } from '../telemetry/append';
+import type { CompressionEvent } from '../telemetry/events';
 import { savedOutputPaths, saveOutput } from '../telemetry/saved-output';
 import type { SharedSettings } from '../workspace/shared-settings';
-import { bothEnds } from './both-ends';
 
 /** Less than this, after our own lines, does not pay for the chance that the agent reads the original. */
 const MIN_SAVING_BYTES = 500;
@@ -17,11 +18,8 @@ const SAVED_OUTPUT = /outputs[\\/]+[0-9a-z]{8,9}-[0-9a-z*]|[\\/]tool-results[\\/
 const OPTS_OUT = /\bPROMPTPILOT_COMPRESS_DISABLE=["']?(1|true|yes|on)\b/i;
 const NOTICE_REACH = 2_000;
 
-interface Shortened {
-  text: string;
-  family: string | null;
-  reason: string;
-}
+type Shortened = Pick<CompressionEvent, 'family' | 'reason' | 'recipe'> & { text: string };
+type Result = Pick<CompressionEvent, 'replaced' | 'family' | 'reason' | 'recipe' | 'sentBytes'>;
 
 /** Logs one event for the output, whatever becomes of it. True if it was replaced. */
 export function shorten(output: ShellOutput, stateFolder: string, settings: SharedSettings): boolean {
@@ -32,13 +30,15 @@ export function shorten(output: ShellOutput, stateFolder: string, settings: Shar
     return typeof outcome !== 'string';
   } finally {
     const { agent, threadId, command, exitCode, rawBytes, baselineBytes } = output;
-    const result =
-      typeof outcome === 'string'
-        ? { replaced: false, family: null, reason: outcome, sentBytes: baselineBytes }
-        : { replaced: true, family: outcome.family, reason: outcome.reason, sentBytes: bytesIn(outcome.text) };
     const seen = { agent, threadId, command, exitCode, rawBytes, baselineBytes };
-    appendEvent(stateFolder, settings, { type: 'compression', id, ...seen, ...result });
+    appendEvent(stateFolder, settings, { type: 'compression', id, ...seen, ...resultOf(outcome, baselineBytes) });
   }
+}
+
+function resultOf(outcome: Shortened | string, baselineBytes: number): Result {
+  if (typeof outcome === 'string') return { replaced: false, family: null, reason: outcome, sentBytes: baselineBytes };
+  const { text, ...how } = outcome;
+  return { replaced: true, ...how, sentBytes: bytesIn(text) };
 }
 
 /** The text that the agent was given, or the reason why its output stands. */
@@ -69,15 +69,16 @@ function shortenedText(output: ShellOutput, replacement: Replacement, raw: strin
 
   const framed = (body: string) => [...opening, body.trimEnd(), notice, ...closing].join('\n');
   // The agent would drop the rest for good, so even a plain cut of ours, which names the original, is a gain.
-  const mayCut = agentCuts === 'middle' || agentCuts === 'ending';
-  const body = mayCut ? bothEnds(compressed.text, limit - framed('').length) : compressed.text;
+  const cutTo = agentCuts === 'middle' || agentCuts === 'ending' ? limit - framed('').length : null;
+  const body = cutTo === null ? compressed.text : bothEnds(compressed.text, cutTo);
   const text = framed(body);
-  if (!mayCut && bytesIn(text) > limit) return 'still-too-long';
+  if (cutTo === null && bytesIn(text) > limit) return 'still-too-long';
 
   // Where the agent cuts blindly, the point is to show what matters, even if that takes more room than its cut.
   const toBeat = agentCuts ? output.rawBytes : output.baselineBytes;
   if (toBeat - bytesIn(text) < Math.max(MIN_SAVING_BYTES, toBeat * MIN_SAVING_SHARE)) return 'barely-shrinks';
-  return { text, family: compressed.family, reason: body === compressed.text ? compressed.reason : 'both-ends' };
+  const reason = body === compressed.text ? compressed.reason : 'both-ends';
+  return { text, family: compressed.family, reason, recipe: { maxBytes: limit, openingLines: opening.length, cutTo } };
 }
 
 function bytesIn(text: string): number {

@@ -36,7 +36,9 @@ const documents = fc
   .map(([value, gaps, trailingCommas, mark]) => {
     const tokens = JSON.stringify(value).match(/"[^"]*"|\w+|./g);
     const endsList = (index) => /^[\]}]$/.test(tokens[index]) && !/^[[{]$/.test(tokens[index - 1]);
-    const spaced = tokens.map((token, index) => (trailingCommas && endsList(index) ? ',' : '') + gaps.next().value + token);
+    const spaced = tokens.map(
+      (token, index) => (trailingCommas && endsList(index) ? ',' : '') + gaps.next().value + token,
+    );
     return mark + spaced.join('') + gaps.next().value;
   });
 
@@ -54,7 +56,10 @@ describe("our entries in an agent's configuration", () => {
       fc.property(documents, (text) => {
         const edited = installed(text);
         const { hooks = {}, ...rest } = parsed(text);
-        assert.deepEqual(parsed(edited), { ...rest, hooks: { ...hooks, PostToolUse: [...(hooks.PostToolUse ?? []), OURS] } });
+        assert.deepEqual(parsed(edited), {
+          ...rest,
+          hooks: { ...hooks, PostToolUse: [...(hooks.PostToolUse ?? []), OURS] },
+        });
         assert.equal(installed(edited), edited);
         const removed = withoutEntries(edited, text);
         assert.deepEqual(parsed(removed), parsed(text));
@@ -81,7 +86,7 @@ describe("our entries in an agent's configuration", () => {
     assert.deepEqual(JSON.parse(installed('{"hooks": {}, "hooks": {}}')).hooks.PostToolUse, [OURS]);
   });
 
-  it("does not take a mention of PromptPilot for one of ours", () => {
+  it('does not take a mention of PromptPilot for one of ours', () => {
     assert.equal(hasEntries(installed('{}').replace('promptpilot-hook.sh', 'my-promptpilot-hook.sh')), false);
   });
 

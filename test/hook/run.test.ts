@@ -98,7 +98,10 @@ describe('the installed hook', () => {
 
     it('skips a replacement that the notice would make pointless', async () => {
       const words = (index) => (index * 2654435761).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
-      const printed = Array.from({ length: 50 }, (_, index) => `${words(index + 1)} ${words(index + 99)} ${words(index + 999)}`);
+      const printed = Array.from(
+        { length: 50 },
+        (_, index) => `${words(index + 1)} ${words(index + 99)} ${words(index + 999)}`,
+      );
       assert.deepEqual(await run('claude', claudePayload(box, `${printed.join('\n')}\n${pytestRun(8)}`)), SILENCE);
       assert.deepEqual(reasons(), ['barely-shrinks']);
     });
@@ -122,7 +125,10 @@ describe('the installed hook', () => {
     });
 
     it('leaves the output alone when it cannot tell how the command was called, or the text would be cut', async () => {
-      const matches = Array.from({ length: 190 }, (_, line) => `src/billing/rules/totals.py:${line}:${`total${line} `.repeat(9)}`);
+      const matches = Array.from(
+        { length: 190 },
+        (_, line) => `src/billing/rules/totals.py:${line}:${`total${line} `.repeat(9)}`,
+      );
       const cases = [
         ['unknown-call', () => ({ ...codexPayload(box, RUN), transcript_path: null })],
         ['unknown-call', () => ({ ...codexPayload(box, RUN), tool_use_id: 'another' })],
@@ -166,7 +172,10 @@ describe('the installed hook', () => {
       setSettings('{"telemetry": false}');
       assert.equal(originalOf(box, await claudeText(payload)), RUN);
       await run('claude', 'not JSON');
-      assert.match(readdirSync(stateOf(box), { recursive: true }).sort().join(' '), /^outputs outputs\/\.pruned outputs\/[\w-]+\.txt$/);
+      assert.match(
+        readdirSync(stateOf(box), { recursive: true }).sort().join(' '),
+        /^outputs outputs\/\.pruned outputs\/[\w-]+\.txt$/,
+      );
       setSettings('{}');
       await run('claude', payload);
       assert.equal(eventsOf(box)[0].command, 'pytest -v --token=[redacted]');

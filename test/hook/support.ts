@@ -36,7 +36,8 @@ export function pytestRun(tests, { failing = false } = {}) {
   const bar = (title) => `${'='.repeat(25)} ${title} ${'='.repeat(25)}`;
   const passed = Array.from(
     { length: tests },
-    (_, index) => `tests/test_prices.py::test_rounds_case_${String(index).padStart(6, '0')} PASSED                [${index % 100}%]`,
+    (_, index) =>
+      `tests/test_prices.py::test_rounds_case_${String(index).padStart(6, '0')} PASSED                [${index % 100}%]`,
   );
   const failure = [
     'tests/test_prices.py::test_total FAILED [100%]',

@@ -5,9 +5,19 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { rewriteCapture, searchCaptures } from '../../src/agents/claude/hook-capture';
 import { commandIn } from '../../src/agents/claude/hook-trap';
-import { bothEnds } from '../../src/hook/both-ends';
+import { bothEnds } from '../../src/compress/both-ends';
 import { createSandbox } from '../support/sandbox';
-import { ASSERTION, commandOf, eventsOf, faultsOf, install, originalOf, pytestRun, runCommand, stateOf } from './support';
+import {
+  ASSERTION,
+  commandOf,
+  eventsOf,
+  faultsOf,
+  install,
+  originalOf,
+  pytestRun,
+  runCommand,
+  stateOf,
+} from './support';
 
 const RUN = pytestRun(1000, { failing: true });
 const CAPTURE = `claude-${process.getuid()}/slug/old-session/tasks/b1.output`;

@@ -16,7 +16,10 @@ describe('the doctor', () => {
 
   async function doctor({ name = 'heuristic', agent = null } = {}) {
     const { env, project: folder } = box;
-    const normalizer = await chooseNormalizer({ name }, { keys: findKeys({ env }), env, agents: await findAgents(env) });
+    const normalizer = await chooseNormalizer(
+      { name },
+      { keys: findKeys({ env }), env, agents: await findAgents(env) },
+    );
     const checks = await runDoctor({ folder, env, normalizer, normalizerSetting: name, agent });
     for (const check of checks) assert.equal(check.fix === null, check.status === 'ok', check.name);
     return Object.fromEntries(checks.map((check) => [check.name, check]));

@@ -74,7 +74,12 @@ describe('installing the hook', () => {
     });
 
     it('is backed up outside the repository, and comes back byte for byte with its mode', async () => {
-      for (const text of ['', '{}', '\uFEFF{\r\n    "model": "é" // mine\r\n}  \r\n', '{"hooks":{"PostToolUse":[ ]}}']) {
+      for (const text of [
+        '',
+        '{}',
+        '\uFEFF{\r\n    "model": "é" // mine\r\n}  \r\n',
+        '{"hooks":{"PostToolUse":[ ]}}',
+      ]) {
         box.write({ [CONFIG_FILES.claude]: text });
         chmodSync(pathOf('claude'), 0o640);
         assert.deepEqual(outcomes(await install(box, { agents: ['claude'] })), ['installed']);

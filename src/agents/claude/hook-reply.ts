@@ -23,7 +23,7 @@ export function claudeOutput(payload: JsonObject, reply: (answer: object) => voi
       read: () => (file ? readFileSync(file) : Buffer.from(stdout)),
       agentCuts: file ? 'preview' : null,
       // A text that is most of the file is not worth many times the preview: the agent can search the file.
-      limit: file ? Math.min(INLINE_CHARACTERS, rawBytes / 2) : INLINE_CHARACTERS,
+      limit: file ? Math.min(INLINE_CHARACTERS, Math.floor(rawBytes / 2)) : INLINE_CHARACTERS,
       opening: [],
       closing: file ? [`[Claude Code saved it too: ${file}]`] : [],
       deliver: (text) =>
