@@ -1,7 +1,17 @@
 import { pipelinesOf, type Stage } from './shell';
 
 /** What a command line asks for. When it asks for several things, the earliest in this list decides. */
-const PURPOSES = ['file-read', 'exact-data', 'filtered', 'search', 'history', 'run', 'listing', 'silent'] as const;
+const PURPOSES = [
+  'file-read',
+  'exact-data',
+  'filtered',
+  'unsure',
+  'search',
+  'history',
+  'run',
+  'listing',
+  'housekeeping',
+] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
 export interface Request {
@@ -10,11 +20,13 @@ export interface Request {
 }
 
 const READER =
-  /^(?:[zbx]?z?cat|zstdcat|tac|bat|batcat|nl|pr|head|tail|less|more|sed|[gmn]?awk|cut|paste|column|fold|expand|sort|uniq|tr|rev|comm|iconv|strings|xxd|od|hexdump|base64|dd|[jyx]q|xmllint|pdftotext|type|get-content|gc)$/;
-const DATA_TOOL = /^(?:diff|sdiff|colordiff|man|printenv|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|pg_dump|objdump)$/;
+  /^(?:[zbx]?z?cat|zstdcat|tac|bat|batcat|nl|pr|head|tail|less|more|sed|[gmn]?awk|cut|paste|column|fold|expand|sort|uniq|tr|rev|comm|iconv|strings|xxd|od|hexdump|base64|dd|[jyx]q|xmllint|pdftotext|tee|type|get-content|gc)$/;
+const DATA_TOOL =
+  /^(?:diff|sdiff|colordiff|man|printenv|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|pg_dump|objdump|ps|top|lsof|df)$/;
 const SEARCHER = /^(?:[efz]?grep|rg|ag|ack|ugrep)$/;
 const LISTER = /^(?:ls|find|fd|fdfind|tree|du|wc|locate)$/;
-const SILENT = /^(?:cd|pushd|popd|pwd|export|set|source|\.|echo|printf|true|sleep|mkdir|for|done|fi|test|\[\[?|\})$/;
+const HOUSEKEEPER =
+  /^(?:cd|pushd|popd|pwd|export|set|source|\.|echo|printf|true|sleep|mkdir|for|done|fi|test|\[\[?|\})$/;
 const SHELL = /^(?:(?:ba|z|da|k)?sh|fish|pwsh|powershell|cmd|eval|ssh|su|watch)$/;
 const WRAPPER =
   /^(?:sudo|doas|env|time|timeout|nice|nohup|stdbuf|command|builtin|exec|xargs|parallel|busybox|docker|podman|kubectl|wsl|npx|uv|poetry)$/;
@@ -26,7 +38,7 @@ const PASSES_ON = /^(?:head|tail|cat|tee|less|more)$/;
 const SAVED_OUTPUT = /outputs[\\/]+[0-9a-z]+-[0-9a-z]+(?:\.\w+)?\.txt/;
 const SCRIPT_READS = /\bopen\(|read_?(?:file|text|lines)|File\.read|file_get_contents|getsource| -\w{0,3}[np]e? /i;
 const EXACT_FLAG =
-  / (?:--?(?:json|porcelain|help|print0|null|collect-only|listTests|list)\b|(?:-[of]|--[\w-]{0,20}(?:format|output|reporter|formatter))[= ]?(?:json|ya?ml|xml|csv|sarif))/;
+  / (?:--?(?:json|porcelain|help|print0|null|collect-only|listTests|list|dry-run)\b|(?:-[of]|--[\w-]{0,20}(?:format|output|reporter|formatter))[= ]?(?:json|ya?ml|xml|csv|sarif))/;
 const EXACT_GIT_FLAG =
   /^(?:-z$|--(?:format|pretty|oneline|raw|numstat|name-only|name-status|binary|word-diff|color-words|graph))/;
 const SEARCH_OPTION_WITH_VALUE =
@@ -47,6 +59,8 @@ function plain(purpose: Purpose): Request {
 
 function combined(requests: Request[]): Request {
   const purpose = PURPOSES.find((wanted) => requests.some((request) => request.purpose === wanted)) ?? 'run';
+  // There is no telling a search's hits from another program's lines.
+  if (purpose === 'search' && requests.some((request) => request.purpose === 'run')) return plain('unsure');
   return { purpose, searchTerms: requests.flatMap(({ searchTerms }) => searchTerms) };
 }
 
@@ -56,20 +70,20 @@ function programOf(word = ''): string {
 }
 
 function pipelineRequest(stages: Stage[], command: string, depth: number): Request {
-  if (stages.at(-1)?.writesFile) return plain('silent');
-  let request = plain('silent');
+  let request = plain('housekeeping');
   stages.forEach(({ words, readsFile }, index) => {
     const program = programOf(words[0]);
     const own = stageRequest(words, command, depth);
     const isFilter = index > 0 && (READER.test(program) || SEARCHER.test(program) || PASSES_ON.test(program));
-    if (own.purpose === 'silent' && readsFile) request = plain('file-read');
+    if (own.purpose === 'housekeeping' && readsFile) request = plain('file-read');
     else if (!isFilter) request = index > 0 && own.purpose === 'run' ? afterProgram(request, program) : own;
     else if (request.purpose === 'run' || request.purpose === 'history') {
       const keepsShape = PASSES_ON.test(program) || (SEARCHER.test(program) && words.some((w) => /^-\w?v\w?$/.test(w)));
       if (!keepsShape) request = plain('filtered');
     }
   });
-  return request;
+  // Only the errors of a redirected program reach the agent.
+  return stages.at(-1)?.writesFile && request.purpose !== 'run' ? plain('housekeeping') : request;
 }
 
 /** A file piped through an unknown program may come out much as it went in. */
@@ -79,7 +93,7 @@ function afterProgram(before: Request, program: string): Request {
 
 function stageRequest(allWords: string[], command: string, depth: number): Request {
   const start = allWords.findIndex((word) => !PREFIX.test(word));
-  if (start < 0) return plain('silent');
+  if (start < 0) return plain('housekeeping');
   const [first, ...args] = allWords.slice(start);
   const program = programOf(first);
   const line = ` ${args.join(' ')} `;
@@ -88,10 +102,12 @@ function stageRequest(allWords: string[], command: string, depth: number): Reque
     const inner = wrappedRequest(program, args, command, depth);
     if (inner) return inner;
   }
-  if (program === 'sed' && / (?:-i|--in-place)/.test(line)) return plain('silent');
+  if (program === 'sed' && / (?:-i|--in-place)/.test(line)) return plain('housekeeping');
   if (READER.test(program) || program === 'read') return plain('file-read');
-  if (SILENT.test(program)) return plain(program !== 'for' && /\$\((?:<|cat )/.test(line) ? 'file-read' : 'silent');
+  if (HOUSEKEEPER.test(first ?? ''))
+    return plain(program !== 'for' && /\$\((?:<|cat )/.test(line) ? 'file-read' : 'housekeeping');
   if (EXACT_FLAG.test(line) || DATA_TOOL.test(program)) return plain('exact-data');
+  if (program === 'make' && / -n /.test(line)) return plain('exact-data');
   if (SEARCHER.test(program)) return searchRequest(args);
   if (LISTER.test(program)) return plain('listing');
   if (program === 'git') return gitRequest(args);
@@ -125,13 +141,18 @@ function gitRequest(args: string[]): Request {
   if (action === 'status') return plain(rest.some((word) => /^(?:-b?s|--short)/.test(word)) ? 'exact-data' : 'listing');
   if (action === 'ls-files') return plain('listing');
   if (/^(?:diff|log|show)$/.test(action) || (action === 'stash' && rest[0] === 'show')) return plain('history');
-  if (/^(?:add|rm|mv|restore|reset|stash|checkout|switch|apply)$/.test(action)) return plain('silent');
+  if (/^(?:add|rm|mv|restore|reset|stash|checkout|switch|apply)$/.test(action)) return plain('housekeeping');
   const works = /^(?:clone|fetch|pull|push|commit|merge|rebase|cherry-pick|submodule|bisect|gc|lfs)$/.test(action);
   return plain(works ? 'run' : 'exact-data');
 }
 
 function searchRequest(args: string[]): Request {
-  if (args.some((word) => /^(?:-[a-zA-Z]{0,4}[lL][a-zA-Z]{0,4}$|--files)/.test(word))) return plain('listing');
+  const has = (letters: string, names: string): boolean => {
+    const option = new RegExp(`^(?:-[a-zA-Z]{0,4}[${letters}][a-zA-Z]{0,4}$|--(?:${names}))`);
+    return args.some((word) => option.test(word));
+  };
+  if (has('l', 'files')) return plain('listing');
+  if (has('cv', 'count|invert-match|passthru')) return plain('filtered');
   const flagged = args.filter((_, index) => /^(?:-e|--regexp)$/.test(args[index - 1] ?? ''));
   const operand = args.find((word, i) => !word.startsWith('-') && !SEARCH_OPTION_WITH_VALUE.test(args[i - 1] ?? ''));
   const patterns = flagged.length > 0 ? flagged : [operand ?? ''];

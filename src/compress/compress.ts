@@ -1,7 +1,7 @@
 import { type Purpose, requestOf } from './command';
 import { buildProgress } from './families/build-progress';
 import { coverage } from './families/coverage';
-import { diagnostics } from './families/diagnostics';
+import { diagnostics } from './families/diagnostics/diagnostics';
 import { excerpts } from './families/excerpts';
 import { failures } from './families/failures';
 import { gitDiff } from './families/git-diff';
@@ -10,15 +10,15 @@ import { gitStatus } from './families/git-status';
 import { goTest } from './families/go-test';
 import { layout } from './families/layout';
 import { listing } from './families/listing';
-import { logs } from './families/logs';
+import { logs } from './families/logs/logs';
 import { passingTests } from './families/passing-tests';
 import { pytest } from './families/pytest';
 import { search } from './families/search';
 import { stackTraces } from './families/stack-traces';
 import { tap } from './families/tap';
 import type { Family, Job } from './family';
-import { countOf, note, sectionsOf } from './lines';
-import { settleRedraws, splitLines, withoutEscapes } from './terminal';
+import { countOf, note, sectionsOf, soundsLikeTrouble } from './lines';
+import { isAgentCut, settleRedraws, splitLines, withoutEscapes } from './terminal';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const SHORT_BYTES = 2_000;
@@ -48,13 +48,13 @@ export interface Compressed {
 
 /** In order of work: runners first, then what their failures are made of, then whatever still repeats. */
 const RUN_FAMILIES = [
-  buildProgress,
   pytest,
   tap,
   goTest,
   passingTests,
   coverage,
   diagnostics,
+  buildProgress,
   excerpts,
   stackTraces,
   failures,
@@ -68,13 +68,10 @@ const FAMILIES: Partial<Record<Purpose, Family[]>> = {
   search: [search],
   history: [gitLog, gitDiff],
   listing: [gitStatus, listing],
-  silent: [],
 };
 
 const DIFF = /^diff --(?:git|cc) /m;
 const DATA_START = /^\s*(?:\{\s*["}]|\[\s*[[{"]|\[\r?\n|<\?xml|<!doctype)/i;
-/** Left by an agent that has already cut the middle out. */
-const AGENT_CUT = /\d (?:tokens|chars|characters|lines|bytes) truncated/;
 
 /** Shortens a command's output by rules alone. It never throws, and never returns more than it was given. */
 export function compress(input: CompressInput): Compressed {
@@ -89,45 +86,58 @@ function untouched(text: string, reason: string): Compressed {
   return { text, changed: false, family: null, reason };
 }
 
-function attempt({ command, output, maxBytes = DEFAULT_MAX_BYTES }: CompressInput): Compressed {
+function attempt({ command, output, exitCode, maxBytes = DEFAULT_MAX_BYTES }: CompressInput): Compressed {
   const size = Buffer.byteLength(output);
   if (size > MAX_OUTPUT_BYTES) return untouched(output, 'too-large');
   if (size < SHORT_BYTES) return untouched(output, 'short');
   const { purpose, searchTerms } = requestOf(command);
   if (!FAMILIES[purpose]) return untouched(output, purpose);
   if (output.includes('\0')) return untouched(output, 'binary');
-  const text = withoutEscapes(output);
-  if (DATA_START.test(text) && /[\]}>]/.test(text.trimEnd().slice(-1))) return untouched(output, 'structured-data');
-  const hasDiff = DIFF.test(text);
+  const plain = withoutEscapes(output);
+  if (DATA_START.test(plain) && /[\]}>]/.test(plain.trimEnd().slice(-1))) return untouched(output, 'structured-data');
+  const hasDiff = DIFF.test(plain);
   if (hasDiff && size < SMALL_DIFF_BYTES) return untouched(output, 'small-diff');
 
-  const leftOut = new Map<string, number>();
-  const job: Job = {
+  const { text, family } = shorten(plain, hasDiff ? 'history' : purpose, {
     command,
     searchTerms,
     room: maxBytes - NOTES_BYTES,
-    leaveOut: (what, lines = 1) => lines > 0 && leftOut.set(what, (leftOut.get(what) ?? 0) + lines),
+  });
+  if (Buffer.byteLength(text) > size * (1 - MIN_SAVING)) {
+    return untouched(output, family === null ? 'unrecognised' : 'barely-shrinks');
+  }
+  const hidesFailure = purpose === 'run' && Boolean(exitCode) && !soundsLikeTrouble(text) && soundsLikeTrouble(plain);
+  if (hidesFailure) return untouched(output, 'unsure');
+  return { text, changed: true, family: family ?? 'terminal', reason: 'shortened' };
+}
+
+function shorten(plain: string, purpose: Purpose, call: Omit<Job, 'leaveOut'>): Pick<Compressed, 'text' | 'family'> {
+  const leftOut = new Map<string, number>();
+  const job: Job = {
+    ...call,
+    leaveOut(what, count) {
+      if (count > 0) leftOut.set(what, (leftOut.get(what) ?? 0) + count);
+    },
   };
   // In a diff, a carriage return may be the very change.
-  let lines = splitLines(hasDiff ? text : text.replaceAll('\r\n', '\n'));
-  if (purpose === 'run' && !hasDiff && text.includes('\r')) lines = settleRedraws(lines, job);
+  const text = purpose === 'history' ? plain : plain.replaceAll('\r\n', '\n');
+  let lines = splitLines(text);
+  if (purpose === 'run' && text.includes('\r')) lines = settleRedraws(lines, job);
 
-  const families = (FAMILIES[hasDiff ? 'history' : purpose] ?? []).filter(({ sign }) => sign.test(text));
-  const wasCut = text.includes(' truncated');
-  let best = { family: 'terminal', saved: output.length - lengthOf(lines) };
-  for (const family of families) {
-    const before = lengthOf(lines);
+  const wasCut = isAgentCut(text);
+  let length = lengthOf(lines);
+  let best = { family: leftOut.size > 0 ? 'progress' : null, saved: Math.max(0, text.length - length) };
+  for (const family of FAMILIES[purpose] ?? []) {
+    if (!family.sign.test(text)) continue;
     lines = wasCut ? shortenAroundCuts(family, lines, job) : family.shorten(lines, job);
-    const saved = before - lengthOf(lines);
+    const saved = length - lengthOf(lines);
     if (saved > best.saved) best = { family: family.name, saved };
+    length -= saved;
   }
 
-  if (best.saved <= 1) return untouched(output, 'unrecognised');
   const omissions = [...leftOut].map(([what, count]) => `${countOf(count, 'line')} of ${what}`);
   if (omissions.length > 0) lines.push(note(`left out: ${omissions.join(', ')}`));
-  const shortened = `${lines.join('\n')}\n`;
-  if (Buffer.byteLength(shortened) > size * (1 - MIN_SAVING)) return untouched(output, 'barely-shrinks');
-  return { text: shortened, changed: true, family: best.family, reason: 'shortened' };
+  return { text: `${lines.join('\n')}\n`, family: best.family };
 }
 
 function lengthOf(lines: string[]): number {
@@ -136,7 +146,6 @@ function lengthOf(lines: string[]): number {
 
 /** No family sees the line with the cut, or reads the two sides of it as one piece. */
 function shortenAroundCuts(family: Family, lines: string[], job: Job): string[] {
-  const isCut = (line = ''): boolean => AGENT_CUT.test(line);
-  const parts = sectionsOf(lines, (line, index) => isCut(line) || isCut(lines[index - 1]));
-  return parts.flatMap((part) => (isCut(part[0]) ? part : family.shorten(part, job)));
+  const parts = sectionsOf(lines, (line, index) => isAgentCut(line) || isAgentCut(lines[index - 1]));
+  return parts.flatMap((part) => (isAgentCut(part[0]) ? part : family.shorten(part, job)));
 }

@@ -5,8 +5,8 @@ export interface Job {
   searchTerms: string[];
   /** Bytes that the agent will show. It decides how much of a flood is listed, and is not a hard limit. */
   room: number;
-  /** Adds to the closing note. `what` completes "Left out: …". */
-  leaveOut(what: string, lines?: number): void;
+  /** Adds to the closing note. `what` completes "left out: 12 lines of …". */
+  leaveOut(what: string, lines: number): void;
 }
 
 /** One kind of output. Several families work on the same output in turn, so each keeps every line it does not know. */

@@ -6,6 +6,11 @@ export function soundsLikeTrouble(line: string): boolean {
   return TROUBLE.test(line);
 }
 
+/** One pattern out of several, so that each can have a line and a comment of its own. */
+export function anyOf(patterns: RegExp[], prefix = '', flags = ''): RegExp {
+  return new RegExp(`${prefix}(?:${patterns.map(({ source }) => source).join('|')})`, flags);
+}
+
 /** A remark of ours, in a form that cannot be taken for the tool's. */
 export function note(text: string): string {
   return `[… ${text}]`;
@@ -72,8 +77,8 @@ export function append<T>(list: T[], items: T[]): void {
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);

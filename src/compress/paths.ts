@@ -1,7 +1,9 @@
-import { bytesOf, countOf, groupBy, note } from './lines';
+import { bytesOf, groupBy, note } from './lines';
 
 /** Up to this many files are all named, whatever the room. */
 const ALWAYS_NAMED = 200;
+/** Bytes of a folder's braces and of its count of unnamed files. */
+const FOLDER_OVERHEAD = 24;
 
 export interface Entry {
   path: string;
@@ -28,21 +30,33 @@ export function listPaths(paths: string[], room: number): string[] {
   const folders = [...groupBy(paths, folderOf)];
   const listWith = (limit: number): string[] =>
     folders.map(([folder, all]) => {
-      const names = all.slice(0, limit).map((path) => path.slice(folder.length));
-      if (folder === '' && all.length <= limit) return names.join('; ');
-      if (all.length === 1 && limit > 0) return all[0];
-      if (all.length > limit) names.push(note(`${all.length - limit} ${limit > 0 ? 'more' : 'not named'}`));
+      const shown = all.filter((path, index) => index < limit || mayBeFolder(path.slice(folder.length)));
+      const names = shown.map((path) => path.slice(folder.length));
+      if (shown.length < all.length) names.push(note(`${all.length - shown.length} not named`));
+      else if (folder === '' || all.length === 1) return folder + names.join('; ');
       return `${folder}{${names.join('; ')}}`;
     });
 
   const everything = listWith(Number.POSITIVE_INFINITY);
   // Listings name folders as entries too, and those do not count as files.
   if (paths.length - folders.length <= ALWAYS_NAMED || bytesOf(everything) <= room) return everything;
-  let limit = 0;
-  while (limit < paths.length && bytesOf(listWith(larger(limit))) <= room) limit = larger(limit);
-  return [...listWith(limit), note(`no room for every name: at most ${countOf(limit, 'name')} per folder`)];
+  const limit = largestThatFits(folders, room);
+  if (folders.every(([, all]) => all.length <= limit)) return everything;
+  return [...listWith(limit), note('no room for every name; list fewer folders to see the rest')];
 }
 
-function larger(limit: number): number {
-  return Math.ceil(limit * 1.25) || 1;
+function mayBeFolder(name: string): boolean {
+  return name.lastIndexOf('.') <= 0;
+}
+
+/** How many names each folder can show. */
+function largestThatFits(folders: [string, string[]][], room: number): number {
+  let left = room - folders.reduce((sum, [folder]) => sum + folder.length + FOLDER_OVERHEAD, 0);
+  let limit = 0;
+  for (let open = folders; open.length > 0; open = open.filter(([, all]) => all.length > limit)) {
+    for (const [folder, all] of open) left -= Buffer.byteLength(all[limit]?.slice(folder.length) ?? '') + '; '.length;
+    if (left < 0) break;
+    limit++;
+  }
+  return limit;
 }

@@ -12,6 +12,11 @@ export function withoutEscapes(output: string): string {
   return output.includes('\x1b') ? output.replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPES, '') : output;
 }
 
+/** Whether the agent has already cut something out here, as in Codex's `…120 tokens truncated…`. */
+export function isAgentCut(text = ''): boolean {
+  return text.includes(' truncated') && /\d (?:tokens|chars|characters|lines|bytes) truncated/.test(text);
+}
+
 export function splitLines(text: string): string[] {
   const lines: string[] = [];
   for (let start = 0; start < text.length; ) {
@@ -60,11 +65,11 @@ export function settleRedraws(lines: string[], job: Job): string[] {
 }
 
 function isRedrawnAs(state: string, next: string | undefined): boolean {
-  if (next === undefined) return false;
+  if (next === undefined || isAgentCut(state)) return false;
   return state === next || (labelOf(state) === labelOf(next) && !soundsLikeTrouble(state));
 }
 
-/** The words before a line's first figure or bar. A line with neither a figure nor a spinner is all label. */
+/** The words before a line's counter or bar. Without one, everything but its figures and spinner. */
 function labelOf(state: string): string {
   const counter = state.search(/\d ?[%/]|\d of \d|\d[.\d]{0,4} ?[kKMG]i?B|[█▏━#=]{2}/);
   if (counter < 0) return state.replace(/\d+|[⠀-⣿|/\\-]/g, '');

@@ -1,7 +1,5 @@
 import type { Family } from '../family';
-import { replaceRuns } from '../lines';
-
-const MIN_RUN = 3;
+import { anyOf, replaceRuns } from '../lines';
 
 /** Steps that an installer or a build announces on its way. Outcomes and warnings are not among them. */
 const STEPS = [
@@ -9,7 +7,7 @@ const STEPS = [
   /npm (?:http (?:fetch [A-Z]+ [23]\d\d|cache) |timing |sill(?:y)? )/,
   /Progress: resolved \d|➤ YN0013: |\[\d\/\d\] (?:Resolving|Fetching|Linking|Building) /,
   // pip, conda
-  /Collecting [\w.-]+[^ ]*(?: \(from |$)|Requirement already satisfied: .*\(from (?!-r)/,
+  /(?:Collecting \S+|Processing \S+\.whl)(?: \(from |$)|Requirement already satisfied: .*\(from (?!-r)/,
   / *(?:Downloading|Using cached) \S+(?: \([\d.]+ ?\w+\))?$| *[━╸╺]{10}/,
   / +(?:Installing build dependencies|Getting requirements|Preparing metadata|Building wheel).*(?:started|done'?)$/,
   / +(?:Created wheel for|Stored in directory:|Obtaining dependency information) |(?:Unl|L)inking \S+-\S+-\S+$/,
@@ -20,7 +18,7 @@ const STEPS = [
   / +(?:Compiling|Checking|Downloaded|Downloading|Fresh) [\w-]+ v\d|go: downloading /,
   /(?:Fetching|Using) [\w-]+ \d[\w.]*$| {2}- (?:Downloading|Locking) \S+ \(/,
   // Maven, Gradle
-  /(?:\[INFO\] )?Download(?:ing|ed) from [\w.-]+: |Progress \(\d+\): |\[INFO\] ?-*$|\[INFO\] --- .* ---$/,
+  /(?:\[INFO\] )?Download(?:ing|ed) from [\w.-]+: |Progress \(\d+\): |\[INFO\] --- .* ---$/,
   /\[INFO\] (?:skip non existing|Copying \d+ resource|Using '[\w-]+' encoding|Changes detected|Nothing to compile)/,
   /> Task :\S+(?: (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED))?$/,
   // make, CMake, Ninja, configure
@@ -35,7 +33,11 @@ const STEPS = [
 ];
 
 /** BuildKit puts the step's number and its time before whatever the step prints. */
-const STEP = new RegExp(`^(?:#\\d+ \\d+\\.\\d+ )?(?:${STEPS.map(({ source }) => source).join('|')})`, 'm');
+const STEP = anyOf(STEPS, String.raw`^(?:#\d+ \d+\.\d+ )?`, 'm');
+
+/** What Maven prints around every run. */
+const BOILERPLATE =
+  /^(?:\[(?:INFO|ERROR)\] ?-*$|\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about|(?:-> )?\[Help 1\]))/;
 
 /** Installers and builds. The last step of each run stays, because it names the subject of whatever comes next. */
 export const buildProgress: Family = {
@@ -44,11 +46,11 @@ export const buildProgress: Family = {
   shorten: (lines, job) =>
     replaceRuns(
       lines,
-      (line) => STEP.test(line),
+      (line) => STEP.test(line) || BOILERPLATE.test(line),
       (run) => {
-        if (run.length < MIN_RUN) return run;
-        job.leaveOut('progress', run.length - 1);
-        return run.slice(-1);
+        const kept = run.filter((line) => !BOILERPLATE.test(line)).slice(-1);
+        job.leaveOut('progress', run.length - kept.length);
+        return kept;
       },
     ),
 };

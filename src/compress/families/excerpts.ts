@@ -11,7 +11,7 @@ export function isExcerpt(line: string): boolean {
 }
 
 /** Keeps the lines that an excerpt points at, and its labels. Text that points at nothing may be a table, and stays. */
-export function trimExcerpts(lines: string[], job: Job): string[] {
+function trimExcerpts(lines: string[], job: Job): string[] {
   return replaceRuns(lines, isExcerpt, (run) => {
     const rows = run.map((line) => {
       const [, arrow, number, text = ''] = GUTTER.exec(line) ?? [];
@@ -23,7 +23,7 @@ export function trimExcerpts(lines: string[], job: Job): string[] {
     const kept = rows.filter(({ text, isSource }, index) =>
       isSource ? pointedAt[index] || /^[/|+-] /.test(text) : /[^\s^~+|_-]/.test(text),
     );
-    job.leaveOut('quoted source', rows.length - kept.length);
+    job.leaveOut('quoted source and notes', rows.length - kept.length);
     return kept.map(({ line, isSource }) =>
       isSource && line.length > MAX_SOURCE_LINE ? `${sliceWhole(line, 0, MAX_SOURCE_LINE)}…` : line,
     );

@@ -16,6 +16,9 @@ const TITLE =
 const AFTER_REPORT = /^(?:(?:FAIL|PASS) \S|Test Suites: |={3,} .* =+$|Ran \d+ test|Finished in \d| *# Subtest: )/;
 const DECORATION = /^(?:[-=]{10,}|⎯+\[\d+\/\d+\]⎯*)$/;
 const FRAME = /^\s+(?:at |❯ |# \S+:\d|\S+ \(\S+:\d+:\d+\)$)/;
+const SUITE_FAILED = /^ +error: '\d+ subtests? failed'/;
+const FILE_NAME = /(?<![\w.-])[\w.-]{1,100}(?=:\d|", line)/g;
+const EXCEPTION = /\b(?!Assertion)[A-Z]\w{1,40}(?:Error|Exception)\b|^ *Error: (?!expect)/m;
 const ASSERTION = /assert|expect/i;
 
 interface Report {
@@ -29,7 +32,11 @@ export const failures: Family = {
   sign: TITLE,
   shorten(lines, job) {
     const sections = sectionsOf(lines, (line) => TITLE.test(line) || AFTER_REPORT.test(line)).map(reportOf);
-    const reports = sections.filter(({ title, body }) => title.length > 0 && body.some(hasContent));
+    // Vitest stacks the titles of tests that share an error, and a TAP suite only says that its tests failed.
+    const reports = sections.filter(({ title, body }, index) => {
+      const isStacked = sections[index - 1]?.title[0]?.startsWith(' FAIL') && sections[index - 1]?.body.length === 0;
+      return title.length > 0 && !isStacked && body.some(hasContent) && !body.some((line) => SUITE_FAILED.test(line));
+    });
     // Jest prints every report a second time at the end of a long run.
     const isFlood = new Set(reports.map(({ title }) => title.join())).size > MANY_FAILURES;
     const folded = fold(sections, reports, isFlood ? causeOf : wholeOf, 1, job.room);
@@ -74,12 +81,13 @@ function causeOf({ title, body }: Report): string {
 
 /** As `causeOf`, but assertions in one file that differ only in their values and line are alike. */
 function kindOf(report: Report): string {
-  const cause = causeOf(report);
-  if (!ASSERTION.test(cause) || /\b(?!Assertion)[A-Z]\w{1,40}(?:Error|Exception)\b/.test(cause)) return cause;
-  const lines = cause.split('\n').filter((line) => !isExcerpt(line));
-  return lines
-    .map((line) => (line.includes('File "') ? line : line.replace(/"[^"]*"|'[^']*'/g, '')).replace(/\d+/g, ''))
+  const cause = causeOf(report)
+    .split('\n')
+    .filter((line) => !isExcerpt(line))
     .join('\n');
+  if (!ASSERTION.test(cause) || EXCEPTION.test(cause)) return cause;
+  const files = new Set(report.body.join('\n').match(FILE_NAME));
+  return cause.replace(/"[^"\n]*"|'[^'\n]*'|\d+/g, '') + [...files].join();
 }
 
 function fold(

@@ -43,12 +43,14 @@ function commitOf(section: string[]): Commit {
   if (!hash || !author || !date || section[start + 2] !== '') return { heading: [], body: [], rest: section };
 
   const end = endOfRun(section, start + 3, (line) => line.startsWith('    '));
-  const [subject = '', ...body] = section.slice(start + 3, end);
+  const message = section.slice(start + 3, end);
+  const body = message.slice(endOfRun(message, 0, (line) => !isBlank(line)));
+  const subject = message.slice(0, message.length - body.length).map((line) => line.trim());
   const parents = isMerge ? ` (${section[1]})` : '';
   const rest = section.slice(end);
   const hasPatch = rest.some((line) => line.startsWith('diff --'));
   return {
-    heading: [`${hash}${refs}${parents} ${date}, ${name.trim()}: ${subject.trim()}`],
+    heading: [`${hash}${refs}${parents} ${date}, ${name.trim()}: ${subject.join(' ')}`],
     body: body.filter((line) => !isBlank(line) && line !== `    Signed-off-by: ${author}`),
     rest: hasPatch ? rest : rest.filter((line) => line !== ''),
   };

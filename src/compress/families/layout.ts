@@ -2,7 +2,7 @@ import type { Family } from '../family';
 import { endOfRun, isBlank, note } from '../lines';
 
 const MIN_REPEATS = 5;
-const MIN_BANNER = 40;
+const MIN_BANNER_BYTES = 40;
 const MIN_CHARACTER_RUN = 500;
 const DECORATION = '=_-─━⎯*';
 
@@ -28,7 +28,7 @@ export const layout: Family = {
 
 function narrowBanner(line: string): string {
   const character = line.charAt(0);
-  if (line.length < MIN_BANNER || !DECORATION.includes(character)) return line;
+  if (!DECORATION.includes(character) || Buffer.byteLength(line) < MIN_BANNER_BYTES) return line;
   let start = 0;
   let end = line.length;
   while (line[start] === character) start++;

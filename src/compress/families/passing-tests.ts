@@ -1,5 +1,5 @@
 import type { Family } from '../family';
-import { indentOf, isBlank, soundsLikeTrouble } from '../lines';
+import { anyOf, indentOf, isBlank, soundsLikeTrouble } from '../lines';
 
 const MIN_PASSES = 5;
 
@@ -14,15 +14,25 @@ const PASSES = [
   // GoogleTest, CTest, dotnet
   /\[ +OK \] | *\d+\/\d+ Test +#\d+: \S+ \.* +Passed | +Passed \S.* \[[<\d][^\]]{0,20}\]$/,
 ];
-const PASS = new RegExp(`^(?:${PASSES.map(({ source }) => source).join('|')})`);
+const PASS = anyOf(PASSES, '^');
 /** Printed before the result. It matters only when the result is not a pass. */
 const START = /^(?:\[ RUN +\] |(?:\[INFO\] )?Running [\w.$]+$| +Start +\d+: |▶ |test\w* \([\w.]+\)$)/;
+
+/** Without a runner's totals, a tick may belong to a checklist that the agent asked for. */
+const TOTALS = anyOf(
+  [
+    /\d (?:passing|passed|failing|failed|pass\b|tests? (?:passed|failed|successful|completed))/,
+    /^(?:Ran \d+ test|running \d+ test|ℹ tests \d|OK \(\d+ test)/,
+    /Tests(?: run)?: +\d|Passed: +\d|\[ +PASSED +\]|BUILD SUCCESSFUL/,
+  ],
+  '',
+  'm',
+);
 
 /** One line per passing test, in any runner's style, and the headings of suites that hold nothing else. */
 export const passingTests: Family = {
   name: 'passing-tests',
-  // A runner's totals. Without them, a tick may belong to a checklist that the agent asked for.
-  sign: /\d (?:passing|passed|failing|failed|pass\b|tests? (?:passed|failed|successful))|^(?:Ran \d+ test|running \d+ test|ℹ tests \d|OK \(\d+ test)|Tests(?: run)?: +\d|Passed: +\d|\[ +PASSED +\]|tests completed, |BUILD SUCCESSFUL/m,
+  sign: TOTALS,
   shorten(lines, job) {
     const dropped = lines.map((line) => PASS.test(line));
     if (dropped.filter(Boolean).length < MIN_PASSES) return lines;

@@ -4,9 +4,12 @@ import { joinVariants, MANY_FAILURES, PYTEST_TITLE } from './failures';
 import { isLibraryFrame } from './stack-traces';
 
 const BANNER = /^={3,} .* ={3,}$/;
+const REPORTS = /^=+ (?:FAILURES|ERRORS) /;
 const TOTALS = /^(?:=+ )?\d+ (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected)\b.* in \d/;
 const PASSED = /^(?:[^\s:]+::.* PASSED(?: +\[[ \d%/]+\])?|(?:\[gw\d+\] \[[ \d%/]+\] )?PASSED [^\s:]+::.*)$/;
-const DOTS = /^(?:\S+\.py )?[.FEsxX]+ *(?:\[[ \d%/]+\])?$/;
+const DOTS = /^(?:\S+\.py )?([.FEsxX]+) *(?:\[[ \d%/]+\])?$/;
+/** pytest-xdist names a test when it starts, and again with its result. */
+const STARTED = /^[^\s:]+\.py::\S+ $/;
 const VERBOSE_FAILURE = /^([^\s:]+::.*) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?$/;
 const SUMMARY_ROW = /^(?:FAILED|ERROR) \S/;
 const CAPTURED = /^-{3,} .* -{3,}$/;
@@ -21,23 +24,28 @@ export const pytest: Family = {
   shorten(lines, job) {
     const finished = lines.some((line) => TOTALS.test(line));
     const summarised = new Set(lines.filter((line) => SUMMARY_ROW.test(line)).map((row) => splitRow(row).id));
-    const hasReports = lines.some((line) => /^E {3}/.test(line));
+    // Without their banner, the first reports were cut off, and a title may be that of a namesake in another file.
+    const titles = lines.some((line) => REPORTS.test(line)) ? lines.filter((line) => PYTEST_TITLE.test(line)) : [];
+    const reported = new Set(titles.map(testOfTitle));
     return sectionsOf(lines, (line) => BANNER.test(line)).flatMap((section) => {
       const banner = section[0] ?? '';
-      if (/^=+ (?:FAILURES|ERRORS) /.test(banner)) return shortenReports(section, job);
+      if (REPORTS.test(banner)) return shortenReports(section, job);
       if (/^=+ warnings summary /.test(banner)) return shortenWarnings(section, job);
       const rest = dropProgress(section, finished && !TOTALS.test(banner), summarised, job);
-      return /^=+ short test summary /.test(banner) ? shortenSummary(rest, hasReports, job) : rest;
+      return /^=+ short test summary /.test(banner) ? shortenSummary(rest, reported, job) : rest;
     });
   },
 };
 
-/** Until the totals are in, the dots are the only sign of how far the run got. */
 function dropProgress(lines: string[], finished: boolean, summarised: Set<string>, job: Job): string[] {
+  // Until the totals are in, these lines are the only sign of how far the run got.
+  const lastPass = finished ? -1 : lines.findLastIndex((line) => PASSED.test(line));
   const kept = lines.filter((line, index) => {
-    if (PASSED.test(line) || (finished && DOTS.test(line)) || /^(?:cachedir|plugins): /.test(line)) return false;
-    if (/^[^\s:]+\.py::\S+ ?$/.test(line) && finished && /^(?:\[gw\d|[^\s:]+\.py::|$)/.test(lines[index + 1] ?? '.'))
-      return false;
+    if (PASSED.test(line)) return index === lastPass;
+    if (/^(?:cachedir|plugins): /.test(line)) return false;
+    const dots = DOTS.exec(line)?.[1];
+    if (dots) return !finished || (summarised.size === 0 && /[FE]/.test(dots));
+    if (STARTED.test(line)) return !finished || !/^(?:\[gw\d|[^\s:]+\.py::|$)/.test(lines[index + 1] ?? '.');
     return !summarised.has(VERBOSE_FAILURE.exec(line)?.[1] ?? '');
   });
   job.leaveOut('passing tests and progress', lines.length - kept.length);
@@ -73,35 +81,43 @@ function shortenTraceback(report: string[]): string[] {
   });
 }
 
-function splitRow(row: string): { outcome: string; id: string; message: string } {
+/** A line of the short summary. The message includes the dash before it. */
+interface Row {
+  outcome: string;
+  id: string;
+  message: string;
+}
+
+function splitRow(row: string): Row {
   const space = row.indexOf(' ');
-  const dash = row.indexOf(' - ', Math.max(space, row.indexOf('] - ')));
+  // A parameter can hold a dash of its own.
+  const firstDash = row.indexOf(' - ');
+  const dash = row.slice(0, firstDash).includes('[') ? row.indexOf('] - ') + 1 || -1 : firstDash;
   const end = dash < 0 ? row.length : dash;
   return { outcome: row.slice(0, space), id: row.slice(space + 1, end), message: row.slice(end) };
 }
 
-/** A message that pytest cut to fit the terminal is whole in the report above. */
-function shortenSummary(section: string[], hasReports: boolean, job: Job): string[] {
+function testOfTitle(title: string): string {
+  return title.slice(title.indexOf(' ') + 1, title.lastIndexOf(' ')).replace(/^ERROR at \w+ of /, '');
+}
+
+/** A row keeps its message unless the test's report, which has all of it, is above. */
+function shortenSummary(section: string[], reported: Set<string>, job: Job): string[] {
+  const shortRow = (line: string): Row => {
+    const row = splitRow(line);
+    return reported.has(row.id.split('::').slice(1).join('.')) ? { ...row, message: '' } : row;
+  };
+  const print = ({ outcome, id, message }: Row): string => `${outcome} ${id}${message}`;
   const rows = section.filter((line) => SUMMARY_ROW.test(line));
-  const shown = rows
-    .map(splitRow)
-    .map((row) => (hasReports && row.message.endsWith('...') ? { ...row, message: '' } : row));
-  if (rows.length <= MANY_FAILURES) {
-    const shortened = new Map(
-      shown.map(({ outcome, id, message }, index) => [rows[index], `${outcome} ${id}${message}`]),
-    );
-    return section.map((line) => shortened.get(line) ?? line);
-  }
-  const groups = groupBy(shown, ({ outcome, message }) => outcome + (hasReports ? '' : message));
+  if (rows.length <= MANY_FAILURES)
+    return section.map((line) => (SUMMARY_ROW.test(line) ? print(shortRow(line)) : line));
+  const groups = groupBy(rows.map(shortRow), ({ outcome, message }) => outcome + message);
   const joined = [...groups.values()].flatMap((group) => {
-    const [{ outcome, message }] = group;
-    const ids = joinVariants(
-      group.map(({ id }) => id),
-      job.room / 3 / groups.size,
-    );
-    return ids.map((id) => `${outcome} ${id}${hasReports ? '' : message}`);
+    const ids = group.map(({ id }) => id);
+    return joinVariants(ids, job.room / 3 / groups.size).map((id) => print({ ...group[0], id }));
   });
-  return section.flatMap((line, index) => (index === 0 ? [line].concat(joined) : SUMMARY_ROW.test(line) ? [] : [line]));
+  const [banner = '', ...rest] = section.filter((line) => !SUMMARY_ROW.test(line));
+  return [banner].concat(joined, rest);
 }
 
 /** Each warning is a paragraph: the tests that raised it, its place and message, and the source line. */

@@ -4,7 +4,7 @@ import { listByFolder, listPaths } from '../paths';
 
 /** Up to this many matches all keep their text, whatever the room. */
 const ALWAYS_IN_FULL = 200;
-const MINIFIED_LINE = 500;
+const MINIFIED_LINE = 1_000;
 const AROUND_MATCH = 80;
 const MATCHES_PER_LINE = 3;
 
@@ -109,6 +109,6 @@ function clip(text: string, terms: string[]): string {
     pieces.push(`${start > 0 ? '…' : ''}${sliceWhole(text, start, from)}`);
   }
   const hasMore = terms.some((term) => lowered.includes(term, from));
-  const shown = pieces.length > 0 ? pieces.join('') : sliceWhole(text, 0, MINIFIED_LINE / 2);
+  const shown = pieces.length > 0 ? pieces.join('') : sliceWhole(text, 0, AROUND_MATCH * 3);
   return `${shown} ${note(`from a line of ${text.length} characters${hasMore ? ' that has more matches' : ''}`)}`;
 }

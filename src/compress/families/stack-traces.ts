@@ -1,15 +1,25 @@
 import type { Family, Job } from '../family';
-import { append, endOfRun, indentOf } from '../lines';
+import { anyOf, append, endOfRun, indentOf } from '../lines';
 
 /** The language's own code and test runners: never where the fault is. */
-const RUNTIME =
-  /\bnode:|\(<anonymous>\)|\(index \d+\)|node_modules[\\/](?:@?jest|@?vitest|mocha|chai|expect|tinypool|ava)|<frozen |[\\/](?:_pytest|pluggy)[\\/]|[\\/]lib[\\/]python[\d.]*[\\/](?!site-|dist-)|\bat (?:java\.\w+(?:@[\w.-]+)?\/|javax?\.|jdk\.|sun\.|kotlin\.|scala\.|junit\.|org\.(?:junit|opentest4j|testng|gradle|apache\.maven\.(?:surefire|plugin))\.|System\.|Xunit\.|NUnit\.)|\/rustc\/\w+\/|\/(?:sysdeps|nptl|csu)\/|\/src\/(?:runtime|testing|reflect)\/\w+\.(?:go|s):|\/(?:rspec-\w+|minitest)-\d|\/lib\/ruby\/\d|phpunit\/src\//;
-const PACKAGE =
-  /node_modules[\\/]|(?:site|dist)-packages[\\/]|\.cargo[\\/]registry|\/pkg\/mod\/|\/gems\/|\bat (?:org\.(?:springframework|hibernate|mockito|assertj|hamcrest|eclipse\.jetty|apache\.(?:catalina|tomcat|coyote))|com\.fasterxml|io\.netty|jakarta|reactor|Microsoft)\./;
+const RUNTIME = anyOf([
+  /\bnode:|\(<anonymous>\)|\(index \d+\)|node_modules[\\/](?:@?jest|@?vitest|mocha|chai|expect|tinypool|ava)\b/,
+  /<frozen |[\\/](?:_pytest|pluggy)[\\/]|[\\/]lib[\\/]python\d[\d.]*[\\/](?!site-|dist-)/,
+  /^\s+(?:at )?(?:java\.\w+(?:@[\w.-]+)?\/|(?:javax?|jdk|sun|kotlin|scala|junit|System|Xunit|NUnit)\.)/,
+  /^\s+(?:at )?(?:app\/\/)?org\.(?:junit|opentest4j|testng|gradle|assertj|hamcrest|apache\.maven\.(?:surefire|plugin))\./,
+  /\/rustc\/\w+\/|\/rustlib\/|\/(?:sysdeps|nptl|csu)\/|\/src\/(?:runtime|testing|reflect)\/\w+\.(?:go|s):/,
+  /\/(?:rspec-\w+|minitest)-\d|\/lib\/ruby\/\d/,
+]);
+const PACKAGE = anyOf([
+  /node_modules[\\/]|(?:site|dist)-packages[\\/]|\.cargo[\\/]registry|\/pkg\/mod\/|\/gems\//,
+  /\bat org\.(?:springframework|hibernate|mockito|eclipse\.jetty|apache\.(?:catalina|tomcat|coyote))\./,
+  /\bat (?:com\.fasterxml|io\.netty|jakarta|reactor|Microsoft)\./,
+]);
 
 const ONE_LINE_FRAME = /^\s+(?:at \S.*(?:[\d)]|\.jar:[^\]]{0,40}\])$|❯ \S.*:\d+:\d+$|(?:from|#) \S+:\d+:in )/;
-/** Inside `stack:` of a TAP report, frames have no `at`. */
-const BARE_FRAME = /^ +(?:[\w.<>]+ ){0,3}(?:\(node:[\w/-]+:\d+:\d+\)|node:[\w/-]+:\d+:\d+|Promise\.all \(index \d+\))$/;
+/** In a TAP report and in JUnit's console, frames have no `at`. */
+const BARE_FRAME =
+  /^ +(?:[\w.<>]+ ){0,3}(?:[\w.<>$/]*\((?:[^\s()]+:\d+|Native Method)\)|\(index \d+\)|node:[\w/-]+:\d+:\d+)$/;
 const PYTHON_FRAME = /^ +(?:\| +)?File "[^"]+", line \d+, in /;
 const RUST_FRAME = /^ {1,4}\d{1,3}: +\S/;
 const GO_LOCATION = /^\t\S+\.(?:go|s):\d+(?: \+0x\w+)?$/;
@@ -29,7 +39,7 @@ export function isLibraryFrame(text: string): boolean {
 /** Stack traces of Node, Python, the JVM, .NET, Go, Rust and Ruby. A frame that is not known to be a library's stays. */
 export const stackTraces: Family = {
   name: 'stack-traces',
-  sign: /^[ \t]{1,40}(?:at \S|❯ \S|File "|stack: |(?:from|#) \S+:\d+:in )|^goroutine \d/m,
+  sign: /^[ \t]{1,40}(?:at \S|❯ \S|File "|stack: |MethodSource |(?:from|#) \S+:\d+:in )|^goroutine \d/m,
   shorten(lines, job) {
     const result: string[] = [];
     const shown = new Set<string>();
@@ -69,14 +79,13 @@ function frameOf(lines: string[]): Frame {
 }
 
 function shortenTrace(frames: Frame[], isPython: boolean, shown: Set<string>, job: Job): string[] {
-  const innermost = frames.at(isPython ? -1 : 0);
+  const outwards = isPython ? frames.toReversed() : frames;
+  // Even outside the project, the innermost frame says who threw.
+  const innermost = outwards.find(({ origin }) => origin !== 'runtime') ?? outwards[0];
   const own = frames.filter(({ origin }) => origin === 'project');
-  // The innermost frame says which package threw, or where it happened if the project has no frame.
-  const keepsInnermost =
-    innermost?.origin === 'package' || (own.length === 0 && !BARE_FRAME.test(frames[0]?.lines[0] ?? ''));
   const inFull = new Set([innermost, own[0], ...own.slice(-PYTHON_FRAMES_IN_FULL)]);
   const kept = frames
-    .filter((frame) => frame.origin === 'project' || (frame === innermost && keepsInnermost))
+    .filter((frame) => frame.origin === 'project' || frame === innermost)
     .flatMap((frame) => {
       if (!isPython) return frame.lines;
       const [place = ''] = frame.lines;

@@ -1,8 +1,10 @@
-import { append, endOfRun, isBlank } from '../lines';
-import { isExcerpt } from './excerpts';
+import { append, endOfRun, isBlank } from '../../lines';
+import { isExcerpt } from '../excerpts';
 
 /** One finding of a compiler, type checker or linter. */
 export interface Diagnostic {
+  /** Tells one tool's findings from another's in mixed output. */
+  format: RegExp;
   file: string;
   line: string;
   /** With the severity and the rule, where the tool gives them. */
@@ -20,22 +22,23 @@ export type Item = Diagnostic | string;
 
 const FILE = String.raw`((?:[A-Za-z]:)?[^\s:()][^:()\t]{0,250}\.\w{1,10})`;
 const SEVERITY = String.raw`(?:fatal error|error|warning|info|style|[A-Z]{1,4}\d{3,5})\b`;
-/** Each captures the file, the line and the message. With neither column nor severity, a line may be anything. */
+/** Each captures a level, the file, the line and the message. With neither column nor severity, a line may be anything. */
 const ONE_LINE_FORMATS = [
-  String.raw`^${FILE}:(\d+)(?::\d+:|:(?= ${SEVERITY})) (?! *(?:note:|required |in |recursively ))(.+)$`,
-  String.raw`^ {0,2}${FILE}:(\d+):\d+ - (${SEVERITY}.+)$`,
-  String.raw`^${FILE}\((\d+),\d+\): (${SEVERITY}.+)$`,
+  String.raw`^(\[(?:ERROR|WARNING)\] )(\S+):\[(\d+),\d+\] (.+)$`,
+  String.raw`^()${FILE}:(\d+)(?::\d+:|:(?= ${SEVERITY})) (?! *(?:note:|required |in |recursively ))(.+)$`,
+  String.raw`^() {0,2}${FILE}:(\d+):\d+ - (${SEVERITY}.+)$`,
+  String.raw`^()${FILE}\((\d+),\d+\): (${SEVERITY}.+)$`,
 ].map((source) => new RegExp(source));
-const MAVEN = /^(\[(?:ERROR|WARNING)\]) (\S+):\[(\d+),\d+\] (.+)$/;
 /** rustc and Ruff put the place under the message. */
 const ARROW = /^ +--> (.+):(\d+):\d+$/;
 const ARROW_HEADING = /^(?:error|warning|[A-Z]{1,5}\d{3,4} |[a-z-]+: )/;
 /** ESLint and stylelint put the file above its rows. */
 const STYLISH_ROW = /^ +(\d+):\d+ +((?:error|warning|✖|⚠) .+)$/;
+const ENDS_WITH_RULE = / {2}[\w@/-]+$/;
 
 export const NOTE = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+(?::\d+)?: note: /;
 export const CONTEXT =
-  /^(?:[^\s:][^:]{0,250}: (?:In (?:\w+ ){0,3}(?:function|constructor|destructor)\b|At (?:top level|global scope):)|In file included from | {10,}from \S+:\d+[,:]$)/;
+  /^(?:[^\s:][^:]{0,250}: (?:In (?:\w+ ){0,3}(?:function|constructor|destructor)\b|At (?:top level|global scope):)|\*{13} Module |In file included from | {10,}from \S+:\d+[,:]$)/;
 /** Under quoted source that has no gutter, as javac, mypy and `tsc --pretty` print it. */
 export const UNDERLINE = /^\s*[\^~][\^~ ]*$/;
 
@@ -43,10 +46,11 @@ export function parseDiagnostics(lines: string[]): Item[] {
   const items: Item[] = [];
   for (let index = 0; index < lines.length; ) {
     const line = lines[index] ?? '';
-    if (/^\S/.test(line) && STYLISH_ROW.test(lines[index + 1] ?? '')) {
-      const end = endOfRun(lines, index + 1, (row) => STYLISH_ROW.test(row));
-      append(items, stylishDiagnostics(line, lines.slice(index + 1, end)));
-      index = end;
+    const endOfRows = /^\S/.test(line) ? endOfRun(lines, index + 1, (row) => STYLISH_ROW.test(row)) : index + 1;
+    // A last row with no rule goes on over more lines, and the rows after it need their heading.
+    if (endOfRows > index + 1 && ENDS_WITH_RULE.test(lines[endOfRows - 1]?.slice(-100) ?? '')) {
+      append(items, stylishDiagnostics(line, lines.slice(index + 1, endOfRows)));
+      index = endOfRows;
       continue;
     }
     const start = endOfRun(lines, index, (other) => CONTEXT.test(other));
@@ -57,8 +61,10 @@ export function parseDiagnostics(lines: string[]): Item[] {
       continue;
     }
     const afterHeading = start + found.heading.length;
-    const end = endOfDetails(lines, afterHeading, found.heading.length > 1);
-    items.push({ ...found, context: lines.slice(index, start), details: lines.slice(afterHeading, end) });
+    const end = endOfDetails(lines, afterHeading, found.format === ARROW);
+    found.context = lines.slice(index, start);
+    found.details = lines.slice(afterHeading, end);
+    items.push(found);
     index = end;
   }
   return items;
@@ -69,32 +75,46 @@ function stylishDiagnostics(file: string, rows: string[]): Diagnostic[] {
     const [, line = '', padded = ''] = STYLISH_ROW.exec(row) ?? [];
     const message = padded.replace(/ {2,}/g, '  ');
     const position = row.slice(0, row.length - padded.length).trim();
-    return { file, line, message, context: [], heading: [`${file}:${position}: ${message}`], details: [] };
+    return {
+      format: STYLISH_ROW,
+      file,
+      line,
+      message,
+      context: [],
+      heading: [`${file}:${position}: ${message}`],
+      details: [],
+    };
   });
 }
 
-function headingAt(lines: string[], index: number): Omit<Diagnostic, 'context' | 'details'> | null {
+function headingAt(lines: string[], index: number): Diagnostic | null {
   const text = lines[index] ?? '';
   const next = lines[index + 1] ?? '';
-  const arrow = ARROW.exec(next);
-  if (arrow && ARROW_HEADING.test(text)) {
-    return { file: arrow[1] ?? '', line: arrow[2] ?? '', message: text, heading: [text, next] };
+  if (ARROW.test(next) && ARROW_HEADING.test(text)) {
+    const [, file = '', line = ''] = ARROW.exec(next) ?? [];
+    return { format: ARROW, file, line, message: text, context: [], heading: [text, next], details: [] };
   }
   if (!/[:(]\[?\d/.test(text)) return null;
-  const maven = MAVEN.exec(text);
-  if (maven) return { file: maven[2] ?? '', line: maven[3] ?? '', message: `${maven[1]} ${maven[4]}`, heading: [text] };
   for (const format of ONE_LINE_FORMATS) {
-    const [, file, line = '', message = ''] = format.exec(text) ?? [];
+    const match = format.exec(text);
+    if (!match) continue;
+    const [, level = '', file = '', line = '', message = ''] = match;
     // A log line can hold a place too, after its time or level.
-    if (file && !/^(?:[[\d#]|[A-Z]+ )/.test(file.includes(' ') ? file : ''))
-      return { file, line, message, heading: [text] };
+    if (file.includes(' ') && /^(?:[[\d#]|[A-Z]+ )/.test(file)) return null;
+    return { format, file, line, message: level + message, context: [], heading: [text], details: [] };
   }
   return null;
 }
 
 function endOfDetails(lines: string[], start: number, hasArrow: boolean): number {
   const isUnderlined = (index: number): boolean => UNDERLINE.test(lines[index + 1] ?? '');
-  let end = start;
+  // `mypy --pretty` wraps the message, without indenting it, above the quoted source.
+  const wrapped = endOfRun(
+    lines,
+    start,
+    (line, index) => index < start + 4 && /^\S/.test(line) && !headingAt(lines, index),
+  );
+  let end = wrapped > start && lines[wrapped]?.startsWith('    ') && isUnderlined(wrapped) ? wrapped : start;
   for (;;) {
     end = endOfRun(lines, end, (line, index) => {
       if (isBlank(line)) return isUnderlined(index + 1) && !headingAt(lines, index + 1);

@@ -1,0 +1,132 @@
+import type { Family, Job } from '../../family';
+import { groupBy, isBlank, note, sectionsOf } from '../../lines';
+import { listByFolder } from '../../paths';
+import { isExcerpt } from '../excerpts';
+import { CONTEXT, type Diagnostic, NOTE, parseDiagnostics, UNDERLINE } from './formats';
+
+/** Past this many of one severity, messages that differ only in a name or a figure are listed together. */
+const FLOOD = 40;
+/** A message that occurs this rarely is never merged with one that reads differently. */
+const RARE = 3;
+/** Up to this many kinds of warning keep their quoted source, unless there are errors to look at. */
+const FEW_WARNINGS = 10;
+
+const WARNING = /^(?:\[?warning|info|style|⚠|[CRW](?:\d{3,4}\b|: ))/i;
+/** After one of these, the same relative path can be another file. */
+const NEW_FOLDER = /^(?:> \S+@\S+ |g?make(?:\[\d+\])?: Entering directory )/;
+const SYSTEM_HEADER = /^\/(?:usr|opt|Library|Applications)\/(?:[^:]*\/)?include\//;
+/** Quoted names and figures. A rule's code is neither. */
+const VARIABLE = /(?<!\w)(?:'[^']{0,200}'|"[^"]{0,200}"|`[^`]{0,200}`|‘[^’]{0,200}’)|(?<= )\d+\b/g;
+/** rustc names a lint only where it first fires, and its suggested edit differs from place to place. */
+const SAID_ONCE = /^ *= (?:note: `(?:#\[|-[DW] )|help: to override `-D)|^ *\d* +[+~-] /;
+
+type Group = [Diagnostic, ...Diagnostic[]];
+
+/** Compilers, type checkers and linters. Each message is shown once, with every place where it occurs. */
+export const diagnostics: Family = {
+  name: 'diagnostics',
+  sign: /\.\w{1,10}(?::\d+(?::\d+)?(?::| -) |\(\d+,\d+\): |:\[\d+,\d+\] )|^ {1,12}(?:--> |\d+:\d+ +[ew✖⚠])/m,
+  shorten: (lines, job) => sectionsOf(lines, (line) => NEW_FOLDER.test(line)).flatMap((part) => regroup(part, job)),
+};
+
+function regroup(lines: string[], job: Job): string[] {
+  const items = parseDiagnostics(lines);
+  const found = items.filter((item) => typeof item !== 'string');
+  for (const diagnostic of found) diagnostic.details = withoutCandidates(diagnostic.details, job);
+  const hasErrors = found.some(({ message }) => !WARNING.test(message));
+  const rendered = new Map<Diagnostic, string[]>();
+  for (const list of listsOf(found)) {
+    const groups = groupsOf(list);
+    const isWarning = WARNING.test(list[0].message);
+    for (const group of groups) {
+      const brief = isWarning || (list.length > FLOOD && group.length > RARE);
+      const quotes = isWarning ? !hasErrors && groups.length <= FEW_WARNINGS : !brief;
+      rendered.set(group[0], render(group, { quotes, brief }, job));
+    }
+  }
+  return items.flatMap((item) => (typeof item === 'string' ? item : (rendered.get(item) ?? [])));
+}
+
+/** One list for each tool's errors, and one for its warnings. */
+function listsOf(found: Diagnostic[]): Group[] {
+  const byTool = [...groupBy(found, ({ format }) => format).values()];
+  return byTool.flatMap((list) => [...groupBy(list, ({ message }) => WARNING.test(message)).values()]);
+}
+
+/** C++ lists every overload in the system's headers that did not fit, and why. */
+function withoutCandidates(details: string[], job: Job): string[] {
+  if (details.length === 0) return details;
+  let inSystemHeader = false;
+  const kept = sectionsOf(details, (line) => NOTE.test(line) || CONTEXT.test(line)).flatMap((section) => {
+    const [first = ''] = section;
+    if (CONTEXT.test(first)) return [];
+    if (!NOTE.test(first)) return section;
+    if (!/: note: {3}/.test(first)) inSystemHeader = SYSTEM_HEADER.test(first) && /: note: candidate/.test(first);
+    return inSystemHeader ? [] : section;
+  });
+  job.leaveOut('notes from system headers', details.length - kept.length);
+  return kept;
+}
+
+/** The details that say something. Under a gutter, that is the labels. */
+function remarksOf({ details }: Diagnostic): string[] {
+  return details.filter((line, index) => {
+    if (isExcerpt(line)) return /^ *\|.*[a-zA-Z]/.test(line);
+    return !(isBlank(line) || UNDERLINE.test(line) || UNDERLINE.test(details[index + 1] ?? ''));
+  });
+}
+
+function wordingOf(diagnostic: Diagnostic): string {
+  if (diagnostic.details.length === 0) return diagnostic.message;
+  const remarks = remarksOf(diagnostic).filter((line) => !SAID_ONCE.test(line));
+  return [diagnostic.message].concat(remarks.map((line) => line.replace(NOTE, '').replace(/^[ |^~-]+/, ''))).join('\n');
+}
+
+function groupsOf(list: Diagnostic[]): Group[] {
+  const exact = groupBy(list, wordingOf);
+  if (list.length <= FLOOD) return [...exact.values()];
+  return [...groupBy(exact, ([wording]) => wording.replace(VARIABLE, '…')).values()].flatMap((alike) => {
+    const groups = alike.map(([, group]) => group);
+    const [first, ...rest] = groups.flat();
+    return first && rest.length >= RARE ? [[first, ...rest] satisfies Group] : groups;
+  });
+}
+
+function render(group: Group, style: { quotes: boolean; brief: boolean }, job: Job): string[] {
+  const [first, ...rest] = group;
+  const details = style.quotes
+    ? first.details.filter((line) => !isBlank(line) && !UNDERLINE.test(line))
+    : remarksOf(first);
+  const context = WARNING.test(first.message) && !SYSTEM_HEADER.test(first.file) ? [] : first.context;
+  const shown = context.concat(first.heading, details);
+  const around = group.reduce((sum, { context, details }) => sum + context.length + details.length, 0);
+  job.leaveOut('quoted source and notes', around - context.length - details.length);
+  if (rest.length === 0) return shown;
+  if (style.brief) return shown.concat(briefPlaces(first, rest));
+  return shown.concat(
+    `  ${note(`also at ${[...new Set(rest.map(({ file, line }) => `${file}:${line}`))].join(', ')}`)}`,
+  );
+}
+
+/** Every file and line, each with the names or figures in which its message differs. */
+function briefPlaces(first: Diagnostic, rest: Diagnostic[]): string[] {
+  const usual = first.message.match(VARIABLE) ?? [];
+  const messages = [...new Set(rest.map(({ message }) => message))];
+  const variables = messages.map((message): string[] => message.match(VARIABLE) ?? []);
+  const varies = usual.map((value, position) => variables.some((values) => values[position] !== value));
+  const differences = new Map(
+    messages.map((message, index) => [message, variables[index]?.filter((_, at) => varies[at]).join(' ')]),
+  );
+  const entries = [...groupBy(rest, ({ file }) => file)].map(([path, inFile]) => {
+    const byValues = groupBy(inFile, ({ message }) => differences.get(message) ?? '');
+    const places = [...byValues].map(([values, alike]) => {
+      const numbers = [...new Set(alike.map(({ line }) => line))].join(',');
+      return values === '' ? numbers : `${numbers} (${values})`;
+    });
+    return { path, suffix: `:${places.join(', ')}` };
+  });
+  const places = listByFolder(entries);
+  const lead = varies.includes(true) ? 'also at these lines, with what differs in parentheses:' : 'also at';
+  if (places.length === 1) return [`  ${note(`${lead} ${places[0]}`)}`];
+  return [`  ${note(lead)}`].concat(places.map((place) => `  ${place}`));
+}
