@@ -11,15 +11,18 @@ import { Welcome } from './Welcome';
 export function App(): ReactElement | null {
   const { cards, status } = chat.use();
   if (!cards) return null;
+  const turns = turnsOf(cards);
+  const blocked = status?.blocked;
+  const isSaidOnCard = turns.at(-1)?.problems.some(({ message }) => message === blocked?.message);
   return (
     <main className="chat">
       <h1 className="visually-hidden">PromptPilot chat</h1>
       {cards.length === 0 ? <Welcome status={status} /> : <Feed key={status?.folder} cards={cards} status={status} />}
       <div className="dock">
-        {status?.blocked && <Callout tone="warning" {...status.blocked} />}
+        {blocked && !isSaidOnCard && <Callout tone="warning" {...blocked} />}
         {status?.session.advice && <Callout tone="info" {...status.session.advice} />}
         {status && <SessionBar status={status} />}
-        <Composer turns={turnsOf(cards)} status={status} />
+        <Composer turns={turns} status={status} />
       </div>
       <p className="visually-hidden" role="status">
         {announcement(cards.at(-1))}

@@ -9,8 +9,16 @@ export interface Fold {
   content: () => ReactNode;
 }
 
-/** A row of details, of which one at a time is unfolded. `suggested` is open until the user chooses. */
-export function Folds({ folds, suggested = null }: { folds: Fold[]; suggested?: string | null }): ReactElement | null {
+interface FoldsProps {
+  folds: Fold[];
+  /** The id of the one that is open until the user chooses. */
+  suggested?: string | null;
+  /** Shown beside the row while everything is folded. */
+  gist?: string;
+}
+
+/** A row of details, of which one at a time is unfolded. */
+export function Folds({ folds, suggested = null, gist }: FoldsProps): ReactElement | null {
   const [chosen, setChosen] = useState<string | null>();
   const panelId = useId();
   const open = folds.find(({ id }) => id === (chosen === undefined ? suggested : chosen));
@@ -30,6 +38,11 @@ export function Folds({ folds, suggested = null }: { folds: Fold[]; suggested?: 
             {fold.label}
           </Button>
         ))}
+        {gist && !open && (
+          <span className="gist clipped grow muted" title={gist}>
+            {gist}
+          </span>
+        )}
       </div>
       {open && (
         <section

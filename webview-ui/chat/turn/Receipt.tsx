@@ -6,6 +6,7 @@ import { Folds } from '../parts/Folds';
 import { Rows } from '../parts/Rows';
 
 export function Receipt({ card }: { card: TurnCard }): ReactElement {
+  const agentLine = card.receipt.find(({ label }) => label === 'Agent' && card.phase !== 'answered');
   const content = (): ReactElement => (
     <>
       <Rows rows={card.receipt} />
@@ -16,5 +17,5 @@ export function Receipt({ card }: { card: TurnCard }): ReactElement {
       </p>
     </>
   );
-  return <Folds folds={[{ id: 'receipt', label: 'Receipt', content }]} />;
+  return <Folds folds={[{ id: 'receipt', label: 'Receipt', content }]} gist={agentLine?.value} />;
 }
