@@ -25,7 +25,7 @@ export interface Replacement {
   opening: string[];
   closing: string[];
   /** Throws if the output was left as it was. */
-  deliver(text: string): void;
+  deliver(text: string, raw: Buffer): void;
 }
 
 export type JsonObject = Record<string, unknown>;

@@ -55,7 +55,7 @@ function replace(output: ShellOutput, id: string, stateFolder: string, settings:
   if (typeof shortened === 'string') return shortened;
 
   saveOutput(stateFolder, id, { raw, sent: settings.telemetry ? shortened.text : null });
-  replacement.deliver(shortened.text);
+  replacement.deliver(shortened.text, raw);
   return shortened;
 }
 

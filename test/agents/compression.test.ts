@@ -133,11 +133,18 @@ describe('compression with the real agents', () => {
       assert.deepEqual(faultsOf(box), []);
     });
 
-    it('gives back the whole original when the model follows the notice', async () => {
+    it('gives back the whole original when the model follows a notice, with no permission to read elsewhere', async () => {
       await installForClaude();
-      const follow = ({ toolOutputs }) => ({ shell: `grep . "${/Original: (.+)\]/.exec(toolOutputs[0])[1]}"` });
-      const [, original] = await claude([runTests('passing'), follow]);
-      assert.equal(original.match(/case \d+/g).length, 200);
+      const copyIn = ({ toolOutputs }, index) => /without approval: (.+)\]/.exec(toolOutputs[index])[1];
+      const steps = [
+        runTests('passing'),
+        runTests('failing'),
+        (request) => ({ shell: `cat "${copyIn(request, 0)}"` }),
+        (request) => ({ blocks: [{ type: 'tool_use', name: 'Read', input: { file_path: copyIn(request, 1) } }] }),
+      ];
+      const seen = await run('claude', ['-p', '--permission-mode', 'manual', '--allowedTools', 'Bash(node:*)'], steps);
+      for (const original of seen.slice(2)) assert.equal(original.match(/case \d+/g)?.length, 200, original);
+      assert.equal(seen.length, 4);
     });
 
     it('stops shortening failures in a resumed session once the hook is removed', async () => {

@@ -26,8 +26,13 @@ function timed(file, args, options = {}) {
 const event = (agent, payload) => () =>
   timed('/bin/sh', ['-c', commandOf(box, agent)], { input: JSON.stringify(payload()) });
 
+mkdirSync(join(box.home, 'slug'));
 const envFile = join(box.root, 'env.sh');
-const start = { hook_event_name: 'SessionStart', transcript_path: '/slug/session.jsonl' };
+const start = {
+  hook_event_name: 'SessionStart',
+  session_id: 'session',
+  transcript_path: join(box.home, 'slug', 'session.jsonl'),
+};
 await runCommand(box, commandOf(box, 'claude'), start, { env: { CLAUDE_ENV_FILE: envFile } });
 const tasks = join(box.env.TMPDIR, `claude-${process.getuid()}`, 'slug', 'session', 'tasks');
 mkdirSync(tasks, { recursive: true });

@@ -54,6 +54,7 @@ export function pytestRun(tests, { failing = false } = {}) {
 export function claudePayload(box, stdout, { command = 'pytest -v', cwd = box.project, ...response } = {}) {
   return {
     session_id: 'session-1',
+    transcript_path: join(box.home, 'session-1.jsonl'),
     cwd,
     hook_event_name: 'PostToolUse',
     tool_name: 'Bash',

@@ -33,7 +33,7 @@ describe("the exit trap for Claude Code's failing commands", () => {
     runCommand(
       box,
       commandOf(box, 'claude'),
-      { hook_event_name: 'SessionStart', transcript_path: '/projects/slug/session.jsonl' },
+      { hook_event_name: 'SessionStart', session_id: 'session', transcript_path: '/projects/slug/session.jsonl' },
       { env: { CLAUDE_ENV_FILE: envFile } },
     );
 

@@ -1,6 +1,8 @@
 // Claude Code's PostToolUse, which only successful commands reach.
 import { readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { type JsonObject, objectAt, type ShellOutput, textAt } from '../hook-output';
+import { existingCopy, newCopy } from './hook-copy';
 import { INLINE_CHARACTERS, previewBytes } from './hook-limits';
 
 export function claudeOutput(payload: JsonObject, reply: (answer: object) => void): ShellOutput {
@@ -10,9 +12,12 @@ export function claudeOutput(payload: JsonObject, reply: (answer: object) => voi
   const { persistedOutputPath, persistedOutputSize: _, ...kept } = response;
   const file = typeof persistedOutputPath === 'string' ? persistedOutputPath : null;
   const rawBytes = file ? statSync(file).size : Buffer.byteLength(stdout);
+  const threadId = textAt(payload, 'session_id');
+  const transcripts = typeof payload.transcript_path === 'string' ? dirname(payload.transcript_path) : null;
+  const copy = file ? existingCopy(file) : newCopy(transcripts, threadId);
   return {
     agent: 'claude',
-    threadId: textAt(payload, 'session_id'),
+    threadId,
     command: textAt(objectAt(payload, 'tool_input'), 'command'),
     cwd: textAt(payload, 'cwd'),
     // Set for an exit code that Claude Code does not count as a failure, such as diff's "files differ".
@@ -25,9 +30,11 @@ export function claudeOutput(payload: JsonObject, reply: (answer: object) => voi
       // A text that is most of the file is not worth many times the preview: the agent can search the file.
       limit: file ? Math.min(INLINE_CHARACTERS, Math.floor(rawBytes / 2)) : INLINE_CHARACTERS,
       opening: [],
-      closing: file ? [`[Claude Code saved it too: ${file}]`] : [],
-      deliver: (text) =>
-        reply({ hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { ...kept, stdout: text } } }),
+      closing: copy.lines,
+      deliver(text, raw) {
+        copy.write(raw);
+        reply({ hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { ...kept, stdout: text } } });
+      },
     },
   };
 }

@@ -6,6 +6,7 @@ import { type Environment, homeFolder } from '../../workspace/state-folder';
 import { type JsonObject, type ShellOutput, textAt } from '../hook-output';
 import { quoteForShell, runtimePaths } from '../hook-runtime';
 import { findCapture, readCapture, rewriteCapture } from './hook-capture';
+import { newCopy } from './hook-copy';
 import { FAILURE_CHARACTERS, failureBytes, failureCut, INLINE_CHARACTERS } from './hook-limits';
 
 export const TRAP_MODE = 'claude-exit';
@@ -18,8 +19,9 @@ const ANSWERS_WITH_ONE = /^\s*(?:grep|rg|find|diff|test|\[|git (?:diff|grep))\s/
 
 export interface TrapCall {
   project: string;
-  /** The name of the project's folder in Claude Code's own storage. */
-  slug: string;
+  /** The project's folder in Claude Code's own storage. */
+  transcripts: string;
+  sessionId: string;
   setAt: number;
   exitCode: number;
   /** Everything that Claude Code gave the shell to run. */
@@ -28,8 +30,8 @@ export interface TrapCall {
 
 export function setTrap(payload: JsonObject, project: string, env: Environment): void {
   if (!env.CLAUDE_ENV_FILE || process.platform === 'win32') return;
-  const slug = basename(dirname(textAt(payload, 'transcript_path')));
-  const call = [runtimePaths(env).sh, TRAP_MODE, project, slug, String(Date.now())].map(quoteForShell).join(' ');
+  const session = [dirname(textAt(payload, 'transcript_path')), textAt(payload, 'session_id')];
+  const call = [runtimePaths(env).sh, TRAP_MODE, project, ...session, String(Date.now())].map(quoteForShell).join(' ');
   const home = `PROMPTPILOT_HOME=${quoteForShell(homeFolder(env))}`;
   const lines = [
     '',
@@ -45,21 +47,24 @@ export function setTrap(payload: JsonObject, project: string, env: Environment):
   appendFileSync(env.CLAUDE_ENV_FILE, lines.join('\n'));
 }
 
-export function readTrapCall([project = '', slug = '', setAt, exitCode, script = '']: string[]): TrapCall {
-  return { project, slug, setAt: Number(setAt), exitCode: Number(exitCode), script };
+export function readTrapCall(args: string[]): TrapCall {
+  const [project = '', transcripts = '', sessionId = '', setAt, exitCode, script = ''] = args;
+  return { project, transcripts, sessionId, setAt: Number(setAt), exitCode: Number(exitCode), script };
 }
 
 /** Null when the output is not ours to look at: the command redirected it, or PostToolUse will get it. */
-export function failedOutput({ slug, exitCode, script }: TrapCall, cwd: string, env: Environment): ShellOutput | null {
-  const capture = findCapture(slug, env);
+export function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutput | null {
+  const { transcripts, sessionId, exitCode, script } = call;
+  const capture = findCapture(basename(transcripts), env);
   if (!capture) return null;
   const command = commandIn(script);
   if (exitCode === 1 && ANSWERS_WITH_ONE.test(lastCommandOf(command))) return null;
   const { size } = fstatSync(1);
   const start = readCapture(capture, Math.min(size, (INLINE_CHARACTERS + 1) * MAX_BYTES_PER_CHARACTER)).toString();
+  const copy = newCopy(transcripts, sessionId);
   return {
     agent: 'claude',
-    threadId: env.CLAUDE_CODE_SESSION_ID ?? basename(dirname(dirname(capture))),
+    threadId: sessionId,
     command,
     cwd,
     exitCode,
@@ -70,8 +75,11 @@ export function failedOutput({ slug, exitCode, script }: TrapCall, cwd: string, 
       agentCuts: failureCut(start),
       limit: FAILURE_CHARACTERS - EXIT_LINE_CHARACTERS,
       opening: [],
-      closing: [],
-      deliver: (text) => rewriteCapture(capture, size, Buffer.from(text)),
+      closing: copy.lines,
+      deliver(text, raw) {
+        copy.write(raw);
+        rewriteCapture(capture, size, Buffer.from(text));
+      },
     },
   };
 }
