@@ -1,5 +1,5 @@
 // Runs recorded prompts and saved outputs through today's code. It starts no agent and writes nothing.
-import { existsSync } from 'node:fs';
+import { bothEnds } from '../compress/both-ends';
 import { compress } from '../compress/compress';
 import { noticedOutputs } from '../compress/notice';
 import { loadPrices } from '../models/prices';
@@ -13,8 +13,7 @@ import { fullTurn, readLedger, type TurnEntry } from '../telemetry/ledger';
 import { outputReasonText } from '../telemetry/output-reasons';
 import { type Receipt, smallModelSpending } from '../telemetry/receipt';
 import { smallModelText } from '../telemetry/receipt-lines';
-import { savedOutputPaths } from '../telemetry/saved-output';
-import { readSavedTexts } from '../telemetry/saved-texts';
+import { readSavedTexts, savedOutputIds } from '../telemetry/saved-texts';
 import { filterInSlices } from '../telemetry/slices';
 import { warningsOf } from '../telemetry/summary';
 import { count, joined, type Line, plural } from '../telemetry/wording';
@@ -71,9 +70,10 @@ export interface ReplayReport {
 /** Throws if there are prompts and the normalizer cannot work, since every one of them would seem to differ. */
 export async function planReplay(request: ReplayRequest): Promise<ReplayPlan> {
   const ledger = await readLedger(request.stateFolder, request.settings.retentionDays, request.last);
+  const saved = await savedOutputIds(request.stateFolder);
   const entries = await filterInSlices(ledger.entries, (entry) => {
     if (entry.type === 'turn') return entry.source !== 'terminal';
-    return entry.type === 'compression' && entry.replaced && isSaved(request.stateFolder, entry.id);
+    return entry.type === 'compression' && entry.replaced && saved.has(entry.id);
   });
   const records = entries.filter((entry) => entry.type !== 'session').reverse();
   const { problem } = request.normalizer;
@@ -184,30 +184,22 @@ function recordedText({ forward, route, spec }: TurnEvent): string {
 async function compareOutput(event: CompressionEvent, stateFolder: string): Promise<Finding> {
   const saved = await readSavedTexts(stateFolder, event.id);
   if (!saved) return skipped('no longer saved');
-  const now = compress({ command: event.command, output: saved.raw, exitCode: event.exitCode });
-  const before = {
-    verdict: event.family ?? 'shortened',
-    reason: event.reason,
-    text: withoutNotice(saved.sent, event.id),
-  };
-  const after = { verdict: now.family ?? 'left alone', reason: now.reason, text: now.text.trimEnd() };
-  if (before.text === after.text) return { outcome: 'same', change: after.verdict, before, after };
+  const { command, exitCode, recipe } = event;
+  const now = compress({ command, output: saved.raw, exitCode, maxBytes: recipe?.maxBytes });
+  const text = (recipe?.cutTo ? bothEnds(now.text, recipe.cutTo) : now.text).trimEnd();
+  const before = { verdict: event.family ?? 'none', reason: event.reason, text: withoutFrame(saved.sent, event) };
+  const after = { verdict: now.family ?? 'none', reason: now.reason, text };
+  if (before.text === after.text) return { outcome: 'same', change: outputReasonText(event.reason), before, after };
   const sizes = `~${count(estimateTokens(before.text))} → ~${count(estimateTokens(after.text))} tokens`;
-  return {
-    outcome: 'different',
-    change: now.changed ? sizes : `now left alone: ${outputReasonText(now.reason)}`,
-    before,
-    after,
-  };
+  const change = now.changed ? sizes : `now left alone: ${outputReasonText(now.reason)}`;
+  return { outcome: 'different', change, before, after };
 }
 
-function withoutNotice(sent: string, id: string): string {
-  const lines = sent.split('\n').filter((line) => !noticedOutputs(line).includes(id));
-  return lines.join('\n').trimEnd();
-}
-
-function isSaved(stateFolder: string, id: string): boolean {
-  return existsSync(savedOutputPaths(stateFolder, id).sent);
+/** The compressor's part of a sent text: what lies between the hook's opening lines and its notice. */
+function withoutFrame(sent: string, { id, recipe }: CompressionEvent): string {
+  const lines = sent.split('\n').slice(recipe?.openingLines ?? 0);
+  const notice = lines.findLastIndex((line) => noticedOutputs(line).includes(id));
+  return (notice < 0 ? lines : lines.slice(0, notice)).join('\n').trimEnd();
 }
 
 function skipped(change: string): Finding {

@@ -1,10 +1,9 @@
 // The log in memory, without the long texts that only an opened turn needs.
 import { stat } from 'node:fs/promises';
-import { hasCode } from '../workspace/errors';
 import { timeOfEventId } from './append';
 import type { CompressionEvent, SessionEvent, TurnEvent } from './events';
 import { dayFiles } from './log-files';
-import { eventAt, type LogLine, type Place, readableDays, readBackwards, readLog } from './read';
+import { eventAt, type LogLine, type Place, readableDays, readBackwards, readLog, unlessMissing } from './read';
 import { ORDER_SLACK_MS, type TurnFigures } from './receipt';
 
 export type TurnEntry = Omit<TurnEvent, 'memory' | 'spec' | 'forward' | 'context' | 'facts' | 'corrections'> &
@@ -123,12 +122,8 @@ function enter(ledger: Ledger, { content, path, start, end }: LogLine): void {
 async function statesOf(paths: string[]): Promise<Map<string, { identity: string; size: number }>> {
   const states = new Map<string, { identity: string; size: number }>();
   for (const path of paths) {
-    try {
-      const { ino, birthtimeMs, size } = await stat(path);
-      states.set(path, { identity: `${ino}:${birthtimeMs}`, size });
-    } catch (error) {
-      if (!hasCode(error, 'ENOENT')) throw error;
-    }
+    const file = await unlessMissing(stat(path));
+    if (file) states.set(path, { identity: `${file.ino}:${file.birthtimeMs}`, size: file.size });
   }
   return states;
 }

@@ -1,6 +1,6 @@
 // Reads run from the newest line back, a slice at a time: recent turns cost the same in a log of any size, and
 // the event loop gets a turn between slices.
-import { type FileHandle, open } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { hasCode } from '../workspace/errors';
 import { TelemetryEvent } from './events';
 import { type DayFile, dayFiles, FORMAT_VERSION, isExpired } from './log-files';
@@ -37,7 +37,7 @@ export async function* readLog(stateFolder: string, retentionDays: number): Asyn
 
 /** The lines in a range, last first, in slices. A file that has just been cleared or expired has none. */
 export async function* readBackwards({ path, start, end }: Place): AsyncGenerator<LogLine[]> {
-  const file = await openIfPresent(path);
+  const file = await unlessMissing(open(path));
   if (!file) return;
   try {
     const limit = Math.min(end, (await file.stat()).size);
@@ -91,9 +91,10 @@ function parseLine(text: string): LogLine['content'] {
   return TelemetryEvent.safeParse(value).data ?? 'damaged';
 }
 
-async function openIfPresent(path: string): Promise<FileHandle | null> {
+/** Another process may clear or expire a file at any moment. */
+export async function unlessMissing<Result>(reading: Promise<Result>): Promise<Result | null> {
   try {
-    return await open(path);
+    return await reading;
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return null;
     throw error;

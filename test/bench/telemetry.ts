@@ -60,12 +60,12 @@ function medianTime(args: string[]) {
   return times.sort((a, b) => a - b)[Math.floor(RUNS / 2)];
 }
 
-function writeProbe() {
+function installProbe() {
   const manifest = {
     name: 'probe',
     publisher: 'test',
     version: '1.0.0',
-    engines: { vscode: '*' },
+    engines: { vscode: '^1.99.0' },
     main: 'main.cjs',
     activationEvents: ['*'],
   };
@@ -78,16 +78,13 @@ function writeProbe() {
       last = performance.now();
     }, 1);
   };`;
-  sandbox.write({ 'probe/package.json': JSON.stringify(manifest), 'probe/main.cjs': program }, sandbox.root);
-  return join(sandbox.root, 'probe');
+  const folder = join(sandbox.root, 'editor', 'extensions', 'test.probe-1.0.0');
+  sandbox.write({ 'package.json': JSON.stringify(manifest), 'main.cjs': program }, folder);
 }
 
 async function timePanel(editor, turns: number) {
   rmSync(pauses, { force: true });
-  const payload = JSON.stringify([
-    ['extensionDevelopmentPath', `vscode-remote://${editor.server.host}${writeProbe()}`],
-  ]);
-  const window = await editor.openWindow({ folder: sandbox.project, payload });
+  const window = await editor.openWindow({ folder: sandbox.project });
   await waitFor('the probe', () => existsSync(pauses));
   // As for a user who comes from the sidebar: the extension is active and the editor has settled.
   await window.showView('PromptPilot');
@@ -113,6 +110,7 @@ async function timePanel(editor, turns: number) {
 }
 
 const results = [];
+installProbe();
 const editor = await startEditor(sandbox);
 try {
   await editor.page.close();
