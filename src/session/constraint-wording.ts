@@ -18,7 +18,7 @@ const DO_NOT = anyOf(`
   no_need (?:you_)?don'?t_(?:need|have)_to avoid refrain_from under_no_circumstances
 `);
 const NOT_A_PROHIBITION = anyOf(`
-  know understand get_(?:it|why|how|what) see think remember forget hesitate mind really even like have(?!_to) seem
+  know underst(?:an|oo)d got get_(?:it|why|how|what) see think remember forget hesitate mind really even like have(?!_to) seem
   work \\w+ed \\w+[^su]s(?<=(?:load|return|finishe|work|fire|show|end|complete|resolve|get|stop|run|start|appear)s) seen been
 `);
 const UNCHANGED = anyOf(`
@@ -125,7 +125,11 @@ function openingOf(clauses: Clause[], index: number): number {
     !HAS_OWN_VERB.test(before.text) &&
     !PROHIBITION.test(clause.text) &&
     before.text.split(' ').length <= 3;
-  const isAntecedent = POINTS_BACK.test(clause.text) && !isOrder(before.text) && clause.start - before.end <= 5;
+  const isAntecedent =
+    POINTS_BACK.test(clause.text) &&
+    !isOrder(before.text) &&
+    clause.start - before.end <= 5 &&
+    !/^(?:what|why|how|is|does|would|can)\b/i.test(before.text);
   return isCondition || isSubject || isAntecedent ? before.start : clause.start;
 }
 

@@ -22,6 +22,7 @@ const TRACE_LINES = [
   /^(?:from |#\d+ +|--> )?[\w./\\:@~-]+\.\w+(?::\d+(?::\d+)?(?::| - | \+0x|$)|\(\d+(?:,\d+)?\):)/,
   /^thread '.*' panicked|^goroutine \d+ \[|^#\d+ +0x|^Segmentation fault|^exit status \d|^(?:Expected|Received): /,
   /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|^\[?\d\d:\d\d:\d\d|^\[(?:ERROR|WARN\w*|INFO|DEBUG|error|warn|info)\]|^(?:INFO|WARN|DEBUG)\b/,
+  /^[A-Z][\w ]{0,30} (?:error|failed|not found|denied): \S|\(\w+(?:Error|Exception)\)$|^==\d+==|^PS [A-Z]:\\|^(?:DETAIL|HINT): /,
   /^\d+:\d+ +(?:error|warning) |^>? ?\d* +\| |^[\^~]{2,}$|^\$ \S/,
 ];
 

@@ -21,6 +21,7 @@ const KINDS: [Fact['kind'], (word: string) => boolean][] = [
   ['url', (word) => /^[a-z]+:\/\/./i.test(word)],
   ['mention', (word) => /^@[\w.]/.test(word)],
   ['flag', (word) => /^(?:--[a-z][\w-]*(?:=.*)?|-[a-z]{1,3}\d?)$/i.test(word)],
+  ['symbol', (word) => /^(?:GET|POST|PUT|PATCH|DELETE)$/.test(word)],
   ['test', (word) => /\.\w+::\w|^test_\w+$|^Test[A-Z]\w+$/.test(word)],
   ['path', isPath],
   ['number', (word) => /^[-+~<>=$€£#v]{0,2}\d[\d.,:/x-]*(?:[a-z%/]{0,7}|\+)$/i.test(word) && !/^2fa$/i.test(word)],
@@ -76,7 +77,11 @@ function kindOf(word: string): Fact['kind'] | null {
 }
 
 function isSymbol(word: string): boolean {
-  return /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[_(.:#=@$\d]/.test(word) && !/\(s\)$/.test(word);
+  return (
+    !/^(?:s3|e2e|k8s|i18n|a11y|oauth2|utf-?8)$/i.test(word) &&
+    /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[_(.:#=@$\d]/.test(word) &&
+    !/\(s\)$/.test(word)
+  );
 }
 
 function isPath(word: string): boolean {

@@ -1,10 +1,11 @@
 // Faults that show without comparing meanings: the text is cut off, translated, or a reply instead of a rewrite.
-import { anyOf } from '../../session/clauses';
+import { anyOf, clausesOf } from '../../session/clauses';
 import { findPasted, ownWords } from '../../session/pasted-text';
 import { isEnglish } from '../offline/language';
+import { isQuestion } from '../offline/questions';
 
 const ENDS_MID_SENTENCE = new RegExp(
-  `(?:[,:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should")})$`,
+  `(?:[,:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should then")})$`,
   'i',
 );
 const SPEAKS_AS_THE_ASSISTANT = new RegExp(
@@ -15,6 +16,7 @@ const SPEAKS_AS_THE_ASSISTANT = new RegExp(
   `)}\\b`,
   'gi',
 );
+const FIXES = /\b(?:fix|resolve|implement|refactor|optimi[sz]e)\b/i;
 const SCRIPTS = ['Han', 'Hiragana', 'Hangul', 'Cyrillic', 'Arabic', 'Hebrew', 'Devanagari', 'Thai', 'Greek'].map(
   (script) => new RegExp(`\\p{Script=${script}}`, 'u'),
 );
@@ -30,6 +32,8 @@ export function faultOfForm(typed: string, rewrite: string): string | null {
     .match(SPEAKS_AS_THE_ASSISTANT)
     ?.some((phrase) => !before.toLowerCase().includes(phrase.toLowerCase().replace(/^\W+/, '')));
   const asksBack = /[??]/.test(after) && !/[??]|^(?:why|how|what|where|which)\b/i.test(before);
+  if (isQuestion(clausesOf(before), before) && FIXES.test(after) && !FIXES.test(before))
+    return 'The rewrite turned a question into a change.';
   return speaks || asksBack ? 'The model replied to the prompt instead of rewriting it.' : null;
 }
 

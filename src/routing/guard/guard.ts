@@ -1,25 +1,18 @@
 // Checks a rewrite against what was typed. It restores what it safely can; anything else means passthrough.
 import { findConstraints } from '../../session/constraint-wording';
-import { findPasted, ownWords } from '../../session/pasted-text';
+import { ownWords } from '../../session/pasted-text';
 import type { FileIndex } from '../../workspace/file-index';
 import type { Fact } from '../decision';
 import { pinToBrief } from '../offline/brief';
 import { isEnglish } from '../offline/language';
+import { type Comparison, compare } from './comparison';
 import { findFacts, pathIn } from './facts';
 import { faultInOtherLanguage, sharedPart } from './foreign';
 import { faultOfForm } from './form';
-import {
-  type Comparison,
-  changedNumber,
-  droppedOrInvented,
-  flipped,
-  lostRestrictions,
-  opposite,
-  type Reading,
-  swapped,
-} from './meaning';
-import { statementsOf } from './stance';
-import { alignSpelling, keysOf, type Term, termsOf } from './terms';
+import { changedPlainOrder, changedPlainWord } from './plain-words';
+import { inventedRestriction, lostRestrictions, reversedRestriction, wordingOf } from './restrictions';
+import { swapped } from './swaps';
+import { changedName, changedNumber, droppedOrInvented, opposite } from './wording';
 
 /** The comparison weighs terms against each other, so its cost grows faster than the text. */
 const MAX_COMPARED_CHARS = 12_000;
@@ -53,12 +46,15 @@ export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarde
   if (early) return refuse(early);
 
   const english = isEnglish(ownWords(typed));
-  const reversal = english ? flipped(compare(typed, rewrite, remembered)) : null;
+  const reversal = english ? reversedRestriction(compare(typed, rewrite, remembered)) : null;
   if (reversal) return refuse(reversal);
 
   const pastes = facts.filter((fact) => isPaste(fact, typed) && !holds(rewrite, fact));
   const constraints = english ? lostConstraints(typed, rewrite, facts) : lostForeignConstraints(rewrite, facts);
   const text = pinToBrief([rewrite, ...pastes.map((paste) => paste.text)].join('\n\n'), { constraints, files: [] });
+
+  const isHalfThere = !english && constraints.some((constraint) => sharedPart(constraint, rewrite) >= 0.5);
+  if (isHalfThere) return refuse('The rewrite changed one of your constraints.');
 
   const lost = facts.find(
     (fact) => fact.kind !== 'constraint' && !(english && fact.kind === 'number') && !holds(text, fact),
@@ -76,23 +72,23 @@ export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarde
   return { text, facts: factsAsForwarded(facts, text), corrections };
 }
 
-function compare(typed: string, rewrite: string, remembered: string): Comparison {
-  const [before, after] = [termsOf(typed), termsOf(rewrite)];
-  alignSpelling(before, after);
-  const read = (text: string, terms: Term[]): Reading => {
-    const names = terms.filter(({ kind }) => kind === 'name').map(({ word }) => word);
-    const pastes = findPasted(text).map(({ start, end }) => text.slice(start, end));
-    const keys = keysOf([...names, ...pastes].join(' '));
-    for (const { key } of terms) keys.add(key);
-    return { terms, statements: statementsOf(text, terms), keys };
-  };
-  return { typed: read(typed, before), rewrite: read(rewrite, after), remembered: keysOf(remembered) };
-}
-
 function faultOfMeaning(comparison: Comparison): string | null {
   const [lost] = lostRestrictions(comparison);
-  if (lost) return `The rewrite lost "${lost.terms.map(({ word }) => word).join(' ')}".`;
-  return changedNumber(comparison) ?? opposite(comparison) ?? swapped(comparison) ?? droppedOrInvented(comparison);
+  if (lost) return `The rewrite lost "${wordingOf(lost)}".`;
+  for (const check of [
+    inventedRestriction,
+    changedNumber,
+    changedName,
+    opposite,
+    swapped,
+    droppedOrInvented,
+    changedPlainWord,
+    changedPlainOrder,
+  ]) {
+    const fault = check(comparison);
+    if (fault) return fault;
+  }
+  return null;
 }
 
 function lostConstraints(typed: string, rewrite: string, facts: Fact[]): string[] {
@@ -134,7 +130,7 @@ function inventedFact(rewrite: string, known: string, files: FileIndex | null): 
     const path = pathIn(fact);
     if (path !== null && (files?.has(path) || files?.named(path).length)) return true;
     // Capitals and quotation marks may be put on the user's own words, as in "GitHub" or the "Save" button.
-    const isRespelled = fact.kind === 'quote' || /^[A-Z][a-zA-Z\d]*$|^iOS$|^macOS$/.test(fact.text);
+    const isRespelled = fact.kind === 'quote' || /^[a-zA-Z\d]+$/.test(fact.text);
     return isRespelled && holds(lowered, { ...fact, text: fact.text.toLowerCase() });
   };
   const facts = findFacts(rewrite);

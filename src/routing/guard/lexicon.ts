@@ -16,7 +16,7 @@ export const FILLER = `
   issue problem bug error failure fault behavior behaviour functionality logic code implementation thing stuff part piece
   file folder directory function method class component module script command option flag parameter argument variable value
   field property setting package library project app application codebase repo repository page screen view section line
-  user people someone occur happen appear seem show display result produce trigger raise throw report return respond work run call
+  user people someone occur happen appear seem show display result produce trigger throw report return respond work run call
   following below above given specified provided named called located defined inside within across during upon via along
   properly correctly successfully appropriate accordingly expected actual proper right wrong incorrect incorrectly unexpected broken
   new additional extra further instead rather able ability possible necessary task goal request constraint note context detail
@@ -24,28 +24,66 @@ export const FILLER = `
   follow follows whether either however therefore thus once time case way being well moment example eg ie etc such
   contain consist exist mention describe explain tell exactly exact itself default total number amount status type kind level
   went gone made took came ran shown written kept left broke dude annoying stupid damn weird cheers morning
+  feature item entry element content input text label area version instance attempt operation process step action event mechanism
+  forget remember lmk sec fyi tbh imo ideally urgent important critical careful carefully simply directly entirely completely fully
+  immediately automatically already always previously recently relevant related corresponding associated respective suitable
+  apparently likely potential underlying specific particular various multiple several single individual entire whole own
+  reuse reuse utilize receive obtain indicate inform review examine analyze analyse inspect locate track consider assume reflect match
+  respect honor apply configure specify define declare generate render place stick throw wire hook go goes longer unable
+  condition situation scenario effect approach purpose point regarding concerning between among against toward towards
+  replace switch swap convert migrate port substitute restrict confine change equal time times long old take takes
+  verify assert everywhere unit usage support successful ready usable
+  separate dedicated
 `;
 
 /** Each group means one thing. */
 export const SYNONYMS = groups(`
-  remove delete drop strip rid eliminate purge erase rip clear | rename | move relocate extract pull | replace swap switch substitute convert migrate port
-  increase raise bump upgrade extend | decrease reduce lower shorten cut shrink | enable activate | disable deactivate | sort order
-  big large huge | small tiny | bigger larger enlarge | begin launch startup boot | finish complete done | close dismiss
-  only solely exclusively | except excluding exclude apart aside | skip ignore omit | max maximum cap | min minimum
-  newest latest recent | oldest earliest | before prior | twice double duplicate duplicated | empty blank | missing absent lack
-  flaky flakiness intermittent intermittently flake randomly random sometimes occasionally | hang freeze stuck frozen
-  dependency dep lib | database db | documentation doc document | configuration config | message msg | button btn | image img picture photo pic
-  authentication auth | environment env | production prod | request req | response resp | quantity qty | password pw pwd
-  typescript ts | javascript js | kubernetes k8s | postgres postgresql pg | python py | repository repo | pr | test spec
-  color colour | center centre | gray grey | modal dialog popup | click press tap hit | login signin | logout signout | signup register registration
-  fetch retrieve load | save store persist | send submit | validate validation verify | split separate divide break | merge combine consolidate
-  typo misspelling misspelled spelling | unused dead | clean cleanup tidy | print log | revert undo rollback | pick choose select
-  mobile phone | shape structure format | cut truncate clip | hide hidden | lose lost | paginate pagination | retry retries retried
+  remove delete drop strip rid eliminate purge erase rip clear kill nuke ditch discard | move relocate extract pull factor
+  replace swap switch substitute convert migrate port | increase raise bump upgrade extend | sort order ordering
+  decrease reduce lower shorten cut shrink trim truncate clip chop | enable activate | disable deactivate | allow accept permit let
+  big large huge giant | small tiny little minimal | bigger larger enlarge | launch startup boot | finish complete | close dismiss
+  only solely exclusively | except unless excluding exclude apart aside | skip ignore omit | else other | anything nothing
+  max maximum cap | min minimum | newest latest recent | oldest earliest | before prior first | after afterwards
+  twice double duplicate | dedupe deduplicate dedup | empty blank | missing absent lack | hang freeze stuck frozen stall
+  flaky flakiness intermittent flake randomly sometimes occasionally sporadic | crash die dies blow | hand manual
+  simultaneous concurrent parallel | behavior behaviour behave functionality | dependency dep deps library lib package
+  database db | documentation doc document | configuration config | message msg | button btn | image img picture photo pic
+  authentication auth | environment env | production prod | development dev | request req | quantity qty | password pw pwd
+  variable var | parameter param arg argument | function fn func | directory dir folder | information info | number num
+  typescript ts | javascript js | kubernetes k8s | postgres postgresql pg | python py | repository repo | test spec
+  color colour | center centre | gray grey | modal dialog popup | click press tap hit | login signin | logout signout
+  signup register registration | fetch retrieve load | save store persist | send submit | validate validation
+  split divide | merge combine consolidate | typo misspelling misspelled spelling | unused dead | clean cleanup tidy
+  print log | revert undo rollback | pick choose select | shape structure format | hide hidden | lose lost loss
+  paginate pagination | ask prompt | confirm confirmation | regex regexp | character char | navigation nav navbar | spinner loader
+  compatible compatibility compat | async asynchronous | sync synchronous | uppercase caps | block reject refuse deny | mobile smartphone | chart graph
+  simplify simple simpler | overlap cover | jump shift | outdated stale | link hyperlink | admin administrator | warning warn
+  issue problem bug error failure fault defect | show display render appear | wrong incorrect | right correct proper properly
+  user people person | page screen view | fix resolve repair address | change modify edit update alter adjust | current existing
+  add create write implement introduce | use utilize | occur happen | exceed past beyond | everywhere throughout globally
+  run execute | keep preserve retain maintain | same identical unchanged | new additional extra | field input box
 `);
+
+/** Phrases that say no more than one word does. */
+export const PHRASES: [RegExp, string][] = [
+  [/\bregular expression/gi, 'regex'],
+  [/\bpull request/gi, 'pr'],
+  [/\bfor (?:now|the (?:moment|time being))/gi, 'yet'],
+  [/\bwhat (?:it|they) do(?:es)?\b|\bhow it (?:works|behaves)/gi, 'behavior'],
+  [/\bspeed (?:it |this )?up/gi, 'optimize'],
+  [/\bnot in scope/gi, 'untouched'],
+  [/\bat the same time\b/gi, 'concurrently'],
+  [/\b(?:no more than|at most|up to(?= \d))/gi, 'max'],
+  [/\b(?:no (?:less|fewer) than|at least(?= \d))/gi, 'min'],
+  [/\bturn(?:ed)? off\b/gi, 'disable'],
+  [/\bturn(?:ed)? on\b/gi, 'enable'],
+  [/\b(?:restrict|confine|limit)(?= (?:all |the |your )?(?:changes|edits))/gi, 'only'],
+  [/\b(?:when|if) you (?:get|have) (?:a \w+|time)|\bsort (?:it|this|that) out/gi, ''],
+];
 
 /** Within a line, one side must never turn into another. */
 export const OPPOSITES = `
-  add create introduce include install keep preserve retain / remove uninstall
+  add include install / remove uninstall
   enable allow permit accept / disable block reject deny forbid disallow
   include / except skip
   show display visible / hide
@@ -63,24 +101,42 @@ export const OPPOSITES = `
   true / false
   left / right
   top / bottom
-  start begin / stop end finish
+  start begin / end
   always / sometimes
   all every / some
   public / private
   uppercase / lowercase
   inside / outside
   open / close
-  read / write
-  get / post / put / patch
-  warning warn / error
   fast faster / slower
-  longer / shorter
-  on / off
+  enable on / disable off
   up / down
+  if when / unless
+  production / staging / development
+  client frontend / server backend
+  header / footer / sidebar
+  main / master / develop
+  hourly / daily / weekly / monthly / yearly
+  width / height
+  row / column
+  horizontal / vertical
+  light / dark
+  import / export
+  upload / download
+  login / logout
+  major / minor
+  red / green / blue / yellow / orange / black / white / gray
+  monday / tuesday / wednesday / thursday / friday / saturday / sunday
 `
   .trim()
   .split('\n')
   .map((line) => line.split('/').map((side) => side.trim().split(' ')));
+
+/** What a rewrite may say about finding and fixing without asking for anything more. */
+export const DILIGENCE = `
+  fix investigate diagnose debug identify determine find figure look check cause root reason issue explain ensure make sure work
+  accordingly needed necessary correct expected following below task constraint note context goal apply change thing trace stack
+`;
 
 /** Names of tools and languages: one letter apart is another tool, never a typo. */
 export const TOOLS = `
@@ -94,9 +150,9 @@ export const TOOLS = `
 
 /** Work that models like to add unasked. One such word is enough to make a new requirement. */
 export const EXTRAS = `
-  test documentation readme changelog comment docstring log logging commit push deploy cache retry validate migration dependency
+  test documentation readme changelog comment docstring log logging commit push deploy cache retry validate migration
   install coverage benchmark metric telemetry analytics lint backup fallback timeout animation accessibility compatibility pr
-  remove rename only mock
+  remove rename only unless mock gracefully
 `;
 
 export const UNITS = groups(`

@@ -1,10 +1,14 @@
 // Reads what a text wants of each term: to do it, to leave it as it is, or not to do it.
-import { anyOf, clausesOf, isOrder } from '../../session/clauses';
+import { anyOf, type Clause, clausesOf, isOrder } from '../../session/clauses';
 import { ownWords } from '../../session/pasted-text';
+import { GRAMMAR } from '../offline/vocabulary';
 import type { Term } from './terms';
 
-/** `told` describes what happens today, which a faithful rewrite may turn round: "it doesn't close", "make it close". */
-export type Stance = 'wanted' | 'kept' | 'banned' | 'told';
+/**
+ * The last four describe today's state, which a faithful rewrite may turn round: "it doesn't close" (`denied`)
+ * becomes "make it close" (`wanted`) or "fix the closing" (`faulty`).
+ */
+export type Stance = 'wanted' | 'kept' | 'banned' | 'told' | 'denied' | 'faulty' | 'replaced';
 
 export interface Statement {
   stance: Stance;
@@ -12,94 +16,75 @@ export interface Statement {
 }
 
 const word = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`);
+const phrase = (list: string): RegExp => new RegExp(`\\b${anyOf(list)}\\b`, 'i');
 
-const FORBIDS = word(
-  'dont never avoid(?:ing|s)? without no not shouldnt mustnt refrain nor neither except excluding nothing',
+const NEGATES = word(
+  'dont never no not nor neither nothing without shouldnt mustnt doesnt didnt isnt arent wasnt werent cant cannot wont hasnt havent couldnt',
 );
-const DENIES = word('doesnt didnt isnt arent wasnt werent cant cannot wont hasnt havent couldnt');
+const RULES_OUT = word('avoid(?:ing|s)? refrain except excluding exclude prevent(?:ing|s)? skip(?:ping)? ignore');
 const KEEPS = word('keep(?:ing)? preserv(?:e|ing) retain(?:ing)? maintain(?:ing)? leav(?:e|ing) stick');
 const CHANGES = word(
   '(?:touch|chang|modif|alter|edit|break|affect|drop|remov|delet|mess|los)(?:e|es|s|y|ed|ied|ing|ying|ications?)?',
 );
+const SAYS_ONLY_THE_STANCE = word(
+  'same identical unchanged untouched intact alone stable stays? remains? place limits scope hands needed required necessary allowed worry bother exactly make ensure existing current kept preserved left (?:add|us|introduc|bring)(?:e|ing)? continues?',
+);
+const SETS_A_MEASURE = word('small minimal short simple brief concise under below');
 const OPENS_A_CONDITION = word('if when whenever unless where who whose until');
-const KEPT_BY_ITS_ENDING =
-  /\b(?:off[- ]limits|out of scope|unchanged|untouched|intact|as[- ]is|hands off|stay (?:out|away)|(?:stays?|remains?) \w|(?:must|should|to) (?:still|keep|continue|be (?:kept|preserved|identical|the same))|still (?:works?|pass))/i;
-const WISHES =
-  /\b(?:should\w*|must\w*|want|needs?|ha(?:s|ve) to|make sure|ensure|so that|please|only)\b|^(?:do not|don'?t|never|avoid|no|not|without|keep|leave)\b/i;
-const NAMES_A_FAULT = /^(?:\w+ ){0,3}(?:fix|stop|prevent|debug|investigate|resolve|find out|figure out|look into)\b/i;
-const IDIOM =
-  /^(?:dont (?:know|think|forget|understand|get|mind|see|care)|not (?:sure|only|just|urgent)|no (?:idea|clue|rush|matter|worries)|keep (?:getting|seeing|in)|never mind)$/;
+const STAYS = phrase(`
+  off[-_]limits out_of_scope unchanged untouched intact as[-_]is hands_off stays? remains? identical continues?_(?:to|working)
+  (?:must|should|to)_(?:still|keep|be_(?:kept|preserved|left|the_same)) still_(?:works?|pass) keeps?_(?:working|passing) ^same_(?!for|as|thing)\\w+
+`);
+const WISHES = phrase(`
+  (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed)
+  (?:can'?t|cannot|can_not)_(?:change|be_(?:changed|touched|modified))$ ^(?:but_|and_)?(?:do_not|don'?t|never|avoid|no|not|nothing_else|without|keep|leave|prevent|preserve|restrict)
+`);
+const NAMES_A_FAULT = /^(?:\w+ ){0,3}(?:fix|debug|investigate|diagnose|resolve|find out|figure out|look into)\b/i;
+const HAS_OWN_SUBJECT = /\b(?:i|it|its|we|is|are|they|currently|now|there'?s)\b|n'?t\b/i;
+const IDIOM = word(`
+  dont_(?:know|think|forget|understand|get|mind|see|care) not_(?:sure|only|just|urgent|forget) no_(?:idea|clue|rush|matter|worries|hurry)
+  keep_(?:getting|seeing|in) never_mind
+`);
 
 /** Cuts the terms into runs with one stance each. */
 export function statementsOf(text: string, terms: Term[]): Statement[] {
   const statements: Statement[] = [];
   let next = 0;
-  let carried: Stance = 'told';
   let wishing = false;
   for (const clause of clausesOf(ownWords(text))) {
     const first = next;
     while ((terms[next]?.at ?? clause.end) < clause.end) next++;
     const own = terms.slice(first, next);
-    const orders = isOrder(clause.text) || WISHES.test(clause.text);
-    const isFragment = clause.joint !== null && !/\b(?:i|it|we|is|are|they|currently|now)\b|n'?t\b/i.test(clause.text);
-    wishing = (orders && !NAMES_A_FAULT.test(clause.text)) || (wishing && isFragment && !orders);
+    const isPurpose: boolean = clause.joint === 'so' && (wishing || /^that\b/.test(clause.text));
+    const orders: boolean = isOrder(clause.text) || WISHES.test(clause.text) || isPurpose;
+    const continues: boolean = !orders && clause.joint !== null && !HAS_OWN_SUBJECT.test(clause.text);
+    const isFault = NAMES_A_FAULT.test(clause.text);
+    wishing = !isFault && (orders || (wishing && continues));
     const isListItem =
-      isFragment &&
-      !orders &&
-      [',', 'and'].includes(clause.joint ?? '') &&
-      (own.length <= 4 || /^n?or /.test(clause.text));
-    const opening: Stance =
-      KEPT_BY_ITS_ENDING.test(clause.text) && !orders ? 'kept' : isListItem ? carried : wishing ? 'wanted' : 'told';
-    const runs = runsOf(own, opening, wishing, (term) => ownsWord(clause.text, term.at - clause.start));
-    const last = runs.at(-1);
-    if (
-      last &&
-      runs.length === 1 &&
-      KEPT_BY_ITS_ENDING.test(clause.text) &&
-      (!isOrder(clause.text) || /make sure|ensure/i.test(clause.text))
-    )
-      last.stance = 'kept';
-    carried = last?.stance ?? carried;
+      continues && [',', 'and'].includes(clause.joint ?? '') && (own.length <= 4 || /^n?or /.test(clause.text));
+    const carried = isListItem ? statements.at(-1)?.stance : undefined;
+    const runs = runsOf(clause, own, carried ?? (isFault ? 'faulty' : wishing ? 'wanted' : 'told'));
+    const stays =
+      STAYS.test(clause.text) && ((!isOrder(clause.text) && !isPurpose) || /make sure|ensure/i.test(clause.text));
+    if (stays && runs[0] && runs[0].stance !== 'banned') runs[0].stance = 'kept';
     statements.push(...runs);
   }
   return statements;
 }
 
-/** A "not" inside a quotation negates nothing. */
-function ownsWord(clause: string, offset: number): boolean {
-  return clause[offset] !== '_';
-}
-
-function runsOf(terms: Term[], opening: Stance, wishing: boolean, isOwn: (term: Term) => boolean): Statement[] {
+function runsOf(clause: Clause, terms: Term[], opening: Stance): Statement[] {
   let run: Statement = { stance: opening, terms: [] };
   const runs = [run];
-  let inCondition = false;
   for (const [index, term] of terms.entries()) {
-    const [before, after] = [terms[index - 1]?.word ?? '', terms[index + 1]?.word ?? ''];
-    let stance: Stance | null = null;
-    if (!isOwn(term) || IDIOM.test(`${term.word} ${after}`)) stance = null;
-    else if (OPENS_A_CONDITION.test(term.word)) {
-      inCondition = true;
-      stance = 'wanted';
-    } else if (FORBIDS.test(term.word) || DENIES.test(term.word)) {
-      const isRule =
-        wishing ||
-        inCondition ||
-        (/^(?:without|dont|avoid\w*)$/.test(term.word) && /^(?:touch|chang|modif|add|us)/.test(after));
-      const keeps = terms.slice(index + 1, index + 5).some((later) => CHANGES.test(later.word));
-      stance = isRule ? (keeps ? 'kept' : 'banned') : null;
-      // In "the API must not change", what is kept comes first.
-      if (
-        stance === 'kept' &&
-        run.stance !== 'banned' &&
-        /^(?:must|should|does|can)/.test(term.word === 'not' ? before : term.word)
-      )
-        run.stance = 'kept';
-    } else if ((term.word === 'instead' && after === 'of') || (term.word === 'rather' && after === 'than'))
-      stance = 'told';
-    else if (KEEPS.test(term.word) && run.stance !== 'banned')
-      stance = terms.slice(index).some(({ word }) => word === 'out') ? 'banned' : 'kept';
-    if (stance) {
+    const isQuoted = clause.text[term.at - clause.start] === '_';
+    const ahead = terms.slice(index, index + 6).map((each) => each.word);
+    const stance = isQuoted ? null : stanceFrom(ahead, run.stance);
+    // In "errors must not be cached" and "the API cannot change", what is ruled on comes first.
+    const rulesOnSubject = /^\w+ (?:be \w+(?:ed|en|t)\b|(?:required|needed|necessary|allowed|change|break)$)/.test(
+      ahead.join(' '),
+    );
+    if ((stance === 'kept' || stance === 'banned') && rulesOnSubject) run.stance = stance;
+    else if (stance) {
       run = { stance, terms: [] };
       runs.push(run);
     }
@@ -108,11 +93,55 @@ function runsOf(terms: Term[], opening: Stance, wishing: boolean, isOwn: (term: 
   return runs.filter((each) => each.terms.length > 0);
 }
 
+/** The stance that the first of these words opens, if any. */
+function stanceFrom([first = '', ...rest]: string[], current: Stance): Stance | null {
+  const pair = `${first} ${rest[0]}`;
+  if (IDIOM.test(pair)) return null;
+  if (pair === 'instead of' || pair === 'rather than') return 'replaced';
+  if (
+    OPENS_A_CONDITION.test(first) ||
+    (first === 'that' && current === 'banned' && /^(?:ha|is|are|do)/.test(rest[0] ?? ''))
+  )
+    return 'wanted';
+  if (first === 'keep' && rest.some((later) => SETS_A_MEASURE.test(later))) return 'wanted';
+  if (KEEPS.test(first)) return current === 'banned' ? null : rest.includes('out') ? 'banned' : 'kept';
+  if (RULES_OUT.test(first) || (/^stops?$/.test(first) && rest.some((later) => later.endsWith('ing')))) {
+    return CHANGES.test(rest[0] ?? '') ? 'kept' : 'banned';
+  }
+  if (!NEGATES.test(first)) return null;
+  const keeps = rest.slice(0, 4).some((later) => CHANGES.test(later)) || pair === 'nothing else';
+  const isRule =
+    ['wanted', 'kept', 'banned'].includes(current) ||
+    /^(?:without|dont) (?:touch|chang|modif|add|us)/.test(pair) ||
+    (first === 'without' && current === 'faulty');
+  if (!isRule) return 'denied';
+  return keeps ? 'kept' : 'banned';
+}
+
 export function isRestriction({ stance }: Statement): boolean {
   return stance === 'kept' || stance === 'banned';
 }
 
-/** The terms that a statement is about. In "don't drop the index", the verb is part of the stance. */
-export function subjectsOf({ stance, terms }: Statement): Term[] {
-  return terms.filter((term) => term.kind !== 'filler' && !(stance === 'kept' && CHANGES.test(term.word)));
+/** The terms that a statement is about. In a restriction even a plain word counts: "no new files". */
+export function subjectsOf(statement: Statement): Term[] {
+  if (!isRestriction(statement)) return statement.terms.filter(({ kind }) => kind !== 'filler');
+  const isCue = ({ word }: Term) =>
+    [NEGATES, RULES_OUT, KEEPS, SAYS_ONLY_THE_STANCE].some((cue) => cue.test(word)) ||
+    word.startsWith('stop') ||
+    (statement.stance === 'kept' && CHANGES.test(word));
+  const items: Term[][] = [[]];
+  for (const term of statement.terms) {
+    if (term.word === 'or') items.push([]);
+    else if (!isCue(term)) items.at(-1)?.push(term);
+  }
+  return items.flatMap((item) => {
+    const weighty = item.filter(({ kind }) => kind !== 'filler');
+    return weighty.length > 0
+      ? weighty
+      : item
+          .filter(
+            ({ word }) => (!GRAMMAR.has(word) && !/^(?:please|pls|needs?|thanks)$/.test(word)) || word === 'other',
+          )
+          .slice(-1);
+  });
 }

@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { findPasted, overwrite } from '../../session/pasted-text';
 import { CHATTER, GRAMMAR, wordsIn } from '../offline/vocabulary';
 import { namesAndWords } from './facts';
-import { FILLER, NUMBER_WORDS, SYNONYMS, TOOLS, UNITS } from './lexicon';
+import { FILLER, NUMBER_WORDS, PHRASES, SYNONYMS, TOOLS, UNITS } from './lexicon';
 
 export interface Term {
   /** As written, in lower case and without apostrophes, unless it is a name. */
@@ -41,9 +41,9 @@ export function keysOf(words: string): Set<string> {
   return new Set(wordsIn(words.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')).map(keyOf));
 }
 
-const FILLER_STEMS = new Set(wordsIn(FILLER).map(stem));
+const FILLER_KEYS = keysOf(FILLER);
 const TOOL_KEYS = keysOf(TOOLS);
-const CARRIES_MEANING = new Set(['only', 'yet']);
+const CARRIES_MEANING = new Set(['only', 'yet', 'unless', 'until']);
 
 export function isTool({ key }: Term): boolean {
   return TOOL_KEYS.has(key);
@@ -54,7 +54,7 @@ export function termsOf(text: string): Term[] {
     ' '.repeat(marker.length),
   );
   const terms: Term[] = [];
-  for (const { word, kind, at } of namesAndWords(prose)) {
+  for (const { word, kind, at } of namesAndWords(shortened(prose))) {
     if (kind === 'number') terms.push(numberTerm(word, at));
     else if (kind) terms.push({ word, key: word.replace(/^@|^\.\/|\(\)$|\/$/g, ''), kind: 'name', unit: null, at });
     else {
@@ -67,7 +67,15 @@ export function termsOf(text: string): Term[] {
       }
     }
   }
-  return terms;
+  const signs = [...prose.matchAll(/(?<=\s)[<>](?==?\s?\d)/g)].map((sign) =>
+    wordTerm(sign[0] === '<' ? 'below' : 'above', sign.index),
+  );
+  return [...terms, ...signs].sort((a, b) => a.at - b.at);
+}
+
+/** Keeps the length, so that positions hold. */
+function shortened(prose: string): string {
+  return PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, (found) => word.padEnd(found.length)), prose);
 }
 
 function numberTerm(word: string, at: number): Term {
@@ -83,7 +91,7 @@ function wordTerm(word: string, at: number): Term {
     return { ...numberTerm(String(NUMBER_WORDS.indexOf(word)), at), word };
   const isFiller =
     !CARRIES_MEANING.has(word) &&
-    (GRAMMAR.has(word) || CHATTER.has(word) || FILLER_STEMS.has(stem(word)) || word.length < 2);
+    (GRAMMAR.has(word) || CHATTER.has(word) || FILLER_KEYS.has(keyOf(word)) || word.length < 2);
   return { word, key: keyOf(word), kind: isFiller ? 'filler' : 'word', unit: null, at };
 }
 

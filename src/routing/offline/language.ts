@@ -8,7 +8,7 @@ const FOREIGN_WORDS = wordSet(`
   arregla arréglalo añade agrega corrige cambia funciona haz hazlo mejora ayuda
   um uma não nao da dos das na nos com sem isso isto ao em mas conserta arruma adiciona
   le les des du une et est dans pour sur avec sans pas ne ce cette ça qui au aux je il ajoute marche
-  der das und ist nicht ein eine einen mit für von zu den dem im auf bitte ich wie funktioniert mach geht
+  der das und ist nicht ein eine einen mit für von zu den dem im auf bitte ich wie funktioniert mach geht mal
   di che non della nel gli è sono questo aggiungi correggi funziona
   het een niet voor naar werkt maak och att inte det på nie się jest na że działa dodaj napraw popraw
   bir ve bu için ile ekle düzelt yang dan ini untuk tidak dengan tolong ke của và không cho
@@ -65,9 +65,11 @@ const EMPTY_WORDS = wordSet(`
   non funziona sistema sistemalo correggi migliora questo il aiuto het werkt niet maak beter nie działa napraw popraw to błąd
   çalışmıyor düzelt bunu hatayı perbaiki ini tidak jalan tolong
   не работает почини исправь это баг ошибку сделай лучше всё все ничего сломалось помоги пожалуйста код улучши працює виправ
+  schöner schneller deixa faz melhor bonito bonita mejora mieux rends meilleur migliore meglio rendilo
+  design diseño interfaz app se vea reparieren verbessern verbessere
 `);
 const EMPTY_PHRASES =
-  /[动動]かない|んだけど|んですが|です|ません|動き|直して|なおして|修正|改善|して|ください|これ|それ|バグ|エラー|いい感じに|おかしい|[をがはよ]|不工作|不能用|不行|坏了|有问题|出错|报错|修复|修|改|优化|一下|帮我|这个|那个|代码|问题|它|请|还是|了|吧|bug|안 ?돼요?|안 ?되는데|고쳐|수정해|개선해|주세요|줘|이거|버그|좀|작동|안 ?해요?/gu;
+  /[动動]かない|んだけど|んですが|です|ません|動き|直して|なおして|修正|改善|して|ください|これ|それ|バグ|エラー|いい感じに|おかしい|なんか|変|[をがはよ]|不工作|不能用|不行|坏了|有问题|出错|报错|修复|修|改|优化|一下|帮我|这个|那个|代码|问题|它|请|还是|了|吧|bug|안 ?돼요?|안 ?되는데|고쳐|수정해|개선해|주세요|줘|이거|버그|좀|작동|안 ?해요?/gu;
 
 export function isForeignAndVague(prose: string): boolean {
   return wordsIn(prose.replace(EMPTY_PHRASES, ' ')).every((word) => EMPTY_WORDS.has(word));

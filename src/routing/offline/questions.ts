@@ -11,7 +11,9 @@ const ASKS_TO_BE_TOLD = pattern(
     (?:help_me_)?understand show_me_(?:how|where|what|which) define_(?!an?\\b|the\\b)\\w+$
     give_me_(?:an?|the|some)_(?:\\w+_){0,2}(?:overview|summary|rundown|explanation|tour|idea|opinion|thoughts|advice|gist|example)
     (?:the_)?differences?_between pros_and_cons trade-?offs (?:any_|your_)?(?:thoughts|opinions?|advice)_(?:on|about)
-    best_(?:way|practices?)_(?:to|for) (?:i'?m_|i_am_|i_was_)?(?:curious|confused) (?:i'?m_|i_was_)?wonder(?:ing)?_(?:what|why|how|whether|which)
+    meaning_of (?:time|space)_complexity big[-_]o recommend_(?:an?|some|me) an?_(?:overview|explanation|summary)_of never_(?:really_)?(?:understood|got) any_(?:downsides?|drawbacks?|gotchas|ideas?_(?:why|how|what)) not_sure_(?:i_understand|what_.{1,60}_(?:means|does))
+    (?:give_me|suggest|brainstorm)_(?:\\w+_){0,3}(?:ideas|names) list_(?:the|all)(?!.*\\b(?:in|on)_(?:a|the)_(?:\\w+_)?(?:page|table|sidebar|readme|file|menu|dropdown))
+    i_wonder_if_(?!you|we)\\w+ best_(?:way|practices?)_(?:to|for) (?:i'?m_|i_am_|i_was_)?(?:curious|confused) (?:i'?m_|i_was_)?wonder(?:ing)?_(?:what|why|how|whether|which)
     i_(?:still_)?(?:don'?t|do_not|never)_(?:really_|quite_|fully_)?(?:understand|understood|get|got)_(?:what|how|why|when|the) (?:i_)?(?:want|'d_like)_to_(?:know|understand)
   `)}\\b`,
 );
@@ -21,48 +23,56 @@ const OPEN_QUESTION = pattern(
   `${OPENING}(?:(?:in|on|at|for|from) )?(?:${WH_WORD}\\b(?! (?:i|we) (?:want|need))|when (?:${AUXILIARY}|do|to)\\b)`,
 );
 const CLOSED_QUESTION = pattern(
-  `${OPENING}(?:(?:is|are|does|am|was|were) \\S|(?:${AUXILIARY}|do|have) (?:i|we|you (?:know|think|recommend|ever|prefer))\\b)`,
+  `${OPENING}(?:(?:is|are|does|am|was|were) \\S|(?:can|will|would) (?!you|u |ya |we |someone|not |be |need|like|love|prefer)\\S|(?:${AUXILIARY}|do|have) (?:i|we|you (?:know|think|recommend|ever|prefer))\\b)`,
 );
 const POLITE_ORDER = pattern(
   `\\b${anyOf(`
     (?:can|could|would|will)_(?:you|u|ya|someone)(?!_(?:please_|briefly_|quickly_)?(?:explain|tell|describe|summari[sz]e|clarify|walk|remind|compare|recommend|say|use|ever|show_me|give_me|help_me_understand))
     (?:can|could)_(?:we|i_(?:get|have)) (?:would_it_be|is_it)_possible_(?:for_you_)?to_(?:make|add|get|have|move|show|put|change) any_chance
-    (?:do_you_)?mind_\\w+ing (?:how|what)_about_(?:we|\\w+ing) why_(?:don'?t_(?:you|we)|not_just) think_you_could if_you_could are_you_able_to
+    (?:do_you_)?mind_\\w+ing (?:how|what)_about_(?:we|\\w+ing) why_(?:don'?t_(?:you|we)|not_just) think_you_could if_you_(?:could|can)_(?!explain|tell)\\w+ are_you_able_to
+    (?:way|think|wonder(?:ing)?_if)_(?:you|we)_(?:can|could) ^(?:can|could)_(?:the|this|that|it|our)_(?:\\w+_){0,3}(?:be|get|have|show|stay|also|go|use)
     (?:would|it'?d)_be_(?:nice|great|good|cool)
   `)}\\b`,
 );
 const WORK_VERB = pattern(
-  `^${LEAD_IN}(?:if (?:so|not|it is) )?${TASK_VERB} (?:it|them|that|this|those|the|an?|any|all|me an?|out|into|why|up)\\b`,
+  `^${LEAD_IN}${TASK_VERB} (?:it|them|that|this|those|the|an?|any|all|me an?|out|into|why|up)\\b`,
 );
 const ABOUT_THE_ANSWER = pattern(
   `^${LEAD_IN}(?:do not|do (?:i|we|you)|give (?:me )?an example|show me|keep it|make it (?:short|brief)|use an? (?:example|analogy)|point me)\\b`,
 );
 const STATES_A_WISH =
-  /\b(?:it|they|that|this) should\b|^should (?:be|only|show|return)\b|\bneeds? (?:fixing|to be fixed)\b/i;
+  /\b(?:it|they|that|this) should\b|^should (?!i |we |it |the |a |this |that |you |my |our |\w+s )\w|\bneeds? (?:fixing|to be fixed)\b/i;
+
+const WRITES_IT_DOWN =
+  /\b(?:in|into|as|to) (?:an? |the |its )?(?:doc ?string|comment|jsdoc|changelog|pr description|new file)/i;
+const REPORTS_A_FAULT = /\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|fails?|crash(?:es)?|broken?|does nothing|hangs)\b/i;
 
 /** `words` is the text that the clauses were cut from. */
 export function isQuestion(clauses: Clause[], words: string): boolean {
-  const endsInQuestionMark = (clause: Clause) => words[clause.end] === '?';
-  const told = clauses.findIndex((clause) => ASKS_TO_BE_TOLD.test(clause.text));
-  const asked = clauses.findIndex(
-    (clause, index) =>
-      endsInQuestionMark(clause) ||
-      (OPEN_QUESTION.test(clause.text) && (clause.joint !== 'and' || index === 0)) ||
-      (CLOSED_QUESTION.test(clause.text) &&
-        (clause.joint === null || /\b(?:it|there|that|i|we)\b/.test(clause.text.slice(0, 12)))),
-  );
-  const isComparison = clauses.length <= 2 && /^\S+(?: \S+)? (?:vs\.?|versus) \S/i.test(words.trim());
-  if (told < 0 && asked < 0 && !isComparison) return false;
-  return !clauses.some((clause, index) => index !== told && isWork(clause, index === 0));
+  if (clauses.some((clause, index) => isWork(clause, index === 0))) return false;
+  if (clauses.some(({ text }) => ASKS_TO_BE_TOLD.test(text))) return !WRITES_IT_DOWN.test(words);
+  if (clauses.length <= 2 && /^\S+(?: \S+)? (?:vs\.?|versus) \S/i.test(words.trim())) return true;
+  // A bug report may end in a guess ("…, nginx maybe?") and is still a task.
+  return clauses.some(opensAsQuestion) || (/\?(?:\s|$)/.test(words) && !REPORTS_A_FAULT.test(words));
 }
 
-function isWork({ text, joint }: Clause, isFirst: boolean): boolean {
-  if (ASKS_TO_BE_TOLD.test(text) || ABOUT_THE_ANSWER.test(text)) return false;
+function opensAsQuestion({ text, joint }: Clause): boolean {
+  if (OPEN_QUESTION.test(text)) return joint === null || !/^(?:which|where|who)\b/i.test(text);
+  return CLOSED_QUESTION.test(text) && (joint === null || /^\w+ (?:it|there|that|i|we)\b/i.test(text));
+}
+
+function isWork(clause: Clause, isFirst: boolean): boolean {
+  const { joint } = clause;
+  const text = clause.text.replace(/^if (?:so|not|yes|it is) /i, '');
+  if (ASKS_TO_BE_TOLD.test(text) || (ABOUT_THE_ANSWER.test(text) && !POLITE_ORDER.test(text))) return false;
   if (POLITE_ORDER.test(text) && !OPEN_QUESTION.test(text.replace(/^(?:how|what) about|^why (?:don|not)/i, '')))
     return true;
   if (STATES_A_WISH.test(text) && !OPEN_QUESTION.test(text) && !CLOSED_QUESTION.test(text)) return true;
   if (/ (?:vs\.?|versus) /.test(text) || /^\S+ or \S/.test(text)) return false;
   // After "and", a verb may be the question's own: "how do I stash and apply it?"
-  if (joint === 'and') return /^(?:then )?(?:fix|add|update|remove|write|make) (?:it|them|that|the|an?)\b/i.test(text);
+  if (joint === 'and')
+    return /^(?:then )?(?:fix|add|update|remove|write|make|speed|swap|replace|delete) (?:it|them|that|the|an?)\b/i.test(
+      text,
+    );
   return isFirst || joint === null ? isOrder(text) : WORK_VERB.test(text) || /^(?:please|pls) /i.test(text);
 }

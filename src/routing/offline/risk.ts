@@ -19,7 +19,7 @@ const TOPICS: Topic[] = [
       (?:prod|production|live)_(?:\\w+_)?(?:db|databases?|data|tables?|migrations?|clusters?|buckets?|postgres|mysql|redis|replica|traffic|records|customers?)
       (?:to|on|against|from)_(?:prod|production) drop_(?:the_)?(?:\\S+_){0,2}(?:table|database) truncate_(?:the_)?(?:\\S+_)?table rm_-rf
       force[-_]push\\w* push_(?:--force|-f) (?:rewrite|purge|scrub)_(?:\\w+_){0,4}history filter-(?:repo|branch) terraform_(?:apply|destroy)
-      irreversible data_loss (?:zero|no|without)[-_]downtime no_backups? fail_?over
+      irreversible data_loss (?:zero|no|without)[-_]downtime no_(?:backups?|undo) fail_?over roll_?back_.{0,30}(?:release|deploy\\w*) (?:all|every)_(?:of_)?(?:our_|the_)?customers?'?_(?:emails|data|records|addresses)
     `),
     subject: words(
       "prod production (?:customer|user|patient)s?'?[-_](?:data|records|accounts|uploads|rows) accounts buckets? backups snapshots tenants?",
@@ -34,6 +34,10 @@ const TOPICS: Topic[] = [
       vulnerab\\w+ cve-\\d+ xss csrf ssrf idor rce (?:sql|command|shell)_?injection injectable (?:path|directory)_traversal open_redirect exploit\\w*
       pen_?test\\w* security_(?:hole|issue|audit|review|fix|bug|flaw|report|team|groups?|incident) privilege_escalation session_fixation timing_attack attackers?
       (?:other|another|each_other)_?(?:user|tenant|customer|people|org|account)(?:'s|s'?) someone_else'?s constant[-_]time (?:en|de)crypt\\w* iam
+      (?:ownership|authori[sz]ation|access[-_]control|permission)_checks? impersonat\\w+ httponly unsaniti[sz]ed user_input_.{0,40}(?:sql|query|shell|eval|html)
+      anyone_can_(?!see_that) (?:pushed|committed)_.{0,30}(?:key|secret|token|password|credential)s? brute[-_]?forc\\w+ credential_stuffing
+      (?:disable|skip|turn_off|bypass)_(?:the_)?(?:ssl|tls|cert\\w*|auth\\w*|signature) (?:card|social_security)_numbers ssns? (?:don'?t|doesn'?t|never|not)_(?:check|verify)_(?:the_)?(?:role|permission|owner|token|signature)s?
+      grant_.{0,40}(?:read|write|access|admin|privileges)
       row[-_]level_security account_takeover without_(?:logging_in|being_logged_in|auth\\w*)
     `),
     subject: words(`
@@ -41,22 +45,22 @@ const TOPICS: Topic[] = [
       2fa mfa permissions? authori[sz]ation rbac auth authentication certificates? certs? tls signatures? cors csp firewall session_cookies? admin
     `),
     consequence: words(`
-      hash\\w* rehash bcrypt argon2\\w* md5 sha-?1 [rh]s256 plain_?text leak\\w* expos\\w+ rotat\\w+ revok\\w+ bypass\\w* committed compromised
+      hash\\w* rehash bcrypt argon2\\w* md5 sha-?1 [rh]s256 plain_?text leak\\w* expos\\w+ rotat\\w+ revok\\w+ bypass\\w* committed pushed compromised expir(?:e|y) scopes? restrict lock_?out
       verif(?:y|ication) invalidat\\w+ enforce grant lock_down tighten anyone non-admins? never_expires? reus\\w+ samesite pkce skips? (?:can|could)_(?:access|read|delete)
     `),
   },
   {
     name: 'billing',
     certain: words(`
-      (?:double|over|under)[-_]?(?:charg|bill)\\w+ (?:charged|billed) refund(?:s|ed|ing)? prorat\\w+ payouts? chargebacks? payroll_(?:run|calc\\w*) dunning
+      (?:double|over|under)[-_]?(?:charg|bill)\\w+ (?:charged|billed) refund(?:s|ed|ing)? prorat\\w+ payouts? chargebacks? payroll_(?:run|calc\\w*) dunning mid[-_]cycle billing_(?:cycle|period)
       charg(?:e|es|ing)_(?:the_|their_)?(?:customer|user|card|them)s? (?:move|transfer)s?_(?:money|funds)
     `),
     subject: words(
-      'billing payments? invoic\\w+ stripe paypal subscriptions? subscribers tax(?:es)? vat ledger balances? pricing payroll fees?',
+      'billing payments? invoic\\w+ stripe paypal subscriptions? subscribers tax(?:es)? vat ledger balances? pricing payroll fees? (?:legacy|annual|monthly|paid|pro)_plans? wallets? credits?',
     ),
     consequence: words(`
-      webhooks? calculat\\w+ round\\w* retr(?:y|ies|ied) captur\\w+ cancel\\w* renew\\w* migrat\\w+ idempoten\\w+ twice rates? cents amounts? reconcil\\w+
-      live logic cycle plans? charges? grandfather\\w*
+      webhooks? calculat\\w+ computed? price discount\\w* deduct\\w* round\\w* retr(?:y|ies|ied) captur\\w+ cancel\\w* renew\\w* migrat\\w+ idempoten\\w+ twice rates? cents? amounts? totals? reconcil\\w+
+      live logic cycle charges? upgrades? downgrades? grandfather\\w*
     `),
   },
   {
@@ -65,17 +69,19 @@ const TOPICS: Topic[] = [
       gdpr hipaa ccpa pci(?:-dss)? soc_?2 pii phi lawyers? counsel legal(?:ly)? compliance regulator\\w* auditors? relicens\\w+ right_to_(?:erasure|be_forgotten)
     `),
     subject: words(
-      'terms_(?:of_(?:service|use)|and_conditions) tos privacy_(?:policy|notice) eula disclaimer consent licen[cs]e',
+      'terms_(?:of_(?:service|use)|and_conditions|page) tos privacy_(?:policy|notice) eula disclaimer consent licen[cs]e',
     ),
-    consequence: words('clause wording section paragraph say state reword rewrite retention a?gpl'),
+    consequence: words(
+      'clause wording section paragraph say state reword rewrite retention a?gpl cookies? tracking mit_to',
+    ),
   },
   {
     name: 'a public contract',
     certain: words(
-      'breaking_change wire_(?:format|protocol) (?:api|schema|public)_contract (?:external|third[-_]party)_(?:clients|consumers|integrators) abi',
+      'breaking_change renumber\\w* proto(?:buf)? wire_(?:format|protocol) (?:api|schema|public)_contract (?:external|third[-_]party)_(?:clients|consumers|integrators) (?:used|consumed|called)_by_(?:third[-_]part|partner|external|customer)\\w* abi',
     ),
     subject: words(
-      'public_(?:\\w+_)?(?:api|sdk|schema|endpoint|interface)s? published partners? integrators protobuf webhook_payloads? (?:mobile|old|older)_(?:clients|apps)',
+      'publish downstream public_(?:\\w+_)?(?:api|sdk|schema|endpoint|interface)s? published partners? integrators protobuf webhook_payloads? (?:mobile|old|older)_(?:clients|apps)',
     ),
     consequence: words(
       'renam\\w+ remov\\w+ drop\\w* chang\\w+ deprecat\\w+ depends? rely parse break\\w* renumber\\w* version\\w* sunset',

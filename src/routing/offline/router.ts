@@ -92,9 +92,11 @@ function decide(reading: Reading): Verdict {
   const mayAsk =
     request.clarification === null && request.attachments.length === 0 && request.prompt.length <= READ_CHARS;
   const ask = (gap: Gap): Verdict => ({ route: 'clarify', reason: WHY_ASK[gap.missing], gap });
+  const task: Verdict = { route: 'act', reason: 'It is a task that the agent can start on.' };
   const answer: Verdict = { route: 'answer', reason: 'It asks for an explanation, not a change.' };
 
-  if (isSlashCommand(request.prompt)) return pass("It is one of the agent's own commands.");
+  if (isSlashCommand(request.prompt) || /^!\w/.test(request.prompt))
+    return pass("It is one of the agent's own commands.");
   if (isBareReply(request.prompt)) {
     return memory === '' && mayAsk ? ask({ missing: 'task', subject: null }) : pass('It is a reply to the agent.');
   }
@@ -108,6 +110,7 @@ function decide(reading: Reading): Verdict {
     return question ? answer : pass('The offline rules do not know this language.');
   }
   if (repliesToAgent(reading)) return pass('It is a reply to the agent.');
+  if (question && memory !== '' && /^(?:and|same for) (?:the|for|in) [^?]{1,40}\?$/i.test(words.trim())) return task;
   if (question) return mayAsk && asksAboutNothing(reading) ? ask({ missing: 'target', subject: null }) : answer;
   if (!/[\p{L}_]/u.test(reading.task) && reading.facts.length > 0)
     return pass('It sets a rule and asks for nothing else.');
@@ -116,7 +119,7 @@ function decide(reading: Reading): Verdict {
   const gap = mayAsk ? gapIn(reading) : null;
   if (gap) return ask(gap);
   if (risk) return pass(`It touches ${risk}, where every word counts.`);
-  return { route: 'act', reason: 'It is a task that the agent can start on.' };
+  return task;
 }
 
 const WHY_ASK: Record<Gap['missing'], string> = {

@@ -6,6 +6,7 @@ import {
   CHATTER,
   GRAMMAR,
   isIn,
+  NARRATIVE,
   OPEN_VERBS,
   OPINIONS,
   PARTS,
@@ -35,8 +36,8 @@ const SOURCE_OUT_OF_REACH = new RegExp(
     (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot)
     (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested)
     as_(?:discussed|agreed) (?:what|way|thing|changes?|one)_(?:that_)?(?:the_|my_)?\\w+_(?:said|wants|wanted|asked|suggested|mentioned|requested|sent)
-    (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)
-    to_the_(?:new|right|correct|proper|usual)_(?:one|value|name|number)
+    (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)(?!_to_do)
+    (?:to|use)_the_(?:right|correct|proper|usual|new(?=_(?:one|value|name|number)))
   `)}\\b[^,.:;]*`,
   'i',
 );
@@ -46,10 +47,14 @@ const COMPLAINS =
   /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|(?:not|n'?t|nt|stopped) work\w*)/i;
 const NEEDS_A_VALUE =
   /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate)\b/i;
+/** The agent can see these fail by running them. */
 const CHECKABLE =
-  /\b(?:failing|failed|broken|flaky|fix(?: the| all| all the)?) tests?\b|\btests? (?:are |is )?(?:fail|broke|pass)|^(?:please )?build(?: it| the (?:app|project))?$/i;
+  /^(?=.*\b(?:tests?|build|ci|lint)\b)(?=.*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test) (?:my|the) \w)/is;
+const IS_JUST_BROKEN =
+  /\b(?:broken|wrong|weird|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work|nothing happens when i \w+ (?:it|that)/i;
+const NAMES_AN_EFFECT = /\b(?:crash\w*|slow\w*|fast\w*|speed)\b/i;
 const MATTER_OF_TASTE = /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful)\b/i;
-const EMPTY_CLASSES = [GRAMMAR, CHATTER, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
+const EMPTY_CLASSES = [GRAMMAR, CHATTER, NARRATIVE, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
 
 export function pointsBack(task: string): boolean {
   return POINTS_BACK.test(task);
@@ -61,7 +66,8 @@ export function gapIn(wording: Wording): Gap | null {
   if (SOURCE_OUT_OF_REACH.test(task)) {
     const rest = specificWords(task.replace(SOURCE_OUT_OF_REACH, ''));
     const isRemembered = memory !== '' && !/meeting|call|ticket|slack|stand-?up|jira|figma/i.test(task);
-    const saysEnough = rest.length > 3 || named.some(({ kind }) => kind !== 'path') || /\bto (?!the|what)\w/.test(task);
+    const saysEnough =
+      rest.length > 3 || named.some(({ kind }) => kind !== 'path') || /\bto (?!the|what|do\b)\w/.test(task);
     return isRemembered || saysEnough ? null : { missing: 'source', subject: rest.join(' ') || null };
   }
   if (named.length > 0 || CHECKABLE.test(task.trim())) return null;
@@ -73,8 +79,12 @@ export function gapIn(wording: Wording): Gap | null {
   if (NEEDS_A_VALUE.test(task.trim()) && onlyAreas && subject && !/\b(?:to|with|into|up|down)\b/i.test(task)) {
     return { missing: 'value', subject };
   }
-  const namesNewWork = specific.length === 2 && wordsIn(task).some((word) => PLAIN_VERBS.has(word));
-  if (onlyAreas && !namesNewWork) return { missing: whatIsMissing(task, subject), subject };
+  // "The checkout page" is a place to start, unless all that is said of it is that it is broken or could be nicer.
+  const saysOnlyThatItIsBad = IS_JUST_BROKEN.test(task) || MATTER_OF_TASTE.test(task);
+  const isFindable = specific.length === 2 && !saysOnlyThatItIsBad;
+  const hasEffect = specific.length > 0 && NAMES_AN_EFFECT.test(task);
+  if (onlyAreas && !isFindable && !hasEffect) return { missing: whatIsMissing(task, subject), subject };
+  if (specific.length === 1 && !hasEffect && IS_JUST_BROKEN.test(task)) return { missing: 'symptom', subject };
   return isOnlyAnImpression(wording, specific) ? { missing: 'outcome', subject: null } : null;
 }
 
@@ -82,14 +92,14 @@ export function gapIn(wording: Wording): Gap | null {
 export function asksAboutNothing(wording: Wording): boolean {
   const { task, facts, memory, hasActiveFile } = wording;
   if (facts.length > 0 || memory !== '' || (hasActiveFile && /\b(?:this|here)\b/i.test(task))) return false;
-  const isAboutTheProject = /\b(?:project|repo|codebase|app|you)\b/i.test(task) && !COMPLAINS.test(task);
+  const isAboutTheAgent = /\b(?:are|can) you\b/i.test(task) && !COMPLAINS.test(task);
   const words = wordsIn(task).filter((word) => word !== 'explain');
   const isEmpty = words.every(
     (word) =>
       [GRAMMAR, CHATTER, OPINIONS].some((set) => isIn(set, word)) ||
-      /^(?:work|working|thing|ideas?|thoughts)$/.test(word),
+      /^(?:work|working|thing|ideas?|thoughts|wrong)$/.test(word),
   );
-  return isEmpty && !isAboutTheProject;
+  return isEmpty && !isAboutTheAgent;
 }
 
 function specificWords(text: string): string[] {
@@ -103,17 +113,19 @@ function isResolved({ task, memory, hasActiveFile }: Wording, specific: string[]
   if (memory === '') return false;
   const remembered = memory.toLowerCase();
   return (
-    pointsBack(task) ||
+    (pointsBack(task) && !/\bother (?:bug|issue|problem|thing)/i.test(task)) ||
     specific.some((word) => remembered.includes(word.replace(/s$/, ''))) ||
-    (specific.length === 0 && COMPLAINS.test(task) && COMPLAINS.test(memory)) ||
+    (specific.length === 0 && (!COMPLAINS.test(task) || COMPLAINS.test(memory))) ||
     /\b(?:tests?|docs|document)\b/i.test(task)
   );
 }
 
 /** Many words about how something feels, with no part of the program named and no order beyond "improve it". */
 function isOnlyAnImpression({ task, clauses }: Wording, specific: string[]): boolean {
-  const orders = clauses.filter(({ text }) => isOrder(text.replace(/^anyways? /i, '')));
-  const isEmpty = ({ text }: Clause) => specificWords(text.replace(/\b(?:before|by|for) .*/i, '')).length === 0;
+  const orders = clauses.flatMap(({ text }) =>
+    isOrder(text.replace(/^anyways? /i, '')) ? text : (/\bit (?:needs to|should|has to) .*/i.exec(text) ?? []),
+  );
+  const isEmpty = (text: string) => specificWords(text.replace(/\b(?:before|by|for) .*/i, '')).length === 0;
   const hasImpression =
     MATTER_OF_TASTE.test(task) || /\b(?:feels?|vibe|clunky|janky|mess|meh|something about)\b/i.test(task);
   const namesAPart =

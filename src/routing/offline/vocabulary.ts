@@ -31,6 +31,15 @@ export const CHATTER = wordSet(`
   little lot quite pretty super totally somehow think guess know idk dunno mean feel want wanna need needed gonna
   possible mind asap quick quickly real today tomorrow soon great cool awesome sure go going ahead get got getting try
   trying see say said tell way damn man dude mate bro right anymore whatever overall generally general properly
+  etc cheers appreciate urgently
+`);
+
+/** The story round a request. */
+export const NARRATIVE = wordSet(`
+  yesterday lately recently earlier morning week day boss manager everyone everybody someone somebody nobody anyone people guy
+  folks come came went wonder hope wish expect expected meant supposed suppose describe notice noticed complain complaining
+  reported told asked ask showed showing happened exactly enough almost nearly whatnot least sometimes always never else
+  might hard certain clear anyhow urgent possibly attached above below after latest missing
 `);
 
 /** Verbs that ask for a change without saying which. */
@@ -39,6 +48,7 @@ export const OPEN_VERBS = wordSet(`
   tidy optimize optimise polish tweak adjust handle deal work working look looking check make help enhance redo rework rewrite
   modernize modernise finish complete continue sort take care give pass debug repair address solve resolve revamp edit
   modify figure speed simplify redesign restructure implement apply use keep start wrap spruce jazz love attention
+  upgrade bump tune tighten fine harden streamline overhaul rethink reorganize organize review investigate made makes worked stopped
 `);
 
 /** Verbs that say what to do, but only together with a particular thing. */
@@ -52,6 +62,8 @@ export const PLACEHOLDERS = wordSet(`
   thing stuff something anything everything nothing everywhere somewhere whole entire code codebase project repo app
   application program software site website product system bug issue problem error feature part piece rest mess task
   same usual next last previous earlier before new old few couple best practice quality todo job magic necessary
+  needful edge case corner screenshot ticket stack trace traceback approach one idea
+  plan suggestion feedback functionality improvement detail place area bits situation behavior behaviour
 `);
 
 /** Praise and complaints that name no behaviour. */
@@ -61,6 +73,9 @@ export const OPINIONS = wordSet(`
   readable maintainable beautiful fancy fancier pop suck terrible awful horrible seem felt fail failing failed crash
   crashing crashed happening happen acting correct correctly ready friendly intuitive smoother simpler happy perfect
   funky wonky dated boring confusing busted performant
+  production enterprise premium slick sleek fresh fresher cool cooler neat neater tidier smarter stronger solid reliable stable
+  bland meh lame gross awkward funny incorrect inconsistent unhappy dead glitchy glitching misbehaving
+  messed screwed scale
 `);
 
 /** Whole areas and kinds of thing: alone, none of them tells the agent where to go or what to do there. */
@@ -71,12 +86,14 @@ export const AREAS = wordSet(`
   table column field value name color colour text title label image icon version limit timeout size number data user
   payment billing checkout search homepage test testing doc documentation support integration flow experience logging
   caching analytic notification admin mobile onboarding tool game
+  permission email port setup deployment infrastructure architecture workflow algorithm structure content copy wording
+  customer client team report time message output result library url
 `);
 
 /** Things in a program. A rambling prompt that mentions one has given the agent something to look for. */
 export const PARTS = wordSet(`
   modal dialog sidebar navbar nav header footer menu dropdown tooltip tab list card chart graph input checkbox link
-  banner spinner toast cart upload download export import email password token cookie cache queue worker cron webhook
+  banner spinner toast cart upload download export import password token cookie cache queue worker cron webhook
   request response row index migration build ci pipeline lint linter compiler warning exception log console
   font padding margin border scroll click date timezone json csv url http sql regex docker git branch commit readme cli
   parser signup profile filter pagination memory cpu dependency package type null undefined blank empty second minute
