@@ -24,7 +24,17 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value));
+  print(escapeControls(JSON.stringify(value)));
+}
+
+/** JSON.stringify leaves DEL and the C1 controls as they are, and some terminals obey them. */
+export function escapeControls(json: string): string {
+  return json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
+/** A result keeps every byte for a pipe or a file. */
+export function printText(text: string): void {
+  print(process.stdout.isTTY ? inert(text) : text);
 }
 
 export function progress(text: string, style?: Style): void {

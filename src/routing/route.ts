@@ -65,17 +65,21 @@ export function passThrough(request: RouteRequest, reason: string): Decision {
 
 /** The prompt, and the answer to our question if there was one. */
 function typedText({ prompt, clarification }: RouteRequest): string {
-  if (prompt.trim() === '') throw new Error('The prompt is empty. Say what the agent should do.');
   const answer = clarification?.answer.trim();
   // "Yes" or "the second" means nothing without its question.
   const topic = answer && isBareReply(answer) ? ` (asked "${clarification?.question}")` : '';
   const typed = answer ? `${prompt}\n\nClarification${topic}: ${answer}` : prompt;
-  if (Buffer.byteLength(typed) > MAX_PROMPT_BYTES) {
+  assertSendable(typed);
+  return typed;
+}
+
+export function assertSendable(prompt: string): void {
+  if (prompt.trim() === '') throw new Error('The prompt is empty. Say what the agent should do.');
+  if (Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
     throw new Error(
       `The prompt is over the limit of ${MAX_PROMPT_BYTES / 2 ** 20} MB. Save the long part in a file and name that file instead.`,
     );
   }
-  return typed;
 }
 
 function withAnswer(task: string, request: RouteRequest): string {

@@ -42,6 +42,20 @@ export function readSharedSettings(stateFolder: string, env: Environment): Share
   return settings;
 }
 
+/** A file that cannot be read may have switched the log off, so then nothing is logged. */
+export function settingsOrCautious(
+  stateFolder: string,
+  env: Environment,
+  warn: (message: string) => void,
+): SharedSettings {
+  try {
+    return readSharedSettings(stateFolder, env);
+  } catch (error) {
+    warn(`${messageOf(error)} Until then nothing is logged.`);
+    return { ...DEFAULT_SHARED_SETTINGS, telemetry: false };
+  }
+}
+
 // Checked against the defaults' types and not with zod, which the hook has no time to load.
 function readFile(folder: string): Partial<SharedSettings> {
   const path = join(folder, SHARED_SETTINGS_FILE);

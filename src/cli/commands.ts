@@ -1,0 +1,145 @@
+// The whole command line. Each command loads its own code when it runs, so that start-up stays quick.
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import { NormalizerName } from '../routing/decision';
+import { MemoryMode } from '../session/memory';
+import { pilotFor } from './workspace';
+
+const EXAMPLES = `
+Examples:
+  prpt "Fix the failing auth test. Do not touch migrations."
+  prpt --tool codex --tool-arg=-s --tool-arg=workspace-write add a health check
+  prpt --dry-run --show-spec "make the importer faster"
+  npm test 2>&1 | prpt "Fix this failure:" -
+  prpt --auto --verify --json "Update the date library" > receipt.json
+
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a clarifying question awaits an answer.`;
+
+export function turnCommand(): Command {
+  return withNormalizer(inFolder('prpt', 'Route a prompt, run Claude Code or Codex on it, and print a receipt.'))
+    .usage('[options] <prompt>\n       prpt <command> [options]')
+    .argument('[prompt...]', 'the task; standard input is read when there is none, or in place of a lone "-"')
+    .addOption(toolOption('the agent (default: the first on PATH)'))
+    .option('--tool-arg <arg>', 'an argument for the agent; repeat it for more', collect, [])
+    .addOption(
+      new Option('--memory <mode>', 'how earlier turns are carried').choices(MemoryMode.options).default('auto'),
+    )
+    .option('--dry-run', 'show the decision; launch and store nothing')
+    .option('--show-spec', 'print the ExecutionSpec')
+    .option('--pass-through', 'forward the prompt as it is')
+    .option('--let-slm-answer', 'let the small model answer a question itself')
+    .option('--auto', 'never ask a clarifying question')
+    .option('--verify', "run the project's tests after a turn that changed files")
+    .option('--verify-command <command>', 'the test command; implies --verify (default: detected)')
+    .option('--verify-retries <n>', 'how often a failure goes back to the agent', atLeast(0), 1)
+    .option('--verify-timeout <seconds>', 'how long the tests may run', atLeast(1), 300)
+    .option('--json', 'print one JSON object')
+    .version(version)
+    .addHelpText('after', () => `\nCommands:\n${commandList()}\n${EXAMPLES}`)
+    .action(async (words, options) => (await import('./turn')).turn(words, options));
+}
+
+export function subcommands(): Command[] {
+  const sessions = () => import('./sessions');
+  const setup = () => import('./setup');
+  const to = ['--to <file>', 'where to write (default: handoff.md in the project root)'] as const;
+  const last = ['--last <n>', 'only the latest turns', atLeast(1)] as const;
+  const json = ['--json', 'print one JSON object'] as const;
+  const global = ['--global', 'for every project of this user'] as const;
+  return [
+    withNormalizer(inFolder('route', 'Route JSON lines from standard input, one decision a line')).action(
+      async (options) => (await import('./route')).routeLines(options),
+    ),
+    command('compress', 'Compress shell output from standard input')
+      .option('--command <command>', 'the command that printed it', '')
+      .option('--exit-code <n>', 'how that command ended', atLeast(Number.MIN_SAFE_INTEGER))
+      .action(async (options) => (await import('./compress')).compressInput(options)),
+    inFolder('stats', 'Show routes, tokens and costs from the local log')
+      .option(...last)
+      .option(...json)
+      .option('--clear', 'delete the log and the saved outputs')
+      .action(async (options) => (await import('./stats')).showStats({ ...options, ...pilotFor(options) })),
+    withNormalizer(inFolder('replay', 'Show what recorded prompts and outputs would give now'))
+      .option(...last)
+      .option(...json)
+      .option('--yes', 'spend on a model without asking')
+      .action(async (options) => {
+        const pilot = pilotFor(options);
+        const normalizer = await (await import('./normalizer')).normalizerFor(options);
+        process.exitCode = await (await import('./replay')).runReplay({ ...options, ...pilot, normalizer });
+      }),
+    inFolder('new-session', 'Forget the turns and the standing constraints').action(async (options) =>
+      (await sessions()).newSessionCommand(options),
+    ),
+    withNormalizer(inFolder('checkpoint', 'Write the session to handoff.md'))
+      .option(...to)
+      .option('--clear', 'start a new session afterwards')
+      .action(async (options) => (await sessions()).checkpointCommand(options)),
+    inFolder('bootstrap', 'Start a session from handoff.md')
+      .option('--from <file>', 'what to read (default: handoff.md in the project root)')
+      .option('--append', 'add to the current session')
+      .option(...json)
+      .action(async (options) => (await sessions()).bootstrapCommand(options)),
+    withNormalizer(inFolder('restart', 'Checkpoint, then continue from the handoff in a fresh thread'))
+      .option(...to)
+      .action(async (options) => (await sessions()).restartCommand(options)),
+    inFolder('install-hook', 'Install the hook that compresses shell output')
+      .addOption(toolOption('the agent (default: each one on PATH)'))
+      .option(...global)
+      .action(async (options) => (await setup()).installHook(options)),
+    inFolder('uninstall-hook', 'Remove that hook')
+      .addOption(toolOption('the agent (default: both)'))
+      .option(...global)
+      .action(async (options) => (await setup()).uninstallHook(options)),
+    withNormalizer(inFolder('doctor', 'Check the agents, the small model, the hooks and the state folder'))
+      .addOption(toolOption('the agent that must work (default: the first on PATH)'))
+      .option(...json)
+      .action(async (options) => (await setup()).doctor(options)),
+    withNormalizer(inFolder('setup', 'Run those checks and offer the fixes'))
+      .addOption(toolOption('the agent that must work (default: the first on PATH)'))
+      .option('--yes', 'apply the fixes without asking')
+      .action(async (options) => (await setup()).setup(options)),
+  ];
+}
+
+function command(name: string, description: string): Command {
+  return new Command(name)
+    .description(description)
+    .configureHelp({ commandUsage: (own) => `${name === 'prpt' ? '' : 'prpt '}${name} ${own.usage()}` })
+    .showHelpAfterError('Add --help for the options. A prompt that holds a dash goes in quotes, or after "--".')
+    .exitOverride();
+}
+
+function inFolder(name: string, description: string): Command {
+  return command(name, description).option('--cwd <folder>', 'the folder to work in');
+}
+
+function withNormalizer(base: Command): Command {
+  return base
+    .addOption(new Option('--normalizer <name>', 'what routes prompts').choices(NormalizerName.options).default('slm'))
+    .option('--model <id>', "the small model's id")
+    .option('--base-url <url>', "the small model's endpoint, such as a local server")
+    .option('--timeout <seconds>', 'how long to wait for the small model', atLeast(1));
+}
+
+function toolOption(description: string): Option {
+  return new Option('--tool <name>', description).choices(['auto', 'claude-code', 'claude', 'codex']);
+}
+
+function commandList(): string {
+  const rows = subcommands().map((each) => [each.name(), each.description()]);
+  return [['preview', 'The same as --dry-run'], ...rows]
+    .map(([name, text]) => `  ${name?.padEnd(16)}${text}`)
+    .join('\n');
+}
+
+function collect(value: string, earlier: string[]): string[] {
+  return [...earlier, value];
+}
+
+function atLeast(least: number): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number${least < 0 ? '' : ` of at least ${least}`}.`);
+  };
+}

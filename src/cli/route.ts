@@ -1,0 +1,51 @@
+// `prpt route`: decisions for a script. Nothing is launched or stored.
+import { createInterface } from 'node:readline';
+import * as z from 'zod';
+import { routePrompt } from '../routing/route';
+import { contextForHistory } from '../session/context';
+import { messageOf } from '../workspace/errors';
+import { indexFiles } from '../workspace/file-index';
+import { isSwitchedOn, projectRoot } from '../workspace/state-folder';
+import { type NormalizerOptions, normalizerFor } from './normalizer';
+import { EXIT, printJson, progress } from './output';
+import { workingFolder } from './workspace';
+
+const Line = z.object({ prompt: z.string(), history: z.array(z.string()).nullish() });
+
+/** A line that cannot be routed gives `{"error"}`, so that the output stays in step with the input. */
+export async function routeLines(options: NormalizerOptions): Promise<void> {
+  const { env } = process;
+  const folder = projectRoot(workingFolder(options), env);
+  const [normalizer, files] = await Promise.all([normalizerFor(options), indexFiles(folder, env)]);
+  const routing = { normalizer, folder, files, env, signal: new AbortController().signal };
+  const common = {
+    clarification: null,
+    attachments: [],
+    lastMessage: null,
+    standingConstraints: [],
+    activeFile: null,
+    autonomous: isSwitchedOn(env.PROMPTPILOT_AUTONOMOUS),
+    letSlmAnswer: isSwitchedOn(env.PROMPTPILOT_LET_SLM_ANSWER),
+  };
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++;
+    if (line.trim() === '') continue;
+    try {
+      const { prompt, history } = parseLine(line);
+      const decision = await routePrompt({ ...common, prompt, history: history ?? [] }, routing);
+      printJson({ ...decision, context: decision.forward === null ? null : contextForHistory(history ?? []) });
+    } catch (cause) {
+      const error = `Line ${number}: ${messageOf(cause)}`;
+      printJson({ error });
+      progress(error, 'red');
+      process.exitCode = EXIT.failed;
+    }
+  }
+}
+
+function parseLine(line: string): z.infer<typeof Line> {
+  const parsed = Line.safeParse(JSON.parse(line.trim()));
+  if (!parsed.success) throw new Error('Expected {"prompt": "…", "history": ["…"]}, where history is optional.');
+  return parsed.data;
+}

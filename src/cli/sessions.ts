@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { bootstrap, type CheckpointOptions, checkpoint, newSession, restart } from '../pilot/handoff';
+import type { SessionReport } from '../pilot/handoff-report';
+import { type NormalizerOptions, normalizerFor } from './normalizer';
+import { interruption, printJson, printText, warn } from './output';
+import { type FolderOptions, pilotFor, workingFolder } from './workspace';
+
+type WriteOptions = NormalizerOptions & { to?: string };
+
+export async function newSessionCommand(options: FolderOptions): Promise<void> {
+  printText(describe(await newSession(pilotFor(options))));
+}
+
+export async function checkpointCommand(options: WriteOptions & { clear?: boolean }): Promise<void> {
+  printText(describe(await checkpoint({ ...(await writing(options)), clear: options.clear })));
+}
+
+export async function restartCommand(options: WriteOptions): Promise<void> {
+  printText(describe(await restart(await writing(options))));
+}
+
+export async function bootstrapCommand(
+  options: FolderOptions & { from?: string; append?: boolean; json?: boolean },
+): Promise<void> {
+  const from = fromWorkingFolder(options.from, options);
+  const report = await bootstrap({ ...pilotFor(options), from, append: options.append });
+  if (!options.json) return printText(describe(report));
+  printJson({ ...report.handoff, missing: report.missing });
+  if (report.missing.length > 0) warn(`Missing from the handoff: ${report.missing.join(', ')}.`);
+}
+
+async function writing(options: WriteOptions): Promise<CheckpointOptions> {
+  const { transport, timeoutSeconds } = await normalizerFor(options);
+  const to = fromWorkingFolder(options.to, options);
+  return { ...pilotFor(options), transport, timeoutSeconds, signal: interruption(), to };
+}
+
+function fromWorkingFolder(path: string | undefined, options: FolderOptions): string | undefined {
+  return path && resolve(workingFolder(options), path);
+}
+
+function describe({ title, lines, kept, leftBehind }: SessionReport): string {
+  const list = (heading: string, items: string[]): string[] =>
+    items.length > 0 ? [`${heading}:`, ...items.map((item) => `  ${item}`)] : [];
+  return [`${title}.`, ...lines, ...list('Kept', kept), ...list('Left behind', leftBehind)].join('\n');
+}

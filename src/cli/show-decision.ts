@@ -1,0 +1,38 @@
+import { estimateTokens } from '../models/tokens';
+import { type Plan, promptTokens } from '../pilot/plan';
+import type { Decision } from '../routing/decision';
+import { carriedTurns, sessionAdvice } from '../session/memory';
+import type { Session } from '../session/session';
+import { count, joined, plural, signed } from '../telemetry/wording';
+import { progress, warn } from './output';
+
+export function showSession(session: Session): void {
+  const { constraints, handoff } = session;
+  const standing = constraints.length > 0 && plural(constraints.length, 'standing constraint');
+  progress(
+    `Memory: ${joined(`${plural(carriedTurns(session).length, 'turn')} carried`, standing, handoff && 'a handoff')}`,
+    'dim',
+  );
+  const advice = sessionAdvice(session, new Date());
+  if (advice) warn(`${advice.message} (prpt ${advice.action})`);
+}
+
+export function showDecision(plan: Plan, context: string | null, { showSpec }: { showSpec?: boolean }): void {
+  const { route, reason, failure, corrections, spec, forward } = plan.decision;
+  progress(`Route: ${route}. ${reason}`, failure ? 'yellow' : 'cyan');
+  for (const correction of corrections) warn(`Guard: ${correction}`);
+  if (forward !== null) {
+    const { typed, forwarded } = promptTokens(plan);
+    const prompt = `~${count(typed)} typed, ~${count(forwarded)} forwarded (${signed(forwarded - typed)})`;
+    progress(`Tokens: ${joined(prompt, context && `~${count(estimateTokens(context))} of memory`)}`, 'dim');
+  }
+  if (showSpec) progress(JSON.stringify(spec, null, 2));
+}
+
+export function questionText({ question, options }: Decision): string {
+  return [question, ...options.map((option, index) => `  ${index + 1}. ${option}`)].join('\n');
+}
+
+export function decisionJson({ decision }: Plan, context: string | null): Decision & { context: string | null } {
+  return { ...decision, context };
+}

@@ -1,0 +1,39 @@
+import { realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AgentId } from '../agents/turn';
+import type { Pilot } from '../pilot/pilot';
+import { emptySession, Session } from '../session/session';
+import { jsonStore } from '../workspace/json-store';
+import { settingsOrCautious } from '../workspace/shared-settings';
+import { projectRoot, stateFolder } from '../workspace/state-folder';
+import { UsageError, warn } from './output';
+
+export interface FolderOptions {
+  cwd?: string;
+}
+
+export interface ToolOptions {
+  tool?: 'auto' | 'claude-code' | 'claude' | 'codex';
+}
+
+export function workingFolder({ cwd = '.' }: FolderOptions): string {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`--cwd: ${cwd} is not a folder.`);
+  return realpathSync(cwd);
+}
+
+/** A project has one session, whichever of its folders `prpt` runs in. */
+export function pilotFor(options: FolderOptions): Pilot {
+  const { env } = process;
+  const folder = projectRoot(workingFolder(options), env);
+  const state = stateFolder(folder, env);
+  const store = jsonStore({ path: join(state, 'session.json'), schema: Session, empty: emptySession, warn });
+  return { folder, stateFolder: state, env, store, settings: settingsOrCautious(state, env, warn) };
+}
+
+export function chosenAgent({ tool = 'auto' }: ToolOptions): AgentId | null {
+  if (tool === 'auto') return null;
+  return tool === 'codex' ? 'codex' : 'claude';
+}
+
+/** The hook runs on the Node that runs `prpt`, and its script is built beside this one. */
+export const HOOK_RUNTIME = { nodePath: process.execPath, hookScript: join(__dirname, 'hook.cjs') };

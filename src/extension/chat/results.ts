@@ -1,0 +1,45 @@
+// How a turn's progress and result read on its card.
+import type { OpenTurn } from '../../pilot/open-turn';
+import type { Plan } from '../../pilot/plan';
+import type { TurnResult } from '../../pilot/turn';
+import { NO_REPOSITORY } from '../../workspace/snapshot';
+import type { Problem, TurnCard } from '../chat-cards';
+import { problem } from '../problems';
+
+export function routingProblems({ decision: { failure } }: Plan): Problem[] {
+  if (!failure) return [];
+  const message = 'The small model was not used for this prompt.';
+  return [
+    /\bkey\b/i.test(failure)
+      ? problem(message, 'setApiKey', 'openSettings')
+      : problem(message, 'runDoctor', 'openSettings'),
+  ];
+}
+
+export function whileRunning({ context, retired, notes }: OpenTurn): Partial<TurnCard> {
+  return { phase: 'running', context, notes, retired: retired.map((text) => ({ id: text, text })) };
+}
+
+export function whenEnded(result: TurnResult, savedByUser: ReadonlySet<string>): Partial<TurnCard> {
+  const { turn, outcome, changes, verify, warnings, brokenConstraints, receiptLines } = result;
+  const problems = [
+    ...(outcome.status === 'failed'
+      ? [problem(outcome.error ?? 'The agent failed.', 'retry', 'showTerminal', 'runDoctor')]
+      : []),
+    ...(verify?.status === 'failed'
+      ? [problem(`The tests fail: ${verify.command}. ${verify.detail}`, 'showTelemetry')]
+      : []),
+    ...routingProblems(turn.plan),
+    ...warnings.map((warning) => problem(warning, warning === NO_REPOSITORY ? 'initGit' : 'runDoctor')),
+  ];
+  return {
+    ...whileRunning(turn),
+    phase: outcome.status,
+    lastMessage: outcome.lastMessage,
+    files: changes?.files.map((file) => ({ ...file, savedByUser: savedByUser.has(file.path) })) ?? null,
+    snapshots: changes && { before: changes.before, after: changes.after },
+    brokenConstraints,
+    problems,
+    receipt: receiptLines,
+  };
+}

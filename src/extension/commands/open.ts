@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { fileInSnapshot } from '../../workspace/snapshot';
+import { type Place, pilotOf } from '../chat/place';
+import { showDiff } from '../diff-view';
+import { logError } from '../log';
+
+export async function openFile({ uri }: Place, path: string): Promise<void> {
+  const file = vscode.Uri.file(resolve(uri?.fsPath ?? '', path));
+  const type = await vscode.workspace.fs.stat(file).then(
+    ({ type }) => type,
+    () => null,
+  );
+  if (type === null) void vscode.window.showInformationMessage('That file does not exist.');
+  else
+    await vscode.commands.executeCommand(type & vscode.FileType.Directory ? 'revealInExplorer' : 'vscode.open', file);
+}
+
+/** The file as it was before and after one turn, whatever has happened to it since. */
+export async function openChange(place: Place, cardId: string, path: string): Promise<void> {
+  const card = place.history.turn(cardId)?.card;
+  const change = card?.files?.find((file) => file.path === path)?.change;
+  if (!card?.snapshots || !change) return openFile(place, path);
+  const pilot = pilotOf(place);
+  try {
+    const before = change === 'added' ? '' : await fileInSnapshot(pilot, card.snapshots.before, path);
+    const after = change === 'deleted' ? '' : await fileInSnapshot(pilot, card.snapshots.after, path);
+    await showDiff(`${path} (this turn)`, { name: path, text: before }, { name: path, text: after });
+  } catch (error) {
+    logError(error);
+    void vscode.window.showInformationMessage(
+      "That turn's snapshot is no longer kept, so the file opens as it is now.",
+    );
+    await openFile(place, path);
+  }
+}
+
+export async function openLink(url: string): Promise<void> {
+  if (/^https?:\/\//i.test(url)) await vscode.env.openExternal(vscode.Uri.parse(url, true));
+}

@@ -1,0 +1,17 @@
+import { pilotOf } from '../chat/place';
+import { sharedSettings } from '../shared-settings';
+import type { Sidebar } from '../sidebar';
+
+export async function openTelemetry(sidebar: Sidebar, turnId: string | null = null): Promise<void> {
+  const { folder, stateFolder, env } = pilotOf((await sidebar.current()).place);
+  const { showTelemetry } = await import('../telemetry-panel');
+  showTelemetry({
+    extensionUri: sidebar.context.extensionUri,
+    folder,
+    stateFolder,
+    env,
+    settings: () => sharedSettings(stateFolder),
+    normalizerFor: sidebar.normalizers.find,
+    turnId,
+  });
+}

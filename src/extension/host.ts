@@ -1,0 +1,57 @@
+// The working extension. It is loaded when the view or a command is first used.
+import * as vscode from 'vscode';
+import { addDiagnostic, addSelection } from './commands/attach';
+import { openTelemetry } from './commands/telemetry';
+import { registerDiffView } from './diff-view';
+import { log, logError } from './log';
+import { Sidebar } from './sidebar';
+import { exportSettings, tidyUp } from './upkeep';
+import { handleViewMessage } from './view-messages';
+
+export interface Host {
+  resolveView(view: vscode.WebviewView): void;
+  runCommand(name: string, args: unknown[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+const sessions = () => import('./commands/sessions');
+const setup = () => import('./commands/setup');
+
+const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<void>> = {
+  restartSession: async (sidebar) => (await sessions()).restartSession(sidebar),
+  newSession: async (sidebar) => (await sessions()).startNewSession(sidebar),
+  checkpoint: async (sidebar) => (await sessions()).writeCheckpoint(sidebar),
+  bootstrapFromHandoff: async (sidebar) => (await sessions()).bootstrapFromHandoff(sidebar),
+  showTelemetry: (sidebar) => openTelemetry(sidebar),
+  installHooks: async (sidebar) => (await setup()).installHooksHere(sidebar),
+  removeHooks: async (sidebar) => (await setup()).removeHooksHere(sidebar),
+  setApiKey: async (sidebar) => (await setup()).setApiKey(sidebar),
+  runDoctor: async (sidebar) => (await setup()).showDoctor(sidebar),
+  switchAgent: async () => (await setup()).switchAgent(),
+  focusPrompt: (sidebar) => sidebar.reveal({ type: 'focus' }),
+  addSelectionToPrompt: addSelection,
+  addDiagnosticToPrompt: addDiagnostic,
+};
+
+export function startHost(context: vscode.ExtensionContext): Host {
+  const sidebar = new Sidebar(context);
+  function reconsider(): void {
+    sidebar.normalizers.forget();
+    sidebar.refreshStatus();
+    void exportSettings();
+  }
+  context.subscriptions.push(
+    log,
+    registerDiffView(),
+    context.secrets.onDidChange(reconsider),
+    vscode.workspace.onDidGrantWorkspaceTrust(reconsider),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('promptpilot') && reconsider()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => Promise.all([exportSettings(), sidebar.showChat()])),
+  );
+  tidyUp(context).catch(logError);
+  return {
+    resolveView: (view) => sidebar.resolve(view, (message) => handleViewMessage(sidebar, message)),
+    runCommand: (name, args) => sidebar.reporting(async () => COMMANDS[name]?.(sidebar, ...(args as never[]))),
+    close: () => sidebar.close(),
+  };
+}

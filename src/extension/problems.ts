@@ -1,0 +1,40 @@
+import { messageOf } from '../workspace/errors';
+import type { Action, ActionId, Problem } from './chat-cards';
+
+const LABELS: Record<ActionId, string> = {
+  retry: 'Try Again',
+  openFolder: 'Open Folder',
+  manageTrust: 'Manage Workspace Trust',
+  installAgent: 'How to Install',
+  initGit: 'Initialize Repository',
+  showTerminal: 'Show Terminal',
+  showLog: 'Show Log',
+  showTelemetry: 'Show Telemetry',
+  openSettings: 'Open Settings',
+  openHandoff: 'Open Handoff',
+  setApiKey: 'Set API Key',
+  runDoctor: 'Run Doctor',
+  installHooks: 'Install Hooks',
+  restartSession: 'Restart Session',
+  newSession: 'New Session',
+  dismiss: 'Not Now',
+};
+
+export function actions(...ids: ActionId[]): Action[] {
+  return ids.map((id) => ({ id, label: LABELS[id] }));
+}
+
+export function problem(message: string, ...nextSteps: ActionId[]): Problem {
+  return { message, actions: actions(...nextSteps) };
+}
+
+/** An error that knows its next step. */
+export class ProblemError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  return error instanceof ProblemError ? error.problem : problem(messageOf(error), 'showLog');
+}
