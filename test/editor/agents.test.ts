@@ -122,10 +122,7 @@ describe('the real agents, from the view', () => {
       model.script({ shell: 'touch approved.txt' });
       const card = await chat.send('Create approved.txt');
       await reaches(card, 'waiting');
-      await editor.page
-        .locator('.statusbar')
-        .getByText(/waiting|approval/i)
-        .waitFor();
+      await editor.page.locator('.statusbar').getByText('Agent needs you').waitFor();
       await button(card, 'Show terminal').click();
       await waitFor('the question', async () => /Do you want to proceed/.test(await editor.terminalText()));
       await waitFor('the approval to be taken', async () => {
@@ -133,6 +130,43 @@ describe('the real agents, from the view', () => {
         return existsSync(join(sandbox.project, 'approved.txt'));
       });
       await reaches(card, 'finished');
+    });
+
+    it('marks a file that the user saves meanwhile as theirs', async () => {
+      const { editor } = journey;
+      const { card, release } = await sendHeld('Sort the exports of src/retry.ts');
+      await editor.openFile('notes.md');
+      await editor.page.keyboard.type('Mine. ');
+      await editor.page.keyboard.press('ControlOrMeta+S');
+      await editor.page.locator('.tab.active:not(.dirty)').waitFor();
+      release();
+      await reaches(card, 'finished');
+      await button(card, /^notes\.md.*saved by you/).waitFor();
+    });
+
+    it('gets a card and a line of memory when it is typed in the terminal', async () => {
+      const { chat, editor, model } = journey;
+      model.script({ text: 'It is a delay.' });
+      await editor.palette('Terminal: Focus on Terminal View');
+      await editor.page.keyboard.type('what is this', { delay: 30 });
+      await waitFor('the typed text', async () => (await editor.terminalText()).includes('what is this'));
+      await editor.pressInTerminal('Enter');
+
+      const card = chat.turns.filter({ hasText: 'Typed in the terminal' });
+      await reaches(card, 'finished');
+      await card.getByText('It is a delay.').waitFor();
+      await button(chat.frame, /^Session/).click();
+      await chat.frame
+        .getByRole('list', { name: 'Carried turns' })
+        .getByText(/what is this/i)
+        .waitFor();
+      await button(chat.frame, /^Session/).click();
+    });
+
+    it('does not stay on running after a slash command that makes no request', async () => {
+      const requests = journey.model.requests.length;
+      await reaches(await journey.chat.send('/status'), 'finished');
+      assert.equal(journey.model.requests.length, requests);
     });
 
     it('can be stopped from its card', async () => {

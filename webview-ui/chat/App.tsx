@@ -25,14 +25,15 @@ export function App(): ReactElement | null {
         <Composer turns={turns} status={status} />
       </div>
       <p className="visually-hidden" role="status">
-        {announcement(cards.at(-1))}
+        {announcement(cards)}
       </p>
     </main>
   );
 }
 
-/** One sentence for a screen reader each time the latest card moves on. */
-function announcement(card: Card | undefined): string {
+/** One sentence for a screen reader each time a card moves on. */
+function announcement(cards: Card[]): string {
+  const card = cards.toSorted((one, other) => one.updatedAt - other.updatedAt).at(-1);
   if (card?.kind !== 'turn') return card?.title ?? '';
   const { decision, phase, problems, brokenConstraints } = card;
   const sentences = [

@@ -15,7 +15,7 @@ export async function startEditor(sandbox: Sandbox, { display, ...options }: Edi
     permissions: ['clipboard-read', 'clipboard-write'],
     ...display,
   });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(45_000);
 
   /** Another window: `{ folder }`, `{ workspace }`, or `{ ew: 'true' }` for an empty one. */
   async function openWindow(query: Record<string, string>) {

@@ -29,7 +29,9 @@ export function workbenchOn(page: Page) {
     await waitFor(`"${title}" in the palette`, async () => {
       await page.keyboard.press('F1');
       const typed = await succeeds(quickInput.fill(`>${title}`, { timeout: 2000 }));
-      return typed && succeeds(row.waitFor({ timeout: 4000 }));
+      if (!typed) return false;
+      if (await succeeds(row.waitFor({ timeout: 4000 }))) return true;
+      await quickInput.press('Escape');
     });
     await row.click();
   }

@@ -1,11 +1,17 @@
 import { type ReactElement, useId, useState } from 'react';
 import type { ChatStatus, SessionView } from '../../../src/extension/chat-protocol';
 import { Button } from '../../shared/Button';
+import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';
 import { ellipsize } from '../text/clip';
 import { compact, count } from '../text/format';
 import { Constraints } from './Constraints';
+
+function chooseFolder(path: string): void {
+  saveDraftNow();
+  post({ type: 'chooseFolder', path });
+}
 
 export function SessionBar({ status: { session, folders, folder } }: { status: ChatStatus }): ReactElement {
   const [isOpen, setOpen] = useState(false);
@@ -38,7 +44,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
             icon="root-folder"
             value={folder}
             options={folders.map(({ name, path }) => ({ value: path, label: name }))}
-            onChoose={(path) => post({ type: 'chooseFolder', path })}
+            onChoose={chooseFolder}
           />
         )}
       </div>
