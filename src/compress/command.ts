@@ -19,21 +19,26 @@ export interface Request {
   searchTerms: string[];
 }
 
-const READER =
-  /^(?:[zbx]?z?cat|zstdcat|tac|bat|batcat|nl|pr|head|tail|less|more|sed|[gmn]?awk|cut|paste|column|fold|expand|sort|uniq|tr|rev|comm|iconv|strings|xxd|od|hexdump|base64|dd|[jyx]q|xmllint|pdftotext|tee|type|get-content|gc)$/;
-const DATA_TOOL =
-  /^(?:diff|sdiff|colordiff|man|printenv|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|pg_dump|objdump|ps|top|lsof|df)$/;
-const SEARCHER = /^(?:[efz]?grep|rg|ag|ack|ugrep)$/;
-const LISTER = /^(?:ls|find|fd|fdfind|tree|du|wc|locate)$/;
-const HOUSEKEEPER =
-  /^(?:cd|pushd|popd|pwd|export|set|source|\.|echo|printf|true|sleep|mkdir|for|done|fi|test|\[\[?|\})$/;
-const SHELL = /^(?:(?:ba|z|da|k)?sh|fish|pwsh|powershell|cmd|eval|ssh|su|watch)$/;
-const WRAPPER =
-  /^(?:sudo|doas|env|time|timeout|nice|nohup|stdbuf|command|builtin|exec|xargs|parallel|busybox|docker|podman|kubectl|wsl|npx|uv|poetry)$/;
-const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|ruby|perl|php)$/;
-const PREFIX = /^(?:\w+=|(?:if|then|else|elif|while|until|do|!|\{)$)/;
+// Sets, because compiling a regular expression for each is a noticeable part of the hook's start.
+const setOf = (names: string): Set<string> => new Set(names.split(' '));
+const READER = setOf(
+  'cat zcat bzcat xzcat zstdcat tac bat batcat nl pr head tail less more sed awk gawk mawk cut paste column fold expand sort uniq tr rev comm iconv strings xxd od hexdump base64 dd jq yq xq xmllint pdftotext tee type get-content gc read',
+);
+const DATA_TOOL = setOf(
+  'diff sdiff colordiff man printenv psql mysql sqlite3 duckdb redis-cli mongosh pg_dump objdump ps top lsof df',
+);
+const SEARCHER = setOf('grep egrep fgrep zgrep ugrep rg ag ack');
+const LISTER = setOf('ls find fd fdfind tree du wc locate');
+const HOUSEKEEPER = setOf('cd pushd popd pwd export set source . echo printf true sleep mkdir for done fi test [ [[ }');
+const SHELL = setOf('sh bash zsh dash ksh fish pwsh powershell cmd eval ssh su watch');
+const WRAPPER = setOf(
+  'sudo doas env time timeout nice nohup stdbuf command builtin exec xargs parallel busybox docker podman kubectl wsl npx uv poetry',
+);
+const INTERPRETER = setOf('python py node deno bun ruby perl php');
+const ARCHIVER = setOf('unzip gzip gunzip tar wget');
+const PREFIX = setOf('if then else elif while until do ! {');
 /** Programs that hand a pipe's lines on as they are. */
-const PASSES_ON = /^(?:head|tail|cat|tee|less|more)$/;
+const PASSES_ON = setOf('head tail cat tee less more');
 
 const SAVED_OUTPUT = /outputs[\\/]+[0-9a-z]+-[0-9a-z]+(?:\.\w+)?\.txt/;
 const SCRIPT_READS = /\bopen\(|read_?(?:file|text|lines)|File\.read|file_get_contents|getsource| -\w{0,3}[np]e? /i;
@@ -47,7 +52,7 @@ const MAX_NESTING = 4;
 
 /** Reads a command line for what the agent wants to see, through `cd … &&`, pipes, wrappers and `sh -c`. */
 export function requestOf(command: string, depth = 0): Request {
-  if (SAVED_OUTPUT.test(command)) return plain('file-read');
+  if (command.includes('outputs') && SAVED_OUTPUT.test(command)) return plain('file-read');
   const pipelines = depth < MAX_NESTING ? pipelinesOf(command) : [];
   const requests = pipelines.map((stages) => pipelineRequest(stages, command, depth));
   return requests.length > 0 ? combined(requests) : plain('run');
@@ -66,6 +71,7 @@ function combined(requests: Request[]): Request {
 
 function programOf(word = ''): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
+  if (name.startsWith('python')) return 'python';
   return name.endsWith('.exe') ? name.slice(0, -4) : name;
 }
 
@@ -74,11 +80,11 @@ function pipelineRequest(stages: Stage[], command: string, depth: number): Reque
   stages.forEach(({ words, readsFile }, index) => {
     const program = programOf(words[0]);
     const own = stageRequest(words, command, depth);
-    const isFilter = index > 0 && (READER.test(program) || SEARCHER.test(program) || PASSES_ON.test(program));
+    const isFilter = index > 0 && (READER.has(program) || SEARCHER.has(program) || PASSES_ON.has(program));
     if (own.purpose === 'housekeeping' && readsFile) request = plain('file-read');
     else if (!isFilter) request = index > 0 && own.purpose === 'run' ? afterProgram(request, program) : own;
     else if (request.purpose === 'run' || request.purpose === 'history') {
-      const keepsShape = PASSES_ON.test(program) || (SEARCHER.test(program) && words.some((w) => /^-\w?v\w?$/.test(w)));
+      const keepsShape = PASSES_ON.has(program) || (SEARCHER.has(program) && words.some((w) => /^-\w?v\w?$/.test(w)));
       if (!keepsShape) request = plain('filtered');
     }
   });
@@ -92,41 +98,40 @@ function afterProgram(before: Request, program: string): Request {
 }
 
 function stageRequest(allWords: string[], command: string, depth: number): Request {
-  const start = allWords.findIndex((word) => !PREFIX.test(word));
+  const start = allWords.findIndex((word) => !PREFIX.has(word) && !(word.includes('=') && /^\w+=/.test(word)));
   if (start < 0) return plain('housekeeping');
   const [first, ...args] = allWords.slice(start);
   const program = programOf(first);
   const line = ` ${args.join(' ')} `;
 
-  if (SHELL.test(program) || WRAPPER.test(program) || (program === 'find' && / -exec/.test(line))) {
+  if (SHELL.has(program) || WRAPPER.has(program) || (program === 'find' && / -exec/.test(line))) {
     const inner = wrappedRequest(program, args, command, depth);
     if (inner) return inner;
   }
   if (program === 'sed' && / (?:-i|--in-place)/.test(line)) return plain('housekeeping');
-  if (READER.test(program) || program === 'read') return plain('file-read');
-  if (HOUSEKEEPER.test(first ?? ''))
+  if (READER.has(program)) return plain('file-read');
+  if (HOUSEKEEPER.has(first ?? ''))
     return plain(program !== 'for' && /\$\((?:<|cat )/.test(line) ? 'file-read' : 'housekeeping');
-  if (EXACT_FLAG.test(line) || DATA_TOOL.test(program)) return plain('exact-data');
+  if (EXACT_FLAG.test(line) || DATA_TOOL.has(program)) return plain('exact-data');
   if (program === 'make' && / -n /.test(line)) return plain('exact-data');
-  if (SEARCHER.test(program)) return searchRequest(args);
-  if (LISTER.test(program)) return plain('listing');
+  if (SEARCHER.has(program)) return searchRequest(args);
+  if (LISTER.has(program)) return plain('listing');
   if (program === 'git') return gitRequest(args);
   if (program === 'curl' && !/ -\w{0,6}[oO] | --output/.test(line)) return plain('exact-data');
-  if (/^(?:unzip|gzip|gunzip|tar|wget)$/.test(program) && / -\w{0,4}[pO]|^ -\w?d?cd? /.test(line))
-    return plain('file-read');
-  const isInlineScript = INTERPRETER.test(program) && (args.length === 0 || / -(?:\w{0,3}[cepr])? /.test(line));
+  if (ARCHIVER.has(program) && / -\w{0,4}[pO]|^ -\w?d?cd? /.test(line)) return plain('file-read');
+  const isInlineScript = INTERPRETER.has(program) && (args.length === 0 || / -(?:\w{0,3}[cepr])? /.test(line));
   return plain(isInlineScript && SCRIPT_READS.test(command) ? 'file-read' : 'run');
 }
 
 /** What `sudo`, `xargs`, `ssh`, `bash -c` and their like go on to run, if it is a program that we know. */
 function wrappedRequest(wrapper: string, args: string[], command: string, depth: number): Request | null {
   if (depth >= MAX_NESTING) return null;
-  const known = [READER, DATA_TOOL, SEARCHER, LISTER, SHELL, INTERPRETER, /^(?:git|curl)$/];
+  const known = [READER, DATA_TOOL, SEARCHER, LISTER, SHELL, INTERPRETER, setOf('git curl')];
   for (const [index, word] of args.entries()) {
-    if (SHELL.test(wrapper) && /\s/.test(word)) return requestOf(word, depth + 1);
+    if (SHELL.has(wrapper) && /\s/.test(word)) return requestOf(word, depth + 1);
     if (wrapper === 'find' && !args[index - 1]?.startsWith('-exec')) continue;
     const program = programOf(word);
-    if (known.some((names) => names.test(program))) return stageRequest(args.slice(index), command, depth + 1);
+    if (known.some((names) => names.has(program))) return stageRequest(args.slice(index), command, depth + 1);
   }
   return null;
 }

@@ -23,7 +23,7 @@ export function pipelinesOf(command: string): Stage[][] {
   for (let token = tokens.exec(command); token; token = tokens.exec(command)) {
     const { redirect, operator, word } = token.groups ?? {};
     if (word !== undefined) {
-      const text = word.replace(QUOTED, '$1$2');
+      const text = word.includes('"') || word.includes("'") ? word.replace(QUOTED, '$1$2') : word;
       if (redirection === '<<' || redirection === '<<-') hereDocumentEnd = text;
       else if (redirection === '<') stage.readsFile = true;
       else if (redirection) stage.writesFile ||= /^[1&]?>>?$/.test(redirection) && !text.startsWith('/dev/std');

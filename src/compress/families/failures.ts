@@ -1,5 +1,5 @@
-import type { Family } from '../family';
-import { append, bytesOf, endOfRun, groupBy, isBlank, note, sectionsOf } from '../lines';
+import type { Family, Job } from '../family';
+import { anyOf, append, bytesOf, endOfRun, groupBy, isBlank, note, sectionsOf } from '../lines';
 import { isExcerpt } from './excerpts';
 import { isLibraryFrame } from './stack-traces';
 
@@ -9,21 +9,31 @@ export const MANY_FAILURES = 25;
 const EXAMPLES = 3;
 
 export const PYTEST_TITLE = /^_+ (?!_ )\S.* _+$/;
-/** Jest, Vitest, Mocha, RSpec, PHPUnit, unittest, Surefire, TAP and pytest. */
-const TITLE =
-  /^(?: {2}● (?!Console$)| FAIL {2}\S| {0,2}\d{1,5}\) \S|(?:FAIL|ERROR): \w+ \(|\[ERROR\] .*<<< (?:FAILURE|ERROR)!$| *not ok \d|_+ (?!_ )\S.* _+$)/m;
+/** How each runner heads a failure. */
+const TITLES = [
+  /^ {2}● (?!Console$)/, // Jest
+  /^ FAIL {2}\S/, // Vitest
+  /^ {0,2}\d{1,5}\) \S/, // Mocha, RSpec, PHPUnit, Playwright
+  /^(?:FAIL|ERROR): \w+ \(/, // unittest
+  /^\[ERROR\] .*<<< (?:FAILURE|ERROR)!$/, // Surefire
+  /^ *not ok \d/, // TAP
+  PYTEST_TITLE,
+];
+const TITLE = anyOf(TITLES, '', 'm');
 /** What follows a report. Anything else after one makes it unique, so it stays. */
 const AFTER_REPORT = /^(?:(?:FAIL|PASS) \S|Test Suites: |={3,} .* =+$|Ran \d+ test|Finished in \d| *# Subtest: )/;
 const DECORATION = /^(?:[-=]{10,}|⎯+\[\d+\/\d+\]⎯*)$/;
 const FRAME = /^\s+(?:at |❯ |# \S+:\d|\S+ \(\S+:\d+:\d+\)$)/;
 const SUITE_FAILED = /^ +error: '\d+ subtests? failed'/;
-const FILE_NAME = /(?<![\w.-])[\w.-]{1,100}(?=:\d|", line)/g;
+const FILE_NAME = /[\w-]{1,60}(?:\.\w{1,10}){1,3}(?=:\d|", line)/g;
 const EXCEPTION = /\b(?!Assertion)[A-Z]\w{1,40}(?:Error|Exception)\b|^ *Error: (?!expect)/m;
 const ASSERTION = /assert|expect/i;
 
 interface Report {
   title: string[];
   body: string[];
+  /** The body without blank lines and rules. */
+  content: string[];
 }
 
 /** Failures with one cause are shown once, followed by the names of the others. */
@@ -32,87 +42,97 @@ export const failures: Family = {
   sign: TITLE,
   shorten(lines, job) {
     const sections = sectionsOf(lines, (line) => TITLE.test(line) || AFTER_REPORT.test(line)).map(reportOf);
-    // Vitest stacks the titles of tests that share an error, and a TAP suite only says that its tests failed.
-    const reports = sections.filter(({ title, body }, index) => {
-      const isStacked = sections[index - 1]?.title[0]?.startsWith(' FAIL') && sections[index - 1]?.body.length === 0;
-      return title.length > 0 && !isStacked && body.some(hasContent) && !body.some((line) => SUITE_FAILED.test(line));
-    });
-    // Jest prints every report a second time at the end of a long run.
-    const isFlood = new Set(reports.map(({ title }) => title.join())).size > MANY_FAILURES;
-    const folded = fold(sections, reports, isFlood ? causeOf : wholeOf, 1, job.room);
-    const fits = !isFlood || bytesOf(folded) <= job.room;
-    const result = fits ? folded : fold(sections, reports, kindOf, EXAMPLES, job.room);
-    job.leaveOut(fits ? 'repeated failures' : 'similar failures, for lack of room', lines.length - result.length);
+    const reports = sections.filter((section, index) => standsAlone(section, sections[index - 1]));
+    if (reports.length < 2) return lines;
+    const replacements = new Map<Report, string[]>();
+    for (const own of groupBy(reports, ({ title }) => TITLES.find((style) => style.test(title[0] ?? ''))).values()) {
+      for (const [report, replacement] of foldRunner(own, job)) replacements.set(report, replacement);
+    }
+    const result: string[] = [];
+    for (const section of sections) append(result, replacements.get(section) ?? linesOf(section));
     return result;
   },
 };
 
+/** Vitest stacks the titles of tests that share an error, and a TAP suite only says that its tests failed. */
+function standsAlone({ title, content }: Report, previous?: Report): boolean {
+  const isStacked = previous?.title[0]?.startsWith(' FAIL') && previous.body.length === 0;
+  return title.length > 0 && content.length > 0 && !isStacked && !content.some((line) => SUITE_FAILED.test(line));
+}
+
+/** What to print in place of the reports of one runner. */
+function foldRunner(reports: Report[], job: Job): Map<Report, string[]> {
+  // Jest prints every report a second time at the end of a long run.
+  const isFlood = new Set(reports.map(({ title }) => title.join())).size > MANY_FAILURES;
+  const causes = [...groupBy(reports, isFlood ? causeOf : ({ content }) => content.join('\n'))];
+  const fits = !isFlood || causes.reduce((sum, [, [first]]) => sum + bytesOf(linesOf(first)), 0) <= job.room;
+  const groups = fits ? causes.map(([, group]) => group) : alikeOf(causes);
+  const examples = fits ? 1 : EXAMPLES;
+  const replacements = new Map<Report, string[]>();
+  for (const group of groups) {
+    const last = group[examples - 1];
+    const rest = group.slice(examples);
+    if (!last || rest.length === 0) continue;
+    const names = new Set(rest.map(nameOf));
+    names.delete(nameOf(last));
+    const list = joinVariants([...names], (job.room / 3) * (rest.length / reports.length)).map((name) => `  ${name}`);
+    const heading = names.size > 0 ? [note(fits ? 'the same error in:' : 'the same error, values aside, in:')] : [];
+    const end = last.body.findLastIndex(hasContent) + 1;
+    replacements.set(last, last.title.concat(last.body.slice(0, end), heading, list, last.body.slice(end)));
+    for (const report of rest) {
+      replacements.set(report, []);
+      job.leaveOut(fits ? 'repeated failures' : 'similar failures, for lack of room', report.body.length);
+    }
+  }
+  return replacements;
+}
+
+function alikeOf(causes: [string, [Report, ...Report[]]][]): Report[][] {
+  const kinds = groupBy(causes, ([cause, [first]]) => kindOf(cause, first));
+  return [...kinds.values()].map((alike) => alike.flatMap(([, group]) => group));
+}
+
+function linesOf({ title, body }: Report): string[] {
+  return title.concat(body);
+}
+
 function reportOf(section: string[]): Report {
   const [first = ''] = section;
-  if (!TITLE.test(first)) return { title: [], body: section };
+  if (!TITLE.test(first)) return { title: [], body: section, content: [] };
   // Mocha gives each enclosing suite a line of the title, and ends it with a colon.
   const last = endOfRun(section, 1, (line) => /^ {7,}\S/.test(line) && !line.endsWith(':'));
   const length = /^ {2}\d+\) /.test(first) && /^ {7,}\S.*:$/.test(section[last] ?? '') ? last + 1 : 1;
-  return { title: section.slice(0, length), body: section.slice(length) };
+  const body = section.slice(length);
+  return { title: section.slice(0, length), body, content: body.filter(hasContent) };
 }
 
 function hasContent(line: string): boolean {
   return !isBlank(line) && !DECORATION.test(line);
 }
 
-function wholeOf({ body }: Report): string {
-  return body.filter(hasContent).join('\n');
-}
-
 /** The error and where it was raised, without the way there. */
-function causeOf({ title, body }: Report): string {
-  const lines = body.filter(hasContent);
+function causeOf({ title, content: lines }: Report): string {
   if (PYTEST_TITLE.test(title[0] ?? '')) {
     return lines.filter((line) => !/^(?:\w+ += |> | {4}|\S+:\d+: $)/.test(line)).join('\n');
   }
   const innermost = lines.find((line) => FRAME.test(line) && !isLibraryFrame(line));
   const innermostPython = lines.findLast((line) => line.startsWith('  File "'));
   const isWayThere = (line: string, index: number): boolean =>
-    FRAME.test(line) || /^ +(?:File "|location: )/.test(line) || /^ {2}File "/.test(lines[index - 1] ?? '');
+    FRAME.test(line) || /^ +(?:File "|location: )/.test(line) || lines[index - 1]?.startsWith('  File "') === true;
   return lines
     .filter((line, index) => line === innermost || line === innermostPython || !isWayThere(line, index))
     .join('\n');
 }
 
-/** As `causeOf`, but assertions in one file that differ only in their values and line are alike. */
-function kindOf(report: Report): string {
-  const cause = causeOf(report)
+/** Assertions in one file that differ only in their values and line are of one kind. Other errors are each their own. */
+function kindOf(cause: string, { content }: Report): string {
+  const error = cause
     .split('\n')
     .filter((line) => !isExcerpt(line))
     .join('\n');
-  if (!ASSERTION.test(cause) || EXCEPTION.test(cause)) return cause;
-  const files = new Set(report.body.join('\n').match(FILE_NAME));
-  return cause.replace(/"[^"\n]*"|'[^'\n]*'|\d+/g, '') + [...files].join();
-}
-
-function fold(
-  sections: Report[],
-  reports: Report[],
-  keyOf: (report: Report) => string,
-  examples: number,
-  room: number,
-): string[] {
-  const replacements = new Map<Report, string[]>();
-  for (const group of groupBy(reports, keyOf).values()) {
-    const rest = group.slice(examples);
-    const last = group[examples - 1];
-    if (!last || rest.length === 0) continue;
-    for (const report of rest) replacements.set(report, []);
-    const names = new Set(rest.map(nameOf));
-    names.delete(nameOf(last));
-    const heading = note(examples === 1 ? 'the same error in:' : 'a similar failure, with other values, in:');
-    const list = joinVariants([...names], (room / 3) * (rest.length / reports.length));
-    const end = last.body.findLastIndex(hasContent) + 1;
-    const lines = last.title.concat(last.body.slice(0, end));
-    if (names.size > 0) append(lines, [heading].concat(list.map((name) => `  ${name}`)));
-    replacements.set(last, lines.concat(last.body.slice(end)));
-  }
-  return sections.flatMap((section) => replacements.get(section) ?? section.title.concat(section.body));
+  if (!ASSERTION.test(error) || EXCEPTION.test(error)) return cause;
+  const files = new Set(content.flatMap((line) => (/:\d|", line/.test(line) ? (line.match(FILE_NAME) ?? []) : [])));
+  return error.replace(/"[^"\n]*"|'[^'\n]*'|\d+/g, '') + [...files].join();
 }
 
 function nameOf({ title }: Report): string {

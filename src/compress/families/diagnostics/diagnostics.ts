@@ -2,7 +2,7 @@ import type { Family, Job } from '../../family';
 import { groupBy, isBlank, note, sectionsOf } from '../../lines';
 import { listByFolder } from '../../paths';
 import { isExcerpt } from '../excerpts';
-import { CONTEXT, type Diagnostic, NOTE, parseDiagnostics, UNDERLINE } from './formats';
+import { type Diagnostic, isContext, NOTE, parseDiagnostics, UNDERLINE } from './formats';
 
 /** Past this many of one severity, messages that differ only in a name or a figure are listed together. */
 const FLOOD = 40;
@@ -11,7 +11,6 @@ const RARE = 3;
 /** Up to this many kinds of warning keep their quoted source, unless there are errors to look at. */
 const FEW_WARNINGS = 10;
 
-const WARNING = /^(?:\[?warning|info|style|⚠|[CRW](?:\d{3,4}\b|: ))/i;
 /** After one of these, the same relative path can be another file. */
 const NEW_FOLDER = /^(?:> \S+@\S+ |g?make(?:\[\d+\])?: Entering directory )/;
 const SYSTEM_HEADER = /^\/(?:usr|opt|Library|Applications)\/(?:[^:]*\/)?include\//;
@@ -25,7 +24,7 @@ type Group = [Diagnostic, ...Diagnostic[]];
 /** Compilers, type checkers and linters. Each message is shown once, with every place where it occurs. */
 export const diagnostics: Family = {
   name: 'diagnostics',
-  sign: /\.\w{1,10}(?::\d+(?::\d+)?(?::| -) |\(\d+,\d+\): |:\[\d+,\d+\] )|^ {1,12}(?:--> |\d+:\d+ +[ew✖⚠])/m,
+  sign: /\w(?::\d+(?::\d+(?::| -) |: (?:error|warning|fatal|info|style|[A-Z]+\d))|\(\d+,\d+\): |:\[\d+,\d+\] )|^ {1,12}(?:--> |\d+:\d+ +[ew✖⚠])/m,
   shorten: (lines, job) => sectionsOf(lines, (line) => NEW_FOLDER.test(line)).flatMap((part) => regroup(part, job)),
 };
 
@@ -33,11 +32,11 @@ function regroup(lines: string[], job: Job): string[] {
   const items = parseDiagnostics(lines);
   const found = items.filter((item) => typeof item !== 'string');
   for (const diagnostic of found) diagnostic.details = withoutCandidates(diagnostic.details, job);
-  const hasErrors = found.some(({ message }) => !WARNING.test(message));
+  const hasErrors = found.some(({ isWarning }) => !isWarning);
   const rendered = new Map<Diagnostic, string[]>();
   for (const list of listsOf(found)) {
     const groups = groupsOf(list);
-    const isWarning = WARNING.test(list[0].message);
+    const [{ isWarning }] = list;
     for (const group of groups) {
       const brief = isWarning || (list.length > FLOOD && group.length > RARE);
       const quotes = isWarning ? !hasErrors && groups.length <= FEW_WARNINGS : !brief;
@@ -50,16 +49,16 @@ function regroup(lines: string[], job: Job): string[] {
 /** One list for each tool's errors, and one for its warnings. */
 function listsOf(found: Diagnostic[]): Group[] {
   const byTool = [...groupBy(found, ({ format }) => format).values()];
-  return byTool.flatMap((list) => [...groupBy(list, ({ message }) => WARNING.test(message)).values()]);
+  return byTool.flatMap((list) => [...groupBy(list, ({ isWarning }) => isWarning).values()]);
 }
 
 /** C++ lists every overload in the system's headers that did not fit, and why. */
 function withoutCandidates(details: string[], job: Job): string[] {
-  if (details.length === 0) return details;
+  if (!details.some((line) => line.includes(': note: '))) return details;
   let inSystemHeader = false;
-  const kept = sectionsOf(details, (line) => NOTE.test(line) || CONTEXT.test(line)).flatMap((section) => {
+  const kept = sectionsOf(details, (line) => NOTE.test(line) || isContext(line)).flatMap((section) => {
     const [first = ''] = section;
-    if (CONTEXT.test(first)) return [];
+    if (isContext(first)) return [];
     if (!NOTE.test(first)) return section;
     if (!/: note: {3}/.test(first)) inSystemHeader = SYSTEM_HEADER.test(first) && /: note: candidate/.test(first);
     return inSystemHeader ? [] : section;
@@ -97,7 +96,7 @@ function render(group: Group, style: { quotes: boolean; brief: boolean }, job: J
   const details = style.quotes
     ? first.details.filter((line) => !isBlank(line) && !UNDERLINE.test(line))
     : remarksOf(first);
-  const context = WARNING.test(first.message) && !SYSTEM_HEADER.test(first.file) ? [] : first.context;
+  const context = first.isWarning && !SYSTEM_HEADER.test(first.file) ? [] : first.context;
   const shown = context.concat(first.heading, details);
   const around = group.reduce((sum, { context, details }) => sum + context.length + details.length, 0);
   job.leaveOut('quoted source and notes', around - context.length - details.length);

@@ -9,6 +9,7 @@ export interface Diagnostic {
   line: string;
   /** With the severity and the rule, where the tool gives them. */
   message: string;
+  isWarning: boolean;
   /** The lines that introduce it, such as GCC's `In function …`. */
   context: string[];
   /** The lines that give the place and the message, as printed. */
@@ -19,6 +20,9 @@ export interface Diagnostic {
 
 /** Lines that are no part of a diagnostic come through as they are. */
 export type Item = Diagnostic | string;
+
+/** Shared, since a flood has a hundred thousand diagnostics with neither context nor details. */
+const NONE: string[] = [];
 
 const FILE = String.raw`((?:[A-Za-z]:)?[^\s:()][^:()\t]{0,250}\.\w{1,10})`;
 const SEVERITY = String.raw`(?:fatal error|error|warning|info|style|[A-Z]{1,4}\d{3,5})\b`;
@@ -36,24 +40,32 @@ const ARROW_HEADING = /^(?:error|warning|[A-Z]{1,5}\d{3,4} |[a-z-]+: )/;
 const STYLISH_ROW = /^ +(\d+):\d+ +((?:error|warning|✖|⚠) .+)$/;
 const ENDS_WITH_RULE = / {2}[\w@/-]+$/;
 
+const WARNING = /^(?:\[?warning|info|style|⚠|[CRW](?:\d{3,4}\b|: ))/i;
+
 export const NOTE = /^((?:[A-Za-z]:)?[^\s:][^:]{0,250}):\d+(?::\d+)?: note: /;
-export const CONTEXT =
+const CONTEXT =
   /^(?:[^\s:][^:]{0,250}: (?:In (?:\w+ ){0,3}(?:function|constructor|destructor)\b|At (?:top level|global scope):)|\*{13} Module |In file included from | {10,}from \S+:\d+[,:]$)/;
 /** Under quoted source that has no gutter, as javac, mypy and `tsc --pretty` print it. */
 export const UNDERLINE = /^\s*[\^~][\^~ ]*$/;
+
+export function isContext(line: string): boolean {
+  // The cheap test spares most lines the costly one.
+  return (line.endsWith(':') || line.endsWith(',') || line.startsWith('*')) && CONTEXT.test(line);
+}
 
 export function parseDiagnostics(lines: string[]): Item[] {
   const items: Item[] = [];
   for (let index = 0; index < lines.length; ) {
     const line = lines[index] ?? '';
-    const endOfRows = /^\S/.test(line) ? endOfRun(lines, index + 1, (row) => STYLISH_ROW.test(row)) : index + 1;
+    const endOfRows =
+      !line.startsWith(' ') && line !== '' ? endOfRun(lines, index + 1, (row) => STYLISH_ROW.test(row)) : index + 1;
     // A last row with no rule goes on over more lines, and the rows after it need their heading.
     if (endOfRows > index + 1 && ENDS_WITH_RULE.test(lines[endOfRows - 1]?.slice(-100) ?? '')) {
       append(items, stylishDiagnostics(line, lines.slice(index + 1, endOfRows)));
       index = endOfRows;
       continue;
     }
-    const start = endOfRun(lines, index, (other) => CONTEXT.test(other));
+    const start = endOfRun(lines, index, isContext);
     const found = headingAt(lines, start);
     if (!found) {
       append(items, lines.slice(index, Math.max(start, index + 1)));
@@ -62,12 +74,16 @@ export function parseDiagnostics(lines: string[]): Item[] {
     }
     const afterHeading = start + found.heading.length;
     const end = endOfDetails(lines, afterHeading, found.format === ARROW);
-    found.context = lines.slice(index, start);
-    found.details = lines.slice(afterHeading, end);
+    if (start > index) found.context = lines.slice(index, start);
+    if (end > afterHeading) found.details = lines.slice(afterHeading, end);
     items.push(found);
     index = end;
   }
   return items;
+}
+
+function diagnosticOf(format: RegExp, file: string, line: string, message: string, heading: string[]): Diagnostic {
+  return { format, file, line, message, isWarning: WARNING.test(message), context: NONE, heading, details: NONE };
 }
 
 function stylishDiagnostics(file: string, rows: string[]): Diagnostic[] {
@@ -75,15 +91,7 @@ function stylishDiagnostics(file: string, rows: string[]): Diagnostic[] {
     const [, line = '', padded = ''] = STYLISH_ROW.exec(row) ?? [];
     const message = padded.replace(/ {2,}/g, '  ');
     const position = row.slice(0, row.length - padded.length).trim();
-    return {
-      format: STYLISH_ROW,
-      file,
-      line,
-      message,
-      context: [],
-      heading: [`${file}:${position}: ${message}`],
-      details: [],
-    };
+    return diagnosticOf(STYLISH_ROW, file, line, message, [`${file}:${position}: ${message}`]);
   });
 }
 
@@ -92,7 +100,7 @@ function headingAt(lines: string[], index: number): Diagnostic | null {
   const next = lines[index + 1] ?? '';
   if (ARROW.test(next) && ARROW_HEADING.test(text)) {
     const [, file = '', line = ''] = ARROW.exec(next) ?? [];
-    return { format: ARROW, file, line, message: text, context: [], heading: [text, next], details: [] };
+    return diagnosticOf(ARROW, file, line, text, [text, next]);
   }
   if (!/[:(]\[?\d/.test(text)) return null;
   for (const format of ONE_LINE_FORMATS) {
@@ -101,7 +109,7 @@ function headingAt(lines: string[], index: number): Diagnostic | null {
     const [, level = '', file = '', line = '', message = ''] = match;
     // A log line can hold a place too, after its time or level.
     if (file.includes(' ') && /^(?:[[\d#]|[A-Z]+ )/.test(file)) return null;
-    return { format, file, line, message: level + message, context: [], heading: [text], details: [] };
+    return diagnosticOf(format, file, line, level + message, [text]);
   }
   return null;
 }
@@ -109,21 +117,23 @@ function headingAt(lines: string[], index: number): Diagnostic | null {
 function endOfDetails(lines: string[], start: number, hasArrow: boolean): number {
   const isUnderlined = (index: number): boolean => UNDERLINE.test(lines[index + 1] ?? '');
   // `mypy --pretty` wraps the message, without indenting it, above the quoted source.
-  const wrapped = endOfRun(
-    lines,
-    start,
-    (line, index) => index < start + 4 && /^\S/.test(line) && !headingAt(lines, index),
-  );
-  let end = wrapped > start && lines[wrapped]?.startsWith('    ') && isUnderlined(wrapped) ? wrapped : start;
+  const source = [1, 2, 3].map((wraps) => start + wraps).find((index) => lines[index]?.startsWith('    '));
+  const isWrap = (line: string, index: number): boolean => /^\S/.test(line) && !headingAt(lines, index);
+  let end = source && isUnderlined(source) && endOfRun(lines, start, isWrap) === source ? source : start;
   for (;;) {
     end = endOfRun(lines, end, (line, index) => {
       if (isBlank(line)) return isUnderlined(index + 1) && !headingAt(lines, index + 1);
       if (hasArrow && /^(?:help|note|\.\.\.|\d+ +[+~-])/.test(line)) return true;
-      if (isExcerpt(line) || NOTE.test(line) || /^\[(?:ERROR|WARNING)\] {3}\w/.test(line)) return true;
+      if (
+        isExcerpt(line) ||
+        (line.includes(': note: ') && NOTE.test(line)) ||
+        /^\[(?:ERROR|WARNING)\] {3}\w/.test(line)
+      )
+        return true;
       return (/^\s/.test(line) || isUnderlined(index) || UNDERLINE.test(line)) && !headingAt(lines, index);
     });
     // A note can have context of its own.
-    const note = endOfRun(lines, end, (line) => CONTEXT.test(line));
+    const note = endOfRun(lines, end, isContext);
     if (note === end || !NOTE.test(lines[note] ?? '')) return end;
     end = note;
   }

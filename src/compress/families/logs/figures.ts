@@ -1,6 +1,5 @@
 /** Numbers and generated identifiers. */
-export const FIGURE =
-  /\b(?=[a-f-]{0,12}\d)[0-9a-f][0-9a-f-]{6,40}\b|\b[a-zA-Z]{0,12}\d{1,12}[a-zA-Z]{1,12}\d\w*|\d+(?:\.\d+)?/g;
+export const FIGURE = /\d+\.\d+|\b[a-f]{0,12}\d[0-9a-f-]{5,40}\b|\b[a-zA-Z]{0,12}\d{1,12}[a-zA-Z]{1,12}\d\w*|\d+/g;
 /** Figures that name something: a line of a file, or the status of a request. */
 export const NAMING_FIGURE =
   /\.[a-z]{1,5}(?::\[?|\(|", line )\d+|(?:HTTP\/[\d.]{1,3}"? |status\w{0,5}[=: ]{1,2}|(?:GET|POST|PUT|PATCH|DELETE) \S{1,200} (?:-> )?)([1-5]\d\d)\b/;

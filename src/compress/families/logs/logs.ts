@@ -8,6 +8,7 @@ const MIN_REPEATS = 8;
 const MIN_TROUBLE_REPEATS = 26;
 /** Lines with no time or level are folded only inside an unbroken stretch of repetition this long. */
 const MIN_STRETCH = 50;
+const MIN_LINE = 8;
 const MAX_LINE = 1_000;
 /** A figure with no more values than this is a state, and each is shown. In an error it may be a code. */
 const MAX_STATES = { plain: 2, trouble: 12 };
@@ -70,7 +71,7 @@ function isSentence(line: string): boolean {
 }
 
 function shapeOf(line: string): string {
-  if (line.length > MAX_LINE || !/[a-zA-Z]{2}/.test(line)) return '';
+  if (line.length < MIN_LINE || line.length > MAX_LINE) return '';
   const masked = line.replace(FIGURE, '0');
   const [naming = '', status] = NAMING_FIGURE.exec(line) ?? [];
   return (line.includes('%') ? masked.replace(BAR, '') : masked) + (status ?? naming);
@@ -81,7 +82,7 @@ function frequentShapes(lines: string[]): Shape[] {
   byShape.delete('');
   return [...byShape.values()].flatMap((indexes) => {
     const example = lines[indexes[0]] ?? '';
-    if (indexes.length < MIN_REPEATS || NEVER_FOLDED.test(example)) return [];
+    if (indexes.length < MIN_REPEATS || !/[a-zA-Z]{2}/.test(example) || NEVER_FOLDED.test(example)) return [];
     const shape = { indexes, isLog: LOG_LINE.test(example), isTrouble: isTrouble(example) };
     if (shape.isTrouble && indexes.length < MIN_TROUBLE_REPEATS) return [];
     return shape.isLog || isSentence(example) ? [shape] : [];
