@@ -5,7 +5,8 @@ import type { TurnRecord } from './turn-record';
 
 /** Everything that differs between agents. Each folder under agents/ supplies one. */
 export interface Driver {
-  loginHint: string;
+  /** The environment variable that moves the agent's own files. */
+  storageVariable: string;
   /** Whether the agent would take this message for a command of its own. */
   takesAsCommand(message: string): boolean;
   /** Whether it could take this message for a subcommand, were it an argument. */
@@ -61,10 +62,12 @@ export type WatchStart = z.infer<typeof WatchStart>;
 export interface Watcher {
   /** Reads what is new. `pid` is the agent's process, or null when it is not running. */
   poll(pid: number | null): Promise<void>;
-  /** The launched turn, then those typed in the terminal. */
+  /** The launched turn, then those typed in the terminal. A later one without a prompt is no turn. */
   readonly turns: readonly [TurnRecord, ...TurnRecord[]];
   /** Whether the agent has got past its start-up dialogs. */
   isReady(): boolean;
+  /** Whether it is at work on something that is not, or not yet, a turn, such as compacting. */
+  isOccupied(): boolean;
   awaitsApproval(): boolean;
   backgroundTasks(): string[];
   choices(): Choices;

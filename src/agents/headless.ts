@@ -111,7 +111,8 @@ function conclude(request: AgentRequest, exit: Exit, turns: readonly TurnRecord[
     threadId: news.threadId ?? null,
     lastMessage: news.lastMessage ?? recorded.lastMessage,
     error: status === 'failed' ? causeOfFailure(request, exit) : null,
-    resumeFailed: status === 'failed' && request.resume !== null && exit.code === 1 && !news.threadId,
+    resumeFailed:
+      status === 'failed' && request.resume !== null && !news.threadId && exit.stderr.includes(request.resume),
     denied: news.denied ?? turns.find((turn) => turn.denied)?.denied ?? null,
   };
 }

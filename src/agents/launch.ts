@@ -5,6 +5,7 @@ import type { WatchStart } from './driver';
 import { DRIVERS } from './drivers';
 import { sizeOf } from './files';
 import { AGENT_NAMES } from './installed';
+import { LOGIN_COMMANDS } from './login';
 import type { AgentId, AgentOutcome, AgentRequest } from './turn';
 import { outcomeOf } from './turn-record';
 
@@ -24,6 +25,6 @@ export function failure(error: string): AgentOutcome {
 
 /** Adds the next step to an error that the agent reported. */
 export function explainError(agent: AgentId, error: string): string {
-  const next = LOGIN_PROBLEM.test(error) ? DRIVERS[agent].loginHint : 'Deal with that, then send the prompt again.';
-  return `${AGENT_NAMES[agent]} reported: ${error.trim()}\n${next}`;
+  const remedy = LOGIN_PROBLEM.test(error) ? `Log in with \`${LOGIN_COMMANDS[agent]}\`` : 'Deal with that';
+  return `${AGENT_NAMES[agent]} reported: ${error.trim()}\n${remedy}, then send the prompt again.`;
 }

@@ -19,6 +19,9 @@ export interface TurnRecord {
   denied: AgentOutcome['denied'];
 }
 
+/** Stands for the prompt of a turn that nobody asked for, such as when a background task ends. */
+export const UNPROMPTED = '(The agent went on by itself.)';
+
 export function newTurn(startedAt: number): TurnRecord {
   return {
     prompt: null,

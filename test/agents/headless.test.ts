@@ -47,7 +47,7 @@ for (const id of AGENTS) {
     });
 
     it('adds no permission, and names the argument that allows a denied edit', async () => {
-      const { box, model, request } = await setUp(id);
+      const { box, model, request } = await setUp(id, { trusted: false });
       const file = join(box.project, 'new.txt');
       const edit = {
         claude: { blocks: [{ type: 'tool_use', name: 'Write', input: { file_path: file, content: 'hi\n' } }] },
@@ -55,8 +55,6 @@ for (const id of AGENTS) {
           `apply_patch(${JSON.stringify('*** Begin Patch\n*** Add File: new.txt\n+hi\n*** End Patch')})`,
         ),
       }[id];
-      const config = join(box.home, '.codex/config.toml');
-      box.write({ '.codex/config.toml': readFileSync(config, 'utf8').split('[projects')[0] }, box.home);
 
       model.script(edit);
       const { denied, threadId } = await runHeadless(request('write it', { args: [] }), { env: box.env });

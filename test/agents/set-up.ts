@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgents } from '../../src/agents/installed';
 import { isRunning } from '../../src/agents/processes';
@@ -21,12 +22,18 @@ export async function cleanUp() {
 }
 
 /** A real agent, logged in to a scripted model, in a project of its own. */
-export async function setUp(id, options = {}) {
+export async function setUp(id, { trusted = true, ...options } = {}) {
   const box = createSandbox({ agents: [id], ...options });
   const model = await startModel();
   box.useModel(model);
+  if (!trusted) {
+    for (const name of ['.claude.json', '.codex/config.toml']) {
+      box.write({ [name]: readFileSync(join(box.home, name), 'utf8').replace(box.project, box.bin) }, box.home);
+    }
+  }
   const [agent] = await findAgents(box.env);
-  const terminals = createTerminals(box.env);
+  const terminalEnv = { ...box.env };
+  const terminals = createTerminals(terminalEnv);
   const folder = join(box.home, 'state ${env:HOME}');
   cleanUps.push(box.remove, model.close, terminals.closeAll);
 
@@ -48,7 +55,7 @@ export async function setUp(id, options = {}) {
   }
 
   const requestsReach = (count) => waitFor(`request ${count}`, () => model.requests.length >= count);
-  return { box, model, terminals, folder, request, newSlot, requestsReach };
+  return { box, model, terminals, terminalEnv, folder, request, newSlot, requestsReach };
 }
 
 /** The text of the last thing that the user said in a request. */
@@ -93,4 +100,16 @@ export function longCommand(box) {
     started: () => waitFor('the command to start', isAlive),
     ended: () => waitFor('the command to end', () => !isAlive(), 10_000),
   };
+}
+
+/** Linux only; elsewhere it finds none. */
+export function processesIn(folder) {
+  const isInFolder = (pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/cwd`) === folder;
+    } catch {
+      return false;
+    }
+  };
+  return existsSync('/proc') ? readdirSync('/proc').filter(isInFolder) : [];
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '../support/wait';
@@ -66,8 +66,12 @@ for (const id of AGENTS) {
       assert.match(model.requests[1].toolOutputs[0], /the very end/);
     });
 
-    it('waits for a subagent and counts it', async () => {
-      const { model, request, newSlot } = await setUp(id);
+    it('waits for a subagent and counts it, in a configuration folder that only the terminal knows', async () => {
+      const { box, model, terminalEnv, request, newSlot } = await setUp(id);
+      const moved = join(box.root, 'moved');
+      renameSync(join(box.home, '.codex'), moved);
+      renameSync(join(box.home, '.claude.json'), join(moved, '.claude.json'));
+      Object.assign(terminalEnv, { CLAUDE_CONFIG_DIR: moved, CODEX_HOME: moved });
       const isSubagent = ({ raw }) =>
         !raw.includes('Async agent launched') && !raw.includes('{\\"task_name\\":\\"/root');
       const reply = async (received) => sleep(isSubagent(received) ? 800 : 0, { text: 'Reply.' });

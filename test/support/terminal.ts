@@ -45,7 +45,7 @@ export function startTerminal(command, env) {
   }
 
   async function sees(pattern: RegExp) {
-    await waitFor(`${pattern}`, () => pattern.test(screen())).catch((error) => {
+    await waitFor(`${pattern}`, () => pattern.test(screen()), 15_000).catch((error) => {
       throw new Error(`${error.message} on this screen:\n${screen()}`);
     });
   }

@@ -2,13 +2,12 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Billing } from '../../models/usage';
 import type { WatchStart } from '../driver';
 import type { TurnStatus } from '../turn';
-import { createTally, newTurn, type TurnRecord } from '../turn-record';
+import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../turn-record';
 import { trackChoices } from './choices';
 import { describeCall, textIn } from './content';
 import { type AssistantRow, isFromModel, Row, replyId, type SystemRow, tagged, type UserRow, usageOf } from './rows';
 
 const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
-const UNPROMPTED = '(The agent went on by itself.)';
 
 /** Turns transcript rows into turns. */
 export function createConversation(start: WatchStart) {
@@ -20,11 +19,11 @@ export function createConversation(start: WatchStart) {
   /** Descriptions by the id of the call that started the task. */
   const backgroundTasks = new Map<string, string>();
   let turn = launched;
-  let threadId: string | null = null;
+  let threadId = start.thread?.id ?? null;
   let billing: Billing = 'unknown';
   let shellInput: string | null = null;
   /** How the turn stands, were nothing more to come. */
-  let standing: TurnStatus = start.slashCommand ? 'finished' : 'interrupted';
+  let standing: TurnStatus = 'finished';
 
   function begin(prompt: string, at: number): void {
     const isLaunched = turn.prompt === null && !turn.end && (!start.slashCommand || prompt.startsWith('/'));
@@ -97,17 +96,23 @@ export function createConversation(start: WatchStart) {
     if (text && start.slashCommand && turn.prompt === null) turn.lastMessage ??= stripVTControlCharacters(text);
   }
 
-  function take(line: unknown, thread: string): void {
-    const row = Row.safeParse(line).data;
-    if (!row || ('timestamp' in row && row.timestamp < start.launchedAt)) return;
-    if ('timestamp' in row) threadId = thread;
-    if (row.type === 'user') readUser(row);
-    else if (row.type === 'assistant') readAssistant(row);
-    else if (row.type === 'system') readSystem(row);
-    else if (row.type === 'queue-operation') backgroundTasks.delete(tagged(row.content, 'tool-use-id') ?? '');
-    else if (row.type === 'api-request-route') billing = BILLING[row.credential] ?? 'unknown';
-    if (!turn.end) turn.billing = billing;
-    choices.take(row, turn === launched && !launched.end);
+  /** `fromStart` says that the rows may begin with those of earlier launches, some of which bear no time. */
+  function threadReader(thread: string, fromStart: boolean): (line: unknown) => void {
+    let isEarlier = fromStart;
+    return (line) => {
+      const row = Row.safeParse(line).data;
+      if (row && 'timestamp' in row) isEarlier = row.timestamp < start.launchedAt;
+      if (row?.type === 'api-request-route') billing = BILLING[row.credential] ?? 'unknown';
+      if (!row || isEarlier) return;
+      if (row.type === 'user') {
+        threadId = thread;
+        readUser(row);
+      } else if (row.type === 'assistant') readAssistant(row);
+      else if (row.type === 'system') readSystem(row);
+      else if (row.type === 'queue-operation') backgroundTasks.delete(tagged(row.content, 'tool-use-id') ?? '');
+      if (!turn.end) turn.billing = billing;
+      choices.take(row, turn === launched && !launched.end);
+    };
   }
 
   /** A subagent has a transcript of its own, whose replies count for the turn during which they came. */
@@ -123,7 +128,7 @@ export function createConversation(start: WatchStart) {
     };
   }
 
-  return { turns, backgroundTasks, choices: choices.current, take, subagentReader, settle };
+  return { turns, backgroundTasks, choices: choices.current, threadReader, subagentReader, settle };
 }
 
 function asTyped(text: string): string {

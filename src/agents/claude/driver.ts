@@ -7,7 +7,7 @@ import { watchClaude } from './watch';
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
 
 export const claudeDriver: Driver = {
-  loginHint: 'Log in with `claude auth login`, then send the prompt again.',
+  storageVariable: 'CLAUDE_CONFIG_DIR',
   takesAsCommand: (message) => /^(\/|(exit|quit|:w?q!?)$)/.test(message.trim()),
   // Some subcommands are hidden and new ones appear, so no lone word is safe.
   takesAsSubcommand: (message) => /^[a-z][a-z-]*$/.test(message),

@@ -15,6 +15,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
   const readers = new Map<string, () => Promise<void>>();
   let live: LiveStatus | null = null;
   let rest: { key: string; since: number } | null = null;
+  let idleSince: number | null = null;
 
   async function findStatus(pid: number): Promise<LiveStatus | null> {
     // The file is rewritten in place, so it can be caught empty.
@@ -36,7 +37,8 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     threads.set(id, path);
     const turnCount = conversation.turns.length;
     const wasRunning = !conversation.turns.at(-1)?.end;
-    await follow(path, id === firstThread.id ? firstThread.offset : 0, () => (row) => conversation.take(row, id));
+    const offset = id === firstThread.id ? firstThread.offset : 0;
+    await follow(path, offset, () => conversation.threadReader(id, offset === 0));
     if (!wasRunning && turnCount === conversation.turns.length) return;
     for (const subagent of await subagentTranscripts(path)) await follow(subagent, 0, conversation.subagentReader);
   }
@@ -60,8 +62,10 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
       if (live && !threads.has(live.sessionId)) threads.set(live.sessionId, null);
       for (const id of threads.keys()) await readThread(id);
       settleWhenAtRest();
+      idleSince = conversation.turns.at(-1)?.end ? (idleSince ?? Date.now()) : null;
     },
     isReady: () => live !== null || conversation.turns[0].prompt !== null,
+    isOccupied: () => live?.status === 'busy' && idleSince !== null && live.statusUpdatedAt > idleSince,
     awaitsApproval: () => live?.status === 'waiting',
     backgroundTasks() {
       if (!live || live.status === 'idle') return [];

@@ -1,12 +1,11 @@
 import type { Billing } from '../../models/usage';
 import type { WatchStart } from '../driver';
-import { createTally, newTurn, type TurnRecord } from '../turn-record';
+import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../turn-record';
 import { changedChoices, isPlanning } from './choices';
 import { type Item, parseRow, type Row, replyId, type ThreadSettings, textIn, usageOf } from './rows';
 import { denialIn, trackToolCalls } from './tool-calls';
 
 const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
-const UNPROMPTED = '(The agent went on by itself.)';
 
 /** Turns the lines of a launch's rollouts into turns. `onThread` names each subagent's thread. */
 export function createConversation(start: WatchStart, onThread: (id: string) => void) {
@@ -14,8 +13,7 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
   const turns: [TurnRecord, ...TurnRecord[]] = [turn];
   const tools = trackToolCalls();
   const runningSubagents = new Set<string>();
-  /** When Codex began a task that no turn stands for yet. A `!` command is a task, but no turn. */
-  let taskStartedAt: number | null = null;
+  let hasBegun = false;
   let completed = false;
   let billing: Billing = 'api';
   let sandbox = '';
@@ -23,34 +21,32 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
   let settings: ThreadSettings | null = null;
   let activeThread: string | null = null;
 
-  function begin(prompt: string): void {
-    if (taskStartedAt === null) return;
-    if (turn.prompt !== null) {
+  /** A task becomes a turn once it has a prompt. A `!` command never gets one. */
+  function beginTask(at: number, threadId: string): void {
+    if (hasBegun) {
       turn.end ??= completed ? 'finished' : 'interrupted';
-      turn = newTurn(taskStartedAt);
+      turn = newTurn(at);
       turns.push(turn);
     }
-    Object.assign(turn, { prompt, threadId: activeThread, billing });
-    taskStartedAt = null;
+    Object.assign(turn, { threadId, billing });
+    activeThread = threadId;
+    hasBegun = true;
     completed = false;
-    // A resumed thread first records the settings that it had before.
-    launchSettings ??= settings;
   }
 
   function readItem(item: Item): void {
-    if (item.type === 'UserMessage') begin(textIn(item.content));
-    else if (item.type === 'CommandExecution') tools.commandExited(item.process_id);
-    else if (item.type === 'AgentMessage') {
-      begin(UNPROMPTED);
-      turn.lastMessage = textIn(item.content);
-    }
+    if (item.type === 'UserMessage') {
+      turn.prompt ??= textIn(item.content);
+      // Not sooner: a resumed thread first records the settings that it had before.
+      launchSettings ??= settings;
+    } else if (item.type === 'AgentMessage') turn.lastMessage = textIn(item.content);
+    else if (item.type === 'CommandExecution') tools.commandExited(item.process_id, item.command.at(-1));
   }
 
   function readMainRow(row: Row, threadId: string): void {
     switch (row.type) {
       case 'task_started':
-        taskStartedAt = row.at;
-        activeThread = threadId;
+        beginTask(row.at, threadId);
         break;
       case 'turn_context':
         sandbox = row.sandbox_policy.type;
@@ -63,8 +59,11 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
         readItem(row.item);
         break;
       case 'token_usage_record':
-        begin(UNPROMPTED);
         turn.contextTokens = row.usage?.input_tokens ?? null;
+        break;
+      case 'custom_tool_call':
+      case 'function_call':
+        turn.prompt ??= UNPROMPTED;
         break;
       case 'token_count':
         billing = 'subscription';
@@ -78,14 +77,11 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
   }
 
   function endTask(row: Extract<Row, { type: 'task_complete' | 'turn_aborted' }>): void {
-    // A hook can reject the launched prompt before it is recorded.
-    if (turn.prompt === null) begin('');
-    if (taskStartedAt === null && !turn.end) {
-      if (row.type === 'turn_aborted') turn.end = 'interrupted';
-      else if (row.error) Object.assign(turn, { end: 'failed', error: row.error.message });
-      completed = true;
-    }
-    taskStartedAt = null;
+    if (!hasBegun) return;
+    if (turn.replies.size > 0) turn.prompt ??= UNPROMPTED;
+    if (row.type === 'turn_aborted') turn.end ??= 'interrupted';
+    else if (row.error) Object.assign(turn, { end: 'failed', error: row.error.message });
+    completed = true;
     tools.abandonPending();
   }
 
@@ -99,7 +95,7 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
         if (LOCAL_PROVIDERS.includes(row.model_provider ?? '')) billing = 'local';
       }
       if (!row || row.at < start.launchedAt || row.ordinal < (meta?.subagent_history_start_ordinal ?? 0)) return;
-      if (!meta?.parent_thread_id) readMainRow(row, threadId);
+      if (typeof meta?.source !== 'object') readMainRow(row, threadId);
       else if (row.type === 'task_started') runningSubagents.add(threadId);
       else if (row.type === 'task_complete' || row.type === 'turn_aborted') runningSubagents.delete(threadId);
 
@@ -124,6 +120,8 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
     settle(): void {
       if (completed && runningSubagents.size === 0) turn.end ??= 'finished';
     },
+    isReady: () => hasBegun,
+    isOccupied: () => hasBegun && !turn.end,
     awaitsApproval: () => tools.awaitsApproval(settings, sandbox),
     backgroundTasks: () => [...tools.backgroundCommands(), ...[...runningSubagents].map(() => 'A subagent')],
     choices: () => (launchSettings && settings ? changedChoices(launchSettings, settings) : {}),

@@ -12,7 +12,7 @@ const MODE_FLAGS = ['--approve-for-me', '--dangerously-bypass-approvals-and-sand
 
 // Codex refuses a repeated flag. Ours follow the user's, so that they also end an option that takes a list.
 export const codexDriver: Driver = {
-  loginHint: 'Log in with `codex login`, then send the prompt again.',
+  storageVariable: 'CODEX_HOME',
   takesAsCommand: (message) => message.startsWith('!'),
   takesAsSubcommand: () => false,
   readsInputInTerminal: false,

@@ -38,7 +38,11 @@ export type ThreadSettings = z.infer<typeof ThreadSettings>;
 const Item = z.discriminatedUnion('type', [
   z.object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
   z.object({ type: z.literal('AgentMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
-  z.object({ type: z.literal('CommandExecution'), process_id: z.string() }),
+  z.object({
+    type: z.literal('CommandExecution'),
+    process_id: z.string().nullable().catch(null),
+    command: z.array(z.string()),
+  }),
   z.object({ type: z.literal('SubAgentActivity'), agent_thread_id: z.string() }),
 ]);
 export type Item = z.infer<typeof Item>;
@@ -48,7 +52,8 @@ const Event = z.discriminatedUnion('type', [
     type: z.literal('session_meta'),
     cwd: z.string(),
     model_provider: z.string().nullish(),
-    parent_thread_id: z.string().nullish(),
+    /** A word such as "cli" for the user's thread, and an object for one that Codex started. */
+    source: z.unknown(),
     /** A subagent's rollout begins with a copy of its parent's history, up to this line. */
     subagent_history_start_ordinal: z.number().catch(0),
   }),

@@ -32,7 +32,11 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
       const launched = matches.find((id) => open?.includes(id)) ?? matches[0];
       if (launched) adopt(launched);
     }
-    for (const id of open?.sort() ?? []) adopt(id);
+    if (open === null) return;
+    // A side thread, such as the one that writes the title, closes without ever having a rollout.
+    for (const [id, read] of threads)
+      if (!read && !open.includes(id) && !(await findRollout(id, env))) threads.delete(id);
+    for (const id of open.sort()) adopt(id);
   }
 
   async function readerOf(id: string): Promise<(() => Promise<void>) | null> {
@@ -43,7 +47,6 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
   return {
     ...state,
     turns,
-    isReady: () => turns[0].prompt !== null,
     async poll(pid) {
       await discover(pid);
       for (const [id, known] of threads) {

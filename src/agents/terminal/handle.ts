@@ -7,6 +7,8 @@ export const TerminalHandle = z.object({
   v: z.literal(1),
   agent: AgentId,
   start: WatchStart.extend({ id: z.uuid() }),
+  /** The folder that holds the launch's folder. */
+  parent: z.string(),
   /** The user's arguments, and what the user had picked in earlier terminals under those arguments. */
   args: z.array(z.string()),
   choices: Choices,

@@ -8,6 +8,7 @@ export interface Job {
   args: string[];
   cwd: string;
   delivery: Delivery;
+  storageVariable: string;
 }
 
 /** One shell word. It never holds "${", which the editor would replace with one of its variables. */
@@ -27,7 +28,7 @@ export function launcherCommand(files: RunFiles, cwd: string): TerminalCommand {
 }
 
 /** The script holds no prompt text. It sets no variable either, as that could change one that the user exported. */
-export function jobScript({ name, executable, args, cwd, delivery }: Job, files: RunFiles): string {
+export function jobScript({ name, executable, args, cwd, delivery, storageVariable }: Job, files: RunFiles): string {
   const prompt = quote(files.prompt);
   // The "x" keeps the shell from dropping trailing newlines.
   const [preparation, message] = {
@@ -38,12 +39,15 @@ export function jobScript({ name, executable, args, cwd, delivery }: Job, files:
   const recordPidAndRun = `/bin/sh -c 'echo $$ > "$0"; exec "$@"' ${quote(files.agentPid)}`;
   return [
     `echo $$ > ${quote(files.launcherPid)}`,
+    `printf %s "$${storageVariable}" > ${quote(files.storage)}`,
     preparation,
     'trap : INT',
     `{ [ . -ef ${quote(cwd)} ] || cd ${quote(cwd)}; } &&`,
     `${recordPidAndRun} ${[executable, ...args].map(quote).join(' ')} ${message}`,
     'set -- $?',
     `echo "$1" > ${quote(files.exitCode)}`,
+    // Killing a wrapper script leaves the real agent running in our process group.
+    `trap '' HUP; kill -HUP -$$ 2>/dev/null; trap - HUP`,
     // A killed agent leaves the terminal in raw mode, with mouse reports on.
     String.raw`stty sane; printf '\033[?1000l\033[?1002l\033[?1003l\033[?1004l\033[<u\033[?25h'`,
     String.raw`printf '\n%s exited with code %s. Press Enter to close.' ${quote(name)} "$1"`,

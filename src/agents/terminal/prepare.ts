@@ -1,4 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import type { Choices } from '../driver';
 import { DRIVERS } from '../drivers';
@@ -6,39 +7,55 @@ import { findProgram } from '../installed';
 import { markStart } from '../launch';
 import { digestOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
-import { type Delivery, deliveryFor, mentionOf } from './delivery';
+import { deliveryFor, mentionOf } from './delivery';
 import type { TerminalHandle } from './handle';
 import { jobScript, launcherCommand } from './posix-launcher';
-import { runFiles } from './run-folder';
+import { removeFolder, runFiles, runsFolder } from './run-folder';
 import type { TerminalCommand } from './terminals';
 import { resolveProgram, windowsCommand, windowsDelivery } from './windows-launcher';
+
+interface Launch {
+  handle: TerminalHandle;
+  command: TerminalCommand;
+}
 
 /** Writes a launch's files, and returns the command that a terminal must run. */
 export async function prepareLaunch(
   request: AgentRequest,
   choices: Choices,
   { folder, env }: { folder: string; env: Environment },
-): Promise<{ handle: TerminalHandle; command: TerminalCommand }> {
+): Promise<Launch> {
+  // A full or read-only state folder must not keep the prompt from the agent.
+  return prepareIn(runsFolder(folder), request, choices, env).catch(() =>
+    prepareIn(env.TMPDIR || tmpdir(), request, choices, env),
+  );
+}
+
+async function prepareIn(parent: string, request: AgentRequest, choices: Choices, env: Environment): Promise<Launch> {
   const { agent, cwd, resume } = request;
   const driver = DRIVERS[agent.id];
   const message = messageFor(request, driver);
   const program = process.platform === 'win32' ? await windowsProgram(agent.executable, env) : null;
-  const delivery: Delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
+  const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
 
   const start = await markStart(request, env);
-  const files = runFiles(folder, start.id);
+  const files = runFiles(parent, start.id);
   const sent = delivery === 'mention' ? mentionOf(files.prompt) : message;
   const promptFolder = delivery === 'mention' ? files.promptFolder : null;
   const args = driver.terminalArgs({ id: start.id, resume, args: request.args, choices, promptFolder });
   const command = program ? windowsCommand(program, args, sent, cwd) : launcherCommand(files, cwd);
+  const job = { ...agent, args, cwd, delivery, storageVariable: driver.storageVariable };
 
   makePrivateFolder(files.promptFolder);
-  await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
-  if (!program)
-    await writeFile(files.job, jobScript({ ...agent, args, cwd, delivery }, files), { mode: OWNER_ONLY_FILE });
-
-  const watchStart = { ...start, messageDigest: digestOf(sent) };
-  return { command, handle: { v: 1, agent: agent.id, start: watchStart, args: request.args, choices } };
+  try {
+    await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
+    if (!program) await writeFile(files.job, jobScript(job, files), { mode: OWNER_ONLY_FILE });
+  } catch (error) {
+    await removeFolder(files.folder);
+    throw error;
+  }
+  start.messageDigest = digestOf(sent);
+  return { command, handle: { v: 1, agent: agent.id, start, parent, args: request.args, choices } };
 }
 
 async function windowsProgram(executable: string, env: Environment) {

@@ -3,21 +3,33 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { Choices } from '../driver';
 import { namesIn, parseJson, textOf, unlessMissing } from '../files';
 import { commandLineOf } from '../processes';
 import { AgentOutcome } from '../turn';
 
+const PREFIX = 'promptpilot-';
 const ABANDONED_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** What has been reported of a launch, so that a reload reports no turn twice. */
-const Progress = z.object({ v: z.literal(1), outcome: AgentOutcome.nullable(), reportedUpTo: z.number() });
+const Progress = z.object({
+  v: z.literal(1),
+  outcome: AgentOutcome.nullable(),
+  reportedUpTo: z.number(),
+  /** Set once the process has ended and all its turns are reported. */
+  finalChoices: Choices.nullable(),
+});
 export type Progress = z.infer<typeof Progress>;
 
 export type RunFiles = ReturnType<typeof runFiles>;
 
+export function runsFolder(stateFolder: string): string {
+  return join(stateFolder, 'runs');
+}
+
 /** The files of one launch. */
-export function runFiles(stateFolder: string, id: string) {
-  const folder = join(stateFolder, 'runs', id);
+export function runFiles(parent: string, id: string) {
+  const folder = join(parent, PREFIX + id);
   return {
     id,
     folder,
@@ -25,6 +37,8 @@ export function runFiles(stateFolder: string, id: string) {
     /** Apart from the rest, because the agent may be given access to it. */
     promptFolder: join(folder, 'prompt'),
     prompt: join(folder, 'prompt', 'message.md'),
+    /** Where the terminal's environment, which can differ from ours, has the agent keep its files. */
+    storage: join(folder, 'storage'),
     launcherPid: join(folder, 'launcher.pid'),
     agentPid: join(folder, 'agent.pid'),
     exitCode: join(folder, 'exit-code'),
@@ -45,7 +59,14 @@ export async function liveLauncher(files: RunFiles): Promise<number | null> {
 }
 
 export async function readProgress(files: RunFiles): Promise<Progress> {
-  return Progress.safeParse(parseJson(await textOf(files.progress))).data ?? { v: 1, outcome: null, reportedUpTo: 0 };
+  return (
+    Progress.safeParse(parseJson(await textOf(files.progress))).data ?? {
+      v: 1,
+      outcome: null,
+      reportedUpTo: 0,
+      finalChoices: null,
+    }
+  );
 }
 
 export async function saveProgress(files: RunFiles, progress: Progress): Promise<void> {
@@ -60,8 +81,9 @@ export function removeFolder(folder: string): Promise<void> {
 
 /** Removes what an editor left behind that never came back. Another window's live launch stays. */
 export async function removeAbandonedRuns(stateFolder: string): Promise<void> {
-  for (const id of await namesIn(join(stateFolder, 'runs'))) {
-    const files = runFiles(stateFolder, id);
+  const parent = runsFolder(stateFolder);
+  for (const name of await namesIn(parent)) {
+    const files = runFiles(parent, name.slice(PREFIX.length));
     const changedAt = (await unlessMissing(stat(files.folder)))?.mtimeMs ?? Date.now();
     if (Date.now() - changedAt > ABANDONED_AFTER_MS && !(await liveLauncher(files))) await removeFolder(files.folder);
   }

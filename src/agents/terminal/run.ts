@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
 import { DRIVERS } from '../drivers';
+import { textOf } from '../files';
 import type { AgentId, AgentOutcome } from '../turn';
 import type { TurnRecord } from '../turn-record';
 import type { AgentProcess, ProcessState } from './agent-process';
@@ -36,38 +37,44 @@ export function followRun(
   listeners: RunListeners,
 ) {
   const { handle, files, agentProcess, progress } = launch;
-  const watcher = DRIVERS[handle.agent].watch(handle.start, launch.env);
+  const driver = DRIVERS[handle.agent];
+  const agentEnv = { ...launch.env };
+  const watcher = driver.watch(handle.start, agentEnv);
   /** The turns that have been announced and have not ended, each with the way to deliver its outcome. */
   const open = new Map<TurnRecord, (outcome: AgentOutcome) => void>();
   const outcomeLater = (turn: TurnRecord) => new Promise<AgentOutcome>((resolve) => open.set(turn, resolve));
   const [launched] = watcher.turns;
   const outcome = progress.outcome ? Promise.resolve(progress.outcome) : outcomeLater(launched);
-  let announced = 1;
-  let state: ProcessState = { kind: 'starting' };
+  const announced = new Set([launched]);
+  let state: ProcessState = progress.finalChoices ? { kind: 'ended', code: null } : { kind: 'starting' };
+  let waiting = false;
   let stopped = false;
   let abandoned = false;
   let lastFault = '';
   let polling = Promise.resolve();
 
   const isOver = () => state.kind === 'ended' || state.kind === 'never-started';
-  const isBusy = () => open.size > 0;
-  let waiting = false;
+  const isBusy = () => open.size > 0 || (!isOver() && watcher.isOccupied());
+  const choices = () => progress.finalChoices ?? { ...handle.choices, ...watcher.choices() };
 
   async function look(): Promise<void> {
+    const wasStarting = state.kind === 'starting';
     state = await agentProcess.state();
-    if (state.kind !== 'starting') await watcher.poll(state.kind === 'running' ? state.pid : null);
+    if (state.kind === 'starting') return;
+    if (wasStarting)
+      agentEnv[driver.storageVariable] = (await textOf(files.storage)) ?? agentEnv[driver.storageVariable];
+    await watcher.poll(state.kind === 'running' ? state.pid : null);
   }
 
-  async function poll(): Promise<void> {
-    if (isOver() || abandoned) return;
-    const before = `${isBusy()} ${waiting}`;
-    await look().catch(report);
-    if (abandoned) return;
-    for (const turn of watcher.turns.slice(announced)) {
-      if (turn.startedAt <= progress.reportedUpTo) continue;
-      listeners.onTypedTurn({ agent: handle.agent, prompt: turn.prompt ?? '', outcome: outcomeLater(turn) });
+  function announceTypedTurns(): void {
+    for (const turn of watcher.turns) {
+      if (turn.prompt === null || announced.has(turn) || turn.startedAt <= progress.reportedUpTo) continue;
+      announced.add(turn);
+      listeners.onTypedTurn({ agent: handle.agent, prompt: turn.prompt, outcome: outcomeLater(turn) });
     }
-    announced = watcher.turns.length;
+  }
+
+  async function deliverEndedTurns(): Promise<void> {
     for (const [turn, deliver] of open) {
       const ended = concludeTurn(turn, state, handle, stopped);
       if (!ended) continue;
@@ -75,12 +82,24 @@ export function followRun(
       progress.reportedUpTo = turn.startedAt;
       await saveProgress(files, progress).catch(report);
       open.delete(turn);
+      waiting = false;
       deliver(ended);
     }
+  }
+
+  async function poll(): Promise<void> {
+    if (isOver() || abandoned) return;
+    const before = `${isBusy()} ${waiting}`;
+    await look().catch(report);
+    if (abandoned) return;
+    announceTypedTurns();
+    await deliverEndedTurns();
     const isHeldUp = !watcher.isReady() && Date.now() - handle.start.launchedAt > START_UP_MS;
     waiting = isBusy() && (isHeldUp || watcher.awaitsApproval());
-    if (isOver()) await removeFolder(files.promptFolder);
     if (before !== `${isBusy()} ${waiting}`) listeners.onStateChange();
+    if (!isOver()) return;
+    await removeFolder(files.promptFolder);
+    await saveProgress(files, { ...progress, finalChoices: choices() });
   }
 
   /** A lasting fault would otherwise be reported on every poll. */
@@ -108,7 +127,7 @@ export function followRun(
     isBusy,
     isWaiting: () => waiting,
     backgroundTasks: () => (isOver() ? [] : watcher.backgroundTasks()),
-    choices: () => ({ ...handle.choices, ...watcher.choices() }),
+    choices,
     threadToKeep: watcher.threadToKeep,
     /** Ends the process, then reads what the agent wrote on its way out. */
     async stop(): Promise<void> {

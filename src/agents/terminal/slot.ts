@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
@@ -88,7 +89,7 @@ export function createTerminalSlot(options: SlotOptions) {
     const choices = earlier && JSON.stringify(earlier.args) === JSON.stringify(request.args) ? earlier.choices : {};
 
     const { handle, command } = await prepareLaunch({ ...request, resume }, choices, options);
-    const files = runFiles(folder, handle.start.id);
+    const files = runFiles(handle.parent, handle.start.id);
     const terminal = terminals.open(request.agent.name, command);
     terminal.show(false);
     const run = await follow(handle, files, processInTerminal(files, terminal));
@@ -120,8 +121,10 @@ export function createTerminalSlot(options: SlotOptions) {
 
     /** Picks a launch up after a reload, and gives the outcome of the turn that it was launched with. Never rejects. */
     reattach(handle: TerminalHandle, turn: TurnOptions = {}): Promise<AgentOutcome> {
-      const files = runFiles(folder, handle.start.id);
+      const files = runFiles(handle.parent, handle.start.id);
       const starting = inOrder(async () => {
+        if (current?.handle.start.id === handle.start.id) return current;
+        if (!existsSync(files.folder)) return null;
         await vacate();
         return follow(handle, files, await recoverProcess(files, terminals));
       });
@@ -146,6 +149,10 @@ export function createTerminalSlot(options: SlotOptions) {
     },
 
     /** Stops watching and leaves the agent running, for a window reload. */
-    dispose: (): void => current?.abandon(),
+    dispose(): void {
+      current?.abandon();
+      // There the terminal does not come back, so the agent would run on unseen.
+      if (process.platform === 'win32') current?.agentProcess.closeTerminal();
+    },
   };
 }

@@ -1,0 +1,112 @@
+// What the real agents cannot be made to write: torn, repeated, unknown and changed rows.
+import assert from 'node:assert/strict';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { createConversation as claudeConversation } from '../../src/agents/claude/conversation';
+import { createConversation as codexConversation } from '../../src/agents/codex/conversation';
+import { DRIVERS } from '../../src/agents/drivers';
+import { followJsonLines } from '../../src/agents/files';
+import { outcomeOf } from '../../src/agents/turn-record';
+import { noticeFor } from '../../src/compress/notice';
+import { createSandbox } from '../support/sandbox';
+
+const timestamp = '2026-01-02T00:00:00.000Z';
+const start = { id: 't', cwd: '/', launchedAt: Date.parse(timestamp), thread: null, slashCommand: false };
+const notice = (id) => noticeFor(`/state/outputs/${id}.txt`);
+const line = (type, payload) => ({ timestamp, type, payload });
+
+const FORMATS = {
+  claude: {
+    opening: [{ type: 'user', timestamp, turnOrigin: 'human', message: { content: 'go' } }],
+    reply: (id, usage) => ({ type: 'assistant', timestamp, message: { id, model: 'm', content: [], usage } }),
+    output: (content) => ({ type: 'user', timestamp, message: { content: [{ type: 'tool_result', content }] } }),
+    unseenOutput: (stdout) => ({ type: 'user', timestamp, message: { content: [] }, toolUseResult: { stdout } }),
+    subscription: { type: 'api-request-route', credential: 'login' },
+    open() {
+      const { turns, threadReader } = claudeConversation(start);
+      return [turns, threadReader('t', false)];
+    },
+  },
+  codex: {
+    opening: [line('event_msg', { type: 'task_started' })],
+    reply: (id, usage) => line('token_usage_record', { response_id: id, model: 'm', usage }),
+    output: (output) => line('response_item', { type: 'function_call_output', call_id: 'c', output }),
+    unseenOutput: (text) => line('event_msg', { type: 'item_completed', item: { aggregated_output: text } }),
+    subscription: line('event_msg', { type: 'token_count', rate_limits: { plan_type: 'plus' } }),
+    open() {
+      const { turns, readerFor } = codexConversation(start, () => {});
+      return [turns, readerFor('t')];
+    },
+  },
+};
+
+for (const [id, format] of Object.entries(FORMATS)) {
+  describe(`reading ${id}'s transcript`, () => {
+    const reply = (name, input = 100) => format.reply(name, { input_tokens: input, output_tokens: 5 });
+    function read(...rows) {
+      const [turns, take] = format.open();
+      for (const row of [...format.opening, ...rows]) take(row);
+      return outcomeOf(turns, 'finished');
+    }
+
+    it('counts a repeated reply once, and none from before the launch', () => {
+      const earlier = { ...reply('old'), timestamp: '2026-01-01T00:00:00.000Z' };
+      const { usage, contextTokens } = read(earlier, reply('a'), reply('a'), reply('b', 150));
+      assert.deepEqual([usage[0].inputTokens, usage[0].outputTokens, contextTokens], [250, 10, 150]);
+    });
+
+    it('gives no usage rather than a false one', () => {
+      assert.equal(read().usage, null);
+      assert.equal(read(reply('a'), format.reply('b', { tokensIn: 7 })).usage, null);
+    });
+
+    it('counts a shortened output only once the model has received it', () => {
+      const rows = [format.output(notice('a-1')), format.unseenOutput(notice('b-2')), reply('a')];
+      assert.deepEqual(read(...rows, format.output(notice('c-3')), reply('a')).replacedOutputs, ['a-1']);
+    });
+
+    it('recognises a subscription', () => {
+      assert.equal(read(format.subscription, reply('a')).billing, 'subscription');
+    });
+
+    it('skips whatever else a row or an event holds', () => {
+      const type = fc.constantFrom('user', 'system', 'result', 'event_msg', 'session_meta', 'item.started', 'new-kind');
+      const value = fc.jsonValue({ maxDepth: 2 });
+      const shaped = fc.record({
+        type,
+        timestamp: fc.constant(timestamp),
+        message: value,
+        payload: value,
+        item: value,
+      });
+      const skipsThem = fc.property(fc.array(fc.oneof(value, shaped)), (rows) => {
+        assert.deepEqual(read(reply('a'), ...rows, reply('b')), read(reply('a'), reply('b')));
+        for (const row of rows) assert.deepEqual(DRIVERS[id].readEvent(row), {});
+      });
+      fc.assert(skipsThem, { seed: 1 });
+    });
+  });
+}
+
+describe('following a file of JSON lines', () => {
+  it('gives each line once and whole, wherever the writes were cut', async () => {
+    const box = createSandbox({ git: false });
+    const path = join(box.project, 'lines.jsonl');
+    const rows = ['漢字🙂', { long: 'é'.repeat(100_000) }, 3];
+    const bytes = Buffer.from(`${rows.map((row) => JSON.stringify(row)).join('\n')}\n{"torn\n`);
+    const cut = fc.oneof(fc.nat(20), fc.nat(bytes.length));
+    const readsAll = fc.asyncProperty(fc.array(cut, { maxLength: 5 }), async (cuts) => {
+      const seen = [];
+      const read = followJsonLines(path, 2, (row) => seen.push(row));
+      writeFileSync(path, '0\n');
+      const ends = [...cuts.sort((a, b) => a - b), bytes.length];
+      for (const [index, end] of ends.entries()) {
+        appendFileSync(path, bytes.subarray(ends[index - 1] ?? 0, end));
+        await read();
+      }
+      assert.deepEqual(seen, [...rows, null]);
+    });
+    await fc.assert(readsAll, { seed: 1, numRuns: 25 }).finally(box.remove);
+  });
+});
