@@ -18,11 +18,11 @@ import {
   labelled,
   paint,
   print,
+  printJson,
   progress,
   UsageError,
   warn,
 } from './output';
-import { escapeControls } from './stats';
 
 const SUBJECT_CHARACTERS = 80;
 const DIFF_LINES = 12;
@@ -43,7 +43,7 @@ export async function runReplay(options: ReplayRequest & { json?: boolean; yes?:
   const report = await replay(plan, { signal: interruption(), onProgress: showProgress });
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   if (options.json) {
-    print(escapeControls(JSON.stringify({ version: 1, ...report })));
+    printJson({ version: 1, ...report });
   } else if (report.planned === 0) {
     print('Nothing to replay: no prompt or shortened output is recorded for this workspace.');
   } else {

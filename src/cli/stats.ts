@@ -6,11 +6,12 @@ import { outputReasonText } from '../telemetry/output-reasons';
 import { CELL_NOTES, routeText, sessionText, sessionTitle, timeText, turnCells } from '../telemetry/row-wording';
 import { type Summary, summarize } from '../telemetry/summary';
 import { totalLines } from '../telemetry/totals';
-import { count, joined, type Line, tokensSaved } from '../telemetry/wording';
+import { count, joined, type Line, plural, tokensSaved } from '../telemetry/wording';
 import type { SharedSettings } from '../workspace/shared-settings';
-import { inert, labelled, paint, print, progress, warn } from './output';
+import { escapeControls, inert, labelled, paint, print, progress, warn } from './output';
 import { type Column, table } from './table';
 
+const USUAL_ROWS = 50;
 const REASONS_SHOWN = 3;
 const COLUMNS: Column[] = [
   { title: 'Time' },
@@ -19,10 +20,10 @@ const COLUMNS: Column[] = [
   { title: 'Prompt' },
 ];
 
-export interface StatsOptions {
+interface StatsOptions {
   stateFolder: string;
   settings: SharedSettings;
-  /** How many of the latest turns; all of them when left out. */
+  /** How many of the latest turns. When it is left out, the totals and the JSON cover them all. */
   last?: number;
   json?: boolean;
   clear?: boolean;
@@ -41,15 +42,10 @@ export async function showStats({ stateFolder, settings, last, json, clear }: St
   if (json) for await (const part of jsonExport(summary)) process.stdout.write(escapeControls(part));
   else if (ledger.entries.length === 0)
     print('Nothing is recorded for this workspace yet. Each turn will appear here.');
-  else print(readable(summary));
+  else print(readable(summary, last === undefined ? USUAL_ROWS : Infinity));
 }
 
-/** JSON.stringify leaves DEL and the C1 controls as they are, and some terminals obey them. */
-export function escapeControls(json: string): string {
-  return json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
-}
-
-function readable(summary: Summary): string {
+function readable(summary: Summary, maxRows: number): string {
   const totals = totalLines(summary.totals).map(({ label, value, detail }) => ({
     label,
     value: joined(value, detail),
@@ -57,12 +53,17 @@ function readable(summary: Summary): string {
   const lines = [...totals, ...breakdown(summary)].filter((line) => line.value !== '');
   const footer = labelled(lines.map(({ label, value }) => ({ label, value: inert(value).replace(/\s/g, ' ') })));
   if (summary.history.length === 0) return footer;
-  const rows = summary.history.toReversed().map((row) => {
-    if (row.type === 'session') return [`${timeText(row.at)} ── ${sessionTitle(row)}: ${sessionText(row)}`];
-    const { input, cached, output, cost, files, net } = turnCells(row);
-    const status = row.status === 'failed' || row.status === 'interrupted' ? `(${row.status}) ` : '';
-    return [timeText(row.at), routeText(row), input, cached, output, cost, files, net, status + row.prompt];
-  });
+  const rows = summary.history
+    .slice(0, maxRows)
+    .reverse()
+    .map((row) => {
+      if (row.type === 'session') return [`${timeText(row.at)} ── ${sessionTitle(row)}: ${sessionText(row)}`];
+      const { input, cached, output, cost, files, net } = turnCells(row);
+      const status = row.status === 'failed' || row.status === 'interrupted' ? `(${row.status}) ` : '';
+      return [timeText(row.at), routeText(row), input, cached, output, cost, files, net, status + row.prompt];
+    });
+  const earlier = summary.history.length - rows.length;
+  if (earlier > 0) rows.unshift([`… ${plural(earlier, 'earlier row')}, counted in the totals; --last shows more`]);
   return `${table(COLUMNS, rows)}\n${paint('dim', CELL_NOTES, process.stdout)}\n\n${footer}`;
 }
 

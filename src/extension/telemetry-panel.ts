@@ -6,6 +6,7 @@ import * as vscode from 'vscode';
 import { NormalizerName } from '../routing/decision';
 import { clearTelemetry } from '../telemetry/clear';
 import { csvExport, jsonExport } from '../telemetry/export';
+import { forwardedTask } from '../telemetry/ledger';
 import { readSavedTexts } from '../telemetry/saved-texts';
 import { excerpt } from '../telemetry/wording';
 import { messageOf } from '../workspace/errors';
@@ -48,6 +49,7 @@ function createPanel(options: TelemetryOptions): void {
       enableFindWidget: true,
     },
   );
+  panel.iconPath = vscode.Uri.joinPath(options.extensionUri, 'media', 'icon.png');
   const closed = new AbortController();
   const send = (message: HostMessage): void => {
     if (!closed.signal.aborted) void panel.webview.postMessage(message);
@@ -134,7 +136,7 @@ async function diffPrompt(feed: Feed, id: string): Promise<void> {
   await showDiff(
     `Typed ↔ Forwarded: ${excerpt(turn.prompt, TITLE_CHARACTERS)}`,
     { name: 'typed.md', text: turn.prompt },
-    { name: 'forwarded.md', text: turn.forward ?? '' },
+    { name: 'forwarded.md', text: forwardedTask(turn) ?? '' },
   );
 }
 

@@ -2,8 +2,9 @@
 
 import { tokensInBytes } from '../models/tokens';
 import type { SessionEvent, TurnEvent } from '../telemetry/events';
+import { forwardedTask } from '../telemetry/ledger';
 import { outputReasonText } from '../telemetry/output-reasons';
-import { receiptLines, usageText } from '../telemetry/receipt-lines';
+import { receiptLines, usageText, verifyLine } from '../telemetry/receipt-lines';
 import { routeText, sessionText, sessionTitle, timeText, turnCells } from '../telemetry/row-wording';
 import { filterInSlices } from '../telemetry/slices';
 import { type OutputRow, routeGroup, type Summary, type TurnRow } from '../telemetry/summary';
@@ -151,12 +152,12 @@ export async function turnDetail(row: TurnRow, turn: TurnEvent, summary: Summary
     facts: turn.facts.slice(0, LISTED_ITEMS).map(({ kind, text }) => ({ kind, text: excerpt(text, ROW_CHARACTERS) })),
     moreFacts: Math.max(0, turn.facts.length - LISTED_ITEMS),
     corrections: turn.corrections,
-    forward: turn.forward,
+    forward: forwardedTask(turn),
     context: turn.context,
     outputs: outputs.toReversed().slice(0, LISTED_ITEMS).map(outputLine),
     moreOutputs: Math.max(0, outputs.length - LISTED_ITEMS),
     result: row.receipt.agent ? resultLines(turn) : [],
-    receipt: receiptLines(row.receipt),
+    receipt: [...receiptLines(row.receipt), ...verifyLine(turn.verify)],
   };
 }
 
@@ -175,7 +176,10 @@ function belongsTo(turn: TurnEvent): (output: OutputRow) => boolean {
 function specLines(spec: Record<string, unknown>): Line[] {
   return Object.entries(spec)
     .filter(([name, value]) => !SHOWN_ELSEWHERE.has(name) && value !== null)
-    .map(([name, value]) => ({ label: name.replaceAll('_', ' '), value: [value].flat().map(plainText).join('\n') }))
+    .map(([name, value]) => ({
+      label: name === 'route' ? 'proposed route' : name.replaceAll('_', ' '),
+      value: [value].flat().map(plainText).join('\n'),
+    }))
     .filter((line) => line.value !== '');
 }
 
@@ -183,15 +187,13 @@ function plainText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-function resultLines({ agent, status, resumed, contextTokens, filesChanged, verify }: TurnEvent): Line[] {
+function resultLines({ agent, status, resumed, contextTokens, filesChanged }: TurnEvent): Line[] {
   const files = filesChanged ?? [];
   const rest = files.length > LISTED_ITEMS ? [`and ${count(files.length - LISTED_ITEMS)} more`] : [];
-  const tests = verify && joined(verify.status.replace('-', ' '), verify.command, verify.detail);
   return [
     { label: 'Status', value: joined(status, agent, resumed ? 'resumed thread' : 'fresh thread') },
     { label: 'Context', value: contextTokens === null ? UNKNOWN : plural(contextTokens, 'token') },
     { label: 'Files', value: [...files.slice(0, LISTED_ITEMS), ...rest].join('\n') },
-    { label: 'Tests', value: tests ?? '' },
   ].filter((line) => line.value !== '');
 }
 

@@ -4,7 +4,8 @@ import { estimateTokens } from '../models/tokens';
 import { type FinishedTurn, recordTurn } from '../session/memory';
 import { appendEvent, type Unstamped } from '../telemetry/append';
 import type { TurnEvent } from '../telemetry/events';
-import { type Receipt, receiptFor, receiptLines } from '../telemetry/receipt';
+import { type Receipt, receiptFor } from '../telemetry/receipt';
+import { receiptLines, verifyLine } from '../telemetry/receipt-lines';
 import type { Line } from '../telemetry/wording';
 import { messageOf } from '../workspace/errors';
 import type { Pilot } from './pilot';
@@ -82,14 +83,6 @@ async function record(
       .catch((error: unknown) => warnings.push(`This turn is missing from memory. ${messageOf(error)}`));
   }
   return { event, receipt, receiptLines: [...receiptLines(receipt), ...verifyLine(event.verify)], warnings };
-}
-
-function verifyLine(verify: TurnEvent['verify']): Line[] {
-  if (!verify) return [];
-  const { status, command, detail, retries } = verify;
-  const sentBack = retries > 0 && `sent back ${retries === 1 ? 'once' : `${retries} times`}`;
-  const parts = [status.replace('-', ' '), sentBack, command, status !== 'passed' && detail];
-  return [{ label: 'Tests', value: parts.filter(Boolean).join(' · ') }];
 }
 
 function eventFor(plan: Plan, sessionId: string): Unstamped<TurnEvent> {

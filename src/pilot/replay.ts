@@ -9,7 +9,7 @@ import type { Normalizer } from '../routing/normalizer';
 import { routePrompt } from '../routing/route';
 import { isClipped } from '../telemetry/clip';
 import type { CompressionEvent, TurnEvent } from '../telemetry/events';
-import { fullTurn, readLedger, type TurnEntry } from '../telemetry/ledger';
+import { forwardedTask, fullTurn, readLedger, type TurnEntry } from '../telemetry/ledger';
 import { outputReasonText } from '../telemetry/output-reasons';
 import { type Receipt, smallModelSpending } from '../telemetry/receipt';
 import { smallModelText } from '../telemetry/receipt-lines';
@@ -176,9 +176,10 @@ async function comparePrompt(
   return { outcome: 'different', change: `still ${after.verdict}, in other words`, before, after };
 }
 
-function recordedText({ forward, route, spec }: TurnEvent): string {
+function recordedText(turn: TurnEvent): string {
+  const { route, spec } = turn;
   const reply = route === 'clarify' ? (spec?.question ?? spec?.downstream_prompt) : spec?.answer;
-  return forward ?? (typeof reply === 'string' ? reply : '');
+  return forwardedTask(turn) ?? (typeof reply === 'string' ? reply : '');
 }
 
 async function compareOutput(event: CompressionEvent, stateFolder: string): Promise<Finding> {

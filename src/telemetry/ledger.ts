@@ -93,6 +93,12 @@ export async function fullTurn(entry: TurnEntry): Promise<TurnEvent | null> {
   return event?.type === 'turn' && event.id === entry.id ? event : null;
 }
 
+/** What was forwarded in place of the prompt. Attachments follow it unchanged, so comparisons leave them out. */
+export function forwardedTask({ forward, memory }: TurnEvent): string | null {
+  const attached = memory.attachments.map(({ text }) => `\n\n${text}`).join('');
+  return forward?.endsWith(attached) ? forward.slice(0, forward.length - attached.length) : forward;
+}
+
 function startOf(turn: Pick<TurnEvent, 'at' | 'milliseconds' | 'replacedOutputs'>): number {
   const outputTimes = turn.replacedOutputs.map(timeOfEventId).filter(Number.isFinite);
   return outputTimes.reduce((a, b) => Math.min(a, b), Date.parse(turn.at) - turn.milliseconds);

@@ -1,3 +1,4 @@
+import type { TurnEvent } from './events';
 import type { Receipt, Spending, TokenUsage } from './receipt';
 import {
   count,
@@ -30,6 +31,14 @@ export function receiptLines(receipt: Receipt): Line[] {
     ...(agentLines ?? [{ label: 'Agent', value: 'not started' }]),
     { label: 'Net effect (estimate)', value: netText(receipt) },
   ];
+}
+
+export function verifyLine(verify: TurnEvent['verify']): Line[] {
+  if (!verify) return [];
+  const { status, command, detail, retries } = verify;
+  const sentBack = retries > 0 && `sent back ${retries === 1 ? 'once' : `${retries} times`}`;
+  const parts = [status.replace('-', ' '), sentBack, command, status !== 'passed' && detail];
+  return [{ label: 'Tests', value: joined(...parts) }];
 }
 
 export function smallModelText(smallModel: Receipt['smallModel']): string {

@@ -7,8 +7,6 @@ import { timeOfEventId } from './append';
 import type { CompressionEvent, TurnEvent } from './events';
 import { readLog } from './read';
 
-export { receiptLines } from './receipt-lines';
-
 /** Writers stamp an event just before they append it, so the log's order can differ from the clock's by this much. */
 export const ORDER_SLACK_MS = 5000;
 

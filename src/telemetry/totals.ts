@@ -34,6 +34,8 @@ export interface TotalLine {
   label: string;
   value: string;
   detail: string;
+  /** One of the four figures that the panel sets large. */
+  isMain: boolean;
 }
 
 export function emptyTotals(): Totals {
@@ -107,6 +109,7 @@ export function totalLines(totals: Totals): TotalLine[] {
   const atListPrice = Boolean(net.savedUsd.sum) && (agent.listPrice || smallModel.listPrice);
   const lines = [
     {
+      isMain: false,
       label: 'Turns',
       value: count(totals.turns),
       detail: joined(
@@ -118,6 +121,7 @@ export function totalLines(totals: Totals): TotalLine[] {
     spendingLine('Agent', agent),
     spendingLine('Small model', smallModel),
     {
+      isMain: true,
       label: 'Output removed',
       value: compression.outputs === 0 ? 'none' : shown(compression.savedTokens, tokensSaved),
       detail: joined(
@@ -127,33 +131,30 @@ export function totalLines(totals: Totals): TotalLine[] {
       ),
     },
     {
+      isMain: true,
       label: 'Net effect (estimate)',
       value: shown(net.savedTokens, tokensSaved),
-      detail: joined(
-        atListPrice ? `${netCost} ${LIST_PRICE}` : netCost,
-        gap(net.savedTokens, 'tokens'),
-        gap(net.savedUsd, 'cost'),
-      ),
+      detail: joined(atListPrice ? `${netCost} ${LIST_PRICE}` : netCost, gaps(net.savedTokens, net.savedUsd)),
     },
   ];
   if (unconfirmed.outputs === 0) return lines;
   const detail = `${plural(unconfirmed.outputs, 'output')} shortened that no turn confirms · not in the other totals`;
-  return [...lines, { label: 'Unconfirmed', value: tokensSaved(unconfirmed.savedTokens), detail }];
+  return [...lines, { isMain: false, label: 'Unconfirmed', value: tokensSaved(unconfirmed.savedTokens), detail }];
 }
 
 function spendingLine(label: string, total: SpendingTotal): TotalLine {
   const { inputTokens, cachedInputTokens, outputTokens, costUsd, unpricedModels } = total;
-  if (inputTokens.known + inputTokens.unknown === 0) return { label, value: 'not used', detail: '' };
+  if (inputTokens.known + inputTokens.unknown === 0) return { isMain: true, label, value: 'not used', detail: '' };
   const cost = shown(costUsd, dollars, `cost ${UNKNOWN}`);
   return {
+    isMain: true,
     label,
     value: shown(inputTokens, (tokens) => `${plural(tokens, 'token')} in`),
     detail: joined(
       shown(cachedInputTokens, (tokens) => (tokens > 0 ? `${count(tokens)} of them cached` : ''), ''),
       shown(outputTokens, (tokens) => `${count(tokens)} out`, ''),
       total.listPrice ? `${cost} ${LIST_PRICE}` : cost,
-      gap(inputTokens, 'tokens'),
-      gap(costUsd, 'cost'),
+      gaps(inputTokens, costUsd),
       unpricedModels.length > 0 && `no price for ${unpricedModels.join(', ')}`,
     ),
   };
@@ -166,4 +167,10 @@ function shown({ sum }: Tally, format: (value: number) => string, otherwise = UN
 /** Says what a partial sum leaves out. */
 function gap({ known, unknown }: Tally, what: string): string | false {
   return known > 0 && unknown > 0 && `${what} ${UNKNOWN} for ${count(unknown)} of ${count(known + unknown)}`;
+}
+
+function gaps(tokens: Tally, cost: Tally): string | false {
+  return tokens.unknown === cost.unknown
+    ? gap(tokens, 'tokens and cost')
+    : joined(gap(tokens, 'tokens'), gap(cost, 'cost'));
 }

@@ -69,7 +69,7 @@ describe('the telemetry panel', function () {
     await row(HOSTILE).waitFor();
     assert.match(
       await panel.locator('.totals').innerText(),
-      /10,000 tokens in.*tokens unknown for 1 of 2.*~6,400 tokens saved/s,
+      /10,000 tokens in.*tokens and cost unknown for 1 of 2.*~6,400 tokens saved/s,
     );
     assert.equal(await panel.locator('img').count(), 0);
     assert.deepEqual(await seriousAxeFindings(panel), []);

@@ -5,7 +5,7 @@ import { shorten } from '../../src/hook/shorten';
 import { findKeys } from '../../src/models/keys';
 import { planReplay, replay, spendingQuestion } from '../../src/pilot/replay';
 import { chooseNormalizer } from '../../src/routing/normalizer';
-import { clip } from '../../src/telemetry/clip';
+import { forTheLog } from '../../src/telemetry/clip';
 import { savedOutputPaths } from '../../src/telemetry/saved-output';
 import { createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
@@ -37,8 +37,17 @@ describe('replay', () => {
     readdirSync(state.folder, { recursive: true }).map((name) => [name, statSync(join(state.folder, name)).mtimeMs]);
 
   it('gives the model the memory that the prompt had, says what differs, and writes nothing', async () => {
-    const memory = { ...turn().memory, history: ['Renamed the zebra helper.'] };
-    writeLog(state.folder, [turn({ memory }), turn({ prompt: 'make it better' }), turn({ source: 'terminal' })]);
+    const memory = {
+      ...turn().memory,
+      history: ['Renamed the zebra helper.'],
+      attachments: [{ path: 'a.ts', text: 'code' }],
+    };
+    const forward = `${turn().prompt}\n\ncode`;
+    writeLog(state.folder, [
+      turn({ memory, forward }),
+      turn({ prompt: 'make it better' }),
+      turn({ source: 'terminal' }),
+    ]);
     model.scriptSmall(
       specReply({ route: 'passthrough' }),
       specReply({ route: 'clarify', downstream_prompt: 'Better how?' }),
@@ -68,7 +77,7 @@ describe('replay', () => {
   });
 
   it('does not report a clipped prompt or a failed call as a difference', async () => {
-    writeLog(state.folder, [turn({ prompt: clip('word '.repeat(10_000)) }), turn({ route: 'act' })]);
+    writeLog(state.folder, [turn({ prompt: forTheLog('word '.repeat(10_000)) }), turn({ route: 'act' })]);
     model.scriptSmall({ status: 400 });
     assert.deepEqual(outcomes(await run(await planWith('slm-anthropic-v2'))), ['skipped', 'skipped']);
     assert.equal(model.smallRequests.length, 1);

@@ -76,6 +76,7 @@ describe('the telemetry log', () => {
     const memory = { ...turn().memory, attachments: [{ path: '.env', text: `GITHUB=${key}` }] };
     append(output({ command: 'deploy --token=abc123' }));
     append(turn({ memory, spec: { nested: [key] }, prompt: `${' '.repeat(MAX_LOGGED_CHARACTERS - 12)}${key}` }));
+    for (let shift = 0; shift < 41; shift += 10) append(turn({ prompt: ' '.repeat(shift) + `${key} `.repeat(5000) }));
     assert.doesNotMatch(readFileSync(today(), 'utf8'), /abc123|ghp_/);
   });
 
@@ -83,7 +84,7 @@ describe('the telemetry log', () => {
     append(turn({ prompt: `x${'😀'.repeat(500_000)}`, forward: 'short' }));
     const [{ prompt, forward }] = await contents();
     assert.ok(prompt.isWellFormed());
-    assert.match(prompt, /😀\n\[PromptPilot clipped 968002 more characters\]$/);
+    assert.match(prompt, /😀\n\[PromptPilot clipped this text of 1000001 characters\]$/);
     assert.deepEqual([prompt, forward].map(isClipped), [true, false]);
   });
 

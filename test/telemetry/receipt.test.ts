@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { Receipt, receiptFor, receiptLines } from '../../src/telemetry/receipt';
+import { Receipt, receiptFor } from '../../src/telemetry/receipt';
+import { receiptLines } from '../../src/telemetry/receipt-lines';
 import { minutesAgo, output, settings, smallCall, turn, usage, useStateFolder, writeLog } from './events';
 
 describe('the receipt', () => {

@@ -98,7 +98,7 @@ function Notices({ overview }: { overview: Overview }): ReactElement {
 
 const WHAT_WILL_APPEAR = {
   'git-compare': 'The route of each prompt, the reason for it, and any rewrite beside what you typed',
-  graph: 'The tokens and cost that the agent reported, with cached input apart',
+  graph: 'The tokens that the agent reported, cached input apart, and their cost',
   fold: 'Each shell output that was shortened, and what was removed',
   'debug-restart': 'What a restart kept and what it left behind',
 };

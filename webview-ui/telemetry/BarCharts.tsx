@@ -33,7 +33,8 @@ export function RouteChart({ routes, chosen, onChoose }: RouteChartProps): React
             <rect className={`route-${name}`} height="100%" width={percent(routes[name], total)} />
           </svg>
           <span className="amount">
-            {count(routes[name])} <span className="muted">{Math.round((100 * routes[name]) / (total || 1))}%</span>
+            {count(routes[name])}{' '}
+            <span className="muted share">{Math.round((100 * routes[name]) / (total || 1))}%</span>
           </span>
         </button>
       ))}

@@ -11,9 +11,9 @@ const TABS = ['Turns', 'Outputs', 'Replay'] as const;
 type Tab = (typeof TABS)[number];
 
 export function Dashboard({ overview, state }: { overview: Overview; state: HostMessage }): ReactElement {
-  const [tab, setTab] = useState<Tab>(
-    Object.values(overview.routes).some(Boolean) || overview.isPartial ? 'Turns' : 'Outputs',
-  );
+  const [chosenTab, setTab] = useState<Tab | null>(null);
+  const hasTurns = overview.isPartial || Object.values(overview.routes).some(Boolean);
+  const tab = chosenTab ?? (hasTurns ? 'Turns' : 'Outputs');
   const [turnQuery, setTurnQuery] = useState<TurnQuery>({ text: '', route: null, page: 0 });
   const [outputQuery, setOutputQuery] = useState<OutputQuery>({ text: '', effect: null, page: 0 });
   useEffect(() => host.post({ type: 'findTurns', query: turnQuery }), [turnQuery]);
@@ -32,15 +32,8 @@ export function Dashboard({ overview, state }: { overview: Overview; state: Host
 
   return (
     <>
-      <dl className="totals">
-        {overview.totals.map(({ label, value, detail }) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd className="figure">{value}</dd>
-            <dd className="muted">{detail}</dd>
-          </div>
-        ))}
-      </dl>
+      <Totals className="totals" lines={overview.totals.filter((line) => line.isMain)} />
+      <Totals className="side-totals" lines={overview.totals.filter((line) => !line.isMain)} />
       <div className="charts">
         <TokenChart bars={overview.bars} />
         <RouteChart routes={overview.routes} chosen={turnQuery.route} onChoose={chooseRoute} />
@@ -60,6 +53,20 @@ export function Dashboard({ overview, state }: { overview: Overview; state: Host
         </div>
       ))}
     </>
+  );
+}
+
+function Totals({ className, lines }: { className: string; lines: Overview['totals'] }): ReactElement {
+  return (
+    <dl className={className}>
+      {lines.map(({ label, value, detail }) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd className="figure">{value}</dd>
+          <dd className="muted">{detail}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 

@@ -68,7 +68,9 @@ function TurnSteps({ turn }: { turn: TurnDetail }): ReactElement {
         <p>
           <RouteLabel group={turn.group} text={turn.route} /> {turn.reason}
         </p>
-        <Lines lines={turn.spec} />
+        <div className="spec">
+          <Lines lines={turn.spec} />
+        </div>
       </Step>
       {forward !== null && (
         <>

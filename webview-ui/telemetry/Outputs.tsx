@@ -51,7 +51,9 @@ export function OutputList({ outputs }: { outputs: OutputLine[] }): ReactElement
           <Icon name={ICONS[effect]} />
           <div>
             <code title={command}>{command}</code>
-            <p className="muted">{[effect, family, reason, time].filter(Boolean).join(' · ')}</p>
+            <p className="muted">
+              {[effect, family, reason].filter(Boolean).join(' · ')} · <time>{time}</time>
+            </p>
           </div>
           <span className="amount">{size} tokens</span>
           <span className="record-action">
