@@ -14,7 +14,7 @@ const PURPOSES = [
 ] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
-export interface Request {
+interface Request {
   purpose: Purpose;
   searchTerms: string[];
 }

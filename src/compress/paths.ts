@@ -5,7 +5,7 @@ const ALWAYS_NAMED = 200;
 /** Bytes of a folder's braces and of its count of unnamed files. */
 const FOLDER_OVERHEAD = 24;
 
-export interface Entry {
+interface Entry {
   path: string;
   /** Written straight after the name, such as line numbers. */
   suffix?: string;

@@ -72,6 +72,6 @@ function isRedrawnAs(state: string, next: string | undefined): boolean {
 /** The words before a line's counter or bar. Without one, everything but its figures and spinner. */
 function labelOf(state: string): string {
   const counter = state.search(/\d ?[%/]|\d of \d|\d[.\d]{0,4} ?[kKMG]i?B|[█▏━#=]{2}/);
-  if (counter < 0) return state.replace(/\d+|[⠀-⣿|/\\-]/g, '');
+  if (counter < 0) return state.replace(/\d[\d.]*[kMG]?|[⠀-⣿|/\\: -]/g, '');
   return state.slice(0, counter).replace(/[^a-zA-Z]+/g, '');
 }

@@ -43,6 +43,25 @@ describe('test runners', () => {
     assertKeeps(shortened('jest', times(40, report), 1_000), errors);
   });
 
+  it('keep each place in the project from which a flood reached one error in a library', () => {
+    const report = (index) => `ERROR: test_${word(index)} (tests.Loans)
+Traceback (most recent call last):
+  File "/app/tests.py", line ${index + 1}, in test_${word(index)}
+    run()
+  File "/app/loans.py", line ${index % 2 === 0 ? 700 : 800}, in load
+    parse()
+  File "/venv/site-packages/ledger.py", line 3, in parse
+    raise KeyError(key)
+KeyError: 'fee'
+`;
+    assertKeeps(shortened('python -m unittest', times(40, report)), ['line 700', 'line 800', `test_${word(39)}`]);
+  });
+
+  it('are not seen in lines that merely start with "ok"', () => {
+    const output = times(200, (index) => `ok 200 /${word(index)}`);
+    assert.equal(compress({ command: './check-links', output, exitCode: 0 }).changed, false);
+  });
+
   it('keep the frame that threw when the project looks like a library', () => {
     const frames = times(60, (index) => `\tat org.springframework.${word(index)}.Proxy.call(Proxy.java:${index + 1})`);
     const thrower = '\tat org.springframework.shed.Loans.fee(Loans.java:7)';

@@ -21,7 +21,8 @@ const TITLES = [
 ];
 const TITLE = anyOf(TITLES, '', 'm');
 /** What follows a report. Anything else after one makes it unique, so it stays. */
-const AFTER_REPORT = /^(?:(?:FAIL|PASS) \S|Test Suites: |={3,} .* =+$|Ran \d+ test|Finished in \d| *# Subtest: )/;
+const AFTER_REPORT =
+  /^(?:(?:FAIL|PASS) \S|Test Suites: |Summary of all failing|={3,} .* =+$|Ran \d+ test|Finished in \d| *# Subtest: )/;
 const DECORATION = /^(?:[-=]{10,}|⎯+\[\d+\/\d+\]⎯*)$/;
 const FRAME = /^\s+(?:at |❯ |# \S+:\d|\S+ \(\S+:\d+:\d+\)$)/;
 const SUITE_FAILED = /^ +error: '\d+ subtests? failed'/;
@@ -44,9 +45,12 @@ export const failures: Family = {
     const sections = sectionsOf(lines, (line) => TITLE.test(line) || AFTER_REPORT.test(line)).map(reportOf);
     const reports = sections.filter((section, index) => standsAlone(section, sections[index - 1]));
     if (reports.length < 2) return lines;
+    // The other lines take room too, though later families may still shorten them.
+    const others = bytesOf(lines) - reports.reduce((sum, report) => sum + bytesOf(linesOf(report)), 0);
+    const room = Math.max(job.room - others, job.room / 2);
     const replacements = new Map<Report, string[]>();
     for (const own of groupBy(reports, ({ title }) => TITLES.find((style) => style.test(title[0] ?? ''))).values()) {
-      for (const [report, replacement] of foldRunner(own, job)) replacements.set(report, replacement);
+      for (const [report, replacement] of foldRunner(own, { ...job, room })) replacements.set(report, replacement);
     }
     const result: string[] = [];
     for (const section of sections) append(result, replacements.get(section) ?? linesOf(section));
@@ -75,7 +79,7 @@ function foldRunner(reports: Report[], job: Job): Map<Report, string[]> {
     if (!last || rest.length === 0) continue;
     const names = new Set(rest.map(nameOf));
     names.delete(nameOf(last));
-    const list = joinVariants([...names], (job.room / 3) * (rest.length / reports.length)).map((name) => `  ${name}`);
+    const list = joinVariants([...names], (job.room / 2) * (rest.length / reports.length)).map((name) => `  ${name}`);
     const heading = names.size > 0 ? [note(fits ? 'the same error in:' : 'the same error, values aside, in:')] : [];
     const end = last.body.findLastIndex(hasContent) + 1;
     replacements.set(last, last.title.concat(last.body.slice(0, end), heading, list, last.body.slice(end)));
@@ -112,16 +116,17 @@ function hasContent(line: string): boolean {
 
 /** The error and where it was raised, without the way there. */
 function causeOf({ title, content: lines }: Report): string {
+  const own = (frame: RegExp) => (line: string) => frame.test(line) && !isLibraryFrame(line);
   if (PYTEST_TITLE.test(title[0] ?? '')) {
-    return lines.filter((line) => !/^(?:\w+ += |> | {4}|\S+:\d+: $)/.test(line)).join('\n');
+    const innermost = lines.findLast(own(/^\S+:\d+: /));
+    return lines.filter((line) => line === innermost || !/^(?:\w+ += |> | {4}|\S+:\d+: $)/.test(line)).join('\n');
   }
-  const innermost = lines.find((line) => FRAME.test(line) && !isLibraryFrame(line));
-  const innermostPython = lines.findLast((line) => line.startsWith('  File "'));
+  const innermost = lines.findLast(own(/^ {2}File "/)) ?? lines.find(own(FRAME));
   const isWayThere = (line: string, index: number): boolean =>
-    FRAME.test(line) || /^ +(?:File "|location: )/.test(line) || lines[index - 1]?.startsWith('  File "') === true;
-  return lines
-    .filter((line, index) => line === innermost || line === innermostPython || !isWayThere(line, index))
-    .join('\n');
+    FRAME.test(line) ||
+    /^ +(?:File "|location: )/.test(line) ||
+    (line.startsWith('    ') && lines[index - 1]?.startsWith('  File "') === true);
+  return lines.filter((line, index) => line === innermost || !isWayThere(line, index)).join('\n');
 }
 
 /** Assertions in one file that differ only in their values and line are of one kind. Other errors are each their own. */

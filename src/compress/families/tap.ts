@@ -11,7 +11,7 @@ const BOOKKEEPING =
 /** The Test Anything Protocol, as `node --test`, tape and Bats print it. */
 export const tap: Family = {
   name: 'tap',
-  sign: /^ *(?:not )?ok \d/m,
+  sign: /^(?:TAP version \d|1\.\.\d+$| *# Subtest: )/m,
   shorten(lines, job) {
     const kept: string[] = [];
     for (let index = 0; index < lines.length; ) {

@@ -19,7 +19,7 @@ export interface Diagnostic {
 }
 
 /** Lines that are no part of a diagnostic come through as they are. */
-export type Item = Diagnostic | string;
+type Item = Diagnostic | string;
 
 /** Shared, since a flood has a hundred thousand diagnostics with neither context nor details. */
 const NONE: string[] = [];
