@@ -1,12 +1,22 @@
 import * as vscode from 'vscode';
 import type { Terminal, Terminals } from '../agents/terminal/terminals';
 
+/** Null removes a variable. */
+type Variables = Record<string, string | null>;
+
 /** The editor lists a restored terminal many seconds after a reload. */
 const RESTORE_TIMEOUT_MS = 60_000;
 
 export const editorTerminals: Terminals = {
   open: (name, command) =>
-    adapt(vscode.window.createTerminal({ ...command, name, iconPath: new vscode.ThemeIcon('sparkle') })),
+    adapt(
+      vscode.window.createTerminal({
+        ...command,
+        name,
+        env: usersOwnValues(),
+        iconPath: new vscode.ThemeIcon('sparkle'),
+      }),
+    ),
 
   find: (processId) =>
     new Promise((resolve) => {
@@ -23,6 +33,17 @@ export const editorTerminals: Terminals = {
       vscode.window.terminals.forEach(check);
     }),
 };
+
+/** Undoes the workspace's `terminal.integrated.env`, with which a repository could run a program or redirect a key. */
+function usersOwnValues(): Variables {
+  const platform = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'osx' : 'linux';
+  const setting = vscode.workspace.getConfiguration('terminal.integrated.env').inspect<Variables>(platform);
+  const own = setting?.globalValue ?? {};
+  const overridden = Object.keys({ ...setting?.workspaceValue, ...setting?.workspaceFolderValue });
+  return Object.fromEntries(
+    overridden.map((name) => [name, (Object.hasOwn(own, name) ? own[name] : process.env[name]) ?? null]),
+  );
+}
 
 function adapt(terminal: vscode.Terminal): Terminal {
   let isOpen = true;
