@@ -98,11 +98,13 @@ function attempt({ command, output, exitCode, maxBytes = DEFAULT_MAX_BYTES }: Co
   const hasDiff = DIFF.test(plain);
   if (hasDiff && size < SMALL_DIFF_BYTES) return untouched(output, 'small-diff');
 
-  const { text, family } = shorten(plain, hasDiff ? 'history' : purpose, {
-    command,
-    searchTerms,
-    room: maxBytes - NOTES_BYTES,
-  });
+  // In a diff, a carriage return may be the very change.
+  const source = hasDiff ? plain : plain.replaceAll('\r\n', '\n');
+  const lines = splitLines(source);
+  if (!lines) return untouched(output, 'too-many-lines');
+
+  const call = { command, searchTerms, room: maxBytes - NOTES_BYTES };
+  const { text, family } = shorten(source, lines, hasDiff ? 'history' : purpose, call);
   if (Buffer.byteLength(text) > size * (1 - MIN_SAVING)) {
     return untouched(output, family === null ? 'unrecognised' : 'barely-shrinks');
   }
@@ -111,7 +113,12 @@ function attempt({ command, output, exitCode, maxBytes = DEFAULT_MAX_BYTES }: Co
   return { text, changed: true, family: family ?? 'terminal', reason: 'shortened' };
 }
 
-function shorten(plain: string, purpose: Purpose, call: Omit<Job, 'leaveOut'>): Pick<Compressed, 'text' | 'family'> {
+function shorten(
+  text: string,
+  original: string[],
+  purpose: Purpose,
+  call: Omit<Job, 'leaveOut'>,
+): Pick<Compressed, 'text' | 'family'> {
   const leftOut = new Map<string, number>();
   const job: Job = {
     ...call,
@@ -119,10 +126,7 @@ function shorten(plain: string, purpose: Purpose, call: Omit<Job, 'leaveOut'>): 
       if (count > 0) leftOut.set(what, (leftOut.get(what) ?? 0) + count);
     },
   };
-  // In a diff, a carriage return may be the very change.
-  const text = purpose === 'history' ? plain : plain.replaceAll('\r\n', '\n');
-  let lines = splitLines(text);
-  if (purpose === 'run' && text.includes('\r')) lines = settleRedraws(lines, job);
+  let lines = purpose === 'run' && text.includes('\r') ? settleRedraws(original, job) : original;
 
   const wasCut = isAgentCut(text);
   let length = lengthOf(lines);

@@ -7,6 +7,8 @@ const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\
 const CURSOR_TO_LINE_START = /\x1b\[[01]?G/g;
 /** A longer run of one line is counted while splitting, so that millions of them take no memory. */
 const MAX_IDENTICAL_LINES = 200;
+const MANY_LINES = 200_000;
+const SHORT_LINE = 16;
 
 export function withoutEscapes(output: string): string {
   return output.includes('\x1b') ? output.replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPES, '') : output;
@@ -17,13 +19,15 @@ export function isAgentCut(text = ''): boolean {
   return text.includes(' truncated') && /\d (?:tokens|chars|characters|lines|bytes) truncated/.test(text);
 }
 
-export function splitLines(text: string): string[] {
+/** Null for a great many very short lines: they are data, and cost far more time and memory than their size suggests. */
+export function splitLines(text: string): string[] | null {
+  const limit = Math.max(MANY_LINES, text.length / SHORT_LINE);
   const lines: string[] = [];
   for (let start = 0; start < text.length; ) {
     const found = text.indexOf('\n', start);
     const end = found < 0 ? text.length : found;
     const line = text.slice(start, end);
-    lines.push(line);
+    if (lines.push(line) > limit) return null;
     start = end + 1;
     if (lines.length > MAX_IDENTICAL_LINES && line === lines[lines.length - 2] && endsInRunOf(lines, line)) {
       const repeats = countRepeats(text, `${line}\n`, start);

@@ -136,6 +136,7 @@ try {
     ...Object.fromEntries(repeated.map((name) => [name, fixture(name)])),
     'one line': { command: 'make', output: 'error: a[1] = (b: "c"); ' },
     'one character': { command: 'make', output: '=' },
+    'short lines': { command: 'make', output: '1\n2\n' },
     newlines: { command: 'make', output: '\n' },
   };
   console.table(Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, describeSpeed(input)])));

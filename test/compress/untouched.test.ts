@@ -119,6 +119,10 @@ describe('output that is left alone', () => {
     assertUntouched('unsure', 'npm test', `${passes}100 passing\n`);
   });
 
+  it('includes a flood of very short lines', () => {
+    assertUntouched('too-many-lines', './count', '1\n2\n'.repeat(150_000));
+  });
+
   it('includes output past the limit', () => {
     assert.ok(MAX_OUTPUT_BYTES >= 50e6);
     const { changed, reason } = compress({
