@@ -4,6 +4,7 @@ import { estimateTokens } from '../models/tokens';
 import type { SmallModelCall } from '../models/usage';
 import { contextFor } from '../session/context';
 import type { Handoff } from '../session/handoff/content';
+import { HEAVY_CONTEXT_TOKENS } from '../session/memory';
 import type { Session } from '../session/session';
 import { oneLine } from '../session/text';
 import { appendEvent, newEventId } from '../telemetry/append';
@@ -44,6 +45,8 @@ interface Outcome extends Pick<SessionReport, 'title' | 'kept' | 'leftBehind'> {
 }
 
 const SHOWN_LENGTH = 200;
+const TOO_LONG =
+  'That may be more than its model can take, and Codex is given only about a million characters. Consider shortening the file.';
 
 /** Also logs the event. The command has succeeded by now, so a log that cannot be written is only remarked on. */
 export async function report(
@@ -70,6 +73,7 @@ export async function report(
       `Handoff: ${joined(writer ?? dollars(0), duration(figures.milliseconds))}`,
     action === 'restart' && `Context: ${measured} before; ${carried} carried now, besides the agent's own instructions`,
     action === 'bootstrap' && `Context: ${carried} go to the agent with the next turn`,
+    action === 'bootstrap' && figures.tokensAfter >= HEAVY_CONTEXT_TOKENS && TOO_LONG,
     ...notes,
   ].filter((line) => line !== false);
   try {

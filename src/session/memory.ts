@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { AgentId, TurnStatus } from '../agents/turn';
 import { count, plural } from '../telemetry/wording';
 import { redactSecrets } from '../workspace/secrets';
+import { findConstraints } from './constraint-wording';
 import { emptySession, type Session, type TurnRecord } from './session';
 import { clipMiddle, oneLine } from './text';
 
@@ -17,7 +18,7 @@ const CARRIED_FILES = 8;
 const SUMMARY_LENGTH = 300;
 const LAST_MESSAGE_LENGTH = 4000;
 const LONG_PAUSE_HOURS = 4;
-const HEAVY_CONTEXT_TOKENS = 100_000;
+export const HEAVY_CONTEXT_TOKENS = 100_000;
 
 const AUTO_RESUMES: Record<AgentId, boolean> = { claude: true, codex: false };
 
@@ -45,7 +46,7 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   // A turn that did not finish may never have reached the model, so its context is sent again.
   const caughtUp = thread && carriedContext && status === 'finished' ? markSeen(session, thread.agent) : session;
   const files = turn.files.slice(0, STORED_FILES);
-  const summary = oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH);
+  const summary = withoutConstraints(oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH));
   const record = { summary, status, files, moreFiles: turn.files.length - files.length, seenBy };
   const { totals } = session;
   return {
@@ -65,6 +66,21 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
       milliseconds: totals.milliseconds + turn.milliseconds,
     },
   };
+}
+
+/** A summary that quotes the prompt would repeat "don't commit yet", or a retired constraint, to every later turn. */
+function withoutConstraints(summary: string): string {
+  let rest = summary;
+  for (const constraint of findConstraints(summary)) {
+    // In "why is it slow? don't fix it" the question is the task.
+    const start = rest.indexOf(constraint.replace(/^.*\? /, ''));
+    const end = rest.indexOf(constraint) + constraint.length;
+    if (start < 0 || end <= start) continue;
+    const before = rest.slice(0, start).replace(/[\s,;:(–—-]*(?:\b(?:and|but|also),? )*$/i, '');
+    const after = rest.slice(end).replace(/^\)/, '');
+    rest = /(?:^|[.!?])$/.test(before) ? before + after.replace(/^[.!,;]+/, '') : before + after;
+  }
+  return rest === summary ? summary : rest.trim() || 'Stated a constraint';
 }
 
 function markSeen(session: Session, agent: AgentId): Session {

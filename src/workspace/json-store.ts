@@ -87,7 +87,7 @@ export function jsonStore<T extends { v: number }>({ path, schema, empty, warn }
 }
 
 /** Runs `work` while no other process that uses this function works on `path`. */
-export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   const release = await lock(path);
   try {
     return await work();

@@ -150,8 +150,10 @@ describe('session commands', () => {
 
     const decisions = Array.from({ length: 10_000 }, (_, index) => `- ${index} ${'word '.repeat(20)}end`).join('\n');
     sandbox.write({ 'handoff.md': `## Goal\nShip it\n## Decisions\n${decisions}` });
-    await bootstrap(options);
+    assert.match((await bootstrap(options)).lines.join('\n'), /more than its model can take/);
     assert.ok((await nextContext()).includes(decisions));
+    const forCodex = contextFor(await store.read(), { agent: 'codex', resumed: false });
+    assert.ok(forCodex.length < 2 ** 20 && forCodex.includes('shortened from'));
   });
 
   it('keeps what a person wrote through any number of restarts, and stops growing', async () => {

@@ -38,6 +38,21 @@ describe('session memory', () => {
     assert.ok(JSON.stringify(session).length < 2000);
   });
 
+  it('leaves constraints out of a record, so that they end with their task or their retirement', () => {
+    const records = {
+      "Fix the delay. Don't touch migrations. Don't commit yet.": 'Fix the delay.',
+      "fix the parser, but don't commit yet, then add a test": 'fix the parser, then add a test',
+      'Added paging without changing the API': 'Added paging',
+      "Don't push. Rename it (keep the old name working)": 'Rename it',
+      "why is it slow? don't fix it": 'why is it slow?',
+      'never push': 'Stated a constraint',
+      "Fixed uploads that don't finish": "Fixed uploads that don't finish",
+    };
+    for (const [summary, line] of Object.entries(records)) {
+      assert.deepEqual(historyOf(withTurn(emptySession(), summary)), [line]);
+    }
+  });
+
   it('carries the latest message verbatim, and both ends of a long one', () => {
     const options = 'Two ways:\n\n1. `retry()`\n2.   *wait*\n\nWhich?';
     assert.ok(fresh(withTurn(emptySession(), 'Asked', { lastMessage: options })).includes(options));

@@ -8,7 +8,7 @@ import { formatHandoff } from './format';
 import { type ParsedHandoff, parseHandoff } from './parse';
 
 const MAX_MEGABYTES = 2;
-export const MAX_HANDOFF_BYTES = MAX_MEGABYTES * 1024 * 1024;
+const MAX_HANDOFF_BYTES = MAX_MEGABYTES * 1024 * 1024;
 
 export async function readHandoffFile(path: string): Promise<ParsedHandoff> {
   const parsed = parseHandoff(await readText(path));
