@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
@@ -32,20 +32,18 @@ const keepLargePackagesApart = {
   },
 };
 
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
-
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({
     ...forNode,
-    entryPoints: present({ extension: 'src/extension/main.ts', prpt: 'src/cli/main.ts', hook: 'src/hook/main.ts' }),
+    entryPoints: { extension: 'src/extension/main.ts', prpt: 'src/cli/main.ts', hook: 'src/hook/main.ts' },
     external: ['vscode'],
     plugins: [keepLargePackagesApart],
   }),
   build({ ...forNode, entryPoints: Object.entries(largePackages).map(([name, out]) => ({ in: name, out })) }),
   build({
     ...shared,
-    entryPoints: present({ chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' }),
+    entryPoints: { chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' },
     outdir: 'dist/webview',
     target: 'chrome120',
     loader: { '.ttf': 'file' },

@@ -18,7 +18,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a clarifying question awaits an a
 export function turnCommand(): Command {
   return withNormalizer(inFolder('prpt', 'Route a prompt, run Claude Code or Codex on it, and print a receipt.'))
     .usage('[options] <prompt>\n       prpt <command> [options]')
-    .argument('[prompt...]', 'the task; standard input is read when there is none, or in place of a lone "-"')
+    .argument('[prompt...]', 'the task; standard input is read when there is none, or after a final "-"')
     .addOption(toolOption('the agent (default: the first on PATH)'))
     .option('--tool-arg <arg>', 'an argument for the agent; repeat it for more', collect, [])
     .addOption(
@@ -106,7 +106,7 @@ function command(name: string, description: string): Command {
   return new Command(name)
     .description(description)
     .configureHelp({ commandUsage: (own) => `${name === 'prpt' ? '' : 'prpt '}${name} ${own.usage()}` })
-    .showHelpAfterError('Add --help for the options. A prompt that holds a dash goes in quotes, or after "--".')
+    .showHelpAfterError('Add --help for the options. A prompt that holds an option goes in quotes, or after "--".')
     .exitOverride();
 }
 

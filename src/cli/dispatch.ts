@@ -6,14 +6,13 @@ import { UsageError } from './output';
 
 export function commandFor(argv: string[]): { command: Command; args: string[] } {
   const optionsEnd = argv.includes('--') ? argv.indexOf('--') : argv.length;
-  const asTurn = { command: turnCommand(), args: argv };
   const words = wordsOf(argv.slice(0, optionsEnd), turnCommand());
   const [first] = words;
-  if (!first) return asTurn;
+  if (!first) return commandWithPrompt(argv);
   const rest = argv.toSpliced(first.at, 1);
 
   if (first.word === 'preview') return commandWithPrompt(['--dry-run', ...rest]);
-  if (first.word === 'help' && words.length === 1) return { ...asTurn, args: ['--help'] };
+  if (first.word === 'help' && words.length === 1) return commandWithPrompt(['--help']);
   const command = subcommands().find((candidate) => candidate.name() === first.word);
   if (command) {
     // No sentence begins with "install-hook", so words after it are a mistake for the command to report.
@@ -26,17 +25,21 @@ export function commandFor(argv: string[]): { command: Command; args: string[] }
 
 /** In `prpt add a --json flag` the option would silently vanish from the prompt. */
 function commandWithPrompt(args: string[]): { command: Command; args: string[] } {
-  const words = wordsOf(args.includes('--') ? args.slice(0, args.indexOf('--')) : args, turnCommand());
+  const command = turnCommand();
+  const before = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const words = wordsOf(before, command);
   const gap = words.find(({ at }, index) => (words[index + 1]?.at ?? at + 1) !== at + 1);
   if (gap) {
     throw new UsageError(`${args[gap.at + 1]} stands inside the prompt. Put the prompt in quotes, or after "--".`);
   }
-  return { command: turnCommand(), args };
+  // Behind "--", so that a quoted prompt may begin with a dash.
+  const options = before.toSpliced(words[0]?.at ?? 0, words.length);
+  return { command, args: [...options, '--', ...words.map(({ word }) => word), ...args.slice(before.length + 1)] };
 }
 
 /** The arguments that are neither options nor their values. An unknown option is taken to have a value. */
 function wordsOf(args: string[], command: Command): { word: string; at: number }[] {
-  const isOption = (arg: string): boolean => /^-\S/.test(arg);
+  const isOption = (arg: string): boolean => /^--?[a-z][\w-]*(=|$)/i.test(arg);
   const takesValue = (arg: string): boolean =>
     !arg.includes('=') && (command.options.find(({ long, short }) => arg === long || arg === short)?.required ?? true);
   const words = [];

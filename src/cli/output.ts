@@ -71,6 +71,8 @@ export async function confirm(question: string): Promise<boolean> {
 /** Aborts on Ctrl+C or a request to terminate. A second Ctrl+C ends the process at once. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
+  // The listeners stay: a library that finds itself the only listener ends the process before the turn is recorded.
+  process.on('SIGINT', () => (controller.signal.aborted ? process.exit(EXIT.failed) : controller.abort()));
+  for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => controller.abort());
   return controller.signal;
 }

@@ -7,7 +7,6 @@ export async function readPrompt(words: string[]): Promise<string> {
   if (words.length === 0 && process.stdin.isTTY) {
     throw new UsageError('Give a prompt, such as: prpt "Fix the failing auth test". Add --help for more.');
   }
-  // A dash between words is punctuation.
   const readsInput = words.length === 0 || words.at(-1) === '-';
   const typed = (readsInput ? words.slice(0, -1) : words).join(' ');
   // Reading it unasked would hang where a CI job leaves the pipe open.

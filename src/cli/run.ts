@@ -72,5 +72,16 @@ function showFindings({ outcome, turn, warnings, brokenConstraints }: TurnResult
 function resultJson(plan: Plan, { event, receipt, warnings }: Recorded): object {
   const { status, agent, filesChanged, verify, context } = event;
   const agentUsage = receipt.agent?.usage ?? null;
-  return { ...decisionJson(plan, context), status, agent, filesChanged, agentUsage, verify, receipt, warnings };
+  const ofAgent = { lastMessage: null, error: null, brokenConstraints: [], notes: [] };
+  return {
+    ...decisionJson(plan, context),
+    status,
+    agent,
+    filesChanged,
+    agentUsage,
+    verify,
+    receipt,
+    warnings,
+    ...ofAgent,
+  };
 }

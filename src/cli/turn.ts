@@ -7,6 +7,7 @@ import { answerQuestion, type Plan, planPassthrough, planTurn, sendAsTyped } fro
 import type { RouteOptions } from '../routing/route';
 import type { MemoryMode } from '../session/memory';
 import type { Session } from '../session/session';
+import { messageOf } from '../workspace/errors';
 import { indexFiles } from '../workspace/file-index';
 import { isSwitchedOn } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
@@ -38,7 +39,11 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
   const agent = agentToRun(agents, chosenAgent(options));
   showSession(session);
 
-  const plan = await decide(prompt, session, pilot, options, signal);
+  const plan = await decide(prompt, session, pilot, options, signal).catch((cause: unknown) => {
+    const error = signal.aborted ? 'Interrupted before anything was sent.' : messageOf(cause);
+    if (options.json) printJson({ status: signal.aborted ? 'interrupted' : 'failed', error });
+    throw new Error(error, { cause });
+  });
   const { route, forward, answer } = plan.decision;
   const context = previewContext(plan, session, agent?.id ?? chosenAgent(options) ?? 'claude', options.memory);
   showDecision(plan, context, options);
