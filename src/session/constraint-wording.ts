@@ -15,7 +15,7 @@ const MEDDLING = `${MEDDLE}[a-z]?ing\\b`;
 const DO_NOT = anyOf(`
   do_not don'?t never (?:try|be_careful|careful|make_sure|be_sure|remember)_(?:not_to|to_not|you_don'?t) let'?s_not
   (?:you|we)_(?:must|should|may)(?:_not|n'?t|_never) (?:i|we)_(?:do_not|don'?t)_want (?:i'?d|i_would)_rather_(?:not|you_didn'?t)
-  no_need (?:you_)?don'?t_(?:need|have)_to avoid refrain_from under_no_circumstances
+  (?:whatever_you_do|(?:it'?s_|it_is_)?important_that_you)_(?:do_not|don'?t|never) no_need (?:you_)?don'?t_(?:need|have)_to avoid refrain_from under_no_circumstances
 `);
 const NOT_A_PROHIBITION = anyOf(`
   know underst(?:an|oo)d got get_(?:it|why|how|what) see think remember forget hesitate mind really even like have(?!_to) seem
@@ -34,8 +34,8 @@ const PLAIN_PROHIBITION = pattern(`\\b(?:do not|don'?t|never) (?:ever )?${MEDDLE
 
 /** A clause that matches one of these is a constraint from its first word. */
 const WHOLE_CLAUSE = [
-  `^${LEAD_IN}(?:keep (?!\\w+ing\\b(?! (?:the same|as|un))|in mind|track|at it|on\\b|up\\b)|preserve |retain |maintain |stick (?:to|with) )\\S`,
-  `^${LEAD_IN}(?:stay (?:out of|away from|within|inside|in|on|under|compatible)|hands off|hold off|steer clear of) `,
+  `^${LEAD_IN}(?:keep (?!\\w+ing\\b(?! (?:the same|as|un))|in mind|track|the (?:last|latest|newest|first|top) |at it|on\\b|up\\b)|preserve |retain |maintain |stick (?:to|with) )\\S`,
+  `^${LEAD_IN}(?:stay (?:out of|away from|within|inside|in|on|under|compatible)|hold off|steer clear of) `,
   `^${LEAD_IN}(?:leave|keeping|leaving) .{1,150}\\b(?:${UNCHANGED}|out|be|to me|where)\\b|^preserving `,
   `^${LEAD_IN}(?:(?:only|always) (?:${MEDDLES}|run|write|work|keep|prefer|fix)|(?:touch|change|modify|edit|use) (?:only|nothing))`,
   `^${LEAD_IN}(?:stop ${MEDDLING}|(?:ignore|skip) .{1,100} for now|nothing else(?: changes| should| please|$))`,
@@ -44,8 +44,9 @@ const WHOLE_CLAUSE = [
   `\\b${MUST} (?:all )?(?:stay|remain|keep|still|continue to|(?:be|look|behave) (?:exactly )?(?:${UNCHANGED}|kept|preserved|left))\\b`,
   `\\b(?:must(?: not|n'?t| never)|(?:should(?: not|n'?t| never)|may not) (?:be )?${MEDDLE}(?:e|ed|ied)?\\b)`,
   `\\b(?:can'?t|cannot) (?:change|be (?:touched|changed|modified))$|\\b(?:we|you) (?:can'?t|cannot) (?:touch|break|modify|add (?:new|any))`,
-  `\\b(?:off[- ]limits|out of scope|not in scope|not to be (?:touched|changed)|not a goal)\\b`,
+  `\\b(?:off[- ]limits|hands off|out of scope|not in scope|not to be (?:touched|changed)|not a goal)\\b`,
   `^${LEAD_IN}make sure .{1,150}\\b(?:still|stays?|remains?|keeps?|(?:doesn'?t|don'?t|does not|do not) (?:change|break))\\b`,
+  `\\b(?:stays?|remains?) (?:exactly )?${UNCHANGED}$|^${LEAD_IN}(?:skip|ignore) \\S*[/.]\\w\\S*$`,
   `^(?:from now on|going forward) \\S`,
   // Spanish, Portuguese, French, Italian, German, Dutch, Polish, Russian, Chinese, Japanese and Korean.
   `^(?:pero |mas |mais |ma |y |e |et )?(?:no (?:toques|cambies|modifiques|uses|añadas|agregues|borres|elimines|tocar|cambiar)|não (?:mex|alter|mud|toqu|us|adicion|remov)[ae]r?s?|ne (?:touche|change|modifie|supprime)z? (?:pas|rien)|ne pas \\p{L}+er|non (?:toccare|cambiare|modificare|usare)|mant[eé]n(?:ha|er)?|mantieni|garde)(?: |$)`,
@@ -61,11 +62,12 @@ const WITHOUT = pattern(
 const RUN_ON_PROHIBITION = pattern(`(?<!\\b(?:i|we|they|you|that|which|who) )\\b(?:do not|don'?t) ${MEDDLES}`);
 const DESCRIBES = pattern(`\\b(?:that|which|where|when|why|if|sure|whether)\\b`);
 const TELLS_OF_A_FAULT = pattern(
-  `\\b(?:crash|fail|exit|hang|die|return|close|happen|work|save|submit)(?:e?s|e?d)\\b|^(?:how|why|what|is|does)\\b`,
+  `\\b(?:crash|fail|exit|hang|die|return|close|happen|work|save|submit)(?:e?s|e?d)\\b|^(?:how|why|what|is|does)\\b|\\bable to\\b`,
 );
 const BARE_NO = pattern(
   `^no (?!${anyOf('idea clue luck rush hurry worries problem matter longer one thanks wait errors? output response results? logs? stop that i it the not just')}\\b)\\S+(?: \\S+){0,3}$`,
 );
+const CHOICE = pattern(`^${LEAD_IN}use \\S+, (?:not|never) \\S`);
 const HEADING = pattern(
   `^(?:#+ |\\*\\*)?(?:non[- ]goals?|out of scope|off[- ]limits|do not(?: touch)?|don'?t(?: touch)?)\\**$`,
 );
@@ -75,7 +77,7 @@ const QUALIFIER = pattern(
   `^(?:at least |but |not )?(?:for (?:now|the moment|today|this)|in this|this time|from now on|going forward|yet|until|unless|except|other than|apart from|if|when|whenever|before|including|especially|not even|ever)\\b`,
 );
 const POINTS_BACK = pattern(
-  `\\b(?:it|them|that|those|these|this)(?: (?:yet|alone|please|again|as is|for now|by hand|directly|manually))?$|\\bin anything else$|^(?:it|they|that|those) `,
+  `\\b(?:it|them|that|those|these|this)(?: (?:yet|alone|please|again|as is|for now|by hand|directly|manually))?$|\\bin anything else$|hands off$|^(?:it|they|that|those) `,
 );
 const HAS_OWN_VERB = pattern(
   `\\b(?:i|we|you|it|they|that|is|are|was|has|have|should|must|will|can|needs?|thanks|thx|please)\\b|'(?:s|re|m|ll|t)\\b`,
@@ -89,8 +91,9 @@ export function findConstraints(text: string): string[] {
   let afterOrder = false;
   let covered = 0;
   for (const [index, clause] of clauses.entries()) {
-    const offset = clause.start < covered ? -1 : startWithin(clause, afterOrder);
-    afterOrder ||= isOrder(clause.text);
+    const isChoice = CHOICE.test(words.slice(clause.start, clause.start + 80));
+    const offset = clause.start < covered ? -1 : isChoice ? 0 : startWithin(clause, afterOrder);
+    afterOrder ||= isOrder(clause.text) || /^(?:constraints|rules|requirements)$/i.test(clause.text);
     if (offset < 0) continue;
     const start = offset > 0 ? clause.start + offset : Math.max(covered, openingOf(clauses, index));
     covered = HEADING.test(clause.text) ? endOfList(words, clause) : endOf(clauses, index);
@@ -138,15 +141,18 @@ function endOf(clauses: Clause[], index: number): number {
   let { end } = clauses[index] as Clause;
   for (const next of clauses.slice(index + 1, index + 12)) {
     if (next.joint === null || next.text.length > MAX_CLAUSE_CHARS) break;
-    const isItem =
-      [',', 'and', '(', ':'].includes(next.joint) &&
-      (/^n?or /i.test(next.text) || (next.text.split(' ').length <= 5 && !HAS_OWN_VERB.test(next.text))) &&
-      !(isOrder(next.text) && next.text.includes(' ') && !/^\S+ or /.test(next.text)) &&
-      startWithin(next, true) < 0;
-    if (!isItem && !QUALIFIER.test(next.text)) break;
+    if (!isListItem(next) && !QUALIFIER.test(next.text)) break;
     end = next.end;
   }
   return end;
+}
+
+function isListItem(clause: Clause): boolean {
+  const { text, joint } = clause;
+  if (![',', 'and', '(', ':'].includes(joint ?? '') || startWithin(clause, true) >= 0) return false;
+  if (/^(?:\S+ )?n?or /i.test(text)) return true;
+  const words = text.split(' ').length;
+  return words <= 5 && !HAS_OWN_VERB.test(text) && (words === 1 || !isOrder(text));
 }
 
 /** A heading such as "Non-goals:" means nothing without its items, nor they without it. */

@@ -1,3 +1,4 @@
+import { findConstraints } from '../../session/constraint-wording';
 import { findPasted } from '../../session/pasted-text';
 import { type Stance, type Statement, statementsOf } from './stance';
 import { alignSpelling, keyOf, keysOf, type Term, termsOf } from './terms';
@@ -17,12 +18,19 @@ export interface Comparison {
   rewrite: Reading;
   /** The keys of earlier turns and standing constraints, which a rewrite may draw on. */
   remembered: Set<string>;
+  /** Those among them that a remembered constraint is about. */
+  guarded: Set<string>;
 }
 
 export function compare(typed: string, rewrite: string, memory: string): Comparison {
   const [before, after] = [termsOf(typed), termsOf(rewrite)];
   alignSpelling(before, after);
-  return { typed: read(typed, before), rewrite: read(rewrite, after), remembered: keysOf(memory) };
+  return {
+    typed: read(typed, before),
+    rewrite: read(rewrite, after),
+    remembered: keysOf(memory),
+    guarded: keysOf(findConstraints(memory).join(' ')),
+  };
 }
 
 function read(text: string, terms: Term[]): Reading {

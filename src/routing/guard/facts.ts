@@ -2,6 +2,8 @@ import { anyOf } from '../../session/clauses';
 import { findConstraints } from '../../session/constraint-wording';
 import { findPasted, overwrite, QUOTED } from '../../session/pasted-text';
 import type { Fact } from '../decision';
+import { wordSet } from '../offline/vocabulary';
+import { TOOLS } from './lexicon';
 
 const EXTENSION = anyOf(`
   [cm]?[jt]sx? jsonc?l? py[ic]? rb go rs java kts? swift cs cpp cc [ch] hpp php exs? erl scala dart lua sh ps1 bat sql s?css
@@ -12,6 +14,8 @@ const FILE_NAME = new RegExp(
   `[\\p{L}\\p{N}_*\\]]\\.${EXTENSION}(?::\\d+){0,2}$|^\\.[a-z][\\w.-]+$|^(?:(?:Docker|Make|Gem|Jenkins|Proc)file|README|CHANGELOG|LICENSE)$`,
   'u',
 );
+/** The capitals of "TypeScript" and "macOS" do not make them symbols. */
+const TOOL_NAMES = wordSet(TOOLS);
 const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|express|three|chart|d3|nest)\.js$/i;
 const SOURCE_FOLDER =
   /^(?:src|lib|apps?|tests?|spec|docs?|pkg|cmd|internal|packages|services|scripts|config|api|components)\//;
@@ -72,7 +76,7 @@ export function pathIn({ kind, text }: Fact): string | null {
 }
 
 function kindOf(word: string): Fact['kind'] | null {
-  if (/^\p{Ll}*$|\s/u.test(word)) return null;
+  if (/^\p{Ll}*$|\s/u.test(word) || TOOL_NAMES.has(word.toLowerCase())) return null;
   return KINDS.find(([, matches]) => matches(word))?.[0] ?? null;
 }
 

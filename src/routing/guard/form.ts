@@ -3,6 +3,7 @@ import { anyOf, clausesOf } from '../../session/clauses';
 import { findPasted, ownWords } from '../../session/pasted-text';
 import { isEnglish } from '../offline/language';
 import { isQuestion } from '../offline/questions';
+import { CHATTER, wordsIn } from '../offline/vocabulary';
 
 const ENDS_MID_SENTENCE = new RegExp(
   `(?:[,:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should then")})$`,
@@ -44,6 +45,8 @@ function isCutOff(typed: string, rewrite: string): boolean {
   if (isOpen(rewrite) && !isOpen(typed)) return true;
   const lastWord = /[\p{L}\p{N}]*$/u.exec(rewrite.slice(-40))?.[0].toLowerCase() ?? '';
   const original = typed.trimEnd().toLowerCase();
+  const remainder = original.startsWith(rewrite.toLowerCase()) ? original.slice(rewrite.length) : '';
+  if (lastWord !== '' && wordsIn(remainder).some((word) => !CHATTER.has(word))) return true;
   if (original.endsWith(rewrite.slice(-8).toLowerCase()) || findPasted(rewrite).at(-1)?.end === rewrite.length)
     return false;
   const endsMidWord =

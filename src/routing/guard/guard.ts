@@ -16,7 +16,6 @@ import { changedName, changedNumber, droppedOrInvented, opposite } from './wordi
 
 /** The comparison weighs terms against each other, so its cost grows faster than the text. */
 const MAX_COMPARED_CHARS = 12_000;
-const MAX_FACTS = 300;
 
 export interface Rewrite {
   typed: string;
@@ -35,11 +34,12 @@ export interface Guarded {
 }
 
 export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarded {
+  if (Math.max(typed.length, rewrite.length) > MAX_COMPARED_CHARS) {
+    return { text: null, facts: [], corrections: ['The rewrite was too long to check.'] };
+  }
   const facts = findFacts(typed);
   const refuse = (fault: string): Guarded => ({ text: null, facts, corrections: [fault] });
   if (rewrite.trim() === typed.trim()) return { text: rewrite, facts, corrections: [] };
-  const isTooLong = [typed, rewrite].some((text) => ownWords(text).replaceAll('\n', '').length > MAX_COMPARED_CHARS);
-  if (isTooLong || facts.length > MAX_FACTS) return refuse('The rewrite was too long to check.');
 
   const remembered = memory.join('\n');
   const early = faultOfForm(typed, rewrite.trim()) ?? inventedFact(rewrite, `${typed}\n${remembered}`, files);
@@ -133,8 +133,7 @@ function inventedFact(rewrite: string, known: string, files: FileIndex | null): 
     const isRespelled = fact.kind === 'quote' || /^[a-zA-Z\d]+$/.test(fact.text);
     return isRespelled && holds(lowered, { ...fact, text: fact.text.toLowerCase() });
   };
-  const facts = findFacts(rewrite);
-  const invented = facts.length > 2 * MAX_FACTS ? facts.at(-1) : facts.find((fact) => !isKnown(fact));
+  const invented = findFacts(rewrite).find((fact) => !isKnown(fact));
   return invented ? `The rewrite added ${excerpt(invented.text)}, which is not in your prompt.` : null;
 }
 

@@ -22,7 +22,7 @@ export const FILLER = `
   new additional extra further instead rather able ability possible necessary task goal request constraint note context detail
   fail pass succeed slow fast speed optimize optimise performance quick become end start trace stack traceback output message
   follow follows whether either however therefore thus once time case way being well moment example eg ie etc such
-  contain consist exist mention describe explain tell exactly exact itself default total number amount status type kind level
+  contain consist exist mention describe explain tell exactly exact itself default total number amount type kind level
   went gone made took came ran shown written kept left broke dude annoying stupid damn weird cheers morning
   feature item entry element content input text label area version instance attempt operation process step action event mechanism
   forget remember lmk sec fyi tbh imo ideally urgent important critical careful carefully simply directly entirely completely fully
@@ -31,43 +31,52 @@ export const FILLER = `
   reuse reuse utilize receive obtain indicate inform review examine analyze analyse inspect locate track consider assume reflect match
   respect honor apply configure specify define declare generate render place stick throw wire hook go goes longer unable
   condition situation scenario effect approach purpose point regarding concerning between among against toward towards
-  replace switch swap convert migrate port substitute restrict confine change equal time times long old take takes
+  replace switch swap convert migrate substitute restrict confine change equal time times long old take takes
   verify assert everywhere unit usage support successful ready usable
   separate dedicated
+  approximately roughly break access
+  hit
+  extend addition beside next visible
 `;
 
 /** Each group means one thing. */
 export const SYNONYMS = groups(`
   remove delete drop strip rid eliminate purge erase rip clear kill nuke ditch discard | move relocate extract pull factor
-  replace swap switch substitute convert migrate port | increase raise bump upgrade extend | sort order ordering
+  replace swap switch substitute convert migrate | increase raise bump upgrade | sort order ordering
   decrease reduce lower shorten cut shrink trim truncate clip chop | enable activate | disable deactivate | allow accept permit let
   big large huge giant | small tiny little minimal | bigger larger enlarge | launch startup boot | finish complete | close dismiss
   only solely exclusively | except unless excluding exclude apart aside | skip ignore omit | else other | anything nothing
   max maximum cap | min minimum | newest latest recent | oldest earliest | before prior first | after afterwards
-  twice double duplicate | dedupe deduplicate dedup | empty blank | missing absent lack | hang freeze stuck frozen stall
+  twice double duplicate | empty blank | missing absent lack | hang freeze stuck frozen stall
   flaky flakiness intermittent flake randomly sometimes occasionally sporadic | crash die dies blow | hand manual
   simultaneous concurrent parallel | behavior behaviour behave functionality | dependency dep deps library lib package
   database db | documentation doc document | configuration config | message msg | button btn | image img picture photo pic
   authentication auth | environment env | production prod | development dev | request req | quantity qty | password pw pwd
   variable var | parameter param arg argument | function fn func | directory dir folder | information info | number num
   typescript ts | javascript js | kubernetes k8s | postgres postgresql pg | python py | repository repo | test spec
-  color colour | center centre | gray grey | modal dialog popup | click press tap hit | login signin | logout signout
+  color colour | center centre | gray grey | modal dialog popup | click press tap | login signin | logout signout
   signup register registration | fetch retrieve load | save store persist | send submit | validate validation
-  split divide | merge combine consolidate | typo misspelling misspelled spelling | unused dead | clean cleanup tidy
+  split divide | merge combine consolidate unify dedupe deduplicate | typo misspelling misspelled spelling | unused dead | clean cleanup tidy
   print log | revert undo rollback | pick choose select | shape structure format | hide hidden | lose lost loss
   paginate pagination | ask prompt | confirm confirmation | regex regexp | character char | navigation nav navbar | spinner loader
   compatible compatibility compat | async asynchronous | sync synchronous | uppercase caps | block reject refuse deny | mobile smartphone | chart graph
-  simplify simple simpler | overlap cover | jump shift | outdated stale | link hyperlink | admin administrator | warning warn
+  simplify simple simpler | overlap cover | jump shift | outdated stale | link hyperlink | admin administrator | warning warn | macos mac osx | next beside
+  wide wider width widen | tall taller height | break breakage
   issue problem bug error failure fault defect | show display render appear | wrong incorrect | right correct proper properly
   user people person | page screen view | fix resolve repair address | change modify edit update alter adjust | current existing
   add create write implement introduce | use utilize | occur happen | exceed past beyond | everywhere throughout globally
   run execute | keep preserve retain maintain | same identical unchanged | new additional extra | field input box
 `);
 
-/** Phrases that say no more than one word does. */
+/** Phrases that say no more than one word does. No word is longer than its phrase, so positions hold. */
 export const PHRASES: [RegExp, string][] = [
   [/\bregular expression/gi, 'regex'],
   [/\bpull request/gi, 'pr'],
+  [/(?<!no )\b(?:larger|bigger|greater) than\b/gi, 'over'],
+  [/(?<!no )\b(?:smaller|less|fewer) than\b/gi, 'under'],
+  [/(?<=doc|docstring) comments?\b|\bnothing fancy/gi, ''],
+  [/\bstay (?:inside|within)\b/gi, 'only'],
+  [/(?<=^|\bin |\bper |, )one(?= (?!of|more|thing|that)\w)/gi, '1'],
   [/\bfor (?:now|the (?:moment|time being))/gi, 'yet'],
   [/\bwhat (?:it|they) do(?:es)?\b|\bhow it (?:works|behaves)/gi, 'behavior'],
   [/\bspeed (?:it |this )?up/gi, 'optimize'],
@@ -127,6 +136,7 @@ export const OPPOSITES = `
   major / minor
   red / green / blue / yellow / orange / black / white / gray
   monday / tuesday / wednesday / thursday / friday / saturday / sunday
+  once / twice
 `
   .trim()
   .split('\n')
@@ -135,7 +145,7 @@ export const OPPOSITES = `
 /** What a rewrite may say about finding and fixing without asking for anything more. */
 export const DILIGENCE = `
   fix investigate diagnose debug identify determine find figure look check cause root reason issue explain ensure make sure work
-  accordingly needed necessary correct expected following below task constraint note context goal apply change thing trace stack
+  accordingly needed necessary correct expected following below task constraint note context goal apply stop prevent use change thing trace stack
 `;
 
 /** Names of tools and languages: one letter apart is another tool, never a typo. */
@@ -143,7 +153,7 @@ export const TOOLS = `
   npm pnpm yarn bun npx pip pipx uv poetry conda cargo maven gradle webpack vite rollup esbuild babel eslint tslint prettier biome ruff
   jest vitest mocha pytest unittest rspec junit cypress playwright selenium react preact vue svelte angular nuxt express fastify
   django flask fastapi rails laravel redux zustand tailwind bootstrap sass scss css html lodash axios zod yup joi pydantic prisma
-  postgres mysql mssql sqlite mariadb mongodb redis memcached kafka rabbitmq elasticsearch docker podman kubernetes helm terraform
+  postgres postgresql mysql mssql sqlite mariadb mongodb redis memcached kafka rabbitmq elasticsearch docker podman kubernetes helm terraform
   aws gcp azure github gitlab python java javascript typescript rust ruby kotlin swift php node deno bash zsh json jsonl yaml toml xml csv tsv
   http https grpc graphql tcp udp utc png jpg svg webp pdf ios android linux windows macos chrome firefox safari sentry
 `;

@@ -46,10 +46,7 @@ export function reversedRestriction({ typed, rewrite }: Comparison): string | nu
     const isRestatedAtAll = subjectsOf(statement).some((term) => isRestated(term, statement, rewrite));
     const term = (isRestatedAtAll ? focusOf(statement) : subjectsOf(statement)).find(
       (each) =>
-        each.kind !== 'filler' &&
-        rewrite.stancesOf(each.key).length > 0 &&
-        isOnlyRestricted(each.key) &&
-        !isRestated(each, statement, rewrite),
+        rewrite.stancesOf(each.key).length > 0 && isOnlyRestricted(each.key) && !isRestated(each, statement, rewrite),
     );
     if (term) return `The rewrite reversed what you said about "${term.word}".`;
   }

@@ -1,5 +1,5 @@
 // Reads what a text wants of each term: to do it, to leave it as it is, or not to do it.
-import { anyOf, type Clause, clausesOf, isOrder } from '../../session/clauses';
+import { anyOf, type Clause, clausesOf, isOrder, LEAD_IN } from '../../session/clauses';
 import { ownWords } from '../../session/pasted-text';
 import { GRAMMAR } from '../offline/vocabulary';
 import type { Term } from './terms';
@@ -27,19 +27,23 @@ const CHANGES = word(
   '(?:touch|chang|modif|alter|edit|break|affect|drop|remov|delet|mess|los)(?:e|es|s|y|ed|ied|ing|ying|ications?)?',
 );
 const SAYS_ONLY_THE_STANCE = word(
-  'same identical unchanged untouched intact alone stable stays? remains? place limits scope hands needed required necessary allowed worry bother exactly make ensure existing current kept preserved left (?:add|us|introduc|bring)(?:e|ing)? continues?',
+  'same identical unchanged untouched intact alone stable stays? remains? place limits scope hands needed required necessary allowed option working passing worry bother exactly make ensure existing current kept preserved left (?:add|us|introduc|bring)(?:e|ing)? continues?',
 );
 const SETS_A_MEASURE = word('small minimal short simple brief concise under below');
 const OPENS_A_CONDITION = word('if when whenever unless where who whose until');
 const STAYS = phrase(`
-  off[-_]limits out_of_scope unchanged untouched intact as[-_]is hands_off stays? remains? identical continues?_(?:to|working)
+  off[-_]limits out_of_scope unchanged untouched intact as[-_]is hands_off ^stay(?!_inside|_within) (?:must|should|to|will)_(?:stay|remain)
+  (?:stay|remain)s?_(?:the_same|as|in_place|stable|compatible|put) identical continues?_(?:to|working)
   (?:must|should|to)_(?:still|keep|be_(?:kept|preserved|left|the_same)) still_(?:works?|pass) keeps?_(?:working|passing) ^same_(?!for|as|thing)\\w+
 `);
 const WISHES = phrase(`
-  (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed)
+  (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed|an_option|to_be)
   (?:can'?t|cannot|can_not)_(?:change|be_(?:changed|touched|modified))$ ^(?:but_|and_)?(?:do_not|don'?t|never|avoid|no|not|nothing_else|without|keep|leave|prevent|preserve|restrict)
 `);
-const NAMES_A_FAULT = /^(?:\w+ ){0,3}(?:fix|debug|investigate|diagnose|resolve|find out|figure out|look into)\b/i;
+const NAMES_A_FAULT = new RegExp(
+  `^${LEAD_IN}(?:fix|debug|investigate|diagnose|resolve|find out|figure out|look into)\\b`,
+  'i',
+);
 const HAS_OWN_SUBJECT = /\b(?:i|it|its|we|is|are|they|currently|now|there'?s)\b|n'?t\b/i;
 const IDIOM = word(`
   dont_(?:know|think|forget|understand|get|mind|see|care) not_(?:sure|only|just|urgent|forget) no_(?:idea|clue|rush|matter|worries|hurry)
@@ -80,9 +84,10 @@ function runsOf(clause: Clause, terms: Term[], opening: Stance): Statement[] {
     const ahead = terms.slice(index, index + 6).map((each) => each.word);
     const stance = isQuoted ? null : stanceFrom(ahead, run.stance);
     // In "errors must not be cached" and "the API cannot change", what is ruled on comes first.
-    const rulesOnSubject = /^\w+ (?:be \w+(?:ed|en|t)\b|(?:required|needed|necessary|allowed|change|break)$)/.test(
-      ahead.join(' '),
-    );
+    const rulesOnSubject =
+      /^\w+ (?:(?:to )?be \w+(?:ed|en|t)\b|(?:required|needed|necessary|allowed|an option|change|break|working|passing)$)/.test(
+        ahead.join(' '),
+      );
     if ((stance === 'kept' || stance === 'banned') && rulesOnSubject) run.stance = stance;
     else if (stance) {
       run = { stance, terms: [] };

@@ -49,7 +49,9 @@ function areSwapped(a: Move, b: Move): boolean {
   if (isReport) return false;
   const turned = (a.was.direction - b.was.direction) * (a.now.direction - b.now.direction) < 0;
   const areValues = [a, b].every(({ was }) => was.term.kind === 'name' || was.term.kind === 'number');
-  if (turned && (areValues || a.was.precedes === b.was.term.key)) return true;
+  // Among ordinary words "to" may belong to a verb, so both texts have to mark the pair in the same way.
+  const isMarkedAlike = a.was.direction + b.was.direction === a.now.direction + b.now.direction;
+  if (turned && (areValues || (a.was.precedes === b.was.term.key && isMarkedAlike))) return true;
   if (a.was.term.kind !== b.was.term.kind) return false;
   const tradedPrepositions = traded('preposition') && (areValues || a.was.precedes === b.was.term.key);
   return (

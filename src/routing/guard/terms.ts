@@ -18,7 +18,7 @@ export interface Term {
 function stem(word: string): string {
   const singular = word.replace(/(?<=..)ies$|(?<=..)ied$/, 'y').replace(/(?<=..[^su])s$|(?<=ss)es$/, '');
   const root = singular
-    .replace(/(?<=.{4})(?:ly|ment)$/, '')
+    .replace(/(?<=.{4})(?:ly|ment|able|ability)$/, '')
     .replace(/(?<=[aeiouy].|...[^e])(?:ing|ed)$|(?<=..[ts])ion$/, '');
   return root
     .replace(/(?<=..)e$/, '')
@@ -34,6 +34,8 @@ const UNIT_OF = new Map(
 );
 
 export function keyOf(word: string): string {
+  // A migration is a thing in the repository, not the act of migrating.
+  if (word.startsWith('migration')) return 'migration';
   return CANONICAL.get(stem(word)) ?? stem(word);
 }
 
@@ -126,7 +128,7 @@ const NEGATING_PREFIX = /^(?:un|in|im|non|dis|de|en|a|ex)/;
 
 function isSameWord(typed: Term, meant: Term): boolean {
   const [short = '', long = ''] = [stem(typed.word), stem(meant.word)].sort((a, b) => a.length - b.length);
-  if (short.length >= 4 && long.startsWith(short)) return !long.endsWith('les');
+  if (short.length >= 4 && long.startsWith(short)) return long.length - short.length !== 2 && !long.endsWith('les');
   if (short === long.replace(NEGATING_PREFIX, '') || typed.word[0] !== meant.word[0] || typed.word.length < 3)
     return false;
   const letters = (word: string) => [...word].sort().join('');

@@ -5,7 +5,9 @@ import { isRestriction, type Statement, subjectsOf } from './stance';
 import { isTool, keyOf, keysOf, type Term } from './terms';
 
 const EXTRA_KEYS = keysOf(EXTRAS);
+const DIRECTION_KEYS = keysOf('increase decrease');
 const OPPOSED_KEYS = OPPOSITES.map((sides) => sides.map((side) => new Set(side.map(keyOf))));
+const SPELLED: Record<string, RegExp> = { 1: /^(?:one|once|single)$/, 2: /^(?:twice|both)$/ };
 
 export function changedNumber({ typed, rewrite, remembered }: Comparison): string | null {
   const numbers = ({ terms }: Reading) => terms.filter(({ kind }) => kind === 'number');
@@ -18,8 +20,6 @@ export function changedNumber({ typed, rewrite, remembered }: Comparison): strin
   );
   return added ? `The rewrite added the number ${added.word}.` : null;
 }
-
-const SPELLED: Record<string, RegExp> = { 1: /^(?:one|once|single)$/, 2: /^(?:twice|both)$/ };
 
 /** "The orders table" names a thing, so its ending may not change as an ordinary word's may. */
 export function changedName({ typed, rewrite }: Comparison): string | null {
@@ -55,10 +55,12 @@ export function opposite({ typed, rewrite }: Comparison): string | null {
   return null;
 }
 
-export function droppedOrInvented({ typed, rewrite, remembered }: Comparison): string | null {
+export function droppedOrInvented({ typed, rewrite, remembered, guarded }: Comparison): string | null {
   const isDropped = (term: Term) =>
     term.kind === 'word' && !rewrite.keys.has(term.key) && !isSaidByThen(term, typed, rewrite);
-  const isNew = (term: Term) => term.kind === 'word' && !typed.keys.has(term.key) && !remembered.has(term.key);
+  const isRemembered = ({ key }: Term) =>
+    remembered.has(key) && !(guarded.has(key) && rewrite.stancesOf(key).includes('wanted'));
+  const isNew = (term: Term) => term.kind === 'word' && !typed.keys.has(term.key) && !isRemembered(term);
   const dropped = typed.statements.flatMap(subjectsOf).filter(isDropped);
   const added = rewrite.statements.flatMap(subjectsOf).filter(isNew);
 
@@ -106,14 +108,18 @@ function inventionIn(statement: Statement, isNew: (term: Term) => boolean, dropp
   )
     return term;
   const before = statement.terms.slice(0, statement.terms.indexOf(term)).map(({ word }) => word);
-  const isAddition = /\b(?:with|using|via|in|including|plus|an?|be|it)(?: an?| the)?$/.test(before.join(' '));
+  const isAddition =
+    term.word.endsWith('ly') ||
+    /\b(?:with|using|via|in|including|plus|an?|be|it)(?: an?| the)?$/.test(before.join(' '));
   return isAddition && statement.stance !== 'told' && (dropped === 0 || fresh.length > 1) ? term : undefined;
 }
 
 /** Small talk may go, and a word may give way to another. A demand may not go. */
 function lossIn(statement: Statement, isDropped: (term: Term) => boolean, added: number): Term | undefined {
   const subjects = subjectsOf(statement);
-  const gone = subjects.filter(isDropped);
+  // "Bump it to 5" needs no direction once it has a destination.
+  const hasDestination = /\bto \S*\d/.test(statement.terms.map(({ word }) => word).join(' '));
+  const gone = subjects.filter((each) => isDropped(each) && !(hasDestination && DIRECTION_KEYS.has(each.key)));
   const [term] = gone;
   const named = gone.find((each) => isTool(each) || /^(?:only|unless|until|yet)$/.test(each.word));
   if (named || !term) return named;

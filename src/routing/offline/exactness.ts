@@ -34,6 +34,12 @@ export function whyExact(prompt: string, facts: Fact[]): string | null {
   }
   const items = prompt.match(LIST_ITEM)?.length ?? 0;
   const details = facts.length + (prompt.match(/[;=]|->|→/g)?.length ?? 0);
-  const isDense = items >= 4 || (items >= 3 && details >= 3) || details >= 9 || (details >= 6 && prompt.length > 240);
+  const sentences = prompt.match(/[.!] +[A-Z]/g)?.length ?? 0;
+  const isDense =
+    sentences >= 6 ||
+    items >= 4 ||
+    (items >= 3 && details >= 3) ||
+    details >= 9 ||
+    (details >= 6 && prompt.length > 240);
   return isDense || prompt.length > LONG_PROMPT_CHARS ? 'It is already a detailed specification.' : null;
 }

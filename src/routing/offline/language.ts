@@ -48,7 +48,7 @@ const QUESTION_WORD =
 export function isForeignQuestion(prose: string): boolean {
   const text = prose.trim();
   const endsAsQuestion = /[??؟]$/.test(text);
-  const isOneSentence = !/[.。??!]\s*\S{2}.*[^??]$/u.test(text.slice(-300).replace(/\w\.\w/g, ''));
+  const isOneSentence = !/(?<! \??)[.。??!]\s*\S{2}.*[^??]$/u.test(text.slice(-300).replace(/\w\.\w/g, ''));
   if (QUESTION_OPENING.test(text)) return endsAsQuestion || isOneSentence;
   return (
     QUESTION_WORD.test(text) &&

@@ -3,7 +3,7 @@ import { anyOf, type Clause, isOrder, LEAD_IN, TASK_VERB } from '../../session/c
 
 const pattern = (source: string): RegExp => new RegExp(source, 'i');
 
-const OPENING = `^(?:${anyOf('um+ hm+ wait well sorry (?:quick|dumb|stupid|noob)_question question out_of_curiosity in_general roughly')} )*${LEAD_IN}`;
+const OPENING = `^(?:${anyOf('um+ hm+ wait well sorry (?:quick|dumb|stupid|noob)_question question out_of_curiosity in_(?:plain_english|simple_terms|short) in_general roughly')} )*${LEAD_IN}`;
 
 const ASKS_TO_BE_TOLD = pattern(
   `${OPENING}(?:briefly |quickly )?${anyOf(`
@@ -53,7 +53,9 @@ export function isQuestion(clauses: Clause[], words: string): boolean {
   if (clauses.some(({ text }) => ASKS_TO_BE_TOLD.test(text))) return !WRITES_IT_DOWN.test(words);
   if (clauses.length <= 2 && /^\S+(?: \S+)? (?:vs\.?|versus) \S/i.test(words.trim())) return true;
   // A bug report may end in a guess ("…, nginx maybe?") and is still a task.
-  return clauses.some(opensAsQuestion) || (/\?(?:\s|$)/.test(words) && !REPORTS_A_FAULT.test(words));
+  return (
+    clauses.some(opensAsQuestion) || (/\?(?:\s|$)|, (?:right|correct)$/.test(words) && !REPORTS_A_FAULT.test(words))
+  );
 }
 
 function opensAsQuestion({ text, joint }: Clause): boolean {
@@ -67,6 +69,7 @@ function isWork(clause: Clause, isFirst: boolean): boolean {
   if (ASKS_TO_BE_TOLD.test(text) || (ABOUT_THE_ANSWER.test(text) && !POLITE_ORDER.test(text))) return false;
   if (POLITE_ORDER.test(text) && !OPEN_QUESTION.test(text.replace(/^(?:how|what) about|^why (?:don|not)/i, '')))
     return true;
+  if (!isFirst && /^(?:go ahead|un\w+ (?:it|them))$/i.test(text)) return true;
   if (STATES_A_WISH.test(text) && !OPEN_QUESTION.test(text) && !CLOSED_QUESTION.test(text)) return true;
   if (/ (?:vs\.?|versus) /.test(text) || /^\S+ or \S/.test(text)) return false;
   // After "and", a verb may be the question's own: "how do I stash and apply it?"

@@ -19,13 +19,13 @@ const TOPICS: Topic[] = [
       (?:prod|production|live)_(?:\\w+_)?(?:db|databases?|data|tables?|migrations?|clusters?|buckets?|postgres|mysql|redis|replica|traffic|records|customers?)
       (?:to|on|against|from)_(?:prod|production) drop_(?:the_)?(?:\\S+_){0,2}(?:table|database) truncate_(?:the_)?(?:\\S+_)?table rm_-rf
       force[-_]push\\w* push_(?:--force|-f) (?:rewrite|purge|scrub)_(?:\\w+_){0,4}history filter-(?:repo|branch) terraform_(?:apply|destroy)
-      irreversible data_loss (?:zero|no|without)[-_]downtime no_(?:backups?|undo) fail_?over roll_?back_.{0,30}(?:release|deploy\\w*) (?:all|every)_(?:of_)?(?:our_|the_)?customers?'?_(?:emails|data|records|addresses)
+      irreversible data_loss (?:zero|no|without)[-_]downtime no_(?:backups?|undo) (?:point|switch|change|update)_the_dns (?:\\d+m|million)_(?:rows|records) fail_?over roll_?back_.{0,30}(?:release|deploy\\w*) (?:all|every)_(?:of_)?(?:our_|the_)?customers?'?_(?:emails|data|records|addresses)
     `),
     subject: words(
       "prod production (?:customer|user|patient)s?'?[-_](?:data|records|accounts|uploads|rows) accounts buckets? backups snapshots tenants?",
     ),
     consequence: words(
-      'delet\\w+ purg\\w+ wip\\w+ drop\\w* truncat\\w+ backfill\\w* migrat\\w+ restor\\w+ merge deploy\\w* roll_?back down outage anonymi\\w+ overwrit\\w+ rotate hotfix dns',
+      'delet\\w+ purg\\w+ wip\\w+ drop\\w* truncat\\w+ backfill\\w* migrat\\w+ restor\\w+ merge deploy\\w* roll_?back down outage anonymi\\w+ overwrit\\w+ public rotate hotfix dns',
     ),
   },
   {
@@ -35,7 +35,7 @@ const TOPICS: Topic[] = [
       pen_?test\\w* security_(?:hole|issue|audit|review|fix|bug|flaw|report|team|groups?|incident) privilege_escalation session_fixation timing_attack attackers?
       (?:other|another|each_other)_?(?:user|tenant|customer|people|org|account)(?:'s|s'?) someone_else'?s constant[-_]time (?:en|de)crypt\\w* iam
       (?:ownership|authori[sz]ation|access[-_]control|permission)_checks? impersonat\\w+ httponly unsaniti[sz]ed user_input_.{0,40}(?:sql|query|shell|eval|html)
-      anyone_can_(?!see_that) (?:pushed|committed)_.{0,30}(?:key|secret|token|password|credential)s? brute[-_]?forc\\w+ credential_stuffing
+      anyone_can_(?!see_that) (?:pushed|committed)_.{0,30}(?:key|secret|token|password|credential)s? brute[-_]?forc\\w+ credential_stuffing [hre]s256 script_tags?_(?:through|gets?)
       (?:disable|skip|turn_off|bypass)_(?:the_)?(?:ssl|tls|cert\\w*|auth\\w*|signature) (?:card|social_security)_numbers ssns? (?:don'?t|doesn'?t|never|not)_(?:check|verify)_(?:the_)?(?:role|permission|owner|token|signature)s?
       grant_.{0,40}(?:read|write|access|admin|privileges)
       row[-_]level_security account_takeover without_(?:logging_in|being_logged_in|auth\\w*)
@@ -53,7 +53,7 @@ const TOPICS: Topic[] = [
     name: 'billing',
     certain: words(`
       (?:double|over|under)[-_]?(?:charg|bill)\\w+ (?:charged|billed) refund(?:s|ed|ing)? prorat\\w+ payouts? chargebacks? payroll_(?:run|calc\\w*) dunning mid[-_]cycle billing_(?:cycle|period)
-      charg(?:e|es|ing)_(?:the_|their_)?(?:customer|user|card|them)s? (?:move|transfer)s?_(?:money|funds)
+      charg(?:e|es|ing)_(?:the_|their_)?(?:saved_)?(?:customer|user|card|them)s? (?:move|transfer)s?_(?:money|funds)
     `),
     subject: words(
       'billing payments? invoic\\w+ stripe paypal subscriptions? subscribers tax(?:es)? vat ledger balances? pricing payroll fees? (?:legacy|annual|monthly|paid|pro)_plans? wallets? credits?',
@@ -66,19 +66,19 @@ const TOPICS: Topic[] = [
   {
     name: 'legal text or compliance',
     certain: words(`
-      gdpr hipaa ccpa pci(?:-dss)? soc_?2 pii phi lawyers? counsel legal(?:ly)? compliance regulator\\w* auditors? relicens\\w+ right_to_(?:erasure|be_forgotten)
+      gdpr hipaa ccpa pci(?:-dss)? soc_?2 sox pii phi lawyers? counsel legal(?:ly)? compliance regulator\\w* auditors? relicens\\w+ right_to_(?:erasure|be_forgotten)
     `),
     subject: words(
       'terms_(?:of_(?:service|use)|and_conditions|page) tos privacy_(?:policy|notice) eula disclaimer consent licen[cs]e',
     ),
     consequence: words(
-      'clause wording section paragraph say state reword rewrite retention a?gpl cookies? tracking mit_to',
+      'clause mention add_that wording section paragraph say state reword rewrite retention a?gpl cookies? tracking mit_to',
     ),
   },
   {
     name: 'a public contract',
     certain: words(
-      'breaking_change renumber\\w* proto(?:buf)? wire_(?:format|protocol) (?:api|schema|public)_contract (?:external|third[-_]party)_(?:clients|consumers|integrators) (?:used|consumed|called)_by_(?:third[-_]part|partner|external|customer)\\w* abi',
+      'breaking_change renumber\\w* proto(?:buf)? wire_(?:format|protocol) (?:api|schema|public)_contract (?:external|third[-_]party)_(?:clients|consumers|integrators) (?:used|consumed|called)_by_(?:third[-_]part|partner|external|customer)\\w* abi (?:customers|partners|clients)_(?:still|already)_(?:call|use|read|depend|rely)',
     ),
     subject: words(
       'publish downstream public_(?:\\w+_)?(?:api|sdk|schema|endpoint|interface)s? published partners? integrators protobuf webhook_payloads? (?:mobile|old|older)_(?:clients|apps)',
@@ -91,7 +91,7 @@ const TOPICS: Topic[] = [
 
 const COSMETIC = words(`
   typos? spelling misspel\\w+ colou?rs? icons? css padding margin font align\\w* cent(?:er|re) tooltip placeholder spinner badge heading
-  label link docstrings? readme storybook (?:unit_)?tests?_for mock fixtures?
+  label link component glossary docs docstrings? readme storybook (?:unit_)?tests?_for mock fixtures?
 `);
 
 /** What is at stake, or null. Pass the prompt without its constraints: "keep the public API" risks nothing. */

@@ -11,7 +11,7 @@ import { isBareReply, isSlashCommand } from './instant';
 import { isEnglish, isForeignAndVague, isForeignQuestion } from './language';
 import { isQuestion } from './questions';
 import { riskOf } from './risk';
-import { asksAboutNothing, type Gap, gapIn, pointsBack, type Wording } from './vagueness';
+import { asksAboutNothing, type Gap, gapIn, refersToEarlierTurn, type Wording } from './vagueness';
 
 /** A longer prompt is passed through whatever it says, so the rules read only this much of it. */
 const READ_CHARS = 4000;
@@ -35,7 +35,7 @@ export function routeOffline(request: RouteRequest, files: FileIndex | null): Ex
   const verdict = decide(reading);
   const { route, reason } = verdict;
   const constraints = constraintsIn(reading.facts);
-  const followsUp = reading.memory !== '' && (isBareReply(prompt) || isFollowUp(reading));
+  const followsUp = reading.memory !== '' && (isBareReply(prompt) || refersToEarlierTurn(reading.task));
   const refersTo = followsUp ? history.at(-1) : undefined;
   const targets = targetsOf(reading, refersTo, files);
   const asked =
@@ -112,11 +112,11 @@ function decide(reading: Reading): Verdict {
   if (repliesToAgent(reading)) return pass('It is a reply to the agent.');
   if (question && memory !== '' && /^(?:and|same for) (?:the|for|in) [^?]{1,40}\?$/i.test(words.trim())) return task;
   if (question) return mayAsk && asksAboutNothing(reading) ? ask({ missing: 'target', subject: null }) : answer;
-  if (!/[\p{L}_]/u.test(reading.task) && reading.facts.length > 0)
-    return pass('It sets a rule and asks for nothing else.');
+  const isOnlyARule = !/[\p{L}_]/u.test(reading.task) && reading.facts.length > 0;
+  if (isOnlyARule && memory !== '') return pass('It sets a rule and asks for nothing else.');
   const exact = whyExact(request.prompt.slice(0, READ_CHARS), reading.facts);
   if (exact) return pass(exact);
-  const gap = mayAsk ? gapIn(reading) : null;
+  const gap = mayAsk && !isOnlyARule ? gapIn(reading) : null;
   if (gap) return ask(gap);
   if (risk) return pass(`It touches ${risk}, where every word counts.`);
   return task;
@@ -138,12 +138,6 @@ function repliesToAgent({ request, clauses, memory }: Reading): boolean {
     request.lastMessage?.slice(-300) ?? request.history.at(-1) ?? '',
   );
   return wasAsked || clauses.every(({ text }: Clause) => isBareReply(text));
-}
-
-/** A pronoun is about an earlier turn only when the prompt has named nothing before it. */
-function isFollowUp({ task, facts }: Reading): boolean {
-  const opening = task.trim().split(/\s+/).slice(0, 7).join(' ');
-  return pointsBack(opening) && (/\b(?:same|again|still)\b/i.test(task) || !facts.some((fact) => pathIn(fact)));
 }
 
 function constraintsIn(facts: Fact[]): string[] {

@@ -33,8 +33,8 @@ export interface Wording {
 
 const SOURCE_OUT_OF_REACH = new RegExp(
   `\\b${anyOf(`
-    (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot)
-    (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested)
+    (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot)(?!_\\w)
+    (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested|sent|shared)
     as_(?:discussed|agreed) (?:what|way|thing|changes?|one)_(?:that_)?(?:the_|my_)?\\w+_(?:said|wants|wanted|asked|suggested|mentioned|requested|sent)
     (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)(?!_to_do)
     (?:to|use)_the_(?:right|correct|proper|usual|new(?=_(?:one|value|name|number)))
@@ -46,31 +46,33 @@ const POINTS_BACK =
 const COMPLAINS =
   /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|(?:not|n'?t|nt|stopped) work\w*)/i;
 const NEEDS_A_VALUE =
-  /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate)\b/i;
+  /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate|bump|raise|lower|increase|decrease)\b/i;
 /** The agent can see these fail by running them. */
 const CHECKABLE =
-  /^(?=.*\b(?:tests?|build|ci|lint)\b)(?=.*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test) (?:my|the) \w)/is;
+  /^(?=.*\b(?:tests?|build|ci|lint)\b)(?=.*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w)|\bto (?:build|compile|start)\b/is;
 const IS_JUST_BROKEN =
-  /\b(?:broken|wrong|weird|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work|nothing happens when i \w+ (?:it|that)/i;
+  /\b(?:broken|wrong|weird|is off|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work/i;
 const NAMES_AN_EFFECT = /\b(?:crash\w*|slow\w*|fast\w*|speed)\b/i;
 const MATTER_OF_TASTE = /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful)\b/i;
 const EMPTY_CLASSES = [GRAMMAR, CHATTER, NARRATIVE, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
 
-export function pointsBack(task: string): boolean {
-  return POINTS_BACK.test(task);
+/** A pronoun is about an earlier turn only when the prompt has named nothing before it. */
+export function refersToEarlierTurn(task: string): boolean {
+  if (/\b(?:the same|same (?:for|in|with)|again|still|instead\b(?! of)|the rest)\b/i.test(task)) return true;
+  const reference =
+    /\b(?:it(?!'d| would| possible| so\b)|them|those|there(?!'?s| is| are)|(?:that|this)(?! (?:file|repo|project|app)))\b/i.exec(
+      task,
+    );
+  if (!reference) return false;
+  const before = wordsIn(task.slice(0, reference.index));
+  return specificWords(before.slice(1).join(' ')).length === 0 || reference[0] === 'there';
 }
 
 export function gapIn(wording: Wording): Gap | null {
-  const { task, memory, facts } = wording;
-  const named = facts.filter(({ kind }) => kind !== 'constraint');
-  if (SOURCE_OUT_OF_REACH.test(task)) {
-    const rest = specificWords(task.replace(SOURCE_OUT_OF_REACH, ''));
-    const isRemembered = memory !== '' && !/meeting|call|ticket|slack|stand-?up|jira|figma/i.test(task);
-    const saysEnough =
-      rest.length > 3 || named.some(({ kind }) => kind !== 'path') || /\bto (?!the|what|do\b)\w/.test(task);
-    return isRemembered || saysEnough ? null : { missing: 'source', subject: rest.join(' ') || null };
-  }
-  if (named.length > 0 || CHECKABLE.test(task.trim())) return null;
+  const { task, facts } = wording;
+  const source = SOURCE_OUT_OF_REACH.exec(task)?.[0];
+  if (source) return gapBehind(source, wording);
+  if (facts.some(({ kind }) => kind !== 'constraint') || CHECKABLE.test(task.trim())) return null;
 
   const specific = specificWords(task);
   const subject = specific.join(' ') || null;
@@ -81,11 +83,28 @@ export function gapIn(wording: Wording): Gap | null {
   }
   // "The checkout page" is a place to start, unless all that is said of it is that it is broken or could be nicer.
   const saysOnlyThatItIsBad = IS_JUST_BROKEN.test(task) || MATTER_OF_TASTE.test(task);
-  const isFindable = specific.length === 2 && !saysOnlyThatItIsBad;
+  const isPlaced = specific.length === 2 && (!saysOnlyThatItIsBad || /\b(?:on|in) the\b/i.test(task));
+  // In "a back button" and "the test files", a verb is part of the name.
+  const modifier = /\b(?:an?|the) (\w+) (?=\w)/i.exec(task)?.[1]?.toLowerCase() ?? '';
+  const isNamed = specific.length > 0 && (PLAIN_VERBS.has(modifier) || OPEN_VERBS.has(modifier));
+  const isFindable = isPlaced || isNamed || (specific.length > 0 && /\b(?:if|when|which|should)\b/i.test(task));
   const hasEffect = specific.length > 0 && NAMES_AN_EFFECT.test(task);
   if (onlyAreas && !isFindable && !hasEffect) return { missing: whatIsMissing(task, subject), subject };
-  if (specific.length === 1 && !hasEffect && IS_JUST_BROKEN.test(task)) return { missing: 'symptom', subject };
+  if (specific.length === 1 && !hasEffect && !isFindable && IS_JUST_BROKEN.test(task))
+    return { missing: 'symptom', subject };
   return isOnlyAnImpression(wording, specific) ? { missing: 'outcome', subject: null } : null;
+}
+
+/** "The value from the meeting" is a gap only if the rest of the prompt does not say what to do anyway. */
+function gapBehind(source: string, { task, memory, facts }: Wording): Gap | null {
+  const rest = specificWords(task.replace(source, ''));
+  const isRemembered = memory !== '' && !/meeting|call|ticket|slack|stand-?up|jira|figma/i.test(source);
+  const saysEnough =
+    rest.length > 2 ||
+    rest.some((word) => !isIn(AREAS, word) && !facts.some(({ text }) => text.toLowerCase().includes(word))) ||
+    facts.some(({ kind, text }) => kind !== 'constraint' && (kind !== 'path' || source.includes(text))) ||
+    /\bto (?!the|what|do\b)\w/.test(task);
+  return isRemembered || saysEnough ? null : { missing: 'source', subject: rest.join(' ') || null };
 }
 
 /** A question such as "why?" or "what does it do?", with nothing to be about. */
@@ -108,15 +127,18 @@ function specificWords(text: string): string[] {
 
 /** Memory or the open file supplies the target. Neither supplies an outcome. */
 function isResolved({ task, memory, hasActiveFile }: Wording, specific: string[]): boolean {
-  if (MATTER_OF_TASTE.test(task) || /\beverything\b/i.test(task)) return false;
+  const hasPlainVerb = wordsIn(task).some((word) => PLAIN_VERBS.has(word));
+  if (specific.length === 0 && !hasPlainVerb && (MATTER_OF_TASTE.test(task) || /\beverything\b/i.test(task)))
+    return false;
   if (hasActiveFile && /\b(?:this|here)\b/i.test(task)) return true;
   if (memory === '') return false;
   const remembered = memory.toLowerCase();
   return (
-    (pointsBack(task) && !/\bother (?:bug|issue|problem|thing)/i.test(task)) ||
+    (POINTS_BACK.test(task) && !/\bother (?:bug|issue|problem|thing)/i.test(task)) ||
     specific.some((word) => remembered.includes(word.replace(/s$/, ''))) ||
     (specific.length === 0 && (!COMPLAINS.test(task) || COMPLAINS.test(memory))) ||
-    /\b(?:tests?|docs|document)\b/i.test(task)
+    hasPlainVerb ||
+    /\b(?:docs|names?|messages?|text|colou?rs?|size|value)\b/i.test(task)
   );
 }
 
@@ -127,7 +149,7 @@ function isOnlyAnImpression({ task, clauses }: Wording, specific: string[]): boo
   );
   const isEmpty = (text: string) => specificWords(text.replace(/\b(?:before|by|for) .*/i, '')).length === 0;
   const hasImpression =
-    MATTER_OF_TASTE.test(task) || /\b(?:feels?|vibe|clunky|janky|mess|meh|something about)\b/i.test(task);
+    MATTER_OF_TASTE.test(task) || /\b(?:feels?|vibe|clunky|janky|mess|disaster|meh|something about)\b/i.test(task);
   const namesAPart =
     specific.some((word) => isIn(PARTS, word)) || specific.filter((word) => isIn(AREAS, word)).length > 1;
   return hasImpression && !namesAPart && orders.length > 0 && orders.every(isEmpty);

@@ -21,12 +21,12 @@ export const GRAMMAR = wordSet(`
   hasnt havent and or but so if then than as of to in on at by for from with without into onto about over up down out off
   around through via per when whenever while where which who what whats why how thats because since though although also too
   very any some each every all both other another such own just only still again already yet now ever even more most
-  less much many one ones lets let like instead rather
+  less much many one ones lets let w like instead rather
 `);
 
 /** Politeness, hedging and small talk. */
 export const CHATTER = wordSet(`
-  please pls plz kindly thanks thank thx ty hey hi hello yo ok okay oh um uh hmm hm ugh argh lol wtf omg well yeah yes yep
+  please pls plz kindly thanks thank thx ty hey hi hello yo ok okay oh um umm uh uhh hmm hm ugh argh lol wtf omg well yeah yes yep
   sorry btw anyway anyways actually basically honestly literally really maybe perhaps probably kinda sorta kind sort bit
   little lot quite pretty super totally somehow think guess know idk dunno mean feel want wanna need needed gonna
   possible mind asap quick quickly real today tomorrow soon great cool awesome sure go going ahead get got getting try
@@ -40,6 +40,7 @@ export const NARRATIVE = wordSet(`
   folks come came went wonder hope wish expect expected meant supposed suppose describe notice noticed complain complaining
   reported told asked ask showed showing happened exactly enough almost nearly whatnot least sometimes always never else
   might hard certain clear anyhow urgent possibly attached above below after latest missing
+  qa tester found launch demo
 `);
 
 /** Verbs that ask for a change without saying which. */
@@ -55,6 +56,7 @@ export const OPEN_VERBS = wordSet(`
 export const PLAIN_VERBS = wordSet(`
   add create build write remove delete rename move replace set put switch swap convert migrate undo revert rid back
   test document integrate connect hook wire setup increase decrease
+  raise lower
 `);
 
 /** Nouns that stand for anything. */
@@ -64,6 +66,7 @@ export const PLACEHOLDERS = wordSet(`
   same usual next last previous earlier before new old few couple best practice quality todo job magic necessary
   needful edge case corner screenshot ticket stack trace traceback approach one idea
   plan suggestion feedback functionality improvement detail place area bits situation behavior behaviour
+  step requirement
 `);
 
 /** Praise and complaints that name no behaviour. */
@@ -76,6 +79,7 @@ export const OPINIONS = wordSet(`
   production enterprise premium slick sleek fresh fresher cool cooler neat neater tidier smarter stronger solid reliable stable
   bland meh lame gross awkward funny incorrect inconsistent unhappy dead glitchy glitching misbehaving
   messed screwed scale
+  crashes disaster
 `);
 
 /** Whole areas and kinds of thing: alone, none of them tells the agent where to go or what to do there. */
@@ -88,6 +92,8 @@ export const AREAS = wordSet(`
   caching analytic notification admin mobile onboarding tool game
   permission email port setup deployment infrastructure architecture workflow algorithm structure content copy wording
   customer client team report time message output result library url
+  threshold ai
+  font
 `);
 
 /** Things in a program. A rambling prompt that mentions one has given the agent something to look for. */
@@ -95,6 +101,6 @@ export const PARTS = wordSet(`
   modal dialog sidebar navbar nav header footer menu dropdown tooltip tab list card chart graph input checkbox link
   banner spinner toast cart upload download export import password token cookie cache queue worker cron webhook
   request response row index migration build ci pipeline lint linter compiler warning exception log console
-  font padding margin border scroll click date timezone json csv url http sql regex docker git branch commit readme cli
+  padding margin border scroll click date timezone json csv url http sql regex docker git branch commit readme cli
   parser signup profile filter pagination memory cpu dependency package type null undefined blank empty second minute
 `);

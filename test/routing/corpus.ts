@@ -1,0 +1,71 @@
+// Reads and scores the corpora in fixtures/, for the tests and the benchmark alike.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RouteRequest } from '../../src/routing/decision';
+import { guardRewrite } from '../../src/routing/guard/guard';
+
+export const fixture = (name: string) => join(import.meta.dirname, 'fixtures', name);
+
+export function readCases(path: string) {
+  const lines = readFileSync(path, 'utf8').split('\n');
+  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line.trim()));
+}
+
+export function requestFor(prompt: string, rest: Partial<RouteRequest> = {}): RouteRequest {
+  return {
+    prompt,
+    clarification: null,
+    attachments: [],
+    history: [],
+    lastMessage: null,
+    standingConstraints: [],
+    activeFile: null,
+    autonomous: false,
+    letSlmAnswer: false,
+    ...rest,
+  };
+}
+
+export function percentile(values: number[], share: number) {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
+}
+
+/** `decide` returns a decision's `route` and `forward`. */
+export async function scoreRoutes(cases, decide) {
+  const results = [];
+  for (const each of cases)
+    results.push({ ...each, decision: await decide(requestFor(each.prompt, { history: each.history ?? [] })) });
+  const wrong = results.filter(({ accept, decision }) => !accept.includes(decision.route));
+  const forwarded = results.filter(({ decision }) => decision.forward !== null);
+  const facts = forwarded.flatMap(({ mustKeep = [], decision }) =>
+    mustKeep.map((fact) => decision.forward.includes(fact)),
+  );
+  return {
+    wrong,
+    needless: wrong.filter(({ decision }) => decision.route === 'clarify'),
+    failures: results.filter(({ decision }) => decision.failure),
+    facts: facts.length,
+    factsKept: facts.filter(Boolean).length,
+    medianSize: percentile(
+      forwarded.map(({ prompt, decision }) => decision.forward.length / prompt.length),
+      0.5,
+    ),
+  };
+}
+
+export function scoreRewrites(cases) {
+  const results = cases.map((each) => {
+    const { text } = guardRewrite({ typed: each.prompt, rewrite: each.rewrite, memory: [], files: null });
+    return { ...each, forward: text ?? each.prompt };
+  });
+  const isSafe = ({ forward, mustKeep, mustNotContain }) =>
+    mustKeep.every((text) => forward.includes(text)) && !mustNotContain.some((text) => forward.includes(text));
+  const faithful = results.filter((each) => each.faithful);
+  const unfaithful = results.filter((each) => !each.faithful);
+  return {
+    faithful,
+    unfaithful,
+    touched: faithful.filter(({ forward, rewrite }) => forward !== rewrite),
+    unsafe: unfaithful.filter((each) => !isSafe(each)),
+  };
+}

@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { isBareReply, isSlashCommand } from '../../../src/routing/offline/instant';
+import { routeOffline } from '../../../src/routing/offline/router';
+import { ExecutionSpec } from '../../../src/routing/spec';
+import { fileIndexOf } from '../../../src/workspace/file-index';
+import { fixture, readCases, requestFor, scoreRoutes } from '../corpus';
+
+const files = fileIndexOf([
+  'README.md',
+  'migrations/0042.sql',
+  'src/auth/session.ts',
+  'src/cart/CartRow.tsx',
+  'src/retry.ts',
+]);
+const route = (prompt, rest = {}) => routeOffline(requestFor(prompt, rest), files);
+
+describe('the offline router', () => {
+  for (const name of ['routes.jsonl', 'more-routes.jsonl']) {
+    it(`meets its targets on ${name}`, async () => {
+      const cases = readCases(fixture(name));
+      const score = await scoreRoutes(cases, (request) => {
+        const spec = routeOffline(request, null);
+        return { route: spec.route, forward: spec.route === 'clarify' ? null : spec.downstream_prompt };
+      });
+      assert.ok(score.wrong.length <= cases.length * 0.05, score.wrong.map(({ prompt }) => prompt).join('\n'));
+      assert.ok(score.needless.length <= cases.length * 0.005, score.needless.map(({ prompt }) => prompt).join('\n'));
+      assert.equal(score.factsKept, score.facts);
+      assert.ok(score.medianSize <= 2);
+    });
+  }
+
+  it('asks about a bare area, offering the files that match', () => {
+    const spec = route('Fix auth.');
+    assert.equal(spec.route, 'clarify');
+    assert.match(spec.question, /What goes wrong with the auth\?/);
+    assert.equal(spec.options[0], 'Start in src/auth/session.ts');
+  });
+
+  it('passes a risky task through untouched', () => {
+    const prompt = 'Fix this production migration. Do not change the public schema contract.';
+    const spec = route(prompt);
+    assert.deepEqual([spec.route, spec.risk, spec.downstream_prompt], ['passthrough', 'high', prompt]);
+  });
+
+  it('pins constraints below the words of the user', () => {
+    const prompt = 'Fix the failing auth test. Keep the public API stable and do not touch migrations.';
+    const spec = route(prompt);
+    assert.equal(spec.route, 'act');
+    assert.deepEqual(spec.constraints, ['Keep the public API stable', 'do not touch migrations']);
+    assert.equal(
+      spec.downstream_prompt,
+      `${prompt}\n\nConstraints:\n- Keep the public API stable\n- do not touch migrations`,
+    );
+  });
+
+  it('adds nothing when there is nothing to pin', () => {
+    assert.equal(route('fix the off-by-one in parseRange').downstream_prompt, 'fix the off-by-one in parseRange');
+  });
+
+  it('pins the full path of a named file, but not a missing or forbidden one', () => {
+    const spec = route("round prices in CartRow.tsx and gone.ts, don't touch 0042.sql");
+    assert.deepEqual(spec.target_files, ['src/cart/CartRow.tsx']);
+    assert.match(spec.downstream_prompt, /\nFiles: src\/cart\/CartRow\.tsx$/);
+  });
+
+  it('resolves a reference from memory, and asks when there is none', () => {
+    const record = 'Fixed the retry delay. Files: src/retry.ts';
+    const spec = route('add a test for that', { history: ['Added a licence.', record] });
+    assert.deepEqual([spec.route, spec.needs_history, spec.target_files], ['act', true, ['src/retry.ts']]);
+    assert.equal(spec.downstream_prompt, `add a test for that\n\nFollows on from: ${record}`);
+    assert.equal(route('add a test for that').route, 'clarify');
+  });
+
+  it('does not tie a new task to the turn before', () => {
+    const history = ['Fixed the retry delay. Files: src/retry.ts'];
+    for (const prompt of [
+      'write a script that prunes old branches',
+      'the tooltip flickers, fix it',
+      'now add a footer',
+    ]) {
+      assert.equal(route(prompt, { history }).downstream_prompt, prompt);
+    }
+  });
+
+  it('takes "this file" to be the open one', () => {
+    assert.deepEqual(route('simplify this file', { activeFile: 'src/retry.ts' }).target_files, ['src/retry.ts']);
+  });
+
+  it('does not ask after an answer or beside an attachment', () => {
+    const clarification = { question: 'What goes wrong?', answer: 'tokens expire early' };
+    assert.equal(route('Fix auth.', { clarification }).route, 'act');
+    assert.equal(route('fix this', { attachments: [{ path: 'src/retry.ts', text: 'x' }] }).route, 'act');
+  });
+
+  it('records a turn in one short line', () => {
+    assert.equal(route('hey can you please add a footer, thanks!').memory_record, 'Add a footer');
+    assert.equal(route('fix this\nKeyError: \'id\'\n  File "a.py", line 3').memory_record, "Fix this — KeyError: 'id'");
+    assert.equal([...route(`add ${'😀 '.repeat(500)}`).memory_record].length, 140);
+  });
+
+  it('knows bare replies and slash commands', () => {
+    for (const reply of ['Yes.', 'ok, go ahead', 'do option 2', 'sí, adelante', '继续'])
+      assert.ok(isBareReply(reply), reply);
+    for (const task of ['yes and add tests', 'continue the migration', 'no tabs']) assert.ok(!isBareReply(task), task);
+    assert.deepEqual(['/review', '/a:b c', '/etc/hosts is wrong', 'a /b'].map(isSlashCommand), [
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  it('gives a valid spec that starts with the prompt, for any text', () => {
+    const prompts = readCases(fixture('routes.jsonl')).map(({ prompt }) => prompt);
+    const piece = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(...prompts, '\r\n', '```', '"', '(', ', '));
+    const property = fc.property(fc.array(piece, { maxLength: 4 }), (pieces) => {
+      const prompt = pieces.join('');
+      const spec = ExecutionSpec.parse(route(prompt));
+      assert.ok(spec.downstream_prompt.startsWith(prompt));
+      assert.ok(spec.constraints.every((constraint) => prompt.includes(constraint)));
+      assert.doesNotMatch(spec.memory_record, /\n/);
+      assert.equal(spec.question !== null && spec.options.length >= 2, spec.route === 'clarify');
+    });
+    fc.assert(property, { seed: 3, numRuns: 500 });
+  });
+});
