@@ -137,6 +137,7 @@ describe('the real agents, from the view', () => {
       const { card, release } = await sendHeld('Sort the exports of src/retry.ts');
       await editor.openFile('notes.md');
       await editor.page.keyboard.type('Mine. ');
+      await editor.page.locator('.tab.active.dirty').waitFor();
       await editor.page.keyboard.press('ControlOrMeta+S');
       await editor.page.locator('.tab.active:not(.dirty)').waitFor();
       release();

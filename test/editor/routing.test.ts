@@ -100,8 +100,7 @@ describe('deciding with a small model', () => {
     await waitFor('the code in the clipboard', async () => (await clipboard()) === 'git stash pop');
     assert.equal(journey.model.requests.length, launched);
 
-    await button(card, 'Ask the agent instead').click();
-    await reaches(card, 'finished');
+    await reaches(await journey.chat.newCardAfter(() => button(card, 'Ask the agent instead').click()), 'finished');
     assert.ok(lastRequest().includes('How do I get a stash back?'));
   });
 
@@ -145,7 +144,7 @@ describe('deciding with a small model', () => {
     await chat.box.fill('Why so slow? ');
     await chat.box.press('ControlOrMeta+V');
     await chat.boxHolds(`Why so slow? [Pasted text 1: ${log.length.toLocaleString('en-US')} characters]`);
-    const card = await chat.submit('Alt+Enter');
+    const card = await chat.newCardAfter(() => chat.box.press('Alt+Enter'));
     await reaches(card, 'review');
     assert.ok((await card.innerText()).length < 5000);
 

@@ -27,14 +27,17 @@ const NORMALIZER_LABELS: Record<NormalizerName, string> = {
 /** `normalizer` is null while it is being looked for. */
 export async function statusOf(place: Place, normalizer: Normalizer | null): Promise<ChatStatus> {
   const [blocked, options, session] = await Promise.all([obstacleIn(place), agentOptions(), place.store.read()]);
+  const choice = setting('normalizer', NormalizerName.catch('slm'));
+  const labelOf = (name: NormalizerName): string =>
+    name === 'slm' && choice === 'slm' && normalizer ? `${NORMALIZER_LABELS[normalizer.name]} (auto)` : NORMALIZER_LABELS[name];
   return {
     blocked,
     folders: (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
     folder: place.uri?.fsPath ?? null,
     agent: { choice: setting('agent', AgentChoice.catch('auto')), options },
     normalizer: {
-      choice: setting('normalizer', NormalizerName.catch('slm')),
-      options: NormalizerName.options.map((value) => ({ value, label: NORMALIZER_LABELS[value] })),
+      choice,
+      options: NormalizerName.options.map((value) => ({ value, label: labelOf(value) })),
       description: normalizer && [normalizer.description, normalizer.problem].filter(Boolean).join(' '),
     },
     session: sessionView(session),
@@ -45,7 +48,7 @@ export async function agentOptions(): Promise<ChatStatus['agent']['options']> {
   const installed = (await findAgents(process.env)).map(({ id }) => id);
   const labelOf = (id: AgentId): string => `${AGENT_NAMES[id]}${installed.includes(id) ? '' : ' (not installed)'}`;
   return [
-    { value: 'auto', label: installed[0] ? `${AGENT_NAMES[installed[0]]} (auto)` : 'Automatic' },
+    { value: 'auto', label: installed[0] ? `${AGENT_NAMES[installed[0]]} (auto)` : 'No agent' },
     ...AgentId.options.map((value) => ({ value, label: labelOf(value) })),
   ];
 }

@@ -16,13 +16,13 @@ export async function openChat(window: Workbench) {
   /** Sends a new prompt and returns its card. */
   async function send(text: string, key = 'Enter') {
     await box.fill(text);
-    return submit(key);
+    return newCardAfter(() => box.press(key));
   }
 
-  async function submit(key = 'Enter') {
+  async function newCardAfter(step: () => Promise<void>) {
     const latestId = () => turns.evaluateAll((cards) => cards.at(-1)?.id);
     const before = await latestId();
-    await box.press(key);
+    await step();
     const id = await waitFor('a new card', async () => (await latestId()) !== before && latestId());
     return frame.locator(`[id="${id}"]`);
   }
@@ -39,7 +39,7 @@ export async function openChat(window: Workbench) {
   }
 
   const boxHolds = (text: string) => waitFor(`"${text}" in the box`, async () => (await box.inputValue()) === text);
-  return { frame, box, turns, send, submit, boxHolds, chooseAgent, newSession };
+  return { frame, box, turns, send, newCardAfter, boxHolds, chooseAgent, newSession };
 }
 
 /** Waits for a card's phase, and says what the card showed instead. */

@@ -27,6 +27,9 @@ const QUIET_EDITOR = {
   'chat.disableAIFeatures': true,
   'git.enabled': false,
   'typescript.disableAutomaticTypeAcquisition': true,
+  // Keeps the TypeScript server from starting.
+  'files.associations': { '*.ts': 'plaintext' },
+  'files.autoSave': 'off',
   'terminal.integrated.gpuAcceleration': 'off',
   'terminal.integrated.localEchoEnabled': 'off',
   'security.workspace.trust.startupPrompt': 'never',

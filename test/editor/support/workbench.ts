@@ -74,7 +74,7 @@ export function workbenchOn(page: Page) {
   async function openFile(name: string) {
     await palette('Go to File...');
     await pick(name);
-    await page.locator('.tab.active', { hasText: name }).waitFor();
+    await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
   }
 
   /** The visible rows of the active terminal. */
