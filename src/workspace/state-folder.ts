@@ -1,5 +1,5 @@
 // The hook loads this file on every shell call, so it imports nothing that is slow to start.
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 
@@ -17,9 +17,15 @@ export function projectRoot(folder: string, env: Environment): string {
   const start = realpathSync(folder);
   const userHome = env.HOME || homedir();
   for (let current = start; current !== userHome && current !== dirname(current); current = dirname(current)) {
-    if (existsSync(join(current, '.git'))) return current;
+    if (isCheckout(current)) return current;
   }
   return start;
+}
+
+/** In a worktree or a submodule `.git` is a file. An empty `.git` folder is nothing to git either. */
+function isCheckout(folder: string): boolean {
+  const git = join(folder, '.git');
+  return existsSync(join(git, 'HEAD')) || (existsSync(git) && statSync(git).isFile());
 }
 
 /** Where the editor, `prpt` and the hook keep what they share about one project. It may not exist yet. */

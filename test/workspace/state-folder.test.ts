@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { projectRoot, stateFolder } from '../../src/workspace/state-folder';
+import { createSandbox } from '../support/sandbox';
+
+describe('the state folder', () => {
+  let box;
+  beforeEach(() => {
+    box = createSandbox({ files: { 'src/deep/a.ts': '' } });
+  });
+  afterEach(() => box.remove());
+
+  it('is the same from every folder of a project, and through a link', () => {
+    symlinkSync(box.project, join(box.root, 'link'));
+    for (const folder of [join(box.project, 'src', 'deep'), join(box.root, 'link')]) {
+      assert.equal(stateFolder(folder, box.env), stateFolder(box.project, box.env));
+    }
+  });
+
+  it('is separate for a worktree, and for another project of the same name', () => {
+    const twin = join(box.root, 'other', 'my project é');
+    box.git('worktree', 'add', '--quiet', '--detach', twin);
+    assert.equal(projectRoot(join(twin, 'src'), box.env), twin);
+    assert.notEqual(stateFolder(twin, box.env), stateFolder(box.project, box.env));
+  });
+
+  it('ignores an empty .git folder and a repository of dotfiles', () => {
+    const plain = join(box.home, 'notes', 'plain');
+    box.git('init', '--quiet', box.home);
+    for (const folder of [plain, join(box.home, 'notes', '.git')]) mkdirSync(folder, { recursive: true });
+    assert.equal(projectRoot(plain, box.env), plain);
+  });
+
+  // Stored data is found by this name, so it can never change.
+  it('has a stable name', function () {
+    if (process.platform !== 'linux') this.skip();
+    assert.equal(stateFolder('/usr', { PROMPTPILOT_HOME: '/state' }), '/state/workspaces/usr-89cd049c521d2dbc');
+  });
+});
