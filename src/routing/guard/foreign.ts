@@ -25,6 +25,11 @@ export function sharedPart(text: string, other: string): number {
 export function faultInOtherLanguage(typed: string, rewrite: string): string | null {
   const negations = (text: string) => ownWords(text).match(NEGATION)?.length ?? 0;
   if (negations(typed) !== negations(rewrite)) return 'The rewrite added or lost a negation.';
+  const sentences = ownWords(rewrite)
+    .split(/[.!?](?=\s)|[。\n]/)
+    .filter((sentence) => sentence !== 'Constraints:');
+  if (sentences.some((sentence) => sharedPart(sentence, typed) < MIN_SHARED / 2))
+    return 'The rewrite added a sentence of its own.';
   const staysClose = sharedPart(typed, rewrite) >= MIN_SHARED && sharedPart(rewrite, typed) >= MIN_SHARED - 0.1;
   return staysClose ? null : 'The rewrite strayed too far from your words to be checked in this language.';
 }

@@ -6,7 +6,7 @@ import { isQuestion } from '../offline/questions';
 import { CHATTER, wordsIn } from '../offline/vocabulary';
 
 const ENDS_MID_SENTENCE = new RegExp(
-  `(?:[,:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should then")})$`,
+  `(?:[,;:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should then")})$`,
   'i',
 );
 const SPEAKS_AS_THE_ASSISTANT = new RegExp(

@@ -16,6 +16,16 @@ import { changedName, changedNumber, droppedOrInvented, opposite } from './wordi
 
 /** The comparison weighs terms against each other, so its cost grows faster than the text. */
 const MAX_COMPARED_CHARS = 12_000;
+const CHECKS_OF_MEANING = [
+  inventedRestriction,
+  changedNumber,
+  changedName,
+  opposite,
+  swapped,
+  droppedOrInvented,
+  changedPlainWord,
+  changedPlainOrder,
+];
 
 export interface Rewrite {
   typed: string;
@@ -75,16 +85,7 @@ export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarde
 function faultOfMeaning(comparison: Comparison): string | null {
   const [lost] = lostRestrictions(comparison);
   if (lost) return `The rewrite lost "${wordingOf(lost)}".`;
-  for (const check of [
-    inventedRestriction,
-    changedNumber,
-    changedName,
-    opposite,
-    swapped,
-    droppedOrInvented,
-    changedPlainWord,
-    changedPlainOrder,
-  ]) {
+  for (const check of CHECKS_OF_MEANING) {
     const fault = check(comparison);
     if (fault) return fault;
   }

@@ -72,6 +72,7 @@ export const SYNONYMS = groups(`
 export const PHRASES: [RegExp, string][] = [
   [/\bregular expression/gi, 'regex'],
   [/\bpull request/gi, 'pr'],
+  [/(?<=\b(?:everything|anything|all) )but\b/gi, 'not'],
   [/(?<!no )\b(?:larger|bigger|greater) than\b/gi, 'over'],
   [/(?<!no )\b(?:smaller|less|fewer) than\b/gi, 'under'],
   [/(?<=doc|docstring) comments?\b|\bnothing fancy/gi, ''],

@@ -1,13 +1,14 @@
 // Whether what the prompt rules out or keeps is still ruled out or kept, and nothing else is.
+import { GRAMMAR } from '../offline/vocabulary';
 import type { Comparison, Reading } from './comparison';
-import { isRestriction, type Statement, subjectsOf } from './stance';
-import { keyOf, type Term } from './terms';
+import { isRestriction, type Stance, type Statement, subjectsOf } from './stance';
+import { keyOf, keysOf, type Term } from './terms';
 
 /** "No new dependencies" and "keep the dependencies as they are" agree; "no lodash" and "keep lodash" do not. */
 const BAN_THAT_KEEPS =
   /^(?:new|add|adding|extra|(?:renam|mov|rewrit|refactor|skip|ignor|exclud|except|upgrad|updat|bump)\w*|need|needed|required|worry|bother)$/;
 const PREPOSITION = /^(?:in|to|on|for|with|from|into|of)$/;
-const NEGATIVE_VERBS = ['hide', 'disable', 'remove', 'block', 'reject', 'optional'].map(keyOf);
+const WORK_KEYS = keysOf('fix make add');
 
 function agree(a: Statement, b: Statement): boolean {
   return (
@@ -62,37 +63,45 @@ function deniedInOneOnly(text: Reading, other: Reading): Term | undefined {
   return verbs.find(({ key }) => other.stancesOf(key).join() === 'told' && !text.stancesOf(key).includes('told'));
 }
 
-export function inventedRestriction({ typed, rewrite, remembered }: Comparison): string | null {
-  const hasOwn = typed.statements.some(isRestriction);
-  for (const statement of rewrite.statements.filter(isRestriction)) {
-    const subjects = subjectsOf(statement);
-    if (subjects.length === 0 && !hasOwn && !typed.statements.some(({ stance }) => stance !== 'wanted'))
-      return 'The rewrite added a prohibition.';
-    if (subjects.every(({ key }) => remembered.has(key))) continue;
-    // "Add an index, keep the old one" may name the index twice.
-    const isSpelledOut = (key: string) => hasOwn && rewrite.stancesOf(key).includes('wanted');
-    const known = subjects.filter(({ key }) => typed.stancesOf(key).length > 0 && !isSpelledOut(key));
-    // "Hide the banner" may become "do not show the banner".
-    const negatesAVerb =
-      statement.stance === 'banned' && NEGATIVE_VERBS.some((key) => typed.keys.has(key) && !rewrite.keys.has(key));
-    const isReversed =
-      known.length > 0 &&
-      known.every(({ key }) =>
-        typed
-          .stancesOf(key)
-          .every((stance) => stance === 'wanted' || (statement.stance === 'kept' && stance === 'replaced')),
-      );
-    const isOrder =
-      statement.stance === 'kept' || /^(?:not|dont|avoid|without|no)$/.test(statement.terms[0]?.word ?? '');
-    const isUnasked =
-      isOrder &&
-      !subjects.some(({ key }) => typed.keys.has(key)) &&
-      (statement.stance === 'kept' || typed.statements.every(({ stance }) => stance === 'wanted'));
-    const meansOnly = typed.keys.has('only') && subjects.every(({ kind }) => kind === 'filler');
-    if ((isReversed && !negatesAVerb) || (isUnasked && !meansOnly))
-      return `The rewrite added a rule of its own: "${wordingOf(statement)}".`;
-  }
-  return null;
+export function inventedRestriction(comparison: Comparison): string | null {
+  const invented = comparison.rewrite.statements
+    .filter(isRestriction)
+    .find(
+      (rule) =>
+        forbidsWhatWasWanted(rule, comparison) || forbidsTheWork(rule, comparison) || isUnasked(rule, comparison),
+    );
+  return invented ? `The rewrite added a rule of its own: "${wordingOf(invented)}".` : null;
+}
+
+function forbidsWhatWasWanted(rule: Statement, { typed, rewrite }: Comparison): boolean {
+  // "Add an index, keep the old one" may name the index twice.
+  const isSpelledOut = (key: string) =>
+    typed.statements.some(isRestriction) && rewrite.stancesOf(key).includes('wanted');
+  const subjects = subjectsOf(rule);
+  // With no subject, as in "do not change it", the verb is all there is.
+  const about = subjects.length > 0 ? subjects : rule.terms.filter(({ word }) => !GRAMMAR.has(word));
+  const stances = about.flatMap(({ key }) => (isSpelledOut(key) ? [] : typed.stancesOf(key)));
+  const isOrdered = (stance: Stance) => stance === 'wanted' || (rule.stance === 'kept' && stance === 'replaced');
+  return stances.length > 0 && stances.every(isOrdered);
+}
+
+/** "Do not crash" answers a report of a crash. "Do not fix the crash" answers nothing that was typed. */
+function forbidsTheWork(rule: Statement, { typed, guarded }: Comparison): boolean {
+  const [cue, verb] = rule.terms;
+  if (!/^(?:not|dont|never)$/.test(cue?.word ?? '') || !verb || !WORK_KEYS.has(verb.key)) return false;
+  const isRuledOut = ({ key }: Term) =>
+    guarded.has(key) || typed.stancesOf(key).some((stance) => ['kept', 'banned', 'replaced'].includes(stance));
+  return !subjectsOf(rule).some(isRuledOut);
+}
+
+/** A ban on something new may be how a reported fault is put right ("so that it does not hang"); keeping cannot. */
+function isUnasked(rule: Statement, { typed, guarded }: Comparison): boolean {
+  const subjects = subjectsOf(rule);
+  if (subjects.some(({ key }) => typed.keys.has(key) || guarded.has(key))) return false;
+  const isVague = subjects.every(({ kind }) => kind === 'filler');
+  if ((isVague && typed.keys.has('only')) || (subjects.length === 0 && typed.statements.some(isRestriction)))
+    return false;
+  return rule.stance === 'kept' || typed.statements.every(({ stance }) => stance === 'wanted');
 }
 
 /** The typed restrictions that the rewrite no longer states in full. */

@@ -37,7 +37,7 @@ const STAYS = phrase(`
   (?:must|should|to)_(?:still|keep|be_(?:kept|preserved|left|the_same)) still_(?:works?|pass) keeps?_(?:working|passing) ^same_(?!for|as|thing)\\w+
 `);
 const WISHES = phrase(`
-  (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed|an_option|to_be)
+  (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want (?:can|could)_(?:you|u)_(?!fix|look|find) i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed|an_option|to_be)
   (?:can'?t|cannot|can_not)_(?:change|be_(?:changed|touched|modified))$ ^(?:but_|and_)?(?:do_not|don'?t|never|avoid|no|not|nothing_else|without|keep|leave|prevent|preserve|restrict)
 `);
 const NAMES_A_FAULT = new RegExp(

@@ -58,6 +58,7 @@ export function termsOf(text: string): Term[] {
   const terms: Term[] = [];
   for (const { word, kind, at } of namesAndWords(shortened(prose))) {
     if (kind === 'number') terms.push(numberTerm(word, at));
+    else if (word === 'w/o') terms.push(wordTerm('without', at));
     else if (kind) terms.push({ word, key: word.replace(/^@|^\.\/|\(\)$|\/$/g, ''), kind: 'name', unit: null, at });
     else {
       for (const part of word.matchAll(/[\p{L}\p{M}\p{N}'’%]+/gu)) {

@@ -72,6 +72,9 @@ export function droppedOrInvented({ typed, rewrite, remembered, guarded }: Compa
     typed.statements.map((each) => lossIn(each, isDropped, added.length)).find(Boolean) ?? dropped[added.length + 2];
   if (loss) return `The rewrite left out "${loss.word}".`;
 
+  const last = typed.terms.findLast(({ kind }) => kind !== 'filler');
+  if (last && dropped.includes(last) && /\w$/.test(rewrite.text)) return 'The rewrite was cut off.';
+
   for (const term of dropped) {
     const was = neighboursOf(term, typed);
     const substitute = added.find((other) => neighboursOf(other, rewrite).every((key, side) => key === was[side]));
@@ -110,7 +113,7 @@ function inventionIn(statement: Statement, isNew: (term: Term) => boolean, dropp
   const before = statement.terms.slice(0, statement.terms.indexOf(term)).map(({ word }) => word);
   const isAddition =
     term.word.endsWith('ly') ||
-    /\b(?:with|using|via|in|including|plus|an?|be|it)(?: an?| the)?$/.test(before.join(' '));
+    /\b(?:with|using|via|in|including|plus|an?|be|it)(?: an?| the)?$|\bwith an?(?: \w+){1,2}$/.test(before.join(' '));
   return isAddition && statement.stance !== 'told' && (dropped === 0 || fresh.length > 1) ? term : undefined;
 }
 

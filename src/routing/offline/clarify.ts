@@ -26,11 +26,17 @@ export function questionFor({ missing, subject }: Gap, prompt: string, candidate
         [...places, ...LOOK_AROUND],
       );
     case 'target':
-      return ask('What exactly do you mean? A file, a function or a sentence on what it should do is enough.', [
+      return ask(`${subject ? `Which ${subject}` : 'What exactly'} do you mean? A file or a name is enough.`, [
         ...places,
         'The code in my uncommitted changes',
         'The code in the last commit',
         'Suggest options before changing anything',
+      ]);
+    case 'feature':
+      return ask(`What should ${subject ? `the ${subject}` : 'it'} do, and where? One sentence is enough.`, [
+        ...places.slice(0, 2),
+        'Propose a design and wait for my approval',
+        'Build the simplest version that fits this project',
       ]);
     case 'value':
       return ask(`Which ${subject}, and what should it become?`, [
@@ -57,7 +63,7 @@ function outcomesFor(prompt: string): string[] {
   const review = 'Suggest options before changing anything';
   if (/fast|slow|speed|perf|optimi/i.test(prompt))
     return ['Profile it and fix the slowest part', 'Shorten start-up time', review];
-  if (/look|feel|\bu[ix]\b|design|styl|pretty|prettier/i.test(prompt)) {
+  if (/(?<!a )look(?! (?:at|into))|feel|\bu[ix]\b|design|styl|pretty|prettier/i.test(prompt)) {
     return ['Make spacing, type and colours consistent', 'Add loading, empty and error states', review];
   }
   return [review, 'Make it easier to read, with the same behaviour', 'Find and fix bugs'];

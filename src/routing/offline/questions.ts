@@ -23,7 +23,7 @@ const OPEN_QUESTION = pattern(
   `${OPENING}(?:(?:in|on|at|for|from) )?(?:${WH_WORD}\\b(?! (?:i|we) (?:want|need))|when (?:${AUXILIARY}|do|to)\\b)`,
 );
 const CLOSED_QUESTION = pattern(
-  `${OPENING}(?:(?:is|are|does|am|was|were) \\S|(?:can|will|would) (?!you|u |ya |we |someone|not |be |need|like|love|prefer)\\S|(?:${AUXILIARY}|do|have) (?:i|we|you (?:know|think|recommend|ever|prefer))\\b)`,
+  `${OPENING}(?:(?:is|are|does|am|was|were) \\S|should \\w+s (?:be|have) |(?:can|will|would) (?!you|u |ya |we |someone|not |be |need|like|love|prefer)\\S|(?:${AUXILIARY}|do|have) (?:i|we|you (?:know|think|recommend|ever|prefer))\\b)`,
 );
 const POLITE_ORDER = pattern(
   `\\b${anyOf(`

@@ -41,7 +41,7 @@ const TOPICS: Topic[] = [
       row[-_]level_security account_takeover without_(?:logging_in|being_logged_in|auth\\w*)
     `),
     subject: words(`
-      passwords? secrets? credentials? (?:api|signing|private|ssh|access|aws|secret)_keys? (?:access|refresh|reset|session|auth|api|bearer)_tokens? jwts? oauth2? saml sso
+      passwords? secrets? credentials? (?:api|signing|private|ssh|access|aws|secret)_keys? (?:access|refresh|reset|session|auth|api|bearer)_token tokens jwts? oauth2? saml sso
       2fa mfa permissions? authori[sz]ation rbac auth authentication certificates? certs? tls signatures? cors csp firewall session_cookies? admin
     `),
     consequence: words(`

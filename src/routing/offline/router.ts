@@ -125,6 +125,7 @@ function decide(reading: Reading): Verdict {
 const WHY_ASK: Record<Gap['missing'], string> = {
   task: 'There is nothing for it to refer to.',
   target: 'It does not say what it is about.',
+  feature: 'It does not say what to build.',
   symptom: 'It does not say what goes wrong.',
   outcome: 'It does not say what should be different.',
   value: 'It does not give the new value.',

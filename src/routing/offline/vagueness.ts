@@ -16,7 +16,7 @@ import {
 } from './vocabulary';
 
 export interface Gap {
-  missing: 'task' | 'target' | 'symptom' | 'outcome' | 'value' | 'source';
+  missing: 'task' | 'target' | 'feature' | 'symptom' | 'outcome' | 'value' | 'source';
   /** The area that the prompt does name, such as "auth". */
   subject: string | null;
 }
@@ -44,7 +44,7 @@ const SOURCE_OUT_OF_REACH = new RegExp(
 const POINTS_BACK =
   /\b(?:it|its|that|this|those|these|them|same|again|still|too|also|now|other|rest|there|instead|back|next|undo|revert)\b/i;
 const COMPLAINS =
-  /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|(?:not|n'?t|nt|stopped) work\w*)/i;
+  /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|weird|trace|(?:not|\w+n'?t|stopped) work\w*)/i;
 const NEEDS_A_VALUE =
   /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate|bump|raise|lower|increase|decrease)\b/i;
 /** The agent can see these fail by running them. */
@@ -75,7 +75,7 @@ export function gapIn(wording: Wording): Gap | null {
   if (facts.some(({ kind }) => kind !== 'constraint') || CHECKABLE.test(task.trim())) return null;
 
   const specific = specificWords(task);
-  const subject = specific.join(' ') || null;
+  const subject = subjectOf(specific, task);
   if (isResolved(wording, specific)) return null;
   const onlyAreas = specific.length <= 2 && specific.every((word) => isIn(AREAS, word));
   if (NEEDS_A_VALUE.test(task.trim()) && onlyAreas && subject && !/\b(?:to|with|into|up|down)\b/i.test(task)) {
@@ -104,7 +104,7 @@ function gapBehind(source: string, { task, memory, facts }: Wording): Gap | null
     rest.some((word) => !isIn(AREAS, word) && !facts.some(({ text }) => text.toLowerCase().includes(word))) ||
     facts.some(({ kind, text }) => kind !== 'constraint' && (kind !== 'path' || source.includes(text))) ||
     /\bto (?!the|what|do\b)\w/.test(task);
-  return isRemembered || saysEnough ? null : { missing: 'source', subject: rest.join(' ') || null };
+  return isRemembered || saysEnough ? null : { missing: 'source', subject: subjectOf(rest, task) };
 }
 
 /** A question such as "why?" or "what does it do?", with nothing to be about. */
@@ -119,6 +119,13 @@ export function asksAboutNothing(wording: Wording): boolean {
       /^(?:work|working|thing|ideas?|thoughts|wrong)$/.test(word),
   );
   return isEmpty && !isAboutTheAgent;
+}
+
+/** The words as one phrase if they were typed as one, or else the one that follows "the". */
+function subjectOf(words: string[], task: string): string | null {
+  const typed = task.toLowerCase();
+  if (words.length > 0 && typed.includes(words.join(' '))) return words.join(' ');
+  return words.find((word) => typed.includes(`the ${word}`)) ?? null;
 }
 
 function specificWords(text: string): string[] {
@@ -149,7 +156,8 @@ function isOnlyAnImpression({ task, clauses }: Wording, specific: string[]): boo
   );
   const isEmpty = (text: string) => specificWords(text.replace(/\b(?:before|by|for) .*/i, '')).length === 0;
   const hasImpression =
-    MATTER_OF_TASTE.test(task) || /\b(?:feels?|vibe|clunky|janky|mess|disaster|meh|something about)\b/i.test(task);
+    orders.some((text) => MATTER_OF_TASTE.test(text)) ||
+    /\b(?:feels?|vibe|clunky|janky|mess|disaster|meh|something about)\b/i.test(task);
   const namesAPart =
     specific.some((word) => isIn(PARTS, word)) || specific.filter((word) => isIn(AREAS, word)).length > 1;
   return hasImpression && !namesAPart && orders.length > 0 && orders.every(isEmpty);
@@ -158,6 +166,7 @@ function isOnlyAnImpression({ task, clauses }: Wording, specific: string[]): boo
 function whatIsMissing(task: string, subject: string | null): Gap['missing'] {
   if (COMPLAINS.test(task)) return 'symptom';
   const words = wordsIn(task);
-  if (!subject && words.some((word) => PLAIN_VERBS.has(word))) return 'target';
+  if (/\b(?:add|build|create|write)\b(?! .*\b(?:it|that|this)\b)/i.test(task)) return 'feature';
+  if (words.some((word) => PLAIN_VERBS.has(word))) return 'target';
   return subject || words.some((word) => OPINIONS.has(word) || OPEN_VERBS.has(word)) ? 'outcome' : 'task';
 }

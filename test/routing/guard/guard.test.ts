@@ -93,6 +93,36 @@ describe('the guard', () => {
     );
   });
 
+  it('is not talked into a reversal by memory', () => {
+    assert.equal(guard('delete the cart', 'Do not delete the cart.', { memory: ['Deleted a cart test.'] }).text, null);
+  });
+
+  const DAMAGE = [
+    (text) =>
+      text.replace(
+        /^(?=Add|Fix|Make|Remove|Rename|Update|Use|Move|Show|Write|Set\b)(\w)/,
+        (letter) => `Do not ${letter.toLowerCase()}`,
+      ),
+    (text) => text.replace(/\b(?:[Dd]o not|not|never) /, ''),
+    (text) => text.replace('without', 'with'),
+    (text) => text.replace(/\d/, (digit) => String((Number(digit) + 1) % 10)),
+    (text) => text.replace(/(?<=\.) [A-Z][^.]*\.$/, ''),
+    (text) => text.slice(0, text.length / 2),
+    (text) => `${text} Also add a benchmark.`,
+    (text) => `${text} Do not touch the installer.`,
+  ];
+
+  it('catches at least 99% of faithful rewrites once they are damaged', () => {
+    const cases = ['rewrites.jsonl', 'more-rewrites.jsonl'].flatMap((file) => readCases(fixture(file)));
+    const damaged = cases
+      .filter(({ faithful }) => faithful)
+      .flatMap(({ prompt, rewrite }) =>
+        DAMAGE.map((damage) => ({ prompt, text: damage(rewrite) })).filter(({ text }) => text !== rewrite),
+      );
+    const missed = damaged.filter(({ prompt, text }) => guard(prompt, text).text === text);
+    assert.ok(missed.length <= damaged.length * 0.01, missed.map(({ text }) => text).join('\n'));
+  });
+
   it('refuses an empty rewrite and one too long to check', () => {
     assert.deepEqual(guard('add a footer', ' \n').corrections, ['The rewrite was empty.']);
     assert.deepEqual(guard('add a footer', 'Add a footer. '.repeat(2000)).corrections, [
