@@ -11,7 +11,7 @@ import { endProcessTree } from './processes';
 import type { AgentOutcome, AgentRequest } from './turn';
 import { outcomeOf, type TurnRecord } from './turn-record';
 
-export interface HeadlessOptions {
+interface HeadlessOptions {
   env: Environment;
   signal?: AbortSignal;
   onProgress?(line: string): void;

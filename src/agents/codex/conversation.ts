@@ -96,7 +96,7 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
       }
       if (!row || row.at < start.launchedAt || row.ordinal < (meta?.subagent_history_start_ordinal ?? 0)) return;
       if (typeof meta?.source !== 'object') readMainRow(row, threadId);
-      else if (row.type === 'task_started') runningSubagents.add(threadId);
+      else if (row.type === 'task_started' && meta.agent_path) runningSubagents.add(threadId);
       else if (row.type === 'task_complete' || row.type === 'turn_aborted') runningSubagents.delete(threadId);
 
       const owner = turns.findLast(({ startedAt }) => startedAt <= row.at) ?? turn;

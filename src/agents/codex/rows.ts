@@ -54,6 +54,8 @@ const Event = z.discriminatedUnion('type', [
     model_provider: z.string().nullish(),
     /** A word such as "cli" for the user's thread, and an object for one that Codex started. */
     source: z.unknown(),
+    /** Only a subagent that the model spawned has one. */
+    agent_path: z.string().nullish(),
     /** A subagent's rollout begins with a copy of its parent's history, up to this line. */
     subagent_history_start_ordinal: z.number().catch(0),
   }),

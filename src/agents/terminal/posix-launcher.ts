@@ -2,7 +2,7 @@ import { type Delivery, mentionOf } from './delivery';
 import type { RunFiles } from './run-folder';
 import type { TerminalCommand } from './terminals';
 
-export interface Job {
+interface Job {
   name: string;
   executable: string;
   args: string[];

@@ -13,14 +13,14 @@ import { followRun, type Run, type RunListeners } from './run';
 import { type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
 import type { Terminals } from './terminals';
 
-export interface SlotOptions extends RunListeners {
+interface SlotOptions extends RunListeners {
   /** The workspace's state folder. */
   folder: string;
   env: Environment;
   terminals: Terminals;
 }
 
-export interface TurnOptions {
+interface TurnOptions {
   /** Aborting stops the turn. */
   signal?: AbortSignal;
   /** Keep the handle, and give it to `reattach` after a reload. */

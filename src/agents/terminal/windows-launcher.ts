@@ -8,7 +8,7 @@ const MAX_ARGUMENT_LENGTH = 8000;
 /** The shims of npm, pnpm and Yarn name their target relative to their own folder, just before `%*`. */
 const SHIM_TARGET = /"%(?:dp0%|~dp0)\\?([^"\r\n]+)" +%\*/;
 
-export interface WindowsProgram {
+interface WindowsProgram {
   command: [string, ...string[]];
   /** Whether arguments would still pass through cmd.exe. */
   isShim: boolean;
