@@ -13,6 +13,8 @@ export interface Driver {
   takesAsSubcommand(message: string): boolean;
   /** Whether its terminal interface accepts the first message on standard input. */
   readsInputInTerminal: boolean;
+  /** It refuses a longer message, even on standard input. */
+  maxMessageLength: number;
   /** Arguments for a run that reads the message on standard input and prints JSON lines. */
   headlessArgs(args: string[], resume: string | null): string[];
   readEvent(event: unknown): HeadlessNews;

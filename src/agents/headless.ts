@@ -1,12 +1,15 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../workspace/errors';
+import { inScratchFolder } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import type { HeadlessNews, WatchStart } from './driver';
 import { DRIVERS } from './drivers';
 import { parseJson } from './files';
 import { explainError, failure, markStart } from './launch';
-import { messageFor } from './message';
+import { mentionOf, messageFor } from './message';
 import { endProcessTree } from './processes';
 import type { AgentOutcome, AgentRequest } from './turn';
 import { outcomeOf, type TurnRecord } from './turn-record';
@@ -31,15 +34,25 @@ const DRAIN_MS = 2000;
 /** Runs one turn without a terminal, under the user's own permission settings. Never rejects. */
 export async function runHeadless(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
   try {
-    const message = messageFor(request, DRIVERS[request.agent.id]);
     const start = await markStart(request, options.env);
     if (options.signal?.aborted) return outcomeOf([], 'interrupted');
-    const exit = await execute(request, message, options);
+    const exit = await deliver(request, options);
     const turns = await readTurns(request, start, exit.news.threadId ?? null, options);
     return conclude(request, exit, turns, options.signal?.aborted ?? false);
   } catch (error) {
     return failure(`Cannot run ${request.agent.name}: ${messageOf(error)}`);
   }
+}
+
+function deliver(request: AgentRequest, options: HeadlessOptions): Promise<Exit> {
+  const driver = DRIVERS[request.agent.id];
+  const message = messageFor(request, driver);
+  if (message.length <= driver.maxMessageLength) return execute(request, message, options);
+  return inScratchFolder(options.env, async (folder) => {
+    const file = join(folder, 'message.md');
+    await writeFile(file, message);
+    return execute(request, mentionOf(file), options);
+  });
 }
 
 async function execute(request: AgentRequest, message: string, options: HeadlessOptions): Promise<Exit> {

@@ -9,6 +9,11 @@ export function messageFor({ task, context, slashCommand }: AgentRequest, driver
   return driver.takesAsCommand(message) ? `Task: ${message}` : message;
 }
 
+/** Sent in place of a message that cannot be handed over directly. */
+export function mentionOf(promptFile: string): string {
+  return `My message is in the file ${promptFile} . Read all of it, then act on it as if I had typed it here.`;
+}
+
 /** White space is left out because agents normalise line ends. */
 export function digestOf(message: string): string {
   return createHash('sha256').update(message.replace(/\s+/g, '')).digest('hex');

@@ -34,6 +34,17 @@ for (const id of AGENTS) {
       assertUsage(second, [model.requests[2]]);
     });
 
+    it('gets a message of several megabytes', async () => {
+      const { box, model, request } = await setUp(id);
+      const task = `${'word '.repeat(2 ** 19)}\nthe very end`;
+      const mentioned = () => /file (.+message\.md)/.exec(lastUserText(model.requests[0]))[1];
+      if (id === 'codex') model.script(() => ({ shell: `tail -n 1 '${mentioned()}'` }));
+      assert.equal((await runHeadless(request(task), { env: box.env })).status, 'finished');
+      if (id === 'claude') return assert.ok(lastUserText(model.requests[0]) === task);
+      assert.match(model.requests[1].toolOutputs[0], /the very end/);
+      assert.ok(!existsSync(mentioned()));
+    });
+
     it('counts a subagent, in a moved configuration folder', async () => {
       const { box, model, request } = await setUp(id);
       const moved = join(box.root, 'moved');

@@ -12,6 +12,7 @@ export const claudeDriver: Driver = {
   // Some subcommands are hidden and new ones appear, so no lone word is safe.
   takesAsSubcommand: (message) => /^[a-z][a-z-]*$/.test(message),
   readsInputInTerminal: true,
+  maxMessageLength: Number.POSITIVE_INFINITY,
   headlessArgs: (args, resume) => [
     ...args,
     ...['--print', '--output-format', 'stream-json', '--verbose'],

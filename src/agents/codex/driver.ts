@@ -16,6 +16,7 @@ export const codexDriver: Driver = {
   takesAsCommand: (message) => message.startsWith('!'),
   takesAsSubcommand: () => false,
   readsInputInTerminal: false,
+  maxMessageLength: 2 ** 20,
   headlessArgs: (args, resume) => [
     'exec',
     ...withoutFlags(args, EXEC_FLAGS),

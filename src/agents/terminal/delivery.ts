@@ -13,10 +13,6 @@ export function deliveryFor(message: string, driver: Driver): Delivery {
   return driver.readsInputInTerminal ? 'input' : 'mention';
 }
 
-export function mentionOf(promptFile: string): string {
-  return `My message is in the file ${promptFile} . Read all of it, then act on it as if I had typed it here.`;
-}
-
 function fitsInArgument(message: string): boolean {
   if (Buffer.byteLength(message) > MAX_ARGUMENT_BYTES || message.includes('\0')) return false;
   const runs = message.match(/[a-z-]{100,}/gi) ?? [];

@@ -1,4 +1,5 @@
-import { type Delivery, mentionOf } from './delivery';
+import { mentionOf } from '../message';
+import type { Delivery } from './delivery';
 import type { RunFiles } from './run-folder';
 import type { TerminalCommand } from './terminals';
 
