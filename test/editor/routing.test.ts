@@ -108,7 +108,7 @@ describe('deciding with a small model', () => {
     const reply = specReply({ downstream_prompt: 'Log each failed login.' });
     const edited = await decide('log failed logins', reply, 'review', 'Alt+Enter');
     await edited.getByRole('textbox', { name: 'Brief' }).fill('Log each failed login at warning level.');
-    await button(edited, 'Send brief').click();
+    await journey.editor.page.keyboard.press('Control+Enter');
     await reaches(edited, 'finished');
     assert.ok(lastRequest().includes('Log each failed login at warning level.'));
 

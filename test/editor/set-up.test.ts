@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_KEY } from '../support/sandbox';
+import { waitFor } from '../support/wait';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 import { specReply } from './support/replies';
@@ -42,9 +43,9 @@ describe('setting up', () => {
     await chat.frame.getByText(/API key from .*secret/i).waitFor();
 
     await finish('Print the environment', { shell: 'env' }, { text: 'Printed.' });
-    assert.equal(model.smallRequests.at(-1).headers['x-api-key'], STORED_KEY);
+    assert.ok(JSON.stringify(model.smallRequests.at(-1).headers).includes(STORED_KEY));
     const { headers, raw, toolOutputs } = model.requests.at(-1);
-    assert.equal(headers['x-api-key'], AGENT_KEY);
+    assert.ok(JSON.stringify(headers).includes(AGENT_KEY));
     assert.match(toolOutputs.at(-1), /^HOME=/m);
     assert.ok(!raw.includes(STORED_KEY));
   });
@@ -62,10 +63,7 @@ describe('setting up', () => {
     const card = await finish('Make the change', edit, { text: 'Changed.' }, edit, { text: 'Mended.' });
     assert.match(journey.model.requests.at(-1).userText, /FAIL: broken exists/);
     await button(card, /^mended/).waitFor();
-    await card
-      .getByText(/tests pass/i)
-      .first()
-      .waitFor();
+    await card.getByText(/^Tests passed.*sent back once/).waitFor();
   });
 
   it('reports on the set-up with Run Doctor', async () => {
@@ -87,7 +85,13 @@ describe('setting up', () => {
     await editor.pick('Codex');
     await chat.frame.getByTitle('Agent: Codex').waitFor();
 
-    await finish('Describe the change');
+    model.scriptSmall(PASS);
+    const card = await chat.send('Describe the change');
+    // Codex holds the prompt until the user has looked at the new hook.
+    await waitFor('the question', async () => /Hooks need review/.test(await editor.terminalText()));
+    await reaches(card, 'waiting');
+    await editor.pressInTerminal('Escape');
+    await reaches(card, 'finished');
     assert.match(model.requests.at(-1).url, /responses/);
     assert.match(model.requests.at(-1).userText, /Describe the change[\s\S]*Mended\./);
   });

@@ -1,4 +1,5 @@
 import { type MouseEvent, type ReactElement, useLayoutEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Card } from '../../src/extension/chat-cards';
 import type { ChatStatus } from '../../src/extension/chat-protocol';
 import { Button, IconButton } from '../shared/Button';
@@ -49,6 +50,12 @@ export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | nu
     setAway(!following.current);
   }
 
+  function showEarlier(): void {
+    const firstCard = list.current?.querySelector('.card');
+    flushSync(() => setFirstShown(start - PAGE * 2));
+    firstCard?.scrollIntoView({ block: 'center' });
+  }
+
   /** What the user unfolds must open below the button, not push it out of sight. */
   function holdStill({ target }: MouseEvent): void {
     if (target instanceof Element && target.closest('[aria-expanded], .show-more')) following.current = false;
@@ -65,7 +72,7 @@ export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | nu
       >
         <div ref={list} className="cards">
           {start > 0 && (
-            <Button kind="link" className="earlier" onClick={() => setFirstShown(start - PAGE * 2)}>
+            <Button kind="link" className="earlier" onClick={showEarlier}>
               Show earlier turns
             </Button>
           )}

@@ -2,6 +2,7 @@
 import type { OpenTurn } from '../../pilot/open-turn';
 import type { Plan } from '../../pilot/plan';
 import type { TurnResult } from '../../pilot/turn';
+import { verifyLine } from '../../telemetry/receipt-lines';
 import { NO_REPOSITORY } from '../../workspace/snapshot';
 import type { Problem, TurnCard } from '../chat-cards';
 import { problem } from '../problems';
@@ -22,6 +23,8 @@ export function whileRunning({ context, retired, notes }: OpenTurn): Partial<Tur
 
 export function whenEnded(result: TurnResult, savedByUser: ReadonlySet<string>): Partial<TurnCard> {
   const { turn, outcome, changes, verify, warnings, brokenConstraints, receiptLines } = result;
+  // Failing tests are a problem, below.
+  const testNotes = verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
   const problems = [
     ...(outcome.status === 'failed'
       ? [problem(outcome.error ?? 'The agent failed.', 'retry', 'showTerminal', 'runDoctor')]
@@ -34,6 +37,7 @@ export function whenEnded(result: TurnResult, savedByUser: ReadonlySet<string>):
   ];
   return {
     ...whileRunning(turn),
+    notes: [...turn.notes, ...testNotes],
     phase: outcome.status,
     lastMessage: outcome.lastMessage,
     files: changes?.files.map((file) => ({ ...file, savedByUser: savedByUser.has(file.path) })) ?? null,

@@ -26,6 +26,7 @@ const QUIET_EDITOR = {
   'extensions.ignoreRecommendations': true,
   'chat.disableAIFeatures': true,
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
   'typescript.disableAutomaticTypeAcquisition': true,
   // Keeps the TypeScript server from starting.
   'files.associations': { '*.ts': 'plaintext' },

@@ -3,7 +3,7 @@ import type { TurnCard } from '../../../src/extension/chat-cards';
 import type { Decision } from '../../../src/routing/decision';
 import type { Route } from '../../../src/routing/spec';
 import { Button } from '../../shared/Button';
-import { postAndRefocus } from '../composer/draft';
+import { draft, PROMPT_ID, postAndRefocus } from '../composer/draft';
 import { fold, unfold } from '../composer/folded-text';
 import { save, saved } from '../host';
 import { Picker } from '../parts/Picker';
@@ -16,6 +16,11 @@ const SEND_LABELS: Record<Route, string> = {
   clarify: 'Ask me first',
 };
 const ROUTE_OPTIONS = (Object.keys(ROUTES) as Route[]).map((value) => ({ value, label: ROUTES[value].word }));
+
+/** The brief takes the keyboard from the prompt box, unless the next prompt is being typed there. */
+function takeIdleFocus(box: HTMLTextAreaElement | null): void {
+  if (document.hasFocus() && document.activeElement?.id === PROMPT_ID && draft.get().text === '') box?.focus();
+}
 
 export function Review({ card, decision }: { card: TurnCard; decision: Decision }): ReactElement {
   const [edited] = useState(() => (saved()?.cardId === card.id ? saved()?.brief : undefined));
@@ -48,13 +53,19 @@ export function Review({ card, decision }: { card: TurnCard; decision: Decision 
       </div>
       <textarea
         id={briefId}
+        ref={takeIdleFocus}
         rows={5}
         value={brief.text}
         onChange={({ target }) => edit(target.value)}
         onKeyDown={sendOnControlEnter}
       />
       <div className="actions">
-        <Button kind="primary" disabled={route === 'act' && brief.text.trim() === ''} onClick={() => approve(route)}>
+        <Button
+          kind="primary"
+          title="Ctrl+Enter"
+          disabled={route === 'act' && brief.text.trim() === ''}
+          onClick={() => approve(route)}
+        >
           {SEND_LABELS[route]}
         </Button>
         {route !== 'passthrough' && <Button onClick={() => approve('passthrough')}>{SEND_LABELS.passthrough}</Button>}
