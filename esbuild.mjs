@@ -1,46 +1,42 @@
-import { rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { build, transform } from 'esbuild';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
-const shared = { bundle: true, minify: true, metafile: true, sourcemap: process.argv.includes('--sourcemap') };
+const sourcemap = process.argv.includes('--sourcemap') && 'inline';
+const shared = { bundle: true, minify: true, metafile: true, sourcemap };
 const forNode = {
   ...shared,
   platform: 'node',
   target: 'node20',
-  format: 'cjs',
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   // The CommonJS build of jsonc-parser cannot be bundled.
   mainFields: ['module', 'main'],
-  // Turns import() into a deferred require().
-  supported: { 'dynamic-import': false },
+  external: ['vscode'],
 };
 
-/** Large packages get a file each, so that starting up neither parses nor runs them. Reach them with import(). */
-const largePackages = {
-  '@anthropic-ai/sdk': 'anthropic',
-  openai: 'openai',
-  '@pydantic/genai-prices': 'prices',
-};
-
-const keepLargePackagesApart = {
-  name: 'keep-large-packages-apart',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^[^.]/ }, ({ path }) =>
-      Object.hasOwn(largePackages, path) ? { path: `./${largePackages[path]}.cjs`, external: true } : undefined,
-    );
-  },
-};
+/**
+ * Whatever the source reaches with import() gets a file of its own, so that starting up neither parses nor runs it.
+ * esbuild splits only ES modules, and VS Code loads only CommonJS, so each file is converted afterwards.
+ */
+async function splitProgram(name, entry) {
+  const splitting = { format: 'esm', splitting: true, chunkNames: `${name}-[hash]`, write: false };
+  const result = await build({ ...forNode, ...splitting, entryPoints: { [name]: entry } });
+  for (const { path, text } of result.outputFiles) {
+    const asCommonJs = { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } };
+    const { code } = await transform(text, { ...asCommonJs, minify: true, sourcemap });
+    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+  }
+  return result;
+}
 
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 const results = await Promise.all([
-  build({
-    ...forNode,
-    entryPoints: { extension: 'src/extension/main.ts', prpt: 'src/cli/main.ts', hook: 'src/hook/main.ts' },
-    external: ['vscode'],
-    plugins: [keepLargePackagesApart],
-  }),
-  build({ ...forNode, entryPoints: Object.entries(largePackages).map(([name, out]) => ({ in: name, out })) }),
+  splitProgram('extension', 'src/extension/main.ts'),
+  splitProgram('prpt', 'src/cli/main.ts'),
+  // One file, because it is copied out of the package when it is installed.
+  build({ ...forNode, format: 'cjs', entryPoints: { hook: 'src/hook/main.ts' } }),
   build({
     ...shared,
     entryPoints: { chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' },

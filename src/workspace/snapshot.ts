@@ -1,6 +1,5 @@
 // The working tree as a git tree object, written to a private index and object folder so that the user's
 // repository is never changed.
-import { randomUUID } from 'node:crypto';
 import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
@@ -32,7 +31,7 @@ export async function takeSnapshot(checkout: Checkout, since?: string): Promise<
   const day = since ? dayOf(since) : new Date().toISOString().slice(0, 10);
   const objects = makePrivateFolder(join(snapshotsFolder(checkout), day));
   const latestIndex = join(objects, 'index');
-  const index = `${latestIndex}-${randomUUID()}`;
+  const index = `${latestIndex}-${crypto.randomUUID()}`;
   try {
     await copyIndex(since ? latestIndex : repositoryIndex, index);
     const own = { ...env, ...(await objectFolders(checkout, day)), GIT_INDEX_FILE: index };
