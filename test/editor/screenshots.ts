@@ -42,7 +42,7 @@ const { sandbox, model, editor } = await startJourney({
   agents: ['claude'],
   display: { viewport: { width: 1240, height: 800 } },
   settings: {
-    'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash'],
+    'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash', '--model', 'claude-sonnet-5-5'],
     'diffEditor.renderSideBySide': false,
     'editor.minimap.enabled': false,
     'breadcrumbs.enabled': false,
@@ -60,6 +60,7 @@ function withUsage(reply) {
 }
 
 async function shoot(name: string) {
+  await editor.page.locator('.statusbar .codicon-modifier-spin').waitFor({ state: 'hidden' });
   await editor.palette('Notifications: Clear All Notifications');
   await editor.page.mouse.move(620, 10);
   await editor.page.waitForTimeout(1500);
@@ -126,7 +127,8 @@ try {
   );
 
   await button(fix.getByRole('list', { name: 'Changed files' }), /session\.js/).click();
-  await editor.page.locator('.monaco-diff-editor').waitFor();
+  await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
+  await editor.page.waitForTimeout(3000);
   await shoot('sidebar');
 
   await editor.palette('View: Close All Editors');

@@ -137,7 +137,7 @@ describe('Restricted Mode', () => {
       .first()
       .click();
     await editor.page.locator('.statusbar').getByText('Restricted Mode').waitFor({ state: 'detached' });
-    await editor.page.keyboard.press('Escape');
+    await editor.palette('View: Close All Editors');
     const card = (await openChat(editor)).turns.last();
     await button(card, 'Send to the agent').click();
     await reaches(card, 'finished');
