@@ -8,6 +8,8 @@ import { ALLOWED, OFFLINE } from '../support/prpt';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
 
+const SERVER = "console.log('INFO heartbeat ok\\n'.repeat(900) + 'ERROR disk full');";
+
 const SOURCES = {
   async 'npm pack'(box) {
     await execa('npm', ['pack', '--pack-destination', box.root], { cwd: repositoryRoot });
@@ -24,7 +26,7 @@ describe('installing prpt', () => {
   let model;
   beforeEach(async () => {
     model = await startModel();
-    box = createSandbox({ agents: ['claude'] });
+    box = createSandbox({ agents: ['claude'], files: { 'serve.js': SERVER } });
     box.useModel(model);
   });
   afterEach(() => {
@@ -46,7 +48,7 @@ describe('installing prpt', () => {
       const prpt = (...args) => execa(join(prefix, 'node_modules', '.bin', 'prpt'), args, options);
       assert.equal(JSON.parse((await prpt('route', ...OFFLINE)).stdout).route, 'clarify');
       await prpt('install-hook');
-      model.script({ shell: 'for beat in {1..900}; do echo INFO heartbeat ok; done; echo ERROR disk full' });
+      model.script({ shell: 'node serve.js' });
       await prpt(...OFFLINE, ...ALLOWED.claude, 'Run the server and show its log');
       assert.match(model.requests[1].toolOutputs[0], /ERROR disk full/);
       assert.match(model.requests[1].toolOutputs[0], /PromptPilot shortened/);
