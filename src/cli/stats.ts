@@ -16,7 +16,12 @@ const REASONS_SHOWN = 3;
 const COLUMNS: Column[] = [
   { title: 'Time' },
   { title: 'Route' },
-  ...['In', 'Cached', 'Out', 'Cost', 'Files', 'Net'].map((title) => ({ title, alignRight: true })),
+  { title: 'In', alignRight: true },
+  { title: 'Cached', alignRight: true, optional: true },
+  { title: 'Out', alignRight: true, optional: true },
+  { title: 'Cost', alignRight: true },
+  { title: 'Files', alignRight: true, optional: true },
+  { title: 'Net', alignRight: true },
   { title: 'Prompt' },
 ];
 

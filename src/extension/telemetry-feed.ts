@@ -1,5 +1,5 @@
 // Keeps the panel up to date with the log.
-import { loadPrices } from '../models/prices';
+import { loadPrices, type PriceList } from '../models/prices';
 import type { TurnEvent } from '../telemetry/events';
 import { followLog, fullTurn } from '../telemetry/ledger';
 import { type OutputRow, type Summary, summarize } from '../telemetry/summary';
@@ -13,14 +13,13 @@ const UPDATE_GROWTH = 8;
 
 export interface Feed {
   /** Reads what is new and sends what changed. With `resend`, sends everything. */
-  refresh(resend?: boolean): Promise<void>;
+  refresh(resend?: boolean): Promise<Summary>;
   findTurns(query: TurnQuery): Promise<void>;
   findOutputs(query: OutputQuery): Promise<void>;
   /** Sends the detail of a turn or a session change, or returns false if the log does not have it. */
   open(id: string): Promise<boolean>;
   turn(id: string): Promise<TurnEvent | null>;
   output(id: string): OutputRow | undefined;
-  wholeSummary(): Promise<Summary>;
 }
 
 export function createFeed(
@@ -33,10 +32,9 @@ export function createFeed(
   let settingsShown = '';
   let turnQuery: TurnQuery = { text: '', route: null, page: 0 };
   let outputQuery: OutputQuery = { text: '', effect: null, page: 0 };
-  let reading: Promise<void> = Promise.resolve();
+  let reading: Promise<unknown> = Promise.resolve();
 
-  async function publish(current: SharedSettings, isPartial: boolean): Promise<Summary> {
-    const prices = await loadPrices(current.prices);
+  async function publish(current: SharedSettings, prices: PriceList, isPartial: boolean): Promise<Summary> {
     summary = await summarize(log.ledger(), prices);
     send({ overview: overviewOf(summary, current, isPartial) });
     await findTurns(turnQuery);
@@ -44,24 +42,28 @@ export function createFeed(
     return summary;
   }
 
-  async function read(resend: boolean): Promise<void> {
+  async function read(resend: boolean): Promise<Summary> {
     const current = settings();
+    // The first load is the longest single step, so it does not share a turn of the event loop with a slice.
+    const prices = await loadPrices(current.prices);
     let slices = 0;
     let nextUpdate = FIRST_UPDATE_SLICES;
     for await (const _ of log.catchUp(current.retentionDays)) {
       if (++slices < nextUpdate) continue;
       nextUpdate *= UPDATE_GROWTH;
-      await publish(current, true);
+      await publish(current, prices, true);
     }
     const settingsNow = JSON.stringify(current);
-    if (slices > 0 || resend || settingsNow !== settingsShown) await publish(current, false);
+    if (summary && slices === 0 && !resend && settingsNow === settingsShown) return summary;
     settingsShown = settingsNow;
+    return publish(current, prices, false);
   }
 
-  function refresh(resend = false): Promise<void> {
-    const next = (): Promise<void> => read(resend);
-    reading = reading.then(next, next);
-    return reading;
+  function refresh(resend = false): Promise<Summary> {
+    const next = (): Promise<Summary> => read(resend);
+    const result = reading.then(next, next);
+    reading = result;
+    return result;
   }
 
   // A search runs in slices, so a newer query or summary can overtake it; its result is then dropped.
@@ -84,13 +86,8 @@ export function createFeed(
     return entry?.type === 'turn' ? fullTurn(entry) : null;
   }
 
-  async function wholeSummary(): Promise<Summary> {
-    await refresh();
-    return summary ?? publish(settings(), false);
-  }
-
   async function open(id: string): Promise<boolean> {
-    const source = summary?.history.some((row) => row.id === id) ? summary : await wholeSummary();
+    const source = summary?.history.some((row) => row.id === id) ? summary : await refresh();
     const row = source.history.find((candidate) => candidate.id === id);
     if (row?.type === 'session') {
       send({ detail: sessionDetail(row) });
@@ -103,5 +100,5 @@ export function createFeed(
   }
 
   const output = (id: string): OutputRow | undefined => summary?.outputs.find((row) => row.id === id);
-  return { refresh, findTurns, findOutputs, open, turn, output, wholeSummary };
+  return { refresh, findTurns, findOutputs, open, turn, output };
 }

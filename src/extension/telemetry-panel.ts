@@ -22,7 +22,7 @@ const POLL_MS = 1000;
 const TITLE_CHARACTERS = 40;
 const GONE = 'That turn is not in the log: telemetry was off, or it has been cleared or has expired.';
 
-export interface TelemetryOptions extends ReplayOptions {
+interface TelemetryOptions extends ReplayOptions {
   extensionUri: vscode.Uri;
   /** Opens this turn's timeline. */
   turnId?: string | null;
@@ -103,13 +103,13 @@ function createPanel(options: TelemetryOptions): void {
         return exportTo(feed, message.format);
       case 'clear':
         if (!(await confirmClearing())) return undefined;
+        await replayer.reset();
         await clearTelemetry(stateFolder);
-        replayer.reset();
         return feed.refresh(true);
       case 'openSettings':
         return vscode.commands.executeCommand('workbench.action.openSettings', 'promptpilot.telemetry');
       case 'replay':
-        return replayer.run(message.normalizer, message.last);
+        return replayer.start(message.normalizer, message.last);
       case 'cancelReplay':
         return replayer.cancel();
     }
@@ -155,7 +155,7 @@ async function exportTo(feed: Feed, format: 'json' | 'csv'): Promise<void> {
   const defaultUri = vscode.Uri.file(join(homedir(), `promptpilot-telemetry.${format}`));
   const target = await vscode.window.showSaveDialog({ defaultUri, filters: { [format.toUpperCase()]: [format] } });
   if (!target) return;
-  const parts = (format === 'csv' ? csvExport : jsonExport)(await feed.wholeSummary());
+  const parts = (format === 'csv' ? csvExport : jsonExport)(await feed.refresh());
   await writeFile(target.fsPath, parts, { mode: OWNER_ONLY_FILE });
   void vscode.window.showInformationMessage(`Exported telemetry to ${target.fsPath}`);
 }

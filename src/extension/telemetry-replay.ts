@@ -25,9 +25,9 @@ export interface ReplayOptions {
 
 interface Replayer {
   state(): ReplayState;
-  run(name: NormalizerName | null, last: number): Promise<void>;
+  start(name: NormalizerName | null, last: number): void;
   cancel(): void;
-  reset(): void;
+  reset(): Promise<void>;
   diff(id: string): Promise<void>;
 }
 
@@ -39,6 +39,7 @@ export function createReplayer(
   let state: ReplayState = { status: 'idle' };
   let report: ReplayReport | null = null;
   let running: AbortController | null = null;
+  let lastRun = Promise.resolve();
 
   function become(next: ReplayState): void {
     state = next;
@@ -69,7 +70,6 @@ export function createReplayer(
   }
 
   async function run(name: NormalizerName | null, last: number): Promise<void> {
-    if (running) return;
     running = new AbortController();
     become({ status: 'running', done: 0, total: 0 });
     try {
@@ -80,6 +80,10 @@ export function createReplayer(
     } finally {
       running = null;
     }
+  }
+
+  function start(name: NormalizerName | null, last: number): void {
+    if (!running) lastRun = run(name, last);
   }
 
   async function diff(id: string): Promise<void> {
@@ -93,13 +97,14 @@ export function createReplayer(
     );
   }
 
-  function reset(): void {
+  async function reset(): Promise<void> {
     running?.abort();
+    await lastRun;
     report = null;
     become({ status: 'idle' });
   }
 
-  return { state: () => state, run, cancel: () => running?.abort(), reset, diff };
+  return { state: () => state, start, cancel: () => running?.abort(), reset, diff };
 }
 
 function finished(report: ReplayReport): ReplayState {

@@ -28,8 +28,10 @@ const CHART_TURNS = 60;
 const LISTED_ITEMS = 200;
 const ROW_CHARACTERS = 200;
 const SOURCES = { editor: 'from the sidebar', cli: 'from prpt', terminal: 'typed in the terminal' };
-/** Fields of the spec that have a step of their own in the timeline. */
-const SHOWN_ELSEWHERE = new Set(['downstream_prompt', 'reason']);
+const SPEC_LABELS = new Map([
+  ['route', 'proposed route'],
+  ['downstream_prompt', 'proposed text'],
+]);
 
 export function overviewOf(summary: Summary, settings: SharedSettings, isPartial: boolean): Overview {
   return {
@@ -148,7 +150,7 @@ export async function turnDetail(row: TurnRow, turn: TurnEvent, summary: Summary
     route: routeText(row),
     group: routeGroup(row),
     reason: turn.reason,
-    spec: [{ label: 'normalizer', value: turn.normalizer }, ...specLines(turn.spec ?? {})],
+    spec: [{ label: 'normalizer', value: turn.normalizer }, ...specLines(turn)],
     facts: turn.facts.slice(0, LISTED_ITEMS).map(({ kind, text }) => ({ kind, text: excerpt(text, ROW_CHARACTERS) })),
     moreFacts: Math.max(0, turn.facts.length - LISTED_ITEMS),
     corrections: turn.corrections,
@@ -173,11 +175,13 @@ function belongsTo(turn: TurnEvent): (output: OutputRow) => boolean {
   };
 }
 
-function specLines(spec: Record<string, unknown>): Line[] {
-  return Object.entries(spec)
-    .filter(([name, value]) => !SHOWN_ELSEWHERE.has(name) && value !== null)
+/** The proposed text and reason are shown only if they were overruled; otherwise the timeline has them already. */
+function specLines({ spec, route }: TurnEvent): Line[] {
+  const repeated = spec?.route === route ? ['downstream_prompt', 'reason'] : [];
+  return Object.entries(spec ?? {})
+    .filter(([name, value]) => !repeated.includes(name) && value !== null)
     .map(([name, value]) => ({
-      label: name === 'route' ? 'proposed route' : name.replaceAll('_', ' '),
+      label: SPEC_LABELS.get(name) ?? name.replaceAll('_', ' '),
       value: [value].flat().map(plainText).join('\n'),
     }))
     .filter((line) => line.value !== '');

@@ -31,7 +31,7 @@ export interface ReplayRequest {
   last?: number;
 }
 
-export interface ReplayPlan extends ReplayRequest {
+interface ReplayPlan extends ReplayRequest {
   /** Oldest first. */
   records: (TurnEntry | CompressionEvent)[];
   warnings: string[];

@@ -38,7 +38,7 @@ export async function readLedger(stateFolder: string, retentionDays: number, las
   return ledger;
 }
 
-export interface LogFollower {
+interface LogFollower {
   ledger(): Ledger;
   /** Reads what was appended since the last call, and yields whenever the ledger has changed. */
   catchUp(retentionDays: number): AsyncGenerator<void>;

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurnOfEventLoop } from 'node:timers/promises';
 
-const SLICE_ITEMS = 500;
+const SLICE_ITEMS = 200;
 
 /** Hands over a long list a piece at a time, so that work on it never holds up the editor. */
 export async function* inSlices<Item>(items: readonly Item[]): AsyncGenerator<Item[]> {

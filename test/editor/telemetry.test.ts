@@ -5,6 +5,7 @@ import { noticeFor } from '../../src/compress/notice';
 import { savedOutputPaths, saveOutput } from '../../src/telemetry/saved-output';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { createSandbox } from '../support/sandbox';
+import { startModel } from '../support/scripted-model';
 import { waitFor } from '../support/wait';
 import { leftAlone, minutesAgo, output, restart, settings, smallCall, turn, writeLog } from '../telemetry/events';
 import { seriousAxeFindings } from './support/axe';
@@ -18,6 +19,7 @@ describe('the telemetry panel', function () {
   let state;
   let editor;
   let panel;
+  let model;
   const button = (name) => panel.getByRole('button', { name });
   const row = (name) => panel.getByRole('row').getByRole('button', { name });
 
@@ -30,6 +32,8 @@ describe('the telemetry panel', function () {
 
   before(async () => {
     sandbox = createSandbox({ files: { 'src/retry.ts': 'export const delay = 1;\n' } });
+    model = await startModel();
+    sandbox.useModel(model);
     state = stateFolder(sandbox.project, sandbox.env);
     editor = await startEditor(sandbox, {
       settings: {
@@ -42,6 +46,7 @@ describe('the telemetry panel', function () {
 
   after(async () => {
     await editor?.close();
+    model.close();
     sandbox.remove();
   });
 
@@ -107,6 +112,20 @@ describe('the telemetry panel', function () {
     await button('Compare recorded and replayed: plz fix').waitFor();
     await panel.getByText('now left alone: it is short').waitFor();
     assert.deepEqual(await seriousAxeFindings(panel), []);
+  });
+
+  it('asks before a replay spends on a model, and cancels it', async () => {
+    model.scriptSmall({ stall: true });
+    await panel.getByLabel('Normalizer').selectOption('slm-anthropic-v2');
+    await panel.getByRole('button', { name: 'Replay', exact: true }).click();
+    const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'Send 2 recorded prompts' });
+    await dialog.waitFor();
+    assert.equal(model.smallRequests.length, 0);
+    await dialog.getByRole('button', { name: 'Replay' }).click();
+    await waitFor('the model call', () => model.smallRequests.length === 1);
+    await panel.getByRole('progressbar').waitFor();
+    await button('Cancel').click();
+    await panel.getByText('after 0 of 3').waitFor();
   });
 
   it('exports CSV, and clears after asking', async () => {

@@ -109,4 +109,11 @@ describe('what the telemetry panel is sent', () => {
     );
     assert.equal(await feed.open('missing'), false);
   });
+
+  it('shows a rewrite that the guard refused', async () => {
+    const refused = turn({ route: 'passthrough', spec: { route: 'act', downstream_prompt: 'Delete it all.' } });
+    writeLog(state.folder, [refused]);
+    await feed.open(refused.id);
+    assert.deepEqual(shown().detail.spec.at(-1), { label: 'proposed text', value: 'Delete it all.' });
+  });
 });

@@ -14,6 +14,7 @@ interface RouteChartProps {
 
 export function RouteChart({ routes, chosen, onChoose }: RouteChartProps): ReactElement {
   const total = Object.values(routes).reduce((sum, turns) => sum + turns, 0);
+  const most = Math.max(...Object.values(routes));
   return (
     <section className="chart" aria-labelledby="route-chart">
       <header>
@@ -30,7 +31,7 @@ export function RouteChart({ routes, chosen, onChoose }: RouteChartProps): React
         >
           <span>{name}</span>
           <svg aria-hidden="true">
-            <rect className={`route-${name}`} height="100%" width={percent(routes[name], total)} />
+            <rect className={`route-${name}`} height="100%" width={percent(routes[name], most)} />
           </svg>
           <span className="amount">
             {count(routes[name])}{' '}
