@@ -36,6 +36,7 @@ for (const id of AGENTS) {
         waits.length = 0;
         const running = slot.run(request('do it'), { onWaiting: (waiting) => waits.push(waiting) });
         await reached();
+        await terminals.last().sees(/esc to (interrupt|cancel)/i);
         terminals.last().press(ESC);
         assert.equal((await running).status, 'interrupted');
         assert.deepEqual([slot.isBusy(), slot.isWaiting()], [false, false]);
@@ -102,8 +103,9 @@ for (const id of AGENTS) {
     });
 
     it('waits on the trust dialog, then runs', async () => {
-      const { terminals, request, newSlot } = await setUp(id, { trusted: false });
+      const { model, terminals, request, newSlot } = await setUp(id, { trusted: false });
       const waits = [];
+      model.script(async () => (await waitFor('the wait to end', () => waits.length > 1)) && { text: 'Done.' });
       const running = newSlot().run(request('do it'), { onWaiting: (waiting) => waits.push(waiting) });
       await waitFor('waiting', () => waits[0]);
       await terminals.last().sees(/Trust this folder/);

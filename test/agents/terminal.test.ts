@@ -109,6 +109,25 @@ for (const id of AGENTS) {
       assert.equal(slot.typed.length, 2);
     });
 
+    it('counts a turn once when a second window continues the thread', async () => {
+      const { model, terminals, request, newSlot } = await setUp(id);
+      const [first, second] = [newSlot(), newSlot()];
+      const { threadId } = await first.run(request('in one window'));
+      const running = second.run(request('in the other', { resume: threadId }));
+      // Codex lets only one process have a thread.
+      if (id === 'codex') await waitFor('the lock', () => /open in another app/.test(terminals.opened[1]?.screen()));
+      else assertUsage(await running, [model.requests[1]]);
+      await sleep(500);
+
+      await terminals.opened[0].submit('back in the first');
+      const typed = await waitFor('the typed turn', () => first.typed[0]);
+      assertUsage(await typed.outcome, [model.requests.at(-1)]);
+      await second.close();
+      assert.deepEqual([first.typed, second.typed], [[typed], []]);
+      assert.equal(typed.prompt, 'back in the first');
+      if (id === 'codex') assert.equal((await running).usage, null);
+    });
+
     it('tells two launches in one folder apart, even with the same prompt', async () => {
       const { model, request, newSlot } = await setUp(id);
       const models = { claude: ['claude-sonnet-5-6', 'claude-haiku-5-5'], codex: ['gpt-6.2-sol', 'gpt-6-luna'] }[id];

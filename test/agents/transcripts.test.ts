@@ -4,6 +4,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { createConversation as claudeConversation } from '../../src/agents/claude/conversation';
+import { keepOwnRows } from '../../src/agents/claude/own-rows';
 import { createConversation as codexConversation } from '../../src/agents/codex/conversation';
 import { DRIVERS } from '../../src/agents/drivers';
 import { followJsonLines } from '../../src/agents/files';
@@ -108,5 +109,31 @@ describe('following a file of JSON lines', () => {
       assert.deepEqual(seen, [...rows, null]);
     });
     await fc.assert(readsAll, { seed: 1, numRuns: 25 }).finally(box.remove);
+  });
+});
+
+describe('a transcript that two Claude Code processes share', () => {
+  const at = start.launchedAt;
+  const rows = [...FORMATS.claude.opening, FORMATS.claude.reply('a', null)];
+  const resting = { status: 'idle', statusUpdatedAt: at - 5000, promptedAt: at - 6000 };
+  function kept(before, after) {
+    const seen = [];
+    const filter = keepOwnRows((row) => seen.push(row));
+    filter.update({ ...resting, ...before });
+    rows.forEach(filter.take);
+    filter.update({ ...resting, ...after });
+    return seen;
+  }
+
+  it('keeps our turn, also when the status trails it or never leaves idle', () => {
+    const busy = { status: 'busy', statusUpdatedAt: at + 20, promptedAt: at - 10 };
+    assert.deepEqual(kept(busy, busy), rows);
+    assert.deepEqual(kept({}, busy), rows);
+    assert.deepEqual(kept({}, { promptedAt: at - 10 }), rows);
+  });
+
+  it("drops the other's turn, also when ours follows at once", () => {
+    assert.deepEqual(kept({}, {}), []);
+    assert.deepEqual(kept({}, { status: 'busy', statusUpdatedAt: at + 320, promptedAt: at + 300 }), []);
   });
 });

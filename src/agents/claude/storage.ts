@@ -11,9 +11,14 @@ const LiveStatus = z.object({
   startedAt: z.number(),
   status: z.string(),
   statusUpdatedAt: z.number(),
+  promptedAt: z.number().default(0),
   waitingFor: z.string().optional(),
 });
 export type LiveStatus = z.infer<typeof LiveStatus>;
+
+export function isAtRest({ status }: LiveStatus): boolean {
+  return status === 'idle' || status === 'shell';
+}
 
 function configFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');

@@ -2,7 +2,8 @@ import type { Environment } from '../../workspace/state-folder';
 import type { Watcher, WatchStart } from '../driver';
 import { followJsonLines } from '../files';
 import { createConversation } from './conversation';
-import { findTranscript, type LiveStatus, readAllStatuses, readStatus, subagentTranscripts } from './storage';
+import { keepOwnRows } from './own-rows';
+import { findTranscript, isAtRest, type LiveStatus, readAllStatuses, readStatus, subagentTranscripts } from './storage';
 
 /** The transcript trails the status by a moment. */
 const SETTLE_MS = 1000;
@@ -13,6 +14,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
   const firstThread = start.thread ?? { id: start.id, offset: 0 };
   const threads = new Map<string, string | null>([[firstThread.id, null]]);
   const readers = new Map<string, () => Promise<void>>();
+  const filters = new Map<string, ReturnType<typeof keepOwnRows>>();
   let live: LiveStatus | null = null;
   let rest: { key: string; since: number } | null = null;
   let idleSince: number | null = null;
@@ -38,7 +40,10 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     const turnCount = conversation.turns.length;
     const wasRunning = !conversation.turns.at(-1)?.end;
     const offset = id === firstThread.id ? firstThread.offset : 0;
-    await follow(path, offset, () => conversation.threadReader(id, offset === 0));
+    const filter = filters.get(id) ?? keepOwnRows(conversation.threadReader(id, offset === 0));
+    filters.set(id, filter);
+    filter.update(live);
+    await follow(path, offset, () => filter.take);
     if (!wasRunning && turnCount === conversation.turns.length) return;
     for (const subagent of await subagentTranscripts(path)) await follow(subagent, 0, conversation.subagentReader);
   }
@@ -47,7 +52,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
   function settleWhenAtRest(): void {
     const turn = conversation.turns.at(-1);
     const showsMenu = live?.waitingFor === 'dialog open' && start.slashCommand && turn?.prompt === null;
-    const atRest = live?.status === 'idle' || live?.status === 'shell' || showsMenu;
+    const atRest = (live !== null && isAtRest(live)) || showsMenu;
     const key = `${live?.statusUpdatedAt} ${conversation.turns.length} ${turn?.prompt === null}`;
     if (!atRest) rest = null;
     else if (rest?.key !== key) rest = { key, since: Date.now() };

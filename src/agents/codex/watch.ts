@@ -8,52 +8,53 @@ import { createConversation } from './conversation';
 import { parseRow, textIn } from './rows';
 import { findRollout, lastThreadChange, rolloutsSince, threadsOpenIn } from './storage';
 
-/** Listing open files is too dear for every poll, so it follows a sign of change, or this pause. */
+/** Listing open files is too dear for every poll, so it follows a sign of change, or one of these pauses. */
 const RECHECK_MS = 5000;
+const FIRST_THREAD_CHECK_MS = 300;
 
 /** Follows the rollouts of one Codex process. It needs no hook, so it needs no trust either. */
 export function watchCodex(start: WatchStart, env: Environment): Watcher {
-  /** A thread has no reader until its rollout exists. */
-  const threads = new Map<string, (() => Promise<void>) | null>();
-  const adopt = (id: string) => threads.set(id, threads.get(id) ?? null);
-  const { turns, readerFor, settle, ...state } = createConversation(start, adopt);
+  const following = new Set<string>();
+  const readers = new Map<string, () => Promise<void>>();
+  const { turns, readerFor, settle, ...state } = createConversation(start, (id) => following.add(id));
   let checked = { change: -1, at: 0 };
-  if (start.thread) adopt(start.thread.id);
+  let canListThreads = false;
 
-  async function discover(pid: number | null): Promise<void> {
+  /** Returns the threads that the process holds, if it has just been asked and could tell. */
+  async function discover(pid: number | null): Promise<string[] | null> {
     const change = await lastThreadChange(env);
-    if (pid !== null && change === checked.change && Date.now() - checked.at < RECHECK_MS) return;
+    const isLaunchKnown = following.size > 0 || readers.size > 0;
+    const pause = isLaunchKnown ? RECHECK_MS : FIRST_THREAD_CHECK_MS;
+    if (pid !== null && change === checked.change && Date.now() - checked.at < pause) return null;
     const missedStart = checked.at === 0 && Date.now() - start.launchedAt > RECHECK_MS;
     checked = { change, at: Date.now() };
     const open = pid === null ? null : await threadsOpenIn(pid);
+    canListThreads ||= open !== null;
     // During a window reload the process may have ended, or left the launched thread for another.
-    if (threads.size === 0 && (open === null || (missedStart && open.length > 0))) {
-      const matches = await threadsWithMessage(start, env);
+    if (!isLaunchKnown && (open === null ? !canListThreads : missedStart && open.length > 0)) {
+      const matches = start.thread ? [start.thread.id] : await threadsWithMessage(start, env);
       const launched = matches.find((id) => open?.includes(id)) ?? matches[0];
-      if (launched) adopt(launched);
+      if (launched) following.add(launched);
     }
-    if (open === null) return;
-    // A side thread, such as the one that writes the title, closes without ever having a rollout.
-    for (const [id, read] of threads)
-      if (!read && !open.includes(id) && !(await findRollout(id, env))) threads.delete(id);
-    for (const id of open.sort()) adopt(id);
+    for (const id of open?.sort() ?? []) following.add(id);
+    return open;
   }
 
-  async function readerOf(id: string): Promise<(() => Promise<void>) | null> {
-    const path = await findRollout(id, env);
-    return path ? followJsonLines(path, id === start.thread?.id ? start.thread.offset : 0, readerFor(id)) : null;
+  async function read(id: string): Promise<void> {
+    const path = readers.has(id) ? null : await findRollout(id, env);
+    if (path) readers.set(id, followJsonLines(path, id === start.thread?.id ? start.thread.offset : 0, readerFor(id)));
+    await readers.get(id)?.();
   }
 
   return {
     ...state,
     turns,
     async poll(pid) {
-      await discover(pid);
-      for (const [id, known] of threads) {
-        const read = known ?? (await readerOf(id));
-        threads.set(id, read);
-        await read?.();
-      }
+      const open = await discover(pid);
+      const known = [...following];
+      for (const id of following) await read(id);
+      // Whatever is added to a thread that the process has let go of comes from another Codex.
+      for (const id of known) if (open && !open.includes(id)) following.delete(id);
       settle();
     },
   };

@@ -47,6 +47,7 @@ export function followRun(
   const outcome = progress.outcome ? Promise.resolve(progress.outcome) : outcomeLater(launched);
   const announced = new Set([launched]);
   let state: ProcessState = progress.finalChoices ? { kind: 'ended', code: null } : { kind: 'starting' };
+  let wasSeenRunning = false;
   let waiting = false;
   let stopped = false;
   let abandoned = false;
@@ -60,6 +61,7 @@ export function followRun(
   async function look(): Promise<void> {
     const wasStarting = state.kind === 'starting';
     state = await agentProcess.state();
+    wasSeenRunning ||= state.kind === 'running';
     if (state.kind === 'starting') return;
     if (wasStarting)
       agentEnv[driver.storageVariable] = (await textOf(files.storage)) ?? agentEnv[driver.storageVariable];
@@ -92,7 +94,8 @@ export function followRun(
     const before = `${isBusy()} ${waiting}`;
     await look().catch(report);
     if (abandoned) return;
-    announceTypedTurns();
+    // Once the process is gone, nothing tells its turns from those of another that resumed the thread.
+    if (wasSeenRunning) announceTypedTurns();
     await deliverEndedTurns();
     const isHeldUp = !watcher.isReady() && Date.now() - handle.start.launchedAt > START_UP_MS;
     waiting = isBusy() && (isHeldUp || watcher.awaitsApproval());

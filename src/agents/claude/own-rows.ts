@@ -1,0 +1,46 @@
+import { Row } from './rows';
+import { isAtRest, type LiveStatus } from './storage';
+
+/** Our status can trail our own rows, but not by this much. */
+const PATIENCE_MS = 1500;
+const PROMPT_TO_ROW_MS = 500;
+
+/** A quick turn can come and go with no change of status, but it still sets `promptedAt`. */
+function wasResting(status: LiveStatus | null, at: number): boolean {
+  if (!status || !isAtRest(status) || status.statusUpdatedAt >= at) return false;
+  const { promptedAt, statusUpdatedAt } = status;
+  return !(promptedAt > statusUpdatedAt && promptedAt <= at && at - promptedAt < PROMPT_TO_ROW_MS);
+}
+
+/**
+ * Another Claude Code can resume our thread, and then writes to the same transcript. Work that begins while our
+ * process rests is held back, and dropped unless our status soon shows that it was ours.
+ */
+export function keepOwnRows(take: (line: unknown) => void) {
+  let status: LiveStatus | null = null;
+  let held: { at: number; seenAt: number; lines: unknown[] } | null = null;
+  let followsOwnPrompt = true;
+
+  return {
+    take(line: unknown): void {
+      const row = Row.safeParse(line).data;
+      const isPrompt = row?.type === 'user' && Boolean(row.turnOrigin ?? row.permissionMode);
+      if (isPrompt) {
+        followsOwnPrompt = !wasResting(status, row.timestamp);
+        held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), lines: [] };
+      }
+      const isReply = row?.type === 'assistant';
+      if (followsOwnPrompt || (!held && !isReply)) take(line);
+      else if (held && Date.now() - held.seenAt < PATIENCE_MS) held.lines.push(line);
+    },
+    /** Call before each read. */
+    update(latest: LiveStatus | null): void {
+      status = latest;
+      if (!held || wasResting(latest, held.at)) return;
+      followsOwnPrompt =
+        latest !== null && latest.promptedAt <= held.at && latest.statusUpdatedAt - held.seenAt < PATIENCE_MS;
+      if (followsOwnPrompt) held.lines.forEach(take);
+      held = null;
+    },
+  };
+}
