@@ -4,10 +4,7 @@ import type { FileIndex } from '../workspace/file-index';
 import type { Environment } from '../workspace/state-folder';
 import type { Decision, RouteRequest } from './decision';
 import { findFacts } from './guard/facts';
-import { guardRewrite } from './guard/guard';
-import { briefFor } from './model/brief';
-import { propose } from './model/propose';
-import { type Repository, surveyRepository } from './model/repository';
+import type { Repository } from './model/repository';
 import type { Normalizer } from './normalizer';
 import { isBareReply, isSlashCommand } from './offline/instant';
 import { routeOffline } from './offline/router';
@@ -49,11 +46,16 @@ async function decide(typed: string, request: RouteRequest, options: RouteOption
   if (problem && !isInstant) return failed(problem);
   if (!transport || isInstant) return decideOffline(request, files);
 
+  // The guard and the model's side are loaded on demand, so that an offline decision starts sooner.
+  const [{ surveyRepository }, { propose }] = await Promise.all([
+    import('./model/repository'),
+    import('./model/propose'),
+  ]);
   const repository = await surveyRepository(folder, files, env);
   const proposal = await propose(typed, request, { normalizer: { ...normalizer, transport }, repository, signal });
   if ('failure' in proposal) return { ...failed(proposal.failure), smallModel: proposal.call };
   const { spec } = proposal;
-  const decision = spec.route === 'act' ? checkRewrite(spec, request, repository) : withoutRewrite(spec, request);
+  const decision = spec.route === 'act' ? await checkRewrite(spec, request, repository) : withoutRewrite(spec, request);
   return { ...decision, normalizer: name, smallModel: proposal.call };
 }
 
@@ -97,7 +99,8 @@ function decideOffline(request: RouteRequest, files: FileIndex | null): Decision
   return spec.route === 'act' ? { ...decision, forward: withAnswer(spec.downstream_prompt, request) } : decision;
 }
 
-function checkRewrite(spec: ExecutionSpec, request: RouteRequest, repository: Repository): Decision {
+async function checkRewrite(spec: ExecutionSpec, request: RouteRequest, repository: Repository): Promise<Decision> {
+  const [{ guardRewrite }, { briefFor }] = await Promise.all([import('./guard/guard'), import('./model/brief')]);
   const typed = typedText(request);
   const { history, standingConstraints, lastMessage, activeFile, attachments } = request;
   const shown = [lastMessage, activeFile, ...attachments.map(({ path }) => path)];

@@ -1,3 +1,4 @@
+import { anyOf, cue, type Matcher, wordSet } from './cues';
 import type { Span } from './pasted-text';
 
 export interface Clause extends Span {
@@ -6,47 +7,69 @@ export interface Clause extends Span {
   joint: string | null;
 }
 
-/** Turns a list of words, or of patterns with `_` for a space, into one alternation. */
-export function anyOf(words: string): string {
-  return `(?:${words.trim().split(/\s+/).join('|').replaceAll('_', ' ')})`;
-}
-
-/** Verbs that open an order to a coding agent. */
-export const TASK_VERB = anyOf(`
-  add adjust align allow analy[sz]e annotate append apply archive audit automate backfill benchmark block bring build
+/** Verbs that open an order to a coding agent, in American spelling. */
+const TASK_VERBS = wordSet(`
+  add adjust align allow analyze annotate append apply archive audit automate backfill benchmark block bring build
   bump bundle cache call cap catch center centre change check cherry-pick clean cleanup clear close collapse combine
   comment commit compile complete compress compute configure connect consolidate convert copy correct count cover create
   cut debounce debug decouple decrease dedupe deduplicate default define delete deploy deprecate detect diagnose disable
-  display do dockeri[sz]e document downgrade draft drop edit emit enable encrypt enforce ensure escape exclude expand
+  display do dockerize document downgrade draft drop edit emit enable encrypt enforce ensure escape exclude expand
   export expose extend extract fetch figure fill filter find finish fix flatten format generate get give group guard
-  handle harden hash hide highlight hook implement import improve include increase init initiali[sz]e inject inline
+  handle harden hash hide highlight hook implement import improve include increase init initialize inject inline
   insert install integrate introduce investigate kill lazy-load let limit lint load lock log look lower make mark
-  memoi[sz]e merge migrate mock moderni[sz]e modify move normali[sz]e open optimi[sz]e paginate parse parameteri[sz]e
+  memoize merge migrate mock modernize modify move normalize open optimize paginate parse parameterize
   pass patch persist pin point polish populate port prefix prevent print profile prune publish pull purge push put raise
   read rebase rebuild redesign redirect redo reduce refactor reformat refresh regenerate reject release remove rename
-  render reorder reorgani[sz]e repair replace reproduce require rerun reset resize resolve restart restore restrict
-  restructure retry return reuse revert review revoke reword rework rewrite rip roll rotate round run saniti[sz]e save
+  render reorder reorganize repair replace reproduce require rerun reset resize resolve restart restore restrict
+  restructure retry return reuse revert review revoke reword rework rewrite rip roll rotate round run sanitize save
   scaffold scrub search seed send separate set setup ship shorten show shrink silence simplify skip sort speed split
-  squash stage standardi[sz]e start stash stop store stream strip stub style support swap switch sync tag take test
+  squash stage standardize start stash stop store stream strip stub style support swap switch sync tag take test
   throttle throw tidy tighten toggle track translate trim truncate try tune turn tweak uncomment undo unify uninstall
   untangle update upgrade upload use validate verify warn wipe wire wrap write
 `);
 
 /** Words that can stand before the verb of an order without changing it. */
-export const LEAD_IN = `(?:${anyOf(`
+const LEAD_IN = cue(
+  `^${anyOf(`
   please pls plz kindly just also and but so then now next first ok okay oh hey hi btw actually again obviously
   (?:can|could|would|will)_(?:you|u|we) let'?s i_(?:want|need)_(?:you_)?to i'?d_like_(?:you_)?to we_(?:need|have)_to
   need_to go_ahead_and help_me maybe
-`)},? ){0,5}`;
+`)},? `,
+);
+const MAX_LEAD_INS = 5;
+/** After one of these, the word before was a noun: "search is slow". */
+const FOLLOWS_A_SUBJECT = wordSet("is are was has fails does doesn't doesnt isn't isnt keeps");
 
-const ORDER = new RegExp(`^${LEAD_IN}${TASK_VERB}\\b(?! (?:is|are|was|has|fails|does|doesn'?t|isn'?t|keeps)\\b)`, 'i');
+/** The clause, then what is left of it after each lead-in: "ok please fix it", "please fix it", "fix it". */
+export function openingsOf(clause: string): string[] {
+  const openings = [clause];
+  for (let rest = clause; openings.length <= MAX_LEAD_INS; openings.push(rest)) {
+    const leadIn = LEAD_IN.exec(rest);
+    if (!leadIn) break;
+    rest = rest.slice(leadIn[0].length);
+  }
+  return openings;
+}
+
+export function withoutLeadIn(clause: string): string {
+  return openingsOf(clause).at(-1) ?? clause;
+}
+
+/** A pattern for the start of a clause, with or without its lead-ins. */
+export function opening(source: string): Matcher {
+  const start = cue(`^(?:${source})`);
+  return { test: (clause) => openingsOf(clause).some(start.test) };
+}
 
 export function isOrder(clause: string): boolean {
-  return ORDER.test(clause);
+  const words = /^(\w+)(-\w+)?(?: ([\w']+))?/.exec(withoutLeadIn(clause).toLowerCase());
+  const [, verb = '', suffix = '', next = ''] = words ?? [];
+  const spellings = [verb, verb + suffix, verb.replace(/(?<=[iy])se$/, 'ze')];
+  return spellings.some((each) => TASK_VERBS.has(each)) && !FOLLOWS_A_SUBJECT.has(next);
 }
 
 const BOUNDARY =
-  /(?<stop>[.!?]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|[\n\r;。!?;]+)|[,:](?=\s)|[,、]|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/giu;
+  /(?<stop>[.!?]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|[\n\r;。!?;]+)|[,:](?=\s)|[,、]|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/gi;
 
 /** Cuts text at punctuation and conjunctions. List markers are left out. */
 export function clausesOf(text: string): Clause[] {

@@ -1,5 +1,6 @@
 // Finds what a prompt rules out or wants kept, in the user's own words.
-import { anyOf, type Clause, clausesOf, isOrder, LEAD_IN } from './clauses';
+import { type Clause, clausesOf, isOrder, opening } from './clauses';
+import { anyOf, cue } from './cues';
 import { ownWords } from './pasted-text';
 
 /** Longer than any rule that a person types as one clause. */
@@ -27,64 +28,75 @@ const UNCHANGED = anyOf(`
 `);
 const MUST = anyOf('must should (?:has|have|needs?)_to gotta');
 
-const pattern = (source: string): RegExp => new RegExp(source, 'iu');
+const PROHIBITION = opening(`${DO_NOT} (?!${NOT_A_PROHIBITION}\\b)\\S`);
+const PLAIN_PROHIBITION = cue(`\\b(?:do not|don'?t|never) (?:ever )?${MEDDLES}|\\b(?:avoid|no need|please)\\b`);
 
-const PROHIBITION = pattern(`^${LEAD_IN}${DO_NOT} (?!${NOT_A_PROHIBITION}\\b)\\S`);
-const PLAIN_PROHIBITION = pattern(`\\b(?:do not|don'?t|never) (?:ever )?${MEDDLES}|\\b(?:avoid|no need|please)\\b`);
+/** A clause that opens with one of these is a constraint. */
+const RULE_OPENINGS = [
+  `keep (?!\\w+ing\\b(?! (?:the same|as|un))|in mind|track|the (?:last|latest|newest|first|top) |at it|on\\b|up\\b)\\S`,
+  `(?:preserve|preserving|retain|maintain|stick (?:to|with)|from now on|going forward) \\S`,
+  `(?:stay (?:out of|away from|within|inside|in|on|under|compatible)|hold off|steer clear of) `,
+  `(?:leave|keeping|leaving) .{1,150}\\b(?:${UNCHANGED}|out|be|to me|where)\\b`,
+  `(?:only|always) (?:${MEDDLES}|run|write|work|keep|prefer|fix)|(?:touch|change|modify|edit|use) (?:only|nothing)`,
+  `stop ${MEDDLING}|nothing else(?: changes| should| please|$)`,
+  `(?:ignore|skip) (?:.{1,100} for now|\\S*[/.]\\w\\S*$)`,
+  `no (?:new|extra|additional|external|third[- ]party|breaking|more|${MEDDLING})`,
+  `no (?:[\\w/.-]+ ){0,3}(?:changes|edits|dependencies|deps|libraries|please|allowed|needed|for now)\\b`,
+  `make sure .{1,150}\\b(?:still|stays?|remains?|keeps?|(?:doesn'?t|don'?t|does not|do not) (?:change|break))\\b`,
+].map(opening);
 
-/** A clause that matches one of these is a constraint from its first word. */
-const WHOLE_CLAUSE = [
-  `^${LEAD_IN}(?:keep (?!\\w+ing\\b(?! (?:the same|as|un))|in mind|track|the (?:last|latest|newest|first|top) |at it|on\\b|up\\b)|preserve |retain |maintain |stick (?:to|with) )\\S`,
-  `^${LEAD_IN}(?:stay (?:out of|away from|within|inside|in|on|under|compatible)|hold off|steer clear of) `,
-  `^${LEAD_IN}(?:leave|keeping|leaving) .{1,150}\\b(?:${UNCHANGED}|out|be|to me|where)\\b|^preserving `,
-  `^${LEAD_IN}(?:(?:only|always) (?:${MEDDLES}|run|write|work|keep|prefer|fix)|(?:touch|change|modify|edit|use) (?:only|nothing))`,
-  `^${LEAD_IN}(?:stop ${MEDDLING}|(?:ignore|skip) .{1,100} for now|nothing else(?: changes| should| please|$))`,
-  `^${LEAD_IN}no (?:new|extra|additional|external|third[- ]party|breaking|more|${MEDDLING})`,
-  `^${LEAD_IN}no (?:[\\w/.-]+ ){0,3}(?:changes|edits|dependencies|deps|libraries|please|allowed|needed|for now)\\b`,
+/** So is a clause that holds one of these anywhere. */
+const RULE_WORDINGS = [
   `\\b${MUST} (?:all )?(?:stay|remain|keep|still|continue to|(?:be|look|behave) (?:exactly )?(?:${UNCHANGED}|kept|preserved|left))\\b`,
   `\\b(?:must(?: not|n'?t| never)|(?:should(?: not|n'?t| never)|may not) (?:be )?${MEDDLE}(?:e|ed|ied)?\\b)`,
   `\\b(?:can'?t|cannot) (?:change|be (?:touched|changed|modified))$|\\b(?:we|you) (?:can'?t|cannot) (?:touch|break|modify|add (?:new|any))`,
   `\\b(?:off[- ]limits|hands off|out of scope|not in scope|not to be (?:touched|changed)|not a goal)\\b`,
-  `^${LEAD_IN}make sure .{1,150}\\b(?:still|stays?|remains?|keeps?|(?:doesn'?t|don'?t|does not|do not) (?:change|break))\\b`,
-  `\\b(?:stays?|remains?) (?:exactly )?${UNCHANGED}$|^${LEAD_IN}(?:skip|ignore) \\S*[/.]\\w\\S*$`,
-  `^(?:from now on|going forward) \\S`,
+  `\\b(?:stays?|remains?) (?:exactly )?${UNCHANGED}$`,
   // Spanish, Portuguese, French, Italian, German, Dutch, Polish, Russian, Chinese, Japanese and Korean.
-  `^(?:pero |mas |mais |ma |y |e |et )?(?:no (?:toques|cambies|modifiques|uses|añadas|agregues|borres|elimines|tocar|cambiar)|não (?:mex|alter|mud|toqu|us|adicion|remov)[ae]r?s?|ne (?:touche|change|modifie|supprime)z? (?:pas|rien)|ne pas \\p{L}+er|non (?:toccare|cambiare|modificare|usare)|mant[eé]n(?:ha|er)?|mantieni|garde)(?: |$)`,
-  `(?:nichts?|keine?n? .{1,60}) (?:ändern|anfassen|verändern|anpassen|hinzufügen|verwenden)|^(?:ändere|verwende) .{0,60}(?:nicht|kein)|niet (?:aanpassen|wijzigen)|^nie (?:zmieniaj|ruszaj|dodawaj)`,
-  `(?:^| )не (?:трога|меня|изменя|добавля|использу|использова|удаля)(?:й|йте|ть)(?: |$)`,
-  `不要|别(?:动|改|碰)|不能(?:改|动)|不得|保持.{0,20}不变|请勿|ないで(?!す)|ないこと|変更せず|そのまま|지 ?마|지 ?말|그대로`,
-].map(pattern);
+  `^(?:pero |mas |mais |ma |y |e |et )?(?:no (?:toques|cambies|modifiques|uses|añadas|agregues|borres|elimines|tocar|cambiar)|não (?:mex|alter|mud|toqu|us|adicion|remov)[ae]r?s?|ne (?:touche|change|modifie|supprime)z? (?:pas|rien)|ne pas \\S+er|non (?:toccare|cambiare|modificare|usare)|mant[eé]n(?:ha|er)?|mantieni|garde)(?: |$)`,
+  `(?:nichts?|keine?n? .{1,60}) (?:ändern|anfassen|verändern|anpassen|hinzufügen|verwenden)|^(?:ändere|verwende) .{0,60}(?:nicht|kein|nie\\b)|niet (?:aanpassen|wijzigen)|^nie (?:zmieniaj|ruszaj|dodawaj)`,
+].map(cue);
+const RULES_IN_OTHER_SCRIPTS =
+  /(?:^| )не (?:трога|меня|изменя|добавля|использу|использова|удаля)(?:й|йте|ть)(?: |$)|不要|别(?:动|改|碰)|不能(?:改|动)|不得|保持.{0,20}不变|请勿|ないで(?!す)|ないこと|変更せず|そのまま|지 ?마|지 ?말|그대로/i;
 
 /** These open a constraint in the middle of a clause. */
-const WITHOUT = pattern(
-  `(?<![\\p{L}-])(?:without (?:${MEDDLING}|(?:any )?(?:new|extra|additional|external|changes)\\b)|sin (?:tocar|cambiar|modificar|usar|romper|añadir)|sem (?:mexer|alterar|mudar|tocar|usar|quebrar)|sans (?:toucher|changer|modifier|casser|ajouter)|senza (?:toccare|cambiare|modificare)|ohne .{1,80} zu \\p{L}+n|без изменени)`,
+const WITHOUT = cue(
+  `(?<![\\w-])(?:without (?:${MEDDLING}|(?:any )?(?:new|extra|additional|external|changes)\\b)|sin (?:tocar|cambiar|modificar|usar|romper|añadir)|sem (?:mexer|alterar|mudar|tocar|usar|quebrar)|sans (?:toucher|changer|modifier|casser|ajouter)|senza (?:toccare|cambiare|modificare)|ohne .{1,80} zu \\S+n|без изменени)`,
 );
-const RUN_ON_PROHIBITION = pattern(`(?<!\\b(?:i|we|they|you|that|which|who) )\\b(?:do not|don'?t) ${MEDDLES}`);
-const DESCRIBES = pattern(`\\b(?:that|which|where|when|why|if|sure|whether)\\b`);
-const TELLS_OF_A_FAULT = pattern(
+const RUN_ON_PROHIBITION = cue(`(?<!\\b(?:i|we|they|you|that|which|who) )\\b(?:do not|don'?t) ${MEDDLES}`);
+const DESCRIBES = cue(`\\b(?:that|which|where|when|why|if|sure|whether)\\b`);
+const TELLS_OF_A_FAULT = cue(
   `\\b(?:crash|fail|exit|hang|die|return|close|happen|work|save|submit)(?:e?s|e?d)\\b|^(?:how|why|what|is|does)\\b|\\bable to\\b`,
 );
-const BARE_NO = pattern(
+const BARE_NO = cue(
   `^no (?!${anyOf('idea clue luck rush hurry worries problem matter longer one thanks wait errors? output response results? logs? stop that i it the not just')}\\b)\\S+(?: \\S+){0,3}$`,
 );
-const CHOICE = pattern(`^${LEAD_IN}use \\S+, (?:not|never) \\S`);
-const HEADING = pattern(
+const CHOICE = opening(`use \\S+, (?:not|never) \\S`);
+const HEADING = cue(
   `^(?:#+ |\\*\\*)?(?:non[- ]goals?|out of scope|off[- ]limits|do not(?: touch)?|don'?t(?: touch)?)\\**$`,
 );
 
-const OPENING_FILLER = pattern(`^(?:(?:and|but|so|also|just|oh|ok|okay|btw|then|pero|mas|mais|aber|но),? )+`);
-const QUALIFIER = pattern(
+const OPENING_FILLER = /^(?:(?:and|but|so|also|just|oh|ok|okay|btw|then|pero|mas|mais|aber|но),? )+/i;
+const QUALIFIER = cue(
   `^(?:at least |but |not )?(?:for (?:now|the moment|today|this)|in this|this time|from now on|going forward|yet|until|unless|except|other than|apart from|if|when|whenever|before|including|especially|not even|ever)\\b`,
 );
-const POINTS_BACK = pattern(
+const POINTS_BACK = cue(
   `\\b(?:it|them|that|those|these|this)(?: (?:yet|alone|please|again|as is|for now|by hand|directly|manually))?$|\\bin anything else$|hands off$|^(?:it|they|that|those) `,
 );
-const HAS_OWN_VERB = pattern(
+const HAS_OWN_VERB = cue(
   `\\b(?:i|we|you|it|they|that|is|are|was|has|have|should|must|will|can|needs?|thanks|thx|please)\\b|'(?:s|re|m|ll|t)\\b`,
 );
 
+/** The session, the router and the card all ask about the same prompt, one after another. */
+let latest = { text: '', constraints: [] as string[] };
+
 /** Constraints and non-goals as verbatim substrings, each with its qualifiers, in the order typed. */
 export function findConstraints(text: string): string[] {
+  if (text !== latest.text) latest = { text, constraints: readConstraints(text) };
+  return [...latest.constraints];
+}
+
+function readConstraints(text: string): string[] {
   const words = ownWords(text);
   const clauses = clausesOf(words);
   const found = new Set<string>();
@@ -95,7 +107,7 @@ export function findConstraints(text: string): string[] {
     const offset = clause.start < covered ? -1 : isChoice ? 0 : startWithin(clause, afterOrder);
     afterOrder ||= isOrder(clause.text) || /^(?:constraints|rules|requirements)$/i.test(clause.text);
     if (offset < 0) continue;
-    const start = offset > 0 ? clause.start + offset : Math.max(covered, openingOf(clauses, index));
+    const start = offset > 0 ? clause.start + offset : Math.max(covered, startOf(clauses, index));
     covered = HEADING.test(clause.text) ? endOfList(words, clause) : endOf(clauses, index);
     const constraint = withBalancedBrackets(text.slice(start, covered).replace(OPENING_FILLER, '').trim());
     if (!HEADING.test(constraint)) found.add(constraint);
@@ -109,16 +121,21 @@ function startWithin({ text, joint }: Clause, afterOrder: boolean): number {
   // "The tests hang and don't finish" shares its subject with the clause before.
   const sharesSubject = (joint === 'and' || joint === 'but') && !afterOrder;
   if (PROHIBITION.test(text)) return sharesSubject && !PLAIN_PROHIBITION.test(text) ? -1 : 0;
-  if (HEADING.test(text) || (afterOrder && BARE_NO.test(text))) return 0;
-  const without = text.search(WITHOUT);
+  if (HEADING.test(text) || ((afterOrder || joint === 'so') && BARE_NO.test(text))) return 0;
+  const without = WITHOUT.exec(text)?.index ?? -1;
   if (without >= 0 && (isOrder(text) || !TELLS_OF_A_FAULT.test(text.slice(0, without)))) return without;
-  const runOn = isOrder(text) ? text.search(RUN_ON_PROHIBITION) : -1;
+  const runOn = isOrder(text) ? (RUN_ON_PROHIBITION.exec(text)?.index ?? -1) : -1;
   if (runOn >= 0 && !DESCRIBES.test(text.slice(0, runOn))) return runOn;
-  return !/^(?:why|how|what|should|is|does)\b/i.test(text) && WHOLE_CLAUSE.some((cue) => cue.test(text)) ? 0 : -1;
+  return !/^(?:why|how|what|should|is|does)\b/i.test(text) && isRule(text) ? 0 : -1;
+}
+
+function isRule(clause: string): boolean {
+  const isKnown = [...RULE_OPENINGS, ...RULE_WORDINGS].some((wording) => wording.test(clause));
+  return isKnown || (/[^ -~]/.test(clause) && RULES_IN_OTHER_SCRIPTS.test(clause));
 }
 
 /** Reaches back for a condition ("for now, …") or for what a pronoun stands for ("it is generated, don't edit it"). */
-function openingOf(clauses: Clause[], index: number): number {
+function startOf(clauses: Clause[], index: number): number {
   const [before, clause] = [clauses[index - 1], clauses[index] as Clause];
   if (!before || before.text.length > MAX_CLAUSE_CHARS) return clause.start;
   const isCondition = clause.joint !== null && QUALIFIER.test(before.text);

@@ -18,7 +18,7 @@ export function findContradictions(constraints: string[], typed: string): { text
   const sentenceByClaim = new Map<string, string>();
   for (const sentence of constraints.length > 0 ? ownSentences(typed) : []) {
     const plain = plainClause(sentence);
-    if (!plain || HEDGE.test(plain) || isForOneTask(plain)) continue;
+    if (!plain || (HEDGE.test(plain) && !isWithdrawal(plain)) || isForOneTask(plain)) continue;
     for (const clause of clausesIn(plain)) {
       for (const claim of claimsAgainst(clause)) sentenceByClaim.set(claim, sentence.trim());
     }
@@ -29,6 +29,11 @@ export function findContradictions(constraints: string[], typed: string): { text
       .find(Boolean);
     return by ? [{ text, by }] : [];
   });
+}
+
+/** In "forget what I said about x", "said" quotes nobody else. */
+function isWithdrawal(sentence: string): boolean {
+  return WITHDRAWAL.test(sentence) && !HEDGE.test(sentence.replace(/what I said/i, ''));
 }
 
 /** Sentences that are neither pasted nor quoted from someone else. */

@@ -35,6 +35,9 @@ const CODE_LINES = [
   /^\{\s*["{]|^\[\s*[{"]|^"[^"]+": |^<\/?[a-zA-Z][^>]*>(?:.*>)?$|^[}\])]+[;,]?$|^\{$|^\/\/ |^\/\*/,
 ];
 const CODE_LINE_ENDING = /(?:[)=>\w] ?\{|[)\]}];|=.*;)$/;
+/** Words and sentence punctuation alone, opening as no log or program does. It spares most prompts the patterns. */
+const PLAIN_PROSE =
+  /^(?!npm |import |from |exit |goroutine |During |Exception |Segmentation )(?:[A-Za-z][a-z](?:[^:;(){}=]*))?$/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 
 export function findPasted(text: string): Pasted[] {
@@ -70,15 +73,21 @@ export function findPasted(text: string): Pasted[] {
 }
 
 function kindOfLine(line: string): Pasted['kind'] | null {
-  if (line === '') return null;
+  if (PLAIN_PROSE.test(line)) return null;
   const head = line.slice(0, LOOKED_AT_CHARS);
   if (TRACE_LINES.some((pattern) => pattern.test(head))) return 'trace';
   return CODE_LINES.some((pattern) => pattern.test(head)) || CODE_LINE_ENDING.test(line.slice(-80)) ? 'code' : null;
 }
 
 /** Inline code and quoted text, marks included. An apostrophe inside a word opens nothing. */
-export const QUOTED =
+const QUOTED =
   /`[^`\n]{1,500}`|(?<!\d)"[^"\n]{1,500}"|“[^“”\n]{1,500}”|«[^«»\n]{1,500}»|「[^「」\n]{1,500}」|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,200}['’](?![\p{L}\p{N}])/gu;
+
+export function findQuoted(text: string): Span[] {
+  // The pattern is slow to compile, and an apostrophe inside a word is the only such mark in most prompts.
+  if (!/[`"“«「‘]|(?<![a-z])'/.test(text)) return [];
+  return [...text.matchAll(QUOTED)].map(({ 0: quoted, index }) => ({ start: index, end: index + quoted.length }));
+}
 
 /** The text with the spans overwritten, so that positions in it still hold for the original. */
 export function overwrite(text: string, spans: Span[], filler: string): string {
@@ -89,7 +98,6 @@ export function overwrite(text: string, spans: Span[], filler: string): string {
 
 /** What the user wrote themselves, at its original positions: pastes become blank lines and quotations `_`s. */
 export function ownWords(text: string, pasted: Span[] = findPasted(text)): string {
-  return overwrite(text, pasted, '\n')
-    .replace(QUOTED, (quoted) => '_'.repeat(quoted.length))
-    .replaceAll('’', "'");
+  const prose = overwrite(text, pasted, '\n');
+  return overwrite(prose, findQuoted(prose), '_').replaceAll('’', "'");
 }

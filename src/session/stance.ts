@@ -1,5 +1,6 @@
 // Reads plain English instructions as "forbids / requires / permits this action on that object". Wording that
 // it does not know has no stance, and then nothing is retired and nothing is claimed.
+import { cue } from './cues';
 
 export interface Stance {
   kind: 'forbids' | 'requires' | 'permits';
@@ -24,10 +25,12 @@ const ACTIONS = new Map(
   Object.entries(VERBS_BY_ACTION).flatMap(([action, verbs]) => verbs.split(/\s+/).map((verb) => [verb, action])),
 );
 
-const LEAD_IN =
-  /^(?:(?:[-*•]|\d+[.)]|ok(?:ay)?|actually|also|and|but|so|now|then|please|remember|important|note|from now on|going forward|on second thoughts?|(?:i(?:'ve)? )?changed my mind|change of plans?|correction|update(?=:))[,:]? )+/i;
-const TRAILER =
-  /(?:,? (?:now|please|too|again|after all|at all|ever|any ?more|from now on|going forward|freely|(?:if|as|when) (?:needed|necessary|you (?:need|want|like)(?: to)?)))+$/i;
+const LEAD_IN = cue(
+  /^(?:(?:[-*•]|\d+[.)]|ok(?:ay)?|actually|also|and|but|so|now|then|please|remember|important|note|from now on|going forward|on second thoughts?|(?:i(?:'ve)? )?changed my mind|change of plans?|correction|update(?=:))[,:]? )+/,
+);
+const TRAILER = cue(
+  /(?:,? (?:now|please|too|again|after all|at all|ever|any ?more|from now on|going forward|freely|(?:if|as|when) (?:needed|necessary|you (?:need|want|like)(?: to)?)))+$/,
+);
 const UNCHANGED = 'alone|untouched|unchanged|intact|stable|the same|as[ -]is|as (?:it is|they are)';
 const CLOSED = 'off[ -]limits|frozen|read-only';
 
@@ -66,7 +69,7 @@ const WORDINGS: { kind: Stance['kind']; pattern: string; verb?: string }[] = [
   },
   { kind: 'requires', pattern: "(?:(?:you |we )?must |always |only |let's )*(?<verb>\\w+) (?:only )?(?<object>.+)" },
 ];
-const PATTERNS = WORDINGS.map((wording) => ({ ...wording, pattern: new RegExp(`^(?:${wording.pattern})$`, 'i') }));
+const PATTERNS = WORDINGS.map((wording) => ({ ...wording, pattern: cue(`^(?:${wording.pattern})$`) }));
 
 /** Longer text is not one plain instruction, and the limit keeps the patterns above cheap. */
 const LONGEST_CLAUSE = 300;
@@ -83,16 +86,16 @@ export function stanceOf(clause: string): Stance | null {
 /** Without politeness, emphasis and closing punctuation. Empty when it is too long to be one instruction. */
 export function plainClause(clause: string): string {
   if (clause.length > LONGEST_CLAUSE) return '';
-  return clause
+  const text = clause
     .replaceAll('’', "'")
     .replace(/(?<![\w/*])\*\*(\w[^*]*)\*\*(?![\w/])/g, '$1')
     .replace(/:\s*\n\s*[-*•] /, ': ')
     .replace(/\s*\n\s*[-*•] /g, ', ')
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/[ .,;:!]+$/, '')
-    .replace(LEAD_IN, '')
-    .replace(TRAILER, '');
+    .replace(/[ .,;:!]+$/, '');
+  const body = text.slice(LEAD_IN.exec(text)?.[0].length);
+  return body.slice(0, TRAILER.exec(body)?.index);
 }
 
 /** Verbs that mean the same share an action: "touch", "edit" and "modify" are all "change". */

@@ -1,9 +1,8 @@
-import { anyOf } from '../../session/clauses';
 import { findConstraints } from '../../session/constraint-wording';
-import { findPasted, overwrite, QUOTED } from '../../session/pasted-text';
+import { anyOf, wordSet } from '../../session/cues';
+import { findPasted, findQuoted, overwrite } from '../../session/pasted-text';
 import type { Fact } from '../decision';
-import { wordSet } from '../offline/vocabulary';
-import { TOOLS } from './lexicon';
+import { TOOLS } from './tools';
 
 const EXTENSION = anyOf(`
   [cm]?[jt]sx? jsonc?l? py[ic]? rb go rs java kts? swift cs cpp cc [ch] hpp php exs? erl scala dart lua sh ps1 bat sql s?css
@@ -11,8 +10,7 @@ const EXTENSION = anyOf(`
   env log png svg jpe?g pdf erb mod
 `);
 const FILE_NAME = new RegExp(
-  `[\\p{L}\\p{N}_*\\]]\\.${EXTENSION}(?::\\d+){0,2}$|^\\.[a-z][\\w.-]+$|^(?:(?:Docker|Make|Gem|Jenkins|Proc)file|README|CHANGELOG|LICENSE)$`,
-  'u',
+  `[\\w*\\]\\xc0-\\uffff]\\.${EXTENSION}(?::\\d+){0,2}$|^\\.[a-z][\\w.-]+$|^(?:(?:Docker|Make|Gem|Jenkins|Proc)file|README|CHANGELOG|LICENSE)$`,
 );
 /** The capitals of "TypeScript" and "macOS" do not make them symbols. */
 const TOOL_NAMES = wordSet(TOOLS);
@@ -46,11 +44,13 @@ export function findFacts(text: string): Fact[] {
   const pasted = findPasted(text);
   const prose = overwrite(text, pasted, '\n');
   const facts: Fact[] = [];
-  for (const [quoted] of prose.matchAll(QUOTED)) {
+  const quotations = findQuoted(prose);
+  for (const { start, end } of quotations) {
+    const quoted = prose.slice(start, end);
     const inner = quoted.slice(1, -1).trim();
     if (inner !== '') facts.push({ kind: kindOf(inner) ?? (quoted.startsWith('`') ? 'code' : 'quote'), text: inner });
   }
-  for (const { word, kind } of namesAndWords(prose.replace(QUOTED, ' '))) {
+  for (const { word, kind } of namesAndWords(overwrite(prose, quotations, ' '))) {
     if (kind) facts.push({ kind, text: word });
   }
   for (const { kind, start, end } of pasted) facts.push({ kind, text: text.slice(start, end) });
@@ -76,7 +76,7 @@ export function pathIn({ kind, text }: Fact): string | null {
 }
 
 function kindOf(word: string): Fact['kind'] | null {
-  if (/^\p{Ll}*$|\s/u.test(word) || TOOL_NAMES.has(word.toLowerCase())) return null;
+  if (/^[A-Za-z]?[a-z]*$(?<!file)|\s/.test(word) || TOOL_NAMES.has(word.toLowerCase())) return null;
   return KINDS.find(([, matches]) => matches(word))?.[0] ?? null;
 }
 
@@ -90,7 +90,7 @@ function isSymbol(word: string): boolean {
 
 function isPath(word: string): boolean {
   if (FILE_NAME.test(word)) return !PRODUCT_NAME.test(word);
-  if (!/\p{L}/u.test(word) || word === 'w/') return false;
+  if (!/[a-zA-Z\xc0-\uffff]/.test(word) || word === 'w/') return false;
   // "and/or" and "light/dark" are words.
   return /^[.~]{0,2}\/.|\/$|\w\\\w|\/[^/]*[/*]/.test(word) || SOURCE_FOLDER.test(word);
 }

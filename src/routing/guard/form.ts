@@ -1,5 +1,6 @@
 // Faults that show without comparing meanings: the text is cut off, translated, or a reply instead of a rewrite.
-import { anyOf, clausesOf } from '../../session/clauses';
+import { clausesOf } from '../../session/clauses';
+import { anyOf } from '../../session/cues';
 import { findPasted, ownWords } from '../../session/pasted-text';
 import { isEnglish } from '../offline/language';
 import { isQuestion } from '../offline/questions';

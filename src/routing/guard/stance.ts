@@ -1,5 +1,6 @@
 // Reads what a text wants of each term: to do it, to leave it as it is, or not to do it.
-import { anyOf, type Clause, clausesOf, isOrder, LEAD_IN } from '../../session/clauses';
+import { type Clause, clausesOf, isOrder, opening } from '../../session/clauses';
+import { anyOf, phrases } from '../../session/cues';
 import { ownWords } from '../../session/pasted-text';
 import { GRAMMAR } from '../offline/vocabulary';
 import type { Term } from './terms';
@@ -16,7 +17,6 @@ export interface Statement {
 }
 
 const word = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`);
-const phrase = (list: string): RegExp => new RegExp(`\\b${anyOf(list)}\\b`, 'i');
 
 const NEGATES = word(
   'dont never no not nor neither nothing without shouldnt mustnt doesnt didnt isnt arent wasnt werent cant cannot wont hasnt havent couldnt',
@@ -31,19 +31,16 @@ const SAYS_ONLY_THE_STANCE = word(
 );
 const SETS_A_MEASURE = word('small minimal short simple brief concise under below');
 const OPENS_A_CONDITION = word('if when whenever unless where who whose until');
-const STAYS = phrase(`
+const STAYS = phrases(`
   off[-_]limits out_of_scope unchanged untouched intact as[-_]is hands_off ^stay(?!_inside|_within) (?:must|should|to|will)_(?:stay|remain)
   (?:stay|remain)s?_(?:the_same|as|in_place|stable|compatible|put) identical continues?_(?:to|working)
   (?:must|should|to)_(?:still|keep|be_(?:kept|preserved|left|the_same)) still_(?:works?|pass) keeps?_(?:working|passing) ^same_(?!for|as|thing)\\w+
 `);
-const WISHES = phrase(`
+const WISHES = phrases(`
   (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want (?:can|could)_(?:you|u)_(?!fix|look|find) i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed|an_option|to_be)
   (?:can'?t|cannot|can_not)_(?:change|be_(?:changed|touched|modified))$ ^(?:but_|and_)?(?:do_not|don'?t|never|avoid|no|not|nothing_else|without|keep|leave|prevent|preserve|restrict)
 `);
-const NAMES_A_FAULT = new RegExp(
-  `^${LEAD_IN}(?:fix|debug|investigate|diagnose|resolve|find out|figure out|look into)\\b`,
-  'i',
-);
+const NAMES_A_FAULT = opening('(?:fix|debug|investigate|diagnose|resolve|find out|figure out|look into)\\b');
 const HAS_OWN_SUBJECT = /\b(?:i|it|its|we|is|are|they|currently|now|there'?s)\b|n'?t\b/i;
 const IDIOM = word(`
   dont_(?:know|think|forget|understand|get|mind|see|care) not_(?:sure|only|just|urgent|forget) no_(?:idea|clue|rush|matter|worries|hurry)
@@ -76,8 +73,8 @@ export function statementsOf(text: string, terms: Term[]): Statement[] {
   return statements;
 }
 
-function runsOf(clause: Clause, terms: Term[], opening: Stance): Statement[] {
-  let run: Statement = { stance: opening, terms: [] };
+function runsOf(clause: Clause, terms: Term[], initial: Stance): Statement[] {
+  let run: Statement = { stance: initial, terms: [] };
   const runs = [run];
   for (const [index, term] of terms.entries()) {
     const isQuoted = clause.text[term.at - clause.start] === '_';

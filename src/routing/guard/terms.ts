@@ -3,7 +3,8 @@ import { distance } from 'fastest-levenshtein';
 import { findPasted, overwrite } from '../../session/pasted-text';
 import { CHATTER, GRAMMAR, wordsIn } from '../offline/vocabulary';
 import { namesAndWords } from './facts';
-import { FILLER, NUMBER_WORDS, PHRASES, SYNONYMS, TOOLS, UNITS } from './lexicon';
+import { FILLER, NUMBER_WORDS, PHRASES, SYNONYMS, UNITS } from './lexicon';
+import { TOOLS } from './tools';
 
 export interface Term {
   /** As written, in lower case and without apostrophes, unless it is a name. */

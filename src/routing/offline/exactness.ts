@@ -1,22 +1,20 @@
 // Prompts whose own wording is the specification.
-import { anyOf } from '../../session/clauses';
+import { cue, phrases } from '../../session/cues';
 import type { Fact } from '../decision';
 
 const LONG_PROMPT_CHARS = 1200;
 
-const ASKS_FOR_NO_REWRITE = new RegExp(
-  `\\b${anyOf(`
+const ASKS_FOR_NO_REWRITE = phrases(`
     verbatim word[-_]for[-_]word (?:character|char|byte|letter)[-_]for[-_](?:character|char|byte|letter) no_(?:rewording|rephrasing|paraphrasing)
     (?:don'?t|do_not|without)_(?:reword|rephras|paraphras)\\w+ (?:don'?t|do_not)_(?:reword|(?:rewrite|change)_(?:this|my)_(?:prompt|message|word\\w+))
     (?:send|pass|forward)_(?:this|it)_(?:\\w+_){0,3}(?:as[-_]is|unchanged|through) exact(?:ly)?_(?:this|these|the_following|as_(?:written|follows|typed|below))
     (?:message|text|title|wording|copy)_(?:must|has_to)_(?:be|read|say) precisely_(?:this|these) exact_(?:text|wording|words|string|copy|message|command|format|output|order) (?:read|say|be|run|print|to)s?_exactly(?!_\\d)
-  `)}\\b`,
-  'i',
-);
+  `);
 const INLINE_DATA =
   /\{\s*"[^"\n]{1,80}"\s*:|\^[[(\\]\S{4}|\\[dws][+*{]|\bSELECT .{1,200} FROM |\) ?=> ?\S| && |<\/\w+>|\b\w+(?:Error|Exception): \S/;
-const INTRODUCES_A_PASTE =
-  /\b(?:this|these|following|says|error|output|config|get|getting|got|below):?[ \t]*\r?\n\s{0,9}(?![-*•] |\d[.)] )\S|\brun (?:this|these|exactly)[\w ]{0,12}: /i;
+const INTRODUCES_A_PASTE = cue(
+  /\b(?:this|these|following|says|error|output|config|get|getting|got|below):?[ \t]*\r?\n\s{0,9}(?![-*•] |\d[.)] )\S|\brun (?:this|these|exactly)[\w ]{0,12}: /,
+);
 const LIST_ITEM = /^[ \t]{0,8}(?:[-*•|]|\d+[.)]) |\s\(?\d\) /gm;
 
 /** Why the prompt must go on as it is, or null. */

@@ -1,5 +1,5 @@
 // Prompts that need no thought: they are routed at once, whatever the normalizer.
-import { anyOf } from '../../session/clauses';
+import { anyOf } from '../../session/cues';
 
 const MAX_REPLY_CHARS = 80;
 
@@ -17,7 +17,7 @@ const REPLY_PHRASE = anyOf(`
   sì va_bene procedi vai tak nie evet devam(?:_et)? tamam да нет давай ок хорошо продолжай(?:те)? так
   [是好对嗯行]的? 好吧 可以 继续吧? 繼續 不 不要 はい いいえ うん お願い(?:します)? (?:続け|進め)て(?:ください)? 네 예 응 아니요? 좋아요? (?:계속|진행)(?:해|해줘|해_주세요)? 👍 ✅
 `);
-const BARE_REPLY = new RegExp(`^(?:${REPLY_PHRASE}(?: |$)){1,6}$`, 'u');
+const BARE_REPLY = new RegExp(`^(?:${REPLY_PHRASE}(?: |$)){1,6}$`);
 
 /** `/review` or `/plugin:name args`, but not a path such as `/etc/hosts`. */
 export function isSlashCommand(prompt: string): boolean {
@@ -31,5 +31,9 @@ export function isBareReply(prompt: string): boolean {
     .toLowerCase()
     .replaceAll('’', "'")
     .replace(/[\s.,;:!¡#)…。、,!]+/g, ' ');
-  return BARE_REPLY.test(words.trim());
+  // Most prompts have a word that no reply has, which is quicker to see than the pattern is to compile.
+  const hasOtherWord = words
+    .split(' ')
+    .some((word) => /^[a-z]+$/.test(word) && !REPLY_PHRASE.includes(word.slice(0, 3)));
+  return !hasOtherWord && BARE_REPLY.test(words.trim());
 }

@@ -1,6 +1,6 @@
 // The rules know English. Of other languages they know only how a question starts and how "it is broken" is said.
-import { anyOf } from '../../session/clauses';
-import { AREAS, CHATTER, GRAMMAR, isIn, OPEN_VERBS, PARTS, PLAIN_VERBS, wordSet, wordsIn } from './vocabulary';
+import { anyOf, wordSet } from '../../session/cues';
+import { AREAS, CHATTER, GRAMMAR, isIn, OPEN_VERBS, PARTS, PLAIN_VERBS, wordsIn } from './vocabulary';
 
 /** Frequent words of other Latin-script languages that are not English words too. */
 const FOREIGN_WORDS = wordSet(`

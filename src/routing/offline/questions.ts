@@ -1,12 +1,13 @@
 // Tells a request for an explanation from a request for work, however either is phrased.
-import { anyOf, type Clause, isOrder, LEAD_IN, TASK_VERB } from '../../session/clauses';
+import { type Clause, isOrder, opening, withoutLeadIn } from '../../session/clauses';
+import { anyOf, cue, phrases } from '../../session/cues';
 
-const pattern = (source: string): RegExp => new RegExp(source, 'i');
+const PREAMBLE = cue(
+  `^(?:${anyOf('um+ hm+ wait well sorry (?:quick|dumb|stupid|noob)_question question out_of_curiosity in_(?:plain_english|simple_terms|short) in_general roughly')} )+`,
+);
 
-const OPENING = `^(?:${anyOf('um+ hm+ wait well sorry (?:quick|dumb|stupid|noob)_question question out_of_curiosity in_(?:plain_english|simple_terms|short) in_general roughly')} )*${LEAD_IN}`;
-
-const ASKS_TO_BE_TOLD = pattern(
-  `${OPENING}(?:briefly |quickly )?${anyOf(`
+const ASKS_TO_BE_TOLD = opening(
+  `(?:briefly |quickly )?${anyOf(`
     explain describe summari[sz]e clarify compare eli5 tl;?dr teach_me tell_me remind_me (?:walk|talk|take)_me_through
     (?:help_me_)?understand show_me_(?:how|where|what|which) define_(?!an?\\b|the\\b)\\w+$
     give_me_(?:an?|the|some)_(?:\\w+_){0,2}(?:overview|summary|rundown|explanation|tour|idea|opinion|thoughts|advice|gist|example)
@@ -19,36 +20,40 @@ const ASKS_TO_BE_TOLD = pattern(
 );
 const WH_WORD = anyOf("what(?:'?s)? wh?at why how(?:'?s)? where(?:'?s)? which who(?:'?s|se)?");
 const AUXILIARY = anyOf("is are was were does did has should would will can could isn'?t aren'?t doesn'?t am");
-const OPEN_QUESTION = pattern(
-  `${OPENING}(?:(?:in|on|at|for|from) )?(?:${WH_WORD}\\b(?! (?:i|we) (?:want|need))|when (?:${AUXILIARY}|do|to)\\b)`,
+const OPEN_QUESTION = opening(
+  `(?:(?:in|on|at|for|from) )?(?:${WH_WORD}\\b(?! (?:i|we) (?:want|need))|when (?:${AUXILIARY}|do|to)\\b)`,
 );
-const CLOSED_QUESTION = pattern(
-  `${OPENING}(?:(?:is|are|does|am|was|were) \\S|should \\w+s (?:be|have) |(?:can|will|would) (?!you|u |ya |we |someone|not |be |need|like|love|prefer)\\S|(?:${AUXILIARY}|do|have) (?:i|we|you (?:know|think|recommend|ever|prefer))\\b)`,
+const CLOSED_QUESTION = opening(
+  `(?:(?:is|are|does|am|was|were) \\S|should \\w+s (?:be|have) |(?:can|will|would) (?!you|u |ya |we |someone|not |be |need|like|love|prefer)\\S|(?:${AUXILIARY}|do|have) (?:i|we|you (?:know|think|recommend|ever|prefer))\\b)`,
 );
-const POLITE_ORDER = pattern(
-  `\\b${anyOf(`
+const POLITE_ORDER = phrases(`
     (?:can|could|would|will)_(?:you|u|ya|someone)(?!_(?:please_|briefly_|quickly_)?(?:explain|tell|describe|summari[sz]e|clarify|walk|remind|compare|recommend|say|use|ever|show_me|give_me|help_me_understand))
     (?:can|could)_(?:we|i_(?:get|have)) (?:would_it_be|is_it)_possible_(?:for_you_)?to_(?:make|add|get|have|move|show|put|change) any_chance
     (?:do_you_)?mind_\\w+ing (?:how|what)_about_(?:we|\\w+ing) why_(?:don'?t_(?:you|we)|not_just) think_you_could if_you_(?:could|can)_(?!explain|tell)\\w+ are_you_able_to
     (?:way|think|wonder(?:ing)?_if)_(?:you|we)_(?:can|could) ^(?:can|could)_(?:the|this|that|it|our)_(?:\\w+_){0,3}(?:be|get|have|show|stay|also|go|use)
     (?:would|it'?d)_be_(?:nice|great|good|cool)
-  `)}\\b`,
+`);
+const HAS_AN_OBJECT = cue(/^\S+ (?:it|them|that|this|those|the|an?|any|all|me an?|out|into|why|up)\b/);
+const ABOUT_THE_ANSWER = opening(
+  `(?:do not|do (?:i|we|you)|give (?:me )?an example|show me|keep it|make it (?:short|brief)|use an? (?:example|analogy)|point me)\\b`,
 );
-const WORK_VERB = pattern(
-  `^${LEAD_IN}${TASK_VERB} (?:it|them|that|this|those|the|an?|any|all|me an?|out|into|why|up)\\b`,
+const STATES_A_WISH = cue(
+  /\b(?:it|they|that|this) should\b|^should (?!i |we |it |the |a |this |that |you |my |our |\w+s )\w|\bneeds? (?:fixing|to be fixed)\b/,
 );
-const ABOUT_THE_ANSWER = pattern(
-  `^${LEAD_IN}(?:do not|do (?:i|we|you)|give (?:me )?an example|show me|keep it|make it (?:short|brief)|use an? (?:example|analogy)|point me)\\b`,
-);
-const STATES_A_WISH =
-  /\b(?:it|they|that|this) should\b|^should (?!i |we |it |the |a |this |that |you |my |our |\w+s )\w|\bneeds? (?:fixing|to be fixed)\b/i;
 
-const WRITES_IT_DOWN =
-  /\b(?:in|into|as|to) (?:an? |the |its )?(?:doc ?string|comment|jsdoc|changelog|pr description|new file)/i;
-const REPORTS_A_FAULT = /\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|fails?|crash(?:es)?|broken?|does nothing|hangs)\b/i;
+const WRITES_IT_DOWN = cue(
+  /\b(?:in|into|as|to) (?:an? |the |its )?(?:doc ?string|comment|jsdoc|changelog|pr description|new file)/,
+);
+const REPORTS_A_FAULT = cue(
+  /\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|fails?|crash(?:es)?|broken?|does nothing|hangs)\b/,
+);
 
 /** `words` is the text that the clauses were cut from. */
-export function isQuestion(clauses: Clause[], words: string): boolean {
+export function isQuestion(typed: Clause[], words: string): boolean {
+  const clauses = typed.map((clause) => ({
+    ...clause,
+    text: clause.text.slice(PREAMBLE.exec(clause.text)?.[0].length),
+  }));
   if (clauses.some((clause, index) => isWork(clause, index === 0))) return false;
   if (clauses.some(({ text }) => ASKS_TO_BE_TOLD.test(text))) return !WRITES_IT_DOWN.test(words);
   if (clauses.length <= 2 && /^\S+(?: \S+)? (?:vs\.?|versus) \S/i.test(words.trim())) return true;
@@ -77,5 +82,7 @@ function isWork(clause: Clause, isFirst: boolean): boolean {
     return /^(?:then )?(?:fix|add|update|remove|write|make|speed|swap|replace|delete) (?:it|them|that|the|an?)\b/i.test(
       text,
     );
-  return isFirst || joint === null ? isOrder(text) : WORK_VERB.test(text) || /^(?:please|pls) /i.test(text);
+  return isFirst || joint === null
+    ? isOrder(text)
+    : (isOrder(text) && HAS_AN_OBJECT.test(withoutLeadIn(text))) || /^(?:please|pls) /i.test(text);
 }

@@ -1,4 +1,4 @@
-import { type Clause, clausesOf, LEAD_IN } from '../../session/clauses';
+import { type Clause, clausesOf, withoutLeadIn } from '../../session/clauses';
 import { findPasted, overwrite, ownWords, type Pasted } from '../../session/pasted-text';
 import type { FileIndex } from '../../workspace/file-index';
 import type { Fact, RouteRequest } from '../decision';
@@ -112,7 +112,7 @@ function decide(reading: Reading): Verdict {
   if (repliesToAgent(reading)) return pass('It is a reply to the agent.');
   if (question && memory !== '' && /^(?:and|same for) (?:the|for|in) [^?]{1,40}\?$/i.test(words.trim())) return task;
   if (question) return mayAsk && asksAboutNothing(reading) ? ask({ missing: 'target', subject: null }) : answer;
-  const isOnlyARule = !/[\p{L}_]/u.test(reading.task) && reading.facts.length > 0;
+  const isOnlyARule = !/[a-zA-Z_\xc0-\u1fff\u3040-\ud7af]/.test(reading.task) && reading.facts.length > 0;
   if (isOnlyARule && memory !== '') return pass('It sets a rule and asks for nothing else.');
   const exact = whyExact(request.prompt.slice(0, READ_CHARS), reading.facts);
   if (exact) return pass(exact);
@@ -195,9 +195,7 @@ function scopeOf({ task, facts }: Reading, targets: string[]): ExecutionSpec['sc
 function recordOf({ request, pasted }: Reading): string {
   const text = request.prompt.slice(0, READ_CHARS);
   const said = overwrite(text, pasted, ' ').replace(/\s+/g, ' ').trim();
-  const core =
-    said.replace(new RegExp(`^${LEAD_IN}`, 'i'), '').replace(/[ ,.]*\b(?:thanks|thank you|thx|please)\W*$/i, '') ||
-    said;
+  const core = withoutLeadIn(said).replace(/[ ,.]*\b(?:thanks|thank you|thx|please)\W*$/i, '') || said;
   const lines = pasted[0] ? text.slice(pasted[0].start, pasted[0].end).split('\n') : [];
   const paste =
     lines.find((line) => /error|exception|fail|panic/i.test(line)) ?? lines.find((line) => !/^(?:```|~~~)/.test(line));

@@ -1,5 +1,6 @@
 // Finds the one thing that a prompt leaves the agent unable to guess. In doubt there is no gap: short is not vague.
-import { anyOf, type Clause, isOrder } from '../../session/clauses';
+import { type Clause, isOrder } from '../../session/clauses';
+import { anyOf, cue } from '../../session/cues';
 import type { Fact } from '../decision';
 import {
   AREAS,
@@ -31,7 +32,7 @@ export interface Wording {
   hasActiveFile: boolean;
 }
 
-const SOURCE_OUT_OF_REACH = new RegExp(
+const SOURCE_OUT_OF_REACH = cue(
   `\\b${anyOf(`
     (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot)(?!_\\w)
     (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested|sent|shared)
@@ -39,21 +40,27 @@ const SOURCE_OUT_OF_REACH = new RegExp(
     (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)(?!_to_do)
     (?:to|use)_the_(?:right|correct|proper|usual|new(?=_(?:one|value|name|number)))
   `)}\\b[^,.:;]*`,
-  'i',
 );
-const POINTS_BACK =
-  /\b(?:it|its|that|this|those|these|them|same|again|still|too|also|now|other|rest|there|instead|back|next|undo|revert)\b/i;
-const COMPLAINS =
-  /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|weird|trace|(?:not|\w+n'?t|stopped) work\w*)/i;
-const NEEDS_A_VALUE =
-  /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate|bump|raise|lower|increase|decrease)\b/i;
+const POINTS_BACK = cue(
+  /\b(?:it|its|that|this|those|these|them|same|again|still|too|also|now|other|rest|there|instead|back|next|undo|revert)\b/,
+);
+const COMPLAINS = cue(
+  /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|weird|trace|(?:not|\w+n'?t|stopped) work\w*)/,
+);
+const NEEDS_A_VALUE = cue(
+  /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate|bump|raise|lower|increase|decrease)\b/,
+);
 /** The agent can see these fail by running them. */
-const CHECKABLE =
-  /^(?=.*\b(?:tests?|build|ci|lint)\b)(?=.*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w)|\bto (?:build|compile|start)\b/is;
-const IS_JUST_BROKEN =
-  /\b(?:broken|wrong|weird|is off|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work/i;
-const NAMES_AN_EFFECT = /\b(?:crash\w*|slow\w*|fast\w*|speed)\b/i;
-const MATTER_OF_TASTE = /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful)\b/i;
+const CHECKABLE = cue(
+  /^(?=[\s\S]*\b(?:tests?|build|ci|lint)\b)(?=[\s\S]*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w)|\bto (?:build|compile|start)\b/,
+);
+const IS_JUST_BROKEN = cue(
+  /\b(?:broken|wrong|weird|is off|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work/,
+);
+const NAMES_AN_EFFECT = cue(/\b(?:crash\w*|slow\w*|fast\w*|speed)\b/);
+const MATTER_OF_TASTE = cue(
+  /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful)\b/,
+);
 const EMPTY_CLASSES = [GRAMMAR, CHATTER, NARRATIVE, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
 
 /** A pronoun is about an earlier turn only when the prompt has named nothing before it. */

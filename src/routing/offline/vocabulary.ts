@@ -1,13 +1,12 @@
 // Classes of English words. A word in none of them is taken to be specific, so a gap here never causes a question.
 
-export function wordSet(words: string): Set<string> {
-  return new Set(words.trim().split(/\s+/));
-}
+import { wordSet } from '../../session/cues';
 
 /** Lower-case words without apostrophes, so that "doesn't" and "doesnt" are one word. */
 export function wordsIn(text: string): string[] {
   const plain = text.toLowerCase().replace(/['’]/g, '');
-  return plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  // Unicode classes are slow to compile.
+  return plain.match(/[^\s -~]/.test(plain) ? /[\p{L}\p{M}\p{N}]+/gu : /[a-z\d]+/g) ?? [];
 }
 
 export function isIn(words: Set<string>, word: string): boolean {
