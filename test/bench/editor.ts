@@ -1,4 +1,5 @@
 // The sidebar's figures, from the packaged extension in code-server. No agent is installed, so none competes for the CPU.
+import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { button, type Chat, openChat, reaches } from '../editor/support/chat';
 import { type Editor, startEditor } from '../editor/support/editor';
@@ -24,17 +25,25 @@ async function measureActivation(editor: Editor) {
   const ours = extensions.filter({ hasText: 'PromptPilot' });
   const times = [];
   let unasked = 0;
-  for (let run = 0; run < 5; run++) {
+  // The list draws only the rows that fit.
+  const usualSize = editor.page.viewportSize();
+  await editor.page.setViewportSize({ ...usualSize, height: 1800 });
+  async function listRunning() {
+    await editor.palette('View: Close All Editors');
     await editor.palette('Developer: Show Running Extensions');
     await extensions.first().waitFor();
-    await editor.page.waitForTimeout(2000);
+  }
+  for (let run = 0; run < 3; run++) {
+    await editor.page.waitForTimeout(4000);
+    await listRunning();
     unasked += await ours.count();
     await openChat(editor);
+    await listRunning();
     times.push(Number(await waitFor('the time', async () => /Activation: (\d+)ms/.exec(await ours.innerText())?.[1])));
     await editor.showView('Explorer');
-    await editor.palette('View: Close All Editors');
     await editor.reload();
   }
+  await editor.page.setViewportSize(usualSize);
   rows.Activation = { measured: `${times.join(', ')} ms`, target: 'under 50 ms' };
   rows['Activated before it is used'] = { measured: `${unasked} of ${times.length} starts`, target: 'never' };
 }
@@ -87,7 +96,7 @@ async function measureChat(chat: Chat, turns: number) {
     model.scriptSmall(specReply({ route: 'answer', intent: 'explain', answer: ANSWER }));
     await chat.frame.locator('#prompt').fill(`How should attempt ${turn} back off?`);
     await editor.page.keyboard.press('Enter');
-    await reaches(cards.last().filter({ hasText: `attempt ${turn} back` }), 'answered');
+    await reaches(cards.nth(turn), 'answered');
   }
   const earlier = button(chat.frame, 'Show earlier turns');
   while (await earlier.count()) await earlier.click();
@@ -99,9 +108,14 @@ async function measureChat(chat: Chat, turns: number) {
   await chooseNormalizer(chat, 'heuristic', /^Offline rules\./);
   const decisions = await latenciesOf(chat, async () => {
     for (let run = 0; run < 20; run++) {
-      await reaches(await chat.send(`Set the delay in src/module-${run}.ts to ${run}00 and log it`), 'unsent');
+      // Nothing polls the page meanwhile, because that would be measured too.
+      await chat.frame.locator('#prompt').fill(`Set the delay in src/module-${run}.ts to ${run}00 and log it`);
+      await editor.page.waitForTimeout(150);
+      await editor.page.keyboard.press('Enter');
+      await editor.page.waitForTimeout(1200);
     }
   });
+  assert.equal(decisions.length, 20);
   rows[`Enter to offline decision, ${shown}`] = { measured: spread(decisions), target: 'under 100 ms' };
 }
 

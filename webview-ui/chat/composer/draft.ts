@@ -1,15 +1,16 @@
-// What is in the prompt box. The host gets every change, so hiding the view or reloading loses nothing.
+// What is in the prompt box. The host stores it, so that it outlives the view and the window.
 import type { Attachment, Draft } from '../../../src/extension/chat-cards';
 import type { ViewMessage } from '../../../src/extension/chat-protocol';
 import { post } from '../host';
 import { createStore } from '../store';
-import { FOLD_CHARACTERS, type FoldedText, fold, unfold } from './folded-text';
+import { type FoldedText, fold, unfold } from './folded-text';
 
 type BoxDraft = FoldedText & Pick<Draft, 'attachments'>;
 
 export const PROMPT_ID = 'prompt';
 const EMPTY: BoxDraft = { text: '', pastes: {}, attachments: [] };
-const LARGE_SAVE_DELAY_MS = 400;
+/** Each save makes the editor copy all of the workspace's state, the chat included, so it waits for a pause. */
+const SAVE_DELAY_MS = 250;
 
 export const draft = createStore(EMPTY);
 let pendingSave: number | undefined;
@@ -28,10 +29,8 @@ export function saveDraftNow(): void {
 
 export function changeDraft(change: Partial<BoxDraft>): void {
   draft.set({ ...draft.get(), ...change });
-  const { text, attachments } = wholeDraft();
-  const size = attachments.reduce((sum, attachment) => sum + attachment.text.length, text.length);
-  if (size <= FOLD_CHARACTERS) save();
-  else pendingSave ??= window.setTimeout(save, LARGE_SAVE_DELAY_MS);
+  window.clearTimeout(pendingSave);
+  pendingSave = window.setTimeout(save, SAVE_DELAY_MS);
 }
 
 export function loadDraft({ text, attachments }: Draft): void {
