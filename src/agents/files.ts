@@ -1,18 +1,9 @@
 // Agents create, append to and delete these files while we read them, so a missing one is no error.
 import { createReadStream } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { hasCode } from '../workspace/errors';
+import { unlessMissing } from '../workspace/errors';
 
 const NEWLINE = 0x0a;
-
-export async function unlessMissing<T>(reading: Promise<T>): Promise<T | null> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return null;
-    throw error;
-  }
-}
 
 export async function namesIn(folder: string, { recursive = false } = {}): Promise<string[]> {
   return (await unlessMissing(readdir(folder, { recursive }))) ?? [];

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../workspace/errors';
+import { endProcessTree, signalOnOurDeath } from '../workspace/processes';
 import { inScratchFolder } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import type { HeadlessNews, WatchStart } from './driver';
@@ -10,7 +11,6 @@ import { DRIVERS } from './drivers';
 import { parseJson } from './files';
 import { explainError, failure, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
-import { endProcessTree } from './processes';
 import type { AgentOutcome, AgentRequest } from './turn';
 import { outcomeOf, type TurnRecord } from './turn-record';
 
@@ -87,7 +87,9 @@ async function execute(request: AgentRequest, message: string, options: Headless
   };
   if (options.signal?.aborted) stop();
   options.signal?.addEventListener('abort', stop);
+  const callOff = agent.pid ? signalOnOurDeath(agent.pid, 'TERM') : null;
   const result = await agent;
+  callOff?.();
   options.signal?.removeEventListener('abort', stop);
   await stopping;
 

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { constants, existsSync, lstatSync, realpathSync } from 'node:fs';
 import { access, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../workspace/replace-file';
 import {
   type Environment,
   homeFolder,
@@ -90,7 +90,7 @@ export async function addEntries(file: HookFile): Promise<boolean> {
     await mkdir(dirname(file.path), { recursive: true });
   } else if (!hasEntries(found)) {
     makePrivateFolder(dirname(backupPath(file)));
-    await writeFileAtomic(backupPath(file), found, { mode: OWNER_ONLY_FILE });
+    await replaceFile(backupPath(file), found, OWNER_ONLY_FILE);
   }
   await write(file, text);
   return true;
@@ -126,7 +126,7 @@ function workspaceOf(path: string): string {
 async function write({ path }: HookFile, text: string): Promise<void> {
   // An atomic write replaces the file, which would get past its being read-only.
   if (existsSync(path)) await access(path, constants.W_OK);
-  await writeFileAtomic(path, text);
+  await replaceFile(path, text);
 }
 
 async function deleteFile({ path, localFolder, scope }: HookFile): Promise<void> {

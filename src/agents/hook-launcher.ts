@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../workspace/replace-file';
 import { type Environment, homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import { CACHE_SUFFIX, withCodeCache } from './hook-code-cache';
 import { quoteForShell, runtimePaths } from './hook-runtime';
@@ -80,6 +80,6 @@ async function contentsOf(path: string): Promise<string> {
 
 async function writeIfChanged(path: string, contents: string): Promise<boolean> {
   if ((await contentsOf(path)) === contents) return false;
-  await writeFileAtomic(path, contents, { mode: OWNER_ONLY_FILE });
+  await replaceFile(path, contents, OWNER_ONLY_FILE);
   return true;
 }

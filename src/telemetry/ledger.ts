@@ -1,9 +1,10 @@
 // The log in memory, without the long texts that only an opened turn needs.
 import { stat } from 'node:fs/promises';
+import { unlessMissing } from '../workspace/errors';
 import { timeOfEventId } from './append';
 import type { CompressionEvent, SessionEvent, TurnEvent } from './events';
 import { dayFiles } from './log-files';
-import { eventAt, type LogLine, type Place, readableDays, readBackwards, readLog, unlessMissing } from './read';
+import { eventAt, type LogLine, type Place, readableDays, readBackwards, readLog } from './read';
 import { ORDER_SLACK_MS, type TurnFigures } from './receipt';
 
 export type TurnEntry = Omit<TurnEvent, 'memory' | 'spec' | 'forward' | 'context' | 'facts' | 'corrections'> &

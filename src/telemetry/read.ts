@@ -1,7 +1,7 @@
 // Reads run from the newest line back, a slice at a time: recent turns cost the same in a log of any size, and
 // the event loop gets a turn between slices.
 import { open } from 'node:fs/promises';
-import { hasCode } from '../workspace/errors';
+import { unlessMissing } from '../workspace/errors';
 import { TelemetryEvent } from './events';
 import { type DayFile, dayFiles, FORMAT_VERSION, isExpired } from './log-files';
 
@@ -89,14 +89,4 @@ function parseLine(text: string): LogLine['content'] {
   const version = value instanceof Object && 'v' in value ? value.v : null;
   if (typeof version === 'number' && version > FORMAT_VERSION) return 'newer';
   return TelemetryEvent.safeParse(value).data ?? 'damaged';
-}
-
-/** Another process may clear or expire a file at any moment. */
-export async function unlessMissing<Result>(reading: Promise<Result>): Promise<Result | null> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return null;
-    throw error;
-  }
 }

@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { unlessMissing } from './read';
+import { unlessMissing } from '../workspace/errors';
 import { savedOutputFolder, savedOutputPaths } from './saved-output';
 
 /** The outputs that have not expired yet. */

@@ -71,13 +71,13 @@ export function jsonStore<T extends { v: number }>({ path, schema, empty, warn }
       const failed = (error: unknown): never => {
         throw new Error(`Cannot save ${path}: ${messageOf(error)}.`, { cause: error });
       };
-      const { default: writeFileAtomic } = await import('write-file-atomic');
+      const { replaceFile } = await import('./replace-file');
       const release = await lock(path).catch(failed);
       try {
         // Checked on the way in, so that a caller's slip cannot make the next read set the file aside.
         const next = schema.parse(change(await loadOrSetAside().catch(failed)));
         await removeUnfinishedWrites(path).catch(failed);
-        await writeFileAtomic(path, `${JSON.stringify(next)}\n`, { mode: OWNER_ONLY_FILE }).catch(failed);
+        await replaceFile(path, `${JSON.stringify(next)}\n`, OWNER_ONLY_FILE).catch(failed);
         return next;
       } finally {
         await release();

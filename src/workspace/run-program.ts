@@ -1,8 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { hasCode } from './errors';
+import { endGroup, endProcessTree, signalOnOurDeath } from './processes';
 import type { Environment } from './state-folder';
 
 export interface ProgramOptions {
@@ -18,7 +17,7 @@ export interface ProgramOptions {
 }
 
 export interface ProgramResult {
-  /** Null when the program was ended by a signal. */
+  /** Null when the program was stopped, or ended by a signal. */
   exitCode: number | null;
   stdout: string;
   stderr: string;
@@ -46,14 +45,19 @@ export async function runProgram(file: string, args: string[], options: ProgramO
   const { pid } = child;
   if (pid === undefined) throw new Error(`Could not start ${file} (${(await child).code})`);
 
-  const stop = (): void => killTree(pid, env);
+  let stopping: Promise<void> | undefined;
+  const stop = (): void => {
+    stopping = endProcessTree(pid);
+  };
   signal.addEventListener('abort', stop);
-  process.on('exit', stop);
-  if (process.platform !== 'win32') child.once('exit', () => killGroup(pid));
+  const callOff = signalOnOurDeath(-pid, 'KILL');
+  child.once('exit', () => endGroup(pid));
   const { exitCode = null, stdout = '', stderr = '' } = await child;
   signal.removeEventListener('abort', stop);
-  process.off('exit', stop);
-  return { exitCode, stdout, stderr };
+  await stopping;
+  callOff();
+  // A program that is asked to end may well exit with 0.
+  return { exitCode: stopping ? null : exitCode, stdout, stderr };
 }
 
 /** Gives `use` an empty, owner-only folder and removes it afterwards. */
@@ -63,30 +67,5 @@ export async function inScratchFolder<T>(env: Environment, use: (folder: string)
     return await use(folder);
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-function killTree(root: number, env: Environment): void {
-  if (process.platform === 'win32') {
-    const taskkill = join(env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-    spawnSync(taskkill, ['/pid', String(root), '/t', '/f'], { windowsHide: true });
-    return;
-  }
-  // Test runners start browsers and servers in groups of their own, which only their ancestry gives away.
-  const table = spawnSync('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8', env: {} }).stdout ?? '';
-  const processes = table.split('\n').map((row) => row.trim().split(/\s+/).map(Number));
-  const tree = new Set([root]);
-  for (const member of tree) {
-    for (const [pid, parent] of processes) if (pid && parent === member) tree.add(pid);
-  }
-  for (const pid of tree) killGroup(pid);
-}
-
-function killGroup(leader: number): void {
-  try {
-    process.kill(-leader, 'SIGKILL');
-  } catch (error) {
-    // No such group, or one that is not ours to end.
-    if (!hasCode(error, 'ESRCH') && !hasCode(error, 'EPERM')) throw error;
   }
 }

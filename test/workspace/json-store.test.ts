@@ -65,7 +65,9 @@ describe('jsonStore', () => {
     await store.update(add('a'));
     const [, signal] = await inProcess(`
       import fs from 'node:fs';
-      fs.fsync = () => process.kill(process.pid, 'SIGKILL');
+      import { syncBuiltinESMExports } from 'node:module';
+      fs.promises.rename = () => process.kill(process.pid, 'SIGKILL');
+      syncBuiltinESMExports();
       await store.update(() => ({ v: 1, items: ['lost'] }));`);
     assert.equal(signal, 'SIGKILL');
     assert.equal(readdirSync(folder).length, 3);

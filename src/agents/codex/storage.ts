@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { unlessMissing } from '../../workspace/errors';
+import { filesOpenIn } from '../../workspace/processes';
 import type { Environment } from '../../workspace/state-folder';
-import { namesIn, unlessMissing } from '../files';
-import { filesOpenIn } from '../processes';
+import { namesIn } from '../files';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const LOCKS = 'thread-writer-locks';

@@ -1,8 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { relative } from 'node:path';
+import { unlessMissing } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
 import type { Watcher, WatchStart } from '../driver';
-import { followJsonLines, unlessMissing } from '../files';
+import { followJsonLines } from '../files';
 import { digestOf } from '../message';
 import { createConversation } from './conversation';
 import { parseRow, textIn } from './rows';

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { endProcessTree, isRunning } from '../processes';
+import { endProcessTree, isRunning } from '../../workspace/processes';
 import { liveLauncher, numberIn, type RunFiles } from './run-folder';
 import type { Terminal, Terminals } from './terminals';
 

@@ -1,11 +1,12 @@
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { unlessMissing } from '../../workspace/errors';
+import { commandLineOf } from '../../workspace/processes';
+import { replaceFile } from '../../workspace/replace-file';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { Choices } from '../driver';
-import { namesIn, parseJson, textOf, unlessMissing } from '../files';
-import { commandLineOf } from '../processes';
+import { namesIn, parseJson, textOf } from '../files';
 import { AgentOutcome } from '../turn';
 
 const PREFIX = 'promptpilot-';
@@ -70,9 +71,7 @@ export async function readProgress(files: RunFiles): Promise<Progress> {
 }
 
 export async function saveProgress(files: RunFiles, progress: Progress): Promise<void> {
-  await unlessMissing(
-    writeFileAtomic(files.progress, JSON.stringify(progress), { mode: OWNER_ONLY_FILE, fsync: false }),
-  );
+  await unlessMissing(replaceFile(files.progress, JSON.stringify(progress), OWNER_ONLY_FILE));
 }
 
 export function removeFolder(folder: string): Promise<void> {

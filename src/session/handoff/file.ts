@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { constants, copyFile, lstat, mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname, format, parse } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { hasCode, messageOf } from '../../workspace/errors';
+import { hasCode, messageOf, unlessMissing } from '../../workspace/errors';
+import { replaceFile } from '../../workspace/replace-file';
 import type { Handoff } from './content';
 import { formatHandoff } from './format';
 import { type ParsedHandoff, parseHandoff } from './parse';
@@ -41,7 +41,7 @@ export async function writeHandoffFile(
   try {
     const keptCopy = (await needsCopy(path, [digest, replaceable])) ? await keepCopy(path) : null;
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    await replaceFile(path, text);
     return { digest, keptCopy };
   } catch (error) {
     throw new Error(`Cannot write ${path}: ${messageOf(error)}. The session is as it was.`, { cause: error });
@@ -49,7 +49,7 @@ export async function writeHandoffFile(
 }
 
 async function needsCopy(path: string, ownDigests: (string | null)[]): Promise<boolean> {
-  const stats = await lstat(path).catch((error: unknown) => (hasCode(error, 'ENOENT') ? null : Promise.reject(error)));
+  const stats = await unlessMissing(lstat(path));
   if (!stats) return false;
   // A repository can ship a link of this name that points at any file of the user's.
   if (stats.isSymbolicLink()) throw new Error('it is a symbolic link. Remove it, or choose another file');

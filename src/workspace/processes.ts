@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process';
-import { readFile, readlink } from 'node:fs/promises';
+import { execFile, spawn } from 'node:child_process';
+import { readdir, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '../workspace/errors';
-import { namesIn } from './files';
+import { hasCode } from './errors';
 
 const GRACE_MS = 3000;
 
@@ -28,6 +27,24 @@ export async function endProcessTree(pid: number): Promise<void> {
   for (const member of tree) send(member, 'SIGKILL');
 }
 
+/** Kills what is left of a process group whose leader has ended. */
+export function endGroup(leader: number): void {
+  if (process.platform !== 'win32') send(-leader, 'SIGKILL');
+}
+
+/**
+ * Signals a process, or with a negative id a group, should this process die first, even by SIGKILL: a shell waits for
+ * our end of a pipe to close. Returns the function that calls it off. On Windows children end with their parent anyway.
+ */
+export function signalOnOurDeath(target: number, signal: 'TERM' | 'KILL'): () => void {
+  if (process.platform === 'win32') return () => {};
+  const script = `read line; kill -s ${signal} -- ${target}`;
+  const watcher = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true, env: {} });
+  // Only a precaution: where no shell can start, the work goes on without it.
+  watcher.on('error', () => {});
+  return () => watcher.kill('SIGKILL');
+}
+
 /** Empty when the process is gone or the system cannot tell. */
 export async function commandLineOf(pid: number): Promise<string> {
   if (process.platform === 'win32') return '';
@@ -44,7 +61,7 @@ export async function filesOpenIn(pid: number): Promise<string[]> {
   }
   const lists = tree.map(async (member) => {
     const folder = `/proc/${member}/fd`;
-    const descriptors = await namesIn(folder).catch(emptyIfGone);
+    const descriptors = await readdir(folder).catch(emptyIfGone);
     return Promise.all([...descriptors].map((name) => readlink(join(folder, name)).catch(emptyIfGone)));
   });
   return (await Promise.all(lists)).flat();
@@ -65,7 +82,7 @@ async function parentTable(): Promise<number[][]> {
     const lines = (await outputOf('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='])).split('\n');
     return lines.map((line) => line.trim().split(/\s+/).map(Number));
   }
-  const rows = (await namesIn('/proc')).filter(Number).map(async (pid) => {
+  const rows = (await readdir('/proc')).filter(Number).map(async (pid) => {
     const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(emptyIfGone);
     const [, , parent] = stat.slice(stat.lastIndexOf(')')).split(' ');
     return [Number(pid), Number(parent)];
