@@ -42,7 +42,7 @@ export function readSharedSettings(stateFolder: string, env: Environment): Share
   return settings;
 }
 
-/** A file that cannot be read may have switched the log off, so then nothing is logged. */
+/** A file that cannot be read may have switched the log off, or kept it for longer, so then nothing is logged or expired. */
 export function settingsOrCautious(
   stateFolder: string,
   env: Environment,
@@ -52,24 +52,44 @@ export function settingsOrCautious(
     return readSharedSettings(stateFolder, env);
   } catch (error) {
     warn(`${messageOf(error)} Until then nothing is logged.`);
-    return { ...DEFAULT_SHARED_SETTINGS, telemetry: false };
+    return { ...DEFAULT_SHARED_SETTINGS, telemetry: false, retentionDays: Number.MAX_SAFE_INTEGER };
   }
 }
 
-// Checked against the defaults' types and not with zod, which the hook has no time to load.
 function readFile(folder: string): Partial<SharedSettings> {
   const path = join(folder, SHARED_SETTINGS_FILE);
   if (!existsSync(path)) return {};
   try {
-    const stored: Record<string, unknown> = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-    const known = Object.entries(DEFAULT_SHARED_SETTINGS).filter(([name]) => name in stored);
-    for (const [name, usual] of known) {
-      if (typeof stored[name] !== typeof usual || stored[name] === null) {
-        throw new Error(`"${name}" must be a value like ${JSON.stringify(usual)}`);
-      }
-    }
-    return Object.fromEntries(known.map(([name]) => [name, stored[name]]));
+    const text = new TextDecoder().decode(readFileSync(path));
+    return settingsIn(JSON.parse(text.trim() || '{}'));
   } catch (error) {
-    throw new Error(`Cannot read ${path}: ${messageOf(error)}. Correct the file or delete it.`);
+    const cause = messageOf(error).replace(/\s+/g, ' ');
+    const form = error instanceof SyntaxError ? ' It must be UTF-8 JSON, without comments or trailing commas.' : '';
+    throw new Error(`Cannot read ${path}: ${cause}.${form} Correct the file or delete it.`);
   }
+}
+
+// Checked against the defaults' types and not with zod, which the hook has no time to load.
+function settingsIn(stored: unknown): Partial<SharedSettings> {
+  if (!isObject(stored)) throw new Error('it must hold an object, like {"telemetry": false}');
+  if (Number(stored.v) > 1) throw new Error('it was written by a newer PromptPilot');
+  const defaults = new Map<string, unknown>(Object.entries(DEFAULT_SHARED_SETTINGS));
+  const entries = Object.entries(stored);
+  for (const [name, value] of entries) {
+    const usual = defaults.get(name);
+    if (usual === undefined) {
+      // An off switch under the editor's name for it, or in other capitals, must not be ignored.
+      if (/telemetry|compress|retention|price/i.test(name)) {
+        throw new Error(`"${name}" is no setting here. The names are ${[...defaults.keys()].join(', ')}`);
+      }
+    } else if (typeof value !== typeof usual || isObject(value) !== isObject(usual)) {
+      throw new Error(`"${name}" must be a value like ${JSON.stringify(usual)}`);
+    }
+  }
+  if (Number(stored.retentionDays) < 1) throw new Error('"retentionDays" must be at least 1');
+  return Object.fromEntries(entries.filter(([name]) => defaults.has(name)));
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
