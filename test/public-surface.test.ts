@@ -41,6 +41,7 @@ const FLAGS = {
   compress: '--command --exit-code',
   stats: '--cwd --last --json --clear',
   replay: `${SMALL_MODEL} --last --json --yes`,
+  constraints: '--cwd --add --drop --json',
   'new-session': '--cwd',
   checkpoint: `${SMALL_MODEL} --to --clear`,
   bootstrap: '--cwd --from --append --json',

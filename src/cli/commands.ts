@@ -68,6 +68,11 @@ export function subcommands(): Command[] {
         const normalizer = await (await import('./normalizer')).normalizerFor(options);
         process.exitCode = await (await import('./replay')).runReplay({ ...options, ...pilot, normalizer });
       }),
+    inFolder('constraints', 'List, add or drop standing constraints')
+      .option('--add <text>', 'add one')
+      .option('--drop <n>', 'drop the one with this number', atLeast(1))
+      .option(...json)
+      .action(async (options) => (await import('./constraints')).constraintsCommand(options)),
     inFolder('new-session', 'Forget the turns and the standing constraints').action(async (options) =>
       (await sessions()).newSessionCommand(options),
     ),

@@ -12,15 +12,23 @@ export function commandFor(argv: string[]): { command: Command; args: string[] }
   const rest = argv.toSpliced(first.at, 1);
 
   if (first.word === 'preview') return commandWithPrompt(['--dry-run', ...rest]);
-  if (first.word === 'help' && words.length === 1) return commandWithPrompt(['--help']);
-  const command = subcommands().find((candidate) => candidate.name() === first.word);
+  if (/^(help|version)$/.test(first.word) && words.length === 1) return commandWithPrompt([`--${first.word}`]);
+  const topic = first.word === 'help' && words.length === 2 && subcommand(words[1]?.word);
+  if (topic) return { command: topic, args: ['--help'] };
+  const command = subcommand(first.word);
   if (command) {
-    // No sentence begins with "install-hook", so words after it are a mistake for the command to report.
-    const isTask = !first.word.includes('-') && (optionsEnd < argv.length || wordsOf(rest, command).length > 0);
+    // "install-hook claude", "stats 10" and "bootstrap notes.md" are no sentences, but mistakes for the command to report.
+    const more = wordsOf(rest, command).map(({ word }) => word);
+    const isSlip = first.word.includes('-') || /^(\d+|\S+\.md)$/.test(more.join(' '));
+    const isTask = !isSlip && (optionsEnd < argv.length || more.length > 0);
     return isTask ? commandWithPrompt(argv) : { command, args: rest };
   }
   if (words.length === 1 && optionsEnd === argv.length) refuseMistypedCommand(first.word);
   return commandWithPrompt(argv);
+}
+
+function subcommand(name: string | undefined): Command | undefined {
+  return subcommands().find((command) => command.name() === name);
 }
 
 /** In `prpt add a --json flag` the option would silently vanish from the prompt. */

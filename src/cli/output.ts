@@ -41,8 +41,12 @@ export function progress(text: string, style?: Style): void {
   process.stderr.write(`${style ? paint(style, inert(text)) : inert(text)}\n`);
 }
 
+const warned = new Set<string>();
+
+/** Once each: a turn reads a store several times, and would repeat what is wrong with it. */
 export function warn(text: string): void {
-  progress(text, 'yellow');
+  if (!warned.has(text)) progress(text, 'yellow');
+  warned.add(text);
 }
 
 /** Rows of a label and a value, with the values aligned. */

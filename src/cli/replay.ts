@@ -25,6 +25,7 @@ import {
 } from './output';
 
 const SUBJECT_CHARACTERS = 80;
+const FEWEST_BETWEEN_REPORTS = 10;
 const DIFF_LINES = 12;
 const DIFF_TIMEOUT_MS = 1000;
 
@@ -56,7 +57,7 @@ export async function runReplay(options: ReplayRequest & { json?: boolean; yes?:
 function showProgress(done: number, total: number): void {
   const text = `Replaying ${count(done + 1)} of ${count(total)}`;
   if (process.stderr.isTTY) process.stderr.write(`\r${text} (Ctrl+C cancels)`);
-  else if (done % Math.ceil(total / 10) === 0) progress(text);
+  else if (done % Math.max(FEWEST_BETWEEN_REPORTS, Math.ceil(total / 10)) === 0) progress(text);
 }
 
 function describe({ at, subject, outcome, change, before, after }: Comparison): string {

@@ -1,4 +1,5 @@
 // `prpt route`: decisions for a script. Nothing is launched or stored.
+import { isUtf8 } from 'node:buffer';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { routePrompt } from '../routing/route';
@@ -27,11 +28,16 @@ export async function routeLines(options: NormalizerOptions): Promise<void> {
     autonomous: isSwitchedOn(env.PROMPTPILOT_AUTONOMOUS),
     letSlmAnswer: isSwitchedOn(env.PROMPTPILOT_LET_SLM_ANSWER),
   };
+  // One character for each byte, so that each line is decoded, and can be refused, by itself.
+  process.stdin.setEncoding('latin1');
   let number = 0;
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+  for await (const raw of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     number++;
-    if (line.trim() === '') continue;
+    const bytes = Buffer.from(raw, 'latin1');
+    const line = bytes.toString().trim();
+    if (line === '') continue;
     try {
+      if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('This is not UTF-8 text. Save the input as UTF-8.');
       const { prompt, history } = parseLine(line);
       const decision = await routePrompt({ ...common, prompt, history: history ?? [] }, routing);
       printJson({ ...decision, context: decision.forward === null ? null : contextForHistory(history ?? []) });
@@ -45,7 +51,7 @@ export async function routeLines(options: NormalizerOptions): Promise<void> {
 }
 
 function parseLine(line: string): z.infer<typeof Line> {
-  const parsed = Line.safeParse(JSON.parse(line.trim()));
+  const parsed = Line.safeParse(JSON.parse(line));
   if (!parsed.success) throw new Error('Expected {"prompt": "…", "history": ["…"]}, where history is optional.');
   return parsed.data;
 }

@@ -4,12 +4,14 @@ import type { InstalledAgent } from '../agents/turn';
 import { refreshHookRuntime } from '../pilot/hooks';
 import type { Pilot } from '../pilot/pilot';
 import type { Plan } from '../pilot/plan';
-import { type Recorded, recordOwnTurn } from '../pilot/record';
+import { type Recorded, recordOwnTurn, summaryOf } from '../pilot/record';
 import { runTurn, type TurnResult } from '../pilot/turn';
+import type { Runner } from '../pilot/work';
 import { messageOf } from '../workspace/errors';
 import { EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { decisionJson } from './show-decision';
 import type { TurnOptions } from './turn';
+import { withNote } from './unfinished';
 import { HOOK_RUNTIME, workingFolder } from './workspace';
 
 export async function endWithoutAgent(pilot: Pilot, plan: Plan, text: string, { json }: TurnOptions): Promise<void> {
@@ -33,7 +35,7 @@ export async function runAgent(
   await refreshHookRuntime({ env, runtime: HOOK_RUNTIME }).catch((error: unknown) =>
     warn(`The installed hook could not be updated: ${messageOf(error)}`),
   );
-  const result = await runTurn(pilot, plan, options.memory, {
+  const runner: Runner = {
     agent,
     cwd: workingFolder(options),
     args: options.toolArg,
@@ -44,7 +46,8 @@ export async function runAgent(
       return runHeadless(request, { env, signal, onProgress: (line) => progress(`  ${line}`, 'dim') });
     },
     onVerify: () => progress('Running the tests…', 'dim'),
-  });
+  };
+  const result = await withNote(pilot, summaryOf(plan), (noted) => runTurn(noted, plan, options.memory, runner));
 
   const { outcome, turn, brokenConstraints } = result;
   const { lastMessage, error } = outcome;

@@ -1,14 +1,16 @@
 import { resolve } from 'node:path';
 import { bootstrap, type CheckpointOptions, checkpoint, newSession, restart } from '../pilot/handoff';
 import type { SessionReport } from '../pilot/handoff-report';
+import type { Pilot } from '../pilot/pilot';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { interruption, printJson, printText, warn } from './output';
+import { recordKilledTurns } from './unfinished';
 import { type FolderOptions, pilotFor, workingFolder } from './workspace';
 
 type WriteOptions = NormalizerOptions & { to?: string };
 
 export async function newSessionCommand(options: FolderOptions): Promise<void> {
-  printText(describe(await newSession(pilotFor(options))));
+  printText(describe(await newSession(await caughtUp(options))));
 }
 
 export async function checkpointCommand(options: WriteOptions & { clear?: boolean }): Promise<void> {
@@ -23,16 +25,22 @@ export async function bootstrapCommand(
   options: FolderOptions & { from?: string; append?: boolean; json?: boolean },
 ): Promise<void> {
   const from = fromWorkingFolder(options.from, options);
-  const report = await bootstrap({ ...pilotFor(options), from, append: options.append });
+  const report = await bootstrap({ ...(await caughtUp(options)), from, append: options.append });
   if (!options.json) return printText(describe(report));
   printJson({ ...report.handoff, missing: report.missing });
   if (report.missing.length > 0) warn(`Missing from the handoff: ${report.missing.join(', ')}.`);
 }
 
+async function caughtUp(options: FolderOptions): Promise<Pilot> {
+  const pilot = pilotFor(options);
+  await recordKilledTurns(pilot);
+  return pilot;
+}
+
 async function writing(options: WriteOptions): Promise<CheckpointOptions> {
   const { transport, timeoutSeconds } = await normalizerFor(options);
   const to = fromWorkingFolder(options.to, options);
-  return { ...pilotFor(options), transport, timeoutSeconds, signal: interruption(), to };
+  return { ...(await caughtUp(options)), transport, timeoutSeconds, signal: interruption(), to };
 }
 
 function fromWorkingFolder(path: string | undefined, options: FolderOptions): string | undefined {

@@ -35,6 +35,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
   const pilot = pilotFor(options);
   const prompt = await readPrompt(words);
   const signal = interruption();
+  if (!options.dryRun) await (await import('./unfinished')).recordKilledTurns(pilot);
   const [session, agents] = await Promise.all([pilot.store.read(), findAgents(pilot.env)]);
   const agent = agentToRun(agents, chosenAgent(options));
   showSession(session);

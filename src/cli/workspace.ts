@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentId } from '../agents/turn';
 import type { Pilot } from '../pilot/pilot';
@@ -17,7 +17,7 @@ export interface ToolOptions {
 }
 
 export function workingFolder({ cwd = '.' }: FolderOptions): string {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`--cwd: ${cwd} is not a folder.`);
+  if (!existsSync(cwd) || !statSync(cwd).isDirectory()) throw new UsageError(`--cwd: ${cwd} is not a folder.`);
   return realpathSync(cwd);
 }
 

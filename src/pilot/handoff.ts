@@ -10,6 +10,7 @@ import { askForProse } from '../session/handoff/prose';
 import { recordsSince, remainderSince } from '../session/memory';
 import { emptySession, type Session, type SessionStore } from '../session/session';
 import { plural } from '../telemetry/wording';
+import { redactSecrets } from '../workspace/secrets';
 import type { SharedSettings } from '../workspace/shared-settings';
 import { contentsOf, endedWith, lostWith, report, type SessionReport } from './handoff-report';
 
@@ -156,12 +157,16 @@ async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
   const composition = composeHandoff(before, prose, prose ? recordsSince(asked, before) : before.records);
   const path = resolve(options.folder, options.to ?? HANDOFF_FILE);
   const content = prose ? composition.handoff : withLatestReply(composition.handoff, before);
-  const { digest, keptCopy } = await writeHandoffFile(path, content, before.writtenHandoff);
+  // The file lies in the repository, where it may be committed.
+  const constraints = content.constraints.map(redactSecrets);
+  const { digest, keptCopy } = await writeHandoffFile(path, { ...content, constraints }, before.writtenHandoff);
 
   const notes = [];
   if (!written) notes.push('Built from the records, with no model.');
   else if ('failure' in written)
     notes.push(`Built from the records, because the small model failed: ${written.failure}`);
+  if (constraints.some((text) => !content.constraints.includes(text)))
+    notes.push('A secret in a constraint is masked in the file.');
   if (keptCopy) notes.push(`The file that was there is kept as ${keptCopy}`);
   return { ...composition, before, path, digest, keptCopy, call: written?.call ?? null, notes };
 }

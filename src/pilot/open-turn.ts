@@ -4,13 +4,13 @@ import { AgentId } from '../agents/turn';
 import { isSlashCommand } from '../routing/route';
 import { findConstraints } from '../session/constraint-wording';
 import { type Adoption, adoptConstraints } from '../session/constraints';
-import { contextFor } from '../session/context';
+import { backgroundOf, contextFor } from '../session/context';
 import { type MemoryMode, threadToResume } from '../session/memory';
 import type { Session } from '../session/session';
 import { messageOf } from '../workspace/errors';
 import { snapshotProblem, takeSnapshot } from '../workspace/snapshot';
 import type { Pilot } from './pilot';
-import { backgroundOf, ownWords, Plan } from './plan';
+import { ownWords, Plan } from './plan';
 
 /** Plain data, so that the editor can store it and finish the turn after a reload. */
 export const OpenTurn = z.object({

@@ -4,7 +4,8 @@ import { estimateTokens } from '../models/tokens';
 import { SmallModelCall } from '../models/usage';
 import { Clarification, Decision, type RouteRequest } from '../routing/decision';
 import { passThrough, type RouteOptions, routePrompt } from '../routing/route';
-import { type Adoption, adoptConstraints } from '../session/constraints';
+import { adoptConstraints } from '../session/constraints';
+import { backgroundOf } from '../session/context';
 import { historyOf } from '../session/memory';
 import type { Session } from '../session/session';
 import { newEventId } from '../telemetry/append';
@@ -94,11 +95,6 @@ function withAttachments(text: string, { attachments }: Plan['memory']): string 
 export function ownWords(plan: Pick<Plan, 'prompt' | 'clarification'> & Partial<Plan>): string {
   if (plan.edited) return plan.decision?.forward ?? plan.prompt;
   return plan.clarification ? `${plan.prompt}\n${plan.clarification.answer}` : plan.prompt;
-}
-
-/** The session without the constraints that the prompt retires, and without those that it states itself. */
-export function backgroundOf({ session, added }: Adoption): Session {
-  return { ...session, constraints: session.constraints.filter((text) => !added.includes(text)) };
 }
 
 type Draft = Omit<Plan, 'decision'>;

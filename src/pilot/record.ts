@@ -1,7 +1,11 @@
 // A turn's traces: its receipt, its event in the log and its line in memory.
 import { sumIfKnown } from '../models/prices';
 import { estimateTokens } from '../models/tokens';
-import { type FinishedTurn, recordTurn } from '../session/memory';
+import { isBareReply } from '../routing/offline/instant';
+import { findConstraints } from '../session/constraint-wording';
+import { type FinishedTurn, recordTurn, withThread } from '../session/memory';
+import type { Session } from '../session/session';
+import { oneLine } from '../session/text';
 import { appendEvent, type Unstamped } from '../telemetry/append';
 import type { TurnEvent } from '../telemetry/events';
 import { type Receipt, receiptFor } from '../telemetry/receipt';
@@ -9,7 +13,7 @@ import { receiptLines, verifyLine } from '../telemetry/receipt-lines';
 import type { Line } from '../telemetry/wording';
 import { messageOf } from '../workspace/errors';
 import type { Pilot } from './pilot';
-import { type Plan, promptTokens, taskOf } from './plan';
+import { ownWords, type Plan, promptTokens, taskOf } from './plan';
 import { pathsOf, type Work } from './work';
 
 export interface Recorded {
@@ -20,14 +24,23 @@ export interface Recorded {
   warnings: string[];
 }
 
-type Memory = Omit<FinishedTurn, 'costUsd' | 'milliseconds'>;
+type Remember = (session: Session, spent: Pick<FinishedTurn, 'costUsd' | 'milliseconds'>) => Session;
+
+/** The agents' commands that are no work on the project, so that "it" in the next prompt cannot mean them. */
+const HOUSEKEEPING = /^\s*\/(clear|compact|context|cost|help|model|status|usage)(\s|$)/;
+const QUESTION_LENGTH = 200;
 
 /** For a turn that ends at our question or at the small model's answer. */
 export async function recordOwnTurn(pilot: Pilot, plan: Plan): Promise<Recorded> {
-  const { answer, spec } = plan.decision;
+  const { answer } = plan.decision;
   const event = eventFor(plan, (await pilot.store.read()).id);
-  const memory = { summary: spec.memory_record, files: [], lastMessage: answer, thread: null, contextTokens: null };
-  return record(pilot, event, answer === null ? null : memory, []);
+  const memory = { summary: summaryOf(plan), files: [], lastMessage: answer, thread: null, contextTokens: null };
+  return record(
+    pilot,
+    event,
+    answer === null ? null : (session, spent) => recordTurn(session, { ...memory, ...spent }),
+    [],
+  );
 }
 
 export function recordAgentTurn(pilot: Pilot, work: Work): Promise<Recorded> {
@@ -39,7 +52,11 @@ export function recordAgentTurn(pilot: Pilot, work: Work): Promise<Recorded> {
     ...routed,
     milliseconds: routed.milliseconds + Date.now() - turn.startedAt,
     context,
-    tokens: { ...routed.tokens, context: estimateTokens(context ?? '') + retryTokens },
+    tokens: {
+      ...routed.tokens,
+      context: estimateTokens(context ?? ''),
+      ...(retryTokens > 0 && { sentBack: retryTokens }),
+    },
     status,
     agent,
     threadId,
@@ -51,8 +68,10 @@ export function recordAgentTurn(pilot: Pilot, work: Work): Promise<Recorded> {
     replacedOutputs: outcome.replacedOutputs,
     verify,
   };
+  const stated = findConstraints(ownWords(plan));
   const memory = {
-    summary: plan.decision.spec.memory_record,
+    summary: summaryOf(plan),
+    constraints: turn.constraints.filter((text) => !stated.includes(text)),
     files: pathsOf(work),
     thread: threadId === null ? null : { agent, id: threadId },
     carriedContext: context !== null,
@@ -60,26 +79,40 @@ export function recordAgentTurn(pilot: Pilot, work: Work): Promise<Recorded> {
     lastMessage,
     contextTokens,
   };
-  return record(pilot, event, memory, turn.warnings);
+  const remember: Remember = (session, spent) => {
+    // A restart or a new session has ended the thread while this turn ran in it.
+    const known = turn.resume !== null && !session.threads[agent] ? { ...memory, thread: null } : memory;
+    return HOUSEKEEPING.test(plan.prompt) ? withThread(session, known) : recordTurn(session, { ...known, ...spent });
+  };
+  return record(pilot, event, remember, turn.warnings);
+}
+
+/** The turn's line in memory. A bare "yes" would say nothing later, so it keeps the question that it answered. */
+export function summaryOf({ prompt, clarification, memory, decision }: Plan): string {
+  const isReply = !clarification && isBareReply(prompt);
+  const question = isReply && memory.lastMessage?.split(/\n|(?<=[.!?]) /).findLast((part) => part.endsWith('?'));
+  return question
+    ? `Replied "${prompt.trim()}" to: ${oneLine(question, QUESTION_LENGTH)}`
+    : decision.spec.memory_record;
 }
 
 async function record(
   pilot: Pilot,
   event: Unstamped<TurnEvent>,
-  memory: Memory | null,
+  remember: Remember | null,
   earlier: string[],
 ): Promise<Recorded> {
   const warnings = [...earlier];
-  const receipt = await receiptFor(event, pilot);
+  const receipt = await receiptFor(event, pilot, (message) => warnings.push(message));
   try {
     appendEvent(pilot.stateFolder, pilot.settings, event);
   } catch (error) {
     warnings.push(`This turn is missing from telemetry: ${messageOf(error)}`);
   }
-  if (memory) {
+  if (remember) {
     const costUsd = sumIfKnown([receipt.agent, receipt.smallModel].map((spent) => (spent ? spent.costUsd : 0)));
     await pilot.store
-      .update((session) => recordTurn(session, { ...memory, costUsd, milliseconds: event.milliseconds }))
+      .update((session) => remember(session, { costUsd, milliseconds: event.milliseconds }))
       .catch((error: unknown) => warnings.push(`This turn is missing from memory. ${messageOf(error)}`));
   }
   return { event, receipt, receiptLines: [...receiptLines(receipt), ...verifyLine(event.verify)], warnings };

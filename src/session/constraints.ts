@@ -113,7 +113,7 @@ function refusalOf(text: string, listed: number): string | null {
   return listed < MAX_CONSTRAINTS ? null : `The list of standing constraints is full (${MAX_CONSTRAINTS}). Drop one.`;
 }
 
-function identityOf(text: string): string {
+export function identityOf(text: string): string {
   return text
     .toLowerCase()
     .replaceAll('’', "'")

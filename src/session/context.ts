@@ -1,5 +1,6 @@
 // The block that follows the task in the agent's message.
 import type { AgentId } from '../agents/turn';
+import { type Adoption, identityOf } from './constraints';
 import { type Handoff, SECTION_TITLES } from './handoff/content';
 import { CARRIED_TURNS, lineFor } from './memory';
 import type { CarriedHandoff, Session } from './session';
@@ -27,7 +28,7 @@ export function contextFor(session: Session, { agent, resumed }: { agent: AgentI
   const carried = records.slice(-CARRIED_TURNS);
   const older = records.length > carried.length ? ' (older ones are left out)' : '';
   // A resumed thread was told these as rules, and would go on obeying them.
-  const lifted = resumed ? session.retired.map(({ text }) => text) : [];
+  const lifted = resumed ? without(session.toldConstraints[agent] ?? [], session.constraints) : [];
   return block([
     handoff && isNews(handoff.seenBy) ? handoffPart(handoff, agent) : null,
     list(`${resumed ? 'Turns that happened outside this thread' : TURNS_TITLE}${older}`, carried.map(lineFor)),
@@ -45,6 +46,17 @@ export function contextForHistory(history: string[]): string | null {
 export function withoutContext(message: string): string {
   const start = message.lastIndexOf(`${OPEN}\n${INTRODUCTION}`);
   return start >= 0 && message.trimEnd().endsWith(CLOSE) ? message.slice(0, start).replace(/\n\n?$/, '') : message;
+}
+
+/** The session as a prompt's context describes it: silent on the constraints that the prompt states itself. */
+export function backgroundOf({ session, added }: Adoption): Session {
+  const told = Object.entries(session.toldConstraints).map(([agent, texts]) => [agent, without(texts, added)]);
+  return { ...session, constraints: without(session.constraints, added), toldConstraints: Object.fromEntries(told) };
+}
+
+function without(constraints: string[], others: string[]): string[] {
+  const excluded = new Set(others.map(identityOf));
+  return constraints.filter((text) => !excluded.has(identityOf(text)));
 }
 
 function handoffPart({ content, source, seenBy }: CarriedHandoff, agent: AgentId): string {

@@ -4,7 +4,7 @@ import { count, plural } from '../telemetry/wording';
 import { redactSecrets } from '../workspace/secrets';
 import { findConstraints } from './constraint-wording';
 import { emptySession, type Session, type TurnRecord } from './session';
-import { clipMiddle, oneLine } from './text';
+import { clipMiddle, oneLine, unique } from './text';
 
 export const MemoryMode = z.enum(['auto', 'bounded', 'native']);
 export type MemoryMode = z.infer<typeof MemoryMode>;
@@ -37,6 +37,8 @@ export interface FinishedTurn {
   status?: TurnStatus;
   /** False when the prompt went without `contextFor`'s block, as one typed into the agent's terminal does. */
   carriedContext?: boolean;
+  /** The standing constraints when the turn began. The user may have dropped one since. */
+  constraints?: string[];
   at?: Date;
 }
 
@@ -50,14 +52,12 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   const record = { summary, status, files, moreFiles: turn.files.length - files.length, seenBy };
   const { totals } = session;
   return {
-    ...caughtUp,
+    ...withThread(caughtUp, turn),
     records: [...caughtUp.records, record].slice(-STORED_TURNS),
     ...(turn.lastMessage?.trim() && {
-      lastMessage: clipMiddle(turn.lastMessage, LAST_MESSAGE_LENGTH),
+      lastMessage: clipMiddle(redactSecrets(turn.lastMessage), LAST_MESSAGE_LENGTH),
       lastMessageSeenBy: seenBy,
     }),
-    threads: thread ? { ...session.threads, [thread.agent]: thread.id } : session.threads,
-    contextTokens: thread ? turn.contextTokens : session.contextTokens,
     lastTurnAt: at.toISOString(),
     totals: {
       turns: totals.turns + 1,
@@ -65,6 +65,23 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
       costUsd: totals.costUsd + (turn.costUsd ?? 0),
       milliseconds: totals.milliseconds + turn.milliseconds,
     },
+  };
+}
+
+/** Notes the turn's thread and its size, and nothing of what was said. */
+export function withThread(
+  session: Session,
+  { thread, contextTokens, constraints = [] }: Pick<FinishedTurn, 'thread' | 'contextTokens' | 'constraints'>,
+): Session {
+  if (!thread) return session;
+  const { agent, id } = thread;
+  const earlier = (session.threads[agent] === id && session.toldConstraints[agent]) || [];
+  const told = unique([...earlier, ...constraints, ...session.constraints]);
+  return {
+    ...session,
+    threads: { ...session.threads, [agent]: id },
+    toldConstraints: { ...session.toldConstraints, [agent]: told },
+    contextTokens,
   };
 }
 
@@ -89,6 +106,7 @@ function markSeen(session: Session, agent: AgentId): Session {
     ...session,
     records: session.records.map((record) => ({ ...record, seenBy: withAgent(record.seenBy) })),
     lastMessageSeenBy: withAgent(session.lastMessageSeenBy),
+    toldConstraints: { ...session.toldConstraints, [agent]: [] },
     handoff: session.handoff && { ...session.handoff, seenBy: withAgent(session.handoff.seenBy) },
   };
 }
@@ -118,12 +136,6 @@ export function lineFor({ summary, status, files, moreFiles }: TurnRecord): stri
 export function threadToResume(session: Session, agent: AgentId, mode: MemoryMode): string | null {
   const resumes = mode === 'auto' ? AUTO_RESUMES[agent] : mode === 'native';
   return resumes ? (session.threads[agent] ?? null) : null;
-}
-
-/** After a resume has failed. */
-export function forgetThread(session: Session, agent: AgentId): Session {
-  const { [agent]: _gone, ...threads } = session.threads;
-  return { ...session, threads };
 }
 
 export interface SessionAdvice {

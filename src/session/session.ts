@@ -46,6 +46,8 @@ export const Session = z.object({
   retired: z.array(RetiredConstraint),
   /** Each agent's latest native thread. */
   threads: z.partialRecord(AgentId, z.string()),
+  /** The standing constraints that each of those threads believes in. */
+  toldConstraints: z.partialRecord(AgentId, z.array(z.string())).default({}),
   handoff: CarriedHandoff.nullable(),
   /** SHA-256 of the handoff file that this session last wrote: the only one it may replace without keeping a copy. */
   writtenHandoff: z.string().nullable(),
@@ -69,6 +71,7 @@ export function emptySession(): Session {
     constraints: [],
     retired: [],
     threads: {},
+    toldConstraints: {},
     handoff: null,
     writtenHandoff: null,
     contextTokens: null,

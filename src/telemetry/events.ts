@@ -32,7 +32,13 @@ export const TurnEvent = Stamp.extend({
   forward: z.string().nullable(),
   context: z.string().nullable(),
   /** Estimates, taken before secrets are redacted and long text is clipped. Attachments count as typed. */
-  tokens: z.object({ typed: z.number(), forwarded: z.number(), context: z.number() }),
+  tokens: z.object({
+    typed: z.number(),
+    forwarded: z.number(),
+    context: z.number(),
+    /** Test failures that went back to the agent. */
+    sentBack: z.number().optional(),
+  }),
   smallModelCalls: z.array(SmallModelCall),
   /** `asked` and `answered` turns launched no agent. */
   status: z.enum(['asked', 'answered', 'finished', 'failed', 'interrupted']),

@@ -50,16 +50,22 @@ export function usageText({ inputTokens, cachedInputTokens, outputTokens }: Toke
   return `${count(inputTokens)} tokens in${cached}, ${count(outputTokens)} out`;
 }
 
-function promptText({ promptTokens: { typed, forwarded, context }, agent }: Receipt): string {
+function promptText({ promptTokens: { typed, forwarded, context, sentBack = 0 }, agent }: Receipt): string {
   const start = `~${plural(typed, 'token')} typed`;
   if (!agent) return `${start}, nothing forwarded`;
   const change = forwarded === typed ? 'no change' : signed(forwarded - typed);
-  return joined(`${start}, ~${count(forwarded)} forwarded (${change})`, context > 0 && `~${count(context)} of memory`);
+  return joined(
+    `${start}, ~${count(forwarded)} forwarded (${change})`,
+    context > 0 && `~${count(context)} of memory`,
+    sentBack > 0 && `~${count(sentBack)} of test failures`,
+  );
 }
 
 function spendingText(spending: Spending): string {
-  const { models, usage } = spending;
-  return joined(usage ? usageText(usage) : `tokens ${UNKNOWN}`, costText(spending), models.join(', '));
+  const { models, unpricedModels, usage } = spending;
+  // The unpriced ones are named where the cost would be.
+  const priced = models.filter((model) => !unpricedModels.includes(model));
+  return joined(usage ? usageText(usage) : `tokens ${UNKNOWN}`, costText(spending), priced.join(', '));
 }
 
 function costText({ costUsd, unpricedModels, listPrice }: Spending): string {

@@ -2,9 +2,10 @@ import * as z from 'zod';
 import { loadPrices, type PriceList, sumIfKnown } from '../models/prices';
 import { tokensInBytes } from '../models/tokens';
 import type { Billing, ModelUsage, SmallModelCall } from '../models/usage';
+import { messageOf } from '../workspace/errors';
 import type { SharedSettings } from '../workspace/shared-settings';
 import { timeOfEventId } from './append';
-import type { CompressionEvent, TurnEvent } from './events';
+import { type CompressionEvent, TurnEvent } from './events';
 import { readLog } from './read';
 
 /** Writers stamp an event just before they append it, so the log's order can differ from the clock's by this much. */
@@ -26,7 +27,7 @@ export type Spending = z.infer<typeof Spending>;
 
 /** A figure that is null is unknown. `smallModel` and `agent` are null when they took no part in the turn. */
 export const Receipt = z.object({
-  promptTokens: z.object({ typed: z.number(), forwarded: z.number(), context: z.number() }),
+  promptTokens: TurnEvent.shape.tokens,
   smallModel: Spending.extend({ milliseconds: z.number() }).nullable(),
   agent: Spending.nullable(),
   filesChanged: z.array(z.string()).nullable(),
@@ -46,8 +47,14 @@ export type TurnFigures = Pick<
 export async function receiptFor(
   turn: TurnFigures,
   { stateFolder, settings }: { stateFolder: string; settings: Pick<SharedSettings, 'prices' | 'retentionDays'> },
+  warn: (message: string) => void,
 ): Promise<Receipt> {
-  const outputs = await findOutputs(turn.replacedOutputs, stateFolder, settings.retentionDays);
+  const outputs = await findOutputs(turn.replacedOutputs, stateFolder, settings.retentionDays).catch(
+    (error: unknown) => {
+      warn(`The size of the removed output is unknown, because the log cannot be read: ${messageOf(error)}`);
+      return new Map<string, CompressionEvent>();
+    },
+  );
   return buildReceipt(turn, outputs, await loadPrices(settings.prices));
 }
 
@@ -63,8 +70,9 @@ export function buildReceipt(
     return output ? tokensRemoved(output) : null;
   });
   const savedTokens = sumIfKnown(savings);
+  const { typed, forwarded, context, sentBack = 0 } = turn.tokens;
   // A rewrite that came out shorter earns nothing: nobody can tell what the typed prompt would have cost.
-  const growth = launched ? Math.max(0, turn.tokens.forwarded - turn.tokens.typed) + turn.tokens.context : 0;
+  const growth = launched ? Math.max(0, forwarded - typed) + context + sentBack : 0;
   const agentTokensSaved = sumIfKnown([savedTokens, -growth]);
   const smallModelTokens = smallModel ? totalTokens(smallModel.usage) : 0;
   return {
@@ -106,10 +114,10 @@ function agentSpending({ agentUsage, agentBilling }: TurnFigures, prices: PriceL
   const models = agentUsage?.map((usage) => usage.model) ?? [];
   const costs = agentUsage?.map((usage) => (agentBilling === 'local' ? 0 : prices.costOfSum(usage)));
   return {
-    models,
+    models: [...new Set(models)],
     usage: agentUsage && sumUsage(agentUsage),
     costUsd: costs ? sumIfKnown(costs) : null,
-    unpricedModels: models.filter((_, index) => costs?.[index] === null),
+    unpricedModels: [...new Set(models.filter((_, index) => costs?.[index] === null))],
     listPrice: isListPrice(agentBilling),
   };
 }

@@ -105,7 +105,9 @@ function add(tally: Tally, figure: number | null): void {
 /** The one wording of the totals, shared by the panel and the command line. */
 export function totalLines(totals: Totals): TotalLine[] {
   const { agent, smallModel, compression, facts, net, unconfirmed } = totals;
-  const netCost = shown(net.savedUsd, dollarsSaved, `cost ${UNKNOWN}`);
+  // Turns that cost nothing must not make "no change" of a total whose other turns are unknown.
+  const saysNothing = net.savedUsd.sum === 0 && net.savedUsd.unknown > 0;
+  const netCost = saysNothing ? '' : shown(net.savedUsd, dollarsSaved, `cost ${UNKNOWN}`);
   const atListPrice = Boolean(net.savedUsd.sum) && (agent.listPrice || smallModel.listPrice);
   const lines = [
     {
@@ -125,7 +127,7 @@ export function totalLines(totals: Totals): TotalLine[] {
       label: 'Output removed',
       value: compression.outputs === 0 ? 'none' : shown(compression.savedTokens, tokensSaved),
       detail: joined(
-        `${plural(compression.outputs, 'output')} shortened`,
+        compression.outputs > 0 && `${plural(compression.outputs, 'output')} shortened`,
         `${count(totals.outputsLeftAlone)} left alone`,
         gap(compression.savedTokens, 'size'),
       ),

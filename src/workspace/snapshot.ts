@@ -14,6 +14,8 @@ export type ChangedFile = z.infer<typeof ChangedFile>;
 export interface Checkout {
   folder: string;
   stateFolder: string;
+  /** By default snapshots stay in the state folder for two weeks, for the editor's diffs. */
+  snapshotsFolder?: string;
   env: Environment;
 }
 
@@ -74,7 +76,8 @@ export function snapshotProblem(error: unknown): string {
   return `Changed files are unknown: ${messageOf(error).trim().split('\n').at(-1)}`;
 }
 
-const snapshotsFolder = (checkout: Checkout): string => join(checkout.stateFolder, 'snapshots');
+const snapshotsFolder = (checkout: Checkout): string =>
+  checkout.snapshotsFolder ?? join(checkout.stateFolder, 'snapshots');
 const dayOf = (snapshot: string): string => snapshot.slice(0, snapshot.indexOf('/'));
 const treeOf = (snapshot: string): string => snapshot.slice(snapshot.indexOf('/') + 1);
 

@@ -23,6 +23,7 @@ describe('prpt without an agent', () => {
       assert.equal((await prpt(box, ['--version'])).stdout, version);
       assert.match((await prpt(box, ['--help'])).stdout, /Commands:.*checkpoint.*Examples:/s);
       assert.match((await prpt(box, ['stats', '--help'])).stdout, /^Usage: prpt stats/);
+      assert.match((await prpt(box, ['help', 'stats'])).stdout, /^Usage: prpt stats/);
     });
 
     for (const [args, message] of [
@@ -34,6 +35,10 @@ describe('prpt without an agent', () => {
       [['stats', '--last', 'ten'], /whole number/],
       [['install-hook', 'claude'], /too many arguments/],
       [['--cwd', 'nowhere', 'fix it'], /nowhere is not a folder/],
+      [['stats', '10'], /too many arguments/],
+      [['bootstrap', 'notes.md'], /too many arguments/],
+      [['--cwd', 'src/auth.ts/x', 'fix it'], /is not a folder/],
+      [['constraints', '--drop', '1'], /no constraint 1/],
       [[' '], /prompt is empty/],
       [[], /prompt is empty/],
     ]) {
@@ -181,6 +186,24 @@ describe('prpt without an agent', () => {
     assert.match((await dryRun(['--pass-through', 'go on'])).context, /Ship export.*Do not touch migrations/s);
     assert.match((await prpt(box, ['new-session'])).stdout, /Left behind:.*Do not touch migrations/s);
     assert.equal((await dryRun(['--pass-through', 'go on'])).context, null);
+  });
+
+  it('lists, adds and drops constraints, and keeps a secret in one out of the handoff file', async () => {
+    const withSecret = 'always pass --token=abc123def';
+    for (const text of ['never push', withSecret]) await prpt(box, ['constraints', '--add', text]);
+    assert.equal((await prpt(box, ['constraints'])).stdout, `1. never push\n2. ${withSecret}`);
+    assert.deepEqual((await prptJson(box, ['constraints', '--drop', '1'])).constraints, [withSecret]);
+    assert.match((await prpt(box, ['restart'])).stdout, /masked in the file/);
+    assert.match(readFileSync(join(box.project, 'handoff.md'), 'utf8'), /always pass --token=\[redacted\]/);
+    assert.deepEqual((await prptJson(box, ['constraints'])).constraints, [withSecret]);
+  });
+
+  it('refuses a line to route that is not UTF-8, and no other', async () => {
+    const line = (text) => `{"prompt": "/${text}"}\r\n`;
+    const input = Buffer.concat([Buffer.from(`\uFEFF${line('a 漢\u2028é')}`), Buffer.from(line('caf\xe9'), 'latin1')]);
+    const [good, bad] = (await prpt(box, ['route'], { input })).stdout.split('\n').map((text) => JSON.parse(text));
+    assert.equal(good.forward, '/a 漢\u2028é');
+    assert.match(bad.error, /Line 2: .*not UTF-8/);
   });
 
   it('shows, replays and clears the log, and writes none when switched off', async () => {

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { addConstraint, adoptConstraints } from '../../src/session/constraints';
-import { contextFor, contextForHistory, withoutContext } from '../../src/session/context';
+import { addConstraint, adoptConstraints, dropConstraint, editConstraint } from '../../src/session/constraints';
+import { backgroundOf, contextFor, contextForHistory, withoutContext } from '../../src/session/context';
 import { adoptHandoff } from '../../src/session/handoff/compose';
 import { EMPTY_HANDOFF } from '../../src/session/handoff/content';
-import { forgetThread, historyOf, sessionAdvice, threadToResume } from '../../src/session/memory';
+import { historyOf, sessionAdvice, threadToResume } from '../../src/session/memory';
 import { emptySession, Session } from '../../src/session/session';
 import { withTurn } from './turns';
 
@@ -75,7 +75,6 @@ describe('session memory', () => {
     assert.deepEqual(choices('auto'), ['claude-thread', null]);
     assert.deepEqual(choices('bounded'), [null, null]);
     assert.deepEqual(choices('native'), ['claude-thread', 'codex-thread']);
-    assert.deepEqual(forgetThread(session, 'claude').threads, { codex: 'codex-thread' });
   });
 
   it('offers a new session after a pause and a restart for a heavy context', () => {
@@ -124,10 +123,21 @@ describe('the context block', () => {
     assert.match(resumed(session), /no new dependencies/);
   });
 
-  it('tells a resumed thread that a constraint was lifted, and a fresh one nothing of it', () => {
-    const { session } = adoptConstraints(addConstraint(emptySession(), 'never push'), 'you can push now');
-    assert.match(resumed(session), /has lifted:\n- never push/);
-    assert.equal(fresh(session), null);
+  it('tells a resumed thread once that a constraint was lifted, and a thread that never had it nothing', () => {
+    const told = withTurn(addConstraint(emptySession(), 'never push'), 'One');
+    for (const session of [
+      adoptConstraints(told, 'you can push now').session,
+      dropConstraint(told, 'never push'),
+      editConstraint(told, 'never push', 'keep main green'),
+      withTurn(dropConstraint(told, 'never push'), 'Dropped while this ran', { constraints: ['never push'] }),
+    ]) {
+      assert.match(resumed(session), /has lifted:\n- never push/);
+      assert.match(resumed(withTurn(session, 'Two', { status: 'failed' })), /has lifted/);
+      for (const context of [fresh(session), resumed(session, 'codex'), resumed(withTurn(session, 'Two'))]) {
+        assert.doesNotMatch(context ?? '', /never push/);
+      }
+    }
+    assert.equal(resumed(backgroundOf(adoptConstraints(dropConstraint(told, 'never push'), 'Never push.'))), null);
   });
 
   it('gives each agent a long handoff whole once, and shortened after that', () => {

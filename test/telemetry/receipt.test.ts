@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { logFolder } from '../../src/telemetry/log-files';
 import { Receipt, receiptFor } from '../../src/telemetry/receipt';
 import { receiptLines } from '../../src/telemetry/receipt-lines';
 import { minutesAgo, output, settings, smallCall, turn, usage, useStateFolder, writeLog } from './events';
@@ -7,8 +9,8 @@ describe('the receipt', () => {
   const state = useStateFolder();
   const NET = 'Net effect (estimate)';
 
-  async function linesFor(changes) {
-    const receipt = Receipt.parse(await receiptFor(turn(changes), { stateFolder: state.folder, settings }));
+  async function linesFor(changes, warn = assert.fail) {
+    const receipt = Receipt.parse(await receiptFor(turn(changes), { stateFolder: state.folder, settings }, warn));
     return Object.fromEntries(receiptLines(receipt).map(({ label, value }) => [label, value]));
   }
 
@@ -70,6 +72,25 @@ describe('the receipt', () => {
     assert.equal(lines[NET], 'unknown');
   });
 
+  it('names a model once, and keeps test failures apart from memory, after a turn was sent back', async () => {
+    const lines = await linesFor({
+      tokens: { typed: 3, forwarded: 3, context: 70, sentBack: 200 },
+      agentUsage: [usage('mystery', 5, 0, 1), usage('mystery', 7, 0, 2)],
+    });
+    assert.match(lines.Prompt, /~70 of memory · ~200 of test failures$/);
+    assert.equal(lines.Agent, '12 tokens in, 3 out · no price for mystery');
+    assert.equal(lines[NET], '~270 tokens added · cost unknown');
+  });
+
+  it('works with a log that cannot be read, and says why a size is missing', async () => {
+    mkdirSync(state.folder, { recursive: true });
+    writeFileSync(logFolder(state.folder), '');
+    const warnings = [];
+    const lines = await linesFor({ replacedOutputs: [output().id] }, (message) => warnings.push(message));
+    assert.match(lines.Agent, /^10,000 tokens in/);
+    assert.match(warnings.join(), /log cannot be read: ENOTDIR/);
+  });
+
   it('works without a log, where only the size of a shortened output is unknown', async () => {
     const lines = await linesFor({ replacedOutputs: [output().id] });
     assert.match(lines.Agent, /^10,000 tokens in/);
@@ -79,7 +100,7 @@ describe('the receipt', () => {
 
   it('gives no cost when a subagent’s model has no price', async () => {
     const lines = await linesFor({ agentUsage: [usage('large', 100, 0, 1), usage('mystery', 50, 0, 2)] });
-    assert.equal(lines.Agent, '150 tokens in, 3 out · no price for mystery · large, mystery');
+    assert.equal(lines.Agent, '150 tokens in, 3 out · no price for mystery · large');
   });
 
   it('marks dollars on a subscription, and charges nothing for a local model', async () => {

@@ -46,6 +46,13 @@ describe('the summary of a log', () => {
     );
   });
 
+  it('does not call the cost unchanged when only the free turns are known', async () => {
+    const free = turn({ tokens: { typed: 5, forwarded: 5, context: 0 } });
+    const unpriced = turn({ tokens: { typed: 5, forwarded: 5, context: 9 }, agentUsage: [usage('mystery', 5, 0, 5)] });
+    const net = worded(await summaryOf([free, unpriced]))['Net effect (estimate)'];
+    assert.equal(net, '~9 tokens added | cost unknown for 1 of 2');
+  });
+
   it('has no total when nothing is known', async () => {
     const summary = await summaryOf([turn({ agentUsage: null }), turn({ agentUsage: null })]);
     assert.equal(summary.totals.agent.inputTokens.sum, null);
