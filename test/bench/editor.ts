@@ -11,6 +11,7 @@ import { waitFor } from '../support/wait';
 
 const ANSWER =
   'Use **exponential backoff**:\n\n```ts\nconst delay = base * 2 ** attempt;\n```\n\n- Cap it\n- Add `jitter`';
+const DECISIONS = 20;
 const TYPED = 'the quick brown fox jumps over the lazy dog and goes on typing for a while';
 
 const rows: Record<string, { measured: string; target: string }> = {};
@@ -89,14 +90,14 @@ async function chooseNormalizer(chat: Chat, name: string, description: RegExp) {
   await chat.frame.getByText(description).first().waitFor();
 }
 
-async function measureChat(chat: Chat, turns: number) {
+async function measureChat(chat: Chat, turnsSent: number, turns: number) {
   await chooseNormalizer(chat, 'slm', /^Prompts go to/);
   const cards = chat.frame.locator('.turn');
-  for (let turn = await cards.count(); turn < turns; turn++) {
+  for (let turn = turnsSent; turn < turns; turn++) {
     model.scriptSmall(specReply({ route: 'answer', intent: 'explain', answer: ANSWER }));
     await chat.frame.locator('#prompt').fill(`How should attempt ${turn} back off?`);
     await editor.page.keyboard.press('Enter');
-    await reaches(cards.nth(turn), 'answered');
+    await reaches(cards.last().filter({ hasText: `attempt ${turn} back` }), 'answered');
   }
   const earlier = button(chat.frame, 'Show earlier turns');
   while (await earlier.count()) await earlier.click();
@@ -107,7 +108,7 @@ async function measureChat(chat: Chat, turns: number) {
 
   await chooseNormalizer(chat, 'heuristic', /^Offline rules\./);
   const decisions = await latenciesOf(chat, async () => {
-    for (let run = 0; run < 20; run++) {
+    for (let run = 0; run < DECISIONS; run++) {
       // Nothing polls the page meanwhile, because that would be measured too.
       await chat.frame.locator('#prompt').fill(`Set the delay in src/module-${run}.ts to ${run}00 and log it`);
       await editor.page.waitForTimeout(150);
@@ -115,7 +116,7 @@ async function measureChat(chat: Chat, turns: number) {
       await editor.page.waitForTimeout(1200);
     }
   });
-  assert.equal(decisions.length, 20);
+  assert.equal(decisions.length, DECISIONS);
   rows[`Enter to offline decision, ${shown}`] = { measured: spread(decisions), target: 'under 100 ms' };
 }
 
@@ -135,8 +136,8 @@ try {
   await measureActivation(editor);
   const chat = await openChat(editor);
   await chat.frame.evaluate(TIME_KEYS);
-  await measureChat(chat, 5);
-  await measureChat(chat, 500);
+  await measureChat(chat, 0, 5);
+  await measureChat(chat, 5 + DECISIONS, 500);
   await measureHugePaste(chat);
   rows['.vsix'] = { measured: `${(statSync(vsixPath).size / 1e6).toFixed(2)} MB`, target: 'under 1.5 MB' };
 } finally {

@@ -7,7 +7,7 @@ import { Notice } from './Notice';
 import { turnsOf } from './store';
 import { Turn } from './turn/Turn';
 
-/** Older cards are rendered on request, so a long chat opens as fast as a short one. */
+/** Older cards are rendered on request, so a long chat is as fast as a short one. */
 const PAGE = 30;
 const NEAR_END_PIXELS = 24;
 
@@ -17,10 +17,12 @@ export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | nu
   const following = useRef(true);
   const lastTop = useRef(0);
   const [isAway, setAway] = useState(false);
-  const [firstShown, setFirstShown] = useState(cards.length - PAGE);
-  const start = Math.max(0, Math.min(firstShown, cards.length - PAGE));
   const latestTurnId = turnsOf(cards).at(-1)?.id;
   const lastId = cards.at(-1)?.id;
+  // A new card folds the earlier ones away again.
+  const [earlier, setEarlier] = useState({ lastId, count: 0 });
+  const earlierCount = earlier.lastId === lastId ? earlier.count : 0;
+  const start = Math.max(0, cards.length - PAGE - earlierCount);
 
   function follow(): void {
     following.current = true;
@@ -52,7 +54,7 @@ export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | nu
 
   function showEarlier(): void {
     const firstCard = list.current?.querySelector('.card');
-    flushSync(() => setFirstShown(start - PAGE * 2));
+    flushSync(() => setEarlier({ lastId, count: earlierCount + PAGE * 2 }));
     firstCard?.scrollIntoView({ block: 'center' });
   }
 
