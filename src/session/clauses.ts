@@ -12,7 +12,7 @@ const TASK_VERBS = wordSet(`
   add adjust align allow analyze annotate append apply archive audit automate backfill benchmark block bring build
   bump bundle cache call cap catch center centre change check cherry-pick clean cleanup clear close collapse combine
   comment commit compile complete compress compute configure connect consolidate convert copy correct count cover create
-  cut debounce debug decouple decrease dedupe deduplicate default define delete deploy deprecate detect diagnose disable
+  cut debounce debug decouple decrease dedupe deduplicate default define delete deploy deprecate detect diagnose disable disallow forbid
   display do dockerize document downgrade draft drop edit emit enable encrypt enforce ensure escape exclude expand
   export expose extend extract fetch figure fill filter find finish fix flatten format generate get give group guard
   handle harden hash hide highlight hook implement import improve include increase init initialize inject inline
@@ -33,7 +33,7 @@ const LEAD_IN = cue(
   `^${anyOf(`
   please pls plz kindly just also and but so then now next first ok okay oh hey hi btw actually again obviously
   (?:can|could|would|will)_(?:you|u|we) let'?s i_(?:want|need)_(?:you_)?to i'?d_like_(?:you_)?to we_(?:need|have)_to
-  need_to go_ahead_and help_me maybe
+  need_to go_ahead_and help_me maybe anyways? honestly basically (?:be_sure|make_sure|remember|don'?t_forget)_to make_sure_you
 `)},? `,
 );
 const MAX_LEAD_INS = 5;
@@ -69,7 +69,7 @@ export function isOrder(clause: string): boolean {
 }
 
 const BOUNDARY =
-  /(?<stop>[.!?]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|[\n\r;。!?;]+)|[,:](?=\s)|[,、]|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/gi;
+  /(?<stop>[.!?]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|(?<!\btl);|[\n\r。\uff01\uff1f\uff1b]+|(?<=[\u3040-\ud7af])[!?])|[,:](?=\s)|[、\uff0c]|,(?!\d{3})|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/gi;
 
 /** Cuts text at punctuation and conjunctions. List markers are left out. */
 export function clausesOf(text: string): Clause[] {

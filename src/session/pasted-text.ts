@@ -16,13 +16,14 @@ const FENCE = /^\s*(`{3,}|~{3,})[^`]*$|^[^`]*[^`\s]\s*(`{3,})\w*\s*$/;
 const TRACE_LINES = [
   /^at (?:async |new )?\S+(?: \[as \w+\])? ?\(.*\)|^at \S+:\d+/,
   /^File ".*", line \d+|^Traceback \(most recent|^During handling of|^Caused by:|^Exception in thread|^\.\.\. \d+ more/,
-  /^(?:Uncaught |Unhandled |PHP )?(?:\(in promise\) )?[\w.$:\\]*(?:Error|Exception|Warning|Fatal error)(?: \[\w+\])?:(?: |$)/,
+  /^(?:Uncaught |Unhandled |PHP )?(?:\(in promise\) )?[\w.$:/\\]*(?:Error|Exception|Warning|Fatal error)(?: \[\w+\])?:(?: |$)/,
   /^(?:error|warning|fatal|panic|ERROR|FATAL|WARNING|FAILURE)(?:\[\w+\]| [A-Z]+\d+)?: /,
   /^(?:npm (?:ERR!|error|WARN)|--- FAIL|=== RUN|(?:FAIL|FAILED|PASS|ERROR)(?:\s|$)|E {2,}\S|[●✕✗×✖❯] |make(?:\[\d+\])?: \*)/,
   /^(?:from |#\d+ +|--> )?[\w./\\:@~-]+\.\w+(?::\d+(?::\d+)?(?::| - | \+0x|$)|\(\d+(?:,\d+)?\):)/,
   /^thread '.*' panicked|^goroutine \d+ \[|^#\d+ +0x|^Segmentation fault|^exit status \d|^(?:Expected|Received): /,
   /^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d|^\[?\d\d:\d\d:\d\d|^\[(?:ERROR|WARN\w*|INFO|DEBUG|error|warn|info)\]|^(?:INFO|WARN|DEBUG)\b/,
-  /^[A-Z][\w ]{0,30} (?:error|failed|not found|denied): \S|\(\w+(?:Error|Exception)\)$|^==\d+==|^PS [A-Z]:\\|^(?:DETAIL|HINT): /,
+  /^[A-Z][\w ]{0,30} (?:error|failed|not found|denied): \S|\(\w+(?:Error|Exception)\)$|^(?:\w+\.)+\w+(?:Error|Exception)$|^==\d+==|^PS [A-Z]:\\|^(?:DETAIL|HINT): /,
+  /^[\w./+-]+: (?:fatal |line \d+: )?(?:error|warning|cannot|command not found)\b|^\*\* \(\w/,
   /^\d+:\d+ +(?:error|warning) |^>? ?\d* +\| |^[\^~]{2,}$|^\$ \S/,
 ];
 
@@ -37,7 +38,7 @@ const CODE_LINES = [
 const CODE_LINE_ENDING = /(?:[)=>\w] ?\{|[)\]}];|=.*;)$/;
 /** Words and sentence punctuation alone, opening as no log or program does. It spares most prompts the patterns. */
 const PLAIN_PROSE =
-  /^(?!npm |import |from |exit |goroutine |During |Exception |Segmentation )(?:[A-Za-z][a-z](?:[^:;(){}=]*))?$/;
+  /^(?!npm |import |from |exit |goroutine |During |Exception |Segmentation )(?:[A-Za-z][a-z]+ [^:;(){}=]*)?$/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 
 export function findPasted(text: string): Pasted[] {

@@ -21,6 +21,8 @@ const FOUND = {
   'fix the header and change nothing else': ['change nothing else'],
   'fix x\r\nNon-goals:\r\n- caching\r\n- auth\r\nthanks': ['Non-goals:\r\n- caching\r\n- auth'],
   'Corrige @src/pago.ts, sin tocar las migraciones': ['sin tocar las migraciones'],
+  '加上分页\uff0c不要改样式\uff01谢谢': ['不要改样式'],
+  "we're on 3.8 so no walrus operator": ['no walrus operator'],
   '加上大小限制,不要引入新的依赖': ['不要引入新的依赖'],
 };
 

@@ -1,6 +1,6 @@
 import { findConstraints } from '../../session/constraint-wording';
 import { findPasted } from '../../session/pasted-text';
-import { type Stance, type Statement, statementsOf } from './stance';
+import { type Stance, type Statement, statementsOf } from './statements';
 import { alignSpelling, keyOf, keysOf, type Term, termsOf } from './terms';
 
 export interface Reading {

@@ -33,8 +33,10 @@ export function faultOfForm(typed: string, rewrite: string): string | null {
   const speaks = after
     .match(SPEAKS_AS_THE_ASSISTANT)
     ?.some((phrase) => !before.toLowerCase().includes(phrase.toLowerCase().replace(/^\W+/, '')));
-  const asksBack = /[??]/.test(after) && !/[??]|^(?:why|how|what|where|which)\b/i.test(before);
-  if (isQuestion(clausesOf(before), before) && FIXES.test(after) && !FIXES.test(before))
+  const asksBack = /[?\uff1f]/.test(after) && !/[?\uff1f]|^(?:why|how|what|where|which)\b/i.test(before);
+  const wantsAFix =
+    FIXES.test(before) || /\bhelp\b/i.test(before) || findPasted(typed).some(({ kind }) => kind === 'trace');
+  if (!wantsAFix && FIXES.test(after) && isQuestion(clausesOf(before), before))
     return 'The rewrite turned a question into a change.';
   return speaks || asksBack ? 'The model replied to the prompt instead of rewriting it.' : null;
 }

@@ -6,13 +6,14 @@ import type { Fact } from '../decision';
 import { pinToBrief } from '../offline/brief';
 import { isEnglish } from '../offline/language';
 import { type Comparison, compare } from './comparison';
+import { droppedOrInvented } from './coverage';
 import { findFacts, pathIn } from './facts';
 import { faultInOtherLanguage, sharedPart } from './foreign';
 import { faultOfForm } from './form';
 import { changedPlainOrder, changedPlainWord } from './plain-words';
 import { inventedRestriction, lostRestrictions, reversedRestriction, wordingOf } from './restrictions';
+import { changedName, changedNumber, opposite } from './substitutions';
 import { swapped } from './swaps';
-import { changedName, changedNumber, droppedOrInvented, opposite } from './wording';
 
 /** The comparison weighs terms against each other, so its cost grows faster than the text. */
 const MAX_COMPARED_CHARS = 12_000;
@@ -63,7 +64,8 @@ export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarde
   const constraints = english ? lostConstraints(typed, rewrite, facts) : lostForeignConstraints(rewrite, facts);
   const text = pinToBrief([rewrite, ...pastes.map((paste) => paste.text)].join('\n\n'), { constraints, files: [] });
 
-  const isHalfThere = !english && constraints.some((constraint) => sharedPart(constraint, rewrite) >= 0.5);
+  // Beside a garbled copy of itself, a restored constraint would leave the agent with two orders.
+  const isHalfThere = constraints.some((constraint) => sharedPart(constraint, rewrite) >= (english ? 0.7 : 0.5));
   if (isHalfThere) return refuse('The rewrite changed one of your constraints.');
 
   const lost = facts.find(

@@ -3,7 +3,7 @@ import { isOrder } from '../../session/clauses';
 import { CHATTER, GRAMMAR } from '../offline/vocabulary';
 import type { Comparison, Reading } from './comparison';
 import { DILIGENCE } from './lexicon';
-import { isRestriction, subjectsOf } from './stance';
+import { isRestriction, subjectsOf } from './statements';
 import { keysOf, type Term } from './terms';
 
 const DILIGENCE_KEYS = keysOf(DILIGENCE);
@@ -21,14 +21,20 @@ export function changedPlainWord({ typed, rewrite }: Comparison): string | null 
     const frameOf = (index: number) => [index - 2, index - 1, index + 1].map((at) => terms[at]?.key).join(' ');
     return new Map(
       terms.flatMap((term, index) =>
-        index > 1 && isPlain(term) && !other.keys.has(term.key) ? [[frameOf(index), term]] : [],
+        index > 1 && (isPlain(term) || term.kind === 'word') && !other.keys.has(term.key)
+          ? [[frameOf(index), term]]
+          : [],
       ),
     );
   };
   const now = framesOf(rewrite, typed);
   for (const [frame, term] of framesOf(typed, rewrite)) {
     const substitute = now.get(frame);
-    if (substitute && !/^(?:thing|stuff)/.test(term.word))
+    // A report may be reworded more freely than an order: "it loses focus" becomes "it keeps focus".
+    const mayDiffer =
+      /^(?:thing|stuff)/.test(term.word) || (term.kind === 'word' && !typed.stancesOf(term.key).includes('wanted'));
+    const isLeadingVerb = rewrite.statements.some(({ terms }) => terms[0] === substitute) && term.kind === 'filler';
+    if (substitute && !mayDiffer && !isLeadingVerb)
       return `The rewrite turned "${term.word}" into "${substitute.word}".`;
   }
   return null;
@@ -48,7 +54,8 @@ function plainOrderIn({ statements }: Reading, other: Reading): Term | undefined
       (each) =>
         each.stance === 'wanted' &&
         subjectsOf(each).length === 0 &&
-        isOrder(each.terms.map(({ word }) => word).join(' ')),
+        (isOrder(each.terms.map(({ word }) => word).join(' ')) ||
+          each.terms.slice(1, -1).some(({ word }) => word === 'should' || word === 'must')),
     )
     .flatMap(({ terms }) => terms)
     .find((term) => isPlain(term) && !DILIGENCE_KEYS.has(term.key) && !other.keys.has(term.key));

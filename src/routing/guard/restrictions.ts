@@ -1,20 +1,41 @@
 // Whether what the prompt rules out or keeps is still ruled out or kept, and nothing else is.
 import { GRAMMAR } from '../offline/vocabulary';
 import type { Comparison, Reading } from './comparison';
-import { isRestriction, type Stance, type Statement, subjectsOf } from './stance';
+import { isRestriction, type Stance, type Statement, subjectsOf } from './statements';
 import { keyOf, keysOf, type Term } from './terms';
 
 /** "No new dependencies" and "keep the dependencies as they are" agree; "no lodash" and "keep lodash" do not. */
 const BAN_THAT_KEEPS =
   /^(?:new|add|adding|extra|(?:renam|mov|rewrit|refactor|skip|ignor|exclud|except|upgrad|updat|bump)\w*|need|needed|required|worry|bother)$/;
 const PREPOSITION = /^(?:in|to|on|for|with|from|into|of)$/;
-const WORK_KEYS = keysOf('fix make add');
+const WORK_KEYS = keysOf('fix make add update');
+
+const hasWord = ({ terms }: Statement, words: RegExp): boolean => terms.some(({ word }) => words.test(word));
+
+/** An order that says what a restriction says: "hide x" for "don't show x", "must work on x" for "keep x working". */
+function amountsTo(order: Statement, rule: Statement): boolean {
+  if (order.stance !== 'wanted') return false;
+  if (rule.stance === 'kept')
+    return (
+      hasWord(order, /^(?:stays?|remains?|until)$/) ||
+      (hasWord(order, /^(?:needs?|must|should|has|have|ensure)$/) && hasWord(order, /^(?:works?|runs?|support|still)$/))
+    );
+  return (
+    (hasWord(order, /^hid(?:e|den)$/) && hasWord(rule, /^(?:see|shown?|display(?:ed)?|visible|appear)$/)) ||
+    (hasWord(order, /^(?:disallow|forbid|prohibit|reject|block)$/) && hasWord(rule, /^(?:allow|let|accept)$/)) ||
+    (hasWord(order, /^(?:remove|disable)$/) && hasWord(rule, /^stop$/))
+  );
+}
+
+/** "In parse(), never log" and "parse() does not log" say where a rule holds, and nothing for or against `parse()`. */
+function setsTheScene({ key }: Term, { terms, statements: [first] }: Reading): boolean {
+  const next = terms[terms.findIndex((term) => term.key === key) + 1]?.word ?? '';
+  const isFronted = first?.terms.length === 2 && first.terms[0]?.word === 'in' && first.terms[1]?.key === key;
+  return isFronted || /^(?:does|never)$/.test(next);
+}
 
 function agree(a: Statement, b: Statement): boolean {
-  return (
-    a.stance === b.stance ||
-    [a, b].some(({ stance, terms }) => stance === 'banned' && terms.some(({ word }) => BAN_THAT_KEEPS.test(word)))
-  );
+  return a.stance === b.stance || [a, b].some((each) => each.stance === 'banned' && hasWord(each, BAN_THAT_KEEPS));
 }
 
 /** In "never store the token in localStorage" it is the place that is ruled out, not the storing. */
@@ -27,7 +48,12 @@ function focusOf(statement: Statement): Term[] {
 
 function isRestated(term: Term, statement: Statement, other: Reading): boolean {
   const has = ({ terms }: Statement) => terms.some(({ key }) => key === term.key);
-  if (other.statements.some((each) => isRestriction(each) && agree(statement, each) && has(each))) return true;
+  if (
+    other.statements.some(
+      (each) => has(each) && (isRestriction(each) ? agree(statement, each) : amountsTo(each, statement)),
+    )
+  )
+    return true;
   // "240, not 200" is said again by "from 200 to 240" and by "240 instead of 200".
   const index = other.terms.findIndex(({ key }) => key === term.key);
   const isLeftBehind = other.terms
@@ -45,7 +71,10 @@ export function reversedRestriction({ typed, rewrite }: Comparison): string | nu
     const isOnlyRestricted = (key: string) =>
       typed.stancesOf(key).every((stance) => stance === 'kept' || stance === 'banned');
     const isRestatedAtAll = subjectsOf(statement).some((term) => isRestated(term, statement, rewrite));
-    const term = (isRestatedAtAll ? focusOf(statement) : subjectsOf(statement)).find(
+    const suspects = isRestatedAtAll
+      ? focusOf(statement).filter((each) => !setsTheScene(each, rewrite))
+      : subjectsOf(statement);
+    const term = suspects.find(
       (each) =>
         rewrite.stancesOf(each.key).length > 0 && isOnlyRestricted(each.key) && !isRestated(each, statement, rewrite),
     );
@@ -65,12 +94,18 @@ function deniedInOneOnly(text: Reading, other: Reading): Term | undefined {
 
 export function inventedRestriction(comparison: Comparison): string | null {
   const invented = comparison.rewrite.statements
-    .filter(isRestriction)
+    .filter((rule) => isRestriction(rule) && !isOrderedAlready(rule, comparison.typed))
     .find(
       (rule) =>
         forbidsWhatWasWanted(rule, comparison) || forbidsTheWork(rule, comparison) || isUnasked(rule, comparison),
     );
   return invented ? `The rewrite added a rule of its own: "${wordingOf(invented)}".` : null;
+}
+
+function isOrderedAlready(rule: Statement, typed: Reading): boolean {
+  const subjects = subjectsOf(rule).filter(({ key }) => typed.keys.has(key));
+  const orders = typed.statements.filter((order) => amountsTo(order, rule)).flatMap(({ terms }) => terms);
+  return subjects.length > 0 && subjects.every((subject) => orders.some(({ key }) => key === subject.key));
 }
 
 function forbidsWhatWasWanted(rule: Statement, { typed, rewrite }: Comparison): boolean {
@@ -85,10 +120,15 @@ function forbidsWhatWasWanted(rule: Statement, { typed, rewrite }: Comparison): 
   return stances.length > 0 && stances.every(isOrdered);
 }
 
-/** "Do not crash" answers a report of a crash. "Do not fix the crash" answers nothing that was typed. */
-function forbidsTheWork(rule: Statement, { typed, guarded }: Comparison): boolean {
+/** "…so that it does not crash" answers a report of a crash. A flat "Do not…" before the user's own verb does not. */
+function forbidsTheWork(rule: Statement, { typed, rewrite, guarded }: Comparison): boolean {
   const [cue, verb] = rule.terms;
-  if (!/^(?:not|dont|never)$/.test(cue?.word ?? '') || !verb || !WORK_KEYS.has(verb.key)) return false;
+  if (!cue || !verb || !/^(?:not|dont|never)$/.test(cue.word)) return false;
+  const opensSentence = /(?:^|[.\n] ?|- )(?:do )?$/i.test(rewrite.text.slice(Math.max(0, cue.at - 6), cue.at));
+  const isEchoed =
+    typed.terms.some(({ word }) => word === verb.word) &&
+    !typed.statements.some((each) => isRestriction(each) || each.stance === 'denied');
+  if (!WORK_KEYS.has(verb.key) && !(opensSentence && isEchoed && subjectsOf(rule).length > 0)) return false;
   const isRuledOut = ({ key }: Term) =>
     guarded.has(key) || typed.stancesOf(key).some((stance) => ['kept', 'banned', 'replaced'].includes(stance));
   return !subjectsOf(rule).some(isRuledOut);

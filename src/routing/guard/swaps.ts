@@ -1,7 +1,7 @@
 // Finds two things that have changed places: "from a to b" and "from b to a", "width 1, height 2" and "width 2, height 1".
 import type { Comparison, Reading } from './comparison';
 import { OPPOSITES } from './lexicon';
-import type { Stance } from './stance';
+import type { Stance } from './statements';
 import { keyOf, type Term } from './terms';
 
 const PREPOSITION = /^(?:to|into|with|from|of|than|over|not|replace|before|after|in|for|by|per|on)$/;
@@ -44,21 +44,19 @@ function areSwapped(a: Move, b: Move): boolean {
   const traded = (slot: 'follows' | 'precedes' | 'preposition') =>
     a.was[slot] !== b.was[slot] && a.was[slot] === b.now[slot] && b.was[slot] === a.now[slot];
   const isReordered = a.was.term.at < b.was.term.at !== a.now.term.at < b.now.term.at;
+  const areValues = [a, b].every(({ was }) => was.term.kind === 'name' || was.term.kind === 'number');
+  const isSameKind = a.was.term.kind === b.was.term.kind;
+  if (areValues && isSameKind && traded('precedes') && a.was.precedes !== '' && b.was.precedes !== '') return true;
   // "Shows 5 instead of 6" rightly becomes "show 6 instead of 5".
   const isReport = [a, b].some(({ was, now }) => was.stance === 'told' && now.stance !== 'told');
   if (isReport) return false;
   const turned = (a.was.direction - b.was.direction) * (a.now.direction - b.now.direction) < 0;
-  const areValues = [a, b].every(({ was }) => was.term.kind === 'name' || was.term.kind === 'number');
   // Among ordinary words "to" may belong to a verb, so both texts have to mark the pair in the same way.
   const isMarkedAlike = a.was.direction + b.was.direction === a.now.direction + b.now.direction;
   if (turned && (areValues || (a.was.precedes === b.was.term.key && isMarkedAlike))) return true;
-  if (a.was.term.kind !== b.was.term.kind) return false;
+  if (!isSameKind) return false;
   const tradedPrepositions = traded('preposition') && (areValues || a.was.precedes === b.was.term.key);
-  return (
-    (traded('follows') && a.was.follows !== '' && b.was.follows !== '') ||
-    (isReordered && tradedPrepositions) ||
-    (areValues && traded('precedes') && a.was.precedes !== '' && b.was.precedes !== '')
-  );
+  return (traded('follows') && a.was.follows !== '' && b.was.follows !== '') || (isReordered && tradedPrepositions);
 }
 
 /** Where each term stands that occurs once in the text and is in the other text too. */

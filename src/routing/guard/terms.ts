@@ -20,7 +20,7 @@ function stem(word: string): string {
   const singular = word.replace(/(?<=..)ies$|(?<=..)ied$/, 'y').replace(/(?<=..[^su])s$|(?<=ss)es$/, '');
   const root = singular
     .replace(/(?<=.{4})(?:ly|ment|able|ability)$/, '')
-    .replace(/(?<=[aeiouy].|...[^e])(?:ing|ed)$|(?<=..[ts])ion$/, '');
+    .replace(/(?<=[aeiouy].|[aeiou][^aeiou]{2}|...[^e])(?:ing|ed)$|(?<=..[ts])ion$/, '');
   return root
     .replace(/(?<=..)e$/, '')
     .replace(/(?<=..)(.)\1$/, '$1')
@@ -46,7 +46,7 @@ export function keysOf(words: string): Set<string> {
 
 const FILLER_KEYS = keysOf(FILLER);
 const TOOL_KEYS = keysOf(TOOLS);
-const CARRIES_MEANING = new Set(['only', 'yet', 'unless', 'until']);
+const CARRIES_MEANING = new Set(['only', 'yet', 'unless', 'until', 'required']);
 
 export function isTool({ key }: Term): boolean {
   return TOOL_KEYS.has(key);

@@ -10,7 +10,8 @@ const REPLY_PHRASE = anyOf(`
   works_for_me makes_sense go(?:_ahead|_on|_for_it|_with)? proceed(?:_with)? continue(?:_with)? carry_on keep_going resume next
   (?:let'?s_)?do(?:_it|_that|_this|_so|_them)? let'?s_go(?:_with)? ship_it apply(?:_it|_that|_them)? try_(?:it|that|again) retry again
   both all(?:_of_(?:them|it))? either neither (?:option|number|approach|plan)_(?:\\d|[a-e]|one|two|three) \\d [a-e]
-  (?:the_)?(?:first|second|third|last|latter|former|other)(?:_one|_option|_approach)? (?:the|your)_(?:plan|recommendation|suggestion) your_call up_to_you that'?s_all for_(?:now|today) bye
+  (?:the_)?(?:first|second|third|last|latter|former|other)(?:_one|_option|_approach)? (?:the|your)_(?:plan|recommendation|suggestion) your_call up_to_you that'?s_(?:all|enough) for_(?:now|today)
+  bye see_you(?:_later|_tomorrow)? (?:good|great|nice)_(?:work|job|night) well_done cheers awesome that_(?:did_it|worked|fixed_it|helps)
   n no nope nah not_(?:yet|now) don'?t stop wait cancel abort skip(?:_it|_that)? never_?mind leave_it hold_on
   s[ií] sim vale dale claro adelante sigue contin[uú]a(?:r)? hazlo de_acuerdo por_favor gracias pode(?:_ser|_seguir|_fazer|_continuar)? não
   oui non ouais d'accord vas-y allez-y continuez merci ja nein nee genau bitte danke weiter mach(?:_das|_es|_weiter)?
@@ -30,7 +31,7 @@ export function isBareReply(prompt: string): boolean {
   const words = prompt
     .toLowerCase()
     .replaceAll('’', "'")
-    .replace(/[\s.,;:!¡#)…。、,!]+/g, ' ');
+    .replace(/[\s.,;:!¡#)…。、\uff0c\uff01]+/g, ' ');
   // Most prompts have a word that no reply has, which is quicker to see than the pattern is to compile.
   const hasOtherWord = words
     .split(' ')

@@ -46,13 +46,14 @@ const QUESTION_WORD =
   /什么|什麼|区别|區別|怎么(?!样)|如何|哪里|哪个|解释|とは|違い|なぜ|どうして|どこ|何|教えて|説明して|차이|뭐|무엇|왜 |어떻게|어디|설명해|nedir|nasıl|neden|là gì|क्या|कैसे|क्यों/u;
 
 export function isForeignQuestion(prose: string): boolean {
-  const text = prose.trim();
-  const endsAsQuestion = /[??؟]$/.test(text);
-  const isOneSentence = !/(?<! \??)[.。??!]\s*\S{2}.*[^??]$/u.test(text.slice(-300).replace(/\w\.\w/g, ''));
+  // Full-width punctuation becomes the usual kind.
+  const text = prose.trim().normalize('NFKC');
+  const endsAsQuestion = /[?؟]$/.test(text);
+  const isOneSentence = !/(?<! \??)[.。?!]\s*\S{2}.*[^?]$/u.test(text.slice(-300).replace(/\w\.\w/g, ''));
   if (QUESTION_OPENING.test(text)) return endsAsQuestion || isOneSentence;
   return (
     QUESTION_WORD.test(text) &&
-    (endsAsQuestion || (isOneSentence && !/[,,、]|して(?:ください)?$(?<!説明して)/.test(text)))
+    (endsAsQuestion || (isOneSentence && !/[,、]|して(?:ください)?$(?<!説明して)/.test(text)))
   );
 }
 
@@ -69,7 +70,7 @@ const EMPTY_WORDS = wordSet(`
   design diseño interfaz app se vea reparieren verbessern verbessere
 `);
 const EMPTY_PHRASES =
-  /[动動]かない|んだけど|んですが|です|ません|動き|直して|なおして|修正|改善|して|ください|これ|それ|バグ|エラー|いい感じに|おかしい|なんか|変|[をがはよ]|不工作|不能用|不行|坏了|有问题|出错|报错|修复|修|改|优化|一下|帮我|这个|那个|代码|问题|它|请|还是|了|吧|bug|안 ?돼요?|안 ?되는데|고쳐|수정해|개선해|주세요|줘|이거|버그|좀|작동|안 ?해요?/gu;
+  /[动動]かない|んだけど|んですが|です|ません|動き|直して|なおして|修正|改善|して|ください|これ|それ|バグ|エラー|いい感じに|おかしい|なんか|変|[をがはよ]|不工作|不能用|不行|坏了|有问题|有|出错|报错|修复|修|改|优化|一下|帮我|这个|那个|代码|问题|它|请|还是|了|吧|bug|안 ?돼요?|안 ?되는데|고쳐|수정해|개선해|주세요|줘|이거|버그|좀|작동|안 ?해요?/gu;
 
 export function isForeignAndVague(prose: string): boolean {
   return wordsIn(prose.replace(EMPTY_PHRASES, ' ')).every((word) => EMPTY_WORDS.has(word));

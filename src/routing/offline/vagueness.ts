@@ -1,7 +1,7 @@
 // Finds the one thing that a prompt leaves the agent unable to guess. In doubt there is no gap: short is not vague.
-import { type Clause, isOrder } from '../../session/clauses';
+import { isOrder, withoutLeadIn } from '../../session/clauses';
 import { anyOf, cue } from '../../session/cues';
-import type { Fact } from '../decision';
+import type { Reading } from './reading';
 import {
   AREAS,
   CHATTER,
@@ -22,21 +22,11 @@ export interface Gap {
   subject: string | null;
 }
 
-export interface Wording {
-  /** The user's own words, without constraints. */
-  task: string;
-  clauses: Clause[];
-  facts: Fact[];
-  /** Earlier turns and the agent's last message. */
-  memory: string;
-  hasActiveFile: boolean;
-}
-
 const SOURCE_OUT_OF_REACH = cue(
   `\\b${anyOf(`
-    (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot)(?!_\\w)
+    (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot|notes)(?!_(?!from|last|yesterday)\\w)
     (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested|sent|shared)
-    as_(?:discussed|agreed) (?:what|way|thing|changes?|one)_(?:that_)?(?:the_|my_)?\\w+_(?:said|wants|wanted|asked|suggested|mentioned|requested|sent)
+    match_the_(?:designs?|mockups?|figma|spec) as_(?:discussed|agreed) (?:what|way|thing|changes?|one|colou?r|value|name|number)_(?:that_)?(?:the_|my_)?\\w+_(?:said|wants|wanted|asked|suggested|mentioned|requested|sent|picked|chose|gave)
     (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)(?!_to_do)
     (?:to|use)_the_(?:right|correct|proper|usual|new(?=_(?:one|value|name|number)))
   `)}\\b[^,.:;]*`,
@@ -52,15 +42,22 @@ const NEEDS_A_VALUE = cue(
 );
 /** The agent can see these fail by running them. */
 const CHECKABLE = cue(
-  /^(?=[\s\S]*\b(?:tests?|build|ci|lint)\b)(?=[\s\S]*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w)|\bto (?:build|compile|start)\b/,
+  /^(?=[\s\S]*\b(?:tests?|build|ci|lint)\b)(?=[\s\S]*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w|run (?!it\b|th(?:is|at)\b|the (?:script|thing|command)))|\bto (?:build|compile|start)\b/,
 );
 const IS_JUST_BROKEN = cue(
   /\b(?:broken|wrong|weird|is off|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work/,
 );
 const NAMES_AN_EFFECT = cue(/\b(?:crash\w*|slow\w*|fast\w*|speed)\b/);
 const MATTER_OF_TASTE = cue(
-  /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful)\b/,
+  /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful|enterprise|jazz|spruce|some love)\b/,
 );
+const CANNOT_SAY_HOW = cue(
+  /\b(?:hard to (?:say|describe|explain)|(?:not sure|don'?t know|dunno) how to (?:describe|explain|put)|can'?t (?:describe|explain|put my finger))/,
+);
+const ANNOUNCES_A_PASTE = cue(
+  /\b(?:here(?:'?s| is| are) (?:the|my)|see(?: the)?(?: attached)?) (?:\w+ )?(?:logs?|errors?|trace|output|screenshot)\b|\b(?:logs?|errors?|trace|output|screenshot) (?:is |are )?(?:below|above|attached)\b/,
+);
+const CHANGES_A_PRONOUN = cue(/^(?:make|move|turn|put) (?:it|that|this|them) (?:a (?:bit|little) )?\w+\W*$/);
 const EMPTY_CLASSES = [GRAMMAR, CHATTER, NARRATIVE, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
 
 /** A pronoun is about an earlier turn only when the prompt has named nothing before it. */
@@ -75,15 +72,18 @@ export function refersToEarlierTurn(task: string): boolean {
   return specificWords(before.slice(1).join(' ')).length === 0 || reference[0] === 'there';
 }
 
-export function gapIn(wording: Wording): Gap | null {
-  const { task, facts } = wording;
+export function gapIn(reading: Reading): Gap | null {
+  const { task, facts } = reading;
   const source = SOURCE_OUT_OF_REACH.exec(task)?.[0];
-  if (source) return gapBehind(source, wording);
+  if (source) return gapBehind(source, reading);
   if (facts.some(({ kind }) => kind !== 'constraint') || CHECKABLE.test(task.trim())) return null;
 
   const specific = specificWords(task);
   const subject = subjectOf(specific, task);
-  if (isResolved(wording, specific)) return null;
+  if (isResolved(reading, specific)) return null;
+  if (specific.length > 0 && CHANGES_A_PRONOUN.test(withoutLeadIn(task.trim())) && !/compile|pass/i.test(task))
+    return { missing: 'target', subject: null };
+  if (specific.length <= 1 && CANNOT_SAY_HOW.test(task)) return { missing: 'symptom', subject };
   const onlyAreas = specific.length <= 2 && specific.every((word) => isIn(AREAS, word));
   if (NEEDS_A_VALUE.test(task.trim()) && onlyAreas && subject && !/\b(?:to|with|into|up|down)\b/i.test(task)) {
     return { missing: 'value', subject };
@@ -99,11 +99,11 @@ export function gapIn(wording: Wording): Gap | null {
   if (onlyAreas && !isFindable && !hasEffect) return { missing: whatIsMissing(task, subject), subject };
   if (specific.length === 1 && !hasEffect && !isFindable && IS_JUST_BROKEN.test(task))
     return { missing: 'symptom', subject };
-  return isOnlyAnImpression(wording, specific) ? { missing: 'outcome', subject: null } : null;
+  return isOnlyAnImpression(reading, specific) ? { missing: 'outcome', subject: null } : null;
 }
 
 /** "The value from the meeting" is a gap only if the rest of the prompt does not say what to do anyway. */
-function gapBehind(source: string, { task, memory, facts }: Wording): Gap | null {
+function gapBehind(source: string, { task, memory, facts }: Reading): Gap | null {
   const rest = specificWords(task.replace(source, ''));
   const isRemembered = memory !== '' && !/meeting|call|ticket|slack|stand-?up|jira|figma/i.test(source);
   const saysEnough =
@@ -114,9 +114,26 @@ function gapBehind(source: string, { task, memory, facts }: Wording): Gap | null
   return isRemembered || saysEnough ? null : { missing: 'source', subject: subjectOf(rest, task) };
 }
 
+/** "The log is below", with no log and nothing else to go on. */
+export function lacksItsPaste({ task, facts, memory }: Reading): boolean {
+  if (memory !== '') return false;
+  const announcement = ANNOUNCES_A_PASTE.exec(task)?.[0];
+  return (
+    announcement !== undefined &&
+    facts.length === 0 &&
+    specificWords(task.replace(announcement, '').replace(/\b(?:pasted|thoughts)\b/gi, '')).length === 0
+  );
+}
+
+/** Thanks or praise, with nothing asked and nothing wrong. */
+export function isSmallTalk({ task, clauses }: Reading): boolean {
+  const isThanks = /\b(?:thanks|thank you|thx|cheers)\b/i.test(task) && !COMPLAINS.test(task);
+  return isThanks && specificWords(task).length === 0 && !clauses.some(({ text }) => isOrder(text));
+}
+
 /** A question such as "why?" or "what does it do?", with nothing to be about. */
-export function asksAboutNothing(wording: Wording): boolean {
-  const { task, facts, memory, hasActiveFile } = wording;
+export function asksAboutNothing(reading: Reading): boolean {
+  const { task, facts, memory, hasActiveFile } = reading;
   if (facts.length > 0 || memory !== '' || (hasActiveFile && /\b(?:this|here)\b/i.test(task))) return false;
   const isAboutTheAgent = /\b(?:are|can) you\b/i.test(task) && !COMPLAINS.test(task);
   const words = wordsIn(task).filter((word) => word !== 'explain');
@@ -140,9 +157,13 @@ function specificWords(text: string): string[] {
 }
 
 /** Memory or the open file supplies the target. Neither supplies an outcome. */
-function isResolved({ task, memory, hasActiveFile }: Wording, specific: string[]): boolean {
+function isResolved({ task, memory, hasActiveFile }: Reading, specific: string[]): boolean {
   const hasPlainVerb = wordsIn(task).some((word) => PLAIN_VERBS.has(word));
-  if (specific.length === 0 && !hasPlainVerb && (MATTER_OF_TASTE.test(task) || /\beverything\b/i.test(task)))
+  if (
+    specific.length === 0 &&
+    !hasPlainVerb &&
+    (MATTER_OF_TASTE.test(task) || /\b(?:everything|it all|whole)\b/i.test(task))
+  )
     return false;
   if (hasActiveFile && /\b(?:this|here)\b/i.test(task)) return true;
   if (memory === '') return false;
@@ -157,9 +178,11 @@ function isResolved({ task, memory, hasActiveFile }: Wording, specific: string[]
 }
 
 /** Many words about how something feels, with no part of the program named and no order beyond "improve it". */
-function isOnlyAnImpression({ task, clauses }: Wording, specific: string[]): boolean {
+function isOnlyAnImpression({ task, clauses }: Reading, specific: string[]): boolean {
   const orders = clauses.flatMap(({ text }) =>
-    isOrder(text.replace(/^anyways? /i, '')) ? text : (/\bit (?:needs to|should|has to) .*/i.exec(text) ?? []),
+    isOrder(text) || OPEN_VERBS.has(wordsIn(withoutLeadIn(text))[0] ?? '')
+      ? text
+      : (/\bit (?:needs to|should|has to) .*/i.exec(text) ?? []),
   );
   const isEmpty = (text: string) => specificWords(text.replace(/\b(?:before|by|for) .*/i, '')).length === 0;
   const hasImpression =

@@ -25,12 +25,12 @@ export const GRAMMAR = wordSet(`
 
 /** Politeness, hedging and small talk. */
 export const CHATTER = wordSet(`
-  please pls plz kindly thanks thank thx ty hey hi hello yo ok okay oh um umm uh uhh hmm hm ugh argh lol wtf omg well yeah yes yep
+  please pls plz kindly thanks thank thx ty ta hey hi hello yo ok okay oh um umm uh uhh hmm hm ugh argh lol wtf omg well yeah yes yep
   sorry btw anyway anyways actually basically honestly literally really maybe perhaps probably kinda sorta kind sort bit
   little lot quite pretty super totally somehow think guess know idk dunno mean feel want wanna need needed gonna
   possible mind asap quick quickly real today tomorrow soon great cool awesome sure go going ahead get got getting try
   trying see say said tell way damn man dude mate bro right anymore whatever overall generally general properly
-  etc cheers appreciate urgently
+  etc cheers appreciate urgently chance tbh imo
 `);
 
 /** The story round a request. */
@@ -39,7 +39,7 @@ export const NARRATIVE = wordSet(`
   folks come came went wonder hope wish expect expected meant supposed suppose describe notice noticed complain complaining
   reported told asked ask showed showing happened exactly enough almost nearly whatnot least sometimes always never else
   might hard certain clear anyhow urgent possibly attached above below after latest missing
-  qa tester found launch demo
+  qa tester found launch demo finger kept saying monday tuesday wednesday thursday friday weekend
 `);
 
 /** Verbs that ask for a change without saying which. */
@@ -48,14 +48,14 @@ export const OPEN_VERBS = wordSet(`
   tidy optimize optimise polish tweak adjust handle deal work working look looking check make help enhance redo rework rewrite
   modernize modernise finish complete continue sort take care give pass debug repair address solve resolve revamp edit
   modify figure speed simplify redesign restructure implement apply use keep start wrap spruce jazz love attention
-  upgrade bump tune tighten fine harden streamline overhaul rethink reorganize organize review investigate made makes worked stopped
+  upgrade bump tune tighten fine harden streamline overhaul rethink reorganize organize bring review investigate made makes worked stopped
 `);
 
 /** Verbs that say what to do, but only together with a particular thing. */
 export const PLAIN_VERBS = wordSet(`
   add create build write remove delete rename move replace set put switch swap convert migrate undo revert rid back
   test document integrate connect hook wire setup increase decrease
-  raise lower
+  raise lower deploy ship hide run
 `);
 
 /** Nouns that stand for anything. */
@@ -65,7 +65,7 @@ export const PLACEHOLDERS = wordSet(`
   same usual next last previous earlier before new old few couple best practice quality todo job magic necessary
   needful edge case corner screenshot ticket stack trace traceback approach one idea
   plan suggestion feedback functionality improvement detail place area bits situation behavior behaviour
-  step requirement
+  step requirement standard principle
 `);
 
 /** Praise and complaints that name no behaviour. */
@@ -77,8 +77,7 @@ export const OPINIONS = wordSet(`
   funky wonky dated boring confusing busted performant
   production enterprise premium slick sleek fresh fresher cool cooler neat neater tidier smarter stronger solid reliable stable
   bland meh lame gross awkward funny incorrect inconsistent unhappy dead glitchy glitching misbehaving
-  messed screwed scale
-  crashes disaster
+  messed screwed scale crashes disaster amateur amateurish unpolished outdated sloppy rough grade different
 `);
 
 /** Whole areas and kinds of thing: alone, none of them tells the agent where to go or what to do there. */
@@ -88,11 +87,10 @@ export const AREAS = wordSet(`
   button form function method class component module file folder variable endpoint route query script service server model
   table column field value name color colour text title label image icon version limit timeout size number data user
   payment billing checkout search homepage test testing doc documentation support integration flow experience logging
-  caching analytic notification admin mobile onboarding tool game
+  caching analytic notification admin mobile onboarding tool game saas
   permission email port setup deployment infrastructure architecture workflow algorithm structure content copy wording
   customer client team report time message output result library url
-  threshold ai
-  font
+  threshold ai font profile
 `);
 
 /** Things in a program. A rambling prompt that mentions one has given the agent something to look for. */

@@ -1,75 +1,42 @@
 // Whether each word that matters came through, and none was added.
+import { GRAMMAR } from '../offline/vocabulary';
 import type { Comparison, Reading } from './comparison';
-import { EXTRAS, OPPOSITES } from './lexicon';
-import { isRestriction, type Statement, subjectsOf } from './stance';
+import { ELABORATION, EXTRAS, IMPLIED, LOOSE_TALK } from './lexicon';
+import { isRestriction, type Statement, subjectsOf } from './statements';
+import { isCure } from './substitutions';
 import { isTool, keyOf, keysOf, type Term } from './terms';
 
 const EXTRA_KEYS = keysOf(EXTRAS);
+const ELABORATION_KEYS = keysOf(ELABORATION);
+const LOOSE_KEYS = keysOf(LOOSE_TALK);
 const DIRECTION_KEYS = keysOf('increase decrease');
-const OPPOSED_KEYS = OPPOSITES.map((sides) => sides.map((side) => new Set(side.map(keyOf))));
-const SPELLED: Record<string, RegExp> = { 1: /^(?:one|once|single)$/, 2: /^(?:twice|both)$/ };
+const IMPLIED_BY = new Map(IMPLIED.map(([word = '', ...sources]) => [keyOf(word), sources.map(keyOf)]));
 
-export function changedNumber({ typed, rewrite, remembered }: Comparison): string | null {
-  const numbers = ({ terms }: Reading) => terms.filter(({ kind }) => kind === 'number');
-  const isSpelledOut = ({ key }: Term, other: Reading) => other.terms.some(({ word }) => SPELLED[key]?.test(word));
-  const stated = new Set(numbers(rewrite).map(({ key, unit }) => `${key} ${unit}`));
-  const lost = numbers(typed).find((term) => !stated.has(`${term.key} ${term.unit}`) && !isSpelledOut(term, rewrite));
-  if (lost) return `The rewrite lost or changed the number ${lost.word}.`;
-  const added = numbers(rewrite).find(
-    (term) => !typed.keys.has(term.key) && !remembered.has(term.key) && !isSpelledOut(term, typed),
-  );
-  return added ? `The rewrite added the number ${added.word}.` : null;
-}
-
-/** "The orders table" names a thing, so its ending may not change as an ordinary word's may. */
-export function changedName({ typed, rewrite }: Comparison): string | null {
-  const written = new Set(rewrite.terms.map(({ word }) => word));
-  const name = typed.terms.find((term, index) => {
-    const isName =
-      /\w [A-Z]/.test(typed.text.slice(Math.max(0, term.at - 2), term.at + 1)) ||
-      /^(?:table|column|branch|folder|directory)$/.test(typed.terms[index + 1]?.word ?? '');
-    const otherNumber = term.word.endsWith('s') ? term.word.slice(0, -1) : `${term.word}s`;
-    return term.kind === 'word' && isName && !written.has(term.word) && written.has(otherNumber);
-  });
-  return name ? `The rewrite changed the name "${name.word}".` : null;
-}
-
-export function opposite({ typed, rewrite }: Comparison): string | null {
-  // "Don't remove" and "keep" are one wish, and restrictions have been compared already.
-  const asserted = ({ statements }: Reading) =>
-    statements.flatMap((each) => (isRestriction(each) ? subjectsOf(each) : each.terms));
-  const [before, after] = [asserted(typed), asserted(rewrite)];
-  const on = (side: Set<string>, terms: Term[]) => terms.find(({ key }) => side.has(key));
-  for (const sides of OPPOSED_KEYS) {
-    const [gone] = sides.flatMap((side) => (on(side, rewrite.terms) ? [] : (on(side, before) ?? [])));
-    const [come] = sides.flatMap((side) => (on(side, typed.terms) ? [] : (on(side, after) ?? [])));
-    // "The list is hidden" rightly becomes "show the list".
-    const isCure =
-      gone &&
-      come &&
-      !typed.stancesOf(gone.key).includes('wanted') &&
-      rewrite.stancesOf(come.key).includes('wanted') &&
-      come.kind === 'filler';
-    if (gone && come && !isCure) return `The rewrite turned "${gone.word}" into "${come.word}".`;
-  }
-  return null;
-}
-
-export function droppedOrInvented({ typed, rewrite, remembered, guarded }: Comparison): string | null {
+export function droppedOrInvented(comparison: Comparison): string | null {
+  const { typed, rewrite, remembered, guarded } = comparison;
+  const isImplied = (term: Term) =>
+    IMPLIED_BY.get(term.key)?.some((key) => typed.keys.has(key)) ||
+    typed.terms.some((fault) => isCure(fault, term, comparison));
+  const isCured = (term: Term) => rewrite.terms.some((cure) => isCure(term, cure, comparison));
   const isDropped = (term: Term) =>
-    term.kind === 'word' && !rewrite.keys.has(term.key) && !isSaidByThen(term, typed, rewrite);
+    term.kind === 'word' && !rewrite.keys.has(term.key) && !isSaidByThen(term, typed, rewrite) && !isCured(term);
   const isRemembered = ({ key }: Term) =>
     remembered.has(key) && !(guarded.has(key) && rewrite.stancesOf(key).includes('wanted'));
-  const isNew = (term: Term) => term.kind === 'word' && !typed.keys.has(term.key) && !isRemembered(term);
+  const isNew = (term: Term) =>
+    term.kind === 'word' && !typed.keys.has(term.key) && !isRemembered(term) && !isImplied(term);
   const dropped = typed.statements.flatMap(subjectsOf).filter(isDropped);
   const added = rewrite.statements.flatMap(subjectsOf).filter(isNew);
 
+  const isDemand = (term: Term) => isNew(term) && !elaborates(term, comparison);
+  const isMissed = (term: Term) => isDropped(term) && !LOOSE_KEYS.has(term.key);
+
   const invention =
-    rewrite.statements.map((each) => inventionIn(each, isNew, dropped.length)).find(Boolean) ??
-    added[dropped.length + 2];
+    rewrite.statements.map((each) => inventionIn(each, isDemand, dropped.length)).find(Boolean) ??
+    added.filter(isDemand)[dropped.length + 2];
   if (invention) return `The rewrite added "${invention.word}", which you did not ask for.`;
   const loss =
-    typed.statements.map((each) => lossIn(each, isDropped, added.length)).find(Boolean) ?? dropped[added.length + 2];
+    typed.statements.map((each) => lossIn(each, isMissed, added.length)).find(Boolean) ??
+    dropped.filter(isMissed)[added.length + 2];
   if (loss) return `The rewrite left out "${loss.word}".`;
 
   const last = typed.terms.findLast(({ kind }) => kind !== 'filler');
@@ -90,6 +57,15 @@ function isSaidByThen(term: Term, typed: Reading, rewrite: Reading): boolean {
   const [left, right] = neighboursOf(term, typed);
   const earlier = rewrite.terms.find(({ key }) => key === (term.word === 'after' ? right : left));
   return earlier !== undefined && earlier.at < then.at;
+}
+
+/** A harmless word next to one that was typed ("battery level"), or in what is to be fixed. Anywhere else it says something new. */
+function elaborates(term: Term, { typed, rewrite }: Comparison): boolean {
+  if (!ELABORATION_KEYS.has(term.key) || isTool(term) || EXTRA_KEYS.has(term.key)) return false;
+  const { stance, terms = [] } = rewrite.statements.find((each) => each.terms.includes(term)) ?? {};
+  const index = terms.indexOf(term);
+  const isTyped = (other?: Term) => other !== undefined && !GRAMMAR.has(other.word) && typed.keys.has(other.key);
+  return stance === 'faulty' || isTyped(terms[index - 1]) || isTyped(terms[index + 1]);
 }
 
 function isBinding(statement: Statement): boolean {

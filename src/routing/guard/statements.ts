@@ -27,7 +27,7 @@ const CHANGES = word(
   '(?:touch|chang|modif|alter|edit|break|affect|drop|remov|delet|mess|los)(?:e|es|s|y|ed|ied|ing|ying|ications?)?',
 );
 const SAYS_ONLY_THE_STANCE = word(
-  'same identical unchanged untouched intact alone stable stays? remains? place limits scope hands needed required necessary allowed option working passing worry bother exactly make ensure existing current kept preserved left (?:add|us|introduc|bring)(?:e|ing)? continues?',
+  'same identical unchanged untouched intact alone stable stays? remains? (?:in)?place limits scope hands needed required necessary allowed option working passing worry bother exactly make ensure existing current kept preserved left (?:add|us|introduc|bring)(?:e|ing)? continues?',
 );
 const SETS_A_MEASURE = word('small minimal short simple brief concise under below');
 const OPENS_A_CONDITION = word('if when whenever unless where who whose until');
@@ -38,9 +38,12 @@ const STAYS = phrases(`
 `);
 const WISHES = phrases(`
   (?:you_can|can_be_(?:changed|edited|removed|dropped)|feel_free|(?:ok|okay|fine)_to) should\\w* must\\w* want (?:can|could)_(?:you|u)_(?!fix|look|find) i'?d_like needs? ha(?:s|ve)_to make_sure ensure please ^(?!currently|it_|right_now).*only not_(?:required|needed|necessary|allowed|an_option|to_be)
-  (?:can'?t|cannot|can_not)_(?:change|be_(?:changed|touched|modified))$ ^(?:but_|and_)?(?:do_not|don'?t|never|avoid|no|not|nothing_else|without|keep|leave|prevent|preserve|restrict)
+  (?:can'?t|cannot|can_not)_(?:change|be_(?:changed|touched|modified))$ ^(?:but_|and_)?(?:do_not|don'?t|never|always|avoid|no|not|nothing_else|without|keep|leave|prevent|preserve|restrict)
 `);
 const NAMES_A_FAULT = opening('(?:fix|debug|investigate|diagnose|resolve|find out|figure out|look into)\\b');
+const APPROVES = opening(
+  "(?:that|this|which)(?:'?s| is) (?:right|fine|correct|intentional|deliberate|by design|on purpose)$",
+);
 const HAS_OWN_SUBJECT = /\b(?:i|it|its|we|is|are|they|currently|now|there'?s)\b|n'?t\b/i;
 const IDIOM = word(`
   dont_(?:know|think|forget|understand|get|mind|see|care) not_(?:sure|only|just|urgent|forget) no_(?:idea|clue|rush|matter|worries|hurry)
@@ -52,22 +55,29 @@ export function statementsOf(text: string, terms: Term[]): Statement[] {
   const statements: Statement[] = [];
   let next = 0;
   let wishing = false;
+  let wasFault = false;
   for (const clause of clausesOf(ownWords(text))) {
     const first = next;
     while ((terms[next]?.at ?? clause.end) < clause.end) next++;
     const own = terms.slice(first, next);
-    const isPurpose: boolean = clause.joint === 'so' && (wishing || /^that\b/.test(clause.text));
+    const described = statements.at(-1);
+    if (described?.stance === 'told' && APPROVES.test(clause.text)) described.stance = 'kept';
+    const isPurpose: boolean = clause.joint === 'so' && (wishing || wasFault || /^that\b/.test(clause.text));
     const orders: boolean = isOrder(clause.text) || WISHES.test(clause.text) || isPurpose;
-    const continues: boolean = !orders && clause.joint !== null && !HAS_OWN_SUBJECT.test(clause.text);
+    const isBullet = text.endsWith('\n- ', clause.start) && !/^current/i.test(clause.text);
+    const continues: boolean = !orders && (isBullet || (clause.joint !== null && !HAS_OWN_SUBJECT.test(clause.text)));
     const isFault = NAMES_A_FAULT.test(clause.text);
     wishing = !isFault && (orders || (wishing && continues));
+    wasFault = isFault;
     const isListItem =
       continues && [',', 'and'].includes(clause.joint ?? '') && (own.length <= 4 || /^n?or /.test(clause.text));
     const carried = isListItem ? statements.at(-1)?.stance : undefined;
     const runs = runsOf(clause, own, carried ?? (isFault ? 'faulty' : wishing ? 'wanted' : 'told'));
     const stays =
       STAYS.test(clause.text) && ((!isOrder(clause.text) && !isPurpose) || /make sure|ensure/i.test(clause.text));
-    if (stays && runs[0] && runs[0].stance !== 'banned') runs[0].stance = 'kept';
+    // In "it has to keep working" the words before "keep" are no rule of their own.
+    const isPreamble = runs[1]?.stance === 'kept' && runs[0]?.terms.every(({ word }) => GRAMMAR.has(word));
+    if (stays && runs[0] && runs[0].stance !== 'banned' && !isPreamble) runs[0].stance = 'kept';
     statements.push(...runs);
   }
   return statements;
@@ -111,7 +121,10 @@ function stanceFrom([first = '', ...rest]: string[], current: Stance): Stance | 
     return CHANGES.test(rest[0] ?? '') ? 'kept' : 'banned';
   }
   if (!NEGATES.test(first)) return null;
-  const keeps = rest.slice(0, 4).some((later) => CHANGES.test(later)) || pair === 'nothing else';
+  // In "do not commit the changes" nothing is said about changing.
+  const keeps =
+    rest.slice(0, 4).some((later, at) => CHANGES.test(later) && !/^(?:the|these|your)$/.test(rest[at - 1] ?? '')) ||
+    pair === 'nothing else';
   const isRule =
     ['wanted', 'kept', 'banned'].includes(current) ||
     /^(?:without|dont) (?:touch|chang|modif|add|us)/.test(pair) ||
