@@ -129,10 +129,13 @@ function shorten(
   let lines = purpose === 'run' && text.includes('\r') ? settleRedraws(original, job) : original;
 
   const wasCut = isAgentCut(text);
+  let searched = text;
   let length = lengthOf(lines);
   let best = { family: leftOut.size > 0 ? 'progress' : null, saved: Math.max(0, text.length - length) };
   for (const family of FAMILIES[purpose] ?? []) {
-    if (!family.sign.test(text)) continue;
+    // Looking for signs is much of the work on a flood, so it is done on what is left.
+    if (length < searched.length / 2) searched = lines.join('\n');
+    if (!family.sign.test(searched)) continue;
     lines = wasCut ? shortenAroundCuts(family, lines, job) : family.shorten(lines, job);
     const saved = length - lengthOf(lines);
     if (saved > best.saved) best = { family: family.name, saved };

@@ -12,7 +12,7 @@ export interface Job {
 /** One kind of output. Several families work on the same output in turn, so each keeps every line it does not know. */
 export interface Family {
   name: string;
-  /** Tested once against the whole text. The family runs only if it matches. */
+  /** Tested once, against the whole text or what is left of it. The family runs only if it matches. */
   sign: RegExp;
   shorten(lines: string[], job: Job): string[];
 }

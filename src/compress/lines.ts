@@ -64,16 +64,28 @@ export function replaceRuns(
 /** Cuts the lines into sections, each starting at a heading. The first may have none. */
 export function sectionsOf<T>(lines: T[], isHeading: (line: T, index: number) => boolean): T[][] {
   const sections: T[][] = [];
+  let start = 0;
   lines.forEach((line, index) => {
-    if (index === 0 || isHeading(line, index)) sections.push([line]);
-    else sections.at(-1)?.push(line);
+    if (index === 0 || !isHeading(line, index)) return;
+    sections.push(lines.slice(start, index));
+    start = index;
   });
+  if (start < lines.length) sections.push(lines.slice(start));
   return sections;
 }
 
 /** `push(...items)` overflows the stack on a long list. */
 export function append<T>(list: T[], items: T[]): void {
   for (const item of items) list.push(item);
+}
+
+/** `flatMap`, which takes ten times as long to copy each item. */
+export function flatMap<T, Item>(list: T[], itemsOf: (entry: T, index: number) => Item[]): Item[] {
+  const result: Item[] = [];
+  list.forEach((entry, index) => {
+    append(result, itemsOf(entry, index));
+  });
+  return result;
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */

@@ -9,6 +9,7 @@ const CURSOR_TO_LINE_START = /\x1b\[[01]?G/g;
 const MAX_IDENTICAL_LINES = 200;
 const MANY_LINES = 200_000;
 const SHORT_LINE = 16;
+const MAX_SCREEN_LINE = 250;
 
 export function withoutEscapes(output: string): string {
   return output.includes('\x1b') ? output.replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPES, '') : output;
@@ -70,7 +71,8 @@ export function settleRedraws(lines: string[], job: Job): string[] {
 
 function isRedrawnAs(state: string, next: string | undefined): boolean {
   if (next === undefined || isAgentCut(state)) return false;
-  return state === next || (labelOf(state) === labelOf(next) && !soundsLikeTrouble(state));
+  const isExtended = state.length <= MAX_SCREEN_LINE && next.includes(state.trim());
+  return state === next || isExtended || (labelOf(state) === labelOf(next) && !soundsLikeTrouble(state));
 }
 
 /** The words before a line's counter or bar. Without one, everything but its figures and spinner. */

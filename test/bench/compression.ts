@@ -13,6 +13,7 @@ import { fixture } from '../compress/samples';
 const HEAD_AND_TAIL_CHARACTERS = 2_000;
 const PEER_TIMEOUT_MS = 10_000;
 const MB = 1_000_000;
+const CLI = fileURLToPath(new URL('../../dist/prpt.cjs', import.meta.url));
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -79,30 +80,39 @@ function describeCase(sample: Case) {
   return { bytes, saved: percent(1 - Buffer.byteLength(text) / bytes), lost, by: family ?? reason };
 }
 
-const MEASURE = `
-  const output = require('fs').readFileSync(process.argv[2], 'utf8');
+const COLD_RUN = `
+  const output = require('fs').readFileSync(0, 'utf8');
   const start = performance.now();
-  const { reason } = require(process.argv[1]).compress({ command: process.argv[3], output, exitCode: 1 });
-  console.log(JSON.stringify({ reason, ms: performance.now() - start, kilobytes: process.resourceUsage().maxRSS }));`;
+  require(process.argv[1]).compress({ command: process.argv[2], output, exitCode: 1 });
+  console.log(performance.now() - start);`;
+const REPORT_USAGE = `process.on('exit', () => require('fs').writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
-/** Loads the bundled compressor in a new process and runs it once, as the hook does. */
-function measure(command: string, piece: string, bytes: number): { reason: string; ms: number; kilobytes: number } {
-  const input = join(scratch, 'output.txt');
-  writeFileSync(input, Buffer.alloc(bytes, piece));
-  const run = spawnSync(process.execPath, ['-e', MEASURE, join(scratch, 'compress.cjs'), input, command]);
-  if (run.status !== 0) throw new Error(`Measuring ${command} failed: ${run.stderr}`);
-  return JSON.parse(String(run.stdout));
+function runNode(args: string[], input: Buffer) {
+  const start = performance.now();
+  const run = spawnSync(process.execPath, args, {
+    input,
+    env: { HOME: scratch },
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    maxBuffer: 20 * MB,
+  });
+  if (run.status !== 0) throw new Error(`Measuring failed: ${run.stderr}`);
+  return { ...run, ms: Math.round(performance.now() - start) };
 }
 
+/** 20 KB is the compressor alone, loaded and run once as in the hook. The larger sizes are all of `prpt compress`. */
 function describeSpeed({ command, output }: Pick<Case, 'command' | 'output'>) {
-  const cold = median(Array.from({ length: 5 }, () => measure(command, output, 20_000).ms));
-  const [small, large] = [MB, 10 * MB].map((bytes) => measure(command, output, bytes));
+  const coldRun = () => runNode(['-e', COLD_RUN, join(scratch, 'compress.cjs'), command], Buffer.alloc(20_000, output));
+  const cold = median(Array.from({ length: 5 }, () => Number(String(coldRun().stdout))));
+  const cli = ['-r', join(scratch, 'usage.cjs'), CLI, 'compress', '--command', command, '--exit-code', '1'];
+  const [small, large] = [MB, 10 * MB].map((bytes) => runNode(cli, Buffer.alloc(bytes, output)));
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(String(large.output[3]));
   return {
     '20 KB, ms': Number(cold.toFixed(1)),
-    '1 MB, ms': Math.round(small.ms),
-    '10 MB, ms': Math.round(large.ms),
-    '10 MB, peak MB': Math.round(large.kilobytes / 1024),
-    result: large.reason,
+    '1 MB, ms': small.ms,
+    '10 MB, ms': large.ms,
+    '10 MB, CPU ms': Math.round((userCPUTime + systemCPUTime) / 1_000),
+    '10 MB, peak MB': Math.round(maxRSS / 1024),
+    saved: percent(1 - large.stdout.length / (10 * MB)),
   };
 }
 
@@ -121,6 +131,7 @@ try {
     minify: true,
     platform: 'node',
   });
+  writeFileSync(join(scratch, 'usage.cjs'), REPORT_USAGE);
   const repeated = [
     'pytest-verbose',
     'jest-many-assertions',

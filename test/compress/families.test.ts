@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { compress } from '../../src/compress/compress';
 import { assertKeeps, fixture, shortened, times, word } from './samples';
 
@@ -43,6 +44,14 @@ describe('test runners', () => {
     assertKeeps(shortened('jest', times(40, report), 1_000), errors);
   });
 
+  it('keep three different assertions of each file, though files share a name and values repeat', () => {
+    const value = (index) => (index % 20 < 4 ? index - (index % 20) : index) + 500;
+    const report = (index) =>
+      `  ● ${word(index)}\n\n    expect(a).toBe(b)\n    Received: ${value(index)}\n\n      at a (${word(Math.floor(index / 20))}/index.test.js:1:1)\n`;
+    const values = [500, 504, 505, 520, 524, 525].map((number) => `Received: ${number}`);
+    assertKeeps(shortened('jest', times(40, report), 1_000), values);
+  });
+
   it('keep each place in the project from which a flood reached one error in a library', () => {
     const report = (index) => `ERROR: test_${word(index)} (tests.Loans)
 Traceback (most recent call last):
@@ -78,6 +87,19 @@ describe('diagnostics', () => {
     const rare = "src/b.ts(9,1): error TS2304: Cannot find name 'fe'.";
     const places = Array.from({ length: 99 }, (_, index) => `${index + 2} ('${word(index + 1)}')`);
     assertKeeps(shortened('tsc', `${times(100, error)}${rare}\n`), [error(0), ...places, rare]);
+  });
+
+  it("are read in ESLint's compact format", () => {
+    const row = (index) => `src/a.js: line ${index + 1}, col 1, Error - '${word(index)}' is not defined. (no-undef)`;
+    assertKeeps(shortened('eslint -f compact', times(100, row)), [row(0), `100 ('${word(99)}')`]);
+  });
+
+  it("keep the project's step of a template instantiation, and not the library's", () => {
+    const header = '/usr/include/c++/12/bits/stl_algo.h';
+    const step = (place) => `${place}:6: note: in instantiation of function template 'sort<Loan>' requested here`;
+    const steps = times(30, (index) => step(`${header}:${index + 1}`));
+    const text = shortened('clang++ a.cpp', `${header}:45:2: error: invalid operands\n${steps}${step('a.cpp:7')}\n`);
+    assert.deepEqual(text.match(/^.*: note: .*/gm), [step('a.cpp:7')]);
   });
 
   it('stay under the package that they belong to', () => {
@@ -156,6 +178,61 @@ describe('logs', () => {
       log((index) => `INFO batch ${index} wrote ${rows(index)} rows`),
     );
     assertKeeps(text, ['batch 100 wrote 0 rows', 'batch 200 wrote 97000 rows', 'batch 299']);
+  });
+
+  const ordinary = (index) => (index * 37) % 100;
+  for (const [what, line, facts] of [
+    [
+      'the best and worst of similar scores',
+      (i) => `INFO trial ${i} scored 0.${{ 90: 801, 210: 699 }[i] ?? 700 + ordinary(i)}`,
+      ['0.801', '0.699'],
+    ],
+    [
+      'a rare state between common ones',
+      (i) => `INFO job ${i} left by exit ${i === 150 ? 3 : [0, 2, 4, 6][i % 4]}`,
+      ['job 150'],
+    ],
+    [
+      'each change of a constant',
+      (i) => `INFO poll ${i} sees ${i % 200 < 50 ? 3 : 2} replicas`,
+      ['poll 50', 'poll 200', 'poll 250'],
+    ],
+    ['a change of identifier', (i) => `INFO poll ${i} serves ${i === 150 ? 'be4f19ac' : 'c0ffee12'}`, ['be4f19ac']],
+    ['a gap in a counter', (i) => `INFO applied change ${i < 150 ? i : i + 2}`, ['change 152']],
+  ]) {
+    it(`keep ${what}`, () => {
+      const text = shortened('./sync', log(line));
+      assertKeeps(text, facts);
+      assert.ok(text.length < 1_000);
+    });
+  }
+
+  it('do not take the seconds of an access log for a figure', () => {
+    const line = (index) => `::1 - - [02/Jan/2030:10:00:${10 + (index >> 5)} +0000] "GET /health HTTP/1.1" 200 2`;
+    assert.equal(shortened('./serve', times(300, line)).split('GET').length, 3);
+  });
+
+  it('are not seen in the rows of a report, unless they only count', () => {
+    const output = times(150, (index) => `member ${index} owes ${ordinary(index)} for late tools`);
+    assert.equal(compress({ command: './overdue', output, exitCode: 0 }).changed, false);
+    assertKeeps(
+      shortened(
+        './import',
+        times(150, (index) => `imported member ${index}`),
+      ),
+      ['148 more like this'],
+    );
+  });
+
+  it('keep the hashes and subjects of a history that a CI system has prefixed', () => {
+    const hash = (index) => createHash('sha1').update(String(index)).digest('hex');
+    const full = (index) => `commit ${hash(index)}\nAuthor: A <a@example.com>\nDate:   today\n\n    Release ${index}\n`;
+    const oneLine = (index) => `${hash(index).slice(0, 7)} Release ${index}`;
+    const facts = Array.from({ length: 99 }, (_, index) => [hash(index).slice(0, 7), `Release ${index}`]).flat();
+    for (const commit of [full, oneLine]) {
+      const output = times(99, commit).replace(/^/gm, '2030-01-02T10:00:00.123Z ');
+      assertKeeps(compress({ command: './ci', output, exitCode: 0 }).text, facts);
+    }
   });
 
   it('keep each of twenty errors, and the line before it', () => {

@@ -2,8 +2,14 @@ import type { Family, Job } from '../family';
 import { replaceRuns, sliceWhole } from '../lines';
 
 /** Source quoted beside a gutter, as Jest, Vitest, Babel, GCC, rustc, Ruff and Biome print it. */
-const GUTTER = /^ {0,12}(> {0,6})?(?:(\d{1,7}) ?)?[|│](?: (.*))?$/;
-const POINTER = /^[ |_]*[\^~+-]/;
+const GUTTER = /^ {0,12}(?:> {0,6})?(?:\d{1,7} ?)?[|│](?: |$)/;
+// These read lines that are known to have a gutter.
+const SOURCE = /^[ >]*\d/;
+const ARROW = /^ *>/;
+const POINTER = /^[ >]*[|│] [ |_]*[\^~+-]/;
+const LABEL = /^[ >]*[|│][\s^~+|_-]*[^\s^~+|_-]/;
+/** Source inside a span of several lines, or a suggested edit. */
+const MARKED = /^[ >]*\d+ ?[|│] [/|+-] /;
 const MAX_SOURCE_LINE = 300;
 
 export function isExcerpt(line: string): boolean {
@@ -13,19 +19,13 @@ export function isExcerpt(line: string): boolean {
 /** Keeps the lines that an excerpt points at, and its labels. Text that points at nothing may be a table, and stays. */
 function trimExcerpts(lines: string[], job: Job): string[] {
   return replaceRuns(lines, isExcerpt, (run) => {
-    const rows = run.map((line) => {
-      const [, arrow, number, text = ''] = GUTTER.exec(line) ?? [];
-      return { line, text, isSource: number !== undefined, hasArrow: arrow !== undefined };
-    });
-    const points = (row?: (typeof rows)[number]): boolean => row?.isSource === false && POINTER.test(row.text);
-    const pointedAt = rows.map((row, index) => row.isSource && (row.hasArrow || points(rows[index + 1])));
-    if (!pointedAt.includes(true)) return run;
-    const kept = rows.filter(({ text, isSource }, index) =>
-      isSource ? pointedAt[index] || /^[/|+-] /.test(text) : /[^\s^~+|_-]/.test(text),
-    );
-    job.leaveOut('quoted source and notes', rows.length - kept.length);
-    return kept.map(({ line, isSource }) =>
-      isSource && line.length > MAX_SOURCE_LINE ? `${sliceWhole(line, 0, MAX_SOURCE_LINE)}…` : line,
+    const isPointedAt = (line: string, index: number): boolean =>
+      SOURCE.test(line) && (ARROW.test(line) || POINTER.test(run[index + 1] ?? ''));
+    if (!run.some(isPointedAt)) return run;
+    const kept = run.filter((line, index) => isPointedAt(line, index) || LABEL.test(line) || MARKED.test(line));
+    job.leaveOut('quoted source and notes', run.length - kept.length);
+    return kept.map((line) =>
+      line.length > MAX_SOURCE_LINE && SOURCE.test(line) ? `${sliceWhole(line, 0, MAX_SOURCE_LINE)}…` : line,
     );
   });
 }

@@ -1,5 +1,5 @@
 import type { Family, Job } from '../family';
-import { anyOf, append, bytesOf, endOfRun, groupBy, isBlank, note, sectionsOf } from '../lines';
+import { anyOf, bytesOf, endOfRun, flatMap, groupBy, isBlank, note, sectionsOf } from '../lines';
 import { isExcerpt } from './excerpts';
 import { isLibraryFrame } from './stack-traces';
 
@@ -26,7 +26,7 @@ const AFTER_REPORT =
 const DECORATION = /^(?:[-=]{10,}|⎯+\[\d+\/\d+\]⎯*)$/;
 const FRAME = /^\s+(?:at |❯ |# \S+:\d|\S+ \(\S+:\d+:\d+\)$)/;
 const SUITE_FAILED = /^ +error: '\d+ subtests? failed'/;
-const FILE_NAME = /[\w-]{1,60}(?:\.\w{1,10}){1,3}(?=:\d|", line)/g;
+const FILE_PATH = /(?<![\w./\\-])[\w./\\-]{1,250}\.\w{1,10}(?=:\d|", line)/g;
 const EXCEPTION = /\b(?!Assertion)[A-Z]\w{1,40}(?:Error|Exception)\b|^ *Error: (?!expect)/m;
 const ASSERTION = /assert|expect/i;
 
@@ -46,15 +46,14 @@ export const failures: Family = {
     const reports = sections.filter((section, index) => standsAlone(section, sections[index - 1]));
     if (reports.length < 2) return lines;
     // The other lines take room too, though later families may still shorten them.
-    const others = bytesOf(lines) - reports.reduce((sum, report) => sum + bytesOf(linesOf(report)), 0);
+    const isReport = new Set(reports);
+    const others = bytesOf(flatMap(sections, (section) => (isReport.has(section) ? [] : linesOf(section))));
     const room = Math.max(job.room - others, job.room / 2);
     const replacements = new Map<Report, string[]>();
     for (const own of groupBy(reports, ({ title }) => TITLES.find((style) => style.test(title[0] ?? ''))).values()) {
       for (const [report, replacement] of foldRunner(own, { ...job, room })) replacements.set(report, replacement);
     }
-    const result: string[] = [];
-    for (const section of sections) append(result, replacements.get(section) ?? linesOf(section));
-    return result;
+    return flatMap(sections, (section) => replacements.get(section) ?? linesOf(section));
   },
 };
 
@@ -91,9 +90,12 @@ function foldRunner(reports: Report[], job: Job): Map<Report, string[]> {
   return replacements;
 }
 
+/** The first report of each cause leads its group, so that the examples differ. */
 function alikeOf(causes: [string, [Report, ...Report[]]][]): Report[][] {
   const kinds = groupBy(causes, ([cause, [first]]) => kindOf(cause, first));
-  return [...kinds.values()].map((alike) => alike.flatMap(([, group]) => group));
+  return [...kinds.values()].map((alike) =>
+    alike.map(([, [first]]) => first).concat(alike.flatMap(([, group]) => group.slice(1))),
+  );
 }
 
 function linesOf({ title, body }: Report): string[] {
@@ -136,7 +138,7 @@ function kindOf(cause: string, { content }: Report): string {
     .filter((line) => !isExcerpt(line))
     .join('\n');
   if (!ASSERTION.test(error) || EXCEPTION.test(error)) return cause;
-  const files = new Set(content.flatMap((line) => (/:\d|", line/.test(line) ? (line.match(FILE_NAME) ?? []) : [])));
+  const files = new Set(content.flatMap((line) => (/:\d|", line/.test(line) ? (line.match(FILE_PATH) ?? []) : [])));
   return error.replace(/"[^"\n]*"|'[^'\n]*'|\d+/g, '') + [...files].join();
 }
 

@@ -9,7 +9,7 @@ const PASSES = [
   // unittest, cargo test, nextest
   /\S.* \.\.\. ok$| +PASS \[ *[\d.]+s\] /,
   // JUnit's console, Gradle, Surefire
-  /[│├└─ |+'-]{3,40}\S.* (?:✔|\[OK\])$|\S+ > .* PASSED$/,
+  /[│├└─ |+'-]{3}.+ (?:✔|\[OK\])$|\S+ > .* PASSED$/,
   /(?:\[INFO\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: /,
   // GoogleTest, CTest, dotnet
   /\[ +OK \] | *\d+\/\d+ Test +#\d+: \S+ \.* +Passed | +Passed \S.* \[[<\d][^\]]{0,20}\]$/,
@@ -42,9 +42,9 @@ export const passingTests: Family = {
       const line = lines[index] ?? '';
       if (dropped[index] || isBlank(line)) continue;
       const indent = indentOf(line);
-      const headsPasses = indent >= 2 && indentOf(lines[index + 1] ?? '') === indent + 2 && nextKeptIndent <= indent;
-      const isSuiteName = headsPasses && !soundsLikeTrouble(line) && !/^ *(?:[^\w\s]|\d+\) |at )/.test(line);
-      if (dropped[index + 1] && (isSuiteName || START.test(line))) dropped[index] = true;
+      const headsPasses =
+        dropped[index + 1] && (START.test(line) || (nextKeptIndent <= indent && isSuiteName(line, lines[index + 1])));
+      if (headsPasses) dropped[index] = true;
       else nextKeptIndent = indent;
     }
     const kept = lines.filter((_, index) => !dropped[index]);
@@ -52,3 +52,9 @@ export const passingTests: Family = {
     return kept;
   },
 };
+
+function isSuiteName(line: string, next = ''): boolean {
+  const indent = indentOf(line);
+  if (indent < 2 || indentOf(next) !== indent + 2) return false;
+  return !soundsLikeTrouble(line) && !/^ *(?:[^\w\s]|\d+\) |at )/.test(line);
+}

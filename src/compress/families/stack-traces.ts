@@ -16,7 +16,8 @@ const PACKAGE = anyOf([
   /\bat (?:com\.fasterxml|io\.netty|jakarta|reactor|Microsoft)\./,
 ]);
 
-const ONE_LINE_FRAME = /^\s+(?:at \S.*(?:[\d)]|\.jar:[^\]]{0,40}\])$|❯ \S.*:\d+:\d+$|(?:from|#) \S+:\d+:in )/;
+const ONE_LINE_FRAME =
+  /^\s+(?:at \S.*(?:[\d)]|\.jar:[^\]]{0,40}\])$|❯ \S.*:\d+:\d+$|(?:from|#) \S+:\d+:in |File ".*", line \d+ in )/;
 /** In a TAP report and in JUnit's console, frames have no `at`. */
 const BARE_FRAME =
   /^ +(?:[\w.<>]+ ){0,3}(?:[\w.<>$/]*\((?:[^\s()]+:\d+|Native Method)\)|\(index \d+\)|node:[\w/-]+:\d+:\d+)$/;
@@ -84,16 +85,19 @@ function shortenTrace(frames: Frame[], isPython: boolean, shown: Set<string>, jo
   const innermost = outwards.find(({ origin }) => origin !== 'runtime') ?? outwards[0];
   const own = frames.filter(({ origin }) => origin === 'project');
   const inFull = new Set([innermost, own[0], ...own.slice(-PYTHON_FRAMES_IN_FULL)]);
-  const kept = frames
-    .filter((frame) => frame.origin === 'project' || frame === innermost)
-    .flatMap((frame) => {
-      if (!isPython) return frame.lines;
-      const [place = ''] = frame.lines;
-      const isNew = !shown.has(place);
-      shown.add(place);
-      if (inFull.has(frame)) return frame.lines.filter((line) => !UNDERLINE.test(line));
-      return isNew ? [place] : [];
-    });
+  const kept: string[] = [];
+  for (const frame of frames) {
+    if (frame.origin !== 'project' && frame !== innermost) continue;
+    const [place = ''] = frame.lines;
+    if (!isPython) append(kept, frame.lines);
+    else if (inFull.has(frame))
+      append(
+        kept,
+        frame.lines.filter((line) => !UNDERLINE.test(line)),
+      );
+    else if (!shown.has(place)) kept.push(place);
+    if (isPython) shown.add(place);
+  }
   job.leaveOut(
     'library or repeated stack frames',
     frames.reduce((sum, { lines }) => sum + lines.length, 0) - kept.length,

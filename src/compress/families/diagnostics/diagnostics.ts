@@ -1,5 +1,5 @@
 import type { Family, Job } from '../../family';
-import { groupBy, isBlank, note, sectionsOf } from '../../lines';
+import { flatMap, groupBy, isBlank, note, sectionsOf } from '../../lines';
 import { listByFolder } from '../../paths';
 import { isExcerpt } from '../excerpts';
 import { type Diagnostic, isContext, NOTE, parseDiagnostics, UNDERLINE } from './formats';
@@ -14,6 +14,7 @@ const FEW_WARNINGS = 10;
 /** After one of these, the same relative path can be another file. */
 const NEW_FOLDER = /^(?:> \S+@\S+ |g?make(?:\[\d+\])?: Entering directory )/;
 const SYSTEM_HEADER = /^\/(?:usr|opt|Library|Applications)\/(?:[^:]*\/)?include\//;
+const UNHELPFUL_NOTE = /: note: candidate|\/c\+\+\/[^:]{1,100}[\d:]{1,20} note: in instantiation of /;
 /** Quoted names and figures. A rule's code is neither. */
 const VARIABLE = /(?<!\w)(?:'[^']{0,200}'|"[^"]{0,200}"|`[^`]{0,200}`|‘[^’]{0,200}’)|(?<= )\d+\b/g;
 /** rustc names a lint only where it first fires, and its suggested edit differs from place to place. */
@@ -24,8 +25,12 @@ type Group = [Diagnostic, ...Diagnostic[]];
 /** Compilers, type checkers and linters. Each message is shown once, with every place where it occurs. */
 export const diagnostics: Family = {
   name: 'diagnostics',
-  sign: /\w(?::\d+(?::\d+(?::| -) |: (?:error|warning|fatal|info|style|[A-Z]+\d))|\(\d+,\d+\): |:\[\d+,\d+\] )|^ {1,12}(?:--> |\d+:\d+ +[ew✖⚠])/m,
-  shorten: (lines, job) => sectionsOf(lines, (line) => NEW_FOLDER.test(line)).flatMap((part) => regroup(part, job)),
+  sign: /\w(?::\d+(?::\d+(?::| -) |: (?:error|warning|fatal|info|style|[A-Z]+\d))|\(\d+,\d+\): |:\[\d+,\d+\] |: line \d+, col )|^ {1,12}(?:--> |\d+:\d+ +[ew✖⚠])/m,
+  shorten: (lines, job) =>
+    flatMap(
+      sectionsOf(lines, (line) => NEW_FOLDER.test(line)),
+      (part) => regroup(part, job),
+    ),
 };
 
 function regroup(lines: string[], job: Job): string[] {
@@ -43,7 +48,12 @@ function regroup(lines: string[], job: Job): string[] {
       rendered.set(group[0], render(group, { quotes, brief }, job));
     }
   }
-  return items.flatMap((item) => (typeof item === 'string' ? item : (rendered.get(item) ?? [])));
+  return flatMap(items, (item, index) => {
+    if (typeof item !== 'string') return rendered.get(item) ?? [];
+    const next = items[index + 1];
+    // Pyright heads each file's findings with its name, which would mislead once they are regrouped.
+    return typeof next === 'object' && next.file === item ? [] : [item];
+  });
 }
 
 /** One list for each tool's errors, and one for its warnings. */
@@ -52,7 +62,7 @@ function listsOf(found: Diagnostic[]): Group[] {
   return byTool.flatMap((list) => [...groupBy(list, ({ isWarning }) => isWarning).values()]);
 }
 
-/** C++ lists every overload in the system's headers that did not fit, and why. */
+/** C++ lists every overload in the system's headers that did not fit, and every template on the way there. */
 function withoutCandidates(details: string[], job: Job): string[] {
   if (!details.some((line) => line.includes(': note: '))) return details;
   let inSystemHeader = false;
@@ -60,7 +70,7 @@ function withoutCandidates(details: string[], job: Job): string[] {
     const [first = ''] = section;
     if (isContext(first)) return [];
     if (!NOTE.test(first)) return section;
-    if (!/: note: {3}/.test(first)) inSystemHeader = SYSTEM_HEADER.test(first) && /: note: candidate/.test(first);
+    if (!/: note: {3}/.test(first)) inSystemHeader = SYSTEM_HEADER.test(first) && UNHELPFUL_NOTE.test(first);
     return inSystemHeader ? [] : section;
   });
   job.leaveOut('notes from system headers', details.length - kept.length);
@@ -78,7 +88,11 @@ function remarksOf({ details }: Diagnostic): string[] {
 function wordingOf(diagnostic: Diagnostic): string {
   if (diagnostic.details.length === 0) return diagnostic.message;
   const remarks = remarksOf(diagnostic).filter((line) => !SAID_ONCE.test(line));
-  return [diagnostic.message].concat(remarks.map((line) => line.replace(NOTE, '').replace(/^[ |^~-]+/, ''))).join('\n');
+  // An error's note about another place, such as where a macro was used, tells it from the next.
+  const isAside = (line: string): boolean =>
+    diagnostic.isWarning || line.startsWith(`${diagnostic.file}:${diagnostic.line}:`);
+  const texts = remarks.map((line) => (isAside(line) ? line.replace(NOTE, '') : line).replace(/^[ |^~-]+/, ''));
+  return [diagnostic.message].concat(texts).join('\n');
 }
 
 function groupsOf(list: Diagnostic[]): Group[] {
@@ -86,7 +100,7 @@ function groupsOf(list: Diagnostic[]): Group[] {
   if (list.length <= FLOOD) return [...exact.values()];
   return [...groupBy(exact, ([wording]) => wording.replace(VARIABLE, '…')).values()].flatMap((alike) => {
     const groups = alike.map(([, group]) => group);
-    const [first, ...rest] = groups.flat();
+    const [first, ...rest] = flatMap(groups, (group) => group);
     return first && rest.length >= RARE ? [[first, ...rest] satisfies Group] : groups;
   });
 }
@@ -110,14 +124,17 @@ function render(group: Group, style: { quotes: boolean; brief: boolean }, job: J
 /** Every file and line, each with the names or figures in which its message differs. */
 function briefPlaces(first: Diagnostic, rest: Diagnostic[]): string[] {
   const usual = first.message.match(VARIABLE) ?? [];
-  const messages = [...new Set(rest.map(({ message }) => message))];
-  const variables = messages.map((message): string[] => message.match(VARIABLE) ?? []);
-  const varies = usual.map((value, position) => variables.some((values) => values[position] !== value));
-  const differences = new Map(
-    messages.map((message, index) => [message, variables[index]?.filter((_, at) => varies[at]).join(' ')]),
-  );
-  const entries = [...groupBy(rest, ({ file }) => file)].map(([path, inFile]) => {
-    const byValues = groupBy(inFile, ({ message }) => differences.get(message) ?? '');
+  const wordings = [...groupBy(rest, ({ message }) => message)].map(([message, alike]) => ({
+    values: message.match(VARIABLE) ?? [],
+    alike,
+  }));
+  const varies = usual.map((value, position) => wordings.some(({ values }) => values[position] !== value));
+  const findings = flatMap(wordings, ({ values, alike }) => {
+    const difference = values.filter((_, position) => varies[position]).join(' ');
+    return alike.map(({ file, line }) => ({ file, line, difference }));
+  });
+  const entries = [...groupBy(findings, ({ file }) => file)].map(([path, inFile]) => {
+    const byValues = groupBy(inFile, ({ difference }) => difference);
     const places = [...byValues].map(([values, alike]) => {
       const numbers = [...new Set(alike.map(({ line }) => line))].join(',');
       return values === '' ? numbers : `${numbers} (${values})`;

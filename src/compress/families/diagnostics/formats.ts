@@ -32,13 +32,15 @@ const ONE_LINE_FORMATS = [
   String.raw`^()${FILE}:(\d+)(?::\d+:|:(?= ${SEVERITY})) (?! *(?:note:|required |in |recursively ))(.+)$`,
   String.raw`^() {0,2}${FILE}:(\d+):\d+ - (${SEVERITY}.+)$`,
   String.raw`^()${FILE}\((\d+),\d+\): (${SEVERITY}.+)$`,
+  String.raw`^()${FILE}: line (\d+), col \d+, (.+)$`,
 ].map((source) => new RegExp(source));
 /** rustc and Ruff put the place under the message. */
 const ARROW = /^ +--> (.+):(\d+):\d+$/;
 const ARROW_HEADING = /^(?:error|warning|[A-Z]{1,5}\d{3,4} |[a-z-]+: )/;
 /** ESLint and stylelint put the file above its rows. */
-const STYLISH_ROW = /^ +(\d+):\d+ +((?:error|warning|✖|⚠) .+)$/;
+const STYLISH_ROW = /^ +(\d+):(\d+) +((?:error|warning|✖|⚠) .+)$/;
 const ENDS_WITH_RULE = / {2}[\w@/-]+$/;
+const MAX_WRAPS = 3;
 
 const WARNING = /^(?:\[?warning|info|style|⚠|[CRW](?:\d{3,4}\b|: ))/i;
 
@@ -88,10 +90,9 @@ function diagnosticOf(format: RegExp, file: string, line: string, message: strin
 
 function stylishDiagnostics(file: string, rows: string[]): Diagnostic[] {
   return rows.map((row) => {
-    const [, line = '', padded = ''] = STYLISH_ROW.exec(row) ?? [];
-    const message = padded.replace(/ {2,}/g, '  ');
-    const position = row.slice(0, row.length - padded.length).trim();
-    return diagnosticOf(STYLISH_ROW, file, line, message, [`${file}:${position}: ${message}`]);
+    const [, line = '', column = '', padded = ''] = STYLISH_ROW.exec(row) ?? [];
+    const message = padded.replace(/ {3,}/g, '  ');
+    return diagnosticOf(STYLISH_ROW, file, line, message, [`${file}:${line}:${column}: ${message}`]);
   });
 }
 
@@ -102,7 +103,7 @@ function headingAt(lines: string[], index: number): Diagnostic | null {
     const [, file = '', line = ''] = ARROW.exec(next) ?? [];
     return diagnosticOf(ARROW, file, line, text, [text, next]);
   }
-  if (!/[:(]\[?\d/.test(text)) return null;
+  if (!/[:(](?:\[| line )?\d/.test(text)) return null;
   for (const format of ONE_LINE_FORMATS) {
     const match = format.exec(text);
     if (!match) continue;
@@ -114,12 +115,19 @@ function headingAt(lines: string[], index: number): Diagnostic | null {
   return null;
 }
 
+/** `mypy --pretty` wraps the message, without indenting it, above the quoted source. */
+function endOfWraps(lines: string[], start: number): number {
+  for (let source = start + 1; source <= start + MAX_WRAPS; source++) {
+    if (!lines[source]?.startsWith('    ')) continue;
+    const isWrap = (line: string, index: number): boolean => /^\S/.test(line) && !headingAt(lines, index);
+    return UNDERLINE.test(lines[source + 1] ?? '') && endOfRun(lines, start, isWrap) === source ? source : start;
+  }
+  return start;
+}
+
 function endOfDetails(lines: string[], start: number, hasArrow: boolean): number {
   const isUnderlined = (index: number): boolean => UNDERLINE.test(lines[index + 1] ?? '');
-  // `mypy --pretty` wraps the message, without indenting it, above the quoted source.
-  const source = [1, 2, 3].map((wraps) => start + wraps).find((index) => lines[index]?.startsWith('    '));
-  const isWrap = (line: string, index: number): boolean => /^\S/.test(line) && !headingAt(lines, index);
-  let end = source && isUnderlined(source) && endOfRun(lines, start, isWrap) === source ? source : start;
+  let end = endOfWraps(lines, start);
   for (;;) {
     end = endOfRun(lines, end, (line, index) => {
       if (isBlank(line)) return isUnderlined(index + 1) && !headingAt(lines, index + 1);

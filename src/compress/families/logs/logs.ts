@@ -1,6 +1,6 @@
 import type { Family } from '../../family';
 import { bytesOf, endOfRun, groupBy, note, soundsLikeTrouble } from '../../lines';
-import { FIGURE, NAMING_FIGURE, notableAmong } from './figures';
+import { columnsOf, extremesIn, FIGURE, isPredictable, NAMING_FIGURE, notableIn } from './figures';
 import { routineAmong } from './routine';
 
 const MIN_REPEATS = 8;
@@ -10,8 +10,10 @@ const MIN_TROUBLE_REPEATS = 26;
 const MIN_STRETCH = 50;
 const MIN_LINE = 8;
 const MAX_LINE = 1_000;
-/** A figure with no more values than this is a state, and each is shown. In an error it may be a code. */
-const MAX_STATES = { plain: 2, trouble: 12 };
+/** Lines that may be the rows of a report stay while the larger of the agents' windows could show them. */
+const MAX_REPORT_BYTES = 30_000;
+/** A shape with this share of the lines is what the output is about, so its lowest and highest figures are shown. */
+const MAIN_SHARE = 0.25;
 
 /** A time or a level near the start, a progress bar, or a container's prefix. */
 const LOG_LINE =
@@ -20,6 +22,14 @@ const BAR = /[█▏▎▍▌▋▊▉━╸╺░▒▓#=>. -]+/g;
 /** Test results and data, however alike their lines are. */
 const NEVER_FOLDED =
   /FAIL|not ok|\b(?:[Ee]xpected|[Aa]ssert\w*|[Aa]ctual|Received:|got|want)\b|^\s*(?:[{"<+✕✖✗✘×●-]|\[[{"…])|^E /;
+/** The same, behind the time or the name that a CI system or a container puts before each line. */
+const PREFIXED_VALUE = /^\S{1,40}(?: +\|| \d+\.\d+)? (?: +[{"<+✕✖✗✘×●-]|\+ |- [ \d"']|E {3})/;
+/** A commit of `git log`, whatever a CI system has put before it. Its subject is at most five lines further on. */
+const COMMIT = /\bcommit [0-9a-f]{40}\b/;
+const COMMIT_LINES = 6;
+const ONE_LINE_COMMIT = /[\dZ\]|] (?:[0-9a-f]{7}|[0-9a-f]{40}) [^\d\s]/;
+const TRAINING_STEP = /^\W{0,2}(?:epoch|step|iter(?:ation)?)\W{1,3}\d/i;
+const PROGRESS = /\d(?: ?\/ ?| of )\d+(?![\d/])|\d ?(?:ms|s)\b/;
 const TABLE_ROW = /\t|\S {2,}\S+ {2,}\S| \| [^|]{0,80} \| |,\S[^,]{0,80},\S/;
 const WORD = /(?:^|[\s[])[a-zA-Z]{2,30}[\s:=]/;
 
@@ -39,17 +49,15 @@ export const logs: Family = {
     const inStretch = stretchesOf(lines, shapes);
     const isFolded = new Uint8Array(lines.length);
     const foldedUnder = new Map<number, number[]>();
-    for (const { indexes, isLog, isTrouble } of shapes) {
-      const members = isLog ? indexes : indexes.filter((index) => inStretch[index]);
-      if (members.length < MIN_REPEATS) continue;
-      const texts = members.map((index) => lines[index] ?? '');
-      const notable = new Set(notableAmong(texts, isTrouble ? MAX_STATES.trouble : MAX_STATES.plain));
-      const plain = members.filter((_, at) => at > 0 && at < members.length - 1 && !notable.has(at));
+    for (const shape of shapes) {
+      const members = shape.isLog ? shape.indexes : shape.indexes.filter((index) => inStretch[index]);
+      const plain = plainAmong(members, shape, lines);
       for (const index of plain) isFolded[index] = 1;
       foldedUnder.set(members[0] ?? 0, plain);
     }
     if (bytesOf(lines.filter((_, index) => !isFolded[index])) > job.room) foldRoutine(lines, shapes, isFolded);
     showAroundTrouble(lines, isFolded);
+    showCommits(lines, isFolded);
 
     const result: string[] = [];
     lines.forEach((line, index) => {
@@ -62,11 +70,29 @@ export const logs: Family = {
   },
 };
 
+/** The members that say nothing that the others do not. */
+function plainAmong(members: number[], { isLog, isTrouble }: Shape, lines: string[]): number[] {
+  if (members.length < MIN_REPEATS) return [];
+  const texts = members.map((index) => lines[index] ?? '');
+  const [example = ''] = texts;
+  const columns = columnsOf(texts);
+  const mayBeReport = !isLog && !TRAINING_STEP.test(example) && !PROGRESS.test(example);
+  if (mayBeReport && !columns.every(isPredictable) && bytesOf(texts) <= MAX_REPORT_BYTES) return [];
+  const extremes = members.length >= lines.length * MAIN_SHARE ? columns.flatMap(extremesIn) : [];
+  const shown = new Set([0, members.length - 1, ...extremes, ...columns.flatMap((one) => notableIn(one, isTrouble))]);
+  return members.filter((_, at) => !shown.has(at));
+}
+
 function isTrouble(line: string): boolean {
   return soundsLikeTrouble(line) || Number(NAMING_FIGURE.exec(line)?.[1]) >= 400;
 }
 
+function isFact(line: string): boolean {
+  return NEVER_FOLDED.test(line) || PREFIXED_VALUE.test(line) || ONE_LINE_COMMIT.test(line);
+}
+
 function isSentence(line: string): boolean {
+  if (TRAINING_STEP.test(line)) return true;
   return WORD.test(line) && !TABLE_ROW.test(line) && !/\.[a-z]{1,5}[:(]\d|[;{]$/.test(line);
 }
 
@@ -82,7 +108,7 @@ function frequentShapes(lines: string[]): Shape[] {
   byShape.delete('');
   return [...byShape.values()].flatMap((indexes) => {
     const example = lines[indexes[0]] ?? '';
-    if (indexes.length < MIN_REPEATS || !/[a-zA-Z]{2}/.test(example) || NEVER_FOLDED.test(example)) return [];
+    if (indexes.length < MIN_REPEATS || !/[a-zA-Z]{2}/.test(example) || isFact(example)) return [];
     const shape = { indexes, isLog: LOG_LINE.test(example), isTrouble: isTrouble(example) };
     if (shape.isTrouble && indexes.length < MIN_TROUBLE_REPEATS) return [];
     return shape.isLog || isSentence(example) ? [shape] : [];
@@ -111,10 +137,16 @@ function foldRoutine(lines: string[], shapes: Shape[], isFolded: Uint8Array): vo
   const indexes: number[] = [];
   lines.forEach((line, index) => {
     const isCandidate = !hasShape[index] && index < lines.length - 1 && line.length <= MAX_LINE && LOG_LINE.test(line);
-    if (isCandidate && !NEVER_FOLDED.test(line) && !isTrouble(line)) indexes.push(index);
+    if (isCandidate && !isFact(line) && !isTrouble(line)) indexes.push(index);
   });
   const isRoutine = routineAmong(indexes.map((index) => lines[index] ?? ''));
   for (const [at, index] of indexes.entries()) if (isRoutine[at]) isFolded[index] = 1;
+}
+
+function showCommits(lines: string[], isFolded: Uint8Array): void {
+  lines.forEach((line, index) => {
+    if (line.includes('commit ') && COMMIT.test(line)) isFolded.fill(0, index, index + COMMIT_LINES);
+  });
 }
 
 /** The line before an error often names what was being worked on, and the line after it what came of it. */
