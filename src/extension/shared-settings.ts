@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { hasCode } from '../workspace/errors';
+import { replaceFile } from '../workspace/replace-file';
 import { SHARED_SETTINGS_FILE, type SharedSettings, settingsOrCautious } from '../workspace/shared-settings';
 import { homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import { log } from './log';
@@ -67,6 +68,5 @@ async function exportTo(folder: string, values: Record<string, unknown>): Promis
   const next = { ...Object.fromEntries(byHand), ...values, fromEditor: Object.keys(values) };
   if (isDeepStrictEqual(next, stored)) return;
   makePrivateFolder(folder);
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(path, `${JSON.stringify(next, null, 2)}\n`, { mode: OWNER_ONLY_FILE });
+  await replaceFile(path, `${JSON.stringify(next, null, 2)}\n`, OWNER_ONLY_FILE);
 }

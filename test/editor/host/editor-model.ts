@@ -23,9 +23,9 @@ describe('slm-vscode', () => {
     script = await vscode.extensions.getExtension('fixture.model-provider').activate();
   });
 
-  async function route(model: string) {
+  async function route(model: string, timeoutSeconds = 30) {
     const access = { keys: { anthropic: null, openai: null }, env: {}, agents: [], editorModel };
-    const normalizer = await chooseNormalizer({ name: 'slm-vscode', model }, access);
+    const normalizer = await chooseNormalizer({ name: 'slm-vscode', model, timeoutSeconds }, access);
     return routePrompt(REQUEST, {
       normalizer,
       folder: null,
@@ -35,22 +35,25 @@ describe('slm-vscode', () => {
     });
   }
 
-  it("routes with the editor's model", async () => {
+  it("routes with the editor's small model, which gets the schema as text", async () => {
     script.replies.push(specReply({ downstream_prompt: 'Rename retryDelay to pause.' }).text);
-    const decision = await route('fixture-mini');
+    const decision = await route('');
     assert.deepEqual([decision.normalizer, decision.forward], ['slm-vscode', 'Rename retryDelay to pause.']);
-    assert.ok(script.requests.at(-1).includes(REQUEST.prompt));
+    assert.equal(decision.smallModel.model, 'fixture-mini');
+    assert.match(script.requests.at(-1), /"downstream_prompt":\{"type":"string"\}[\s\S]*pls rename retryDelay/);
   });
 
-  it('passes the prompt through when the model fails or is not there', async () => {
-    script.replies.push(new Error('The quota is spent'));
-    for (const [model, cause] of [
-      ['fixture-mini', /The quota is spent/],
-      ['absent', /called absent/],
-    ]) {
-      const decision = await route(model);
+  const FAULTS = {
+    fails: { model: 'fixture-large', reply: new Error('The quota is spent'), cause: /The quota is spent/ },
+    stalls: { model: 'fixture-large', reply: new Promise(() => {}), timeoutSeconds: 1, cause: /did not reply within/ },
+    'is not there': { model: 'absent', cause: /no language model called absent/ },
+  };
+  for (const [fault, { model, reply, timeoutSeconds, cause }] of Object.entries(FAULTS)) {
+    it(`passes the prompt through when the model ${fault}`, async () => {
+      script.replies = [reply];
+      const decision = await route(model, timeoutSeconds);
       assert.deepEqual([decision.route, decision.forward], ['passthrough', REQUEST.prompt]);
       assert.match(decision.failure, cause);
-    }
-  });
+    });
+  }
 });

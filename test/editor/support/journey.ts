@@ -5,7 +5,7 @@ import { type Chat, openChat } from './chat';
 import { type Editor, startEditor } from './editor';
 
 /** Claude Code's default permission mode needs a real model, and Codex's default sandbox needs kernel features. */
-export const AGENT_ARGUMENTS = {
+const AGENT_ARGUMENTS = {
   'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash(sh edit.sh)'],
   'promptpilot.codexArgs': ['--sandbox', 'danger-full-access', '--ask-for-approval', 'on-request'],
 };
