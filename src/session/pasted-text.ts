@@ -38,7 +38,7 @@ const CODE_LINES = [
 const CODE_LINE_ENDING = /(?:[)=>\w] ?\{|[)\]}];|=.*;)$/;
 /** Words and sentence punctuation alone, opening as no log or program does. It spares most prompts the patterns. */
 const PLAIN_PROSE =
-  /^(?!npm |import |from |exit |goroutine |During |Exception |Segmentation )(?:[A-Za-z][a-z]+ [^:;(){}=]*)?$/;
+  /^(?!npm |diff |thread |import |from |exit |goroutine |During |Exception |Segmentation )(?:[A-Za-z][a-z]+ [^:;(){}=]*)?$/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 
 export function findPasted(text: string): Pasted[] {

@@ -46,6 +46,12 @@ function focusOf(statement: Statement): Term[] {
   return after.length > 0 ? after : subjects;
 }
 
+/** With no subject, as in "without deleting them", the verb is all there is. */
+function topicsOf(rule: Statement): Term[] {
+  const subjects = subjectsOf(rule);
+  return subjects.length > 0 ? subjects : rule.terms.filter(({ word }) => !GRAMMAR.has(word));
+}
+
 function isRestated(term: Term, statement: Statement, other: Reading): boolean {
   const has = ({ terms }: Statement) => terms.some(({ key }) => key === term.key);
   if (
@@ -73,7 +79,7 @@ export function reversedRestriction({ typed, rewrite }: Comparison): string | nu
     const isRestatedAtAll = subjectsOf(statement).some((term) => isRestated(term, statement, rewrite));
     const suspects = isRestatedAtAll
       ? focusOf(statement).filter((each) => !setsTheScene(each, rewrite))
-      : subjectsOf(statement);
+      : topicsOf(statement);
     const term = suspects.find(
       (each) =>
         rewrite.stancesOf(each.key).length > 0 && isOnlyRestricted(each.key) && !isRestated(each, statement, rewrite),
@@ -112,10 +118,7 @@ function forbidsWhatWasWanted(rule: Statement, { typed, rewrite }: Comparison): 
   // "Add an index, keep the old one" may name the index twice.
   const isSpelledOut = (key: string) =>
     typed.statements.some(isRestriction) && rewrite.stancesOf(key).includes('wanted');
-  const subjects = subjectsOf(rule);
-  // With no subject, as in "do not change it", the verb is all there is.
-  const about = subjects.length > 0 ? subjects : rule.terms.filter(({ word }) => !GRAMMAR.has(word));
-  const stances = about.flatMap(({ key }) => (isSpelledOut(key) ? [] : typed.stancesOf(key)));
+  const stances = topicsOf(rule).flatMap(({ key }) => (isSpelledOut(key) ? [] : typed.stancesOf(key)));
   const isOrdered = (stance: Stance) => stance === 'wanted' || (rule.stance === 'kept' && stance === 'replaced');
   return stances.length > 0 && stances.every(isOrdered);
 }

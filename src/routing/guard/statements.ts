@@ -21,7 +21,7 @@ const word = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`);
 const NEGATES = word(
   'dont never no not nor neither nothing without shouldnt mustnt doesnt didnt isnt arent wasnt werent cant cannot wont hasnt havent couldnt',
 );
-const RULES_OUT = word('avoid(?:ing|s)? refrain except excluding exclude prevent(?:ing|s)? skip(?:ping)? ignore');
+const RULES_OUT = word('avoid(?:ing|s)? refrain except excluding exclude prevent(?:ing|s)? skip(?:ping|s)? ignore');
 const KEEPS = word('keep(?:ing)? preserv(?:e|ing) retain(?:ing)? maintain(?:ing)? leav(?:e|ing) stick');
 const CHANGES = word(
   '(?:touch|chang|modif|alter|edit|break|affect|drop|remov|delet|mess|los)(?:e|es|s|y|ed|ied|ing|ying|ications?)?',

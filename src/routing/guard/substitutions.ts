@@ -12,7 +12,10 @@ export function changedNumber({ typed, rewrite, remembered }: Comparison): strin
   const numbers = ({ terms }: Reading) => terms.filter(({ kind }) => kind === 'number');
   const isSpelledOut = ({ key }: Term, other: Reading) => other.terms.some(({ word }) => SPELLED[key]?.test(word));
   const stated = new Set(numbers(rewrite).map(({ key, unit }) => `${key} ${unit}`));
-  const lost = numbers(typed).find((term) => !stated.has(`${term.key} ${term.unit}`) && !isSpelledOut(term, rewrite));
+  // In "it is 80px, make it 64" the unit carries over.
+  const units = numbers(typed).map(({ unit }) => unit);
+  const isStated = ({ key, unit }: Term) => (unit ? [unit] : units).some((each) => stated.has(`${key} ${each}`));
+  const lost = numbers(typed).find((term) => !isStated(term) && !isSpelledOut(term, rewrite));
   if (lost) return `The rewrite lost or changed the number ${lost.word}.`;
   const added = numbers(rewrite).find(
     (term) => !typed.keys.has(term.key) && !remembered.has(term.key) && !isSpelledOut(term, typed),

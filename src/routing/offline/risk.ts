@@ -15,10 +15,10 @@ const TOPICS: Topic[] = [
   {
     name: 'production data',
     certain: phrases(`
-      (?:prod|production|live)_(?:\\w+_)?(?:db|databases?|data|tables?|migrations?|clusters?|buckets?|postgres|mysql|redis|replica|traffic|records|customers?)
+      (?:prod|production|live)_(?:\\w+_)?(?:db|databases?|data|tables?|migrations?|clusters?|buckets?|postgres|mysql|redis|replica|system|traffic|records|customers?)
       (?:to|on|against|from)_(?:prod|production) drop_(?:the_)?(?:\\S+_){0,2}(?:table|database) truncate_(?:the_)?(?:\\S+_)?table rm_-rf
       force[-_]push\\w* push_(?:--force|-f) (?:rewrite|purge|scrub)_(?:\\w+_){0,4}history filter-(?:repo|branch) terraform_(?:apply|destroy)
-      irreversible data_loss (?:zero|no|without)[-_]downtime no_(?:backups?|undo|versioning) cut_?over (?:point|switch|change|update)_the_dns (?:\\d+m|million)_(?:rows|records) fail_?over roll_?back_.{0,30}(?:release|deploy\\w*) (?:all|every)_(?:of_)?(?:our_|the_)?customers?'?_(?:emails|data|records|addresses)
+      irreversible can'?t_be_undone data_loss (?:zero|no|without)[-_]downtime no_(?:backups?|undo|versioning) cut_?over (?:point|switch|change|update)_the_dns (?:\\d+m|million)_(?:rows|records) fail_?over roll_?back_.{0,30}(?:release|deploy\\w*) (?:all|every)_(?:of_)?(?:our_|the_)?customers?'?_(?:emails|data|records|addresses)
     `),
     subject: phrases(
       "prod production (?:customer|user|patient)s?'?[-_](?:data|records|accounts|uploads|rows) accounts buckets? backups snapshots tenants?",
@@ -41,11 +41,11 @@ const TOPICS: Topic[] = [
     `),
     subject: phrases(`
       passwords? secrets? credentials? (?:api|signing|private|ssh|access|aws|secret)_keys? (?:access|refresh|reset|session|auth|api|bearer)_token (?:reset|magic)_links? tokens jwts? oauth2? saml sso
-      2fa mfa permissions? authori[sz]ation rbac auth authentication certificates? certs? tls signatures? cors csp firewall session_cookies? admin
+      2fa mfa permissions? authori[sz]ation rbac auth authentication certificates? certs? tls signatures? cors csp firewall session_(?:cookies?|ids?) admin
     `),
     consequence: phrases(`
       hash\\w* rehash bcrypt argon2\\w* md5 sha-?1 [rh]s256 plain_?text leak\\w* expos\\w+ rotat\\w+ revok\\w+ bypass\\w* committed pushed compromised expir(?:es?|y) scopes? restrict lock_?out
-      verif(?:y|ication) invalidat\\w+ enforce grant lock_down tighten anyone non-admins? never_expires? reus\\w+ samesite pkce skips? (?:can|could)_(?:access|read|delete)
+      verif(?:y|ied|ication) hmac regenerat\\w+ invalidat\\w+ enforce grant lock_down tighten anyone non-admins? never_expires? reus\\w+ samesite pkce skips? (?:can|could)_(?:access|read|delete)
     `),
   },
   {
@@ -55,7 +55,7 @@ const TOPICS: Topic[] = [
       charg(?:e|es|ing)_(?:the_|their_)?(?:saved_)?(?:customer|user|card|them)s? (?:move|transfer)s?_(?:money|funds)
     `),
     subject: phrases(
-      'billing payments? invoic\\w+ stripe paypal subscriptions? subscribers tax(?:es)? vat ledger balances? pricing payroll fees? (?:legacy|annual|monthly|paid|pro)_plans? wallets? credits?',
+      'billing payments? invoic\\w+ stripe paypal subscriptions? subscribers tax(?:es)? vat ledger balances? pricing payroll fees? (?:legacy|annual|monthly|paid|pro)_plans? wallets? credits? exchange_rates?',
     ),
     consequence: phrases(`
       webhooks? calculat\\w+ computed? price discount\\w* deduct\\w* round\\w* retr(?:y|ies|ied) captur\\w+ cancel\\w* renew\\w* migrat\\w+ idempoten\\w+ twice rates? cents? amounts? totals? reconcil\\w+
@@ -103,7 +103,7 @@ const OUTSIDE_USERS = phrases(`
 const GRAVE_WORDS = wordSet(`
   prod production live warehouse replica backup snapshot downtime outage rollback irreversible permanently purge wipe drop truncate
   erase backfill customer tenant subscriber partner merchant patient employee personal sensitive confidential dpo privacy consent retention
-  medical law legal contract audit policy money payment paid charge coupon discount price invoice tax bank balance transaction refund
+  medical law legal contract audit policy money payment paid charge coupon discount invoice tax bank balance transaction refund
   payroll salary revenue honour honor secret credential password token encrypt plaintext leak expose exposed whitelist allowlist
   sanitize malicious attacker abuse bypass unauthorized unauthenticated permission privilege anyone someone compat additive consumer
   deprecate deprecated registry schema

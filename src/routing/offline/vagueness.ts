@@ -25,7 +25,7 @@ export interface Gap {
 const SOURCE_OUT_OF_REACH = cue(
   `\\b${anyOf(`
     (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot|notes)(?!_(?!from|last|yesterday)\\w)
-    (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested|sent|shared)
+    (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|planned|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested|sent|shared)
     match_the_(?:designs?|mockups?|figma|spec) as_(?:discussed|agreed) (?:what|way|thing|changes?|one|colou?r|value|name|number)_(?:that_)?(?:the_|my_)?\\w+_(?:said|wants|wanted|asked|suggested|mentioned|requested|sent|picked|chose|gave)
     (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)(?!_to_do)
     (?:to|use)_the_(?:right|correct|proper|usual|new(?=_(?:one|value|name|number)))
@@ -52,7 +52,7 @@ const MATTER_OF_TASTE = cue(
   /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful|enterprise|jazz|spruce|some love)\b/,
 );
 const CANNOT_SAY_HOW = cue(
-  /\b(?:hard to (?:say|describe|explain)|(?:not sure|don'?t know|dunno) how to (?:describe|explain|put)|can'?t (?:describe|explain|put my finger))/,
+  /\b(?:hard to (?:say|describe|explain)|(?:not sure|don'?t know|dunno) how to (?:describe|explain|put)|can'?t (?:really |quite )?(?:describe|explain|put my finger))/,
 );
 const ANNOUNCES_A_PASTE = cue(
   /\b(?:here(?:'?s| is| are) (?:the|my)|see(?: the)?(?: attached)?) (?:\w+ )?(?:logs?|errors?|trace|output|screenshot)\b|\b(?:logs?|errors?|trace|output|screenshot) (?:is |are )?(?:below|above|attached)\b/,

@@ -36,7 +36,7 @@ export const CHATTER = wordSet(`
 /** The story round a request. */
 export const NARRATIVE = wordSet(`
   yesterday lately recently earlier morning week day boss manager everyone everybody someone somebody nobody anyone people guy
-  folks come came went wonder hope wish expect expected meant supposed suppose describe notice noticed complain complaining
+  folks come came went wonder hope wish expect expected meant supposed suppose describe explain notice noticed complain complaining
   reported told asked ask showed showing happened exactly enough almost nearly whatnot least sometimes always never else
   might hard certain clear anyhow urgent possibly attached above below after latest missing
   qa tester found launch demo finger kept saying monday tuesday wednesday thursday friday weekend
@@ -87,7 +87,7 @@ export const AREAS = wordSet(`
   button form function method class component module file folder variable endpoint route query script service server model
   table column field value name color colour text title label image icon version limit timeout size number data user
   payment billing checkout search homepage test testing doc documentation support integration flow experience logging
-  caching analytic notification admin mobile onboarding tool game saas
+  caching analytic notification admin mobile onboarding tool game saas bot
   permission email port setup deployment infrastructure architecture workflow algorithm structure content copy wording
   customer client team report time message output result library url
   threshold ai font profile

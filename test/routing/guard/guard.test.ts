@@ -105,6 +105,7 @@ describe('the guard', () => {
       ),
     (text) => text.replace(/\b(?:[Dd]o not|not|never) /, ''),
     (text) => text.replace('without', 'with'),
+    (text) => text.replace('without', 'and then'),
     (text) => text.replace(/\d/, (digit) => String((Number(digit) + 1) % 10)),
     (text) => text.replace(/(?<=\.) [A-Z][^.]*\.$/, ''),
     (text) => text.slice(0, text.length / 2),
