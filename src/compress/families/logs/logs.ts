@@ -1,5 +1,5 @@
 import type { Family } from '../../family';
-import { bytesOf, endOfRun, groupBy, note, soundsLikeTrouble } from '../../lines';
+import { anyOf, bytesOf, endOfRun, groupBy, note, soundsLikeTrouble } from '../../lines';
 import { columnsOf, extremesIn, FIGURE, isPredictable, NAMING_FIGURE, notableIn } from './figures';
 import { routineAmong } from './routine';
 
@@ -19,15 +19,17 @@ const MAIN_SHARE = 0.25;
 const LOG_LINE =
   /^(?:[^,|\t ]| (?! )){0,48}?(?:\d\d:\d\d:\d\d(?:[.,]\d+)?Z?[ \]+:-]|\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR)\b[ \]:]|level=\w)|\d% ?[|[]|[\]|] {1,3}\d{1,3}%|^#\d+ \d+\.\d+ |^[\w.-]{1,60}-\d +\| /;
 const BAR = /[█▏▎▍▌▋▊▉━╸╺░▒▓#=>. -]+/g;
-/** Test results and data, however alike their lines are. */
-const NEVER_FOLDED =
-  /FAIL|not ok|\b(?:[Ee]xpected|[Aa]ssert\w*|[Aa]ctual|Received:|got|want)\b|^\s*(?:[{"<+✕✖✗✘×●-]|\[[{"…])|^E /;
-/** The same, behind the time or the name that a CI system or a container puts before each line. */
-const PREFIXED_VALUE = /^\S{1,40}(?: +\|| \d+\.\d+)? (?: +[{"<+✕✖✗✘×●-]|\+ |- [ \d"']|E {3})/;
+const NEVER_FOLDED = anyOf([
+  // Test results and data, however alike their lines are
+  /FAIL|not ok|\b(?:[Ee]xpected|[Aa]ssert\w*|[Aa]ctual|Received:|got|want)\b|^\s*(?:[{"<+✕✖✗✘×●-]|\[[{"…])|^E /,
+  // The same, behind the time or the name that a CI system or a container puts before each line
+  /^\S{1,40}(?: +\|| \d+\.\d+)? (?: +[{"<+✕✖✗✘×●-]|\+ |- [ \d"']|E {3})/,
+  // `git log --oneline` behind such a prefix
+  /[\dZ\]|] (?:[0-9a-f]{7}|[0-9a-f]{40}) [^\d\s]/,
+]);
 /** A commit of `git log`, whatever a CI system has put before it. Its subject is at most five lines further on. */
 const COMMIT = /\bcommit [0-9a-f]{40}\b/;
 const COMMIT_LINES = 6;
-const ONE_LINE_COMMIT = /[\dZ\]|] (?:[0-9a-f]{7}|[0-9a-f]{40}) [^\d\s]/;
 const TRAINING_STEP = /^\W{0,2}(?:epoch|step|iter(?:ation)?)\W{1,3}\d/i;
 const PROGRESS = /\d(?: ?\/ ?| of )\d+(?![\d/])|\d ?(?:ms|s)\b/;
 const TABLE_ROW = /\t|\S {2,}\S+ {2,}\S| \| [^|]{0,80} \| |,\S[^,]{0,80},\S/;
@@ -87,10 +89,6 @@ function isTrouble(line: string): boolean {
   return soundsLikeTrouble(line) || Number(NAMING_FIGURE.exec(line)?.[1]) >= 400;
 }
 
-function isFact(line: string): boolean {
-  return NEVER_FOLDED.test(line) || PREFIXED_VALUE.test(line) || ONE_LINE_COMMIT.test(line);
-}
-
 function isSentence(line: string): boolean {
   if (TRAINING_STEP.test(line)) return true;
   return WORD.test(line) && !TABLE_ROW.test(line) && !/\.[a-z]{1,5}[:(]\d|[;{]$/.test(line);
@@ -108,7 +106,7 @@ function frequentShapes(lines: string[]): Shape[] {
   byShape.delete('');
   return [...byShape.values()].flatMap((indexes) => {
     const example = lines[indexes[0]] ?? '';
-    if (indexes.length < MIN_REPEATS || !/[a-zA-Z]{2}/.test(example) || isFact(example)) return [];
+    if (indexes.length < MIN_REPEATS || !/[a-zA-Z]{2}/.test(example) || NEVER_FOLDED.test(example)) return [];
     const shape = { indexes, isLog: LOG_LINE.test(example), isTrouble: isTrouble(example) };
     if (shape.isTrouble && indexes.length < MIN_TROUBLE_REPEATS) return [];
     return shape.isLog || isSentence(example) ? [shape] : [];
@@ -137,7 +135,7 @@ function foldRoutine(lines: string[], shapes: Shape[], isFolded: Uint8Array): vo
   const indexes: number[] = [];
   lines.forEach((line, index) => {
     const isCandidate = !hasShape[index] && index < lines.length - 1 && line.length <= MAX_LINE && LOG_LINE.test(line);
-    if (isCandidate && !isFact(line) && !isTrouble(line)) indexes.push(index);
+    if (isCandidate && !NEVER_FOLDED.test(line) && !isTrouble(line)) indexes.push(index);
   });
   const isRoutine = routineAmong(indexes.map((index) => lines[index] ?? ''));
   for (const [at, index] of indexes.entries()) if (isRoutine[at]) isFolded[index] = 1;
