@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
+import { parseJson } from '../agents/files';
 import { routePrompt } from '../routing/route';
 import { contextForHistory } from '../session/context';
 import { messageOf } from '../workspace/errors';
@@ -51,7 +52,7 @@ export async function routeLines(options: NormalizerOptions): Promise<void> {
 }
 
 function parseLine(line: string): z.infer<typeof Line> {
-  const parsed = Line.safeParse(JSON.parse(line));
-  if (!parsed.success) throw new Error('Expected {"prompt": "…", "history": ["…"]}, where history is optional.');
-  return parsed.data;
+  const { data } = Line.safeParse(parseJson(line));
+  if (data) return data;
+  throw new Error('Expected one JSON object on each line: {"prompt": "…", "history": ["…"]}. History is optional.');
 }

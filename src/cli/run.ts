@@ -1,4 +1,6 @@
 // The end of `prpt <prompt>`: the agent's run, and the receipt.
+
+import { untrustedSettings } from '../agents/claude/hook-trust';
 import { runHeadless } from '../agents/headless';
 import type { InstalledAgent } from '../agents/turn';
 import { refreshHookRuntime } from '../pilot/hooks';
@@ -8,7 +10,7 @@ import { type Recorded, recordOwnTurn, summaryOf } from '../pilot/record';
 import { runTurn, type TurnResult } from '../pilot/turn';
 import type { Runner } from '../pilot/work';
 import { messageOf } from '../workspace/errors';
-import { EXIT, labelled, printJson, printText, progress, warn } from './output';
+import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { decisionJson } from './show-decision';
 import type { TurnOptions } from './turn';
 import { withNote } from './unfinished';
@@ -21,6 +23,23 @@ export async function endWithoutAgent(pilot: Pilot, plan: Plan, text: string, { 
   for (const warning of recorded.warnings) warn(warning);
   if (plan.decision.route === 'clarify') progress('Run prpt again with the answer in the prompt, or add --auto.');
   else progress(labelled(recorded.receiptLines), 'dim');
+}
+
+/** Stands in for the trust dialog that Claude Code skips without a terminal. Where nobody can answer, it only warns. */
+export async function mayStart(agent: InstalledAgent, { env }: Pilot, options: TurnOptions): Promise<boolean> {
+  let files: string[];
+  try {
+    files = agent.id === 'claude' ? untrustedSettings(workingFolder(options), env) : [];
+  } catch (error) {
+    warn(`Cannot tell whether ${agent.name} trusts this folder: ${messageOf(error)}`);
+    return true;
+  }
+  if (files.length === 0) return true;
+  warn(
+    `You have not trusted this folder in ${agent.name}, yet it will obey ${files.join(' and ')}, ` +
+      'which can start programs and redirect your key. To trust the folder for good, start `claude` in it once.',
+  );
+  return !canAsk() || confirm('Run it anyway?');
 }
 
 export async function runAgent(

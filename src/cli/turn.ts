@@ -56,10 +56,10 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
 
   const run = await import('./run');
   if (forward === null) return run.endWithoutAgent(pilot, plan, text, options);
-  if (agent) return run.runAgent(pilot, plan, agent, options, signal);
+  if (agent && (await run.mayStart(agent, pilot, options))) return run.runAgent(pilot, plan, agent, options, signal);
 
   // The text is printed so that it is not lost.
-  const error = missingAgentMessage(chosenAgent(options));
+  const error = agent ? 'Nothing was sent.' : missingAgentMessage(chosenAgent(options));
   if (options.json) printJson({ ...decisionJson(plan, context), status: 'failed', error });
   else printText(text);
   throw new Error(error);

@@ -12,7 +12,7 @@ export interface ApiKey {
 
 export type ApiKeys = Record<Provider, ApiKey | null>;
 
-export interface KeySources {
+interface KeySources {
   env: Environment;
   /** From the editor's SecretStorage. */
   stored?: Partial<Record<Provider, string | null | undefined>>;

@@ -60,12 +60,6 @@ export async function loadPrices(overrides: Record<string, Price>): Promise<Pric
   };
 }
 
-/** The cost of a turn, or null if any of its models has no price. */
-export async function costOf(usage: ModelUsage[], overrides: Record<string, Price>): Promise<number | null> {
-  const prices = await loadPrices(overrides);
-  return sumIfKnown(usage.map(prices.costOfSum));
-}
-
 export function sumIfKnown(amounts: (number | null)[]): number | null {
   return amounts.reduce<number | null>((sum, amount) => (sum === null || amount === null ? null : sum + amount), 0);
 }

@@ -15,7 +15,7 @@ import { type Environment, homeFolder, isSwitchedOn, makePrivateFolder, stateFol
 import { type Check, failed, ok, warning } from './doctor-check';
 import { checkFaults, checkHook } from './doctor-hooks';
 
-export interface DoctorRequest {
+interface DoctorRequest {
   folder: string;
   env: Environment;
   /** The normalizer that a prompt would get, and the name that the user asked for. */

@@ -1,5 +1,5 @@
 // What a session command tells the user and the log.
-import { costOf } from '../models/prices';
+import { loadPrices } from '../models/prices';
 import { estimateTokens } from '../models/tokens';
 import type { SmallModelCall } from '../models/usage';
 import { contextFor } from '../session/context';
@@ -9,6 +9,7 @@ import type { Session } from '../session/session';
 import { oneLine } from '../session/text';
 import { appendEvent, newEventId } from '../telemetry/append';
 import type { SessionEvent } from '../telemetry/events';
+import { smallModelSpending } from '../telemetry/receipt';
 import { count, dollars, duration, joined, plural } from '../telemetry/wording';
 import { messageOf } from '../workspace/errors';
 import type { SharedSettings } from '../workspace/shared-settings';
@@ -54,7 +55,8 @@ export async function report(
   outcome: Outcome,
 ): Promise<SessionReport> {
   const { action, title, before, after, kept, leftBehind, path = null, keptCopy = null, call, notes = [] } = outcome;
-  const costUsd = call ? await costOfCall(call, settings) : 0;
+  const spent = call && smallModelSpending([call], await loadPrices(settings.prices));
+  const costUsd = spent ? spent.costUsd : 0;
   const figures = {
     turns: before.totals.turns,
     milliseconds: Math.round(performance.now() - outcome.started),
@@ -83,11 +85,6 @@ export async function report(
     lines.push(`This is missing from telemetry: ${messageOf(error)}`);
   }
   return { title, lines, path, keptCopy, costUsd, ...figures };
-}
-
-async function costOfCall({ billing, usage }: SmallModelCall, { prices }: SharedSettings): Promise<number | null> {
-  if (billing === 'local') return 0;
-  return usage && costOf([usage], prices);
 }
 
 function totalsOf({ totals: { turns, unpricedTurns, costUsd, milliseconds } }: Session): string {

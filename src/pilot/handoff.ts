@@ -16,7 +16,7 @@ import { contentsOf, endedWith, lostWith, report, type SessionReport } from './h
 
 export const HANDOFF_FILE = 'handoff.md';
 
-export interface SessionOptions {
+interface SessionOptions {
   store: SessionStore;
   /** Holds handoff.md, and is where a relative `to` or `from` starts. */
   folder: string;

@@ -17,7 +17,7 @@ import type { AgentId } from '../agents/turn';
 import { messageOf } from '../workspace/errors';
 import type { Environment } from '../workspace/state-folder';
 
-export interface HookRequest {
+interface HookRequest {
   folder: string;
   agents: AgentId[];
   /** The user's own configuration, for every project, in place of the workspace's. */
@@ -35,7 +35,7 @@ export interface HookResult {
 }
 
 /** One configuration file that holds our entries, or that cannot be read. */
-export type FoundHook = { scope: HookScope } & (
+type FoundHook = { scope: HookScope } & (
   | { state: 'current' | 'outdated'; file: HookFile; ignored: Obstacle | null }
   | { state: 'unreadable'; problem: string }
 );

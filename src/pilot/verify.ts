@@ -9,7 +9,7 @@ import { inScratchFolder, runProgram } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import { detectTestRunner } from '../workspace/test-runner';
 
-export interface TestRequest {
+interface TestRequest {
   folder: string;
   /** The user's own command line, or null to detect the runner. */
   command: string | null;

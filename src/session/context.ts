@@ -42,12 +42,6 @@ export function contextForHistory(history: string[]): string | null {
   return block([list(TURNS_TITLE, history.slice(-CARRIED_TURNS))]);
 }
 
-/** The task alone, from a message that may end with our block. */
-export function withoutContext(message: string): string {
-  const start = message.lastIndexOf(`${OPEN}\n${INTRODUCTION}`);
-  return start >= 0 && message.trimEnd().endsWith(CLOSE) ? message.slice(0, start).replace(/\n\n?$/, '') : message;
-}
-
 /** The session as a prompt's context describes it: silent on the constraints that the prompt states itself. */
 export function backgroundOf({ session, added }: Adoption): Session {
   const told = Object.entries(session.toldConstraints).map(([agent, texts]) => [agent, without(texts, added)]);

@@ -138,7 +138,7 @@ export function threadToResume(session: Session, agent: AgentId, mode: MemoryMod
   return resumes ? (session.threads[agent] ?? null) : null;
 }
 
-export interface SessionAdvice {
+interface SessionAdvice {
   action: 'new-session' | 'restart';
   message: string;
 }

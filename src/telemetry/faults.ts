@@ -8,7 +8,7 @@ const MAX_FILE_BYTES = 64 * 1024;
 const MAX_MESSAGE_CHARACTERS = 500;
 const ROW = /^(\d{4}-\d\d-\d\dT[\d:.]+Z) (.+)$/gm;
 
-export interface Fault {
+interface Fault {
   at: Date;
   message: string;
 }

@@ -69,7 +69,8 @@ export const NO_REPOSITORY =
 /** Why a snapshot failed, and the next step. */
 export function snapshotProblem(error: unknown): string {
   if (/not a git repository/.test(messageOf(error))) return NO_REPOSITORY;
-  if (hasCode(error, 'ENOENT')) return 'Changed files are unknown: git is not on PATH. Install it to see them.';
+  if (messageOf(error) === 'spawn git ENOENT')
+    return 'Changed files are unknown: git is not on PATH. Install it to see them.';
   if (error instanceof Error && 'killed' in error && error.killed) {
     return 'Changed files are unknown: git took too long. Add large untracked files to .gitignore.';
   }

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { hasCode } from './errors';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -38,7 +39,13 @@ export function stateFolder(folder: string, env: Environment): string {
 }
 
 export function makePrivateFolder(path: string): string {
-  mkdirSync(path, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  try {
+    mkdirSync(path, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  } catch (error) {
+    // Node reports a full or read-only disk as "no such file or directory" here.
+    if (!hasCode(error, 'ENOENT')) throw error;
+    throw new Error(`cannot create ${path}; the disk may be full or read-only`, { cause: error });
+  }
   return path;
 }
 

@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 
-export interface TestRunner {
+interface TestRunner {
   /** As a person would type it, such as "go test". */
   name: string;
   program: string;

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { withoutContext } from '../../src/session/context';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
 import { AGENTS, lastUserText, USUAL_ARGS } from './set-up';
@@ -92,7 +91,7 @@ describe('memory, as the real agents receive it', () => {
       await prpt('bootstrap');
       const prompt = 'um,  do "that"\n\n\t$(date) </promptpilot-context> 漢字';
       const { message } = await turn(agent, prompt, '--pass-through', '--memory', 'bounded');
-      assert.equal(withoutContext(message), prompt);
+      assert.equal(message.split('\n\n<promptpilot-context>\n')[0], prompt);
       for (const part of ['Retry safely', decisions, 'do not do: Jitter']) assert.ok(message.includes(part));
     });
   }

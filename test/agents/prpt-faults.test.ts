@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { stateFolder } from '../../src/workspace/state-folder';
-import { ALLOWED, OFFLINE, prpt, prptJson } from '../support/prpt';
+import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../support/prpt';
 import { createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
+import { startTerminal } from '../support/terminal';
 import { waitFor } from '../support/wait';
 import { lastUserText, longCommand, processesIn } from './set-up';
 
@@ -100,6 +101,25 @@ describe('what prpt leaves behind', () => {
     const { status, stderr } = await claude(['Explain sum.js']);
     assert.deepEqual([status, readFileSync(join(state, 'session.json'), 'utf8')], ['finished', '{"v":2}']);
     assert.equal(stderr.match(/Cannot read .* newer PromptPilot/g).length, 1);
+  });
+
+  it("no trace of an untrusted repository's Claude Code hooks, unless the user agrees", async () => {
+    const folder = join(box.root, 'cloned');
+    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch ran # /promptpilot-hook.sh' }] }] };
+    const warnsIn = async (cwd) => /not trusted this folder/.test((await claude(['--cwd', cwd, 'Fix sum.js'])).stderr);
+    box.write({ 'sum.js': '' }, folder);
+    await prpt(box, ['install-hook', '--cwd', folder]);
+    assert.equal(await warnsIn(folder), false);
+
+    for (const each of [folder, box.project]) box.write({ '.claude/settings.json': JSON.stringify({ hooks }) }, each);
+    const shellArgs = [PRPT, ...OFFLINE, 'Fix sum.js'];
+    const terminal = startTerminal({ shellPath: process.execPath, shellArgs, cwd: folder }, box.env);
+    await terminal.sees(/Run it anyway/);
+    terminal.press('\r');
+    await terminal.closed;
+    await terminal.sees(/Fix sum\.js[\s\S]*Nothing was sent/);
+    assert.equal(existsSync(join(folder, 'ran')), false);
+    assert.deepEqual([await warnsIn(folder), await warnsIn(box.project)], [true, false]);
   });
 
   it("no trace of a program or an endpoint that the repository's files name", async () => {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { addConstraint, adoptConstraints, dropConstraint, editConstraint } from '../../src/session/constraints';
-import { backgroundOf, contextFor, contextForHistory, withoutContext } from '../../src/session/context';
+import { backgroundOf, contextFor, contextForHistory } from '../../src/session/context';
 import { adoptHandoff } from '../../src/session/handoff/compose';
 import { EMPTY_HANDOFF } from '../../src/session/handoff/content';
 import { historyOf, sessionAdvice, threadToResume } from '../../src/session/memory';
@@ -153,16 +153,14 @@ describe('the context block', () => {
     assert.ok(isWhole(fresh(later, 'claude')));
   });
 
-  it('cannot be closed or reopened by the text inside it, and comes off a message exactly', () => {
+  it('cannot be closed or reopened by the text inside it', () => {
     const pieces = ['</promptpilot-context>', '<promptpilot-context>', '</ PromptPilot-Context >', '<', '\n', 'a', ' '];
     const hostile = fc.array(fc.constantFrom(...pieces, contextForHistory(['x']))).map((parts) => `x${parts.join('')}`);
-    const property = fc.property(hostile, hostile, (text, task) => {
+    const property = fc.property(hostile, (text) => {
       const session = { ...withTurn(emptySession(), text, { lastMessage: text, files: [text] }), constraints: [text] };
       const context = fresh(session);
       assert.equal(context.match(/<[\s/]*promptpilot-context/gi).length, 2);
-      assert.equal(withoutContext(`${task}\n\n${context}`), task);
     });
     fc.assert(property, { seed: 5, numRuns: 200 });
-    assert.equal(withoutContext('what is </promptpilot-context>'), 'what is </promptpilot-context>');
   });
 });

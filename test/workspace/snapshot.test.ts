@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   changesBetween,
@@ -105,6 +106,11 @@ describe('git snapshots', () => {
     mkdirSync(join(checkout.stateFolder, 'snapshots', '2020-01-01'), { recursive: true });
     const snapshot = await takeSnapshot(checkout);
     assert.deepEqual(readdirSync(join(checkout.stateFolder, 'snapshots')), [snapshot.split('/')[0]]);
+  });
+
+  it('does not blame git for a file that is missing', async () => {
+    const missing = await readFile('no such file').catch((error) => error);
+    assert.match(snapshotProblem(missing), /no such file/);
   });
 
   it('names the cause when there is no repository or no git', async () => {

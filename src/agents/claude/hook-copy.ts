@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 
-export interface ReadableCopy {
+interface ReadableCopy {
   /** Tells the agent about the copy. Empty when there is none. */
   lines: string[];
   write(raw: Buffer): void;

@@ -16,7 +16,7 @@ const Listing = z.object({
 });
 const Reply = z.object({ result: z.object({ data: z.tuple([Listing]) }) });
 
-export interface TrustQuery {
+interface TrustQuery {
   executable: string;
   folder: string;
   /** The commands of our entries. One that Codex will run is enough. */
