@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { hasCode, messageOf } from '../workspace/errors';
 import { commandFor } from './dispatch';

@@ -60,10 +60,13 @@ export function fileIndexOf(paths: string[]): FileIndex {
 }
 
 async function listWithGit(folder: string, env: Environment): Promise<string[]> {
-  const list = async (...kinds: string[]) => splitAtNul(await git(folder, ['ls-files', '-z', ...kinds], env));
-  const [known, deleted] = await Promise.all([list('--cached', '--others', '--exclude-standard'), list('--deleted')]);
-  const paths = new Set(known.map(tidy));
-  for (const path of deleted) paths.delete(path);
+  const args = ['ls-files', '-z', '-t', '--cached', '--others', '--deleted', '--exclude-standard'];
+  const paths = new Set<string>();
+  for (const entry of splitAtNul(await git(folder, args, env))) {
+    // A deleted file is listed twice: as tracked, and then with the tag R.
+    if (entry.startsWith('R ')) paths.delete(tidy(entry.slice(2)));
+    else paths.add(tidy(entry.slice(2)));
+  }
   return [...paths].sort();
 }
 
