@@ -1,6 +1,6 @@
 // What a reload, or a crash, leaves half done.
 import type { Disposable } from 'vscode';
-import { hasCode } from '../../workspace/errors';
+import { isRunning } from '../../workspace/processes';
 import type { Phase } from '../chat-cards';
 import { logError } from '../log';
 import { problem } from '../problems';
@@ -44,21 +44,11 @@ export function recoverTurns(history: ChatHistory, runs: AgentRuns): Disposable 
   }
 
   // Nothing is ours yet, so our own id is that of an earlier process.
-  check((owner) => owner === process.pid || !isAlive(owner));
-  const timer = setInterval(() => check((owner) => !isAlive(owner)), RECHECK_MS);
+  check((owner) => owner === process.pid || !isRunning(owner));
+  const timer = setInterval(() => check((owner) => !isRunning(owner)), RECHECK_MS);
   return { dispose: () => clearInterval(timer) };
 }
 
 function needsHost({ card }: TurnEntry): boolean {
   return NEEDS_A_HOST.includes(card.phase);
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    // EPERM means that another user's process has taken the id.
-    if (hasCode(error, 'ESRCH') || hasCode(error, 'EPERM')) return false;
-    throw error;
-  }
 }
