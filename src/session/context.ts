@@ -17,9 +17,6 @@ const TURNS_TITLE = 'Earlier turns, oldest first';
 /** An agent gets the whole handoff once. Its later fresh threads get this much, so that each turn stays small. */
 export const REPEATED_HANDOFF_LENGTH = 12_000;
 
-/** Codex refuses a message of more than 1,048,576 characters, so a longer handoff would block every turn. */
-const FIRST_HANDOFF_LENGTH: Record<AgentId, number> = { claude: Number.POSITIVE_INFINITY, codex: 1_020_000 };
-
 /** A fresh thread gets the bounded memory, a resumed one only what it has not seen. Both get the constraints. */
 export function contextFor(session: Session, { agent, resumed }: { agent: AgentId; resumed: boolean }): string | null {
   const isNews = (seenBy: AgentId[]): boolean => !resumed || !seenBy.includes(agent);
@@ -55,9 +52,8 @@ function without(constraints: string[], others: string[]): string[] {
 
 function handoffPart({ content, source, seenBy }: CarriedHandoff, agent: AgentId): string {
   const text = describeHandoff(content);
-  const limit = seenBy.includes(agent) ? REPEATED_HANDOFF_LENGTH : FIRST_HANDOFF_LENGTH[agent];
-  if (text.length <= limit) return `Handoff from earlier work.\n${text}`;
-  return `Handoff from earlier work, shortened from ${source}.\n${clipMiddle(text, limit)}`;
+  if (!seenBy.includes(agent) || text.length <= REPEATED_HANDOFF_LENGTH) return `Handoff from earlier work.\n${text}`;
+  return `Handoff from earlier work, shortened from ${source}.\n${clipMiddle(text, REPEATED_HANDOFF_LENGTH)}`;
 }
 
 /** Everything but the constraints, as plain text for a model. */

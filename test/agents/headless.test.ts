@@ -107,3 +107,15 @@ for (const id of AGENTS) {
     });
   });
 }
+
+describe('Claude Code without a terminal', () => {
+  afterEach(cleanUp);
+
+  it('says that it is retrying, which can last for minutes', async () => {
+    const { box, model, request } = await setUp('claude');
+    const progress = [];
+    model.script({ status: 529 });
+    await runHeadless(request('go'), { env: box.env, onProgress: (line) => progress.push(line) });
+    assert.match(progress.join('\n'), /The request failed \(.+\); retry 1/);
+  });
+});

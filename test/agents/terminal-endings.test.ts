@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-
+import { DRIVERS } from '../../src/agents/drivers';
 import { TerminalHandle } from '../../src/agents/terminal/handle';
 import { runFiles } from '../../src/agents/terminal/run-folder';
 import { waitFor } from '../support/wait';
@@ -119,7 +119,7 @@ for (const id of AGENTS) {
     });
 
     it('is picked up after a reload: running, idle, and ended meanwhile', async () => {
-      const { model, terminals, request, newSlot, requestsReach } = await setUp(id);
+      const { box, model, terminals, request, newSlot, requestsReach } = await setUp(id);
       let handle;
       const onLaunched = (launched) => {
         handle = TerminalHandle.parse(JSON.parse(JSON.stringify(launched)));
@@ -154,7 +154,9 @@ for (const id of AGENTS) {
       });
       void third.run(request('one more'), { onLaunched });
       await requestsReach(4);
-      await terminals.last().sees(/Ended alone\.[\s\S]*for /);
+      // The screen shows the end before the transcript has it.
+      const transcript = DRIVERS[id].watch(handle.start, box.env);
+      await waitFor('the end in the transcript', () => transcript.poll(null).then(() => transcript.turns[0].end));
       await terminals.opened[0].closed;
       await terminals.closeAll();
       const ended = await fourth.reattach(handle);

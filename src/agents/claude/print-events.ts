@@ -7,7 +7,10 @@ const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string()
 type Denial = z.infer<typeof Denial>;
 
 const PrintEvent = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('system'), subtype: z.literal('init'), session_id: z.string() }),
+  z.discriminatedUnion('subtype', [
+    z.object({ type: z.literal('system'), subtype: z.literal('init'), session_id: z.string() }),
+    z.object({ type: z.literal('system'), subtype: z.literal('api_retry'), attempt: z.number(), error: z.string() }),
+  ]),
   z.object({ type: z.literal('assistant'), message: z.object({ content: Content }) }),
   z.object({
     type: z.literal('result'),
@@ -26,7 +29,8 @@ export function readPrintEvent(line: unknown): HeadlessNews {
   const event = PrintEvent.safeParse(line).data;
   switch (event?.type) {
     case 'system':
-      return { threadId: event.session_id };
+      if (event.subtype === 'init') return { threadId: event.session_id };
+      return { progress: [`The request failed (${event.error.replaceAll('_', ' ')}); retry ${event.attempt}`] };
     case 'assistant':
       return { progress: event.message.content.filter((block) => block.type === 'tool_use').map(describeCall) };
     case 'result':
