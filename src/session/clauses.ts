@@ -41,7 +41,7 @@ const MAX_LEAD_INS = 5;
 const FOLLOWS_A_SUBJECT = wordSet("is are was has fails does doesn't doesnt isn't isnt keeps");
 
 /** The clause, then what is left of it after each lead-in: "ok please fix it", "please fix it", "fix it". */
-export function openingsOf(clause: string): string[] {
+function openingsOf(clause: string): string[] {
   const openings = [clause];
   for (let rest = clause; openings.length <= MAX_LEAD_INS; openings.push(rest)) {
     const leadIn = LEAD_IN.exec(rest);

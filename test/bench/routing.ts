@@ -8,7 +8,8 @@ import { NormalizerName } from '../../src/routing/decision';
 import { chooseNormalizer } from '../../src/routing/normalizer';
 import { routePrompt } from '../../src/routing/route';
 import { fileIndexOf } from '../../src/workspace/file-index';
-import { fixture, percentile, readCases, requestFor, scoreRewrites, scoreRoutes } from '../routing/corpus';
+import { fixture, percentile, readCases, scoreRewrites, scoreRoutes } from '../routing/corpus';
+import { requestFor } from '../support/small-model';
 import { measureRequestSize } from './request-size';
 
 const { values: options } = parseArgs({

@@ -1,29 +1,14 @@
 // Reads and scores the corpora in fixtures/, for the tests and the benchmark alike.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RouteRequest } from '../../src/routing/decision';
 import { guardRewrite } from '../../src/routing/guard/guard';
+import { requestFor } from '../support/small-model';
 
 export const fixture = (name: string) => join(import.meta.dirname, 'fixtures', name);
 
 export function readCases(path: string) {
   const lines = readFileSync(path, 'utf8').split('\n');
   return lines.filter((line) => line.trim()).map((line) => JSON.parse(line.trim()));
-}
-
-export function requestFor(prompt: string, rest: Partial<RouteRequest> = {}): RouteRequest {
-  return {
-    prompt,
-    clarification: null,
-    attachments: [],
-    history: [],
-    lastMessage: null,
-    standingConstraints: [],
-    activeFile: null,
-    autonomous: false,
-    letSlmAnswer: false,
-    ...rest,
-  };
 }
 
 export function percentile(values: number[], share: number) {

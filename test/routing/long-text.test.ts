@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { findFacts } from '../../src/routing/guard/facts';
 import { routeOffline } from '../../src/routing/offline/router';
-import { requestFor } from './corpus';
+import { requestFor } from '../support/small-model';
 
 const UNITS = [
   'a',

@@ -21,7 +21,7 @@ export const nineFields = (fields = {}) => ({
 
 export const specReply = (fields = {}) => ({ text: JSON.stringify(nineFields(fields)) });
 
-export const usualRequest = (prompt) => ({
+export const requestFor = (prompt, rest = {}) => ({
   prompt,
   clarification: null,
   attachments: [],
@@ -31,6 +31,7 @@ export const usualRequest = (prompt) => ({
   activeFile: null,
   autonomous: false,
   letSlmAnswer: false,
+  ...rest,
 });
 
 /** Chooses a normalizer and routes `prompt` in the sandbox's project, as a turn does. */
@@ -45,5 +46,5 @@ export async function routeIn(
   const normalizer = await chooseNormalizer({ name: 'slm', ...settings }, access);
   const files = await indexFiles(folder, env);
   const options = { normalizer, folder, files, env, signal: signal ?? new AbortController().signal };
-  return routePrompt({ ...usualRequest(prompt), ...request }, options);
+  return routePrompt(requestFor(prompt, request), options);
 }

@@ -24,7 +24,8 @@ export function whileRunning({ context, retired, notes }: OpenTurn): Partial<Tur
 export function whenEnded(result: TurnResult, savedByUser: ReadonlySet<string>): Partial<TurnCard> {
   const { turn, outcome, changes, verify, warnings, brokenConstraints, receiptLines } = result;
   // Failing tests are a problem, below.
-  const testNotes = verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
+  const testNotes =
+    verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
   const problems = [
     ...(outcome.status === 'failed'
       ? [problem(outcome.error ?? 'The agent failed.', 'retry', 'showTerminal', 'runDoctor')]

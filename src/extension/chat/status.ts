@@ -29,7 +29,9 @@ export async function statusOf(place: Place, normalizer: Normalizer | null): Pro
   const [blocked, options, session] = await Promise.all([obstacleIn(place), agentOptions(), place.store.read()]);
   const choice = setting('normalizer', NormalizerName.catch('slm'));
   const labelOf = (name: NormalizerName): string =>
-    name === 'slm' && choice === 'slm' && normalizer ? `${NORMALIZER_LABELS[normalizer.name]} (auto)` : NORMALIZER_LABELS[name];
+    name === 'slm' && choice === 'slm' && normalizer
+      ? `${NORMALIZER_LABELS[normalizer.name]} (auto)`
+      : NORMALIZER_LABELS[name];
   return {
     blocked,
     folders: (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),

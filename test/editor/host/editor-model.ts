@@ -3,19 +3,9 @@ import * as vscode from 'vscode';
 import { editorModel } from '../../../src/extension/editor-model';
 import { chooseNormalizer } from '../../../src/routing/normalizer';
 import { routePrompt } from '../../../src/routing/route';
-import { specReply } from '../support/replies';
+import { requestFor, specReply } from '../../support/small-model';
 
-const REQUEST = {
-  prompt: 'pls rename retryDelay to pause',
-  clarification: null,
-  attachments: [],
-  history: [],
-  lastMessage: null,
-  standingConstraints: [],
-  activeFile: null,
-  autonomous: false,
-  letSlmAnswer: false,
-};
+const REQUEST = requestFor('pls rename retryDelay to pause');
 
 describe('slm-vscode', () => {
   let script;

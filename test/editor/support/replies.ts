@@ -1,20 +1,9 @@
-/** A small model's reply. */
-export function specReply(fields: object) {
-  const spec = {
-    route: 'act',
-    intent: 'act',
-    scope: 'localized',
-    needs_history: false,
-    context_policy: 'none',
-    target_files: [],
-    risk: 'low',
-    downstream_prompt: '',
-    memory_record: 'Worked on the project',
-    reason: 'A clear, local change.',
-    ...fields,
-  };
-  return { text: JSON.stringify(spec) };
-}
+import { nineFields } from '../../support/small-model';
+
+/** A small model's reply, with a reason for the card to show. */
+export const specReply = (fields: object) => ({
+  text: JSON.stringify(nineFields({ reason: 'A clear, local change.', ...fields })),
+});
 
 /** A reply that the model holds back until `release`. */
 export function heldReply(reply: object) {

@@ -4,7 +4,8 @@ import { isBareReply, isSlashCommand } from '../../../src/routing/offline/instan
 import { routeOffline } from '../../../src/routing/offline/router';
 import { ExecutionSpec } from '../../../src/routing/spec';
 import { fileIndexOf } from '../../../src/workspace/file-index';
-import { fixture, readCases, requestFor, scoreRoutes } from '../corpus';
+import { requestFor } from '../../support/small-model';
+import { fixture, readCases, scoreRoutes } from '../corpus';
 
 const files = fileIndexOf([
   'README.md',
