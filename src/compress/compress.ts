@@ -22,6 +22,8 @@ import { isAgentCut, settleRedraws, splitLines, withoutEscapes } from './termina
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const SHORT_BYTES = 2_000;
+/** Each further family costs the hook a pattern to compile, and could save only a line or two. */
+const SHORT_ENOUGH = 1_000;
 const SMALL_DIFF_BYTES = 6_000;
 const MIN_SAVING = 0.15;
 /** The smaller of the agents' windows. */
@@ -133,6 +135,7 @@ function shorten(
   let length = lengthOf(lines);
   let best = { family: leftOut.size > 0 ? 'progress' : null, saved: Math.max(0, text.length - length) };
   for (const family of FAMILIES[purpose] ?? []) {
+    if (length < SHORT_ENOUGH) break;
     // Looking for signs is much of the work on a flood, so it is done on what is left.
     if (length < searched.length / 2) searched = lines.join('\n');
     if (!family.sign.test(searched)) continue;

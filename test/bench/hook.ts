@@ -17,6 +17,13 @@ const matches = Array.from(
     `src/billing/invoices/rules/module_${line >> 4}.py:${line}:    total = apply_discount(total, basket.items[${line}], customer)\n`,
 ).join('');
 
+// Its result stays long, so every family gets to look at it.
+const typeErrors = Array.from(
+  { length: 200 },
+  (_, line) =>
+    `src/billing/rule${line % 40}.ts(${line},7): error TS2339: Property 'field${line % 9}' does not exist on type 'Basket'.\n`,
+).join('');
+
 function timed(file, args, options = {}) {
   const start = performance.now();
   const { stdout } = spawnSync(file, args, { cwd: box.project, env, encoding: 'utf8', ...options });
@@ -61,6 +68,10 @@ const cases = [
   {
     name: 'Claude Code, 20 KB of grep',
     run: event('claude', () => claudePayload(box, matches, { command: 'grep -rn total src' })),
+  },
+  {
+    name: 'Claude Code, 20 KB of type errors',
+    run: event('claude', () => claudePayload(box, typeErrors, { command: 'npx tsc' })),
   },
   { name: 'Claude Code, 20 KB failing (with bash)', run: exitTrap },
   { name: 'Codex, 20 KB of tests', run: event('codex', () => codexPayload(box, tests)) },
