@@ -46,8 +46,7 @@ interface Outcome extends Pick<SessionReport, 'title' | 'kept' | 'leftBehind'> {
 }
 
 const SHOWN_LENGTH = 200;
-const TOO_LONG =
-  'That may be more than its model can take, and Codex is given only about a million characters. Consider shortening the file.';
+const TOO_LONG = 'That may be more than its model can take. Consider shortening the file.';
 
 /** Also logs the event. The command has succeeded by now, so a log that cannot be written is only remarked on. */
 export async function report(

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { hasCode, messageOf } from './errors';
+import { replaceFile } from './replace-file';
 import { makePrivateFolder, OWNER_ONLY_FILE } from './state-folder';
 
 export interface Store<T> {
@@ -23,6 +24,9 @@ interface StoreOptions<T> {
 const STALE_LOCK_MS = 10_000;
 const LOCK_PATIENCE_MS = 30_000;
 const Versioned = z.object({ v: z.number() });
+
+/** Loaded by the first write, since a dry run only reads. */
+let lockfileLibrary: Promise<typeof import('proper-lockfile')> | undefined;
 
 /** One JSON value in an owner-only file that several processes share. */
 export function jsonStore<T extends { v: number }>({ path, schema, empty, warn }: StoreOptions<T>): Store<T> {
@@ -71,7 +75,6 @@ export function jsonStore<T extends { v: number }>({ path, schema, empty, warn }
       const failed = (error: unknown): never => {
         throw new Error(`Cannot save ${path}: ${messageOf(error)}.`, { cause: error });
       };
-      const { replaceFile } = await import('./replace-file');
       const release = await lock(path).catch(failed);
       try {
         // Checked on the way in, so that a caller's slip cannot make the next read set the file aside.
@@ -97,7 +100,8 @@ async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
 }
 
 async function lock(path: string): Promise<() => Promise<void>> {
-  const { default: lockfile } = await import('proper-lockfile');
+  lockfileLibrary ??= import('proper-lockfile').then((library) => library.default);
+  const lockfile = await lockfileLibrary;
   makePrivateFolder(dirname(path));
   let lost: Error | null = null;
   const onCompromised = (error: Error): void => {

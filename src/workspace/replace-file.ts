@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { chmod, chown, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { unlessMissing } from './errors';
 
@@ -10,7 +9,7 @@ export async function replaceFile(path: string, text: string, mode?: number): Pr
   const target = (await unlessMissing(realpath(path))) ?? path;
   const old = await unlessMissing(stat(target));
   const wantedMode = mode ?? old?.mode;
-  const draft = `${target}.${randomInt(2 ** 47)}`;
+  const draft = `${target}.${Math.floor(Math.random() * 2 ** 47)}`;
   try {
     await writeFile(draft, text, { flag: 'wx', flush: true, mode: wantedMode });
     if (old && process.getuid?.() === 0) await chown(draft, old.uid, old.gid);

@@ -153,7 +153,7 @@ describe('session commands', () => {
     assert.match((await bootstrap(options)).lines.join('\n'), /more than its model can take/);
     assert.ok((await nextContext()).includes(decisions));
     const forCodex = contextFor(await store.read(), { agent: 'codex', resumed: false });
-    assert.ok(forCodex.length < 2 ** 20 && forCodex.includes('shortened from'));
+    assert.ok(forCodex.includes(decisions));
   });
 
   it('keeps what a person wrote through any number of restarts, and stops growing', async () => {
