@@ -100,5 +100,8 @@ describe('what the user picks in the terminal', () => {
     await terminals.last().sees(/Plan mode/);
     assert.equal((await run('only plan')).threadId, threadId);
     await terminals.last().sees(/Plan mode/);
+
+    slot.leaveThread();
+    assert.notEqual((await run('in a new session')).threadId, threadId);
   });
 });

@@ -15,6 +15,7 @@ const HOSTILE = [
 const FILES = {
   'src/retry.ts': 'export const delay = 100;\n',
   'notes.md': 'Notes\n',
+  'serve.sh': 'sleep 300\n',
   'edit.sh':
     'echo "export const attempts = 3;" >> src/retry.ts\nmkdir -p migrations\necho "DROP TABLE a;" >> migrations/0042.sql\n',
 };
@@ -23,7 +24,7 @@ describe('the real agents, from the view', () => {
   const journey = useJourney({
     files: FILES,
     agents: ['claude', 'codex'],
-    settings: { 'promptpilot.normalizer': 'heuristic' },
+    settings: { 'promptpilot.normalizer': 'heuristic', 'window.dialogStyle': 'custom' },
   });
   const lastRequest = () => journey.model.requests.at(-1).userText;
 
@@ -174,6 +175,25 @@ describe('the real agents, from the view', () => {
       const { card } = await sendHeld('Inline delay in src/retry.ts');
       await button(card, 'Stop').click();
       await reaches(card, 'interrupted');
+    });
+
+    it("asks before a follow-up ends the agent's background task", async () => {
+      const { chat, model, editor } = journey;
+      const input = { command: 'sh serve.sh', run_in_background: true };
+      model.script({ blocks: [{ type: 'tool_use', name: 'Bash', input }] });
+      await reaches(await chat.send('Start serve.sh in the background'), 'finished');
+      const requests = model.requests.length;
+
+      const card = await chat.send('Rename delay to pause in src/retry.ts');
+      const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'sh serve.sh' });
+      await button(dialog, 'Cancel').click();
+      await reaches(card, 'unsent');
+      assert.equal(model.requests.length, requests);
+
+      await button(card, 'Send to the agent').click();
+      await button(dialog, 'End Them and Send').click();
+      await reaches(card, 'finished');
+      assert.ok(lastRequest().includes('Rename delay to pause'));
     });
 
     it('outlives a reload, and is not sent twice', async () => {

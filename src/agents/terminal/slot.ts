@@ -38,6 +38,7 @@ export function createTerminalSlot(options: SlotOptions) {
   const { folder, env, terminals } = options;
   const remembered = new Map<AgentId, { args: string[]; choices: Choices }>();
   let current: Run | null = null;
+  let runOfEndedSession: Run | null = null;
   let onWaiting: TurnOptions['onWaiting'];
   let queue: Promise<unknown> = Promise.resolve();
   let queued = 0;
@@ -74,7 +75,7 @@ export function createTerminalSlot(options: SlotOptions) {
     run.agentProcess.closeTerminal();
     current = null;
     await removeFolder(run.files.folder).catch(options.onError);
-    return wasClosed ? null : run.threadToKeep();
+    return wasClosed || run === runOfEndedSession ? null : run.threadToKeep();
   }
 
   async function launch(request: AgentRequest, { signal, onLaunched }: TurnOptions): Promise<Run | null> {
@@ -140,6 +141,11 @@ export function createTerminalSlot(options: SlotOptions) {
     /** Stops the turn under way, also one that the user typed. */
     async stop(): Promise<void> {
       if (current?.isBusy()) await current.stop();
+    },
+
+    /** Leaves the agent running, but no later turn continues its thread. */
+    leaveThread(): void {
+      runOfEndedSession = current;
     },
 
     /** Ends the agent and closes its terminal. */

@@ -120,6 +120,7 @@ export class AgentRuns implements vscode.Disposable {
   async endThread(signal: AbortSignal): Promise<void> {
     await this.typedTurnsEnd(signal);
     if (this.slot?.backgroundTasks().length === 0) await this.slot.close();
+    else this.slot?.leaveThread();
   }
 
   dispose(): void {

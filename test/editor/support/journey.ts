@@ -6,7 +6,7 @@ import { type Editor, startEditor } from './editor';
 
 /** Claude Code's default permission mode needs a real model, and Codex's default sandbox needs kernel features. */
 const AGENT_ARGUMENTS = {
-  'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash(sh edit.sh)'],
+  'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash(sh edit.sh),Bash(sh serve.sh)'],
   'promptpilot.codexArgs': ['--sandbox', 'danger-full-access', '--ask-for-approval', 'on-request'],
 };
 
