@@ -5,8 +5,8 @@ import { removeExpiredDays } from '../telemetry/log-files';
 import { pruneSavedOutputs } from '../telemetry/saved-output';
 import { messageOf } from '../workspace/errors';
 import { stateFolder } from '../workspace/state-folder';
+import { exportFolderSettings, exportUserSettings, sharedSettings } from './exported-settings';
 import { logError } from './log';
-import { exportFolderSettings, exportUserSettings, sharedSettings } from './shared-settings';
 
 export function hookRuntime(context: vscode.ExtensionContext): HookRuntime {
   return { nodePath: process.execPath, hookScript: context.asAbsolutePath('dist/hook.cjs') };

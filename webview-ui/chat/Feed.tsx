@@ -2,7 +2,7 @@ import { type MouseEvent, type ReactElement, useLayoutEffect, useRef, useState }
 import { flushSync } from 'react-dom';
 import type { Card } from '../../src/extension/chat-cards';
 import type { ChatStatus } from '../../src/extension/chat-protocol';
-import { Button, IconButton } from '../shared/Button';
+import { Button, IconButton } from '../common/Button';
 import { Notice } from './Notice';
 import { turnsOf } from './store';
 import { Turn } from './turn/Turn';

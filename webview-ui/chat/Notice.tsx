@@ -1,6 +1,6 @@
 import { memo, type ReactElement } from 'react';
 import type { NoticeCard } from '../../src/extension/chat-cards';
-import { Icon } from '../shared/Icon';
+import { Icon } from '../common/Icon';
 import { ActionButtons } from './parts/Callout';
 import { CappedList } from './parts/CappedList';
 import { Folds } from './parts/Folds';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ChatStatus } from '../../src/extension/chat-protocol';
-import { Button } from '../shared/Button';
-import { Icon } from '../shared/Icon';
+import { Button } from '../common/Button';
+import { Icon } from '../common/Icon';
 import { reuse } from './composer/draft';
 import { post } from './host';
 import { ROUTES } from './turn/wording';

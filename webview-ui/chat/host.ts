@@ -1,5 +1,5 @@
 import type { HostMessage, ViewMessage } from '../../src/extension/chat-protocol';
-import { connectToHost } from '../shared/host';
+import { connectToHost } from '../common/host';
 
 /** The brief being edited in a review, which only the view knows until it is sent. */
 interface Saved {

@@ -1,4 +1,4 @@
-import '../shared/base.css';
+import '../common/base.css';
 import './chat.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';

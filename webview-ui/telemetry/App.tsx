@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { HostMessage, Overview } from '../../src/extension/telemetry-protocol';
-import { Button, IconButton } from '../shared/Button';
-import { Icon } from '../shared/Icon';
+import { Button, IconButton } from '../common/Button';
+import { Icon } from '../common/Icon';
 import { Dashboard } from './Dashboard';
 import { Detail } from './Detail';
 import { host } from './host';

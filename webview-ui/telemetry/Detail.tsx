@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { SessionDetail, TurnDetail } from '../../src/extension/telemetry-protocol';
-import { Button } from '../shared/Button';
-import { Icon } from '../shared/Icon';
+import { Button } from '../common/Button';
+import { Icon } from '../common/Icon';
 import { count } from './figures';
 import { host } from './host';
 import { Lines, Sentences } from './Lines';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Page } from '../../src/extension/telemetry-protocol';
-import { IconButton } from '../shared/Button';
+import { IconButton } from '../common/Button';
 import { count } from './figures';
 
 interface FiltersProps<Choice> {

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { OutputLine, OutputQuery, Page } from '../../src/extension/telemetry-protocol';
-import { Button } from '../shared/Button';
-import { Icon } from '../shared/Icon';
+import { Button } from '../common/Button';
+import { Icon } from '../common/Icon';
 import { Filters } from './Filters';
 import { host } from './host';
 

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { PanelState, ReplayLine, ReplayState } from '../../src/extension/telemetry-protocol';
-import { Button } from '../shared/Button';
-import { Icon } from '../shared/Icon';
+import { Button } from '../common/Button';
+import { Icon } from '../common/Icon';
 import { count } from './figures';
 import { host } from './host';
 import { Lines } from './Lines';

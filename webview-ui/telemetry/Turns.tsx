@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactElement } from 'react';
 import type { HistoryLine, Page, TurnQuery } from '../../src/extension/telemetry-protocol';
-import { Icon } from '../shared/Icon';
+import { Icon } from '../common/Icon';
 import { Filters } from './Filters';
 import { host } from './host';
 import { ROUTES, RouteLabel } from './RouteLabel';

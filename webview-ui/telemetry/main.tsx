@@ -1,4 +1,4 @@
-import '../shared/base.css';
+import '../common/base.css';
 import './layout.css';
 import './charts.css';
 import './tables.css';

@@ -11,10 +11,10 @@ import { emptySession, Session, type SessionStore } from '../../session/session'
 import { messageOf } from '../../workspace/errors';
 import { fingerprint, makePrivateFolder, stateFolder } from '../../workspace/state-folder';
 import type { HostMessage } from '../chat-protocol';
+import { sharedSettings } from '../exported-settings';
 import { log, logError } from '../log';
 import { actions, ProblemError, problem } from '../problems';
 import { chosenAgent } from '../settings';
-import { sharedSettings } from '../shared-settings';
 import { workspaceStore } from '../workspace-store';
 import { type FileCache, fileCache } from './file-cache';
 import { ChatHistory, Entry } from './history';

@@ -1,5 +1,5 @@
 import { pilotOf } from '../chat/place';
-import { sharedSettings } from '../shared-settings';
+import { sharedSettings } from '../exported-settings';
 import type { Sidebar } from '../sidebar';
 
 export async function openTelemetry(sidebar: Sidebar, turnId: string | null = null): Promise<void> {

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
-import { Icon } from '../../shared/Icon';
+import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { reveal } from '../parts/reveal';
 import { chat } from '../store';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
 import type { ChatStatus } from '../../../src/extension/chat-protocol';
-import { IconButton } from '../../shared/Button';
+import { IconButton } from '../../common/Button';
 import { post } from '../host';
 import { AttachmentChip } from '../parts/AttachmentChip';
 import { Chip } from '../parts/Chip';

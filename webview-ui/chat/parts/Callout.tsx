@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Action, NoticeCard } from '../../../src/extension/chat-cards';
-import { Button } from '../../shared/Button';
-import { Icon } from '../../shared/Icon';
+import { Button } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { LongText } from '../text/LongText';
 

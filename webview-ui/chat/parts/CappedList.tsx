@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 
 const STEP = 200;
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Button, IconButton } from '../../shared/Button';
+import { Button, IconButton } from '../../common/Button';
 
 interface ChipProps {
   icon: string;

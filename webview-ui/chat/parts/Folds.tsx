@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useId, useState } from 'react';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { reveal } from './reveal';
 
 export interface Fold {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Icon } from '../../shared/Icon';
+import { Icon } from '../../common/Icon';
 
 interface PickerProps<Value> {
   label: string;

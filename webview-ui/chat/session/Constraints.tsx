@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import type { SessionView, ViewMessage } from '../../../src/extension/chat-protocol';
-import { IconButton } from '../../shared/Button';
-import { Icon } from '../../shared/Icon';
+import { IconButton } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { isEnter } from '../composer/keys';
 import { post } from '../host';
 

@@ -1,6 +1,6 @@
 import { type ReactElement, useId, useState } from 'react';
 import type { ChatStatus, SessionView } from '../../../src/extension/chat-protocol';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { Button, IconButton } from '../../shared/Button';
+import { Button, IconButton } from '../../common/Button';
 import { post } from '../host';
 
 /** An icon with `label` as its tooltip, or with `labelled` a button that shows it. */

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { head } from './clip';
 import { count } from './format';
 

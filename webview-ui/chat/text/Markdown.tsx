@@ -1,7 +1,7 @@
 import { type ComponentProps, memo, type ReactElement } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { post } from '../host';
 import { ErrorBoundary } from '../parts/ErrorBoundary';
 import { CodeBlock } from './CodeBlock';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { CappedList } from '../parts/CappedList';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
 import type { Decision, Fact } from '../../../src/routing/decision';
-import { Icon } from '../../shared/Icon';
+import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { CappedList } from '../parts/CappedList';
 import { Chip } from '../parts/Chip';

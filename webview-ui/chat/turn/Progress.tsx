@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
-import { Button, IconButton } from '../../shared/Button';
-import { Icon } from '../../shared/Icon';
+import { Button, IconButton } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { postAndRefocus, reuse } from '../composer/draft';
 import { post } from '../host';
 import { CopyButton } from '../text/CopyButton';

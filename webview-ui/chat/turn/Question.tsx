@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
 import type { Decision } from '../../../src/routing/decision';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { postAndRefocus } from '../composer/draft';
 
 /** The option that a number key stands for, while `card` is asking. */

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
-import { Button } from '../../shared/Button';
-import { Icon } from '../../shared/Icon';
+import { Button } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { postAndRefocus } from '../composer/draft';
 import { chat } from '../store';
 

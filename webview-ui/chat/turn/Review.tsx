@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactElement, useId, useState } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
 import type { Decision } from '../../../src/routing/decision';
 import type { Route } from '../../../src/routing/spec';
-import { Button } from '../../shared/Button';
+import { Button } from '../../common/Button';
 import { draft, PROMPT_ID, postAndRefocus } from '../composer/draft';
 import { fold, unfold } from '../composer/folded-text';
 import { save, saved } from '../host';

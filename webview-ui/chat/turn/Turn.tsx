@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat-cards';
-import { IconButton } from '../../shared/Button';
-import { Icon } from '../../shared/Icon';
+import { IconButton } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { reuse } from '../composer/draft';
 import { AttachmentChip } from '../parts/AttachmentChip';
 import { Callout } from '../parts/Callout';
