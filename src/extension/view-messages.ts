@@ -60,13 +60,9 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
 async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | null): Promise<unknown> {
   const { place, prompts, runs } = await sidebar.current();
   const { executeCommand } = vscode.commands;
-  const isOffer = place.history
-    .cards()
-    .some(
-      ({ id, ...card }) =>
-        id === cardId && card.kind === 'notice' && card.actions.some((offered) => offered.id === 'dismiss'),
-    );
-  if (cardId && isOffer) place.history.remove(cardId);
+  const card = place.history.cards().find(({ id }) => id === cardId);
+  const isOffer = card?.kind === 'notice' && card.actions.some(({ id }) => id === 'dismiss');
+  if (isOffer) place.history.remove(card.id);
   switch (action) {
     case 'dismiss':
       return undefined;

@@ -31,7 +31,8 @@ export async function finishTurn(
   }
   const first = await withChanges(pilot, { turn, outcome, changes: null, verify: null, retryTokens: 0 }, turn.snapshot);
   const work = runner.verify ? await verified(pilot, first, runner, runner.verify) : first;
-  const agentsFiles = pathsOf(work).filter((path) => !runner.savedByUser?.().has(path));
+  const savedByUser = runner.savedByUser?.();
+  const agentsFiles = pathsOf(work).filter((path) => !savedByUser?.has(path));
   const broken = brokenConstraints(turn.constraints, agentsFiles);
   return { ...work, ...(await recordAgentTurn(pilot, work)), brokenConstraints: broken };
 }
