@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { inOrderOfPreference } from '../agents/choice';
 import { findAgents } from '../agents/installed';
 import { findKeys } from '../models/keys';
-import { inOrderOfPreference } from '../pilot/agent-choice';
 import type { NormalizerName } from '../routing/decision';
 import { chooseNormalizer, type Normalizer } from '../routing/normalizer';
 import { projectRoot } from '../workspace/state-folder';

@@ -6,9 +6,9 @@ import {
   replay,
   replaySummary,
   spendingQuestion,
-} from '../pilot/replay';
-import { timeText } from '../telemetry/row-wording';
-import { count, excerpt } from '../telemetry/wording';
+} from '../routing/replay';
+import { timeText } from '../telemetry/report/row-wording';
+import { count, excerpt } from '../telemetry/report/wording';
 import {
   canAsk,
   confirm,

@@ -1,14 +1,14 @@
 // The end of `prpt <prompt>`: the agent's run, and the receipt.
 
-import { untrustedSettings } from '../agents/claude/hook-trust';
+import { untrustedSettings } from '../agents/claude/hooks/trust';
 import { runHeadless } from '../agents/headless';
 import type { InstalledAgent } from '../agents/turn';
-import { refreshHookRuntime } from '../pilot/hooks';
-import type { Pilot } from '../pilot/pilot';
-import type { Plan } from '../pilot/plan';
-import { type Recorded, recordOwnTurn, summaryOf } from '../pilot/record';
-import { runTurn, type TurnResult } from '../pilot/turn';
-import type { Runner } from '../pilot/work';
+import { refreshHookRuntime } from '../setup/hooks/install';
+import type { Pilot } from '../turn/pilot';
+import type { Plan } from '../turn/plan';
+import { type Recorded, recordOwnTurn, summaryOf } from '../turn/record';
+import { runTurn, type TurnResult } from '../turn/turn';
+import type { Runner } from '../turn/work';
 import { messageOf } from '../workspace/errors';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { decisionJson } from './show-decision';

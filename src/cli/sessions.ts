@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { bootstrap, type CheckpointOptions, checkpoint, newSession, restart } from '../pilot/handoff';
-import type { SessionReport } from '../pilot/handoff-report';
-import type { Pilot } from '../pilot/pilot';
+import { bootstrap, type CheckpointOptions, checkpoint, newSession, restart } from '../session/handoff/commands';
+import type { SessionReport } from '../session/handoff/report';
+import type { Pilot } from '../turn/pilot';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { interruption, printJson, printText, warn } from './output';
 import { recordKilledTurns } from './unfinished';

@@ -1,9 +1,9 @@
+import { missingAgentMessage } from '../agents/choice';
 import { findAgents } from '../agents/installed';
 import { AgentId } from '../agents/turn';
-import { missingAgentMessage } from '../pilot/agent-choice';
-import { runDoctor } from '../pilot/doctor';
-import type { Check } from '../pilot/doctor-check';
-import { type HookResult, installHooks, removeHooks } from '../pilot/hooks';
+import type { Check } from '../setup/doctor/check';
+import { runDoctor } from '../setup/doctor/doctor';
+import { type HookResult, installHooks, removeHooks } from '../setup/hooks/install';
 import { projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { canAsk, confirm, EXIT, inert, paint, print, printJson, printText, progress } from './output';

@@ -1,9 +1,9 @@
 import { estimateTokens } from '../models/tokens';
-import { type Plan, promptTokens } from '../pilot/plan';
 import type { Decision } from '../routing/decision';
 import { carriedTurns, sessionAdvice } from '../session/memory';
 import type { Session } from '../session/session';
-import { count, joined, plural, signed } from '../telemetry/wording';
+import { count, joined, plural, signed } from '../telemetry/report/wording';
+import { type Plan, promptTokens } from '../turn/plan';
 import { progress, warn } from './output';
 
 export function showSession(session: Session): void {

@@ -1,4 +1,4 @@
-import { excerpt } from '../telemetry/wording';
+import { excerpt } from '../telemetry/report/wording';
 import { inert, paint } from './output';
 
 const GAP = '  ';

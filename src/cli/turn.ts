@@ -1,12 +1,13 @@
 // `prpt <prompt>`: decide, ask if need be, then show the decision or run it.
+
+import { agentToRun, missingAgentMessage } from '../agents/choice';
 import { findAgents } from '../agents/installed';
-import { agentToRun, missingAgentMessage } from '../pilot/agent-choice';
-import { previewContext } from '../pilot/open-turn';
-import type { Pilot } from '../pilot/pilot';
-import { answerQuestion, type Plan, planPassthrough, planTurn, sendAsTyped } from '../pilot/plan';
 import type { RouteOptions } from '../routing/route';
 import type { MemoryMode } from '../session/memory';
 import type { Session } from '../session/session';
+import { previewContext } from '../turn/open-turn';
+import type { Pilot } from '../turn/pilot';
+import { answerQuestion, type Plan, planPassthrough, planTurn, sendAsTyped } from '../turn/plan';
 import { messageOf } from '../workspace/errors';
 import { indexFiles } from '../workspace/file-index';
 import { isSwitchedOn } from '../workspace/state-folder';

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentId } from '../agents/turn';
-import type { Pilot } from '../pilot/pilot';
 import { emptySession, Session } from '../session/session';
+import type { Pilot } from '../turn/pilot';
 import { jsonStore } from '../workspace/json-store';
 import { settingsOrCautious } from '../workspace/shared-settings';
 import { projectRoot, stateFolder } from '../workspace/state-folder';

@@ -1,12 +1,12 @@
 // The working extension. It is loaded when the view or a command is first used.
 import * as vscode from 'vscode';
+import { Sidebar } from './chat/sidebar';
+import { handleViewMessage } from './chat/view-messages';
 import { addDiagnostic, addSelection } from './commands/attach';
 import { openTelemetry } from './commands/telemetry';
 import { registerDiffView } from './diff-view';
 import { log, logError } from './log';
-import { Sidebar } from './sidebar';
 import { exportSettings, tidyUp } from './upkeep';
-import { handleViewMessage } from './view-messages';
 
 export interface Host {
   resolveView(view: vscode.WebviewView): void;

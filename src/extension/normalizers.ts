@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { inOrderOfPreference } from '../agents/choice';
 import { findAgents } from '../agents/installed';
 import { findKeys } from '../models/keys';
 import type { Provider } from '../models/providers';
-import { inOrderOfPreference } from '../pilot/agent-choice';
 import type { NormalizerName } from '../routing/decision';
 import { chooseNormalizer, type Normalizer, type NormalizerSettings } from '../routing/normalizer';
 import { editorModel } from './editor-model';

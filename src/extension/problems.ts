@@ -1,5 +1,5 @@
 import { messageOf } from '../workspace/errors';
-import type { Action, ActionId, Problem } from './chat-cards';
+import type { Action, ActionId, Problem } from './chat/cards';
 
 const LABELS: Record<ActionId, string> = {
   retry: 'Try Again',

@@ -3,12 +3,12 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { AgentId } from '../agents/turn';
-import type { VerifySettings } from '../pilot/work';
 import { NormalizerName } from '../routing/decision';
 import type { NormalizerSettings } from '../routing/normalizer';
 import { MemoryMode } from '../session/memory';
+import type { VerifySettings } from '../turn/work';
 import { isSwitchedOn } from '../workspace/state-folder';
-import { AgentChoice } from './chat-protocol';
+import { AgentChoice } from './chat/protocol';
 import { ProblemError, problem } from './problems';
 
 /** Each setting is checked when it is used, so one wrong value stops only what depends on it. */

@@ -1,8 +1,8 @@
 // Keeps what lives outside the editor in step with it: exported settings, the installed hook and expired data.
 import * as vscode from 'vscode';
-import type { HookRuntime } from '../agents/hook-launcher';
-import { removeExpiredDays } from '../telemetry/log-files';
-import { pruneSavedOutputs } from '../telemetry/saved-output';
+import type { HookRuntime } from '../setup/hooks/launcher';
+import { removeExpiredDays } from '../telemetry/log/files';
+import { pruneSavedOutputs } from '../telemetry/log/saved-output';
 import { messageOf } from '../workspace/errors';
 import { stateFolder } from '../workspace/state-folder';
 import { exportFolderSettings, exportUserSettings, sharedSettings } from './exported-settings';
@@ -26,7 +26,7 @@ export async function exportSettings(): Promise<void> {
 
 export async function tidyUp(context: vscode.ExtensionContext): Promise<void> {
   await exportSettings();
-  const { refreshHookRuntime } = await import('../pilot/hooks');
+  const { refreshHookRuntime } = await import('../setup/hooks/install');
   await refreshHookRuntime({ env: process.env, runtime: hookRuntime(context) });
   for (const { state } of trustedFolders()) {
     const { retentionDays } = sharedSettings(state);

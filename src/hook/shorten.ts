@@ -1,12 +1,12 @@
 // Decides whether a shorter text serves the agent better than what it would get anyway, and if so hands it over.
 import { basename } from 'node:path';
-import type { Replacement, ShellOutput } from '../agents/hook-output';
+import type { Replacement, ShellOutput } from '../agents/hooks/output';
 import { bothEnds } from '../compress/both-ends';
 import { compress, MAX_OUTPUT_BYTES } from '../compress/compress';
 import { noticedOutputs, noticeFor } from '../compress/notice';
-import { appendEvent, newEventId } from '../telemetry/append';
-import type { CompressionEvent } from '../telemetry/events';
-import { savedOutputPaths, saveOutput } from '../telemetry/saved-output';
+import { appendEvent, newEventId } from '../telemetry/log/append';
+import type { CompressionEvent } from '../telemetry/log/events';
+import { savedOutputPaths, saveOutput } from '../telemetry/log/saved-output';
 import type { SharedSettings } from '../workspace/shared-settings';
 
 /** Less than this, after our own lines, does not pay for the chance that the agent reads the original. */

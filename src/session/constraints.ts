@@ -1,8 +1,8 @@
-import { findConstraints } from './constraint-wording';
-import { findContradictions } from './contradiction';
-import { pathRuleOf } from './path-rules';
+import { findContradictions } from '../constraints/contradiction';
+import { pathRuleOf } from '../constraints/path-rules';
+import { isForOneTask } from '../constraints/task-wording';
+import { findConstraints } from '../constraints/wording';
 import type { RetiredConstraint, Session } from './session';
-import { isForOneTask } from './task-wording';
 
 const MAX_CONSTRAINTS = 50;
 const MAX_CONSTRAINT_LENGTH = 1000;

@@ -1,10 +1,10 @@
 // The block that follows the task in the agent's message.
 import type { AgentId } from '../agents/turn';
+import { clipMiddle } from '../text/clip';
 import { type Adoption, identityOf } from './constraints';
 import { type Handoff, SECTION_TITLES } from './handoff/content';
 import { CARRIED_TURNS, lineFor } from './memory';
 import type { CarriedHandoff, Session } from './session';
-import { clipMiddle } from './text';
 
 const OPEN = '<promptpilot-context>';
 const CLOSE = '</promptpilot-context>';

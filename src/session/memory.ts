@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { AgentId, TurnStatus } from '../agents/turn';
-import { count, plural } from '../telemetry/wording';
+import { findConstraints } from '../constraints/wording';
+import { count, plural } from '../telemetry/report/wording';
+import { clipMiddle, oneLine, unique } from '../text/clip';
 import { redactSecrets } from '../workspace/secrets';
-import { findConstraints } from './constraint-wording';
 import { emptySession, type Session, type TurnRecord } from './session';
-import { clipMiddle, oneLine, unique } from './text';
 
 export const MemoryMode = z.enum(['auto', 'bounded', 'native']);
 export type MemoryMode = z.infer<typeof MemoryMode>;

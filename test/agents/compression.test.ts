@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { removeHooks } from '../../src/pilot/hooks';
+import { removeHooks } from '../../src/setup/hooks/install';
 import { eventsOf, faultsOf, install, originalOf, requestFor, stateOf } from '../hook/support';
 import { createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';

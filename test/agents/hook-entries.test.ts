@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
-import { hasEntries, withEntries, withoutEntries } from '../../src/agents/hook-entries';
+import { hasEntries, withEntries, withoutEntries } from '../../src/setup/hooks/entries';
 
 const COMMAND = '/bin/sh "$HOME/.promptpilot/hook/promptpilot-hook.sh" claude';
 const EVENTS = { PostToolUse: 'Bash' };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { onlyCommandOf } from '../../src/agents/codex/hook-script';
+import { onlyCommandOf } from '../../src/agents/codex/hooks/script';
 
 const CALL = 'await tools.exec_command({cmd: "npm test"})';
 

@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dayFiles, logFolder } from '../../src/telemetry/log-files';
+import { dayFiles, logFolder } from '../../src/telemetry/log/files';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { startEditor } from '../editor/support/editor';
 import { createSandbox, repositoryRoot } from '../support/sandbox';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { dayFiles } from '../../src/telemetry/log-files';
+import { dayFiles } from '../../src/telemetry/log/files';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { noticeFor } from '../../src/compress/notice';
-import { savedOutputPaths, saveOutput } from '../../src/telemetry/saved-output';
+import { savedOutputPaths, saveOutput } from '../../src/telemetry/log/saved-output';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { createFeed } from '../../src/extension/telemetry-feed';
-import { clearTelemetry } from '../../src/telemetry/clear';
+import { createFeed } from '../../src/extension/telemetry/feed';
+import { clearTelemetry } from '../../src/telemetry/log/clear';
 import { leftAlone, minutesAgo, output, restart, settings, turn, useStateFolder, writeLog } from '../telemetry/events';
 
 describe('what the telemetry panel is sent', () => {

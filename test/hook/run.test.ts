@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MAX_OUTPUT_BYTES } from '../../src/compress/compress';
-import { savedOutputPaths } from '../../src/telemetry/saved-output';
+import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
 import { createSandbox } from '../support/sandbox';
 import {
   ASSERTION,

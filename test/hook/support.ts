@@ -5,11 +5,11 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { noticedOutputs } from '../../src/compress/notice';
-import { installHooks } from '../../src/pilot/hooks';
-import { TelemetryEvent } from '../../src/telemetry/events';
-import { faultsSince } from '../../src/telemetry/faults';
-import { dayFiles } from '../../src/telemetry/log-files';
-import { savedOutputPaths } from '../../src/telemetry/saved-output';
+import { installHooks } from '../../src/setup/hooks/install';
+import { TelemetryEvent } from '../../src/telemetry/log/events';
+import { faultsSince } from '../../src/telemetry/log/faults';
+import { dayFiles } from '../../src/telemetry/log/files';
+import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { repositoryRoot } from '../support/sandbox';
 

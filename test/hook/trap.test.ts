@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { rewriteCapture, searchCaptures } from '../../src/agents/claude/hook-capture';
-import { commandIn } from '../../src/agents/claude/hook-trap';
+import { rewriteCapture, searchCaptures } from '../../src/agents/claude/hooks/capture';
+import { commandIn } from '../../src/agents/claude/hooks/trap';
 import { bothEnds } from '../../src/compress/both-ends';
 import { createSandbox } from '../support/sandbox';
 import {

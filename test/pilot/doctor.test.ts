@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { findAgents } from '../../src/agents/installed';
 import { findKeys } from '../../src/models/keys';
-import { runDoctor } from '../../src/pilot/doctor';
 import { chooseNormalizer } from '../../src/routing/normalizer';
-import { logFault } from '../../src/telemetry/faults';
+import { runDoctor } from '../../src/setup/doctor/doctor';
+import { logFault } from '../../src/telemetry/log/faults';
 import { CONFIG_FILES, install, runtime, stateOf } from '../hook/support';
 import { AGENT_KEY, createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';

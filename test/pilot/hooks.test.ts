@@ -12,10 +12,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { codexHookConfig } from '../../src/agents/codex/hook-config';
-import { windowsLauncher } from '../../src/agents/hook-launcher';
-import { isOurCommand, runtimePaths } from '../../src/agents/hook-runtime';
-import { hooksInstalled, refreshHookRuntime, removeHooks } from '../../src/pilot/hooks';
+import { codexHookConfig } from '../../src/agents/codex/hooks/config';
+import { isOurCommand, runtimePaths } from '../../src/agents/hooks/runtime';
+import { hooksInstalled, refreshHookRuntime, removeHooks } from '../../src/setup/hooks/install';
+import { windowsLauncher } from '../../src/setup/hooks/launcher';
 import {
   CONFIG_FILES,
   claudePayload,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { findConstraints } from '../../src/session/constraint-wording';
+import { findConstraints } from '../../src/constraints/wording';
 
 const FOUND = {
   'Fix it. Keep the public API stable and do not touch migrations.': [

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { cue, phrases } from '../../src/session/cues';
+import { cue, phrases } from '../../src/text/cues';
 
 describe('a cue', () => {
   it('matches exactly what its pattern matches', () => {

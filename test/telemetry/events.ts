@@ -2,8 +2,8 @@
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { CompressionEvent, SessionEvent, TurnEvent } from '../../src/telemetry/events';
-import { dayFileName, logFolder } from '../../src/telemetry/log-files';
+import type { CompressionEvent, SessionEvent, TurnEvent } from '../../src/telemetry/log/events';
+import { dayFileName, logFolder } from '../../src/telemetry/log/files';
 import { DEFAULT_SHARED_SETTINGS } from '../../src/workspace/shared-settings';
 
 /** Round prices that no update of the price list can change. */

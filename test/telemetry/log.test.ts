@@ -14,14 +14,14 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
-import { appendEvent, newEventId, timeOfEventId } from '../../src/telemetry/append';
-import { clearTelemetry } from '../../src/telemetry/clear';
-import { isClipped, MAX_LOGGED_CHARACTERS } from '../../src/telemetry/clip';
-import { logFault } from '../../src/telemetry/faults';
-import { followLog, fullTurn, readLedger } from '../../src/telemetry/ledger';
-import { dayFileName, dayFiles, logFolder } from '../../src/telemetry/log-files';
-import { readLog } from '../../src/telemetry/read';
-import { saveOutput } from '../../src/telemetry/saved-output';
+import { appendEvent, newEventId, timeOfEventId } from '../../src/telemetry/log/append';
+import { clearTelemetry } from '../../src/telemetry/log/clear';
+import { isClipped, MAX_LOGGED_CHARACTERS } from '../../src/telemetry/log/clip';
+import { logFault } from '../../src/telemetry/log/faults';
+import { dayFileName, dayFiles, logFolder } from '../../src/telemetry/log/files';
+import { followLog, fullTurn, readLedger } from '../../src/telemetry/log/ledger';
+import { readLog } from '../../src/telemetry/log/read';
+import { saveOutput } from '../../src/telemetry/log/saved-output';
 import { leftAlone, minutesAgo, output, restart, settings, turn, useStateFolder, writeLog } from './events';
 
 const DAY = 24 * 60;
@@ -102,7 +102,7 @@ describe('the telemetry log', () => {
   it('keeps every line of writers that run at once', async () => {
     const writer = join(state.folder, 'writer.cjs');
     const program = `
-      import { appendEvent, newEventId } from '../../src/telemetry/append';
+      import { appendEvent, newEventId } from '../../src/telemetry/log/append';
       for (let n = 0; n < 100; n++) {
         const event = { ...${JSON.stringify(output())}, id: newEventId(), command: 'é '.repeat(n * 50) };
         appendEvent(process.argv[2], { telemetry: true, retentionDays: 30 }, event);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { logFolder } from '../../src/telemetry/log-files';
-import { Receipt, receiptFor } from '../../src/telemetry/receipt';
-import { receiptLines } from '../../src/telemetry/receipt-lines';
+import { logFolder } from '../../src/telemetry/log/files';
+import { Receipt, receiptFor } from '../../src/telemetry/report/receipt';
+import { receiptLines } from '../../src/telemetry/report/receipt-lines';
 import { minutesAgo, output, settings, smallCall, turn, usage, useStateFolder, writeLog } from './events';
 
 describe('the receipt', () => {

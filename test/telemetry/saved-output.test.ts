@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, statSync, truncateSync, utimesSync } from 'node:fs';
-import { faultLog, faultsSince, logFault } from '../../src/telemetry/faults';
-import { pruneSavedOutputs, savedOutputPaths, saveOutput } from '../../src/telemetry/saved-output';
+import { faultLog, faultsSince, logFault } from '../../src/telemetry/log/faults';
+import { pruneSavedOutputs, savedOutputPaths, saveOutput } from '../../src/telemetry/log/saved-output';
 import { createSandbox } from '../support/sandbox';
 
 describe("the hook's own files", () => {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { text } from 'node:stream/consumers';
 import { loadPrices } from '../../src/models/prices';
-import { csvExport, jsonExport } from '../../src/telemetry/export';
-import { readLedger } from '../../src/telemetry/ledger';
-import { summarize } from '../../src/telemetry/summary';
-import { totalLines } from '../../src/telemetry/totals';
+import { readLedger } from '../../src/telemetry/log/ledger';
+import { csvExport, jsonExport } from '../../src/telemetry/report/export';
+import { summarize } from '../../src/telemetry/report/summary';
+import { totalLines } from '../../src/telemetry/report/totals';
 import { leftAlone, output, restart, settings, smallCall, turn, usage, useStateFolder, writeLog } from './events';
 
 describe('the summary of a log', () => {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Card } from '../../src/extension/chat-cards';
+import type { Card } from '../../src/extension/chat/cards';
 import { Composer } from './composer/Composer';
 import { Feed } from './Feed';
 import { Callout } from './parts/Callout';

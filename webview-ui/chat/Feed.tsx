@@ -1,7 +1,7 @@
 import { type MouseEvent, type ReactElement, useLayoutEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { Card } from '../../src/extension/chat-cards';
-import type { ChatStatus } from '../../src/extension/chat-protocol';
+import type { Card } from '../../src/extension/chat/cards';
+import type { ChatStatus } from '../../src/extension/chat/protocol';
 import { Button, IconButton } from '../common/Button';
 import { Notice } from './Notice';
 import { turnsOf } from './store';

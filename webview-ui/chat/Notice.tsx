@@ -1,5 +1,5 @@
 import { memo, type ReactElement } from 'react';
-import type { NoticeCard } from '../../src/extension/chat-cards';
+import type { NoticeCard } from '../../src/extension/chat/cards';
 import { Icon } from '../common/Icon';
 import { ActionButtons } from './parts/Callout';
 import { CappedList } from './parts/CappedList';

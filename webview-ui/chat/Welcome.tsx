@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ChatStatus } from '../../src/extension/chat-protocol';
+import type { ChatStatus } from '../../src/extension/chat/protocol';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';
 import { reuse } from './composer/draft';

@@ -1,4 +1,4 @@
-import type { HostMessage, ViewMessage } from '../../src/extension/chat-protocol';
+import type { HostMessage, ViewMessage } from '../../src/extension/chat/protocol';
 import { connectToHost } from '../common/host';
 
 /** The brief being edited in a review, which only the view knows until it is sent. */

@@ -1,7 +1,7 @@
 // What the host has told the view. A card keeps its identity until it changes, so unchanged cards never render again.
 import { useSyncExternalStore } from 'react';
-import type { Card, TurnCard } from '../../src/extension/chat-cards';
-import type { ChatStatus, HostMessage } from '../../src/extension/chat-protocol';
+import type { Card, TurnCard } from '../../src/extension/chat/cards';
+import type { ChatStatus, HostMessage } from '../../src/extension/chat/protocol';
 
 interface Chat {
   status: ChatStatus | null;

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import type { HostMessage, Overview } from '../../src/extension/telemetry-protocol';
+import type { HostMessage, Overview } from '../../src/extension/telemetry/protocol';
 import { Button, IconButton } from '../common/Button';
 import { Icon } from '../common/Icon';
 import { Dashboard } from './Dashboard';

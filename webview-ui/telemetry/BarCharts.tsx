@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Overview, TurnQuery } from '../../src/extension/telemetry-protocol';
+import type { Overview, TurnQuery } from '../../src/extension/telemetry/protocol';
 import { compact, count, percent } from './figures';
 import { ROUTES } from './RouteLabel';
 import { Key } from './TokenChart';

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
-import type { HostMessage, OutputQuery, Overview, TurnQuery } from '../../src/extension/telemetry-protocol';
+import type { HostMessage, OutputQuery, Overview, TurnQuery } from '../../src/extension/telemetry/protocol';
 import { FamilyChart, RouteChart } from './BarCharts';
 import { host } from './host';
 import { Outputs } from './Outputs';

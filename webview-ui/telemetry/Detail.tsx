@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import type { SessionDetail, TurnDetail } from '../../src/extension/telemetry-protocol';
+import type { SessionDetail, TurnDetail } from '../../src/extension/telemetry/protocol';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';
 import { count } from './figures';

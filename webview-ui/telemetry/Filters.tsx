@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Page } from '../../src/extension/telemetry-protocol';
+import type { Page } from '../../src/extension/telemetry/protocol';
 import { IconButton } from '../common/Button';
 import { count } from './figures';
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Line } from '../../src/telemetry/wording';
+import type { Line } from '../../src/telemetry/report/wording';
 
 export function Lines({ lines }: { lines: Line[] }): ReactElement {
   return (

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { OutputLine, OutputQuery, Page } from '../../src/extension/telemetry-protocol';
+import type { OutputLine, OutputQuery, Page } from '../../src/extension/telemetry/protocol';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';
 import { Filters } from './Filters';

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { PanelState, ReplayLine, ReplayState } from '../../src/extension/telemetry-protocol';
+import type { PanelState, ReplayLine, ReplayState } from '../../src/extension/telemetry/protocol';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';
 import { count } from './figures';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { RouteGroup } from '../../src/telemetry/summary';
+import type { RouteGroup } from '../../src/telemetry/report/summary';
 
 export const ROUTES: { name: RouteGroup; meaning: string }[] = [
   { name: 'act', meaning: 'Forwarded as a rewrite' },

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ChartBar } from '../../src/extension/telemetry-protocol';
+import type { ChartBar } from '../../src/extension/telemetry/protocol';
 import { compact, percent } from './figures';
 import { host } from './host';
 

@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactElement } from 'react';
-import type { HistoryLine, Page, TurnQuery } from '../../src/extension/telemetry-protocol';
+import type { HistoryLine, Page, TurnQuery } from '../../src/extension/telemetry/protocol';
 import { Icon } from '../common/Icon';
 import { Filters } from './Filters';
 import { host } from './host';

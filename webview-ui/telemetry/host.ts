@@ -1,4 +1,4 @@
-import type { HostMessage, PanelMessage } from '../../src/extension/telemetry-protocol';
+import type { HostMessage, PanelMessage } from '../../src/extension/telemetry/protocol';
 import { connectToHost } from '../common/host';
 
 export const host = connectToHost<PanelMessage, HostMessage>();

@@ -1,8 +1,8 @@
 import { withoutOptions } from '../arguments';
 import type { Driver, TerminalLaunch } from '../driver';
 import { readPrintEvent } from './print-events';
-import { findTranscript } from './storage';
-import { watchClaude } from './watch';
+import { findTranscript } from './transcript/storage';
+import { watchClaude } from './transcript/watch';
 
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
 

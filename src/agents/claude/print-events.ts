@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { HeadlessNews } from '../driver';
 import type { AgentOutcome } from '../turn';
-import { Content, describeCall } from './content';
+import { Content, describeCall } from './transcript/content';
 
 const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
 type Denial = z.infer<typeof Denial>;

@@ -1,8 +1,8 @@
 import { withoutFlags, withoutOptions } from '../arguments';
 import type { Driver, TerminalLaunch } from '../driver';
 import { readExecEvent } from './exec-events';
-import { findRollout } from './storage';
-import { watchCodex } from './watch';
+import { findRollout } from './transcript/storage';
+import { watchCodex } from './transcript/watch';
 
 const EXEC_FLAGS = ['--json', '--skip-git-repo-check'];
 /** In the shared daemon a turn would get another terminal's environment and outlive its own terminal. */

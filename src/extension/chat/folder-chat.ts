@@ -35,7 +35,7 @@ async function offerHooks(state: vscode.Memento, place: Place, agent: InstalledA
   const key = place.keyOf('hooksOffered');
   if (state.get(key)) return;
   await state.update(key, true);
-  const { hooksInstalled } = await import('../../pilot/hooks');
+  const { hooksInstalled } = await import('../../setup/hooks/install');
   const { folder, env, settings } = pilotOf(place);
   if (!settings.compression || (await hooksInstalled({ folder, agents: [agent.id], env }))) return;
   place.history.addNotice({

@@ -1,12 +1,12 @@
 // The cards of one folder: in memory for the view, and stored shortly after each change.
 import * as z from 'zod';
 import { TerminalHandle } from '../../agents/terminal/handle';
-import { OpenTurn } from '../../pilot/open-turn';
-import { Plan } from '../../pilot/plan';
-import { newEventId } from '../../telemetry/append';
+import { newEventId } from '../../telemetry/log/append';
+import { OpenTurn } from '../../turn/open-turn';
+import { Plan } from '../../turn/plan';
 import type { Store } from '../../workspace/json-store';
-import { Card, type Draft, type NoticeCard, type TurnCard } from '../chat-cards';
-import type { HostMessage } from '../chat-protocol';
+import { Card, type Draft, type NoticeCard, type TurnCard } from './cards';
+import type { HostMessage } from './protocol';
 
 /** A card, and what the host needs to carry its turn on after a reload. */
 export const Entry = z.object({

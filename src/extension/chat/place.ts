@@ -3,14 +3,13 @@ import { watch } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { agentToRun, missingAgentMessage } from '../../agents/choice';
 import { findAgents } from '../../agents/installed';
 import type { InstalledAgent } from '../../agents/turn';
-import { agentToRun, missingAgentMessage } from '../../pilot/agent-choice';
-import type { Pilot } from '../../pilot/pilot';
 import { emptySession, Session, type SessionStore } from '../../session/session';
+import type { Pilot } from '../../turn/pilot';
 import { messageOf } from '../../workspace/errors';
 import { fingerprint, makePrivateFolder, stateFolder } from '../../workspace/state-folder';
-import type { HostMessage } from '../chat-protocol';
 import { sharedSettings } from '../exported-settings';
 import { log, logError } from '../log';
 import { actions, ProblemError, problem } from '../problems';
@@ -18,6 +17,7 @@ import { chosenAgent } from '../settings';
 import { workspaceStore } from '../workspace-store';
 import { type FileCache, fileCache } from './file-cache';
 import { ChatHistory, Entry } from './history';
+import type { HostMessage } from './protocol';
 
 export interface Place extends vscode.Disposable {
   uri: vscode.Uri | undefined;

@@ -1,5 +1,6 @@
 // A prompt's card from Enter until it is handed to the agent: routing, our question, and review.
 import * as vscode from 'vscode';
+import { isSlashCommand, type RouteOptions } from '../../routing/route';
 import {
   answerQuestion,
   askUser,
@@ -10,20 +11,19 @@ import {
   sendAsTyped,
   type Typed,
   withEditedBrief,
-} from '../../pilot/plan';
-import { recordOwnTurn } from '../../pilot/record';
-import { isSlashCommand, type RouteOptions } from '../../routing/route';
+} from '../../turn/plan';
+import { recordOwnTurn } from '../../turn/record';
 import { pathInside } from '../../workspace/paths';
-import type { Draft, Phase } from '../chat-cards';
-import type { ViewMessage } from '../chat-protocol';
 import { log, logError } from '../log';
 import type { Normalizers } from '../normalizers';
 import { problem, problemOf } from '../problems';
 import { reviewsBeforeSend, routingSettings } from '../settings';
 import type { AgentRuns } from './agent-runs';
+import type { Draft, Phase } from './cards';
 import type { TurnEntry } from './history';
 import { Line } from './line';
 import { type Place, pilotOf } from './place';
+import type { ViewMessage } from './protocol';
 import { routingProblems } from './results';
 
 type Approval = Extract<ViewMessage, { type: 'approve' }>;

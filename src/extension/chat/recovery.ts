@@ -1,10 +1,10 @@
 // What a reload, or a crash, leaves half done.
 import type { Disposable } from 'vscode';
 import { isRunning } from '../../workspace/processes';
-import type { Phase } from '../chat-cards';
 import { logError } from '../log';
 import { problem } from '../problems';
 import type { AgentRuns } from './agent-runs';
+import type { Phase } from './cards';
 import type { ChatHistory, TurnEntry } from './history';
 
 const NEEDS_A_HOST: Phase[] = ['routing', 'queued', 'running', 'waiting', 'verifying'];

@@ -1,11 +1,12 @@
 // How a turn's progress and result read on its card.
-import type { OpenTurn } from '../../pilot/open-turn';
-import type { Plan } from '../../pilot/plan';
-import type { TurnResult } from '../../pilot/turn';
-import { verifyLine } from '../../telemetry/receipt-lines';
+
+import { verifyLine } from '../../telemetry/report/receipt-lines';
+import type { OpenTurn } from '../../turn/open-turn';
+import type { Plan } from '../../turn/plan';
+import type { TurnResult } from '../../turn/turn';
 import { NO_REPOSITORY } from '../../workspace/snapshot';
-import type { Problem, TurnCard } from '../chat-cards';
 import { problem } from '../problems';
+import type { Problem, TurnCard } from './cards';
 
 export function routingProblems({ decision: { failure } }: Plan): Problem[] {
   if (!failure) return [];

@@ -6,11 +6,11 @@ import { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
 import { carriedTurns, sessionAdvice } from '../../session/memory';
 import type { Session } from '../../session/session';
-import type { Problem } from '../chat-cards';
-import { AgentChoice, type ChatStatus, type SessionView } from '../chat-protocol';
 import { problem, problemOf } from '../problems';
 import { normalizerSettings, setting } from '../settings';
+import type { Problem } from './cards';
 import { type Place, pilotOf, requireAgent } from './place';
+import { AgentChoice, type ChatStatus, type SessionView } from './protocol';
 
 const NORMALIZER_LABELS: Record<NormalizerName, string> = {
   slm: 'Automatic',

@@ -1,8 +1,8 @@
 // Code and errors that travel with a prompt, word for word.
 import * as vscode from 'vscode';
-import { newEventId } from '../../telemetry/append';
+import { newEventId } from '../../telemetry/log/append';
 import { pathInside } from '../../workspace/paths';
-import type { Sidebar } from '../sidebar';
+import type { Sidebar } from '../chat/sidebar';
 
 const MAX_ATTACHED_CHARACTERS = 1_000_000;
 

@@ -1,14 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { bootstrap, type CheckpointOptions, checkpoint, HANDOFF_FILE, newSession, restart } from '../../pilot/handoff';
-import type { SessionReport } from '../../pilot/handoff-report';
+import {
+  bootstrap,
+  type CheckpointOptions,
+  checkpoint,
+  HANDOFF_FILE,
+  newSession,
+  restart,
+} from '../../session/handoff/commands';
+import type { SessionReport } from '../../session/handoff/report';
 import { emptySession } from '../../session/session';
-import { newEventId } from '../../telemetry/append';
+import { newEventId } from '../../telemetry/log/append';
 import type { FolderChat } from '../chat/folder-chat';
 import { pilotOf } from '../chat/place';
+import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
-import type { Sidebar } from '../sidebar';
 
 export async function restartSession(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();

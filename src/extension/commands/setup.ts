@@ -2,16 +2,16 @@ import * as vscode from 'vscode';
 import { findAgents } from '../../agents/installed';
 import { AgentId } from '../../agents/turn';
 import { PROVIDERS, type Provider } from '../../models/providers';
-import { runDoctor } from '../../pilot/doctor';
-import type { Check } from '../../pilot/doctor-check';
-import { type HookResult, installHooks, removeHooks } from '../../pilot/hooks';
-import { plural } from '../../telemetry/wording';
+import type { Check } from '../../setup/doctor/check';
+import { runDoctor } from '../../setup/doctor/doctor';
+import { type HookResult, installHooks, removeHooks } from '../../setup/hooks/install';
+import { plural } from '../../telemetry/report/wording';
 import { type Place, pilotOf, requireAgent } from '../chat/place';
+import type { Sidebar } from '../chat/sidebar';
 import { agentOptions } from '../chat/status';
 import { secretName } from '../normalizers';
 import { actions } from '../problems';
 import { changeSetting, chosenAgent, normalizerSettings } from '../settings';
-import type { Sidebar } from '../sidebar';
 import { hookRuntime } from '../upkeep';
 
 export async function installHooksHere(sidebar: Sidebar): Promise<void> {

@@ -1,10 +1,10 @@
 import { pilotOf } from '../chat/place';
+import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
-import type { Sidebar } from '../sidebar';
 
 export async function openTelemetry(sidebar: Sidebar, turnId: string | null = null): Promise<void> {
   const { folder, stateFolder, env } = pilotOf((await sidebar.current()).place);
-  const { showTelemetry } = await import('../telemetry-panel');
+  const { showTelemetry } = await import('../telemetry/panel');
   showTelemetry({
     extensionUri: sidebar.context.extensionUri,
     folder,

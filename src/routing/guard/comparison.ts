@@ -1,5 +1,5 @@
-import { findConstraints } from '../../session/constraint-wording';
-import { findPasted } from '../../session/pasted-text';
+import { findConstraints } from '../../constraints/wording';
+import { findPasted } from '../../text/pasted';
 import { type Stance, type Statement, statementsOf } from './statements';
 import { alignSpelling, keyOf, keysOf, type Term, termsOf } from './terms';
 

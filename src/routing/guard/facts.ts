@@ -1,6 +1,6 @@
-import { findConstraints } from '../../session/constraint-wording';
-import { anyOf, wordSet } from '../../session/cues';
-import { findPasted, findQuoted, overwrite } from '../../session/pasted-text';
+import { findConstraints } from '../../constraints/wording';
+import { anyOf, wordSet } from '../../text/cues';
+import { findPasted, findQuoted, overwrite } from '../../text/pasted';
 import type { Fact } from '../decision';
 import { TOOLS } from './tools';
 

@@ -1,5 +1,5 @@
 // Without a lexicon for the language, a rewrite is trusted only while it stays close to what was typed.
-import { ownWords } from '../../session/pasted-text';
+import { ownWords } from '../../text/pasted';
 import { wordsIn } from '../offline/vocabulary';
 
 const NEGATION =

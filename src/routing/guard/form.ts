@@ -1,7 +1,7 @@
 // Faults that show without comparing meanings: the text is cut off, translated, or a reply instead of a rewrite.
-import { clausesOf } from '../../session/clauses';
-import { anyOf } from '../../session/cues';
-import { findPasted, ownWords } from '../../session/pasted-text';
+import { clausesOf } from '../../text/clauses';
+import { anyOf } from '../../text/cues';
+import { findPasted, ownWords } from '../../text/pasted';
 import { isEnglish } from '../offline/language';
 import { isQuestion } from '../offline/questions';
 import { CHATTER, wordsIn } from '../offline/vocabulary';

@@ -1,6 +1,6 @@
 // Checks a rewrite against what was typed. It restores what it safely can; anything else means passthrough.
-import { findConstraints } from '../../session/constraint-wording';
-import { ownWords } from '../../session/pasted-text';
+import { findConstraints } from '../../constraints/wording';
+import { ownWords } from '../../text/pasted';
 import type { FileIndex } from '../../workspace/file-index';
 import type { Fact } from '../decision';
 import { pinToBrief } from '../offline/brief';

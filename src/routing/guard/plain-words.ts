@@ -1,5 +1,5 @@
 // Everyday words come and go in any rewrite. These checks find the two places where one still decides the meaning.
-import { isOrder } from '../../session/clauses';
+import { isOrder } from '../../text/clauses';
 import { CHATTER, GRAMMAR } from '../offline/vocabulary';
 import type { Comparison, Reading } from './comparison';
 import { DILIGENCE } from './lexicon';

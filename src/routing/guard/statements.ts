@@ -1,7 +1,7 @@
 // Reads what a text wants of each term: to do it, to leave it as it is, or not to do it.
-import { type Clause, clausesOf, isOrder, opening } from '../../session/clauses';
-import { anyOf, phrases } from '../../session/cues';
-import { ownWords } from '../../session/pasted-text';
+import { type Clause, clausesOf, isOrder, opening } from '../../text/clauses';
+import { anyOf, phrases } from '../../text/cues';
+import { ownWords } from '../../text/pasted';
 import { GRAMMAR } from '../offline/vocabulary';
 import type { Term } from './terms';
 

@@ -1,6 +1,6 @@
 // Reduces a text to the terms that carry its meaning, so that two wordings can be compared.
 import { distance } from 'fastest-levenshtein';
-import { findPasted, overwrite } from '../../session/pasted-text';
+import { findPasted, overwrite } from '../../text/pasted';
 import { CHATTER, GRAMMAR, wordsIn } from '../offline/vocabulary';
 import { namesAndWords } from './facts';
 import { FILLER, NUMBER_WORDS, PHRASES, SYNONYMS, UNITS } from './lexicon';

@@ -1,5 +1,5 @@
 // Prompts whose own wording is the specification.
-import { cue, phrases } from '../../session/cues';
+import { cue, phrases } from '../../text/cues';
 import type { Fact } from '../decision';
 
 const LONG_PROMPT_CHARS = 1200;

@@ -1,5 +1,5 @@
 // Prompts that need no thought: they are routed at once, whatever the normalizer.
-import { anyOf } from '../../session/cues';
+import { anyOf } from '../../text/cues';
 
 const MAX_REPLY_CHARS = 80;
 

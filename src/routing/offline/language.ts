@@ -1,5 +1,5 @@
 // The rules know English. Of other languages they know only how a question starts and how "it is broken" is said.
-import { anyOf, wordSet } from '../../session/cues';
+import { anyOf, wordSet } from '../../text/cues';
 import { AREAS, CHATTER, GRAMMAR, isIn, OPEN_VERBS, PARTS, PLAIN_VERBS, wordsIn } from './vocabulary';
 
 /** Frequent words of other Latin-script languages that are not English words too. */

@@ -1,6 +1,6 @@
 // Tells a request for an explanation from a request for work, however either is phrased.
-import { type Clause, isOrder, opening, withoutLeadIn } from '../../session/clauses';
-import { anyOf, cue, phrases } from '../../session/cues';
+import { type Clause, isOrder, opening, withoutLeadIn } from '../../text/clauses';
+import { anyOf, cue, phrases } from '../../text/cues';
 
 const PREAMBLE = cue(
   `^(?:${anyOf('um+ hm+ wait well sorry (?:quick|dumb|stupid|noob)_question question out_of_curiosity in_(?:plain_english|simple_terms|short) in_general roughly')} )+`,

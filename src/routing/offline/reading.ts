@@ -1,5 +1,5 @@
-import { type Clause, clausesOf } from '../../session/clauses';
-import { findPasted, overwrite, ownWords, type Pasted } from '../../session/pasted-text';
+import { type Clause, clausesOf } from '../../text/clauses';
+import { findPasted, overwrite, ownWords, type Pasted } from '../../text/pasted';
 import type { Fact, RouteRequest } from '../decision';
 import { findFacts } from '../guard/facts';
 import { riskOf } from './risk';

@@ -1,5 +1,5 @@
 // Work where a changed word could cost money, data or trust. A risky word in a harmless task is not such work.
-import { type Matcher, phrases, wordSet } from '../../session/cues';
+import { type Matcher, phrases, wordSet } from '../../text/cues';
 import { isIn, wordsIn } from './vocabulary';
 
 interface Topic {

@@ -1,5 +1,5 @@
-import { withoutLeadIn } from '../../session/clauses';
-import { overwrite } from '../../session/pasted-text';
+import { withoutLeadIn } from '../../text/clauses';
+import { overwrite } from '../../text/pasted';
 import type { FileIndex } from '../../workspace/file-index';
 import type { RouteRequest } from '../decision';
 import { pathIn } from '../guard/facts';

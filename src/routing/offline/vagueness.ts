@@ -1,6 +1,6 @@
 // Finds the one thing that a prompt leaves the agent unable to guess. In doubt there is no gap: short is not vague.
-import { isOrder, withoutLeadIn } from '../../session/clauses';
-import { anyOf, cue } from '../../session/cues';
+import { isOrder, withoutLeadIn } from '../../text/clauses';
+import { anyOf, cue } from '../../text/cues';
 import type { Reading } from './reading';
 import {
   AREAS,

@@ -1,5 +1,5 @@
 // Picks the route. The first rule that fits decides.
-import { isOrder } from '../../session/clauses';
+import { isOrder } from '../../text/clauses';
 import type { Route } from '../spec';
 import { whyExact } from './exactness';
 import { isBareReply, isSlashCommand } from './instant';

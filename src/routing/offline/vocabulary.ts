@@ -1,6 +1,6 @@
 // Classes of English words. A word in none of them is taken to be specific, so a gap here never causes a question.
 
-import { wordSet } from '../../session/cues';
+import { wordSet } from '../../text/cues';
 
 /** Lower-case words without apostrophes, so that "doesn't" and "doesnt" are one word. */
 export function wordsIn(text: string): string[] {

@@ -1,9 +1,9 @@
 // From a session to a handoff, and from a handoff to a session.
-import { plural } from '../../telemetry/wording';
+import { plural } from '../../telemetry/report/wording';
+import { unique } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { admitConstraints, type RefusedConstraint } from '../constraints';
 import type { CarriedHandoff, Session, TurnRecord } from '../session';
-import { unique } from '../text';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
 

@@ -2,11 +2,11 @@
 import { ask } from '../../models/ask';
 import type { Transport } from '../../models/transport';
 import type { SmallModelCall } from '../../models/usage';
+import { clipMiddle, oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { describeHandoff, REPEATED_HANDOFF_LENGTH } from '../context';
 import { lineFor } from '../memory';
 import type { Session } from '../session';
-import { clipMiddle, oneLine } from '../text';
 import { entriesOf } from './entries';
 import { DONE_TITLE, parseHandoff } from './parse';
 

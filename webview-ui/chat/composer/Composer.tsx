@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
-import type { ChatStatus } from '../../../src/extension/chat-protocol';
+import type { TurnCard } from '../../../src/extension/chat/cards';
+import type { ChatStatus } from '../../../src/extension/chat/protocol';
 import { IconButton } from '../../common/Button';
 import { post } from '../host';
 import { AttachmentChip } from '../parts/AttachmentChip';

@@ -1,5 +1,5 @@
 import { type ClipboardEvent, type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import { optionFor } from '../turn/Question';
 import { COMPLETIONS_ID, Completions, completionId, useCompletion } from './Completions';
 import { changeDraft, draft, PROMPT_ID } from './draft';

@@ -1,6 +1,6 @@
 // What is in the prompt box. The host stores it, so that it outlives the view and the window.
-import type { Attachment, Draft } from '../../../src/extension/chat-cards';
-import type { ViewMessage } from '../../../src/extension/chat-protocol';
+import type { Attachment, Draft } from '../../../src/extension/chat/cards';
+import type { ViewMessage } from '../../../src/extension/chat/protocol';
 import { post } from '../host';
 import { createStore } from '../store';
 import { type FoldedText, fold, unfold } from './folded-text';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Attachment } from '../../../src/extension/chat-cards';
+import type { Attachment } from '../../../src/extension/chat/cards';
 import { post } from '../host';
 import { ellipsize } from '../text/clip';
 import { Chip } from './Chip';

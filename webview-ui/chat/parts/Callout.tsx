@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Action, NoticeCard } from '../../../src/extension/chat-cards';
+import type { Action, NoticeCard } from '../../../src/extension/chat/cards';
 import { Button } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { post } from '../host';

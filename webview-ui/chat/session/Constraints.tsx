@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
-import type { SessionView, ViewMessage } from '../../../src/extension/chat-protocol';
+import type { SessionView, ViewMessage } from '../../../src/extension/chat/protocol';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { isEnter } from '../composer/keys';

@@ -1,5 +1,5 @@
 import { type ReactElement, useId, useState } from 'react';
-import type { ChatStatus, SessionView } from '../../../src/extension/chat-protocol';
+import type { ChatStatus, SessionView } from '../../../src/extension/chat/protocol';
 import { Button } from '../../common/Button';
 import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';

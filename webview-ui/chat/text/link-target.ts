@@ -1,4 +1,4 @@
-import type { ViewMessage } from '../../../src/extension/chat-protocol';
+import type { ViewMessage } from '../../../src/extension/chat/protocol';
 
 /** What a click on a Markdown link does: open a web address or a file, or nothing for any other scheme. */
 export function linkTarget(href: string): ViewMessage | null {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import { Button } from '../../common/Button';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';

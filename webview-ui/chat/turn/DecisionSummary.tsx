@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { Decision, Fact } from '../../../src/routing/decision';
 import { Icon } from '../../common/Icon';
 import { post } from '../host';

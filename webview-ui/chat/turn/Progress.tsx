@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import { Button, IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { postAndRefocus, reuse } from '../composer/draft';

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useId, useState } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { Decision } from '../../../src/routing/decision';
 import type { Route } from '../../../src/routing/spec';
 import { Button } from '../../common/Button';

@@ -1,5 +1,5 @@
 import { memo, type ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { reuse } from '../composer/draft';

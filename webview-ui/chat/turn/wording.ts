@@ -1,4 +1,4 @@
-import type { TurnCard } from '../../../src/extension/chat-cards';
+import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { Route } from '../../../src/routing/spec';
 
 export const ROUTES: Record<Route, { word: string; icon: string }> = {

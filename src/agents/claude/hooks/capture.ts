@@ -1,0 +1,67 @@
+// The file in which Claude Code collects a command's output: `<tmp>/claude-<uid>/<slug>/<session>/tasks/<id>.output`.
+// In the exit trap it is our standard output, unless the command redirected that to a file of the user's.
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+  statSync,
+  writeSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../../workspace/state-folder';
+
+const OWN_STDOUT = '/proc/self/fd/1';
+const CAPTURE_PATH = /\/claude-\d+\/[^/]+\/[^/]+\/tasks\/[^/]+\.output$/;
+
+export function findCapture(slug: string, env: Environment): string | null {
+  const stdout = fstatSync(1);
+  if (!stdout.isFile()) return null;
+  const path = existsSync(OWN_STDOUT) ? readlinkSync(OWN_STDOUT) : searchCaptures(stdout, slug, env);
+  return path && CAPTURE_PATH.test(path) && isSameFile(path, stdout) ? path : null;
+}
+
+/** For systems without /proc. Every session is searched, because after /clear the file stays in the old one. */
+export function searchCaptures(wanted: Stats, slug: string, env: Environment): string | null {
+  const entries = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+  const captures = [env.CLAUDE_CODE_TMPDIR, env.TMPDIR, '/tmp']
+    .flatMap((tmp) => (tmp ? entries(join(tmp, `claude-${wanted.uid}`, slug)) : []))
+    .flatMap((session) => entries(join(session, 'tasks')));
+  return captures.find((path) => isSameFile(path, wanted)) ?? null;
+}
+
+export function readCapture(path: string, bytes: number): Buffer {
+  const file = openSync(path, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(bytes);
+    return buffer.subarray(0, readSync(file, buffer, 0, bytes, 0));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Overwrites and then truncates. That needs no free space, and a failure halfway can be undone. */
+export function rewriteCapture(path: string, expectedSize: number, text: Buffer): void {
+  const overwritten = readCapture(path, text.length);
+  const file = openSync(path, 'r+');
+  try {
+    if (writeSync(file, text, 0, text.length, 0) !== text.length) throw new Error(`Could not rewrite ${path}.`);
+    if (fstatSync(file).size !== expectedSize) throw new Error('A background process is still adding to the output.');
+    ftruncateSync(file, text.length);
+  } catch (error) {
+    writeSync(file, overwritten, 0, overwritten.length, 0);
+    throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+
+function isSameFile(path: string, { dev, ino }: Stats): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.dev === dev && stats.ino === ino;
+}

@@ -1,0 +1,28 @@
+// Claude Code asks before it reads outside the project, and without a terminal it refuses. The exception is the
+// session's own folder of tool results, so a copy of the original goes there, and expires with the session.
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
+
+interface ReadableCopy {
+  /** Tells the agent about the copy. Empty when there is none. */
+  lines: string[];
+  write(raw: Buffer): void;
+}
+
+const NO_COPY: ReadableCopy = { lines: [], write: () => {} };
+
+export function existingCopy(path: string): ReadableCopy {
+  return { ...NO_COPY, lines: [`[To read it without approval: ${path}]`] };
+}
+
+/** `transcripts` is the folder that holds this project's transcripts. */
+export function newCopy(transcripts: string | null, sessionId: string): ReadableCopy {
+  if (!transcripts || !/^[\w-]+$/.test(sessionId) || !existsSync(transcripts)) return NO_COPY;
+  const folder = join(transcripts, sessionId, 'tool-results');
+  const name = `${Math.random().toString(36).slice(2)}.txt`;
+  return {
+    ...existingCopy(join(folder, name)),
+    write: (raw) => writeFileSync(join(makePrivateFolder(folder), name), raw, { mode: OWNER_ONLY_FILE, flag: 'wx' }),
+  };
+}

@@ -1,0 +1,101 @@
+// Failing commands never reach PostToolUse. SessionStart gives Claude Code's shell an EXIT trap instead, which
+// starts the hook while the output is still in the file that Claude Code is about to read.
+import { appendFileSync, fstatSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { type Environment, homeFolder } from '../../../workspace/state-folder';
+import { type JsonObject, type ShellOutput, textAt } from '../../hooks/output';
+import { quoteForShell, runtimePaths } from '../../hooks/runtime';
+import { findCapture, readCapture, rewriteCapture } from './capture';
+import { newCopy } from './copy';
+import { FAILURE_CHARACTERS, failureBytes, failureCut, INLINE_CHARACTERS } from './limits';
+
+export const TRAP_MODE = 'claude-exit';
+
+/** Claude Code puts "Exit code N" in front, inside the same limit. */
+const EXIT_LINE_CHARACTERS = 20;
+const MAX_BYTES_PER_CHARACTER = 3;
+/** Claude Code takes exit code 1 from these as an answer, and passes their output to PostToolUse. */
+const ANSWERS_WITH_ONE = /^\s*(?:grep|rg|find|diff|test|\[|git (?:diff|grep))\s/;
+
+export interface TrapCall {
+  project: string;
+  /** The project's folder in Claude Code's own storage. */
+  transcripts: string;
+  sessionId: string;
+  setAt: number;
+  exitCode: number;
+  /** Everything that Claude Code gave the shell to run. */
+  script: string;
+}
+
+export function setTrap(payload: JsonObject, project: string, env: Environment): void {
+  if (!env.CLAUDE_ENV_FILE || process.platform === 'win32') return;
+  const session = [dirname(textAt(payload, 'transcript_path')), textAt(payload, 'session_id')];
+  const call = [runtimePaths(env).sh, TRAP_MODE, project, ...session, String(Date.now())].map(quoteForShell).join(' ');
+  const home = `PROMPTPILOT_HOME=${quoteForShell(homeFolder(env))}`;
+  const lines = [
+    '',
+    '__promptpilot_exit() {',
+    '  local code=$?',
+    `  [ "$code" -eq 0 ] || ${home} /bin/sh ${call} "$code" "\${BASH_EXECUTION_STRING:-\${ZSH_EXECUTION_STRING:-}}" || :`,
+    '  return "$code"',
+    '}',
+    // Someone else's trap stays. The braces keep ours out of a `set -x` trace, and `&& :` out of an ERR trap.
+    `case "$(trap)" in *EXIT*) ;; *) trap '{ __promptpilot_exit && :; } 2>/dev/null' EXIT ;; esac`,
+    '',
+  ];
+  appendFileSync(env.CLAUDE_ENV_FILE, lines.join('\n'));
+}
+
+export function readTrapCall(args: string[]): TrapCall {
+  const [project = '', transcripts = '', sessionId = '', setAt, exitCode, script = ''] = args;
+  return { project, transcripts, sessionId, setAt: Number(setAt), exitCode: Number(exitCode), script };
+}
+
+/** Null when the output is not ours to look at: the command redirected it, or PostToolUse will get it. */
+export function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutput | null {
+  const { transcripts, sessionId, exitCode, script } = call;
+  const capture = findCapture(basename(transcripts), env);
+  if (!capture) return null;
+  const command = commandIn(script);
+  if (exitCode === 1 && ANSWERS_WITH_ONE.test(lastCommandOf(command))) return null;
+  const { size } = fstatSync(1);
+  const start = readCapture(capture, Math.min(size, (INLINE_CHARACTERS + 1) * MAX_BYTES_PER_CHARACTER)).toString();
+  const copy = newCopy(transcripts, sessionId);
+  return {
+    agent: 'claude',
+    threadId: sessionId,
+    command,
+    cwd,
+    exitCode,
+    rawBytes: size,
+    baselineBytes: failureBytes(start),
+    replacement: {
+      read: () => readCapture(capture, size),
+      agentCuts: failureCut(start),
+      limit: FAILURE_CHARACTERS - EXIT_LINE_CHARACTERS,
+      opening: [],
+      closing: copy.lines,
+      deliver(text, raw) {
+        copy.write(raw);
+        rewriteCapture(capture, size, Buffer.from(text));
+      },
+    },
+  };
+}
+
+/** The script ends in `&& eval '<command>' < /dev/null && pwd -P >| <file>`. */
+export function commandIn(script: string): string {
+  const marked = script.replaceAll(`'"'"'`, '\0');
+  const body = marked.slice(0, Math.max(marked.lastIndexOf(' && pwd -P'), 0)).replace(/ < \/dev\/null$/, '');
+  const opening = body.lastIndexOf("'", body.length - 2);
+  if (!body.endsWith("'") || !body.slice(0, opening).endsWith(' eval ')) {
+    throw new Error('Claude Code ran the command in a way that this version does not know.');
+  }
+  return body.slice(opening + 1, -1).replaceAll('\0', "'");
+}
+
+function lastCommandOf(command: string): string {
+  const unquoted = command.replace(/'[^']*'|"[^"]*"/g, "''").trim();
+  return unquoted.split(/&&|[|;\n]/).at(-1) ?? '';
+}

@@ -1,0 +1,50 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Environment } from '../../../workspace/state-folder';
+import { namesIn, parseJson, sizeOf, textOf } from '../../files';
+
+/** The file that a running Claude Code keeps up to date. "shell" is idle with a background command running. */
+const LiveStatus = z.object({
+  pid: z.number(),
+  sessionId: z.string(),
+  startedAt: z.number(),
+  status: z.string(),
+  statusUpdatedAt: z.number(),
+  promptedAt: z.number().default(0),
+  waitingFor: z.string().optional(),
+});
+export type LiveStatus = z.infer<typeof LiveStatus>;
+
+export function isAtRest({ status }: LiveStatus): boolean {
+  return status === 'idle' || status === 'shell';
+}
+
+function configFolder(env: Environment): string {
+  return env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+}
+
+/** Looks in every project, because a thread can be resumed from any folder. */
+export async function findTranscript(threadId: string, env: Environment): Promise<string | null> {
+  const projects = join(configFolder(env), 'projects');
+  const paths = (await namesIn(projects)).map((project) => join(projects, project, `${threadId}.jsonl`));
+  const sizes = await Promise.all(paths.map(sizeOf));
+  return paths.find((_, index) => sizes[index]) ?? null;
+}
+
+export async function subagentTranscripts(transcript: string): Promise<string[]> {
+  const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
+  const names = await namesIn(folder, { recursive: true });
+  return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+}
+
+export async function readStatus(pid: number | string, env: Environment): Promise<LiveStatus | null> {
+  const text = await textOf(join(configFolder(env), 'sessions', `${pid}.json`));
+  return LiveStatus.safeParse(parseJson(text)).data ?? null;
+}
+
+export async function readAllStatuses(env: Environment): Promise<LiveStatus[]> {
+  const names = await namesIn(join(configFolder(env), 'sessions'));
+  const pids = names.flatMap((name) => /^(\d+)\.json$/.exec(name)?.[1] ?? []);
+  return (await Promise.all(pids.map((pid) => readStatus(pid, env)))).filter((status) => status !== null);
+}

@@ -1,0 +1,130 @@
+import type { Billing } from '../../../models/usage';
+import type { WatchStart } from '../../driver';
+import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../../turn-record';
+import { changedChoices, isPlanning } from './choices';
+import { type Item, parseRow, type Row, replyId, type ThreadSettings, textIn, usageOf } from './rows';
+import { denialIn, trackToolCalls } from './tool-calls';
+
+const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
+
+/** Turns the lines of a launch's rollouts into turns. `onThread` names each subagent's thread. */
+export function createConversation(start: WatchStart, onThread: (id: string) => void) {
+  let turn = newTurn(start.launchedAt);
+  const turns: [TurnRecord, ...TurnRecord[]] = [turn];
+  const tools = trackToolCalls();
+  const runningSubagents = new Set<string>();
+  let hasBegun = false;
+  let completed = false;
+  let billing: Billing = 'api';
+  let sandbox = '';
+  let launchSettings: ThreadSettings | null = null;
+  let settings: ThreadSettings | null = null;
+  let activeThread: string | null = null;
+
+  /** A task becomes a turn once it has a prompt. A `!` command never gets one. */
+  function beginTask(at: number, threadId: string): void {
+    if (hasBegun) {
+      turn.end ??= completed ? 'finished' : 'interrupted';
+      turn = newTurn(at);
+      turns.push(turn);
+    }
+    Object.assign(turn, { threadId, billing });
+    activeThread = threadId;
+    hasBegun = true;
+    completed = false;
+  }
+
+  function readItem(item: Item): void {
+    if (item.type === 'UserMessage') {
+      turn.prompt ??= textIn(item.content);
+      // Not sooner: a resumed thread first records the settings that it had before.
+      launchSettings ??= settings;
+    } else if (item.type === 'AgentMessage') turn.lastMessage = textIn(item.content);
+    else if (item.type === 'CommandExecution') tools.commandExited(item.process_id, item.command.at(-1));
+  }
+
+  function readMainRow(row: Row, threadId: string): void {
+    switch (row.type) {
+      case 'task_started':
+        beginTask(row.at, threadId);
+        break;
+      case 'turn_context':
+        sandbox = row.sandbox_policy.type;
+        break;
+      case 'thread_settings_applied':
+        settings = row.thread_settings;
+        activeThread = threadId;
+        break;
+      case 'item_completed':
+        readItem(row.item);
+        break;
+      case 'token_usage_record':
+        turn.contextTokens = row.usage?.input_tokens ?? null;
+        break;
+      case 'custom_tool_call':
+      case 'function_call':
+        turn.prompt ??= UNPROMPTED;
+        break;
+      case 'token_count':
+        billing = 'subscription';
+        turn.billing = billing;
+        break;
+      case 'task_complete':
+      case 'turn_aborted':
+        endTask(row);
+        break;
+    }
+  }
+
+  function endTask(row: Extract<Row, { type: 'task_complete' | 'turn_aborted' }>): void {
+    if (!hasBegun) return;
+    if (turn.replies.size > 0) turn.prompt ??= UNPROMPTED;
+    if (row.type === 'turn_aborted') turn.end ??= 'interrupted';
+    else if (row.error) Object.assign(turn, { end: 'failed', error: row.error.message });
+    completed = true;
+    tools.abandonPending();
+  }
+
+  function readerFor(threadId: string): (line: unknown) => void {
+    const tally = createTally();
+    let meta: Extract<Row, { type: 'session_meta' }> | undefined;
+    return (line) => {
+      const row = parseRow(line);
+      if (row?.type === 'session_meta' && !meta) {
+        meta = row;
+        if (LOCAL_PROVIDERS.includes(row.model_provider ?? '')) billing = 'local';
+      }
+      if (!row || row.at < start.launchedAt || row.ordinal < (meta?.subagent_history_start_ordinal ?? 0)) return;
+      if (typeof meta?.source !== 'object') readMainRow(row, threadId);
+      else if (row.type === 'task_started' && meta.agent_path) runningSubagents.add(threadId);
+      else if (row.type === 'task_complete' || row.type === 'turn_aborted') runningSubagents.delete(threadId);
+
+      const owner = turns.findLast(({ startedAt }) => startedAt <= row.at) ?? turn;
+      if (row.type === 'token_usage_record') tally.reply(owner, replyId(threadId, row), usageOf(row));
+      else if (row.type === 'custom_tool_call') tools.called(row.call_id, row.input);
+      else if (row.type === 'function_call') tools.called(row.call_id, row.arguments);
+      else if (row.type === 'item_completed' && row.item.type === 'SubAgentActivity')
+        onThread(row.item.agent_thread_id);
+      else if ('output' in row) {
+        tally.toolOutput(owner, row.output);
+        tools.answered(row.call_id, row.output);
+        owner.denied ??= denialIn(row.output, sandbox);
+      }
+    };
+  }
+
+  return {
+    turns,
+    readerFor,
+    /** Call when every rollout has been read: a turn lasts as long as its subagents do. */
+    settle(): void {
+      if (completed && runningSubagents.size === 0) turn.end ??= 'finished';
+    },
+    isReady: () => hasBegun,
+    isOccupied: () => hasBegun && !turn.end,
+    awaitsApproval: () => tools.awaitsApproval(settings, sandbox),
+    backgroundTasks: () => [...tools.backgroundCommands(), ...[...runningSubagents].map(() => 'A subagent')],
+    choices: () => (launchSettings && settings ? changedChoices(launchSettings, settings) : {}),
+    threadToKeep: () => (isPlanning(settings) ? activeThread : null),
+  };
+}

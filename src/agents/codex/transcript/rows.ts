@@ -1,0 +1,107 @@
+// The few rollout lines that we read. The format is private, so every other line is skipped.
+import * as z from 'zod';
+import type { ModelUsage } from '../../../models/usage';
+
+const Envelope = z.object({
+  timestamp: z.string().transform(Date.parse).pipe(z.number()),
+  ordinal: z.number().catch(Number.POSITIVE_INFINITY),
+  type: z.string(),
+  payload: z.record(z.string(), z.unknown()),
+});
+
+const Usage = z.object({
+  input_tokens: z.number(),
+  cached_input_tokens: z.number().default(0),
+  cache_write_input_tokens: z.number().default(0),
+  output_tokens: z.number(),
+});
+
+const UsageRecord = z.object({
+  type: z.literal('token_usage_record'),
+  response_id: z.string().catch(''),
+  model: z.string().catch('unknown'),
+  usage: Usage.nullable().catch(null),
+  thread_token_usage: Usage.nullable().catch(null),
+});
+type UsageRecord = z.infer<typeof UsageRecord>;
+
+const ThreadSettings = z.object({
+  model: z.string(),
+  reasoning_effort: z.string().nullish(),
+  approval_policy: z.string().catch('custom'),
+  approvals_reviewer: z.string().catch('user'),
+  active_permission_profile: z.object({ id: z.string() }).nullish(),
+  collaboration_mode: z.object({ mode: z.string() }).nullish(),
+});
+export type ThreadSettings = z.infer<typeof ThreadSettings>;
+
+const Item = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
+  z.object({ type: z.literal('AgentMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
+  z.object({
+    type: z.literal('CommandExecution'),
+    process_id: z.string().nullable().catch(null),
+    command: z.array(z.string()),
+  }),
+  z.object({ type: z.literal('SubAgentActivity'), agent_thread_id: z.string() }),
+]);
+export type Item = z.infer<typeof Item>;
+
+const Event = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('session_meta'),
+    cwd: z.string(),
+    model_provider: z.string().nullish(),
+    /** A word such as "cli" for the user's thread, and an object for one that Codex started. */
+    source: z.unknown(),
+    /** Only a subagent that the model spawned has one. */
+    agent_path: z.string().nullish(),
+    /** A subagent's rollout begins with a copy of its parent's history, up to this line. */
+    subagent_history_start_ordinal: z.number().catch(0),
+  }),
+  z.object({ type: z.literal('turn_context'), sandbox_policy: z.object({ type: z.string() }) }),
+  z.object({ type: z.literal('thread_settings_applied'), thread_settings: ThreadSettings }),
+  z.object({ type: z.literal('task_started') }),
+  z.object({ type: z.literal('task_complete'), error: z.object({ message: z.string() }).nullish() }),
+  z.object({ type: z.literal('turn_aborted') }),
+  z.object({ type: z.literal('item_completed'), item: Item }),
+  z.object({ type: z.literal('custom_tool_call'), call_id: z.string(), input: z.string() }),
+  z.object({ type: z.literal('function_call'), call_id: z.string(), arguments: z.string() }),
+  z.object({
+    type: z.enum(['custom_tool_call_output', 'function_call_output']),
+    call_id: z.string(),
+    output: z.union([z.string(), z.array(z.object({ text: z.string().catch('') })).transform(textIn)]),
+  }),
+  z.object({ type: z.literal('token_count'), rate_limits: z.object({ plan_type: z.string() }) }),
+  UsageRecord,
+]);
+
+export type Row = z.infer<typeof Event> & { at: number; ordinal: number };
+
+/** Some lines name their kind on the envelope and others in the payload. */
+export function parseRow(line: unknown): Row | null {
+  const envelope = Envelope.safeParse(line).data;
+  const event = envelope && Event.safeParse({ type: envelope.type, ...envelope.payload }).data;
+  return event ? { ...event, at: envelope.timestamp, ordinal: envelope.ordinal } : null;
+}
+
+export function textIn(content: { text: string }[]): string {
+  return content.map(({ text }) => text).join('');
+}
+
+/** The running total tells two requests apart where a proxy gives every response the same id. */
+export function replyId(threadId: string, record: UsageRecord): string {
+  return `${threadId} ${record.response_id} ${record.thread_token_usage?.input_tokens}`;
+}
+
+export function usageOf({ model, usage }: UsageRecord): ModelUsage | null {
+  return (
+    usage && {
+      model,
+      inputTokens: usage.input_tokens,
+      cachedInputTokens: usage.cached_input_tokens,
+      cacheWriteTokens: usage.cache_write_input_tokens,
+      outputTokens: usage.output_tokens,
+    }
+  );
+}

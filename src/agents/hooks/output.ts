@@ -1,0 +1,45 @@
+// What the hook needs to know about one shell output, whichever agent ran the command.
+import type { AgentId } from '../turn';
+
+export interface ShellOutput {
+  agent: AgentId;
+  threadId: string | null;
+  command: string;
+  /** Where the command ran. */
+  cwd: string;
+  exitCode: number | null;
+  rawBytes: number;
+  /** What the model receives if we do nothing. */
+  baselineBytes: number;
+  /** How to replace the output, or the reason why this agent does not allow it here. */
+  replacement: Replacement | string;
+}
+
+export interface Replacement {
+  read(): Buffer;
+  /** Whether the agent would show only a `preview` of a file that it keeps, or drop the `middle` or even the `ending`. */
+  agentCuts: 'preview' | 'middle' | 'ending' | null;
+  /** The longest replacement: in characters where the agent drops the middle or the ending, else in bytes. */
+  limit: number;
+  /** Lines of our own, before and after the shortened text. */
+  opening: string[];
+  closing: string[];
+  /** Throws if the output was left as it was. */
+  deliver(text: string, raw: Buffer): void;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+// Hook payloads are read with these two and not with zod, which the hook has no time to load.
+
+export function objectAt(object: JsonObject, key: string): JsonObject {
+  const value = object[key];
+  if (typeof value !== 'object' || value === null) throw new Error(`The agent sent no object in "${key}".`);
+  return value as JsonObject;
+}
+
+export function textAt(object: JsonObject, key: string): string {
+  const value = object[key];
+  if (typeof value !== 'string') throw new Error(`The agent sent no text in "${key}".`);
+  return value;
+}

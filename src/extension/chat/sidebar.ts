@@ -1,0 +1,149 @@
+// The chat view, and which folder's chat it shows.
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { log, logError } from '../log';
+import { editorNormalizers, type Normalizers } from '../normalizers';
+import { problemOf } from '../problems';
+import { agentStatusBar } from '../status-bar';
+import { webviewPage } from '../webview-page';
+import { Draft } from './cards';
+import { type FolderChat, openFolderChat } from './folder-chat';
+import { type HostMessage, ViewMessage } from './protocol';
+import { statusOf } from './status';
+
+const CHOSEN_FOLDER = 'folder';
+const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
+
+export class Sidebar {
+  readonly normalizers: Normalizers;
+  private readonly chats = new Map<string, Promise<FolderChat>>();
+  private readonly statusBar = agentStatusBar();
+  private view: vscode.WebviewView | undefined;
+  private isReady = false;
+  /** What must reach the view when it has loaded. State is not kept here, because it is sent whole then. */
+  private undelivered: HostMessage[] = [];
+  private statusRequests = 0;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.normalizers = editorNormalizers(context.secrets);
+    context.subscriptions.push(this.statusBar);
+  }
+
+  resolve(view: vscode.WebviewView, handle: (message: ViewMessage) => Promise<unknown>): void {
+    this.view = view;
+    webviewPage(view.webview, this.context.extensionUri, 'chat');
+    view.webview.onDidReceiveMessage((received: unknown) => {
+      const parsed = ViewMessage.safeParse(received);
+      if (parsed.success) void this.reporting(() => handle(parsed.data));
+      else log.error(`The view sent a message that is not understood: ${parsed.error.message}`);
+    });
+    view.onDidChangeVisibility(() => view.visible && this.refreshStatus());
+    view.onDidDispose(() => {
+      this.view = undefined;
+      this.isReady = false;
+    });
+  }
+
+  async onReady(): Promise<void> {
+    this.isReady = true;
+    await this.showChat();
+    for (const message of this.undelivered.splice(0)) this.post(message);
+  }
+
+  /** The chat of the chosen folder, else the first one's. */
+  current(): Promise<FolderChat> {
+    const folder = this.currentFolder();
+    const path = folder?.fsPath ?? '';
+    const whenShown =
+      <T>(act: (value: T) => void) =>
+      (value: T): void => {
+        if (path === (this.currentFolder()?.fsPath ?? '')) act(value);
+      };
+    const chat =
+      this.chats.get(path) ??
+      openFolderChat(this.context, folder, this.normalizers, {
+        onCards: whenShown((message) => this.post(message)),
+        onSession: whenShown<void>(() => this.refreshStatus()),
+        onAgentState: () => this.showAgentState().catch(logError),
+      });
+    this.chats.set(path, chat);
+    return chat;
+  }
+
+  async chooseFolder(path: string): Promise<void> {
+    await this.context.workspaceState.update(CHOSEN_FOLDER, path);
+    await this.showChat();
+  }
+
+  async saveDraft(draft: Draft): Promise<void> {
+    await this.context.workspaceState.update((await this.current()).place.keyOf('draft'), { v: 1, ...draft });
+  }
+
+  async showChat(): Promise<void> {
+    const { place } = await this.current();
+    const draft = Draft.catch(EMPTY_DRAFT).parse(this.context.workspaceState.get(place.keyOf('draft')));
+    this.post({ type: 'chat', cards: place.history.cards(), draft });
+    this.refreshStatus();
+    // Ready by the time that a prompt has been typed.
+    void place.files.index();
+  }
+
+  refreshStatus(): void {
+    this.postStatus(++this.statusRequests).catch(logError);
+  }
+
+  post(message: HostMessage): void {
+    if (this.isReady) void this.view?.webview.postMessage(message);
+  }
+
+  /** Opens the view, and gives it the message once it can take one. */
+  async reveal(message?: HostMessage): Promise<void> {
+    if (message || !this.view) await vscode.commands.executeCommand('promptpilot.chat.focus');
+    else this.view.show(true);
+    if (message && this.isReady) this.post(message);
+    else if (message) this.undelivered.push(message);
+  }
+
+  /** Whatever the user asked for either happens or leaves a card that says why not. */
+  async reporting(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      logError(error);
+      const { message, actions } = problemOf(error);
+      (await this.current()).place.history.addNotice({ tone: 'error', title: message, actions });
+      await this.reveal();
+    }
+  }
+
+  /** Agents keep running in their terminals, and are found again after the reload. */
+  async close(): Promise<void> {
+    const chats = await Promise.all(this.chats.values());
+    for (const chat of chats) chat.dispose();
+    await Promise.all(chats.map(({ place }) => place.history.sync()));
+  }
+
+  private currentFolder(): vscode.Uri | undefined {
+    const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri);
+    return folders.find(({ fsPath }) => fsPath === this.context.workspaceState.get(CHOSEN_FOLDER)) ?? folders[0];
+  }
+
+  /** Finding the normalizer can take a moment, and the rest does not wait for it. */
+  private async postStatus(request: number): Promise<void> {
+    if (!this.isReady) return;
+    const { place } = await this.current();
+    const post = async (normalizer: Parameters<typeof statusOf>[1]): Promise<void> => {
+      const status = await statusOf(place, normalizer);
+      if (request === this.statusRequests) this.post({ type: 'status', status });
+    };
+    const finding = this.normalizers.current();
+    const early = await Promise.race([finding.catch(() => null), sleep(20, null)]);
+    await post(early);
+    if (!early) await post(await finding);
+  }
+
+  private async showAgentState(): Promise<void> {
+    const chats = await Promise.all(this.chats.values());
+    this.statusBar.show(chats.map(({ runs }) => runs.state));
+  }
+}

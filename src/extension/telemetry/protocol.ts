@@ -1,0 +1,138 @@
+// The messages between the telemetry panel and the host. The host reads the log and words the figures; the panel
+// receives aggregates and one page of rows, whatever the size of the log.
+import * as z from 'zod';
+import { NormalizerName } from '../../routing/decision';
+import type { TurnCells } from '../../telemetry/report/row-wording';
+import type { FamilyTotal, OutputRow, RouteGroup } from '../../telemetry/report/summary';
+import type { TotalLine } from '../../telemetry/report/totals';
+import type { Line } from '../../telemetry/report/wording';
+
+const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const Search = z.object({ text: z.string(), page: z.int().nonnegative() });
+export const TurnQuery = Search.extend({
+  route: z.enum(['act', 'passthrough', 'clarify', 'answer', 'direct']).nullable(),
+});
+export type TurnQuery = z.infer<typeof TurnQuery>;
+export const OutputQuery = Search.extend({ effect: z.enum(['confirmed', 'unconfirmed', 'left alone']).nullable() });
+export type OutputQuery = z.infer<typeof OutputQuery>;
+
+export const PanelMessage = z.discriminatedUnion('type', [
+  /** Sent on every load of the panel. */
+  message('ready', {}),
+  message('findTurns', { query: TurnQuery }),
+  message('findOutputs', { query: OutputQuery }),
+  /** The id of a turn or a session change. */
+  message('open', { id: z.string() }),
+  message('diffPrompt', { id: z.string() }),
+  message('diffOutput', { id: z.string() }),
+  message('diffReplay', { id: z.string() }),
+  message('export', { format: z.enum(['json', 'csv']) }),
+  message('clear', {}),
+  message('openSettings', {}),
+  /** A null normalizer is the one in the settings. */
+  message('replay', { normalizer: NormalizerName.nullable(), last: z.int().positive() }),
+  message('cancelReplay', {}),
+]);
+export type PanelMessage = z.infer<typeof PanelMessage>;
+
+export interface ChartBar {
+  id: string;
+  label: string;
+  /** Null when the agent's usage is unknown. */
+  tokens: { cached: number; fullPrice: number; output: number } | null;
+  /** The session was restarted or begun anew just before this turn. */
+  afterRestart: boolean;
+}
+
+export interface Overview {
+  isEmpty: boolean;
+  /** Older events are still being read, so the figures will grow. */
+  isPartial: boolean;
+  isRecording: boolean;
+  retentionDays: number;
+  warnings: string[];
+  totals: TotalLine[];
+  /** The latest turns that started an agent, oldest first. */
+  bars: ChartBar[];
+  routes: Record<RouteGroup, number>;
+  families: FamilyTotal[];
+}
+
+export interface Page<Row> {
+  rows: Row[];
+  page: number;
+  /** How many matching rows come before this page, and how many match in all. */
+  offset: number;
+  total: number;
+}
+
+export type HistoryLine = { id: string; time: string; text: string } & (
+  | { type: 'turn'; route: string; group: RouteGroup; trouble: string | null; cells: TurnCells }
+  | { type: 'session'; title: string }
+);
+
+export interface OutputLine extends Pick<OutputRow, 'id' | 'command' | 'family' | 'reason' | 'effect'> {
+  time: string;
+  /** What the agent would have seen and what it saw, in estimated tokens. */
+  size: string;
+}
+
+export interface TurnDetail {
+  type: 'turn';
+  id: string;
+  heading: string;
+  prompt: string;
+  attachments: string[];
+  clarification: { question: string; answer: string } | null;
+  route: string;
+  group: RouteGroup;
+  reason: string;
+  spec: Line[];
+  facts: { kind: string; text: string }[];
+  moreFacts: number;
+  corrections: string[];
+  forward: string | null;
+  context: string | null;
+  outputs: OutputLine[];
+  moreOutputs: number;
+  result: Line[];
+  receipt: Line[];
+}
+
+export interface SessionDetail {
+  type: 'session';
+  id: string;
+  title: string;
+  heading: string;
+  figures: Line[];
+  kept: string[];
+  leftBehind: string[];
+}
+
+export interface ReplayLine {
+  id: string;
+  kind: 'prompt' | 'output';
+  subject: string;
+  outcome: 'same' | 'different' | 'skipped';
+  change: string;
+}
+
+export type ReplayState =
+  | { status: 'idle' }
+  | { status: 'running'; done: number; total: number }
+  | { status: 'failed'; problem: string }
+  | { status: 'finished'; summary: Line[]; lines: ReplayLine[]; moreLines: number };
+
+export interface PanelState {
+  overview: Overview;
+  turns: Page<HistoryLine>;
+  outputs: Page<OutputLine>;
+  detail: TurnDetail | SessionDetail;
+  replay: ReplayState;
+  normalizers: NormalizerName[];
+}
+
+/** The parts of the panel's state that have changed. */
+export type HostMessage = Partial<PanelState>;

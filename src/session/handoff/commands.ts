@@ -1,0 +1,177 @@
+// Checkpoint, bootstrap, restart and new session. Each rejects with a message for the user, and has then left
+// the session as it was.
+import { resolve } from 'node:path';
+import type { Transport } from '../../models/transport';
+import type { SmallModelCall } from '../../models/usage';
+import { plural } from '../../telemetry/report/wording';
+import { redactSecrets } from '../../workspace/secrets';
+import type { SharedSettings } from '../../workspace/shared-settings';
+import { recordsSince, remainderSince } from '../memory';
+import { emptySession, type Session, type SessionStore } from '../session';
+import { adoptHandoff, type Composition, composeHandoff, withLatestReply } from './compose';
+import type { Handoff } from './content';
+import { readHandoffFile, writeHandoffFile } from './file';
+import { askForProse } from './prose';
+import { contentsOf, endedWith, lostWith, report, type SessionReport } from './report';
+
+export const HANDOFF_FILE = 'handoff.md';
+
+interface SessionOptions {
+  store: SessionStore;
+  /** Holds handoff.md, and is where a relative `to` or `from` starts. */
+  folder: string;
+  stateFolder: string;
+  settings: SharedSettings;
+}
+
+export interface CheckpointOptions extends SessionOptions {
+  /** Null builds the handoff from the records alone. */
+  transport: Transport | null;
+  timeoutSeconds: number;
+  signal: AbortSignal;
+  to?: string;
+}
+
+export async function checkpoint(options: CheckpointOptions & { clear?: boolean }): Promise<SessionReport> {
+  const started = performance.now();
+  const saved = await saveHandoff(options);
+  const after = await options.store.update((current) => {
+    assertSameSession(saved.before, current);
+    return options.clear ? remainderSince(saved.before, current) : { ...current, writtenHandoff: saved.digest };
+  });
+  return report(options, {
+    ...saved,
+    action: 'checkpoint',
+    title: `Wrote ${options.to ?? HANDOFF_FILE}${options.clear ? ' and cleared the session' : ''}`,
+    started,
+    after,
+    kept: contentsOf(saved.handoff),
+    leftBehind: [...saved.omitted, ...(options.clear ? endedWith(saved.before) : [])],
+  });
+}
+
+export async function restart(options: CheckpointOptions): Promise<SessionReport> {
+  const started = performance.now();
+  const saved = await saveHandoff(options);
+  const { before, handoff, generated, path } = saved;
+  const after = await options.store.update((current) => {
+    assertSameSession(before, current);
+    const { constraints, retired, lastMessage } = current;
+    const fresh = {
+      ...remainderSince(before, current),
+      constraints,
+      retired,
+      lastMessage,
+      writtenHandoff: saved.digest,
+    };
+    const content = { ...handoff, constraints: current.handoff?.content.constraints ?? [] };
+    return adoptHandoff(fresh, { content, source: path, generated }).session;
+  });
+  return report(options, {
+    ...saved,
+    action: 'restart',
+    title: `Restarted the session from ${options.to ?? HANDOFF_FILE}`,
+    started,
+    after,
+    kept: [...contentsOf(handoff), ...(after.lastMessage ? ['The latest reply'] : [])],
+    leftBehind: [...endedWith(before), ...saved.omitted],
+  });
+}
+
+/** `missing` names those of the five sections that the file lacks. */
+export async function bootstrap(
+  options: SessionOptions & { from?: string; append?: boolean },
+): Promise<SessionReport & { handoff: Handoff; missing: string[] }> {
+  const started = performance.now();
+  const name = options.from ?? HANDOFF_FILE;
+  const path = resolve(options.folder, name);
+  const { handoff, missing } = await readHandoffFile(path);
+  let before = emptySession();
+  const after = await options.store.update((current) => {
+    before = current;
+    const base = options.append ? current : { ...emptySession(), writtenHandoff: current.writtenHandoff };
+    return adoptHandoff(base, { content: handoff, source: path, generated: [] }).session;
+  });
+  const notes = missing.length > 0 ? [`Missing from ${name}: ${missing.join(', ')}.`] : [];
+  const unlisted = after.handoff?.content.constraints.length ?? 0;
+  if (unlisted > 0) {
+    notes.push(`The standing list has no room for ${plural(unlisted, 'constraint')}. The agent still gets every one.`);
+  }
+  const summary = await report(options, {
+    action: 'bootstrap',
+    title: options.append ? `Added ${name} to the session` : `Started a session from ${name}`,
+    started,
+    before,
+    after,
+    path,
+    notes,
+    kept: contentsOf(handoff),
+    leftBehind: options.append ? [] : lostWith(before, after),
+  });
+  return { ...summary, handoff, missing };
+}
+
+export async function newSession(options: SessionOptions): Promise<SessionReport> {
+  const started = performance.now();
+  let before = emptySession();
+  const after = await options.store.update((current) => {
+    before = current;
+    return emptySession();
+  });
+  const leftBehind = lostWith(before, after);
+  return report(options, {
+    action: 'new',
+    title: 'Started a new session',
+    started,
+    before,
+    after,
+    kept: [],
+    leftBehind,
+  });
+}
+
+interface SavedHandoff extends Composition {
+  /** The session that the file describes. */
+  before: Session;
+  path: string;
+  digest: string;
+  keptCopy: string | null;
+  call: SmallModelCall | null;
+  notes: string[];
+}
+
+async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
+  const { store, transport, timeoutSeconds, signal } = options;
+  const asked = await store.read();
+  if (asked.records.length === 0 && asked.constraints.length === 0 && !asked.handoff) {
+    throw new Error('There is nothing to hand off yet: this session has no turns.');
+  }
+  const asksModel = transport && asked.records.length > 0;
+  const written = asksModel ? await askForProse(asked, { transport, timeoutSeconds, signal }) : null;
+  const prose = written && 'prose' in written ? written.prose : null;
+
+  // Another window may have finished a turn while the model was writing.
+  const before = await store.read();
+  assertSameSession(asked, before);
+  signal.throwIfAborted();
+  const composition = composeHandoff(before, prose, prose ? recordsSince(asked, before) : before.records);
+  const path = resolve(options.folder, options.to ?? HANDOFF_FILE);
+  const content = prose ? composition.handoff : withLatestReply(composition.handoff, before);
+  // The file lies in the repository, where it may be committed.
+  const constraints = content.constraints.map(redactSecrets);
+  const { digest, keptCopy } = await writeHandoffFile(path, { ...content, constraints }, before.writtenHandoff);
+
+  const notes = [];
+  if (!written) notes.push('Built from the records, with no model.');
+  else if ('failure' in written)
+    notes.push(`Built from the records, because the small model failed: ${written.failure}`);
+  if (constraints.some((text) => !content.constraints.includes(text)))
+    notes.push('A secret in a constraint is masked in the file.');
+  if (keptCopy) notes.push(`The file that was there is kept as ${keptCopy}`);
+  return { ...composition, before, path, digest, keptCopy, call: written?.call ?? null, notes };
+}
+
+function assertSameSession(earlier: Session, current: Session): void {
+  if (earlier.id !== current.id)
+    throw new Error('Another window or command replaced the session meanwhile. Try again.');
+}

@@ -1,0 +1,126 @@
+// What a session command tells the user and the log.
+import { loadPrices } from '../../models/prices';
+import { estimateTokens } from '../../models/tokens';
+import type { SmallModelCall } from '../../models/usage';
+import { appendEvent, newEventId } from '../../telemetry/log/append';
+import type { SessionEvent } from '../../telemetry/log/events';
+import { smallModelSpending } from '../../telemetry/report/receipt';
+import { count, dollars, duration, joined, plural } from '../../telemetry/report/wording';
+import { oneLine } from '../../text/clip';
+import { messageOf } from '../../workspace/errors';
+import type { SharedSettings } from '../../workspace/shared-settings';
+import { contextFor } from '../context';
+import { HEAVY_CONTEXT_TOKENS } from '../memory';
+import type { Session } from '../session';
+import type { Handoff } from './content';
+
+export interface SessionReport {
+  title: string;
+  /** The figures below and any remarks, worded for a card or a terminal. */
+  lines: string[];
+  kept: string[];
+  leftBehind: string[];
+  /** The handoff file that was written or read. */
+  path: string | null;
+  /** Where the file that was replaced is kept. */
+  keptCopy: string | null;
+  /** Of the session as it was before the command. */
+  turns: number;
+  /** Of the command itself. Null when its model call has no known price. */
+  costUsd: number | null;
+  milliseconds: number;
+  /** The agent's measured context, and an estimate of what a fresh thread is now given. */
+  tokensBefore: number | null;
+  tokensAfter: number;
+}
+
+interface Outcome extends Pick<SessionReport, 'title' | 'kept' | 'leftBehind'> {
+  action: SessionEvent['action'];
+  started: number;
+  before: Session;
+  after: Session;
+  path?: string;
+  keptCopy?: string | null;
+  call?: SmallModelCall | null;
+  notes?: string[];
+}
+
+const SHOWN_LENGTH = 200;
+const TOO_LONG = 'That may be more than its model can take. Consider shortening the file.';
+
+/** Also logs the event. The command has succeeded by now, so a log that cannot be written is only remarked on. */
+export async function report(
+  { stateFolder, settings }: { stateFolder: string; settings: SharedSettings },
+  outcome: Outcome,
+): Promise<SessionReport> {
+  const { action, title, before, after, kept, leftBehind, path = null, keptCopy = null, call, notes = [] } = outcome;
+  const spent = call && smallModelSpending([call], await loadPrices(settings.prices));
+  const costUsd = spent ? spent.costUsd : 0;
+  const figures = {
+    turns: before.totals.turns,
+    milliseconds: Math.round(performance.now() - outcome.started),
+    tokensBefore: before.contextTokens,
+    // A fresh thread gets the same from either agent, except for a long handoff that it has already had.
+    tokensAfter: estimateTokens(contextFor(after, { agent: 'claude', resumed: false }) ?? ''),
+    kept,
+    leftBehind,
+  };
+  const writer = call && joined(call.model, costUsd === null ? 'cost unknown' : dollars(costUsd));
+  const measured = before.contextTokens === null ? 'not measured' : `${count(before.contextTokens)} tokens`;
+  const carried = `~${plural(figures.tokensAfter, 'token')}`;
+  const lines = [
+    figures.turns > 0 && `Session: ${totalsOf(before)}`,
+    (action === 'restart' || action === 'checkpoint') &&
+      `Handoff: ${joined(writer ?? dollars(0), duration(figures.milliseconds))}`,
+    action === 'restart' && `Context: ${measured} before; ${carried} carried now, besides the agent's own instructions`,
+    action === 'bootstrap' && `Context: ${carried} go to the agent with the next turn`,
+    action === 'bootstrap' && figures.tokensAfter >= HEAVY_CONTEXT_TOKENS && TOO_LONG,
+    ...notes,
+  ].filter((line) => line !== false);
+  try {
+    const smallModelCalls = call ? [call] : [];
+    appendEvent(stateFolder, settings, { type: 'session', id: newEventId(), action, smallModelCalls, ...figures });
+  } catch (error) {
+    lines.push(`This is missing from telemetry: ${messageOf(error)}`);
+  }
+  return { title, lines, path, keptCopy, costUsd, ...figures };
+}
+
+function totalsOf({ totals: { turns, unpricedTurns, costUsd, milliseconds } }: Session): string {
+  const unpriced = unpricedTurns > 0 ? ` without ${plural(unpricedTurns, 'turn')} of unknown cost` : '';
+  const cost = unpricedTurns === turns ? 'cost unknown' : `${dollars(costUsd)} at API prices${unpriced}`;
+  return joined(plural(turns, 'turn'), cost, duration(milliseconds));
+}
+
+export function contentsOf({ goal, decisions, files, openItems, constraints, extras }: Handoff): string[] {
+  const counted = (entries: unknown[], noun: string): string =>
+    entries.length > 0 ? plural(entries.length, noun) : '';
+  return [
+    goal && `Goal: ${oneLine(goal, SHOWN_LENGTH)}`,
+    counted(decisions, 'decision'),
+    counted(files, 'file'),
+    counted(openItems, 'open item'),
+    counted(constraints, 'constraint'),
+    extras.length > 0 ? `Also: ${oneLine(extras.map(({ title }) => title).join(', '), SHOWN_LENGTH)}` : '',
+  ].filter(Boolean);
+}
+
+/** What a handoff cannot hold. */
+export function endedWith({ threads, records }: Session): string[] {
+  return [
+    Object.keys(threads).length > 0 && "The agent's thread: its transcript, tool output and the files it had read",
+    records.length > 0 && `The full prompts and earlier replies of ${plural(records.length, 'turn')}`,
+  ].filter((phrase) => phrase !== false);
+}
+
+/** Everything that a replaced session held. Its constraints are quoted, so that none goes unnoticed. */
+export function lostWith(before: Session, after: Session): string[] {
+  const dropped = before.constraints.filter((text) => !after.constraints.includes(text));
+  return [
+    ...endedWith(before),
+    ...(before.handoff && before.handoff.source !== after.handoff?.source
+      ? [`The handoff from ${before.handoff.source}`]
+      : []),
+    ...dropped.map((text) => `The constraint "${text}"`),
+  ];
+}

@@ -1,0 +1,175 @@
+// The checks behind Run Doctor, `prpt doctor` and `prpt setup`. None of them calls a model.
+import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { quoteForShell } from '../../agents/hooks/runtime';
+import { AGENT_NAMES, findAgents, findProgram, INSTALL_HINTS } from '../../agents/installed';
+import { LOGIN_COMMANDS, loginOf } from '../../agents/login';
+import { AgentId, type InstalledAgent } from '../../agents/turn';
+import type { NormalizerName } from '../../routing/decision';
+import type { Normalizer } from '../../routing/normalizer';
+import { messageOf } from '../../workspace/errors';
+import { git } from '../../workspace/git';
+import { inScratchFolder, runProgram } from '../../workspace/run-program';
+import { readSharedSettings, SHARED_SETTINGS_FILE } from '../../workspace/shared-settings';
+import {
+  type Environment,
+  homeFolder,
+  isSwitchedOn,
+  makePrivateFolder,
+  stateFolder,
+} from '../../workspace/state-folder';
+import { type Check, failed, ok, warning } from './check';
+import { checkFaults, checkHook } from './hooks';
+
+interface DoctorRequest {
+  folder: string;
+  env: Environment;
+  /** The normalizer that a prompt would get, and the name that the user asked for. */
+  normalizer: Normalizer;
+  normalizerSetting: NormalizerName;
+  /** The agent that the user chose, or null for whichever is installed. */
+  agent: AgentId | null;
+}
+
+/** The versions whose behaviour the code relies on. */
+const OLDEST_SUPPORTED: Record<AgentId, string> = { claude: '2.1.358', codex: '0.177.3' };
+const VERSION_TIMEOUT_MS = 15_000;
+
+export async function runDoctor(request: DoctorRequest): Promise<Check[]> {
+  const { folder, env } = request;
+  const state = stateFolder(folder, env);
+  const [agents, ...others] = await Promise.all([
+    checkAgents(request),
+    checkNormalizer(request),
+    attempt('Git', () => checkGit(folder, env)),
+    checkStateFolder(state, env),
+    checkSettings(state, env),
+    attempt('Hook faults', () => checkFaults(state)),
+  ]);
+  return [...agents, ...others];
+}
+
+async function checkAgents({ folder, env, agent: chosen }: DoctorRequest): Promise<Check[]> {
+  const installed = await findAgents(env);
+  const inUse = chosen ?? installed[0]?.id;
+  const checks = await Promise.all(
+    AgentId.options.map(async (id) => {
+      const agent = installed.find((candidate) => candidate.id === id);
+      if (!agent) return [missingAgent(id, inUse)];
+      const [version, login, hook] = await Promise.all([
+        attempt(agent.name, () => checkVersion(agent, env)),
+        checkLogin(agent, env),
+        attempt(`${agent.name} hook`, () => checkHook(agent, folder, env)),
+      ]);
+      // Nothing about the other agent stops a turn, but a broken hook is ours to report.
+      return id === inUse ? [version, login, hook] : [atMostWarning(version), atMostWarning(login), hook];
+    }),
+  );
+  return checks.flat();
+}
+
+function atMostWarning(check: Check): Check {
+  return check.status === 'failed' ? { ...check, status: 'warning' } : check;
+}
+
+function missingAgent(id: AgentId, inUse: AgentId | undefined): Check {
+  const name = AGENT_NAMES[id];
+  if (inUse && inUse !== id) return ok(name, 'Not installed. One agent is enough.');
+  return failed(
+    name,
+    `\`${id}\` is not on PATH.${inUse ? '' : ' One agent is enough.'}`,
+    `Run \`${INSTALL_HINTS[id]}\`.`,
+  );
+}
+
+async function checkVersion({ id, name, executable }: InstalledAgent, env: Environment): Promise<Check> {
+  const { stdout, exitCode } = await inScratchFolder(env, (cwd) =>
+    runProgram(executable, ['--version'], { cwd, env, signal: AbortSignal.timeout(VERSION_TIMEOUT_MS) }),
+  );
+  const version = /\b\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  const update = `Run \`${INSTALL_HINTS[id]}@latest\`.`;
+  if (exitCode !== 0) return failed(name, `${executable} does not run.`, update);
+  if (!version) return warning(name, `${executable} did not report its version.`, update);
+  if (version.localeCompare(OLDEST_SUPPORTED[id], 'en', { numeric: true }) < 0) {
+    return warning(name, `Version ${version} is older than ${OLDEST_SUPPORTED[id]}, the oldest supported.`, update);
+  }
+  return ok(name, `Version ${version}, at ${executable}.`);
+}
+
+async function checkLogin(agent: InstalledAgent, env: Environment): Promise<Check> {
+  const name = `${agent.name} login`;
+  const { loggedIn, detail } = await loginOf(agent, env);
+  const sentence = `${agent.name} is ${detail}.`;
+  return loggedIn ? ok(name, sentence) : failed(name, sentence, `Run \`${LOGIN_COMMANDS[agent.id]}\`.`);
+}
+
+function checkNormalizer({ normalizer, normalizerSetting }: DoctorRequest): Check {
+  const name = 'Normalizer';
+  const detail = `${normalizer.name}: ${normalizer.description}`;
+  if (normalizer.problem) {
+    return failed(
+      name,
+      detail,
+      normalizer.problem,
+      /API key/.test(normalizer.problem) ? { kind: 'set-api-key' } : null,
+    );
+  }
+  if (normalizer.name === 'heuristic' && normalizerSetting !== 'heuristic') {
+    const fix =
+      'For a small model, log in to an agent, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or run PromptPilot: Set API Key.';
+    return warning(name, detail, fix, { kind: 'set-api-key' });
+  }
+  return ok(name, detail);
+}
+
+async function checkGit(folder: string, env: Environment): Promise<Check> {
+  const name = 'Git';
+  const consequence = 'so receipts cannot list changed files.';
+  if (!(await findProgram('git', env))) return warning(name, `\`git\` is not on PATH, ${consequence}`, 'Install git.');
+  try {
+    return ok(name, `The repository is ${(await git(folder, ['rev-parse', '--show-toplevel'], env)).trim()}.`);
+  } catch (error) {
+    if (!messageOf(error).includes('not a git repository')) throw error;
+    return warning(name, `${folder} is not in a git repository, ${consequence}`, 'Run `git init` there.');
+  }
+}
+
+function checkStateFolder(state: string, env: Environment): Check {
+  const name = 'State folder';
+  const probe = join(state, `.doctor-${process.pid}`);
+  try {
+    makePrivateFolder(state);
+    writeFileSync(probe, 'Can this be written?');
+    rmSync(probe);
+  } catch (error) {
+    const fix = `Make ${homeFolder(env)} writable and free some space, or set PROMPTPILOT_HOME to another folder.`;
+    return failed(name, `Cannot write to ${state}: ${messageOf(error)}`, fix);
+  }
+  if (process.platform !== 'win32' && (statSync(state).mode & 0o077) !== 0) {
+    return warning(name, `Other users can open ${state}.`, `Run \`chmod 700 ${quoteForShell(state)}\`.`);
+  }
+  return ok(name, state);
+}
+
+function checkSettings(state: string, env: Environment): Check {
+  const name = 'Compression';
+  try {
+    const { compression, compressFailures } = readSharedSettings(state, env);
+    if (compression) return ok(name, compressFailures ? 'On.' : "On, except for Claude Code's failing commands.");
+    const fix = isSwitchedOn(env.PROMPTPILOT_COMPRESS_DISABLE)
+      ? 'Unset PROMPTPILOT_COMPRESS_DISABLE.'
+      : `Switch it on in the editor's settings, or in ${SHARED_SETTINGS_FILE} in ${state} or ${homeFolder(env)}.`;
+    return warning(name, 'Switched off.', fix);
+  } catch (error) {
+    return failed(name, messageOf(error), 'Correct or delete that file. Until then the hook leaves all output alone.');
+  }
+}
+
+/** One check that breaks must not take the others with it. */
+async function attempt(name: string, check: () => Check | Promise<Check>): Promise<Check> {
+  try {
+    return await check();
+  } catch (error) {
+    return failed(name, `Could not be checked: ${messageOf(error).trim()}`, 'Correct that and run the doctor again.');
+  }
+}

@@ -1,0 +1,153 @@
+// One agent's configuration file: finding it, and changing it so that it can be put back as it was.
+import { isUtf8 } from 'node:buffer';
+import { constants, existsSync, lstatSync, realpathSync } from 'node:fs';
+import { access, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, sep } from 'node:path';
+import { claudeHookConfig } from '../../agents/claude/hooks/config';
+import { codexHookConfig } from '../../agents/codex/hooks/config';
+import { type HookConfig, type HookScope, type Obstacle, REMOVAL_STAMP } from '../../agents/hooks/runtime';
+import { AGENT_NAMES } from '../../agents/installed';
+import type { AgentId } from '../../agents/turn';
+import { replaceFile } from '../../workspace/replace-file';
+import {
+  type Environment,
+  homeFolder,
+  makePrivateFolder,
+  OWNER_ONLY_FILE,
+  projectRoot,
+  stateFolder,
+} from '../../workspace/state-folder';
+import { hasEntries, withEntries, withoutEntries } from './entries';
+
+const CONFIGS: Record<AgentId, HookConfig> = { claude: claudeHookConfig, codex: codexHookConfig };
+const MAX_FILE_BYTES = 5 * 2 ** 20;
+const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
+
+export interface HookFile {
+  agent: AgentId;
+  scope: HookScope;
+  path: string;
+  /** The file's folder, or in a linked worktree its namesake there, without which Codex does not look for the file. */
+  localFolder: string;
+  /** The command that our entries should hold. It is worked out here and never taken from the file. */
+  command: string;
+  /** Our own folder for the backup, outside the repository. */
+  records: string;
+}
+
+export async function hookFile(agent: AgentId, wanted: HookScope, folder: string, env: Environment): Promise<HookFile> {
+  const config = CONFIGS[agent];
+  const globalPath = config.globalFile(env);
+  const root = projectRoot(folder, env);
+  const path = wanted === 'global' ? globalPath : await config.workspaceFile(root, env);
+  // The two are one file when the workspace is the user's home.
+  const scope = path === globalPath ? 'global' : 'workspace';
+  const records = scope === 'global' ? homeFolder(env) : stateFolder(workspaceOf(path), env);
+  const localFolder = scope === 'global' ? dirname(path) : join(root, basename(dirname(path)));
+  return { agent, scope, path, localFolder, command: config.command(scope, env), records };
+}
+
+/** Null when there is no such file. */
+export async function readHookFile({ path, scope }: HookFile): Promise<string | null> {
+  if (scope === 'workspace') refuseLinksOut(path);
+  if (!lstatSync(path, { throwIfNoEntry: false })) return null;
+  const stats = await stat(path);
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  if (stats.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
+  const bytes = await readFile(path);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not saved as UTF-8');
+  return bytes.toString();
+}
+
+/** `outdated` entries are ours, but incomplete or made for another machine or home folder. */
+export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'outdated' {
+  if (text === null || !hasEntries(text) || !existsSync(file.localFolder)) return 'none';
+  return installedText(file, text) === text ? 'current' : 'outdated';
+}
+
+/** Why the agent will skip this file altogether, although we can edit it. */
+export function whyIgnored({ agent, path }: HookFile, text: string): Obstacle | null {
+  const ignores = `${AGENT_NAMES[agent]} ignores ${path}`;
+  if (text.startsWith('\uFEFF') && !CONFIGS[agent].acceptsByteOrderMark) {
+    return { detail: `${ignores} because it starts with a byte order mark.`, fix: 'Save it as UTF-8 without one.' };
+  }
+  try {
+    JSON.parse(text.trim());
+    return null;
+  } catch {
+    return { detail: `${ignores} while it has comments or trailing commas.`, fix: 'Take them out.' };
+  }
+}
+
+/** Whether the file had to change. */
+export async function addEntries(file: HookFile): Promise<boolean> {
+  const found = await readHookFile(file);
+  const text = installedText(file, found ?? '');
+  const madeFolder = (await mkdir(file.localFolder, { recursive: true })) !== undefined;
+  if (text === found) return madeFolder;
+  if (found === null) {
+    await rm(backupPath(file), { force: true });
+    await mkdir(dirname(file.path), { recursive: true });
+  } else if (!hasEntries(found)) {
+    makePrivateFolder(dirname(backupPath(file)));
+    await replaceFile(backupPath(file), found, OWNER_ONLY_FILE);
+  }
+  await write(file, text);
+  return true;
+}
+
+/** Whether there was anything to remove. */
+export async function removeEntries(file: HookFile): Promise<boolean> {
+  const found = await readHookFile(file);
+  if (found === null || !hasEntries(found)) return false;
+  const backup = existsSync(backupPath(file)) ? await readFile(backupPath(file), 'utf8') : null;
+  const isUntouched = backup !== null && installedText(file, backup) === found;
+  const text = isUntouched ? backup : withoutEntries(found, backup);
+  if (backup === null && EMPTY_OBJECT.test(text) && !isLink(file.path)) await deleteFile(file);
+  else await write(file, text);
+  if (file.agent === 'claude') {
+    await writeFile(join(makePrivateFolder(file.records), REMOVAL_STAMP), '', { mode: OWNER_ONLY_FILE });
+  }
+  return true;
+}
+
+function installedText(file: HookFile, text: string): string {
+  return withEntries(text, CONFIGS[file.agent].events, file.command);
+}
+
+function backupPath({ records, agent, path }: HookFile): string {
+  return join(records, 'backups', `${agent}-${basename(path)}`);
+}
+
+function workspaceOf(path: string): string {
+  return dirname(dirname(path));
+}
+
+async function write({ path }: HookFile, text: string): Promise<void> {
+  // An atomic write replaces the file, which would get past its being read-only.
+  if (existsSync(path)) await access(path, constants.W_OK);
+  await replaceFile(path, text);
+}
+
+async function deleteFile({ path, localFolder, scope }: HookFile): Promise<void> {
+  await rm(path);
+  if (scope === 'global') return;
+  for (const folder of [dirname(path), localFolder]) {
+    if (existsSync(folder) && !isLink(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
+  }
+}
+
+/** A repository can hold links. They may lead to a file of the same name inside it, and nowhere else. */
+function refuseLinksOut(path: string): void {
+  const inside = realpathSync(workspaceOf(path)) + sep;
+  for (const link of [dirname(path), path].filter(isLink)) {
+    const target = existsSync(link) ? realpathSync(link) : null;
+    if (!target?.startsWith(inside) || (link === path && basename(target) !== basename(path))) {
+      throw new Error(`${link} is a link to ${target ?? 'something that does not exist'}`);
+    }
+  }
+}
+
+function isLink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}

@@ -1,0 +1,103 @@
+import type { TurnEvent } from '../log/events';
+import type { Receipt, Spending, TokenUsage } from './receipt';
+import {
+  count,
+  dollars,
+  dollarsSaved,
+  duration,
+  joined,
+  LIST_PRICE,
+  type Line,
+  plural,
+  signed,
+  tokensSaved,
+  UNKNOWN,
+} from './wording';
+
+const FILES_NAMED = 3;
+
+/** The one wording of a receipt, shared by the turn's card, the panel and the command line. */
+export function receiptLines(receipt: Receipt): Line[] {
+  const { agent } = receipt;
+  const agentLines = agent && [
+    { label: 'Agent', value: spendingText(agent) },
+    { label: 'Files changed', value: filesText(receipt.filesChanged) },
+    { label: 'Output removed', value: compressionText(receipt.compression) },
+    { label: 'Facts kept', value: factsText(receipt.facts) },
+  ];
+  return [
+    { label: 'Prompt', value: promptText(receipt) },
+    { label: 'Small model', value: smallModelText(receipt.smallModel) },
+    ...(agentLines ?? [{ label: 'Agent', value: 'not started' }]),
+    { label: 'Net effect (estimate)', value: netText(receipt) },
+  ];
+}
+
+export function verifyLine(verify: TurnEvent['verify']): Line[] {
+  if (!verify) return [];
+  const { status, command, detail, retries } = verify;
+  const sentBack = retries > 0 && `sent back ${retries === 1 ? 'once' : `${retries} times`}`;
+  const parts = [status.replace('-', ' '), sentBack, command, status !== 'passed' && detail];
+  return [{ label: 'Tests', value: joined(...parts) }];
+}
+
+export function smallModelText(smallModel: Receipt['smallModel']): string {
+  return smallModel ? joined(spendingText(smallModel), duration(smallModel.milliseconds)) : 'not used';
+}
+
+export function usageText({ inputTokens, cachedInputTokens, outputTokens }: TokenUsage): string {
+  const cached = cachedInputTokens > 0 ? ` (${count(cachedInputTokens)} cached)` : '';
+  return `${count(inputTokens)} tokens in${cached}, ${count(outputTokens)} out`;
+}
+
+function promptText({ promptTokens: { typed, forwarded, context, sentBack = 0 }, agent }: Receipt): string {
+  const start = `~${plural(typed, 'token')} typed`;
+  if (!agent) return `${start}, nothing forwarded`;
+  const change = forwarded === typed ? 'no change' : signed(forwarded - typed);
+  return joined(
+    `${start}, ~${count(forwarded)} forwarded (${change})`,
+    context > 0 && `~${count(context)} of memory`,
+    sentBack > 0 && `~${count(sentBack)} of test failures`,
+  );
+}
+
+function spendingText(spending: Spending): string {
+  const { models, unpricedModels, usage } = spending;
+  // The unpriced ones are named where the cost would be.
+  const priced = models.filter((model) => !unpricedModels.includes(model));
+  return joined(usage ? usageText(usage) : `tokens ${UNKNOWN}`, costText(spending), priced.join(', '));
+}
+
+function costText({ costUsd, unpricedModels, listPrice }: Spending): string {
+  if (unpricedModels.length > 0) return `no price for ${unpricedModels.join(', ')}`;
+  if (costUsd === null) return `cost ${UNKNOWN}`;
+  return listPrice ? `${dollars(costUsd)} ${LIST_PRICE}` : dollars(costUsd);
+}
+
+function filesText(files: string[] | null): string {
+  if (!files) return UNKNOWN;
+  if (files.length === 0) return 'none';
+  const named = files.slice(0, FILES_NAMED).join(', ');
+  return files.length > FILES_NAMED ? `${named} and ${count(files.length - FILES_NAMED)} more` : named;
+}
+
+function compressionText({ outputs, savedTokens }: Receipt['compression']): string {
+  if (outputs === 0) return 'none';
+  const shortened = `${plural(outputs, 'output')} shortened`;
+  return joined(savedTokens === null ? `tokens ${UNKNOWN}` : tokensSaved(savedTokens), shortened);
+}
+
+function factsText({ kept, corrections }: Receipt['facts']): string {
+  const found = kept === 0 ? 'nothing to check' : `${count(kept)} of ${count(kept)}`;
+  return joined(found, corrections > 0 && `${plural(corrections, 'correction')} by the guard`);
+}
+
+function netText({ net: { savedTokens, savedUsd }, agent, smallModel }: Receipt): string {
+  if (savedTokens === null && savedUsd === null) return UNKNOWN;
+  if (savedTokens === 0 && savedUsd === 0) return 'none';
+  const mark = savedUsd !== 0 && (agent?.listPrice || smallModel?.listPrice) ? ` ${LIST_PRICE}` : '';
+  return joined(
+    savedTokens === null ? `tokens ${UNKNOWN}` : tokensSaved(savedTokens),
+    savedUsd === null ? `cost ${UNKNOWN}` : dollarsSaved(savedUsd) + mark,
+  );
+}

@@ -1,0 +1,53 @@
+// How a turn or a session change reads in a table, in the panel and on the command line.
+import type { SessionEvent } from '../log/events';
+import { routeGroup, type TurnRow } from './summary';
+import { count, dollars, joined, plural, signed, UNKNOWN } from './wording';
+
+const NOT_APPLICABLE = '–';
+const SESSION_TITLES: Record<SessionEvent['action'], string> = {
+  restart: 'Restart',
+  checkpoint: 'Checkpoint',
+  bootstrap: 'Bootstrap from handoff',
+  new: 'New session',
+};
+
+export type TurnCells = Record<'input' | 'cached' | 'output' | 'cost' | 'files' | 'net', string>;
+
+export const CELL_NOTES =
+  'Tokens and cost are the agent’s; * marks a list-price equivalent. Net is an estimate of tokens saved (+) or added (-).';
+
+export function turnCells({ receipt: { agent, filesChanged, net } }: TurnRow): TurnCells {
+  const figure = (value: number | undefined): string => {
+    if (!agent) return NOT_APPLICABLE;
+    return value === undefined ? UNKNOWN : count(value);
+  };
+  const unpriced = agent?.unpricedModels.length ? 'no price' : figure(undefined);
+  return {
+    input: figure(agent?.usage?.inputTokens),
+    cached: figure(agent?.usage?.cachedInputTokens),
+    output: figure(agent?.usage?.outputTokens),
+    cost: !agent || agent.costUsd === null ? unpriced : `${dollars(agent.costUsd)}${agent.listPrice ? '*' : ''}`,
+    files: figure(filesChanged?.length),
+    net: net.savedTokens === null ? UNKNOWN : signed(net.savedTokens),
+  };
+}
+
+export function routeText(turn: TurnRow): string {
+  return turn.clarified && turn.route !== 'clarify' ? `clarify → ${turn.route}` : routeGroup(turn);
+}
+
+export function sessionTitle(event: SessionEvent): string {
+  return SESSION_TITLES[event.action];
+}
+
+export function sessionText(event: SessionEvent): string {
+  const before =
+    event.tokensBefore === null ? `context ${UNKNOWN}` : `${plural(event.tokensBefore, 'token')} of context`;
+  return joined(plural(event.turns, 'turn'), `${before} before, ~${count(event.tokensAfter)} carried`);
+}
+
+/** Local time, such as "2026-03-09 14:05". */
+export function timeText(at: string): string {
+  const time = new Date(at);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
