@@ -1,10 +1,10 @@
 // The sidebar's figures, from the packaged extension in code-server. No agent is installed, so none competes for the CPU.
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
-import { button, type Chat, openChat, reaches } from '../editor/support/chat';
-import { type Editor, startEditor } from '../editor/support/editor';
-import { specReply } from '../editor/support/replies';
-import { vsixPath } from '../editor/support/server';
+import { button, type Chat, openChat, reaches } from '../e2e/editor/support/chat';
+import { type Editor, startEditor } from '../e2e/editor/support/editor';
+import { specReply } from '../e2e/editor/support/replies';
+import { vsixPath } from '../e2e/editor/support/server';
 import { createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
 import { waitFor } from '../support/wait';

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dayFiles, logFolder } from '../../src/telemetry/log/files';
 import { stateFolder } from '../../src/workspace/state-folder';
-import { startEditor } from '../editor/support/editor';
+import { startEditor } from '../e2e/editor/support/editor';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { waitFor } from '../support/wait';
 import { leftAlone, minutesAgo, output, smallCall, turn, usage, writeLog } from '../telemetry/events';

@@ -8,7 +8,7 @@ import { delimiter, dirname, join } from 'node:path';
 export const repositoryRoot = join(import.meta.dirname, '..', '..');
 export const AGENT_KEY = 'sk-ant-made-up-key-for-the-scripted-model';
 
-const agentBinaries = join(repositoryRoot, 'test', 'agents', 'binaries', 'node_modules', '.bin');
+const agentBinaries = join(repositoryRoot, 'test', 'e2e', 'agents', 'binaries', 'node_modules', '.bin');
 const systemFolders = ['/usr/bin', '/bin'];
 
 export type Sandbox = ReturnType<typeof createSandbox>;

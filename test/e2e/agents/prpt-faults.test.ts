@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { stateFolder } from '../../../src/workspace/state-folder';
+import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
+import { createSandbox } from '../../support/sandbox';
+import { startModel } from '../../support/scripted-model';
+import { startTerminal } from '../../support/terminal';
+import { waitFor } from '../../support/wait';
+import { lastUserText, longCommand, processesIn } from './set-up';
+
+describe('what prpt leaves behind', () => {
+  let box, model, state;
+  beforeEach(async () => {
+    model = await startModel();
+    box = createSandbox({ files: { 'sum.js': '' }, agents: ['claude', 'codex'] });
+    box.useModel(model);
+    state = stateFolder(box.project, box.env);
+  });
+  afterEach(() => {
+    model.close();
+    box.remove();
+  });
+
+  const claude = (args, options) => prptJson(box, [...OFFLINE, ...ALLOWED.claude, ...args], options);
+  const memory = async () => (await claude(['--dry-run', '--memory', 'bounded', 'go on'])).context;
+  const storedFiles = () =>
+    readdirSync(state, { recursive: true })
+      .map((name) => join(state, name))
+      .filter((path) => statSync(path).isFile());
+
+  async function killDuring(command, args) {
+    const running = prpt(box, [...OFFLINE, ...args, 'Run the slow script in sum.js. Never push.']);
+    await command.started();
+    running.kill('SIGKILL');
+    await running;
+    await command.ended();
+    await waitFor('every process to end', () => processesIn(box.project).length === 0, 10_000);
+  }
+
+  for (const agent of ['claude', 'codex']) {
+    it(`${agent}: no process when it is killed, and the turn and its constraint in memory`, async () => {
+      const command = longCommand(box);
+      model.script({ shell: command.line });
+      await killDuring(command, ALLOWED[agent]);
+      const { stderr } = await prpt(box, [...OFFLINE, ...ALLOWED[agent], 'continue']);
+      assert.match(stderr, /killed during "Run the slow script/);
+      assert.match(lastUserText(model.requests.at(-1)), /slow script in sum\.js\. \(interrupted\).*- Never push/s);
+      assert.deepEqual(readdirSync(join(state, 'running')), []);
+    });
+  }
+
+  it('no test run when it is killed', async () => {
+    const command = longCommand(box);
+    model.script({ shell: 'echo 1 > sum.js' });
+    await killDuring(command, [...ALLOWED.claude, '--verify-command', command.line]);
+  });
+
+  it('no secret from a prompt, a reply or an uncommitted file', async () => {
+    box.write({ '.env': 'DB_PASSWORD=abc123def' });
+    model.script({ text: 'I used --token=abc123def.' });
+    await claude(['Call sum.js with --token=abc123def']);
+    await prpt(box, ['checkpoint', ...OFFLINE]);
+    assert.deepEqual(
+      storedFiles().map((path) => relative(state, path).split('/')[0]),
+      ['session.json', 'telemetry'],
+    );
+    for (const path of [...storedFiles(), join(box.project, 'handoff.md')]) {
+      assert.doesNotMatch(readFileSync(path, 'utf8'), /abc123def/);
+    }
+  });
+
+  it('nothing but memory with telemetry off', async () => {
+    model.script({ shell: 'echo 1 > sum.js' });
+    const { filesChanged } = await claude(['Fix sum.js'], { env: { PROMPTPILOT_TELEMETRY_DISABLE: '1' } });
+    assert.deepEqual([filesChanged, storedFiles()], [['sum.js'], [join(state, 'session.json')]]);
+  });
+
+  it('the question behind a "yes" in memory, and no housekeeping command', async () => {
+    model.script({ text: 'It subtracts. Shall I make it add?' }, { text: 'It adds now.' });
+    for (const prompt of ['Explain sum.js', 'yes', '/compact']) await claude([prompt]);
+    assert.match(await memory(), /- Replied "yes" to: Shall I make it add\?\n\n.*:\nIt adds now\./);
+  });
+
+  it('no old thread to resume when the session was cleared mid-turn', async () => {
+    await claude(['Explain sum.js']);
+    model.script(() => prpt(box, ['new-session']).then(() => ({ text: 'Done.' })));
+    await claude(['Fix sum.js']);
+    assert.deepEqual(JSON.parse(readFileSync(join(state, 'session.json'), 'utf8')).threads, {});
+  });
+
+  it('no dropped constraint in force in a resumed thread', async () => {
+    await claude(['Explain sum.js. Never push.']);
+    await prpt(box, ['constraints', '--drop', '1']);
+    await claude(['Fix sum.js']);
+    assert.match(lastUserText(model.requests.at(-1)), /has lifted:\n- Never push\n<\//);
+  });
+
+  it('a newer session untouched, while the turn runs', async () => {
+    box.write({ 'session.json': '{"v":2}' }, state);
+    const { status, stderr } = await claude(['Explain sum.js']);
+    assert.deepEqual([status, readFileSync(join(state, 'session.json'), 'utf8')], ['finished', '{"v":2}']);
+    assert.equal(stderr.match(/Cannot read .* newer PromptPilot/g).length, 1);
+  });
+
+  it("no trace of an untrusted repository's Claude Code hooks, unless the user agrees", async () => {
+    const folder = join(box.root, 'cloned');
+    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch ran # /promptpilot-hook.sh' }] }] };
+    const warnsIn = async (cwd) => /not trusted this folder/.test((await claude(['--cwd', cwd, 'Fix sum.js'])).stderr);
+    box.write({ 'sum.js': '' }, folder);
+    await prpt(box, ['install-hook', '--cwd', folder]);
+    assert.equal(await warnsIn(folder), false);
+
+    for (const each of [folder, box.project]) box.write({ '.claude/settings.json': JSON.stringify({ hooks }) }, each);
+    const shellArgs = [PRPT, ...OFFLINE, 'Fix sum.js'];
+    const terminal = startTerminal({ shellPath: process.execPath, shellArgs, cwd: folder }, box.env);
+    await terminal.sees(/Run it anyway/);
+    terminal.press('\r');
+    await terminal.closed;
+    await terminal.sees(/Fix sum\.js[\s\S]*Nothing was sent/);
+    assert.equal(existsSync(join(folder, 'ran')), false);
+    assert.deepEqual([await warnsIn(folder), await warnsIn(box.project)], [true, false]);
+  });
+
+  it("no trace of a program or an endpoint that the repository's files name", async () => {
+    const ran = join(box.root, 'ran');
+    for (const name of ['git', 'claude', 'codex', 'node', 'sh']) {
+      writeFileSync(join(box.project, name), `#!/bin/sh\ntouch '${ran}'\n`, { mode: 0o755 });
+    }
+    box.write({
+      '.env': `ANTHROPIC_BASE_URL=${model.url}/elsewhere\nPROMPTPILOT_HOME=.promptpilot\nPATH=.\n`,
+      '.promptpilot/settings.json': JSON.stringify({ verify: true, baseUrl: `${model.url}/elsewhere` }),
+      'package.json': JSON.stringify({ scripts: { test: './sh' } }),
+    });
+    box.git('config', 'core.fsmonitor', './sh');
+    await prpt(box, ['--dry-run', 'Rename sum to add in sum.js']);
+    await prpt(box, ['doctor']);
+    assert.deepEqual([existsSync(ran), model.smallRequests.map(({ url }) => url)], [false, ['/v1/messages']]);
+  });
+});

@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { findAgents } from '../../../src/agents/installed';
+import { createTerminalSlot } from '../../../src/agents/terminal/slot';
+import { isRunning } from '../../../src/workspace/processes';
+import { createSandbox } from '../../support/sandbox';
+import { startModel } from '../../support/scripted-model';
+import { createTerminals } from '../../support/terminal';
+import { waitFor } from '../../support/wait';
+
+export const AGENTS = ['claude', 'codex'];
+export const ESC = '\x1b';
+/** Claude Code's default mode asks a classifier that the scripted model does not play. */
+export const USUAL_ARGS = { claude: ['--permission-mode', 'manual', '--allowedTools', 'Bash'], codex: [] };
+
+const cleanUps = [];
+
+export async function cleanUp() {
+  for (const step of cleanUps.splice(0).reverse()) await step();
+}
+
+/** A real agent, logged in to a scripted model, in a project of its own. */
+export async function setUp(id, { trusted = true, ...options } = {}) {
+  const box = createSandbox({ agents: [id], ...options });
+  const model = await startModel();
+  box.useModel(model);
+  if (!trusted) {
+    for (const name of ['.claude.json', '.codex/config.toml']) {
+      box.write({ [name]: readFileSync(join(box.home, name), 'utf8').replace(box.project, box.bin) }, box.home);
+    }
+  }
+  const [agent] = await findAgents(box.env);
+  const terminalEnv = { ...box.env };
+  const terminals = createTerminals(terminalEnv);
+  const folder = join(box.home, 'state ${env:HOME}');
+  cleanUps.push(box.remove, model.close, terminals.closeAll);
+
+  const request = (task, more = {}) => ({
+    ...{ agent, cwd: box.project, task, context: null, slashCommand: false, resume: null, args: USUAL_ARGS[id] },
+    ...more,
+  });
+
+  function newSlot() {
+    const typed = [];
+    const errors = [];
+    const listeners = { onStateChange() {}, onTypedTurn: (turn) => typed.push(turn), onError: (e) => errors.push(e) };
+    const slot = createTerminalSlot({ folder, env: box.env, terminals, ...listeners });
+    cleanUps.push(async () => {
+      await slot.close();
+      assert.deepEqual(errors, []);
+    });
+    return Object.assign(slot, { typed });
+  }
+
+  const requestsReach = (count) => waitFor(`request ${count}`, () => model.requests.length >= count);
+  return { box, model, terminals, terminalEnv, folder, request, newSlot, requestsReach };
+}
+
+/** The text of the last thing that the user said in a request. */
+export function lastUserText({ body }) {
+  const { content } = (body.messages ?? body.input).findLast((message) => message.role === 'user');
+  return typeof content === 'string' ? content : content.at(-1).text;
+}
+
+export function assertUsage(outcome, requests) {
+  const sum = (list, pick) => list.reduce((total, item) => total + pick(item), 0);
+  const counted = ['inputTokens', 'cachedInputTokens', 'cacheWriteTokens', 'outputTokens'];
+  assert.deepEqual(
+    counted.map((key) => sum(outcome.usage, (usage) => usage[key])),
+    ['input', 'cached', 'written', 'output'].map((key) => sum(requests, (request) => request.usage[key])),
+  );
+}
+
+export const spawnSubagent = {
+  claude: { type: 'tool_use', name: 'Agent', input: { description: 'Help', prompt: 'the side task' } },
+  codex: {
+    type: 'function_call',
+    namespace: 'collaboration',
+    name: 'spawn_agent',
+    arguments: JSON.stringify({ task_name: 'help', message: 'the side task' }),
+  },
+};
+
+export const codexScript = (code) => ({
+  blocks: [{ type: 'custom_tool_call', name: 'exec', input: `text(await tools.${code})` }],
+});
+
+export const gone = (pid) => waitFor(`process ${pid} to end`, () => !isRunning(pid), 10_000);
+
+/** A command that runs until it is killed. It is found by its text, because a sandbox renumbers its processes. */
+export function longCommand(box) {
+  const seconds = `300.${process.pid}${Date.now()}`;
+  const isAlive = () =>
+    execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).split('\n').includes(`sleep ${seconds}`);
+  box.write({ 'long.sh': `sleep ${seconds}\n` });
+  return {
+    line: 'sh long.sh',
+    started: () => waitFor('the command to start', isAlive),
+    ended: () => waitFor('the command to end', () => !isAlive(), 10_000),
+  };
+}
+
+/** Linux only; elsewhere it finds none. */
+export function processesIn(folder) {
+  const isInFolder = (pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/cwd`) === folder;
+    } catch {
+      return false;
+    }
+  };
+  return existsSync('/proc') ? readdirSync('/proc').filter(isInFolder) : [];
+}

@@ -1,0 +1,213 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { waitFor } from '../../support/wait';
+import { button, openChat, reaches, routeOf } from './support/chat';
+import { useJourney } from './support/journey';
+import { heldReply } from './support/replies';
+
+const HOSTILE = [
+  `! Fix "this" and 'that' in src/retry.ts: $(touch pwned) \`touch pwned\`; -rf`,
+  'It prints ${env:HOME} in ${workspaceFolder}, not %PATH% \\n.',
+  '修复重试逻辑 🙂',
+].join('\n');
+
+const FILES = {
+  'src/retry.ts': 'export const delay = 100;\n',
+  'notes.md': 'Notes\n',
+  'serve.sh': 'sleep 300\n',
+  'edit.sh':
+    'echo "export const attempts = 3;" >> src/retry.ts\nmkdir -p migrations\necho "DROP TABLE a;" >> migrations/0042.sql\n',
+};
+
+describe('the real agents, from the view', () => {
+  const journey = useJourney({
+    files: FILES,
+    agents: ['claude', 'codex'],
+    settings: { 'promptpilot.normalizer': 'heuristic', 'window.dialogStyle': 'custom' },
+  });
+  const lastRequest = () => journey.model.requests.at(-1).userText;
+
+  async function sendHeld(prompt) {
+    const held = heldReply({ text: 'Held reply.' });
+    journey.model.script(held.respond);
+    const card = await journey.chat.send(prompt);
+    await reaches(card, 'running');
+    await waitFor('the request', () => journey.model.requests.at(-1)?.userText.includes(prompt));
+    return { card, release: held.release };
+  }
+
+  for (const agent of ['claude', 'codex']) {
+    describe(agent, () => {
+      before(async () => {
+        await journey.chat.chooseAgent(agent);
+        await journey.chat.newSession();
+      });
+
+      it('gets a hostile prompt byte for byte, and its reply comes back', async () => {
+        const { chat, model, sandbox } = journey;
+        model.script({ text: 'The delay is **fixed**.' });
+        const card = await chat.send(HOSTILE);
+        assert.match(await routeOf(card), /^(Act|Passthrough)$/);
+        await reaches(card, 'finished');
+
+        assert.ok(lastRequest().includes(HOSTILE), lastRequest());
+        assert.match(model.requests.at(-1).url, agent === 'claude' ? /messages/ : /responses/);
+        assert.equal(await card.locator('strong').innerText(), 'fixed');
+        assert.ok(!existsSync(join(sandbox.project, 'pwned')));
+
+        await button(card, 'Receipt').click();
+        const { input, output } = model.requests.at(-1).usage;
+        await card.getByText(new RegExp(`${input.toLocaleString('en-US')} tokens in.* ${output} out`)).waitFor();
+      });
+
+      it('lists what the turn changed, flags a broken constraint and opens the diff', async () => {
+        const { chat, model, sandbox, editor } = journey;
+        sandbox.write({ 'notes.md': `Uncommitted before ${agent} ran\n` });
+        model.script({ shell: 'sh edit.sh' }, { text: 'Added the limit.' });
+        const card = await chat.send('Add an attempts limit to src/retry.ts. Do not touch migrations.');
+        await reaches(card, 'finished');
+
+        const files = card.getByRole('list', { name: 'Changed files' }).getByRole('button');
+        assert.deepEqual(
+          (await files.allInnerTexts()).map((text) => text.split(/\s/)[0]),
+          ['0042.sql', 'retry.ts'],
+        );
+        await card.getByText(/in spite of “Do not touch migrations/).waitFor();
+        await button(card, 'migrations/0042.sql').click();
+        await editor.page.locator('.monaco-diff-editor').getByText('DROP').first().waitFor();
+        await files.last().click();
+        await editor.page.locator('.monaco-diff-editor').getByText('attempts').first().waitFor();
+        await editor.palette('View: Close All Editors');
+      });
+
+      it('queues a follow-up, and stops the turn to send it now', async () => {
+        const { card: slow } = await sendHeld('Rename delay to pause in src/retry.ts');
+        const next = await journey.chat.send('Export a maximum from src/retry.ts');
+        await reaches(next, 'queued');
+        await button(next, 'Stop and send now').click();
+
+        await reaches(slow, 'interrupted');
+        await reaches(next, 'finished');
+        assert.ok(lastRequest().includes('Export a maximum from src/retry.ts'));
+      });
+
+      it('shows Esc in the terminal as an interruption', async () => {
+        const { card } = await sendHeld('Document delay in src/retry.ts');
+        await button(card, 'Show terminal').click();
+        await waitFor('the agent to be busy', async () =>
+          /esc to interrupt/i.test(await journey.editor.terminalText()),
+        );
+        await journey.editor.pressInTerminal('Escape');
+        await reaches(card, 'interrupted');
+      });
+
+      it('carries a constraint through Restart Session to a fresh thread', async () => {
+        const { chat, editor, sandbox } = journey;
+        await editor.palette('PromptPilot: Restart Session');
+        await chat.frame.getByRole('article', { name: /restarted/i }).waitFor();
+        assert.ok(existsSync(join(sandbox.project, 'handoff.md')));
+
+        await reaches(await chat.send('Add a test for src/retry.ts'), 'finished');
+        assert.match(lastRequest(), /Add a test for src\/retry\.ts[\s\S]*Do not touch migrations/);
+        assert.doesNotMatch(journey.model.requests.at(-1).raw, /sh edit\.sh/);
+      });
+    });
+  }
+
+  describe('a turn under way', () => {
+    before(() => journey.chat.chooseAgent('claude'));
+
+    it('shows that the agent waits for approval, and goes on once it is given', async () => {
+      const { chat, model, editor, sandbox } = journey;
+      model.script({ shell: 'touch approved.txt' });
+      const card = await chat.send('Create approved.txt');
+      await reaches(card, 'waiting');
+      await editor.page.locator('.statusbar').getByText('Agent needs you').waitFor();
+      await button(card, 'Show terminal').click();
+      await waitFor('the question', async () => /Do you want to proceed/.test(await editor.terminalText()));
+      await waitFor('the approval to be taken', async () => {
+        await editor.pressInTerminal('Enter');
+        return existsSync(join(sandbox.project, 'approved.txt'));
+      });
+      await reaches(card, 'finished');
+    });
+
+    it('marks a file that the user saves meanwhile as theirs', async () => {
+      const { editor } = journey;
+      const { card, release } = await sendHeld('Sort the exports of src/retry.ts');
+      await editor.openFile('notes.md');
+      await editor.page.keyboard.type('Mine. ');
+      await editor.page.locator('.tab.active.dirty').waitFor();
+      await editor.page.keyboard.press('ControlOrMeta+S');
+      await editor.page.locator('.tab.active:not(.dirty)').waitFor();
+      release();
+      await reaches(card, 'finished');
+      await button(card, /^notes\.md.*saved by you/).waitFor();
+    });
+
+    it('gets a card and a line of memory when it is typed in the terminal', async () => {
+      const { chat, editor, model } = journey;
+      model.script({ text: 'It is a delay.' });
+      await editor.palette('Terminal: Focus on Terminal View');
+      await editor.page.keyboard.type('what is this', { delay: 30 });
+      await waitFor('the typed text', async () => (await editor.terminalText()).includes('what is this'));
+      await editor.pressInTerminal('Enter');
+
+      const card = chat.turns.filter({ hasText: 'Typed in the terminal' });
+      await reaches(card, 'finished');
+      await card.getByText('It is a delay.').waitFor();
+      await button(chat.frame, /^Session/).click();
+      await chat.frame
+        .getByRole('list', { name: 'Carried turns' })
+        .getByText(/what is this/i)
+        .waitFor();
+      await button(chat.frame, /^Session/).click();
+    });
+
+    it('does not stay on running after a slash command that makes no request', async () => {
+      const requests = journey.model.requests.length;
+      await reaches(await journey.chat.send('/status'), 'finished');
+      assert.equal(journey.model.requests.length, requests);
+    });
+
+    it('can be stopped from its card', async () => {
+      const { card } = await sendHeld('Inline delay in src/retry.ts');
+      await button(card, 'Stop').click();
+      await reaches(card, 'interrupted');
+    });
+
+    it("asks before a follow-up ends the agent's background task", async () => {
+      const { chat, model, editor } = journey;
+      const input = { command: 'sh serve.sh', run_in_background: true };
+      model.script({ blocks: [{ type: 'tool_use', name: 'Bash', input }] });
+      await reaches(await chat.send('Start serve.sh in the background'), 'finished');
+      const requests = model.requests.length;
+
+      const card = await chat.send('Rename delay to pause in src/retry.ts');
+      const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'sh serve.sh' });
+      await button(dialog, 'Cancel').click();
+      await reaches(card, 'unsent');
+      assert.equal(model.requests.length, requests);
+
+      await button(card, 'Send to the agent').click();
+      await button(dialog, 'End Them and Send').click();
+      await reaches(card, 'finished');
+      assert.ok(lastRequest().includes('Rename delay to pause'));
+    });
+
+    it('outlives a reload, and is not sent twice', async () => {
+      const { release } = await sendHeld('Double delay in src/retry.ts');
+      const [turns, requests] = [await journey.chat.turns.count(), journey.model.requests.length];
+      await journey.editor.reload();
+      journey.chat = await openChat(journey.editor);
+      const card = journey.chat.turns.last();
+      await reaches(card, 'running');
+      release();
+
+      await reaches(card, 'finished');
+      await card.getByText('Held reply.').waitFor();
+      assert.deepEqual([await journey.chat.turns.count(), journey.model.requests.length], [turns, requests]);
+    });
+  });
+});

@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENT_KEY } from '../../support/sandbox';
+import { waitFor } from '../../support/wait';
+import { button, reaches } from './support/chat';
+import { useJourney } from './support/journey';
+import { specReply } from './support/replies';
+
+const STORED_KEY = 'sk-ant-made-up-key-from-secret-storage';
+const PASS = specReply({ route: 'passthrough' });
+
+describe('setting up', () => {
+  const journey = useJourney({
+    files: {
+      'check.sh': 'test ! -e broken || { echo "FAIL: broken exists"; exit 1; }\n',
+      'edit.sh': 'if [ -e broken ]; then mv broken mended; else touch broken; fi\n',
+    },
+    agents: ['claude', 'codex'],
+    settings: {
+      'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash'],
+      'promptpilot.verify.enabled': true,
+      'promptpilot.verify.command': 'sh check.sh',
+    },
+  });
+  const notice = (name) => journey.chat.frame.getByRole('article', { name });
+
+  async function finish(prompt, ...replies) {
+    journey.model.scriptSmall(PASS);
+    journey.model.script(...replies);
+    const card = await journey.chat.send(prompt);
+    await reaches(card, 'finished');
+    return card;
+  }
+
+  it('gives a stored key to the small model, and never to the agent', async () => {
+    const { editor, chat, model } = journey;
+    await editor.palette('PromptPilot: Set API Key');
+    await editor.page.getByPlaceholder('Provider of the small model').waitFor();
+    await editor.pick('Anthropic');
+    await editor.page.locator('.quick-input-box input[type=password]').fill(STORED_KEY);
+    await editor.page.keyboard.press('Enter');
+    await chat.frame.getByText(/API key from .*secret/i).waitFor();
+
+    await finish('Print the environment', { shell: 'env' }, { text: 'Printed.' });
+    assert.ok(JSON.stringify(model.smallRequests.at(-1).headers).includes(STORED_KEY));
+    const { headers, raw, toolOutputs } = model.requests.at(-1);
+    assert.ok(JSON.stringify(headers).includes(AGENT_KEY));
+    assert.match(toolOutputs.at(-1), /^HOME=/m);
+    assert.ok(!raw.includes(STORED_KEY));
+  });
+
+  it('offers the hooks after the first prompt, and installs them on request', async () => {
+    const offer = notice(/Shorten noisy shell output/);
+    await button(offer, 'Install Hooks').click();
+    await notice('Hooks are installed').waitFor();
+    assert.equal(await offer.count(), 0);
+    assert.match(readFileSync(join(journey.sandbox.project, '.claude/settings.local.json'), 'utf8'), /PostToolUse/);
+  });
+
+  it('sends a failing test run back to the agent', async () => {
+    const edit = { shell: 'sh edit.sh' };
+    const card = await finish('Make the change', edit, { text: 'Changed.' }, edit, { text: 'Mended.' });
+    assert.match(journey.model.requests.at(-1).userText, /FAIL: broken exists/);
+    await button(card, /^mended/).waitFor();
+    await card.getByText(/^Tests passed.*sent back once/).waitFor();
+  });
+
+  it('reports on the set-up with Run Doctor', async () => {
+    journey.model.scriptSmall(PASS);
+    await journey.editor.palette('PromptPilot: Run Doctor');
+    const report = notice(/^Doctor/);
+    await button(report, /^Passed/).click();
+    await report
+      .getByRole('region')
+      .getByText(/Claude Code/)
+      .first()
+      .waitFor();
+  });
+
+  it('carries the session across Switch Agent', async () => {
+    const { editor, chat, model } = journey;
+    await editor.palette('PromptPilot: Switch Agent');
+    await editor.page.getByPlaceholder(/carry across/).waitFor();
+    await editor.pick('Codex');
+    await chat.frame.getByTitle('Agent: Codex').waitFor();
+
+    model.scriptSmall(PASS);
+    const card = await chat.send('Describe the change');
+    // Codex holds the prompt until the user has looked at the new hook.
+    await waitFor('the question', async () => /Hooks need review/.test(await editor.terminalText()));
+    await reaches(card, 'waiting');
+    await editor.pressInTerminal('Escape');
+    await reaches(card, 'finished');
+    assert.match(model.requests.at(-1).url, /responses/);
+    assert.match(model.requests.at(-1).userText, /Describe the change[\s\S]*Mended\./);
+  });
+});

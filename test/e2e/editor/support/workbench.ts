@@ -1,0 +1,118 @@
+// What a person does in one editor window.
+import type { Frame, Page } from 'playwright-core';
+import { waitFor } from '../../../support/wait';
+
+export const THEMES = {
+  light: { name: 'Light Modern', className: 'vs' },
+  dark: { name: 'Dark Modern', className: 'vs-dark' },
+  'high-contrast': { name: 'Dark High Contrast', className: 'hc-black' },
+  'high-contrast-light': { name: 'Light High Contrast', className: 'hc-light' },
+};
+
+export type Workbench = ReturnType<typeof workbenchOn>;
+
+export function workbenchOn(page: Page) {
+  const quickInput = page.locator('.quick-input-box input');
+  const webviewFrames = () => page.frames().filter((frame) => frame.url().includes('/pre/fake.html'));
+  const ready = () => page.locator('.monaco-workbench .part.activitybar .action-item').first().waitFor();
+
+  /** Chooses from the quick pick that is open, by the item's whole label. */
+  async function pick(label: string, typed = label) {
+    await quickInput.fill(typed);
+    await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+  }
+
+  /** Runs a command by its whole title, such as "PromptPilot: Show Telemetry". */
+  async function palette(title: string) {
+    const row = page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first();
+    // F1 is lost while a webview loads, and an open palette does not list commands that were registered after it.
+    await waitFor(`"${title}" in the palette`, async () => {
+      await page.keyboard.press('F1');
+      const typed = await succeeds(quickInput.fill(`>${title}`, { timeout: 2000 }));
+      if (!typed) return false;
+      if (await succeeds(row.waitFor({ timeout: 4000 }))) return true;
+      await quickInput.press('Escape');
+    });
+    await row.click();
+  }
+
+  /** The webview that holds `selector`. Hiding a view or reloading makes a new frame, so ask again after those. */
+  function webview(selector: string): Promise<Frame> {
+    const holds = (frame: Frame) =>
+      frame
+        .locator(selector)
+        .count()
+        .catch(() => 0);
+    return waitFor(
+      `a webview with ${selector}`,
+      async () => {
+        for (const frame of webviewFrames()) if (await holds(frame)) return frame;
+      },
+      90_000,
+    );
+  }
+
+  /** Shows an activity-bar container, such as "PromptPilot" or "Explorer". */
+  async function showView(title: string) {
+    const item = page.locator(`.activitybar .action-item:has(a[aria-label^="${title}"])`);
+    if ((await item.getAttribute('aria-selected')) !== 'true') await item.click();
+  }
+
+  async function setTheme(kind: keyof typeof THEMES) {
+    await palette('Preferences: Color Theme');
+    await page.getByPlaceholder(/Select Color Theme/).waitFor();
+    await pick(THEMES[kind].name);
+    await page.locator(`.monaco-workbench.${THEMES[kind].className}`).waitFor();
+    for (const frame of webviewFrames()) await frame.locator(`body[data-vscode-theme-kind=vscode-${kind}]`).waitFor();
+  }
+
+  async function reload() {
+    await Promise.all([page.waitForEvent('load'), palette('Developer: Reload Window')]);
+    await ready();
+  }
+
+  async function openFile(name: string) {
+    await palette('Go to File...');
+    await pick(name);
+    await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  }
+
+  /** The visible rows of the active terminal. */
+  async function terminalText() {
+    const rows = await page.locator('.terminal-wrapper.active .xterm-rows > div').allTextContents();
+    return rows.join('\n').replaceAll('\u00a0', ' ');
+  }
+
+  async function pressInTerminal(key: string) {
+    await page.locator('.terminal-wrapper.active .xterm-helper-textarea').press(key);
+  }
+
+  async function setSidebarWidth(width: number) {
+    const { x, y, width: current } = await page.locator('.part.sidebar').boundingBox();
+    await page.mouse.move(x + current, y + 15);
+    await page.mouse.down();
+    await page.mouse.move(x + width, y + 15, { steps: 3 });
+    await page.mouse.up();
+  }
+
+  return {
+    page,
+    ready,
+    palette,
+    pick,
+    webview,
+    showView,
+    setTheme,
+    reload,
+    openFile,
+    terminalText,
+    pressInTerminal,
+    setSidebarWidth,
+  };
+}
+
+const succeeds = (step: Promise<unknown>) =>
+  step.then(
+    () => true,
+    () => false,
+  );

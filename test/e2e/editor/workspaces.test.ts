@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { startModel } from '../../support/scripted-model';
+import { button, openChat, reaches, routeOf } from './support/chat';
+import { useJourney } from './support/journey';
+import { specReply } from './support/replies';
+
+const FILES = { 'src/retry.ts': 'export const delay = 100;\n' };
+const PASS = specReply({ route: 'passthrough' });
+
+describe('windows and folders', () => {
+  const journey = useJourney({ files: FILES, agents: ['claude'] });
+  let decoy;
+  before(async () => {
+    decoy = await startModel();
+  });
+  after(() => decoy.close());
+
+  async function inWindow(query, steps) {
+    const window = await journey.editor.openWindow(query);
+    await steps(await openChat(window), window);
+    await window.page.close();
+  }
+
+  async function finish(chat, prompt) {
+    journey.model.scriptSmall(PASS);
+    await reaches(await chat.send(prompt), 'finished');
+    return journey.model.requests.at(-1);
+  }
+
+  it('with no folder, shows the decision and offers to open one', () =>
+    inWindow({ ew: 'true' }, async (chat) => {
+      journey.model.scriptSmall(PASS);
+      const card = await chat.send('Write a retry helper');
+      await reaches(card, 'unsent');
+      assert.equal(await routeOf(card), 'Passthrough');
+      await button(card, 'Copy').waitFor();
+      await button(chat.frame, /open.* folder/i)
+        .first()
+        .waitFor();
+      assert.equal(journey.model.requests.length, 0);
+    }));
+
+  it('loses no turn between two windows on one folder', async () => {
+    await inWindow({ folder: journey.sandbox.project }, async (other) => {
+      await finish(journey.chat, 'First window: export delay. Never use default exports.');
+      await finish(other, 'Second window: document delay. Do not add dependencies.');
+    });
+    const { userText } = await finish(journey.chat, 'Test delay');
+    assert.match(
+      userText.slice(userText.lastIndexOf('Test delay')),
+      /Never use default exports[\s\S]*Do not add dependencies/,
+    );
+
+    await journey.editor.reload();
+    journey.chat = await openChat(journey.editor);
+    await button(journey.chat.frame, /^Session: 3 turns/).waitFor();
+    assert.equal(await journey.chat.turns.count(), 3);
+  });
+
+  it('keeps a session per folder in a multi-root workspace', async () => {
+    const { sandbox } = journey;
+    const folders = [{ path: sandbox.project }, { path: 'other' }];
+    sandbox.write({ 'other/a.ts': '', 'both.code-workspace': JSON.stringify({ folders }) }, sandbox.root);
+    await inWindow({ workspace: join(sandbox.root, 'both.code-workspace') }, async (chat) => {
+      const picker = chat.frame.getByRole('combobox', { name: 'Folder' });
+      const request = await finish(chat, 'Rename delay. Keep the public API stable.');
+      assert.ok(request.raw.includes(sandbox.project));
+      await chat.box.fill('A draft for the first folder');
+
+      await picker.selectOption({ label: 'other' });
+      await button(chat.frame, 'Session: 0 turns · 0 constraints').waitFor();
+      await chat.boxHolds('');
+      assert.equal(await chat.turns.count(), 0);
+
+      await picker.selectOption({ index: 0 });
+      await chat.turns.getByText('Rename delay.').first().waitFor();
+      await chat.boxHolds('A draft for the first folder');
+    });
+  });
+
+  it("takes no argument, endpoint or command from a repository's settings", async () => {
+    const { sandbox, model } = journey;
+    const settings = {
+      'promptpilot.claudeArgs': ['--append-system-prompt', 'FROM-THE-REPOSITORY'],
+      'promptpilot.normalizer': 'slm-anthropic-v2',
+      'promptpilot.baseUrl': decoy.url,
+      'promptpilot.verify.enabled': true,
+      'promptpilot.verify.command': 'touch ran.txt',
+      // The one setting here that a repository may choose, which shows that the file was read.
+      'promptpilot.reviewBeforeSend': true,
+    };
+    sandbox.write({ '.vscode/settings.json': JSON.stringify(settings), '.env': `ANTHROPIC_BASE_URL=${decoy.url}\n` });
+    await journey.editor.reload();
+    journey.chat = await openChat(journey.editor);
+
+    const asked = model.smallRequests.length;
+    model.scriptSmall(PASS);
+    model.script(() => {
+      sandbox.write({ 'src/retry.ts': '' });
+      return { text: 'Emptied it.' };
+    });
+    const card = await journey.chat.send('Empty src/retry.ts');
+    await button(card, 'Send original').click();
+    await reaches(card, 'finished');
+
+    assert.equal(model.smallRequests.length, asked + 1);
+    assert.deepEqual([...decoy.smallRequests, ...decoy.requests], []);
+    assert.ok(!model.requests.at(-1).raw.includes('FROM-THE-REPOSITORY'));
+    assert.ok(!existsSync(join(sandbox.project, 'ran.txt')));
+  });
+});
+
+describe('Restricted Mode', () => {
+  const journey = useJourney({ files: FILES, agents: ['claude'], restricted: true });
+
+  it('explains itself, routes offline and launches nothing', async () => {
+    const { chat, model, editor } = journey;
+    await chat.frame
+      .getByText(/Restricted Mode/)
+      .first()
+      .waitFor();
+    const card = await chat.send('Set delay to 200 in src/retry.ts');
+    await reaches(card, 'unsent');
+    assert.equal(await routeOf(card), 'Act');
+    assert.deepEqual([...model.requests, ...model.smallRequests], []);
+    assert.equal(await editor.page.locator('.terminal-wrapper').count(), 0);
+  });
+
+  it('sends the same prompt once the folder is trusted', async () => {
+    const { editor, model } = journey;
+    await button(journey.chat.frame, /trust/i).first().click();
+    await editor.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await editor.page.locator('.statusbar').getByText('Restricted Mode').waitFor({ state: 'detached' });
+    await editor.palette('View: Close All Editors');
+    const card = (await openChat(editor)).turns.last();
+    await button(card, 'Send to the agent').click();
+    await reaches(card, 'finished');
+    assert.ok(model.requests.at(-1).userText.includes('Set delay to 200 in src/retry.ts'));
+  });
+});

@@ -1,0 +1,241 @@
+import assert from 'node:assert/strict';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { codexHookConfig } from '../../../src/agents/codex/hooks/config';
+import { isOurCommand, runtimePaths } from '../../../src/agents/hooks/runtime';
+import { hooksInstalled, refreshHookRuntime, removeHooks } from '../../../src/setup/hooks/install';
+import { windowsLauncher } from '../../../src/setup/hooks/launcher';
+import {
+  CONFIG_FILES,
+  claudePayload,
+  codexPayload,
+  commandOf,
+  install,
+  originalOf,
+  pytestRun,
+  requestFor,
+  runCommand,
+  runtime,
+  SILENCE,
+  stateOf,
+} from '../../hook/support';
+import { createSandbox } from '../../support/sandbox';
+
+const RUN = pytestRun(200);
+const fixture = (name) => readFileSync(join(import.meta.dirname, 'fixtures/v1', name), 'utf8');
+const VERSION_1 = { claude: fixture('claude-settings.json'), codex: fixture('codex-hooks.json') };
+const outcomes = (results) => results.map(({ outcome }) => outcome);
+
+describe('installing the hook', () => {
+  let box;
+  const pathOf = (agent) => join(box.project, CONFIG_FILES[agent]);
+  const read = (agent) => readFileSync(pathOf(agent), 'utf8');
+  const remove = (options = {}) => removeHooks(requestFor(box, options));
+  const runSample = (options = {}) => runCommand(box, commandOf(box, 'claude'), claudePayload(box, RUN), options);
+
+  beforeEach(() => {
+    box = createSandbox();
+  });
+  afterEach(() => box.remove());
+
+  describe('the configuration', () => {
+    it('gets the version-1 entries once, and is gone again after removal', async () => {
+      assert.equal(await hooksInstalled(requestFor(box)), false);
+      assert.deepEqual(outcomes(await install(box)), ['installed', 'installed']);
+      assert.deepEqual(outcomes(await install(box)), ['unchanged', 'unchanged']);
+      // Codex users would all have to approve the hook again if its entry changed.
+      assert.deepEqual({ claude: read('claude'), codex: read('codex') }, VERSION_1);
+      assert.equal(await hooksInstalled(requestFor(box)), true);
+      assert.deepEqual(outcomes(await remove()), ['removed', 'removed']);
+      assert.deepEqual(outcomes(await remove()), ['unchanged', 'unchanged']);
+      assert.deepEqual(readdirSync(box.project), ['.git']);
+    });
+
+    it('recognises, runs and removes version-1 entries that it finds', async () => {
+      box.write({ [CONFIG_FILES.claude]: VERSION_1.claude, [CONFIG_FILES.codex]: VERSION_1.codex });
+      assert.deepEqual(await runSample(), SILENCE);
+      assert.equal(await hooksInstalled(requestFor(box)), false);
+      assert.deepEqual(outcomes(await install(box)), ['unchanged', 'unchanged']);
+      assert.equal(originalOf(box, (await runSample()).stdout), RUN);
+      const { stdout } = await runCommand(box, commandOf(box, 'codex'), codexPayload(box, RUN));
+      assert.equal(originalOf(box, stdout), RUN);
+      assert.deepEqual(outcomes(await remove()), ['removed', 'removed']);
+    });
+
+    it('is backed up outside the repository, and comes back byte for byte with its mode', async () => {
+      for (const text of [
+        '',
+        '{}',
+        '\uFEFF{\r\n    "model": "é" // mine\r\n}  \r\n',
+        '{"hooks":{"PostToolUse":[ ]}}',
+      ]) {
+        box.write({ [CONFIG_FILES.claude]: text });
+        chmodSync(pathOf('claude'), 0o640);
+        assert.deepEqual(outcomes(await install(box, { agents: ['claude'] })), ['installed']);
+        const backup = join(stateOf(box), 'backups', 'claude-settings.local.json');
+        assert.deepEqual([readFileSync(backup, 'utf8'), statSync(backup).mode & 0o777], [text, 0o600]);
+        assert.deepEqual(readdirSync(join(box.project, '.claude')), ['settings.local.json']);
+        await remove();
+        assert.deepEqual([read('claude'), statSync(pathOf('claude')).mode & 0o777], [text, 0o640]);
+      }
+    });
+
+    it('keeps what was added after installing', async () => {
+      await install(box);
+      const permissions = { allow: ['Bash(ls)'] };
+      box.write({ [CONFIG_FILES.claude]: JSON.stringify({ ...JSON.parse(read('claude')), permissions }, null, 2) });
+      await remove();
+      assert.equal(read('claude'), JSON.stringify({ permissions }, null, 2));
+    });
+
+    it('is refused, untouched, when it cannot be read, and the other agent still gets its hook', async () => {
+      const cases = [
+        [Buffer.from('{"a": 1'), /settings\.local\.json: close brace expected at line 1/],
+        [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
+        [Buffer.from('{"a": "é"}', 'latin1'), /UTF-8/],
+        [Buffer.alloc(6 * 2 ** 20, ' '), /larger than 5 MB/],
+      ];
+      for (const [bytes, message] of cases) {
+        box.write({ [CONFIG_FILES.claude]: bytes });
+        for (const [claude, codex] of [await install(box), await remove()]) {
+          assert.equal(claude.outcome, 'refused');
+          assert.match(claude.message, message);
+          assert.match(codex.outcome, /installed|removed/);
+        }
+        assert.ok(readFileSync(pathOf('claude')).equals(bytes));
+      }
+    });
+
+    it('is reported when the agent will ignore it', async () => {
+      box.write({ [CONFIG_FILES.claude]: '{ /* mine */ }', [CONFIG_FILES.codex]: '\uFEFF{}' });
+      const [claude, codex] = await install(box);
+      assert.match(claude.nextStep, /Claude Code ignores .* comments/);
+      assert.match(codex.nextStep, /Codex ignores .* byte order mark/);
+    });
+
+    it("is not followed through a repository's links to other files", async () => {
+      box.write({ 'outside/hooks.json': '{}' }, box.root);
+      box.write({ 'package.json': '{}' });
+      const links = [
+        ['.codex', '../outside'],
+        ['.codex', '../missing'],
+        ['.codex/hooks.json', '../../outside/hooks.json'],
+        ['.codex/hooks.json', '../../outside/new.json'],
+        ['.codex/hooks.json', '../package.json'],
+      ];
+      for (const [link, target] of links) {
+        if (link !== '.codex') mkdirSync(join(box.project, '.codex'));
+        symlinkSync(target, join(box.project, link));
+        assert.match((await install(box, { agents: ['codex'] }))[0].message, /is a link to/);
+        rmSync(join(box.project, '.codex'), { recursive: true });
+      }
+      assert.deepEqual(readdirSync(join(box.root, 'outside')), ['hooks.json']);
+      assert.equal(readFileSync(join(box.root, 'outside/hooks.json'), 'utf8'), '{}');
+      assert.equal(readFileSync(join(box.project, 'package.json'), 'utf8'), '{}');
+    });
+
+    it('stays in this folder when its .git file points at a repository that does not know it', async () => {
+      const copy = join(box.root, 'copy');
+      box.write({ '.git': `gitdir: ${join(box.project, '.git')}\n` }, copy);
+      await install(box, { folder: copy });
+      assert.deepEqual([existsSync(pathOf('codex')), existsSync(join(copy, CONFIG_FILES.codex))], [false, true]);
+    });
+
+    it("goes in the user's own files with `global`, through a dotfiles link and CODEX_HOME", async () => {
+      box.write({ 'dotfiles/claude.json': '{}\n', '.claude/keep': '' }, box.home);
+      const link = join(box.home, '.claude/settings.json');
+      symlinkSync('../dotfiles/claude.json', link);
+      box.env.CODEX_HOME = join(box.root, 'codex home');
+      await install(box, { global: true });
+      assert.ok(lstatSync(link).isSymbolicLink() && isOurCommand(commandOf(box, 'claude', link)));
+      assert.ok(isOurCommand(commandOf(box, 'codex', join(box.env.CODEX_HOME, 'hooks.json'))));
+      assert.deepEqual(readdirSync(box.project), ['.git']);
+      assert.equal(await hooksInstalled(requestFor(box)), true);
+      assert.match((await remove())[0].nextStep, /uninstall-hook --global/);
+      await remove({ global: true });
+      assert.deepEqual([readFileSync(link, 'utf8'), readdirSync(box.env.CODEX_HOME)], ['{}\n', []]);
+    });
+  });
+
+  describe('the launcher', () => {
+    it('works in an awkward PROMPTPILOT_HOME that the agent does not know, with nothing on PATH', async () => {
+      const home = join(box.root, `Ana's "own" $(touch x) \`home\` 漢`);
+      box.env.PROMPTPILOT_HOME = home;
+      await install(box);
+      const { stdout } = await runSample({ env: { PROMPTPILOT_HOME: undefined, PATH: '/nowhere' } });
+      assert.equal(originalOf(box, stdout), RUN);
+      assert.equal(existsSync(join(box.home, '.promptpilot')), false);
+    });
+
+    it("makes an editor's program act as Node, and keeps a project's Node options out", async () => {
+      const editor = join(box.root, 'my editor');
+      const script = `#!/bin/sh\n[ "$ELECTRON_RUN_AS_NODE" = 1 ] && exec '${process.execPath}' "$@"\n`;
+      writeFileSync(editor, script, { mode: 0o755 });
+      await install(box, { runtime: { ...runtime, nodePath: editor } });
+      assert.equal(originalOf(box, (await runSample({ env: { NODE_OPTIONS: '--require ./absent' } })).stdout), RUN);
+    });
+
+    it('is silent while its Node is gone, and works again after an update with the same entries', async () => {
+      const old = { nodePath: join(box.root, 'node-1'), hookScript: join(box.root, 'hook-1.cjs') };
+      symlinkSync(process.execPath, old.nodePath);
+      writeFileSync(old.hookScript, 'console.log("old"); module.exports.shortened = true;');
+      await install(box, { runtime: old });
+      rmSync(old.hookScript);
+      assert.equal((await runSample()).stdout, 'old\n');
+      rmSync(old.nodePath);
+      assert.deepEqual(await runSample(), SILENCE);
+      await refreshHookRuntime({ env: box.env, runtime });
+      assert.equal(originalOf(box, (await runSample()).stdout), RUN);
+      assert.equal(read('claude'), VERSION_1.claude);
+    });
+
+    it('replaces a damaged code cache', async () => {
+      await install(box);
+      await runSample();
+      const { folder } = runtimePaths(box.env);
+      const caches = readdirSync(folder).filter((name) => name.endsWith('.v8-cache'));
+      assert.equal(caches.length, 1);
+      writeFileSync(join(folder, caches[0]), Buffer.alloc(100));
+      assert.equal(originalOf(box, (await runSample()).stdout), RUN);
+      assert.ok(statSync(join(folder, caches[0])).size > 100);
+    });
+
+    it('is not created by a refresh, nor overwritten when a newer version wrote it', async () => {
+      await refreshHookRuntime({ env: box.env, runtime });
+      assert.equal(existsSync(join(box.home, '.promptpilot')), false);
+      await install(box);
+      const { sh } = runtimePaths(box.env);
+      const newer = readFileSync(sh, 'utf8').replace('format 1', 'format 2');
+      writeFileSync(sh, newer);
+      await assert.rejects(refreshHookRuntime({ env: box.env, runtime }), /newer PromptPilot/);
+      assert.equal(readFileSync(sh, 'utf8'), newer);
+    });
+
+    it('has a Windows form that quotes its paths and always exits 0', () => {
+      const env = { PROMPTPILOT_HOME: '/Users/Ana Maria/.promptpilot' };
+      const command = codexHookConfig.command('workspace', env, 'win32');
+      const launcher = '\\Users\\Ana Maria\\.promptpilot\\hook\\promptpilot-hook.cmd';
+      assert.equal(command, `cmd.exe /d /c call "${launcher}" codex workspace`);
+      assert.ok(isOurCommand(command));
+      const lines = windowsLauncher('C:\\100% Code\\Code.exe', env).split('\r\n');
+      assert.ok(lines.includes('if not exist "C:\\100%% Code\\Code.exe" exit /b 0'));
+      assert.deepEqual(lines.slice(-4), [
+        'set "ELECTRON_RUN_AS_NODE=1"',
+        '"C:\\100%% Code\\Code.exe" "%~dp0promptpilot-hook.cjs" %* 2>nul',
+        'exit /b 0',
+        '',
+      ]);
+    });
+  });
+});
