@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
+import { oneLine } from '../text/clip';
 import { messageOf } from '../workspace/errors';
 import { endProcessTree, signalOnOurDeath } from '../workspace/processes';
 import { inScratchFolder } from '../workspace/run-program';
@@ -71,7 +72,7 @@ async function execute(request: AgentRequest, message: string, options: Headless
   createInterface({ input: agent.stdout }).on('line', (line) => {
     const { progress = [], ...facts } = driver.readEvent(parseJson(line));
     Object.assign(news, facts);
-    for (const step of progress.map(oneLine).filter(Boolean)) options.onProgress?.(step);
+    for (const step of progress) options.onProgress?.(oneLine(stripVTControlCharacters(step), MAX_PROGRESS_LENGTH));
   });
   let stderr = '';
   agent.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -137,11 +138,4 @@ function causeOfFailure({ agent }: AgentRequest, { code, signal, stderr, news }:
   if (signal) return `${agent.name} was killed by ${signal} before it finished. Send the prompt again.`;
   if (stderr) return explainError(agent.id, stderr);
   return `${agent.name} exited with code ${code} before it finished. Run ${agent.executable} by itself to see why.`;
-}
-
-/** A model wrote this text and a terminal will show it, so no control character stays. */
-function oneLine(text: string): string {
-  const start = stripVTControlCharacters(text.slice(0, 4 * MAX_PROGRESS_LENGTH));
-  const letters = [...start.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
-  return letters.slice(0, MAX_PROGRESS_LENGTH).join('') + (letters.length > MAX_PROGRESS_LENGTH ? '…' : '');
 }

@@ -7,8 +7,9 @@ import {
   replaySummary,
   spendingQuestion,
 } from '../routing/replay';
-import { timeText } from '../telemetry/report/row-wording';
-import { count, excerpt } from '../telemetry/report/wording';
+import { oneLine } from '../text/clip';
+import { count } from '../text/numbers';
+import { timeText } from '../text/time';
 import {
   canAsk,
   confirm,
@@ -61,9 +62,9 @@ function showProgress(done: number, total: number): void {
 }
 
 function describe({ at, subject, outcome, change, before, after }: Comparison): string {
-  const title = paint('bold', `${timeText(at)}  ${excerpt(inert(subject), SUBJECT_CHARACTERS)}`, process.stdout);
+  const title = paint('bold', `${timeText(at)}  ${oneLine(inert(subject), SUBJECT_CHARACTERS)}`, process.stdout);
   const details = [
-    `${outcome}: ${excerpt(inert(change), 300)}`,
+    `${outcome}: ${oneLine(inert(change), 300)}`,
     ...(before && after ? changedLines(before.text, after.text) : []),
   ];
   return [title, ...details].join('\n  ');
@@ -74,7 +75,7 @@ function changedLines(before: string, after: string): string[] {
   if (!patch) return ['… too many changes to list; --json has both texts'];
   const lines = patch.hunks.flatMap((hunk) => hunk.lines);
   const shown = lines.slice(0, DIFF_LINES).map((line) => {
-    const text = `${line[0]} ${excerpt(inert(line.slice(1)), 300)}`;
+    const text = `${line[0]} ${oneLine(inert(line.slice(1)), 300)}`;
     return paint(line.startsWith('+') ? 'green' : 'red', text, process.stdout);
   });
   return lines.length > DIFF_LINES

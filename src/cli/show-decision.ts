@@ -2,7 +2,8 @@ import { estimateTokens } from '../models/tokens';
 import type { Decision } from '../routing/decision';
 import { carriedTurns, sessionAdvice } from '../session/memory';
 import type { Session } from '../session/session';
-import { count, joined, plural, signed } from '../telemetry/report/wording';
+import { joined } from '../text/lists';
+import { count, plural, signed } from '../text/numbers';
 import { type Plan, promptTokens } from '../turn/plan';
 import { progress, warn } from './output';
 

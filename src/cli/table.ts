@@ -1,4 +1,5 @@
-import { excerpt } from '../telemetry/report/wording';
+import stringWidth from 'string-width';
+import { clip, oneLine } from '../text/clip';
 import { inert, paint } from './output';
 
 const GAP = '  ';
@@ -17,8 +18,8 @@ export interface Column {
 export function table(columns: Column[], rows: string[][]): string {
   const fullWidth = process.stdout.columns || WIDTH_WHEN_PIPED;
   const leading = columns.slice(0, -1).map(({ title, alignRight }, index) => {
-    const cells = rows.filter((row) => row.length > 1).map((row) => excerpt(inert(row[index] ?? ''), MAX_COLUMN));
-    return { alignRight, width: cells.reduce((widest, cell) => Math.max(widest, cell.length), title.length) };
+    const cells = rows.filter((row) => row.length > 1).map((row) => fitted(row[index] ?? '', MAX_COLUMN));
+    return { alignRight, width: cells.reduce((widest, cell) => Math.max(widest, stringWidth(cell)), title.length) };
   });
   const left = leading.reduce((width, column) => width - column.width - GAP.length, fullWidth);
   if (left < MIN_LAST_COLUMN && columns.some((column) => column.optional)) {
@@ -27,15 +28,23 @@ export function table(columns: Column[], rows: string[][]): string {
   }
 
   function line(row: string[]): string {
-    if (row.length === 1) return paint('dim', excerpt(inert(row[0] ?? ''), fullWidth), process.stdout);
+    if (row.length === 1) return paint('dim', fitted(row[0] ?? '', fullWidth), process.stdout);
     const cells = row.map((cell, index) => {
       const column = leading[index];
-      if (!column) return excerpt(inert(cell), Math.max(left, MIN_LAST_COLUMN));
-      const text = excerpt(inert(cell), MAX_COLUMN);
-      return column.alignRight ? text.padStart(column.width) : text.padEnd(column.width);
+      if (!column) return fitted(cell, Math.max(left, MIN_LAST_COLUMN));
+      const text = fitted(cell, MAX_COLUMN);
+      const padding = ' '.repeat(Math.max(0, column.width - stringWidth(text)));
+      return column.alignRight ? padding + text : text + padding;
     });
     return cells.join(GAP).trimEnd();
   }
 
   return [paint('bold', line(columns.map((column) => column.title)), process.stdout), ...rows.map(line)].join('\n');
+}
+
+/** One line of at most `width` columns. A wide character takes two. */
+function fitted(text: string, width: number): string {
+  let line = oneLine(inert(text), width);
+  for (let length = width - 1; stringWidth(line) > width; length--) line = clip(line, length);
+  return line;
 }

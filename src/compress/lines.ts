@@ -32,12 +32,6 @@ export function bytesOf(lines: string[]): number {
   return lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);
 }
 
-/** `slice` that moves a cut in the middle of a surrogate pair to before the pair. */
-export function sliceWhole(text: string, start: number, end: number): string {
-  const whole = (index: number): number => ((text.charCodeAt(index) & 0xfc00) === 0xdc00 ? index - 1 : index);
-  return text.slice(Math.max(0, whole(start)), whole(end));
-}
-
 /** The index of the first line from `start` on that does not belong. */
 export function endOfRun(lines: string[], start: number, belongs: (line: string, index: number) => boolean): number {
   let end = start;

@@ -1,6 +1,8 @@
 // A false retirement silently frees the agent, so only the same action on the same object counts. An exception
 // ("you can change migrations/0042.sql"), a question, a condition or a quotation retires nothing.
+
 import { findPasted, overwrite } from '../text/pasted';
+import { sentencesOf } from '../text/sentences';
 import { actionOf, plainClause, type Stance, stanceOf } from './stance';
 import { isForOneTask } from './task-wording';
 
@@ -41,7 +43,7 @@ function ownSentences(typed: string): string[] {
   return overwrite(typed, findPasted(typed), '\n')
     .split(/[\r\n]+/)
     .filter((line) => !/^(?: {4}|\t| {0,3}>)/.test(line))
-    .flatMap((line) => line.split(/(?<=[.!?;])\s/));
+    .flatMap(sentencesOf);
 }
 
 /** The whole sentence, its first part, and any later part that is a permission in the user's own voice. */

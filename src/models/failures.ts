@@ -1,4 +1,5 @@
 // One wording for every transport: the cause, then the next step.
+import { oneLine } from '../text/clip';
 import { messageOf } from '../workspace/errors';
 import { redactSecrets } from '../workspace/secrets';
 import type { Endpoint } from './transport';
@@ -16,8 +17,7 @@ export const invalidReply = (model: string, detail: string): string =>
 
 /** Another program's message, made fit for one line of a card. */
 export function excerpt(message: string): string {
-  const line = redactSecrets(message).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return line.length > DETAIL_LENGTH ? `${[...line.slice(0, DETAIL_LENGTH + 1)].slice(0, -1).join('')}…` : line;
+  return oneLine(redactSecrets(message), DETAIL_LENGTH).replace(/\.$/, '');
 }
 
 /** What both SDKs export. Bundling renames the classes, so only `instanceof` tells them apart. */

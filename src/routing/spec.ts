@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { oneLine } from '../text/clip';
 import { redactSecrets } from '../workspace/secrets';
 
 export const Route = z.enum(['clarify', 'answer', 'passthrough', 'act']);
@@ -27,15 +28,7 @@ const SUMMARY_LENGTH = 160;
 
 /** The start of a text, as one line with no secret in it. */
 export function summaryOf(text: string): string {
-  const characters = [
-    ...redactSecrets(text)
-      .replace(/\s+/g, ' ')
-      .trim()
-      .slice(0, 2 * SUMMARY_LENGTH + 1),
-  ];
-  return characters.length > SUMMARY_LENGTH
-    ? `${characters.slice(0, SUMMARY_LENGTH - 1).join('')}…`
-    : characters.join('');
+  return oneLine(redactSecrets(text), SUMMARY_LENGTH);
 }
 
 /** The spec of a task that nobody has analysed. */

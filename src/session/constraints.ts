@@ -2,6 +2,7 @@ import { findContradictions } from '../constraints/contradiction';
 import { pathRuleOf } from '../constraints/path-rules';
 import { isForOneTask } from '../constraints/task-wording';
 import { findConstraints } from '../constraints/wording';
+import { sentencesOf } from '../text/sentences';
 import type { RetiredConstraint, Session } from './session';
 
 const MAX_CONSTRAINTS = 50;
@@ -127,6 +128,6 @@ function lastingConstraints(typed: string): string[] {
   return findConstraints(typed).filter((text) => {
     start = typed.indexOf(text, start);
     const before = typed.slice(Math.max(0, start - LEAD_IN_LENGTH), start);
-    return !isForOneTask(text, before.split(/[.!?;]\s|\n/).at(-1));
+    return !isForOneTask(text, sentencesOf(`${before}…`).at(-1));
   });
 }

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { AgentId, TurnStatus } from '../agents/turn';
 import { findConstraints } from '../constraints/wording';
-import { count, plural } from '../telemetry/report/wording';
-import { clipMiddle, oneLine, unique } from '../text/clip';
+import { clipMiddle, oneLine } from '../text/clip';
+import { unique } from '../text/lists';
+import { count, plural } from '../text/numbers';
 import { redactSecrets } from '../workspace/secrets';
 import { emptySession, type Session, type TurnRecord } from './session';
 

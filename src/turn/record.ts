@@ -12,6 +12,7 @@ import { type Receipt, receiptFor } from '../telemetry/report/receipt';
 import { receiptLines, verifyLine } from '../telemetry/report/receipt-lines';
 import type { Line } from '../telemetry/report/wording';
 import { oneLine } from '../text/clip';
+import { sentencesOf } from '../text/sentences';
 import { messageOf } from '../workspace/errors';
 import type { Pilot } from './pilot';
 import { ownWords, type Plan, promptTokens, taskOf } from './plan';
@@ -91,7 +92,7 @@ export function recordAgentTurn(pilot: Pilot, work: Work): Promise<Recorded> {
 /** The turn's line in memory. A bare "yes" would say nothing later, so it keeps the question that it answered. */
 export function summaryOf({ prompt, clarification, memory, decision }: Plan): string {
   const isReply = !clarification && isBareReply(prompt);
-  const question = isReply && memory.lastMessage?.split(/\n|(?<=[.!?]) /).findLast((part) => part.endsWith('?'));
+  const question = isReply && sentencesOf(memory.lastMessage ?? '').findLast((part) => part.endsWith('?'));
   return question
     ? `Replied "${prompt.trim()}" to: ${oneLine(question, QUESTION_LENGTH)}`
     : decision.spec.memory_record;

@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Ignore } from 'ignore';
 import { hasCode } from './errors';
 import { git, splitAtNul } from './git';
 import type { Environment } from './state-folder';
@@ -70,24 +71,23 @@ async function listWithGit(folder: string, env: Environment): Promise<string[]> 
   return [...paths].sort();
 }
 
-interface IgnoreRule {
-  matches: (path: string) => boolean;
-  ignores: boolean;
-  foldersOnly: boolean;
+/** One .gitignore, and the folder that holds it. */
+interface IgnoreFile {
+  prefix: string;
+  rules: Ignore;
 }
 
 async function walk(root: string): Promise<string[]> {
   const paths: string[] = [];
-  const folders = [{ prefix: '', inherited: [] as IgnoreRule[] }];
+  const folders = [{ prefix: '', inherited: [] as IgnoreFile[] }];
   for (const { prefix, inherited } of folders) {
     if (paths.length + folders.length >= MAX_WALKED_FILES) break;
     const entries = await readdir(join(root, prefix), { withFileTypes: true }).catch(unlessUnreadable([]));
     const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
-    const rules = hasRules ? [...inherited, ...(await ignoreRules(root, prefix))] : inherited;
+    const rules = hasRules ? [...inherited, await readIgnoreFile(root, prefix)] : inherited;
     for (const entry of entries) {
       const path = prefix + entry.name;
-      const rule = rules.findLast(({ matches, foldersOnly }) => (!foldersOnly || entry.isDirectory()) && matches(path));
-      if (rule?.ignores || NEVER_WALKED.test(entry.name)) continue;
+      if (NEVER_WALKED.test(entry.name) || isIgnored(entry.isDirectory() ? `${path}/` : path, rules)) continue;
       if (entry.isDirectory()) folders.push({ prefix: `${path}/`, inherited: rules });
       else paths.push(path);
     }
@@ -95,18 +95,16 @@ async function walk(root: string): Promise<string[]> {
   return paths.sort();
 }
 
-async function ignoreRules(root: string, prefix: string): Promise<IgnoreRule[]> {
-  const { default: picomatch } = await import('picomatch');
+async function readIgnoreFile(root: string, prefix: string): Promise<IgnoreFile> {
+  const { default: ignore } = await import('ignore');
   const text = await readFile(join(root, prefix, '.gitignore'), 'utf8').catch(unlessUnreadable(''));
-  return text.split('\n').flatMap((untrimmed) => {
-    const line = untrimmed.trim();
-    const pattern = line.replace(/^!/, '').replace(/\/$/, '');
-    if (pattern === '' || line.startsWith('#')) return [];
-    const glob = pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`;
-    const isMatch = picomatch(glob, { dot: true, nobrace: true, noextglob: true, nonegate: true });
-    const matches = (path: string) => isMatch(path.slice(prefix.length));
-    return [{ matches, ignores: !line.startsWith('!'), foldersOnly: line.endsWith('/') }];
-  });
+  return { prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
+}
+
+/** The deepest file that speaks of the path decides. */
+function isIgnored(path: string, files: IgnoreFile[]): boolean {
+  const verdicts = files.map(({ prefix, rules }) => rules.test(path.slice(prefix.length)));
+  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
 }
 
 function unlessUnreadable<T>(nothing: T): (error: unknown) => T {

@@ -1,8 +1,10 @@
 // The working tree as a git tree object, written to a private index and object folder so that the user's
 // repository is never changed.
+
 import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
+import { DAY_MS } from '../text/time';
 import { hasCode, messageOf } from './errors';
 import { git, gitWithoutFilters, splitAtNul } from './git';
 import { pathInside } from './paths';
@@ -20,7 +22,6 @@ export interface Checkout {
 }
 
 const SNAPSHOT_DAYS = 14;
-const DAY_MS = 86_400_000;
 const PLAIN_INDEX = ['-c', 'core.splitIndex=false'];
 
 /**

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { sliceWhole } from '../../src/text/clip';
 import { FOLD_CHARACTERS, fold, markerFor, unfold } from '../../webview-ui/chat/composer/folded-text';
 import { mentionAt, mentionOf } from '../../webview-ui/chat/composer/mention';
-import { head, tail } from '../../webview-ui/chat/text/clip';
 import { linkTarget } from '../../webview-ui/chat/text/link-target';
 import { isAffordableMarkdown } from '../../webview-ui/chat/text/markdown-cost';
 import { wordDiff } from '../../webview-ui/chat/text/word-diff';
@@ -66,7 +66,7 @@ describe('folded text', () => {
   });
 
   it('is cut between characters', () => {
-    assert.deepEqual([head('a🙂b', 2), tail('a🙂b', 2)], ['a', '🙂b']);
+    assert.deepEqual([sliceWhole('a🙂b', 0, 2), sliceWhole('a🙂b', 2)], ['a', '🙂b']);
   });
 });
 

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Overview, TurnQuery } from '../../src/extension/telemetry/protocol';
-import { compact, count, percent } from './figures';
+import { count } from '../../src/text/numbers';
+import { compact, percent } from './figures';
 import { ROUTES } from './RouteLabel';
 import { Key } from './TokenChart';
 

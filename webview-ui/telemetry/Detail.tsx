@@ -1,8 +1,8 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { SessionDetail, TurnDetail } from '../../src/extension/telemetry/protocol';
+import { count } from '../../src/text/numbers';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';
-import { count } from './figures';
 import { host } from './host';
 import { Lines, Sentences } from './Lines';
 import { OutputList } from './Outputs';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Page } from '../../src/extension/telemetry/protocol';
+import { count } from '../../src/text/numbers';
 import { IconButton } from '../common/Button';
-import { count } from './figures';
 
 interface FiltersProps<Choice> {
   /** What the table lists, such as "turns". */

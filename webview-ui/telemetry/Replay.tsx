@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { PanelState, ReplayLine, ReplayState } from '../../src/extension/telemetry/protocol';
+import { count } from '../../src/text/numbers';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';
-import { count } from './figures';
 import { host } from './host';
 import { Lines } from './Lines';
 

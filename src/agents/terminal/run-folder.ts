@@ -1,6 +1,7 @@
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { DAY_MS } from '../../text/time';
 import { unlessMissing } from '../../workspace/errors';
 import { commandLineOf } from '../../workspace/processes';
 import { replaceFile } from '../../workspace/replace-file';
@@ -10,7 +11,7 @@ import { namesIn, parseJson, textOf } from '../files';
 import { AgentOutcome } from '../turn';
 
 const PREFIX = 'promptpilot-';
-const ABANDONED_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
+const ABANDONED_AFTER_MS = 7 * DAY_MS;
 
 /** What has been reported of a launch, so that a reload reports no turn twice. */
 const Progress = z.object({

@@ -1,5 +1,6 @@
+import { sliceWhole } from '../../text/clip';
 import type { Family, Job } from '../family';
-import { replaceRuns, sliceWhole } from '../lines';
+import { replaceRuns } from '../lines';
 
 /** Source quoted beside a gutter, as Jest, Vitest, Babel, GCC, rustc, Ruff and Biome print it. */
 const GUTTER = /^ {0,12}(?:> {0,6})?(?:\d{1,7} ?)?[|│](?: |$)/;

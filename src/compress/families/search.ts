@@ -1,5 +1,6 @@
+import { sliceWhole } from '../../text/clip';
 import type { Family, Job } from '../family';
-import { bytesOf, groupBy, indentOf, isBlank, note, sectionsOf, sliceWhole } from '../lines';
+import { bytesOf, groupBy, indentOf, isBlank, note, sectionsOf } from '../lines';
 import { listByFolder, listPaths } from '../paths';
 
 /** Up to this many matches all keep their text, whatever the room. */

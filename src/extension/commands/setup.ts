@@ -5,7 +5,7 @@ import { PROVIDERS, type Provider } from '../../models/providers';
 import type { Check } from '../../setup/doctor/check';
 import { runDoctor } from '../../setup/doctor/doctor';
 import { type HookResult, installHooks, removeHooks } from '../../setup/hooks/install';
-import { plural } from '../../telemetry/report/wording';
+import { plural } from '../../text/numbers';
 import { type Place, pilotOf, requireAgent } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { agentOptions } from '../chat/status';

@@ -8,7 +8,7 @@ import { clearTelemetry } from '../../telemetry/log/clear';
 import { forwardedTask } from '../../telemetry/log/ledger';
 import { readSavedTexts } from '../../telemetry/log/saved-texts';
 import { csvExport, jsonExport } from '../../telemetry/report/export';
-import { excerpt } from '../../telemetry/report/wording';
+import { oneLine } from '../../text/clip';
 import { messageOf } from '../../workspace/errors';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { showDiff } from '../diff-view';
@@ -134,7 +134,7 @@ async function diffPrompt(feed: Feed, id: string): Promise<void> {
   const turn = await feed.turn(id);
   if (!turn) throw new Error(GONE);
   await showDiff(
-    `Typed ↔ Forwarded: ${excerpt(turn.prompt, TITLE_CHARACTERS)}`,
+    `Typed ↔ Forwarded: ${oneLine(turn.prompt, TITLE_CHARACTERS)}`,
     { name: 'typed.md', text: turn.prompt },
     { name: 'forwarded.md', text: forwardedTask(turn) ?? '' },
   );
@@ -144,7 +144,7 @@ async function diffOutput(feed: Feed, stateFolder: string, id: string): Promise<
   const texts = await readSavedTexts(stateFolder, id);
   if (!texts) throw new Error('This output is no longer saved. Originals expire sooner than the log does.');
   await showDiff(
-    `Raw ↔ Compressed: ${excerpt(feed.output(id)?.command ?? '', TITLE_CHARACTERS)}`,
+    `Raw ↔ Compressed: ${oneLine(feed.output(id)?.command ?? '', TITLE_CHARACTERS)}`,
     { name: 'raw.txt', text: texts.raw },
     { name: 'compressed.txt', text: texts.sent },
   );

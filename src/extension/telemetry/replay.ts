@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
 import { planReplay, type ReplayReport, replay, replaySummary, spendingQuestion } from '../../routing/replay';
-import { excerpt } from '../../telemetry/report/wording';
+import { oneLine } from '../../text/clip';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import type { Environment } from '../../workspace/state-folder';
@@ -91,7 +91,7 @@ export function createReplayer(
     if (!found?.before || !found.after) return;
     const extension = found.kind === 'prompt' ? 'md' : 'txt';
     await showDiff(
-      `Recorded ↔ Replayed: ${excerpt(found.subject, 40)}`,
+      `Recorded ↔ Replayed: ${oneLine(found.subject, 40)}`,
       { name: `recorded.${extension}`, text: found.before.text },
       { name: `replayed.${extension}`, text: found.after.text },
     );
@@ -110,7 +110,7 @@ export function createReplayer(
 function finished(report: ReplayReport): ReplayState {
   const lines = OUTCOME_ORDER.flatMap((outcome) => report.comparisons.filter((item) => item.outcome === outcome))
     .slice(0, LISTED_LINES)
-    .map(({ id, kind, subject, outcome, change }) => ({ id, kind, subject: excerpt(subject, 200), outcome, change }));
+    .map(({ id, kind, subject, outcome, change }) => ({ id, kind, subject: oneLine(subject, 200), outcome, change }));
   return {
     status: 'finished',
     summary: replaySummary(report),

@@ -5,11 +5,15 @@ import type { SessionEvent, TurnEvent } from '../../telemetry/log/events';
 import { forwardedTask } from '../../telemetry/log/ledger';
 import { outputReasonText } from '../../telemetry/report/output-reasons';
 import { receiptLines, usageText, verifyLine } from '../../telemetry/report/receipt-lines';
-import { routeText, sessionText, sessionTitle, timeText, turnCells } from '../../telemetry/report/row-wording';
+import { routeText, sessionText, sessionTitle, turnCells } from '../../telemetry/report/row-wording';
 import { filterInSlices } from '../../telemetry/report/slices';
 import { type OutputRow, routeGroup, type Summary, type TurnRow } from '../../telemetry/report/summary';
 import { totalLines } from '../../telemetry/report/totals';
-import { count, duration, excerpt, joined, type Line, plural, UNKNOWN } from '../../telemetry/report/wording';
+import { type Line, UNKNOWN } from '../../telemetry/report/wording';
+import { oneLine } from '../../text/clip';
+import { joined } from '../../text/lists';
+import { count, plural } from '../../text/numbers';
+import { duration, timeText } from '../../text/time';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import type {
   ChartBar,
@@ -58,7 +62,7 @@ function chartBars(history: Summary['history']): ChartBar[] {
       const usage = row.agentUsage;
       bars.push({
         id: row.id,
-        label: joined(excerpt(row.prompt, 60), usage ? usageText(usage) : `tokens ${UNKNOWN}`),
+        label: joined(oneLine(row.prompt, 60), usage ? usageText(usage) : `tokens ${UNKNOWN}`),
         tokens: usage && {
           cached: usage.cachedInputTokens,
           fullPrice: Math.max(0, usage.inputTokens - usage.cachedInputTokens),
@@ -116,7 +120,7 @@ function historyLine(row: TurnRow | SessionEvent): HistoryLine {
   return {
     ...stamp,
     type: 'turn',
-    text: excerpt(row.prompt, ROW_CHARACTERS),
+    text: oneLine(row.prompt, ROW_CHARACTERS),
     route: routeText(row),
     group: routeGroup(row),
     trouble: row.status === 'failed' || row.status === 'interrupted' ? row.status : null,
@@ -130,7 +134,7 @@ function outputLine({ id, at, command, family, reason, effect, baselineBytes, se
   return {
     id,
     time: timeText(at),
-    command: excerpt(command, ROW_CHARACTERS),
+    command: oneLine(command, ROW_CHARACTERS),
     family,
     reason: outputReasonText(reason),
     effect,
@@ -151,7 +155,7 @@ export async function turnDetail(row: TurnRow, turn: TurnEvent, summary: Summary
     group: routeGroup(row),
     reason: turn.reason,
     spec: [{ label: 'normalizer', value: turn.normalizer }, ...specLines(turn)],
-    facts: turn.facts.slice(0, LISTED_ITEMS).map(({ kind, text }) => ({ kind, text: excerpt(text, ROW_CHARACTERS) })),
+    facts: turn.facts.slice(0, LISTED_ITEMS).map(({ kind, text }) => ({ kind, text: oneLine(text, ROW_CHARACTERS) })),
     moreFacts: Math.max(0, turn.facts.length - LISTED_ITEMS),
     corrections: turn.corrections,
     forward: forwardedTask(turn),

@@ -1,5 +1,7 @@
 // Without a lexicon for the language, a rewrite is trusted only while it stays close to what was typed.
+
 import { ownWords } from '../../text/pasted';
+import { sentencesOf } from '../../text/sentences';
 import { wordsIn } from '../offline/vocabulary';
 
 const NEGATION =
@@ -25,9 +27,7 @@ export function sharedPart(text: string, other: string): number {
 export function faultInOtherLanguage(typed: string, rewrite: string): string | null {
   const negations = (text: string) => ownWords(text).match(NEGATION)?.length ?? 0;
   if (negations(typed) !== negations(rewrite)) return 'The rewrite added or lost a negation.';
-  const sentences = ownWords(rewrite)
-    .split(/[.!?](?=\s)|[。\n]/)
-    .filter((sentence) => sentence !== 'Constraints:');
+  const sentences = sentencesOf(ownWords(rewrite)).filter((sentence) => sentence !== 'Constraints:');
   if (sentences.some((sentence) => sharedPart(sentence, typed) < MIN_SHARED / 2))
     return 'The rewrite added a sentence of its own.';
   const staysClose = sharedPart(typed, rewrite) >= MIN_SHARED && sharedPart(rewrite, typed) >= MIN_SHARED - 0.1;

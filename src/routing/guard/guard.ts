@@ -1,5 +1,7 @@
 // Checks a rewrite against what was typed. It restores what it safely can; anything else means passthrough.
+
 import { findConstraints } from '../../constraints/wording';
+import { oneLine } from '../../text/clip';
 import { ownWords } from '../../text/pasted';
 import type { FileIndex } from '../../workspace/file-index';
 import type { Fact } from '../decision';
@@ -71,7 +73,7 @@ export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarde
   const lost = facts.find(
     (fact) => fact.kind !== 'constraint' && !(english && fact.kind === 'number') && !holds(text, fact),
   );
-  if (lost) return refuse(`The rewrite lost or changed ${excerpt(lost.text)}.`);
+  if (lost) return refuse(`The rewrite lost or changed ${quoted(lost.text)}.`);
   const fault = english ? faultOfMeaning(compare(typed, text, remembered)) : faultInOtherLanguage(typed, text);
   if (fault) return refuse(fault);
 
@@ -79,7 +81,7 @@ export function guardRewrite({ typed, rewrite, memory, files }: Rewrite): Guarde
     ...pastes.map(
       ({ kind }) => `Restored the pasted ${kind === 'trace' ? 'output' : 'code'}, which the rewrite left out.`,
     ),
-    ...constraints.map((constraint) => `Restored ${excerpt(constraint)}, which the rewrite left out.`),
+    ...constraints.map((constraint) => `Restored ${quoted(constraint)}, which the rewrite left out.`),
   ];
   return { text, facts: factsAsForwarded(facts, text), corrections };
 }
@@ -137,7 +139,7 @@ function inventedFact(rewrite: string, known: string, files: FileIndex | null): 
     return isRespelled && holds(lowered, { ...fact, text: fact.text.toLowerCase() });
   };
   const invented = findFacts(rewrite).find((fact) => !isKnown(fact));
-  return invented ? `The rewrite added ${excerpt(invented.text)}, which is not in your prompt.` : null;
+  return invented ? `The rewrite added ${quoted(invented.text)}, which is not in your prompt.` : null;
 }
 
 /** A constraint or number that was faithfully reworded is listed in the words that the agent gets. */
@@ -149,7 +151,6 @@ function factsAsForwarded(facts: Fact[], text: string): Fact[] {
   ];
 }
 
-function excerpt(text: string): string {
-  const characters = [...(text.slice(0, 200).split('\n')[0] ?? '')];
-  return `"${characters.slice(0, 80).join('')}${characters.length > 80 ? '…' : ''}"`;
+function quoted(text: string): string {
+  return `"${oneLine(text, 80)}"`;
 }

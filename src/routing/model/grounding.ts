@@ -1,4 +1,5 @@
 // The small model's picture of the repository and the session, cut to a fixed size.
+import { oneLine } from '../../text/clip';
 import type { RouteRequest } from '../decision';
 import type { Mask } from './mask';
 import type { Repository } from './repository';
@@ -31,7 +32,7 @@ export function groundedInput(request: RouteRequest, repository: Repository, mas
     .filter(({ items }) => items.length > 0)
     .map((section) => ({
       ...section,
-      items: section.items.slice(0, MAX_ITEMS).map((item) => oneLine(mask.hide(item))),
+      items: section.items.slice(0, MAX_ITEMS).map((item) => asItem(mask.hide(item))),
     }));
   const rules = [
     request.letSlmAnswer ? 'You may answer.' : 'Leave answer null.',
@@ -100,9 +101,6 @@ function shortened(item: string, keep: Section['keep'], room: number): string | 
 }
 
 /** A line break or a tag in a file name or a message must not pass for part of our own layout. */
-function oneLine(text: string): string {
-  return text
-    .replace(/<\/?(?:context|prompt)>|\p{Cc}/gu, ' ')
-    .replace(/\s+/g, ' ')
-    .trim();
+function asItem(text: string): string {
+  return oneLine(text.replace(/<\/?(?:context|prompt)>/g, ' '));
 }

@@ -1,4 +1,5 @@
 import { withoutLeadIn } from '../../text/clauses';
+import { oneLine } from '../../text/clip';
 import { overwrite } from '../../text/pasted';
 import type { FileIndex } from '../../workspace/file-index';
 import type { RouteRequest } from '../decision';
@@ -101,11 +102,6 @@ function recordOf({ request, text, pasted }: Reading): string {
   const lines = pasted[0] ? text.slice(pasted[0].start, pasted[0].end).split('\n') : [];
   const paste =
     lines.find((line) => /error|exception|fail|panic/i.test(line)) ?? lines.find((line) => !/^(?:```|~~~)/.test(line));
-  const whole = [core, paste, request.clarification?.answer.slice(0, READ_CHARS)]
-    .filter(Boolean)
-    .join(' — ')
-    .replace(/\s+/g, ' ');
-  const characters = [...whole];
-  const line = characters.length > MAX_RECORD_CHARS ? `${characters.slice(0, MAX_RECORD_CHARS - 1).join('')}…` : whole;
-  return line.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  const whole = [core, paste, request.clarification?.answer.slice(0, READ_CHARS)].filter(Boolean).join(' — ');
+  return oneLine(whole, MAX_RECORD_CHARS).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 }

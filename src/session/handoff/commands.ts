@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import type { Transport } from '../../models/transport';
 import type { SmallModelCall } from '../../models/usage';
-import { plural } from '../../telemetry/report/wording';
+import { plural } from '../../text/numbers';
 import { redactSecrets } from '../../workspace/secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { recordsSince, remainderSince } from '../memory';

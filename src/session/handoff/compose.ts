@@ -1,6 +1,7 @@
 // From a session to a handoff, and from a handoff to a session.
-import { plural } from '../../telemetry/report/wording';
-import { unique } from '../../text/clip';
+
+import { unique } from '../../text/lists';
+import { plural } from '../../text/numbers';
 import { redactSecrets } from '../../workspace/secrets';
 import { admitConstraints, type RefusedConstraint } from '../constraints';
 import type { CarriedHandoff, Session, TurnRecord } from '../session';

@@ -2,14 +2,13 @@ import { fileDisablingHooks } from '../../agents/claude/hooks/switch';
 import { codexHookObstacle } from '../../agents/codex/hooks/trust';
 import type { InstalledAgent } from '../../agents/turn';
 import { faultLog, faultsSince } from '../../telemetry/log/faults';
-import { plural } from '../../telemetry/report/wording';
+import { plural } from '../../text/numbers';
+import { DAY_MS } from '../../text/time';
 import type { Environment } from '../../workspace/state-folder';
 import { findHooks } from '../hooks/install';
 import { isRuntimeInstalled } from '../hooks/launcher';
 import { probeHook } from '../hooks/probe';
 import { type Check, type DoctorAction, failed, ok, warning } from './check';
-
-const RECENT_MS = 86_400_000;
 
 export async function checkHook(agent: InstalledAgent, folder: string, env: Environment): Promise<Check> {
   const name = `${agent.name} hook`;
@@ -44,7 +43,7 @@ export async function checkHook(agent: InstalledAgent, folder: string, env: Envi
 
 export function checkFaults(stateFolder: string): Check {
   const name = 'Hook faults';
-  const faults = faultsSince(stateFolder, new Date(Date.now() - RECENT_MS));
+  const faults = faultsSince(stateFolder, new Date(Date.now() - DAY_MS));
   const latest = faults.at(-1);
   if (!latest) return ok(name, 'None logged in the last day.');
   return warning(

@@ -1,3 +1,4 @@
+import { sliceWhole } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 
 export const MAX_LOGGED_CHARACTERS = 32_000;
@@ -11,7 +12,7 @@ export function forTheLog(text: string): string {
   if (text.length <= MAX_LOGGED_CHARACTERS) return redacted;
   const unsure = text.length > MAX_LOGGED_CHARACTERS + MARGIN ? MARGIN : 0;
   const end = Math.min(MAX_LOGGED_CHARACTERS, Math.max(0, redacted.length - unsure));
-  const kept = redacted.slice(0, end).replace(/[\ud800-\udbff]$/, '');
+  const kept = sliceWhole(redacted, 0, end);
   return `${kept}\n[PromptPilot clipped this text of ${text.length} characters]`;
 }
 

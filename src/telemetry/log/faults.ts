@@ -1,6 +1,8 @@
 // The hook must stay silent, so it leaves its faults here for the doctor. The hook loads this file.
+
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 
@@ -21,9 +23,7 @@ export function faultLog(stateFolder: string): string {
 export function logFault(stateFolder: string, message: string): void {
   const path = faultLog(makePrivateFolder(stateFolder));
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) renameSync(path, `${path}.old`);
-  const line = redactSecrets(message)
-    .slice(0, MAX_MESSAGE_CHARACTERS)
-    .replace(/[\s\p{Cc}]+/gu, ' ');
+  const line = oneLine(redactSecrets(message), MAX_MESSAGE_CHARACTERS);
   appendFileSync(path, `${new Date().toISOString()} ${line}\n`, { mode: OWNER_ONLY_FILE });
 }
 

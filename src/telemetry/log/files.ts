@@ -1,10 +1,11 @@
 // The log is one file per UTC day, so expiry deletes whole files and never rewrites one that a writer may hold.
+
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DAY_MS } from '../../text/time';
 
 export const FORMAT_VERSION = 1;
 
-const DAY_MS = 86_400_000;
 const DAY_FILE = /^(\d{4}-\d\d-\d\d)\.v(\d+)\.jsonl$/;
 
 export interface DayFile {

@@ -1,9 +1,10 @@
 // The original of each shortened output, for the agent to go back to. The hook loads this file.
+
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DAY_MS } from '../../text/time';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 
-const DAY_MS = 86_400_000;
 /** Originals are not redacted, so they go sooner than the log does. */
 const MAX_DAYS = 7;
 const MAX_FOLDER_BYTES = 200 * 2 ** 20;

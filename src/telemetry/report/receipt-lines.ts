@@ -1,18 +1,9 @@
+import { joined } from '../../text/lists';
+import { count, plural, signed } from '../../text/numbers';
+import { duration } from '../../text/time';
 import type { TurnEvent } from '../log/events';
 import type { Receipt, Spending, TokenUsage } from './receipt';
-import {
-  count,
-  dollars,
-  dollarsSaved,
-  duration,
-  joined,
-  LIST_PRICE,
-  type Line,
-  plural,
-  signed,
-  tokensSaved,
-  UNKNOWN,
-} from './wording';
+import { dollars, dollarsSaved, LIST_PRICE, type Line, tokensSaved, UNKNOWN } from './wording';
 
 const FILES_NAMED = 3;
 

@@ -1,7 +1,10 @@
 // How a turn or a session change reads in a table, in the panel and on the command line.
+
+import { joined } from '../../text/lists';
+import { count, plural, signed } from '../../text/numbers';
 import type { SessionEvent } from '../log/events';
 import { routeGroup, type TurnRow } from './summary';
-import { count, dollars, joined, plural, signed, UNKNOWN } from './wording';
+import { dollars, UNKNOWN } from './wording';
 
 const NOT_APPLICABLE = '–';
 const SESSION_TITLES: Record<SessionEvent['action'], string> = {
@@ -44,10 +47,4 @@ export function sessionText(event: SessionEvent): string {
   const before =
     event.tokensBefore === null ? `context ${UNKNOWN}` : `${plural(event.tokensBefore, 'token')} of context`;
   return joined(plural(event.turns, 'turn'), `${before} before, ~${count(event.tokensAfter)} carried`);
-}
-
-/** Local time, such as "2026-03-09 14:05". */
-export function timeText(at: string): string {
-  const time = new Date(at);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }

@@ -1,11 +1,11 @@
 // The rows and totals behind the panel, its exports and `prpt stats`. Their fields are public: see docs/telemetry.md.
 import type { PriceList } from '../../models/prices';
+import { plural } from '../../text/numbers';
 import type { CompressionEvent, SessionEvent, TurnEvent } from '../log/events';
 import type { Ledger, TurnEntry } from '../log/ledger';
 import { buildReceipt, type Receipt, smallModelSpending, type TokenUsage, tokensRemoved } from './receipt';
 import { inSlices } from './slices';
 import { addOverhead, addReceipt, emptyTotals, type Totals } from './totals';
-import { plural } from './wording';
 
 /** `direct` is a turn typed in the agent's own terminal, which nothing routed. */
 export type RouteGroup = TurnEvent['route'] | 'direct';

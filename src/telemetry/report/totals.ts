@@ -1,5 +1,7 @@
+import { joined } from '../../text/lists';
+import { count, plural } from '../../text/numbers';
 import { type Receipt, type Spending, totalTokens } from './receipt';
-import { count, dollars, dollarsSaved, joined, LIST_PRICE, plural, tokensSaved, UNKNOWN } from './wording';
+import { dollars, dollarsSaved, LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
 
 /** A sum of figures, some of which may be unknown. It is itself null when none was known. */
 interface Tally {

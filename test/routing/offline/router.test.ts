@@ -97,7 +97,7 @@ describe('the offline router', () => {
   it('records a turn in one short line', () => {
     assert.equal(route('hey can you please add a footer, thanks!').memory_record, 'Add a footer');
     assert.equal(route('fix this\nKeyError: \'id\'\n  File "a.py", line 3').memory_record, "Fix this — KeyError: 'id'");
-    assert.equal([...route(`add ${'😀 '.repeat(500)}`).memory_record].length, 140);
+    assert.equal(route(`add ${'😀 '.repeat(500)}`).memory_record, `Add ${'😀 '.repeat(45)}…`);
   });
 
   it('knows bare replies and slash commands', () => {

@@ -1,13 +1,13 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { ChatStatus } from '../../../src/extension/chat/protocol';
+import { clip } from '../../../src/text/clip';
 import { IconButton } from '../../common/Button';
 import { post } from '../host';
 import { AttachmentChip } from '../parts/AttachmentChip';
 import { Chip } from '../parts/Chip';
 import { Picker } from '../parts/Picker';
 import { chat, turnsOf } from '../store';
-import { ellipsize } from '../text/clip';
 import { answerWith, optionFor } from '../turn/Question';
 import { changeDraft, draft, focusPrompt, postAndRefocus, takeDraft } from './draft';
 import { unfold } from './folded-text';
@@ -91,7 +91,7 @@ function Chips(): ReactElement | null {
           key={marker}
           icon="note"
           label={marker.slice(1, -1)}
-          tooltip={`Sent in full in place of its marker. Click to unfold it.\n\n${ellipsize(content, 400)}`}
+          tooltip={`Sent in full in place of its marker. Click to unfold it.\n\n${clip(content, 400)}`}
           onOpen={() => change({ text: unfold({ text, pastes: { [marker]: content } }) })}
           onRemove={() => change({ text: text.replaceAll(marker, '') })}
         />

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { ellipsize } from '../text/clip';
+import { clip } from '../../../src/text/clip';
 
 export function Rows({ rows }: { rows: { label: string; value: string }[] }): ReactElement {
   return (
@@ -7,7 +7,7 @@ export function Rows({ rows }: { rows: { label: string; value: string }[] }): Re
       {rows.map(({ label, value }) => (
         <div key={label}>
           <dt>{label}</dt>
-          <dd className="verbatim">{ellipsize(value, 1000)}</dd>
+          <dd className="verbatim">{clip(value, 1000)}</dd>
         </div>
       ))}
     </dl>

@@ -1,11 +1,12 @@
 import { type ReactElement, useId, useState } from 'react';
 import type { ChatStatus, SessionView } from '../../../src/extension/chat/protocol';
+import { clip } from '../../../src/text/clip';
+import { plural } from '../../../src/text/numbers';
 import { Button } from '../../common/Button';
 import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';
-import { ellipsize } from '../text/clip';
-import { compact, count } from '../text/format';
+import { compact } from '../text/format';
 import { Constraints } from './Constraints';
 
 function chooseFolder(path: string): void {
@@ -17,8 +18,8 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
   const [isOpen, setOpen] = useState(false);
   const panelId = useId();
   const summary = [
-    count(session.turns, 'turn'),
-    count(session.constraints.length, 'constraint'),
+    plural(session.turns, 'turn'),
+    plural(session.constraints.length, 'constraint'),
     session.contextTokens !== null && `${compact(session.contextTokens)} context`,
   ]
     .filter(Boolean)
@@ -62,10 +63,12 @@ function Memory({ session: { carried, turns, handoffGoal, contextTokens } }: { s
   return (
     <>
       <h2>Memory</h2>
-      {handoffGoal && <p>From the handoff: {ellipsize(handoffGoal, 400)}</p>}
+      {handoffGoal && <p>From the handoff: {clip(handoffGoal, 400)}</p>}
       <p className="muted">
-        {turns === 0 ? 'Each turn will leave one line here.' : `Carrying ${carried.length} of ${count(turns, 'turn')}.`}
-        {contextTokens !== null && ` The agent's latest request held ${count(contextTokens, 'token')}.`}
+        {turns === 0
+          ? 'Each turn will leave one line here.'
+          : `Carrying ${carried.length} of ${plural(turns, 'turn')}.`}
+        {contextTokens !== null && ` The agent's latest request held ${plural(contextTokens, 'token')}.`}
       </p>
       {carried.length > 0 && (
         <ol className="bullets" start={Math.max(1, turns - carried.length + 1)} aria-label="Carried turns">

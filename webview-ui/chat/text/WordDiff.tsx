@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react';
-import { head, tail } from './clip';
-import { count } from './format';
+import { sliceWhole } from '../../../src/text/clip';
+import { plural } from '../../../src/text/numbers';
 import { type DiffPart, wordDiff } from './word-diff';
 
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;
@@ -13,9 +13,9 @@ function Part({ kind, text }: DiffPart): ReactElement {
   if (text.length <= edge * 3) return <Tag>{text}</Tag>;
   return (
     <Tag>
-      {head(text, edge)}
-      <span className="gap">{count(text.length - edge * 2, `${kind === 'same' ? 'unchanged' : kind} character`)}</span>
-      {tail(text, edge)}
+      {sliceWhole(text, 0, edge)}
+      <span className="gap">{plural(text.length - edge * 2, `${kind === 'same' ? 'unchanged' : kind} character`)}</span>
+      {sliceWhole(text, text.length - edge)}
     </Tag>
   );
 }

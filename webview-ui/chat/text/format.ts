@@ -1,8 +1,4 @@
-const whole = new Intl.NumberFormat('en-US');
 const short = new Intl.NumberFormat('en-US', { notation: 'compact' });
-
-export const count = (amount: number, noun: string): string =>
-  `${whole.format(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
 export const compact = (amount: number): string => short.format(amount).replace('K', 'k');
 

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
+import { plural } from '../../../src/text/numbers';
 import { Button } from '../../common/Button';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { CappedList } from '../parts/CappedList';
-import { count, splitPath } from '../text/format';
+import { splitPath } from '../text/format';
 
 const openDiff = (card: TurnCard, path: string): void => post({ type: 'openDiff', cardId: card.id, path });
 
@@ -12,7 +13,7 @@ export function ChangedFiles({ card }: { card: TurnCard }): ReactElement | null 
   if (!card.files?.length) return null;
   return (
     <div className="changed-files">
-      <p className="muted">{count(card.files.length, 'file')} changed</p>
+      <p className="muted">{plural(card.files.length, 'file')} changed</p>
       <CappedList label="Changed files" items={card.files} first={8}>
         {({ path, change, savedByUser }) => (
           <Button kind="quiet" icon="file" title={`Open the diff of ${path}`} onClick={() => openDiff(card, path)}>

@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { Decision, Fact } from '../../../src/routing/decision';
+import { clip } from '../../../src/text/clip';
+import { plural } from '../../../src/text/numbers';
 import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { CappedList } from '../parts/CappedList';
@@ -9,8 +11,7 @@ import { type Fold, Folds } from '../parts/Folds';
 import { Rows } from '../parts/Rows';
 import { CodeBlock } from '../text/CodeBlock';
 import { CopyButton } from '../text/CopyButton';
-import { ellipsize } from '../text/clip';
-import { count, splitPath } from '../text/format';
+import { splitPath } from '../text/format';
 import { LongText } from '../text/LongText';
 import { WordDiff } from '../text/WordDiff';
 import { ROUTES } from './wording';
@@ -35,13 +36,13 @@ export function DecisionSummary({ card, decision, showsRewrite }: Props & { show
           {spec.risk} risk
         </span>
       </div>
-      <p className="reason">{ellipsize(reason, 600)}</p>
+      <p className="reason">{clip(reason, 600)}</p>
       {corrections.length > 0 && (
         <CappedList label="Corrections" items={corrections} first={2}>
           {(correction) => (
             <p className="line note warning">
               <Icon name="shield" />
-              {ellipsize(correction, 400)}
+              {clip(correction, 400)}
             </p>
           )}
         </CappedList>
@@ -78,7 +79,7 @@ function foldsOf({ card, decision }: Props): Fold[] {
     folds.push({ id: 'rewrite', label: 'Rewrite', content });
   }
   if (forward !== null && facts.length > 0) {
-    const label = `${count(facts.length, 'fact')} kept`;
+    const label = `${plural(facts.length, 'fact')} kept`;
     folds.push({ id: 'facts', label, content: () => <Facts facts={facts} /> });
   }
   return [
@@ -98,7 +99,7 @@ function Facts({ facts }: { facts: Fact[] }): ReactElement {
       {({ kind, text }) => (
         <p className="line success">
           <Icon name="check" />
-          <span className="grow">{ellipsize(text, 200)}</span>
+          <span className="grow">{clip(text, 200)}</span>
           <span className="muted kind">{kind}</span>
         </p>
       )}

@@ -1,12 +1,12 @@
 import { memo, type ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
+import { clip } from '../../../src/text/clip';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { reuse } from '../composer/draft';
 import { AttachmentChip } from '../parts/AttachmentChip';
 import { Callout } from '../parts/Callout';
 import { CopyButton } from '../text/CopyButton';
-import { ellipsize } from '../text/clip';
 import { LongText } from '../text/LongText';
 import { Markdown } from '../text/Markdown';
 import { BrokenConstraints, ChangedFiles } from './ChangedFiles';
@@ -44,7 +44,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
       {card.notes.map((note) => (
         <p key={note} className="line note">
           <Icon name="info" />
-          {ellipsize(note, 1000)}
+          {clip(note, 1000)}
         </p>
       ))}
       {card.problems.map((problem) => (

@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { DAY_MS } from '../../../text/time';
 import { unlessMissing } from '../../../workspace/errors';
 import { filesOpenIn } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
 import { namesIn } from '../../files';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const LOCKS = 'thread-writer-locks';
 const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})\.(?:lock|jsonl)$/;
 

@@ -1,0 +1,44 @@
+// The one list of layers, and the rules on what a source file may import.
+import { posix } from 'node:path';
+
+/** Imports point down this list. Folders on one line do not import each other. */
+export const LAYERS = [
+  ['extension', 'cli', 'hook'],
+  ['setup'],
+  ['turn'],
+  ['routing'],
+  ['session'],
+  ['constraints'],
+  ['agents'],
+  ['telemetry'],
+  ['compress'],
+  ['models'],
+  ['workspace'],
+  ['text'],
+];
+
+const IMPORT = /^(?:import|export) (type )?(?:[^;'"]*? from )?'([^']+)';|\bimport\('([^']+)'\)/gm;
+
+/** One sentence for each import that breaks a rule. `path` is relative to the repository, with forward slashes. */
+export function layerFaults(path, source) {
+  const own = folderOf(path);
+  if (own !== null && depthOf(own) < 0) return [`${path}: src/${own} is not in scripts/layers.mjs.`];
+  return [...source.matchAll(IMPORT)].flatMap(([, typeOnly, named, lazy]) => {
+    const specifier = named ?? lazy;
+    const target = specifier.startsWith('.') ? posix.join(posix.dirname(path), specifier) : specifier;
+    const fault = faultOf(own, target, Boolean(typeOnly));
+    return fault ? `${path} imports ${specifier}: ${fault}.` : [];
+  });
+}
+
+function faultOf(own, target, typeOnly) {
+  if (target === 'vscode') return own === 'extension' ? null : 'only src/extension may';
+  if (own !== null && target.startsWith('webview-ui/')) return 'src does not import a webview';
+  const other = folderOf(target);
+  if (other === null || other === own) return null;
+  if (own === null) return typeOnly || other === 'text' ? null : 'a webview takes only types and src/text from src';
+  return depthOf(other) > depthOf(own) ? null : `${other} is not below ${own}`;
+}
+
+const folderOf = (path) => /^src\/([^/]+)/.exec(path)?.[1] ?? null;
+const depthOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
