@@ -1,0 +1,61 @@
+// The clauses of a prompt in which the user tells the agent something, as opposed to asking, quoting or pasting.
+import { type Clause, clausesOf, isOrder } from '../text/clauses';
+import { findPasted, overwrite, ownWords, type Span } from '../text/pasted';
+import { otherVoices } from './voice';
+import { type Wording, wordingOf } from './words';
+
+export interface Statement extends Clause, Wording {
+  isQuestion: boolean;
+  /** False in quoted prose and in a pasted document. */
+  isOwn: boolean;
+}
+
+/** Longer than any rule that a person types as one clause. */
+const MAX_CLAUSE_CHARS = 400;
+const OPENS_A_QUESTION =
+  /^(?:¿|(?:why|how|what|should (?:i|we)|shall|is (?:it|there)|are (?:you|we)|(?:do|did|don'?t|didn'?t) (?:i|we|you)(?! (?:ever|dare)))\b)/i;
+/** A rule that follows an order with no punctuation: "fix the header dont touch vendor/". */
+const RUN_ON =
+  /(?<= )(?:(?:do not|don'?t|never) (?:ever )?(?:touch|edit|modify|change|run|commit|push)\b|without \w+ing\b)/i;
+const DESCRIBES =
+  /\b(?:that|which|where|when|why|if|sure|whether|to|should|must|i|we|they|you)\s*$|\b(?:that|which|sure|why|if)\b/i;
+
+export function statementsOf(text: string): Statement[] {
+  const pasted = findPasted(text);
+  const own = ownWords(text, pasted);
+  const voices = otherVoices(overwrite(text, pasted, ' '), text);
+  let inQuestion = false;
+  return clausesOf(own)
+    .filter((clause) => clause.text.length <= MAX_CLAUSE_CHARS)
+    .flatMap(splitRunOn)
+    .map((clause) => {
+      const sentenceEnd = /[.!?？。\n]|$/.exec(
+        own.slice(clause.end, clause.end + MAX_CLAUSE_CHARS).replace(/\.\S/g, ''),
+      );
+      if (clause.joint === null)
+        inQuestion = OPENS_A_QUESTION.test(clause.text) && /[?？]/.test(sentenceEnd?.[0] ?? '');
+      const endsAsQuestion = /^\s*[?？]/.test(own.slice(clause.end, clause.end + 3)) || /[吗呢]$/.test(clause.text);
+      const typed = text.slice(clause.start, clause.end);
+      return {
+        ...clause,
+        ...wordingOf(typed),
+        text: typed,
+        isQuestion: inQuestion || endsAsQuestion || OPENS_A_QUESTION.test(clause.text),
+        isOwn: !voices.some((voice) => overlaps(voice, clause)),
+      };
+    });
+}
+
+export function overlaps(first: Span, second: Span): boolean {
+  return first.start < second.end && second.start < first.end;
+}
+
+function splitRunOn(clause: Clause): Clause[] {
+  const at = RUN_ON.exec(clause.text)?.index ?? 0;
+  const before = clause.text.slice(0, at).trimEnd();
+  if (at === 0 || !isOrder(before) || DESCRIBES.test(before) || /^(?:do|never|always)\b/i.test(before)) return [clause];
+  return [
+    { ...clause, text: before, end: clause.start + before.length },
+    { text: clause.text.slice(at), start: clause.start + at, end: clause.end, joint: ',' },
+  ];
+}
