@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, transform } from 'esbuild';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
@@ -26,7 +25,7 @@ async function splitProgram(name, entry) {
   for (const { path, text } of result.outputFiles) {
     const asCommonJs = { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } };
     const { code } = await transform(text, { ...asCommonJs, minify: true, sourcemap });
-    writeFileSync(path, code);
+    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
   }
   return result;
 }
@@ -35,9 +34,17 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 const results = await Promise.all([
   splitProgram('extension', 'src/extension/main.ts'),
-  splitProgram('prpt-main', 'src/cli/main.ts'),
-  // The hook is one file, because it is copied out of the package when it is installed.
-  build({ ...forNode, format: 'cjs', entryPoints: { prpt: 'src/cli/start.ts', hook: 'src/hook/main.ts' } }),
+  splitProgram('prpt', 'src/cli/main.ts'),
+  // Each hook is one file, because it is copied out of the package when it is installed.
+  build({
+    ...forNode,
+    format: 'cjs',
+    entryPoints: {
+      hook: 'src/hook/main.ts',
+      'hook-check': 'src/hook/check/main.ts',
+      'hook-turn': 'src/hook/turn/main.ts',
+    },
+  }),
   build({
     ...shared,
     entryPoints: { chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' },
@@ -47,14 +54,3 @@ const results = await Promise.all([
   }),
 ]);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(results));
-
-const sampleRun = [
-  '--dry-run',
-  '--normalizer',
-  'heuristic',
-  'Fix the retry test in retry.ts. Do not touch migrations.',
-];
-execFileSync(process.execPath, ['scripts/save-compiled-code.cjs', ...sampleRun], {
-  env: { PATH: process.env.PATH, PROMPTPILOT_HOME: 'dist/no-state' },
-  stdio: 'pipe',
-});

@@ -28,9 +28,9 @@ const COMMANDS = {
   addSelectionToPrompt: 'Add Selection to Prompt',
 };
 const MACHINE_SETTINGS = `agent claudeArgs codexArgs normalizer model baseUrl verify.enabled verify.command verify.retries
-  verify.timeoutSeconds telemetry.enabled telemetry.retentionDays telemetry.prices`;
+  verify.timeoutSeconds telemetry.enabled telemetry.retentionDays telemetry.prices constraints.enforce claudePath codexPath`;
 const FOLDER_SETTINGS = `memory timeoutSeconds letSlmAnswer autonomous reviewBeforeSend compression.enabled
-  compression.failingCommands compression.codexSuccesses`;
+  compression.failingCommands compression.codexSuccesses compression.exclude rollover routing.wait`;
 const NORMALIZERS = `slm slm-anthropic-v2 slm-openai-v2 slm-subscription-v2 slm-vscode slm-anthropic slm-openai
   slm-subscription heuristic`;
 const SMALL_MODEL = '--cwd --normalizer --model --base-url --timeout';

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { hasCode, messageOf } from '../workspace/errors';
 import { commandFor } from './dispatch';

@@ -7,7 +7,12 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { hasCode } from '../workspace/errors';
 import { replaceFile } from '../workspace/replace-file';
-import { SHARED_SETTINGS_FILE, type SharedSettings, settingsOrCautious } from '../workspace/shared-settings';
+import {
+  ROLLOVER_MODES,
+  SHARED_SETTINGS_FILE,
+  type SharedSettings,
+  settingsOrCautious,
+} from '../workspace/shared-settings';
 import { homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import { log } from './log';
 import { setting } from './settings';
@@ -17,6 +22,7 @@ const Price = z.object({
   input: dollars,
   cachedInput: dollars.optional(),
   cacheWrite: dollars.optional(),
+  cacheWrite1h: dollars.optional(),
   output: dollars,
 });
 
@@ -24,6 +30,11 @@ const SOURCES: { [Name in keyof SharedSettings]: [string, z.ZodType<SharedSettin
   compression: ['compression.enabled', z.boolean()],
   compressFailures: ['compression.failingCommands', z.boolean()],
   compressCodeModeSuccesses: ['compression.codexSuccesses', z.boolean()],
+  compressExclude: ['compression.exclude', z.array(z.string())],
+  enforceConstraints: ['constraints.enforce', z.boolean()],
+  rollover: ['rollover', z.enum(ROLLOVER_MODES)],
+  claudePath: ['claudePath', z.string()],
+  codexPath: ['codexPath', z.string()],
   telemetry: ['telemetry.enabled', z.boolean()],
   retentionDays: ['telemetry.retentionDays', z.int().positive()],
   prices: ['telemetry.prices', z.record(z.string(), Price)],

@@ -6,6 +6,8 @@ export const ModelUsage = z.object({
   inputTokens: z.number(),
   cachedInputTokens: z.number(),
   cacheWriteTokens: z.number(),
+  /** The part of `cacheWriteTokens` that is kept for an hour, at a higher price. */
+  cacheWrite1hTokens: z.number().optional(),
   outputTokens: z.number(),
 });
 export type ModelUsage = z.infer<typeof ModelUsage>;

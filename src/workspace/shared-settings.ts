@@ -9,8 +9,11 @@ export interface Price {
   input: number;
   cachedInput?: number;
   cacheWrite?: number;
+  cacheWrite1h?: number;
   output: number;
 }
+
+export const ROLLOVER_MODES = ['offer', 'auto', 'off'] as const;
 
 export interface SharedSettings {
   compression: boolean;
@@ -18,6 +21,13 @@ export interface SharedSettings {
   compressFailures: boolean;
   /** Codex in code mode: replace the output of successful commands too. */
   compressCodeModeSuccesses: boolean;
+  /** Commands that are always left alone, by their leading words. */
+  compressExclude: string[];
+  enforceConstraints: boolean;
+  rollover: (typeof ROLLOVER_MODES)[number];
+  /** Empty to search for the program. */
+  claudePath: string;
+  codexPath: string;
   telemetry: boolean;
   retentionDays: number;
   prices: Record<string, Price>;
@@ -27,6 +37,11 @@ export const DEFAULT_SHARED_SETTINGS: SharedSettings = {
   compression: true,
   compressFailures: true,
   compressCodeModeSuccesses: false,
+  compressExclude: [],
+  enforceConstraints: true,
+  rollover: 'offer',
+  claudePath: '',
+  codexPath: '',
   telemetry: true,
   retentionDays: 30,
   prices: {},
@@ -79,15 +94,23 @@ function settingsIn(stored: unknown): Partial<SharedSettings> {
     const usual = defaults.get(name);
     if (usual === undefined) {
       // An off switch under the editor's name for it, or in other capitals, must not be ignored.
-      if (/telemetry|compress|retention|price/i.test(name)) {
+      if (/telemetry|compress|retention|price|enforce|rollover/i.test(name)) {
         throw new Error(`"${name}" is no setting here. The names are ${[...defaults.keys()].join(', ')}`);
       }
-    } else if (typeof value !== typeof usual || isObject(value) !== isObject(usual)) {
+    } else if (kindOf(value) !== kindOf(usual)) {
       throw new Error(`"${name}" must be a value like ${JSON.stringify(usual)}`);
     }
   }
   if (Number(stored.retentionDays) < 1) throw new Error('"retentionDays" must be at least 1');
+  if ('rollover' in stored && !ROLLOVER_MODES.some((mode) => mode === stored.rollover)) {
+    throw new Error(`"rollover" must be one of ${ROLLOVER_MODES.join(', ')}`);
+  }
   return Object.fromEntries(entries.filter(([name]) => defaults.has(name)));
+}
+
+function kindOf(value: unknown): string {
+  if (Array.isArray(value)) return value.every((item) => typeof item === 'string') ? 'texts' : 'list';
+  return value === null ? 'null' : typeof value;
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -1,0 +1,3 @@
+import { readPayload } from '../payload';
+
+readPayload(process.env);
