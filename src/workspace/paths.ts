@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 
 /** The path relative to `folder`, with forward slashes as git writes them, or null if it lies outside. */
@@ -6,3 +7,18 @@ export function pathInside(folder: string, path: string): string | null {
   const parts = inside.split(sep);
   return parts[0] === '..' || isAbsolute(inside) ? null : parts.join('/');
 }
+
+/** Resolves links, and gives one spelling of a path where the disk ignores case, as on Windows and macOS. */
+export function realPath(path: string): string {
+  const resolved = realpathSync(path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  try {
+    const onDisk = realpathSync.native(resolved);
+    // The system also turns a mapped drive into a network path, in which cmd.exe cannot start.
+    return folded(onDisk) === folded(resolved) ? onDisk : resolved;
+  } catch {
+    // Some RAM disks and shared folders on Windows cannot answer.
+    return resolved;
+  }
+}
+
+const folded = (path: string): string => path.normalize().toLowerCase();

@@ -30,6 +30,12 @@ describe('the state folder', () => {
     box.git('init', '--quiet', box.home);
     for (const folder of [plain, join(box.home, 'notes', '.git')]) mkdirSync(folder, { recursive: true });
     assert.equal(projectRoot(plain, box.env), plain);
+    symlinkSync(box.home, join(box.root, 'linked home'));
+    assert.equal(projectRoot(plain, { HOME: join(box.root, 'linked home') }), plain);
+  });
+
+  it('finds the root of a project that holds the home folder', () => {
+    assert.equal(projectRoot(join(box.project, 'src'), { HOME: join(box.project, 'src', 'deep') }), box.project);
   });
 
   // Stored data is found by this name, so it can never change.
