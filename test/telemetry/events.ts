@@ -84,14 +84,14 @@ export function output(changes: Partial<CompressionEvent> = {}): CompressionEven
     replaced: true,
     reason: 'shortened',
     rawBytes: 5_000_000,
-    baselineBytes: 30_000,
-    sentBytes: 2000,
+    baselineBytes: 22_500,
+    sentBytes: 1500,
     ...changes,
   };
 }
 
 export function leftAlone(changes: Partial<CompressionEvent> = {}): CompressionEvent {
-  const sizes = { rawBytes: 400, baselineBytes: 400, sentBytes: 400 };
+  const sizes = { rawBytes: 300, baselineBytes: 300, sentBytes: 300 };
   return output({ command: 'git status', replaced: false, family: null, reason: 'short', ...sizes, ...changes });
 }
 

@@ -216,6 +216,26 @@ describe('the telemetry log', () => {
     assert.deepEqual(ids((await readLedger(state.folder, 30, 2)).entries).reverse(), ids(wanted));
   });
 
+  it('counts only the last event of an amended turn, in every reader', async () => {
+    const [first, second] = [turn(), turn({ contextTokens: 1 })];
+    const log = followLog(state.folder);
+    writeLog(state.folder, [first, second]);
+    for await (const _ of log.catchUp(30));
+    writeLog(
+      state.folder,
+      [2, 3].map((contextTokens) => ({ ...second, contextTokens })),
+    );
+    for await (const _ of log.catchUp(30));
+    for (const { entries } of [
+      log.ledger(),
+      await readLedger(state.folder, 30),
+      await readLedger(state.folder, 30, 2),
+    ]) {
+      assert.deepEqual(ids(entries), [second.id, first.id]);
+      assert.equal((await fullTurn(entries[0])).contextTokens, 3);
+    }
+  });
+
   it('follows appends, a line written in two parts, and clearing', async () => {
     const log = followLog(state.folder);
     async function catchUp() {

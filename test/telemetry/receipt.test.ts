@@ -30,7 +30,7 @@ describe('the receipt', () => {
       'Files changed': 'src/retry.ts',
       'Output removed': '~7,000 tokens saved · 1 output shortened',
       'Facts kept': '1 of 1 · 1 correction by the guard',
-      [NET]: '~6,300 tokens saved · ~$0.0680 saved',
+      [NET]: '~$0.0680 saved · before re-sends',
     });
   });
 
@@ -41,10 +41,10 @@ describe('the receipt', () => {
   });
 
   it('shows a loss when our text is longer than the agent’s own preview', async () => {
-    const longer = output({ baselineBytes: 2000, sentBytes: 6000 });
+    const longer = output({ baselineBytes: 2000, sentBytes: 5000 });
     writeLog(state.folder, [longer]);
     const lines = await linesFor({ replacedOutputs: [longer.id] });
-    assert.equal(lines[NET], '~1,000 tokens added · ~$0.0100 extra');
+    assert.equal(lines[NET], '~$0.0100 extra · before re-sends');
   });
 
   it('claims nothing for a shorter prompt', async () => {
@@ -57,7 +57,7 @@ describe('the receipt', () => {
     const lines = await linesFor({ status: 'answered', agent: null, agentUsage: null, smallModelCalls: [smallCall()] });
     assert.equal(lines.Prompt, '~10 tokens typed, nothing forwarded');
     assert.equal(lines.Agent, 'not started');
-    assert.equal(lines[NET], '~600 tokens added · ~$0.0010 extra');
+    assert.equal(lines[NET], '~$0.0010 extra');
   });
 
   it('says unknown, never 0', async () => {
@@ -69,7 +69,7 @@ describe('the receipt', () => {
     assert.equal(lines.Agent, 'tokens unknown · cost unknown');
     assert.equal(lines['Small model'], 'tokens unknown · cost unknown · small · 1.6 s');
     assert.equal(lines['Files changed'], 'unknown');
-    assert.equal(lines[NET], 'unknown');
+    assert.equal(lines[NET], '~$0.0010 extra · before re-sends · leaves out the small model');
   });
 
   it('names a model once, and keeps test failures apart from memory, after a turn was sent back', async () => {
@@ -79,7 +79,7 @@ describe('the receipt', () => {
     });
     assert.match(lines.Prompt, /~70 of memory · ~200 of test failures$/);
     assert.equal(lines.Agent, '12 tokens in, 3 out · no price for mystery');
-    assert.equal(lines[NET], '~270 tokens added · cost unknown');
+    assert.equal(lines[NET], '~270 tokens added · before re-sends');
   });
 
   it('works with a log that cannot be read, and says why a size is missing', async () => {
@@ -112,7 +112,57 @@ describe('the receipt', () => {
     });
     assert.match(lines.Agent, /\$0\.0380 \(list-price equivalent\)/);
     assert.match(lines['Small model'], /\$0\.00 · llama/);
-    assert.equal(lines[NET], '~100 tokens added · ~$0.0009 extra (list-price equivalent)');
+    assert.equal(lines[NET], '~$0.0009 extra (list-price equivalent) · before re-sends');
+  });
+
+  it('counts a saving although the small model failed', async () => {
+    const shortened = output({ baselineBytes: 10_000, sentBytes: 1000 });
+    writeLog(state.folder, [shortened]);
+    const lines = await linesFor({ replacedOutputs: [shortened.id], smallModelCalls: [smallCall({ usage: null })] });
+    assert.equal(lines[NET], '~$0.0300 saved · before re-sends · leaves out the small model');
+  });
+
+  it('counts an output in the tokens of the agent that read it', async () => {
+    const shortened = output({ agent: 'codex', baselineBytes: 5100, sentBytes: 1001 });
+    writeLog(state.folder, [shortened]);
+    assert.match((await linesFor({ replacedOutputs: [shortened.id] }))['Output removed'], /^~1,000 tokens/);
+  });
+
+  it('takes the user’s price, then the agent’s own figure, then the list', async () => {
+    const costOf = async (model, reportedCostUsd) =>
+      (await linesFor({ agentUsage: [usage(model, 100_000, 0, 0)], reportedCostUsd })).Agent.split(' · ')[1];
+    assert.equal(await costOf('large', 7), '$1.00');
+    assert.equal(await costOf('claude-haiku-4-5', 7), '$7.00');
+    assert.equal(await costOf('mystery', 7), '$7.00');
+    assert.equal(await costOf('claude-haiku-4-5', null), '$0.10');
+    assert.equal(await costOf('mystery', 0), 'no price for mystery');
+    assert.equal((await linesFor({ agentUsage: null, reportedCostUsd: 7 })).Agent, 'tokens unknown · $7.00');
+  });
+
+  it('marks the one line that lacks a price', async () => {
+    const unpriced = turn({ agentUsage: [usage('mystery', 5, 0, 1)], smallModelCalls: [smallCall()] });
+    const lines = receiptLines(await receiptFor(unpriced, { stateFolder: state.folder, settings }, assert.fail));
+    const marked = lines.filter((line) => line.unpricedModels || /no price/.test(line.value));
+    assert.deepEqual(
+      marked.map((line) => [line.label, line.unpricedModels]),
+      [['Agent', ['mystery']]],
+    );
+  });
+
+  it('tells of refusals, a compaction, a rollover and the plan’s limits', async () => {
+    const lines = await linesFor({
+      refusals: [{ constraint: 'never push', target: 'git push' }],
+      broken: [{ constraint: 'leave a.ts', file: 'a.ts' }],
+      compactions: 1,
+      rollover: { tokensBefore: 120_000, tokensCarried: 3000 },
+      tokens: { typed: 1, forwarded: 1, context: 3000 },
+      quota: { fiveHour: { usedPercent: 41.6, resetsAt: null }, week: null },
+    });
+    assert.equal(lines.Constraints, '1 action refused · 1 file changed against one');
+    assert.match(lines.Compaction, /compacted once .* leave out the request that wrote its summary/);
+    assert.equal(lines.Rollover, 'fresh thread in place of 120,000 tokens · ~3,000 carried');
+    assert.equal(lines['Plan limits'], '42% of five hours used');
+    assert.equal(lines[NET], 'none');
   });
 
   it('does not round a small cost to nothing', async () => {

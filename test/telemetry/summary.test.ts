@@ -23,7 +23,7 @@ describe('the summary of a log', () => {
       confirmed,
       leftAlone(),
       turn({ replacedOutputs: [confirmed.id] }),
-      output({ sentBytes: 10_000 }),
+      output({ sentBytes: 7500 }),
     ]);
     const lines = worded(summary);
     assert.equal(lines['Output removed'], '~7,000 tokens saved | 1 output shortened · 1 left alone');

@@ -2,6 +2,11 @@ import { pilotOf } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
 
+/** Asks for the prices of a model that has none. Resolves to whether they were saved. */
+export async function enterPrice(model: string): Promise<boolean> {
+  return (await import('../telemetry/enter-price')).enterPrice(model);
+}
+
 export async function openTelemetry(sidebar: Sidebar, turnId: string | null = null): Promise<void> {
   const { folder, stateFolder, env } = pilotOf((await sidebar.current()).place);
   const { showTelemetry } = await import('../telemetry/panel');

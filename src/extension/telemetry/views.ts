@@ -31,7 +31,12 @@ const PAGE_ROWS = 50;
 const CHART_TURNS = 60;
 const LISTED_ITEMS = 200;
 const ROW_CHARACTERS = 200;
-const SOURCES = { editor: 'from the sidebar', cli: 'from prpt', terminal: 'typed in the terminal' };
+const SOURCES = {
+  editor: 'from the sidebar',
+  cli: 'from prpt',
+  terminal: 'typed in the terminal',
+  hook: 'typed in an agent started by hand',
+};
 const SPEC_LABELS = new Map([
   ['route', 'proposed route'],
   ['downstream_prompt', 'proposed text'],
@@ -128,8 +133,18 @@ function historyLine(row: TurnRow | SessionEvent): HistoryLine {
   };
 }
 
-function outputLine({ id, at, command, family, reason, effect, baselineBytes, sentBytes }: OutputRow): OutputLine {
-  const [before, after] = [baselineBytes, sentBytes].map((bytes) => `~${count(tokensInBytes(bytes))}`);
+function outputLine({
+  id,
+  at,
+  agent,
+  command,
+  family,
+  reason,
+  effect,
+  baselineBytes,
+  sentBytes,
+}: OutputRow): OutputLine {
+  const [before, after] = [baselineBytes, sentBytes].map((bytes) => `~${count(tokensInBytes(bytes, agent))}`);
   const size = effect === 'left alone' ? `${before}` : `${before} → ${after}`;
   return {
     id,

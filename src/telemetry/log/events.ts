@@ -5,9 +5,16 @@ import { Billing, ModelUsage, SmallModelCall } from '../../models/usage';
 
 const Stamp = z.object({ v: z.literal(1), id: z.string(), at: z.iso.datetime() });
 
+/** `resetsAt` is in milliseconds since 1970. */
+const QuotaWindow = z.object({ usedPercent: z.number(), resetsAt: z.number().nullable() });
+const Quota = z.object({ fiveHour: QuotaWindow.nullable(), week: QuotaWindow.nullable() });
+export type Quota = z.infer<typeof Quota>;
+
+/** An amended turn is logged again under the same id, and only its last event counts. */
 export const TurnEvent = Stamp.extend({
   type: z.literal('turn'),
-  source: z.enum(['editor', 'cli', 'terminal']),
+  /** `terminal` is typed in an agent that we started, and `hook` in one that was started by hand. */
+  source: z.enum(['editor', 'cli', 'terminal', 'hook']),
   sessionId: z.string(),
   /** From the prompt to this event, which is written when the turn ends. */
   milliseconds: z.number(),
@@ -60,6 +67,22 @@ export const TurnEvent = Stamp.extend({
       retries: z.number(),
     })
     .nullable(),
+  // The first release wrote none of the fields below.
+  /** What the agent itself says that this turn cost. */
+  reportedCostUsd: z.number().nullish(),
+  /** How many requests the thread made to its model. */
+  requests: z.number().nullish(),
+  /** How much of a subscription's limits was used when the turn ended. */
+  quota: Quota.nullish(),
+  /** The turn stopped at a usage limit. */
+  limit: z.object({ resetsAt: z.number().nullable() }).nullish(),
+  compactions: z.number().optional(),
+  /** The turn began a fresh thread in place of one of `tokensBefore`. `tokens.context` includes what was carried. */
+  rollover: z.object({ tokensBefore: z.number(), tokensCarried: z.number() }).nullish(),
+  /** Tool calls that a constraint stopped. */
+  refusals: z.array(z.object({ constraint: z.string(), target: z.string() })).optional(),
+  /** Files that changed although a constraint ruled it out. */
+  broken: z.array(z.object({ constraint: z.string(), file: z.string() })).optional(),
 });
 export type TurnEvent = z.infer<typeof TurnEvent>;
 

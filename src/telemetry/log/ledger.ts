@@ -11,7 +11,7 @@ export type TurnEntry = Omit<TurnEvent, 'memory' | 'spec' | 'forward' | 'context
   TurnFigures & { place: Place };
 
 export interface Ledger {
-  /** Newest first. */
+  /** Newest first. A turn that was amended is here once, as it was last logged. */
   entries: (TurnEntry | CompressionEvent | SessionEvent)[];
   damagedLines: number;
   hasNewerData: boolean;
@@ -20,17 +20,18 @@ export interface Ledger {
 /** The last `last` turns and all that happened since the first of them began, or else the whole log. */
 export async function readLedger(stateFolder: string, retentionDays: number, last = Infinity): Promise<Ledger> {
   const ledger = emptyLedger(stateFolder);
-  let turns = 0;
+  const turns = new Set<string>();
   let since = Infinity;
   for await (const lines of readLog(stateFolder, retentionDays)) {
     for (const line of lines) {
       const event = line.content;
-      if (typeof event === 'object' && turns >= last) {
+      if (typeof event === 'object' && event.type === 'turn' && turns.has(event.id)) continue;
+      if (typeof event === 'object' && turns.size >= last) {
         const time = Date.parse(event.at);
         if (time < since - ORDER_SLACK_MS || last < 1) return ledger;
         if (time < since || event.type === 'turn') continue;
       } else if (typeof event === 'object' && event.type === 'turn') {
-        turns++;
+        turns.add(event.id);
         since = Math.min(since, startOf(event));
       }
       enter(ledger, line);
@@ -50,7 +51,7 @@ export function followLog(stateFolder: string): LogFollower {
   let fresh = emptyLedger(stateFolder);
   const seen = new Map<string, { identity: string; readUpTo: number }>();
   const ledger = (): Ledger => ({
-    entries: fresh.entries.concat(known.entries),
+    entries: withoutAmended(fresh.entries.concat(known.entries)),
     damagedLines: fresh.damagedLines + known.damagedLines,
     hasNewerData: fresh.hasNewerData || known.hasNewerData,
   });
@@ -98,6 +99,11 @@ export async function fullTurn(entry: TurnEntry): Promise<TurnEvent | null> {
 export function forwardedTask({ forward, memory }: TurnEvent): string | null {
   const attached = memory.attachments.map(({ text }) => `\n\n${text}`).join('');
   return forward?.endsWith(attached) ? forward.slice(0, forward.length - attached.length) : forward;
+}
+
+function withoutAmended(newestFirst: Ledger['entries']): Ledger['entries'] {
+  const turns = new Set<string>();
+  return newestFirst.filter(({ type, id }) => type !== 'turn' || (!turns.has(id) && turns.add(id)));
 }
 
 function startOf(turn: Pick<TurnEvent, 'at' | 'milliseconds' | 'replacedOutputs'>): number {

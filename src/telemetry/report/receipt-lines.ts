@@ -1,8 +1,9 @@
 import { joined } from '../../text/lists';
 import { count, plural, signed } from '../../text/numbers';
 import { duration } from '../../text/time';
-import type { TurnEvent } from '../log/events';
-import type { Receipt, Spending, TokenUsage } from './receipt';
+import type { Quota, TurnEvent } from '../log/events';
+import type { Receipt } from './receipt';
+import type { Spending, TokenUsage } from './spending';
 import { dollars, dollarsSaved, LIST_PRICE, type Line, tokensSaved, UNKNOWN } from './wording';
 
 const FILES_NAMED = 3;
@@ -11,23 +12,55 @@ const FILES_NAMED = 3;
 export function receiptLines(receipt: Receipt): Line[] {
   const { agent } = receipt;
   const agentLines = agent && [
-    { label: 'Agent', value: spendingText(agent) },
+    { label: 'Agent', value: spendingText(agent), ...missingPrices(agent) },
+    ...occasionalLines(receipt),
     { label: 'Files changed', value: filesText(receipt.filesChanged) },
     { label: 'Output removed', value: compressionText(receipt.compression) },
     { label: 'Facts kept', value: factsText(receipt.facts) },
   ];
   return [
     { label: 'Prompt', value: promptText(receipt) },
-    { label: 'Small model', value: smallModelText(receipt.smallModel) },
+    { label: 'Small model', value: smallModelText(receipt.smallModel), ...missingPrices(receipt.smallModel) },
     ...(agentLines ?? [{ label: 'Agent', value: 'not started' }]),
     { label: 'Net effect (estimate)', value: netText(receipt) },
   ];
 }
 
+function missingPrices(spending: Spending | null): Pick<Line, 'unpricedModels'> {
+  return spending?.unpricedModels.length ? { unpricedModels: spending.unpricedModels } : {};
+}
+
+function occasionalLines({ compactions = 0, rollover, constraints, quota }: Receipt): Line[] {
+  const { refused = 0, broken = 0 } = constraints ?? {};
+  const lines = {
+    Compaction:
+      compactions > 0 &&
+      `the agent compacted ${times(compactions)} · the token counts may leave out the request that wrote its summary`,
+    Rollover:
+      rollover &&
+      `fresh thread in place of ${plural(rollover.tokensBefore, 'token')} · ~${count(rollover.tokensCarried)} carried`,
+    Constraints: joined(
+      refused > 0 && `${plural(refused, 'action')} refused`,
+      broken > 0 && `${plural(broken, 'file')} changed against one`,
+    ),
+    'Plan limits': quota && quotaText(quota),
+  };
+  return Object.entries(lines).flatMap(([label, value]) => (value ? { label, value } : []));
+}
+
+function quotaText({ fiveHour, week }: Quota): string {
+  return joined(
+    fiveHour && `${count(fiveHour.usedPercent)}% of five hours used`,
+    week && `${count(week.usedPercent)}% of the week used`,
+  );
+}
+
+const times = (number: number): string => (number === 1 ? 'once' : `${number} times`);
+
 export function verifyLine(verify: TurnEvent['verify']): Line[] {
   if (!verify) return [];
   const { status, command, detail, retries } = verify;
-  const sentBack = retries > 0 && `sent back ${retries === 1 ? 'once' : `${retries} times`}`;
+  const sentBack = retries > 0 && `sent back ${times(retries)}`;
   const parts = [status.replace('-', ' '), sentBack, command, status !== 'passed' && detail];
   return [{ label: 'Tests', value: joined(...parts) }];
 }
@@ -83,12 +116,13 @@ function factsText({ kept, corrections }: Receipt['facts']): string {
   return joined(found, corrections > 0 && `${plural(corrections, 'correction')} by the guard`);
 }
 
-function netText({ net: { savedTokens, savedUsd }, agent, smallModel }: Receipt): string {
-  if (savedTokens === null && savedUsd === null) return UNKNOWN;
-  if (savedTokens === 0 && savedUsd === 0) return 'none';
-  const mark = savedUsd !== 0 && (agent?.listPrice || smallModel?.listPrice) ? ` ${LIST_PRICE}` : '';
+/** In one unit: a small model's token is not worth an agent's, so tokens and dollars can differ in sign. */
+function netText({ net: { savedTokens, savedUsd, leavesOut = [] }, agent, smallModel }: Receipt): string {
+  if (!savedTokens && !savedUsd) return savedTokens === null || leavesOut.length > 0 ? UNKNOWN : 'none';
+  const mark = agent?.listPrice || smallModel?.listPrice ? ` ${LIST_PRICE}` : '';
   return joined(
-    savedTokens === null ? `tokens ${UNKNOWN}` : tokensSaved(savedTokens),
-    savedUsd === null ? `cost ${UNKNOWN}` : dollarsSaved(savedUsd) + mark,
+    savedUsd ? dollarsSaved(savedUsd) + mark : tokensSaved(savedTokens ?? 0),
+    agent && 'before re-sends',
+    leavesOut.length > 0 && `leaves out ${leavesOut.join(' and ')}`,
   );
 }

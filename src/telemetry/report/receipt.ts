@@ -1,29 +1,26 @@
 import * as z from 'zod';
 import { loadPrices, type PriceList, sumIfKnown } from '../../models/prices';
 import { tokensInBytes } from '../../models/tokens';
-import type { Billing, ModelUsage, SmallModelCall } from '../../models/usage';
+import { unique } from '../../text/lists';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { timeOfEventId } from '../log/append';
 import { type CompressionEvent, TurnEvent } from '../log/events';
 import { readLog } from '../log/read';
+import {
+  type AgentFigures,
+  agentSpending,
+  costOfCall,
+  inputRatesOf,
+  Spending,
+  smallModelSpending,
+  totalTokens,
+} from './spending';
+
+export { smallModelSpending };
 
 /** Writers stamp an event just before they append it, so the log's order can differ from the clock's by this much. */
 export const ORDER_SLACK_MS = 5000;
-
-/** `inputTokens` includes the cached ones. */
-const TokenUsage = z.object({ inputTokens: z.number(), cachedInputTokens: z.number(), outputTokens: z.number() });
-export type TokenUsage = z.infer<typeof TokenUsage>;
-
-const Spending = z.object({
-  models: z.array(z.string()),
-  usage: TokenUsage.nullable(),
-  costUsd: z.number().nullable(),
-  unpricedModels: z.array(z.string()),
-  /** Paid for by a subscription, or by means that we cannot tell, so the dollars are a list-price equivalent. */
-  listPrice: z.boolean(),
-});
-export type Spending = z.infer<typeof Spending>;
 
 /** A figure that is null is unknown. `smallModel` and `agent` are null when they took no part in the turn. */
 export const Receipt = z.object({
@@ -33,15 +30,26 @@ export const Receipt = z.object({
   filesChanged: z.array(z.string()).nullable(),
   compression: z.object({ outputs: z.number(), savedTokens: z.number().nullable() }),
   facts: z.object({ kept: z.number(), corrections: z.number() }),
-  /** An estimate: positive is a saving. */
-  net: z.object({ savedTokens: z.number().nullable(), savedUsd: z.number().nullable() }),
+  /** An estimate, before any re-send: positive is a saving. It sums what is known, and names what is not. */
+  net: z.object({
+    savedTokens: z.number().nullable(),
+    savedUsd: z.number().nullable(),
+    leavesOut: z.array(z.string()).optional(),
+  }),
+  // Receipts that the first release stored have none of these.
+  constraints: z.object({ refused: z.number(), broken: z.number() }).optional(),
+  compactions: TurnEvent.shape.compactions,
+  rollover: TurnEvent.shape.rollover,
+  quota: TurnEvent.shape.quota,
 });
 export type Receipt = z.infer<typeof Receipt>;
 
-export type TurnFigures = Pick<
-  TurnEvent,
-  'tokens' | 'smallModelCalls' | 'status' | 'agent' | 'agentUsage' | 'agentBilling' | 'filesChanged' | 'replacedOutputs'
-> & { facts: { length: number }; corrections: { length: number } };
+export type TurnFigures = AgentFigures &
+  Pick<TurnEvent, 'tokens' | 'smallModelCalls' | 'status' | 'agent' | 'filesChanged' | 'replacedOutputs'> &
+  Pick<TurnEvent, 'refusals' | 'broken' | 'compactions' | 'rollover' | 'quota'> & {
+    facts: { length: number };
+    corrections: { length: number };
+  };
 
 /** Needs the log only for the sizes of shortened outputs; with telemetry off those are unknown. */
 export async function receiptFor(
@@ -55,7 +63,9 @@ export async function receiptFor(
       return new Map<string, CompressionEvent>();
     },
   );
-  return buildReceipt(turn, outputs, await loadPrices(settings.prices));
+  const usages = [...(turn.agentUsage ?? []), ...turn.smallModelCalls.flatMap((call) => call.usage ?? [])];
+  const models = usages.map((usage) => usage.model);
+  return buildReceipt(turn, outputs, await loadPrices(settings.prices, models));
 }
 
 export function buildReceipt(
@@ -64,71 +74,59 @@ export function buildReceipt(
   prices: PriceList,
 ): Receipt {
   const launched = turn.agent !== null && turn.status !== 'asked' && turn.status !== 'answered';
-  const smallModel = smallModelSpending(turn.smallModelCalls, prices);
-  const savings = [...new Set(turn.replacedOutputs)].map((id) => {
+  const savings = savingsOf(turn, outputs);
+  const added = launched ? sum(Object.values(tokensAdded(turn))) : 0;
+  return {
+    promptTokens: turn.tokens,
+    smallModel: smallModelSpending(turn.smallModelCalls, prices),
+    agent: launched ? agentSpending(turn, prices) : null,
+    filesChanged: launched ? turn.filesChanged : [],
+    compression: { outputs: savings.length, savedTokens: sumIfKnown(savings) },
+    facts: { kept: turn.facts.length, corrections: turn.corrections.length },
+    net: netOf(turn, savings, added, prices),
+    constraints: { refused: turn.refusals?.length ?? 0, broken: turn.broken?.length ?? 0 },
+    compactions: turn.compactions ?? 0,
+    rollover: turn.rollover ?? null,
+    quota: turn.quota ?? null,
+  };
+}
+
+/** The tokens removed from each output that the turn confirms, or null for one that the log does not have. */
+export function savingsOf(turn: TurnFigures, outputs: ReadonlyMap<string, CompressionEvent>): (number | null)[] {
+  return unique(turn.replacedOutputs).map((id) => {
     const output = outputs.get(id);
     return output ? tokensRemoved(output) : null;
   });
-  const savedTokens = sumIfKnown(savings);
-  const { typed, forwarded, context, sentBack = 0 } = turn.tokens;
-  // A rewrite that came out shorter earns nothing: nobody can tell what the typed prompt would have cost.
-  const growth = launched ? Math.max(0, forwarded - typed) + context + sentBack : 0;
-  const agentTokensSaved = sumIfKnown([savedTokens, -growth]);
-  const smallModelTokens = smallModel ? totalTokens(smallModel.usage) : 0;
-  return {
-    promptTokens: turn.tokens,
-    smallModel,
-    agent: launched ? agentSpending(turn, prices) : null,
-    filesChanged: launched ? turn.filesChanged : [],
-    compression: { outputs: savings.length, savedTokens },
-    facts: { kept: turn.facts.length, corrections: turn.corrections.length },
-    net: {
-      savedTokens: difference(agentTokensSaved, smallModelTokens),
-      savedUsd: difference(valueAsAgentInput(agentTokensSaved, turn, prices), smallModel ? smallModel.costUsd : 0),
-    },
-  };
 }
 
 /** Against what the agent would have seen without us, so it can be negative. */
-export function tokensRemoved(output: Pick<CompressionEvent, 'baselineBytes' | 'sentBytes'>): number {
-  return tokensInBytes(output.baselineBytes - output.sentBytes);
+export function tokensRemoved(output: Pick<CompressionEvent, 'baselineBytes' | 'sentBytes' | 'agent'>): number {
+  return tokensInBytes(output.baselineBytes - output.sentBytes, output.agent);
 }
 
-export function smallModelSpending(calls: SmallModelCall[], prices: PriceList): Receipt['smallModel'] {
-  if (calls.length === 0) return null;
-  const usages = calls.flatMap((call) => call.usage ?? []);
-  const costs = calls.map(({ usage, billing }) => (billing === 'local' ? 0 : usage && prices.costOfRequest(usage)));
+/** What we put into the agent's context. A rollover's carry is set against its saving, and so is not here. */
+export function tokensAdded({ tokens, rollover }: TurnFigures): Record<'briefs' | 'memory' | 'tests', number> {
   return {
-    models: [...new Set(calls.map((call) => call.usage?.model ?? call.model))],
-    usage: usages.length === calls.length ? sumUsage(usages) : null,
-    costUsd: sumIfKnown(costs),
-    unpricedModels: [
-      ...new Set(calls.flatMap(({ usage }, index) => (usage && costs[index] === null ? usage.model : []))),
+    // A rewrite that came out shorter earns nothing: nobody can tell what the typed prompt would have cost.
+    briefs: Math.max(0, tokens.forwarded - tokens.typed),
+    memory: Math.max(0, tokens.context - (rollover?.tokensCarried ?? 0)),
+    tests: tokens.sentBack ?? 0,
+  };
+}
+
+function netOf(turn: TurnFigures, savings: (number | null)[], added: number, prices: PriceList): Receipt['net'] {
+  const agentTokens = sum(savings) - added;
+  const rate = agentTokens === 0 ? 0 : inputRatesOf(turn, prices)?.first;
+  const callTokens = turn.smallModelCalls.map(({ usage }) => usage && totalTokens(usage));
+  const callCosts = turn.smallModelCalls.map((call) => costOfCall(call, prices));
+  return {
+    savedTokens: agentTokens - sum(callTokens),
+    savedUsd: rate === undefined ? null : agentTokens * rate - sum(callCosts),
+    leavesOut: [
+      ...(savings.includes(null) ? ['shortened output'] : []),
+      ...(callCosts.includes(null) ? ['the small model'] : []),
     ],
-    listPrice: calls.some((call) => isListPrice(call.billing)),
-    milliseconds: calls.reduce((sum, call) => sum + call.milliseconds, 0),
   };
-}
-
-function agentSpending({ agentUsage, agentBilling }: TurnFigures, prices: PriceList): Spending {
-  const models = agentUsage?.map((usage) => usage.model) ?? [];
-  const costs = agentUsage?.map((usage) => (agentBilling === 'local' ? 0 : prices.costOfSum(usage)));
-  return {
-    models: [...new Set(models)],
-    usage: agentUsage && sumUsage(agentUsage),
-    costUsd: costs ? sumIfKnown(costs) : null,
-    unpricedModels: [...new Set(models.filter((_, index) => costs?.[index] === null))],
-    listPrice: isListPrice(agentBilling),
-  };
-}
-
-/** Counted once, at the full input price of the model that did most of the turn's work. */
-function valueAsAgentInput(tokens: number | null, turn: TurnFigures, prices: PriceList): number | null {
-  if (tokens === 0 || turn.agentBilling === 'local') return 0;
-  const model = turn.agentUsage?.toSorted((a, b) => b.inputTokens - a.inputTokens)[0]?.model;
-  if (tokens === null || model === undefined) return null;
-  const each = prices.costOfSum({ model, inputTokens: 1, cachedInputTokens: 0, cacheWriteTokens: 0, outputTokens: 0 });
-  return each === null ? null : each * tokens;
 }
 
 async function findOutputs(ids: string[], stateFolder: string, days: number): Promise<Map<string, CompressionEvent>> {
@@ -146,23 +144,7 @@ async function findOutputs(ids: string[], stateFolder: string, days: number): Pr
   return found;
 }
 
-function sumUsage(usages: ModelUsage[]): TokenUsage {
-  const sum = (field: keyof TokenUsage): number => usages.reduce((total, usage) => total + usage[field], 0);
-  return {
-    inputTokens: sum('inputTokens'),
-    cachedInputTokens: sum('cachedInputTokens'),
-    outputTokens: sum('outputTokens'),
-  };
-}
-
-export function totalTokens(usage: TokenUsage | null): number | null {
-  return usage && usage.inputTokens + usage.outputTokens;
-}
-
-function difference(gain: number | null, expense: number | null): number | null {
-  return gain === null || expense === null ? null : gain - expense;
-}
-
-function isListPrice(billing: Billing): boolean {
-  return billing === 'subscription' || billing === 'unknown';
+/** Of the figures that are known. */
+export function sum(figures: (number | null)[]): number {
+  return figures.reduce<number>((total, figure) => total + (figure ?? 0), 0);
 }

@@ -3,8 +3,9 @@ import type { PriceList } from '../../models/prices';
 import { plural } from '../../text/numbers';
 import type { CompressionEvent, SessionEvent, TurnEvent } from '../log/events';
 import type { Ledger, TurnEntry } from '../log/ledger';
-import { buildReceipt, type Receipt, smallModelSpending, type TokenUsage, tokensRemoved } from './receipt';
+import { buildReceipt, type Receipt, tokensRemoved } from './receipt';
 import { inSlices } from './slices';
+import { smallModelSpending, type TokenUsage } from './spending';
 import { addOverhead, addReceipt, emptyTotals, type Totals } from './totals';
 
 /** `direct` is a turn typed in the agent's own terminal, which nothing routed. */
@@ -93,7 +94,7 @@ export async function summarize(ledger: Ledger, prices: PriceList): Promise<Summ
 
 /** Each request is in one group. One that needed a question is under `clarify`, whatever followed the answer. */
 export function routeGroup(turn: TurnRow): RouteGroup {
-  if (turn.source === 'terminal') return 'direct';
+  if (turn.source === 'terminal' || turn.source === 'hook') return 'direct';
   return turn.clarified ? 'clarify' : turn.route;
 }
 

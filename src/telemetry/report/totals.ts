@@ -1,6 +1,7 @@
 import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
-import { type Receipt, type Spending, totalTokens } from './receipt';
+import type { Receipt } from './receipt';
+import { type Spending, totalTokens } from './spending';
 import { dollars, dollarsSaved, LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
 
 /** A sum of figures, some of which may be unknown. It is itself null when none was known. */
@@ -79,7 +80,7 @@ export function addReceipt(totals: Totals, receipt: Receipt): void {
 
 /** A small model that writes a handoff belongs to no turn, but it is still a cost of ours. */
 export function addOverhead(totals: Totals, smallModel: Spending): void {
-  const tokens = totalTokens(smallModel.usage);
+  const tokens = smallModel.usage && totalTokens(smallModel.usage);
   addSpending(totals.smallModel, smallModel);
   add(totals.net.savedTokens, tokens && -tokens);
   add(totals.net.savedUsd, smallModel.costUsd && -smallModel.costUsd);

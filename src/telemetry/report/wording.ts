@@ -7,6 +7,8 @@ export const LIST_PRICE = '(list-price equivalent)';
 export interface Line {
   label: string;
   value: string;
+  /** The models that this line has no price for, so that a screen can offer to enter one. */
+  unpricedModels?: string[];
 }
 
 export function dollars(value: number): string {

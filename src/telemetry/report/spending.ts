@@ -1,0 +1,110 @@
+// What the agent and the small model cost in one turn.
+import * as z from 'zod';
+import { type PriceList, sumIfKnown } from '../../models/prices';
+import type { Billing, ModelUsage, SmallModelCall } from '../../models/usage';
+import { unique } from '../../text/lists';
+import type { TurnEvent } from '../log/events';
+
+/** `inputTokens` includes the cached ones. */
+const TokenUsage = z.object({ inputTokens: z.number(), cachedInputTokens: z.number(), outputTokens: z.number() });
+export type TokenUsage = z.infer<typeof TokenUsage>;
+
+export const Spending = z.object({
+  models: z.array(z.string()),
+  usage: TokenUsage.nullable(),
+  costUsd: z.number().nullable(),
+  unpricedModels: z.array(z.string()),
+  /** Paid for by a subscription, or by means that we cannot tell, so the dollars are a list-price equivalent. */
+  listPrice: z.boolean(),
+});
+export type Spending = z.infer<typeof Spending>;
+
+export type AgentFigures = Pick<TurnEvent, 'agentUsage' | 'agentBilling' | 'reportedCostUsd'>;
+
+export function smallModelSpending(
+  calls: SmallModelCall[],
+  prices: PriceList,
+): (Spending & { milliseconds: number }) | null {
+  if (calls.length === 0) return null;
+  const usages = calls.flatMap((call) => call.usage ?? []);
+  const costs = calls.map((call) => costOfCall(call, prices));
+  return {
+    models: unique(calls.map((call) => call.usage?.model ?? call.model)),
+    usage: usages.length === calls.length ? sumUsage(usages) : null,
+    costUsd: sumIfKnown(costs),
+    unpricedModels: unique(calls.flatMap(({ usage }, index) => (usage && costs[index] === null ? usage.model : []))),
+    listPrice: calls.some((call) => isListPrice(call.billing)),
+    milliseconds: calls.reduce((sum, call) => sum + call.milliseconds, 0),
+  };
+}
+
+export function costOfCall({ usage, billing }: SmallModelCall, prices: PriceList): number | null {
+  return billing === 'local' ? 0 : usage && prices.costOfRequest(usage);
+}
+
+export function agentSpending(turn: AgentFigures, prices: PriceList): Spending {
+  const { agentUsage, agentBilling } = turn;
+  const models = agentUsage?.map((usage) => usage.model) ?? [];
+  const costs = agentCosts(turn, prices);
+  return {
+    models: unique(models),
+    usage: agentUsage && sumUsage(agentUsage),
+    costUsd: models.length > 0 ? sumIfKnown(costs) : (turn.reportedCostUsd ?? (agentUsage && 0)),
+    unpricedModels: unique(models.filter((_, index) => costs[index] === null)),
+    listPrice: isListPrice(agentBilling),
+  };
+}
+
+/**
+ * The cost of each entry of `agentUsage`: at the user's own price, else its share of what the agent reported, else at
+ * the list price. The agent reports one sum, which is shared by list cost or, where one is missing, by tokens.
+ */
+export function agentCosts(turn: AgentFigures, prices: PriceList): (number | null)[] {
+  const { reportedCostUsd, agentBilling } = turn;
+  const usages = turn.agentUsage ?? [];
+  if (agentBilling === 'local') return usages.map(() => 0);
+  const listed = usages.map((usage) => prices.costOfSum(usage));
+  if (!reportedCostUsd) return listed;
+  const isOwn = usages.map((usage) => prices.isOwn(usage.model));
+  // The reported sum holds the agent's own idea of the user's model too, so the list is the better guide to the rest.
+  if (isOwn.includes(true) && !listed.includes(null)) return listed;
+  const weights = listed.includes(null) ? usages.map(totalTokens) : listed;
+  const whole = sumIfKnown(weights);
+  return listed.map((cost, index) => {
+    if (isOwn[index]) return cost;
+    return reportedCostUsd * (whole ? (weights[index] ?? 0) / whole : 1 / usages.length);
+  });
+}
+
+/** The usage of the model that did most of the turn's work. */
+export function mainUsage({ agentUsage }: AgentFigures): ModelUsage | undefined {
+  return agentUsage?.toSorted((a, b) => b.inputTokens - a.inputTokens)[0];
+}
+
+/** What one token of input cost in this turn: when first sent, and when read from the cache. */
+export function inputRatesOf(turn: AgentFigures, prices: PriceList): { first: number; cached: number } | null {
+  if (turn.agentBilling === 'local') return { first: 0, cached: 0 };
+  const usage = mainUsage(turn);
+  const rates = usage && prices.inputRates(usage.model);
+  if (!rates) return null;
+  const inputTokens = Math.max(1, usage.inputTokens - usage.cachedInputTokens);
+  const cost = prices.costOfSum({ ...usage, inputTokens, cachedInputTokens: 0, outputTokens: 0 });
+  return cost === null ? null : { first: cost / inputTokens, cached: rates.cached };
+}
+
+function sumUsage(usages: ModelUsage[]): TokenUsage {
+  const sum = (field: keyof TokenUsage): number => usages.reduce((total, usage) => total + usage[field], 0);
+  return {
+    inputTokens: sum('inputTokens'),
+    cachedInputTokens: sum('cachedInputTokens'),
+    outputTokens: sum('outputTokens'),
+  };
+}
+
+export function totalTokens(usage: TokenUsage): number {
+  return usage.inputTokens + usage.outputTokens;
+}
+
+export function isListPrice(billing: Billing): boolean {
+  return billing === 'subscription' || billing === 'unknown';
+}
