@@ -1,3 +1,5 @@
+import { programSetting } from '../workspace/shared-settings';
+import type { Environment } from '../workspace/state-folder';
 import { AGENT_NAMES, INSTALL_HINTS } from './installed';
 import { AgentId, type InstalledAgent } from './turn';
 
@@ -10,8 +12,18 @@ export function agentToRun(agents: InstalledAgent[], chosen: AgentId | null): In
   return agents.find(({ id }) => chosen === null || id === chosen) ?? null;
 }
 
-export function missingAgentMessage(chosen: AgentId | null): string {
-  if (chosen) return `${AGENT_NAMES[chosen]} is not on PATH. Install it with "${INSTALL_HINTS[chosen]}".`;
-  const commands = AgentId.options.map((id) => `"${INSTALL_HINTS[id]}"`).join(' or ');
+export function missingAgentMessage(chosen: AgentId | null, env: Environment = process.env): string {
+  const wanted = chosen ? [chosen] : AgentId.options;
+  const wrong = wanted.flatMap((id) => wrongPathMessage(id, env) ?? []);
+  if (wrong.length > 0) return wrong.join(' ');
+  if (chosen)
+    return `${AGENT_NAMES[chosen]} is not on PATH. Install it with "${INSTALL_HINTS[chosen]}", or set ${chosen}Path.`;
+  const commands = wanted.map((id) => `"${INSTALL_HINTS[id]}"`).join(' or ');
   return `Neither Claude Code nor Codex is on PATH. Install one with ${commands}.`;
+}
+
+/** For an agent that was not found: null unless its path setting is the cause. */
+export function wrongPathMessage(id: AgentId, env: Environment): string | null {
+  const path = programSetting(`${id}Path`, env);
+  return path ? `The setting ${id}Path is ${path}, which is no program. Give the full path, or clear it.` : null;
 }

@@ -37,8 +37,11 @@ export function startHost(context: vscode.ExtensionContext): Host {
   const sidebar = new Sidebar(context);
   function reconsider(): void {
     sidebar.normalizers.forget();
-    sidebar.refreshStatus();
-    void exportSettings();
+    // The search for the agents reads the exported paths.
+    void exportSettings().then(() => {
+      sidebar.normalizers.forget();
+      sidebar.refreshStatus();
+    });
   }
   context.subscriptions.push(
     log,

@@ -71,6 +71,15 @@ export function settingsOrCautious(
   }
 }
 
+/** Only the user's own file can choose a program. Whoever reads the other settings reports a file that is broken. */
+export function programSetting(name: 'claudePath' | 'codexPath', env: Environment): string {
+  try {
+    return readFile(homeFolder(env))[name]?.trim() ?? '';
+  } catch {
+    return '';
+  }
+}
+
 function readFile(folder: string): Partial<SharedSettings> {
   const path = join(folder, SHARED_SETTINGS_FILE);
   if (!existsSync(path)) return {};

@@ -8,7 +8,9 @@ import { delimiter, dirname, join } from 'node:path';
 export const repositoryRoot = join(import.meta.dirname, '..', '..');
 export const AGENT_KEY = 'sk-ant-made-up-key-for-the-scripted-model';
 
-const agentBinaries = join(repositoryRoot, 'test', 'e2e', 'agents', 'binaries', 'node_modules', '.bin');
+/** `oldest` or `newest` takes the agents of that folder under binaries/ instead of the pinned ones. */
+export const AGENT_RELEASES = process.env.PROMPTPILOT_TEST_AGENTS ?? '';
+const agentBinaries = join(repositoryRoot, 'test/e2e/agents/binaries', AGENT_RELEASES, 'node_modules', '.bin');
 const systemFolders = ['/usr/bin', '/bin'];
 
 export type Sandbox = ReturnType<typeof createSandbox>;
@@ -32,6 +34,8 @@ export function createSandbox({ files = {}, git = true, agents = [], name = 'my 
     LANG: 'C.UTF-8',
     TERM: 'xterm-256color',
     GIT_CONFIG_NOSYSTEM: '1',
+    // Keeps the search for agents out of /usr/local and /opt/homebrew.
+    HOMEBREW_PREFIX: home,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };
 
