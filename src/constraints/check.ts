@@ -2,7 +2,7 @@
 // imports no package. Whatever it cannot read plainly is let through: a wrong block is worse than a miss.
 import { resolve } from 'node:path';
 import { forbidsPath } from './match';
-import type { Constraint } from './record';
+import type { Bans, Constraint } from './record';
 import { actionsOf, patchWrites } from './shell/actions';
 import { isCommand } from './shell/command-match';
 import { forbiddenTarget, type Write } from './targets';
@@ -11,7 +11,7 @@ export type ToolCall =
   { kind: 'edit'; paths: string[] } | { kind: 'patch'; patch: string } | { kind: 'shell'; command: string };
 
 /** The part of a constraint that is checked. A hook may store no more than this. */
-export type Checked = Pick<Constraint, 'forbids' | 'allows'> & Partial<Pick<Constraint, 'state'>>;
+export type Checked = Bans & Partial<Pick<Constraint, 'state'>>;
 
 export interface Refusal<Rule extends Checked = Constraint> {
   constraint: Rule;
@@ -34,7 +34,7 @@ export function refusalOf<Rule extends Checked>(
     const run = commands.filter((words) => !allows.commands.some((allowed) => isCommand(allowed, words)));
     const subject =
       forbids.commands.find((forbidden) => run.some((words) => isCommand(forbidden, words))) ??
-      forbiddenTarget(constraint, writes, root);
+      (constraint.byHandOnly && call.kind === 'shell' ? null : forbiddenTarget(constraint, writes, root));
     if (subject !== null) return { constraint, subject };
   }
   return null;
@@ -46,7 +46,7 @@ export function brokenBy<Rule extends Checked>(
   constraints: Rule[],
 ): { constraint: Rule; file: string }[] {
   return constraints
-    .filter(canBeChecked)
+    .filter((constraint) => canBeChecked(constraint) && !constraint.byHandOnly)
     .flatMap((constraint) =>
       files.filter((file) => forbidsPath(constraint, [file])).map((file) => ({ constraint, file })),
     );

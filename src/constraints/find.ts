@@ -1,13 +1,12 @@
 // Finds the rules in a text, each in the user's own words and with its qualifiers.
 import { isOrder } from '../text/clauses';
-import { unique } from '../text/lists';
 import type { Span } from '../text/pasted';
-import { banIn, confinementIn, isPathAt, type TypedBan } from './bans';
+import { banIn, resolveBans, type TypedBan } from './bans';
 import type { Bans } from './record';
-import { forbids, isAboutThisTask, isLikelyRule, saysItLasts } from './rule-kind';
 import { type Statement, statementsOf } from './statements';
-import { patternsFor, type TypedAt } from './typed-path';
-import { after, has, wordingOf } from './words';
+import { strengthOf } from './strength';
+import type { TypedAt } from './typed-path';
+import { has, type Word, without, wordingOf } from './words';
 
 export interface Rule extends Span {
   quote: string;
@@ -17,183 +16,111 @@ export interface Rule extends Span {
   isOwn: boolean;
 }
 
-const MAX_CLAUSES_IN_RULE = 30;
-const MAX_LIST_ITEM_WORDS = 4;
-const OPENING_FILLER =
-  /^(?:(?:and|but|so|also|oh|ok|okay|btw|then|pero|mas|mais|aber|но|и|y|e|et|und),? |[^\w\s`"'@.*/\u00c0-\u1fff\u3040-\ud7af]+ ?)+/i;
-const TURNS_TO_THE_TASK =
-  /^(?:now|next|then|first|ok|anyway|can you|let'?s|ahora|agora|ora|adesso|jetzt|maintenant|teraz|теперь)(?: |$)|^(?:接着|然后|现在|先)/i;
+const MAX_CLAUSES = 30;
+const MAX_LIST_ITEM_WORDS = 3;
+const OPENING_FILLER = /^(?:(?:and|but|so|also|oh|ok|okay|btw|pero|mas|mais|aber|но|и|y|e|et|und),? |[^\w\s`"'@.*/\u00c0-\u1fff\u3040-\ud7af]+ ?)+/i;
+const TURNS_TO_THE_TASK = /^(?:now|next|first|ok|anyway|can you|let'?s|ahora|agora|ora|jetzt|dann|maintenant|teraz|теперь)(?: |$)|^(?:接着|然后|现在|先)/i;
+/** Only the task gives these a meaning, or they would forbid all further work. */
+const OF_THE_TASK = /^without |\b(?:until|before) i\b(?! (?:say|tell|ask))|\b(?:it|them|that|this|those|these|anything|else|the rest|other \w+|any files?|code|changes)$/i;
+const EACH_TIME = /^(?:whenever|(?:every|each|any) ?time) you \w+(.*)/is;
 
 export function findRules(text: string, statements: Statement[] = statementsOf(text)): Rule[] {
   const rules: Rule[] = [];
   let covered = 0;
-  for (const [index, statement] of statements.entries()) {
-    if (index < covered || statement.isQuestion || !opensRule(statement, statements[index - 1], index === covered))
-      continue;
-    const first = firstOfRule(statements, index, covered);
-    covered = endOfRule(statements, index, text);
-    rules.push(ruleFrom(text, statements.slice(first, index), statement, statements.slice(index + 1, covered)));
+  for (const [index, opening] of statements.entries()) {
+    if (index < covered || opening.isQuestion || !opensRule(opening)) continue;
+    let first = index;
+    while (first > covered && leadsInto(statements[first - 1] as Statement, statements[first] as Statement)) first--;
+    // In "the requests hang and never finish", the second clause has the subject of the first.
+    const before = index > covered && /^(?:and|but|then)$/.test(opening.joint ?? '') ? statements[index - 1] : undefined;
+    const mayDescribe = before !== undefined && !isOrder(before.text) && before.words.length > 1;
+    covered = index + 1;
+    while (covered < index + MAX_CLAUSES && continues(text, opening, statements[covered - 1] as Statement, statements[covered])) covered++;
+    const span = { start: (statements[first] as Statement).start, end: (statements[covered - 1] as Statement).end };
+    rules.push(ruleAt(text, span, opening, mayDescribe));
   }
   return rules;
 }
 
 /** What all the rules in a text forbid and allow together. */
 export function bansOfText(text: string, typedAt: TypedAt): Bans {
-  const bans = findRules(text).flatMap(({ ban, isOwn }) => (isOwn && ban ? [ban] : []));
-  return resolveBans(bans, typedAt);
+  return resolveBans(findRules(text).flatMap(({ ban }) => ban ?? []), typedAt);
 }
 
-export function resolveBans(typed: TypedBan[], typedAt: TypedAt): Bans {
-  const patterns = (paths: string[]): string[] => unique(paths.flatMap((path) => patternsFor(path, typedAt)));
-  const bans = typed.filter(({ isConditional }) => !isConditional);
-  const forbidden = patterns(bans.flatMap(({ forbids }) => forbids.paths));
-  // An allowed path is an exception where a path is forbidden and a confinement where none is, so the two cannot mix.
-  const allowing = bans.filter(({ forbids }) => forbids.paths.length > 0 === forbidden.length > 0);
-  return {
-    forbids: { paths: forbidden, commands: unique(bans.flatMap(({ forbids }) => forbids.commands)) },
-    allows: {
-      paths: patterns(allowing.flatMap(({ allows }) => allows.paths)),
-      commands: unique(bans.flatMap(({ allows }) => allows.commands)),
-    },
-  };
+function opensRule(statement: Statement): boolean {
+  const { words, text } = statement;
+  const headsList = !has(words, 'unknown', 'remark') && (has(words, 'closed') || (has(words, 'only') && has(words, 'change')));
+  return headsList || strengthOf(statement) !== null || banIn(statement) !== null || EACH_TIME.test(text);
 }
 
-function opensRule(statement: Statement, before: Statement | undefined, followsRule: boolean): boolean {
-  if (banIn(statement) ?? confinementIn(statement))
-    return (
-      !continuesDescription(statement, before, followsRule) ||
-      /don|do not/i.test(statement.text) ||
-      !has(statement.words, 'never', 'not') ||
-      statement.words.some(({ key }) => key === 'touch')
-    );
-  if (has(statement.words, 'fromNowOn')) return saysItLasts(statement) || isLikelyRule(statement);
-  if (continuesDescription(statement, before, followsRule)) return false;
-  return saysItLasts(statement) || isLikelyRule(statement) || isBareProhibition(statement) || isListHeading(statement);
+/** "For now,", a condition, the start of a list of paths, or the path that "it" stands for. */
+function leadsInto(before: Statement, clause: Statement): boolean {
+  if (/\b(?:it|them)\b/.test(clause.text) && has(clause.words, 'change') && subjectPath(before.words)) return true;
+  const said = saidIn(before);
+  const isItem = said.length === 1 && (said[0]?.role === 'never' || (has(said, 'path') && clause.words[0]?.role === 'path'));
+  return clause.joint !== null && (isItem || has(said.slice(0, 1), 'condition', 'untilAsked', 'forNow'));
 }
 
-/** In "the requests hang and never finish", the second clause has the subject of the first. */
-function continuesDescription({ joint }: Statement, before: Statement | undefined, followsRule: boolean): boolean {
-  if (!before || followsRule || !/^(?:and|but|then)$/.test(joint ?? '')) return false;
-  return !isOrder(before.text) && before.words.length > 1 && !isLikelyRule(before);
+/** The path in "config.yml is generated". */
+function subjectPath(words: Word[]): Word | undefined {
+  const [path, verb] = without(words, 'folder').filter(({ key }) => !/^(?:the|btw|also|file)$/.test(key));
+  return path?.role === 'path' && /^(?:is|are)$/.test(verb?.key ?? '') ? path : undefined;
 }
 
-function isBareProhibition({ words }: Statement): boolean {
-  const [first, ...rest] = after(words, 'filler', 'pause');
-  return (
-    (first?.role === 'never' || first?.role === 'always') &&
-    rest.length > 1 &&
-    has(rest.slice(0, 1), null) &&
-    /^[a-z-]+[^sdg]$/.test(rest[0]?.key ?? '') &&
-    !/^(?:mind|the|seen|been|got)$/.test(rest[0]?.key ?? '') &&
-    first.role === 'always'
-  );
-}
-
-/** "Only touch:" or "Off limits:", before its list. */
-function isListHeading({ words }: Statement): boolean {
-  return has(words, 'closed', 'only') && has(words, 'closed', 'change') && !has(words, null, 'remark');
-}
-
-/** Reaches back for "for now,", a condition, the start of a list, or what "it" stands for. */
-function firstOfRule(statements: Statement[], index: number, floor: number): number {
-  let first = index;
-  for (; first > floor; first--) {
-    const [before, current] = [statements[first - 1], statements[first]] as [Statement, Statement];
-    if (first === index && antecedentOf(before, current)) continue;
-    const opening = after(before.words, 'filler', 'pause', 'or');
-    const qualifies = has(opening.slice(0, 1), 'condition', 'untilAsked', 'forNow');
-    const isItem = opening.length === 1 && isPathAt(opening, 0) && isPathAt(current.words, 0);
-    if (current.joint === null || !(qualifies || isItem)) break;
+/** A rule takes in a qualifier and the rest of a list. "From now on" and "whenever you" take their whole sentence. */
+function continues(text: string, opening: Statement, last: Statement, next: Statement | undefined): boolean {
+  if (!next) return false;
+  const isHeading = !has(opening.words, 'unknown', 'path', 'remark') && /^\**[:：]/.test(text.slice(opening.end, opening.end + 3));
+  if (isHeading && /^[:：*]*\s*\n\s*(?:[-*•]|\d+[.)]) +$/.test(text.slice(last.end, next.start))) return !opensRule(next) || has(opening.words, 'fromNowOn');
+  if (next.joint === null) return /^(?:ever|never)$/i.test(next.text);
+  if (next.isQuestion || /^(?:because|since|so|then|though)$/.test(next.joint)) return false;
+  const said = saidIn(next);
+  if (saidIn(opening)[0]?.role === 'fromNowOn' || EACH_TIME.test(opening.text)) {
+    const isBare = last === opening && saidIn(opening).length === 1;
+    return isBare || !(TURNS_TO_THE_TASK.test(next.text) || banIn(next));
   }
-  return first;
+  if (has(said.slice(0, 1), 'condition', 'untilAsked', 'except') || /^(?:n?or|not|including|even|use .*instead)\b/i.test(next.text)) return true;
+  if (said.length === 0 || has(said, 'remark') || opensRule(next)) return false;
+  const isItem = said.length <= MAX_LIST_ITEM_WORDS && !isOrder(next.text) && !/\b(?:is|are)\b/.test(next.text);
+  return said.length === 1 || next.words[1]?.role === 'or' || (isItem && (said[0]?.role === 'path' || next.joint === 'and'));
 }
 
-/** The path in "config.yml is generated, don't edit it". */
-function antecedentOf(before: Statement | undefined, statement: Statement): string | null {
-  const words = after(before?.words ?? [], 'filler', 'pause', 'or');
-  const pointsBack = statement.words.some(({ key }) => /^(?:it|them)$/.test(key)) && has(statement.words, 'change');
-  const isOnlyPath = isPathAt(words, 0) && !words.some((_, index) => index > 0 && isPathAt(words, index));
-  return pointsBack && isOnlyPath && /^(?:is|are)$/.test(after(words.slice(1), 'folder')[0]?.key ?? '')
-    ? (words[0]?.text ?? null)
-    : null;
-}
-
-/** Reaches forward over the rest of a list and over qualifiers. "From now on" takes its whole sentence. */
-function endOfRule(statements: Statement[], index: number, text: string): number {
-  const opening = statements[index] as Statement;
-  const takesSentence = after(opening.words, 'filler', 'pause', 'or', 'remark')[0]?.role === 'fromNowOn';
-  const isHeading = !has(opening.words, null, 'remark') && /^\**[:：]/.test(text.slice(opening.end, opening.end + 3));
-  let end = index + 1;
-  for (; end < Math.min(statements.length, index + MAX_CLAUSES_IN_RULE); end++) {
-    const [before, next] = [statements[end - 1], statements[end]] as [Statement, Statement];
-    const isListed = isHeading && /^[:：*]*\s*\n\s*(?:[-*•]|\d+[.)]) +$/.test(text.slice(before.end, next.start));
-    if (isListed) continue;
-    if (next.joint === null && !/^(?:ever|never)$/i.test(next.text)) break;
-    const isBare = end === index + 1 && !has(opening.words, null, 'change', 'run', 'use');
-    if (
-      takesSentence
-        ? !isBare && (next.isQuestion || next.joint === 'then' || TURNS_TO_THE_TASK.test(next.text))
-        : !continuesRule(next)
-    )
-      break;
-  }
-  return end;
-}
-
-function continuesRule(next: Statement): boolean {
-  const { words, joint, text } = next;
-  if (/^(?:because|since|so|then|though)$/.test(joint ?? '')) return false;
-  const [first] = after(words, 'filler', 'pause');
-  if (!first) return false;
-  if (
-    has([first], 'condition', 'untilAsked', 'except', 'or') ||
-    /^(?:not|especially|including|even|instead)$/.test(first.key)
-  )
-    return true;
-  if (!has(words, null, 'change', 'run', 'use', 'act', 'remark', 'request', 'order')) return true;
-  if (forbids(next) || isLikelyRule(next) || saysItLasts(next) || banIn(next)) return false;
-  if (words[1]?.role === 'or' || /^use .*\binstead$|^use \S+$/i.test(text)) return true;
-  if (words.length === 1) return first.role !== 'remark';
-  const isShort = words.length <= MAX_LIST_ITEM_WORDS && !isOrder(text) && !has(words, 'remark', 'request', 'order');
-  return isPathAt(words, words.indexOf(first))
-    ? !words.some(({ key }) => /^(?:is|are)$/.test(key))
-    : isShort && joint === 'and';
-}
-
-function ruleFrom(text: string, before: Statement[], opening: Statement, rest: Statement[]): Rule {
-  const end = (rest.at(-1) ?? opening).end;
-  const typed = text.slice((before[0] ?? opening).start, end).replace(OPENING_FILLER, '');
-  const quote = typed.includes('(')
-    ? typed + (/^\)/.test(text.slice(end, end + 1)) ? ')' : '')
-    : typed.replace(/\).*$/s, '');
-  const start = end - typed.length;
-  const whole = wordingOf(quote);
-
-  const antecedent = antecedentOf(before.at(-1), opening);
-  const listStart = before.find(({ words }) => words.length === 1 && isPathAt(words, 0)) ?? opening;
-  const core = wordingOf(text.slice(listStart.start, start + quote.length));
-  const found = banIn(core, antecedent) ?? confinementIn(core);
-  const hasCondition = before.some(({ words }) => has(after(words, 'filler', 'or').slice(0, 1), 'condition'));
+function ruleAt(text: string, span: Span, opening: Statement, mayDescribe: boolean): Rule {
+  const typed = text.slice(span.start, span.end).replace(OPENING_FILLER, '');
+  const start = span.end - typed.length;
+  const quote = typed.includes('(') ? typed + (text[span.end] === ')' ? ')' : '') : typed.replace(/\).*$/s, '');
+  const wording = wordingOf(quote);
+  const { words } = wording;
+  const fromOpening = wordingOf(text.slice(Math.max(start, opening.start), start + quote.length));
+  const path = start < opening.start ? subjectPath(words) : undefined;
+  const pointed = fromOpening.words.map((word) => (path && /^(?:it|them)$/.test(word.key) ? path : word));
+  const found = banIn(wording) ?? banIn({ ...fromOpening, words: pointed });
+  const hasCondition = without(words, 'filler', 'or')[0]?.role === 'condition';
   const ban = found && { ...found, isConditional: found.isConditional || hasCondition };
-
-  const saysEver = rest.some(({ words }) => has(words, 'fromNowOn', 'never') && !has(words, null));
-  const lasts =
-    saysItLasts(opening) ||
-    saysEver ||
-    (has(whole.words, 'untilAsked') && !/\b(?:until|before) i\b/i.test(quote) && forbids(opening));
   const rule = { quote, start, end: start + quote.length, ban, isOwn: opening.isOwn };
-  const saysSomething = has(whole.words, null, 'change', 'run', 'use', 'act', 'order');
-  if (has(whole.words, 'forNow') || !saysSomething || (/\b(?:until|before) i\b/i.test(quote) && !lasts))
-    return { ...rule, kind: 'task' };
-  if (lasts) return { ...rule, kind: 'lasting' };
-  if (ban) return { ...rule, kind: standsByName(ban, quote) && !hasCondition ? 'named' : 'likely' };
-  return { ...rule, kind: isAboutThisTask(quote) ? 'task' : 'likely' };
+
+  if (has(words, 'forNow') || !has(words, 'unknown', 'path', 'change', 'run', 'verb', 'order')) return { ...rule, kind: 'task' };
+  // "When the user logs out, always clear the cart" is about the program, and "when you commit" about the agent.
+  const isOfProgram = hasCondition && !/\b(?:you|i|\w+ing)\b/i.test(text.slice(start, Math.max(opening.start, start + 20)));
+  const isDoubtful = isOfProgram || (mayDescribe && !ban && !has(words, 'fromNowOn') && !/\bagain\b/i.test(quote));
+  if (!isDoubtful && lasts(quote, words, opening, ban)) return { ...rule, kind: 'lasting' };
+  // "Don't commit", "only touch a.ts" and "without touching a.ts" are as often meant for one task.
+  const isNamed = ban && [...ban.forbids.paths, ...ban.forbids.commands].some((each) => !/^git (?:commit|push)$/.test(each) || quote.includes(each));
+  if (isNamed && !hasCondition && !/^without |\b(?:until|before) i\b/i.test(quote)) return { ...rule, kind: 'named' };
+  const isOfTask = OF_THE_TASK.test(quote) || (!ban && strengthOf(opening) === null) || (mayDescribe && !ban && has(words, 'never', 'always'));
+  return { ...rule, kind: isOfTask ? 'task' : 'likely' };
 }
 
-/** "Don't commit", "only touch a.ts" and "without touching a.ts" are as often meant for one task. */
-function standsByName({ forbids: { paths, commands } }: TypedBan, quote: string): boolean {
-  if (/^without /i.test(quote)) return false;
-  return (
-    paths.length > 0 || commands.some((command) => !/^git (?:commit|push)$/.test(command) || /\bgit\b/.test(quote))
-  );
+function lasts(quote: string, words: Word[], opening: Statement, ban: TypedBan | null): boolean {
+  // An order must follow: "every time you click save the page reloads" has none.
+  const rest = EACH_TIME.exec(quote)?.[1];
+  if (rest !== undefined) return [...rest.matchAll(/(?<=\w\W+\S+)(?<!\b(?:the|a|an|to|it|they|i)) (?=(\w+ \S+))/g)].some(([, next = '']) => isOrder(next)) || /,\s*\w/.test(rest) && isOrder(rest.replace(/^[^,]*,\s*/, ''));
+  if (strengthOf(opening) === 'lasting') return true;
+  const waitsForLeave = has(words, 'untilAsked') && !/\b(?:until|before) i\b(?! (?:say|tell|ask))/i.test(quote);
+  const saysEver = ban ? has(words, 'never', 'fromNowOn') : /^never\W+ever\b|\W\sever$/i.test(quote);
+  return saysEver || (waitsForLeave && has(opening.words, 'not'));
+}
+
+function saidIn({ words }: Statement): Word[] {
+  return without(words, 'filler', 'pause', 'or');
 }

@@ -1,32 +1,24 @@
 // What a prompt does to the constraints that stand. A wrong lift leaves one turn unguarded, in plain sight, while a
 // missed one blocks what the user asked for, so lifting is generous. Retiring needs plain words.
 import { isOrder, withoutLeadIn } from '../text/clauses';
-import { anyOf, phrases, wordSet } from '../text/cues';
-import { isPathAt } from './bans';
-import { ENGLISH } from './languages';
+import { phrases, wordSet } from '../text/cues';
 import { forbidsPath } from './match';
 import type { Constraint } from './record';
-import { forbids, saysItLasts } from './rule-kind';
 import type { Statement } from './statements';
-import { gitVerbAt } from './typed-command';
+import { strengthOf } from './strength';
 import { isUsualName, patternsFor, type TypedAt } from './typed-path';
 import { has, type Word, wordingOf } from './words';
 
 const PERMITS = phrases(`
-  (?:you|we)_(?:can|may)(?!'|_not) (?:allowed|free|ok|okay|fine)_to go_ahead (?:is|are)_(?:now_)?(?:fine|ok|okay|allowed|fair_game)
+  (?:you|we)_(?:can|may)(?!['’]|_not) (?<!not_)(?:allowed|free|ok|okay|fine)_to go_ahead (?:is|are)_(?:now_)?(?:ok|okay|fine|allowed)
 `);
-const WITHDRAWS = new RegExp(
-  `^${anyOf('forget ignore drop lift remove scrap cancel')} (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?: (?:about|on|against|that)\\b|$))|\\b(?:no longer|not|isn'?t|aren'?t) (?:off[- ]limits|frozen|read-only|applies)`,
-  'i',
-);
-const HEDGES = phrases('if maybe perhaps later whether once(?<!this_once)');
-const ONLY_READS = wordSet(`
-  read look check review show print list open find search analyze audit investigate run rerun test document verify use
-  follow import load parse count
-`);
+const WITHDRAWS =
+  /^(?:forget|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|\bno longer (?:off[- ]limits|frozen|applies)/i;
+const HEDGES = phrases('if maybe perhaps later whether once');
+const ONLY_READS = /^(?:read|look|check|review|show|print|list|open|find|search|grep|analy[sz]e|audit|investigate|run|rerun|test|document|verify|use|follow|import|load|parse|count|explain)\b/i;
 /** Before a path, these make it a source or an example. */
-const AS_A_SOURCE = wordSet('from like with using against per matching match by than see');
-const SAYS_NOTHING = wordSet('new no more be on with at about use using rule');
+const AS_A_SOURCE = wordSet('from like with using against per matching match by than see for about');
+const SAYS_NOTHING = wordSet('new no more be on with at about can now feel free fine allowed rule constraint restriction ban');
 
 export type Effect = 'lifted' | 'retired' | null;
 
@@ -34,70 +26,62 @@ export function effectOn(constraint: Constraint, statements: Statement[], typedA
   const rule = wordingOf(constraint.text).words;
   const said = statements.filter(({ isOwn, isQuestion, text }) => isOwn && (!isQuestion || isOrder(text)));
   if (said.some((statement) => retires(statement, rule, constraint))) {
-    const isLimited = said.some(({ words, text }) => has(words, 'forNow') || HEDGES.test(text));
-    return isLimited ? 'lifted' : 'retired';
+    return said.some(({ words, text }) => has(words, 'forNow') || HEDGES.test(text)) ? 'lifted' : 'retired';
   }
   const lifts = (statement: Statement): boolean =>
-    reverses(statement, rule) ||
-    (asks(statement) && (namesPath(statement, constraint, typedAt) || namesCommand(statement, constraint)));
+    reverses(statement, rule) || (asks(statement) && namesForbidden(constraint, statement.text, typedAt));
   return said.some(lifts) ? 'lifted' : null;
 }
 
-/** Whether the agent's question, which the user has said yes to, is about the forbidden thing. */
-export function asksLeaveFor(constraint: Constraint, question: string, typedAt: TypedAt): boolean {
-  const { words } = wordingOf(question);
-  const keys = new Set(words.flatMap(({ key }) => key.split(' ')));
-  return (
-    words.some((word, index) => isPathAt(words, index) && covers(constraint, word, typedAt)) ||
-    constraint.forbids.commands.some((command) => keysOfCommand(command).every((key) => keys.has(key)))
-  );
+/** Whether a request, or a question of the agent's that the user has said yes to, is for the forbidden thing. */
+export function namesForbidden(constraint: Constraint, text: string, typedAt: TypedAt): boolean {
+  const { words } = wordingOf(text);
+  const order = orderIn(text);
+  const keys = words.flatMap(({ key }) => key.split(/[\s-]+/));
+  const namesCommand = (command: string): boolean => {
+    // People leave "git" out. "The last commit" is a noun.
+    const wanted = command.toLowerCase().replace(/^git (?=\w)|^\.\//, '').split(/[\s-]+/);
+    const at = keys.findIndex((key) => key.replace(/^\.\//, '') === wanted[0]);
+    return at >= 0 && wanted.slice(1).every((key) => keys.includes(key)) && !/^(?:last|that|this|each|every)$/.test(keys[at - 1] ?? '');
+  };
+  const namesPath = ({ text: name, role }: Word, at: number): boolean => {
+    const before = words.slice(0, at).findLast(({ key }) => !/^(?:the|a|an|our|my|new)$/.test(key));
+    if (AS_A_SOURCE.has(before?.key ?? '') && !/^(?:remove|delete|drop|move)\b/i.test(order)) return false;
+    const usual = [name, `${name}s`].find(isUsualName);
+    // "Make the tests pass" does not ask for a change to them.
+    if (usual) return /^(?:change|verb|request)$|^(?:in|to|write|fix)$/.test(`${before?.role === 'filler' || before?.role === 'unknown' ? before.key : before?.role}`) && covers(constraint, usual, typedAt);
+    return role === 'path' && covers(constraint, name, typedAt);
+  };
+  const onlyReads = ONLY_READS.test(order) && !has(words, 'change');
+  if (onlyReads && !/^(?:run|rerun|use)\b/i.test(order)) return false;
+  return constraint.forbids.commands.some(namesCommand) || (!onlyReads && words.some(namesPath));
 }
 
-function retires(statement: Statement, rule: Word[], constraint: Constraint): boolean {
+/** "Forget the rule about X", "always use tabs" after "never use tabs", or "you can touch X now". */
+function retires(statement: Statement, rule: Word[], { forbids }: Constraint): boolean {
   const text = withoutLeadIn(statement.text);
   const subject = topicOf(rule);
-  if (subject.length === 0) return false;
-  const topic = topicOf(statement.words);
-  if (WITHDRAWS.test(text)) {
-    const named = topic.filter(
-      (key) =>
-        !/^(?:forget|ignore|drop|lift|scrap|cancel|what|said|constraint|restriction|ban|longer|isnt|arent|frozen|apply|earlier)$/.test(
-          key,
-        ),
-    );
-    return named.length > 0 && named.every((key) => subject.includes(key));
-  }
+  const isAboutRule = (words: Word[]): boolean => topicOf(words).length > 0 && topicOf(words).every((key) => subject.includes(key));
+  if (WITHDRAWS.test(text)) return isAboutRule(wordingOf(text.replace(/^\w+ (?:about )?(?:what i said|the|my|that)\b|no longer.*/i, '')).words);
   if (!reverses(statement, rule)) return false;
-  if (/\binstead of\b/i.test(text)) return saysItLasts(statement);
-  const isWhole = topic.every((key) => subject.includes(key) || /^(?:can|now|free|feel|fine|allowed)$/.test(key));
-  // "You can push now" is the leave that "never push unless I say so" waits for.
-  const isForGood = PERMITS.test(text) && /\b(?:now|again)$/i.test(text) && constraint.forbids.commands.length === 0;
-  return isWhole && (saysItLasts(statement) || (isForGood && !has(rule, 'untilAsked')));
+  const lasts = strengthOf(statement) === 'lasting' || has(statement.words, 'fromNowOn');
+  if (/\binstead of\b/i.test(text)) return lasts;
+  // "You can push now" is the leave that "never push" waits for.
+  const waitsForLeave = forbids.commands.length > 0 || has(rule, 'untilAsked');
+  return isAboutRule(statement.words) && (lasts || (PERMITS.test(text) && /\b(?:now|again)$/i.test(text) && !waitsForLeave));
 }
 
 /** The same verb and object as the rule, with the opposite sign. */
 function reverses(statement: Statement, rule: Word[]): boolean {
-  const subject = topicOf(rule);
-  const isBan = has(rule, 'not', 'never', 'closed') || rule[0]?.key === 'no';
-  const replaced = /\b(?:instead of|rather than) (.+)/i.exec(statement.text)?.[1];
-  const topic = topicOf(replaced && !isBan ? wordingOf(replaced).words : statement.words);
+  const isBan = has(rule, 'not', 'never', 'closed', 'same') || rule[0]?.key === 'no';
+  const replaced = isBan ? undefined : /\b(?:instead of|rather than) (.+)/i.exec(statement.text)?.[1];
+  const [subject, topic] = [topicOf(rule), topicOf(replaced ? wordingOf(replaced).words : statement.words)];
   if (subject.length === 0 || !subject.every((key) => topic.includes(key))) return false;
-  if (replaced && !isBan) return true;
-  const verb = rule.find(
-    ({ role }) => role === 'change' || role === 'closed' || role === 'run' || role === 'use' || role === 'act',
-  );
-  const hasVerb =
-    !verb ||
-    statement.words.some(({ role, key }) =>
-      verb.role === 'act' ? key === verb.key : role === (verb.role === 'closed' ? 'change' : verb.role),
-    );
-  if (!isBan) return hasVerb && forbids(statement);
-  return (
-    asks(statement) &&
-    (verb
-      ? hasVerb
-      : PERMITS.test(statement.text) || (!/^(?:remove|delete|drop)/i.test(statement.text) && !onlyReads(statement)))
-  );
+  const verb = rule.find((word) => has([word], 'change', 'closed', 'same', 'run', 'verb'));
+  const isSameVerb = ({ role, key }: Word): boolean =>
+    verb?.role === 'verb' ? key === verb.key : role === (verb?.role === 'run' ? 'run' : 'change');
+  if (!isBan) return replaced !== undefined || (has(statement.words, 'not', 'never') && strengthOf(statement) !== null);
+  return asks(statement) && (verb ? statement.words.some(isSameVerb) : !/^(?:remove|delete|drop)/i.test(statement.text) && !ONLY_READS.test(orderIn(statement.text)));
 }
 
 /** The words that say what a rule is about, in the singular. */
@@ -105,74 +89,25 @@ function topicOf(words: Word[]): string[] {
   const end = words.findIndex(({ role }) => role === 'untilAsked');
   return words
     .slice(0, end < 0 ? undefined : end)
-    .filter(({ role, key }) => role === null && !SAYS_NOTHING.has(key))
-    .map(({ key }) =>
-      key
-        .replace(/^\.\/|\/$/g, '')
-        .replace(/ies$/, 'y')
-        .replace(/(?<=^[a-z]{3,})s$/, ''),
-    );
+    .filter((word) => has([word], 'unknown', 'path') && !SAYS_NOTHING.has(word.key))
+    .map(({ key }) => key.replace(/^\.\/|\/$/g, '').replace(/ies$/, 'y').replace(/(?<=^[a-z]{3,})s$/, ''));
 }
 
-function asks(statement: Statement): boolean {
-  const { words, language, text } = statement;
-  const negation = words.findIndex(({ role }) => role === 'not' || role === 'never' || role === 'closed');
-  if (language !== ENGLISH) return negation < 0 && has(words, 'request', 'change', 'run', 'act', 'order');
-  if (
-    negation >= 0 &&
-    (forbids(statement) || has(words, 'closed') || has(words.slice(negation + 1, negation + 3), 'change', 'run', 'use'))
-  )
-    return false;
-  const order = withoutLeadIn(text.replace(/^(?:just this once|this time|for now|from now on|always|yes)\b,? */i, ''));
-  return (
-    isOrder(order) || PERMITS.test(text) || gitVerbAt(wordingOf(order).words) !== null || /^(?:git|touch)\b/.test(order)
-  );
+function asks({ words, language, text }: Statement): boolean {
+  if (has(words, 'not', 'never', 'closed', 'same') && !/\b(?:don'?t|do not) forget\b/i.test(text)) return false;
+  if (language !== 'English') return has(words, 'request', 'change', 'run', 'verb', 'order');
+  return PERMITS.test(text) || isOrder(orderIn(text)) || /^(?:git|touch|force|amend)\b|\bneeds\b/i.test(orderIn(text));
 }
 
-function onlyReads({ text, words }: Statement): boolean {
-  const verb =
-    withoutLeadIn(text.replace(/^(?:you|we) (?:can|may) |^(?:always|from now on),? /i, '')).split(' ')[0] ?? '';
-  return ONLY_READS.has(verb.toLowerCase()) && !has(words, 'change');
+function orderIn(text: string): string {
+  return withoutLeadIn(text.replace(/^(?:just this once|this time|for now|from now on|always|yes|(?:you|we) (?:can|may))\b,? */i, ''));
 }
 
-function namesPath(statement: Statement, constraint: Constraint, typedAt: TypedAt): boolean {
-  const { words } = statement;
-  if (onlyReads(statement)) return false;
-  return words.some((word, index) => {
-    const before = words.slice(0, index).findLast(({ key }) => !/^(?:the|a|an|our|my|new)$/.test(key));
-    if (AS_A_SOURCE.has(before?.key ?? '') && !has(words, 'act')) return false;
-    const name = isUsualName(`${word.text}s`) ? { ...word, text: `${word.text}s` } : word;
-    if (!isUsualName(name.text)) return isPathAt(words, index) && covers(constraint, word, typedAt);
-    // "Make the tests pass" does not ask for a change to them.
-    const isChanged =
-      has(before ? [before] : [], 'change', 'act', 'request') || /^(?:in|to|write)$/.test(before?.key ?? '');
-    return isChanged && covers(constraint, name, typedAt);
-  });
-}
-
-function covers(constraint: Constraint, { text }: Word, typedAt: TypedAt): boolean {
-  const paths = patternsFor(text, typedAt).map((pattern) => pattern.replaceAll('**/', '').replace(/^\/|\/$/g, ''));
-  const ending = `/${text.toLowerCase().replace(/\/$/, '')}`;
+function covers(constraint: Constraint, name: string, typedAt: TypedAt): boolean {
+  const paths = patternsFor(name, typedAt).map((pattern) => pattern.replaceAll('**/', '').replace(/^\/|\/$/g, ''));
+  const ending = `/${name.toLowerCase().replace(/\/$/, '')}`;
   return (
     paths.some((path) => forbidsPath(constraint, [path])) ||
     constraint.forbids.paths.some((pattern) => pattern.toLowerCase().replace(/\/$/, '').endsWith(ending))
   );
-}
-
-function namesCommand({ words, text }: Statement, { forbids }: Constraint): boolean {
-  if (/^(?:search|find|grep|document|look|read|explain|write)\b/i.test(withoutLeadIn(text))) return false;
-  const keys = words.flatMap(({ key }) => key.split(/[\s-]+/));
-  return forbids.commands.some((command) => {
-    const wanted = keysOfCommand(command);
-    const at = keys.indexOf(wanted[0] ?? '');
-    // "The last commit" is a noun.
-    return wanted.every((key) => keys.includes(key)) && !/^(?:the|last|that|this|each|every)$/.test(keys[at - 1] ?? '');
-  });
-}
-
-function keysOfCommand(command: string): string[] {
-  return command
-    .toLowerCase()
-    .replace(/^git (?=\w)/, '')
-    .split(/[\s-]+/);
 }

@@ -1,7 +1,8 @@
 // What one prompt does to the constraints: what it adds, for how long, and what it lifts or retires.
 import { sentencesOf } from '../text/sentences';
-import { findRules, type Rule, resolveBans } from './find';
-import { asksLeaveFor, type Effect, effectOn } from './lift';
+import { resolveBans } from './bans';
+import { findRules, type Rule } from './find';
+import { type Effect, effectOn, namesForbidden } from './lift';
 import { type Proposal, spanOf, withProposedRules } from './proposal';
 import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH, recordOf } from './record';
 import { type Statement, statementsOf } from './statements';
@@ -90,7 +91,7 @@ function effectOf(constraint: Constraint, text: string, statements: Statement[],
   if (effect) return constraint.lasts === 'project' ? 'lifted' : effect;
   const question =
     SAYS_YES.test(text) && sentencesOf(setting.lastMessage?.slice(-600) ?? '').findLast((each) => each.endsWith('?'));
-  return question && asksLeaveFor(constraint, question, setting) ? 'lifted' : null;
+  return question && namesForbidden(constraint, question, setting) ? 'lifted' : null;
 }
 
 /** The start of a long text up to a sentence's end, and its last paragraph if that is short and outside a fence. */

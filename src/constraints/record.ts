@@ -19,13 +19,15 @@ export const Constraint = z.object({
   forbids: Targets,
   /** Exceptions to `forbids`. Where no path is forbidden, these are the only paths that may change. */
   allows: Targets,
+  /** "By hand": an edit or a patch is refused, but a generator may write the paths. */
+  byHandOnly: z.boolean().optional(),
   /** Whether it is enforced beyond the turn in which it was typed. */
   confirmed: z.boolean(),
   state: z.enum(['standing', 'dropped', 'retired']),
 });
 export type Constraint = z.infer<typeof Constraint>;
 
-export type Bans = Pick<Constraint, 'forbids' | 'allows'>;
+export type Bans = Pick<Constraint, 'forbids' | 'allows' | 'byHandOnly'>;
 
 export type Source = Pick<Constraint, 'origin' | 'lasts' | 'confirmed' | 'turnId'> & TypedAt;
 

@@ -18,7 +18,8 @@ const FILE_NAME = new RegExp(
   `[^\\s./]\\.${EXTENSION}$|^\\.[a-z][\\w.*-]+$|^\\*\\.\\w+$|^(?:Docker|Make|Gem|Jenkins|Proc|Pod)file$`,
   'i',
 );
-const NO_PATH = /^(?:(?:node|next|nuxt|vue|react|express|three|chart|d3|nest)\.js|and\/or|ci\/cd|ui\/ux|i\/o|w\/o?)$/i;
+/** A framework, a pair of words, an address, a possessive, or a quoted command line. */
+const NO_PATH = /^(?:(?:node|next|nuxt|vue|react|three|chart|d3)\.js|and\/or|ci\/cd|ui\/ux|i\/o|w\/o?)$|:\/\/|['’]s$| -| \.\//i;
 const OUTSIDE = /^(?:~|\$|%|[a-z]:\/|\/\/|\/(?:etc|usr|var|opt|tmp|home|root|mnt|srv|Users)\/)/i;
 
 const documentNamed = (name: string): [string, string[]] => [name.toLowerCase(), [name, `${name}.*`]];
@@ -33,15 +34,12 @@ const USUAL_NAMES = new Map<string, string[]>([
   ['lockfile', ['*.lock', 'package-lock.json', 'pnpm-lock.yaml']],
 ]);
 
-export function isFileName(word: string): boolean {
-  return FILE_NAME.test(word) && !NO_PATH.test(word);
-}
-
-/** Whether the word is written as a path: with a slash or a known extension. */
-export function isWrittenAsPath(word: string): boolean {
-  return (
-    isFileName(word) || (/[/\\]/.test(word) && /[^\d/\\.]/.test(word) && !/:\/\//.test(word) && !NO_PATH.test(word))
-  );
+/** A path by its slash, its extension or its usual name, or because the word "folder" is next to it. */
+export function isPath(word: string, isCalledFolder: boolean): boolean {
+  if (NO_PATH.test(word)) return false;
+  const hasSlash = /[/\\]/.test(word) && /[^\d/\\.]/.test(word);
+  const isFolder = isCalledFolder && /^(?!(?:other|same|root|parent|current)$)[\w.-]+$/i.test(word);
+  return hasSlash || isFolder || FILE_NAME.test(word) || isUsualName(word);
 }
 
 export function isUsualName(word: string): boolean {

@@ -1,121 +1,94 @@
 // Cuts a clause into words and phrases, and gives each its role in the language that fits the clause best.
-import { ENGLISH, LANGUAGES, type Language, type Role } from './languages';
+import { LANGUAGES, type Role } from './languages';
+import { isPath } from './typed-path';
 
 export interface Word {
   /** As typed, without quotation marks. */
   text: string;
   /** In lower case and without apostrophes. */
   key: string;
-  role: Role | 'pause' | null;
+  role: Role | 'pause' | 'path' | 'command' | 'unknown';
   /** The mark that it was quoted with. */
-  quote: string | null;
+  quote?: string;
 }
 
 export interface Wording {
   words: Word[];
-  language: Language;
+  language: string;
 }
 
-interface Entry {
-  keys: string[];
-  role: Role;
-  language: Language;
-}
-
+const LONGEST_PHRASE = 6;
 const UNSPACED = '\\u3040-\\u9fff\\uac00-\\ud7af';
 const PAUSES = ',;:!?()—，、。：；！？（）';
+/** Shared between languages, so they say little about which one a clause is in. */
+const SMALL_WORDS: Word['role'][] = ['filler', 'or', 'remark', 'condition'];
 
-/** By first word, the longest phrase first. */
-const ENTRIES = new Map<string, Entry[]>();
-for (const language of LANGUAGES) {
-  for (const [role, list] of Object.entries(language.words) as [Role, string][]) {
-    for (const phrase of list.split(/\s+/)) {
-      const keys = phrase.split('_');
-      const entries = ENTRIES.get(keys[0] ?? '') ?? [];
-      const shorter = entries.findIndex((entry) => entry.keys.length < keys.length);
-      entries.splice(shorter < 0 ? entries.length : shorter, 0, { keys, role, language });
-      ENTRIES.set(keys[0] ?? '', entries);
-    }
+const ROLES = Object.entries(LANGUAGES).map(([language, list]) => {
+  const roles = new Map<string, Role>();
+  for (const [, role, entries = ''] of list.matchAll(/(\w+): ([^:]+)(?=\s\w+:|$)/g)) {
+    for (const entry of entries.trim().split(/\s+/)) roles.set(entry.replaceAll('_', ' '), role as Role);
   }
-}
+  return { language, roles };
+});
 
-const UNSPACED_WORDS = [...ENTRIES.keys()].filter((key) => key >= '\u3040').sort((a, b) => b.length - a.length);
+const UNSPACED_WORDS = ROLES.flatMap(({ roles }) => [...roles.keys()].filter((key) => key >= '\u3040'));
 const TOKEN = new RegExp(
   [
     '`(?<code>[^`\\n]+)`',
     `(?<![^\\s(${UNSPACED}])["“'‘「«](?<quoted>[^\\n]+?)["”'’」»](?![a-z])`,
-    ...UNSPACED_WORDS,
+    ...UNSPACED_WORDS.sort((first, second) => second.length - first.length),
     `[${UNSPACED}${PAUSES}\\n]`,
     // A colon or brackets inside a word belong to it: C:\src, db:reset, app/(shop)/page.tsx.
     `(?:(?<=/)\\([^\\s()]+\\)|:(?=[\\w\\\\/])|[^\\s\`"${UNSPACED}${PAUSES}])+`,
   ].join('|'),
   'g',
 );
-/** List marks, dashes and emoji. */
-const DECORATION = /^(?:[-*•+–]|--|(?:[\u2190-\u2bff\ud800-\udfff]|\ufe0f)+)$/;
+const BOLD_MARKS = /(?<![\w/*])\*\*(?=[\w`])|(?<=[\w`.:!])\*\*(?![\w/])/g;
+/** Punctuation, list marks and emoji. */
+const PAUSE = new RegExp(`^(?:[-*•+–\\n${PAUSES}]|--|(?:[\\u2190-\\u2bff\\ud800-\\udfff]|\\ufe0f)*)$`);
 
 export function wordingOf(clause: string): Wording {
-  const tokens = [...withoutEmphasis(clause).matchAll(TOKEN)].flatMap(wordsOfToken);
-  const candidates = new Set(tokens.flatMap(({ key }) => ENTRIES.get(key) ?? []).map(({ language }) => language));
-  let best = { words: withRoles(tokens, ENGLISH), language: ENGLISH };
-  for (const language of candidates) {
-    const words = language === ENGLISH ? best.words : withRoles(tokens, language);
-    if (fitOf(words) > fitOf(best.words)) best = { words, language };
-  }
-  return best;
+  const tokens = [...clause.replace(BOLD_MARKS, '').matchAll(TOKEN)].map(wordOf);
+  const readings = ROLES.map(({ language, roles }) => ({ language, words: withRoles(tokens, roles) }));
+  const { language, words } = readings.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
+  const isPathAt = (word: Word, at: number): boolean =>
+    word.role === 'unknown' && isPath(word.text, has(words.slice(Math.max(0, at - 1), at + 2), 'folder'));
+  return { language, words: words.map((word, at) => (isPathAt(word, at) ? { ...word, role: 'path' } : word)) };
 }
 
 export function has(words: Word[], ...roles: Word['role'][]): boolean {
   return words.some(({ role }) => roles.includes(role));
 }
 
-/** The words from the first that has none of the roles. */
-export function after(words: Word[], ...roles: Word['role'][]): Word[] {
-  const index = words.findIndex(({ role }) => !roles.includes(role));
-  return index < 0 ? [] : words.slice(index);
+export function without(words: Word[], ...roles: Word['role'][]): Word[] {
+  return words.filter(({ role }) => !roles.includes(role));
 }
 
-function withoutEmphasis(text: string): string {
-  return text.replace(/(?<![\w/*])\*\*(?=[\w`])|(?<=[\w`.:!])\*\*(?![\w/])/g, '');
-}
-
-function wordsOfToken({ 0: token, groups }: RegExpExecArray): Word[] {
+function wordOf({ 0: token, groups }: RegExpExecArray): Word {
   const inner = groups?.code ?? groups?.quoted;
-  if (inner) return [{ text: inner, key: inner.toLowerCase(), role: null, quote: token.charAt(0) }];
+  if (inner) return { text: inner, key: inner.toLowerCase(), role: 'unknown', quote: token.charAt(0) };
   const text = token.replace(/(?<![./])\.+$|(?<=\w\/)\.$/, '');
-  if (text === '' || text === '\n' || PAUSES.includes(text) || DECORATION.test(text)) {
-    return [{ text, key: '', role: 'pause', quote: null }];
-  }
-  // "edit/delete" is two verbs, and no path.
-  const parts = text.split('/');
-  const isVerb = (part: string): boolean => /^(?:change|act)$/.test(ENTRIES.get(part.toLowerCase())?.[0]?.role ?? '');
-  return (parts.every(isVerb) ? parts : [text]).map((part) => ({
-    text: part,
-    key: part.toLowerCase().replace(/['’]/g, ''),
-    role: null,
-    quote: null,
-  }));
+  return { text, key: text.toLowerCase().replace(/['’]/g, ''), role: PAUSE.test(text) ? 'pause' : 'unknown' };
 }
 
-function withRoles(tokens: Word[], language: Language): Word[] {
+/** The longest phrase wins. */
+function withRoles(tokens: Word[], roles: Map<string, Role>): Word[] {
   const words: Word[] = [];
-  let next = 0;
-  for (const [index, token] of tokens.entries()) {
-    if (index < next) continue;
-    const entry = (token.quote ? [] : (ENTRIES.get(token.key) ?? [])).find(
-      (each) => each.language === language && each.keys.every((key, offset) => tokens[index + offset]?.key === key),
-    );
-    next = index + (entry?.keys.length ?? 1);
-    words.push(entry ? { ...token, key: entry.keys.join(' '), role: entry.role } : token);
+  for (let at = 0; at < tokens.length; ) {
+    const token = tokens[at] as Word;
+    let [word, length, key] = [token, 1, ''];
+    for (const [offset, next] of tokens.slice(at, token.quote ? at : at + LONGEST_PHRASE).entries()) {
+      key = offset === 0 ? next.key : `${key} ${next.key}`;
+      const role = roles.get(key);
+      if (role) [word, length] = [{ ...token, key, role }, offset + 1];
+    }
+    words.push(word);
+    at += length;
   }
   return words;
 }
 
-/** Small words are shared between languages, so they count for little. */
-function fitOf(words: Word[]): number {
-  const weightOf = ({ role }: Word): number => {
-    if (role === null || role === 'pause') return 0;
-    return ['filler', 'or', 'remark', 'condition', 'subject'].includes(role) ? 1 : 4;
-  };
-  return words.reduce((sum, word) => sum + weightOf(word), 0);
+function fitOf({ words }: Wording): number {
+  const known = without(words, 'unknown', 'pause');
+  return known.length + 3 * without(known, ...SMALL_WORDS).length;
 }
