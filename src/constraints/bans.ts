@@ -21,9 +21,14 @@ export function banIn({ words: typed, language }: Wording): TypedBan | null {
   const words = without(withCommands(typed), 'filler', 'folder', 'fromNowOn', 'forNow');
   const shape = SHAPE.exec(words.map(({ role }) => `${role} `).join(''));
   if (!shape) return null;
-  const [lead = [], objects = [], closing = []] = shape.slice(1).map((part) => words.splice(0, part.split(' ').length - 1));
+  const [lead = [], objects = [], closing = []] = shape
+    .slice(1)
+    .map((part) => words.splice(0, part.split(' ').length - 1));
   // In English, a verb after a path is about the path only in the passive: "vendor/ must not be changed".
-  const verbs = [...lead, ...closing.filter(({ role, key }) => language !== 'English' || role !== 'change' || key.startsWith('be '))];
+  const verbs = [
+    ...lead,
+    ...closing.filter(({ role, key }) => language !== 'English' || role !== 'change' || key.startsWith('be ')),
+  ];
   const isNegated = has(verbs, 'not', 'never');
   const isClosed = has(verbs, 'closed') || (has(verbs, 'keep') && has(verbs, 'same'));
   const named = targetsIn(objects);
@@ -38,12 +43,17 @@ export function banIn({ words: typed, language }: Wording): TypedBan | null {
   const exceptions = except < 0 ? NOTHING : targetsIn(withCommands([...lead, ...tail.slice(except + 1)]));
   const isUnclear = except >= 0 && (confines || exceptions.paths.length + exceptions.commands.length === 0);
   // "Never edit package.json or run npm install"
-  const more = /^n?or$/.test(tail[0]?.key ?? '') && except < 0 && banIn({ language, words: [...lead.slice(0, 1), ...tail] });
+  const more =
+    /^n?or$/.test(tail[0]?.key ?? '') && except < 0 && banIn({ language, words: [...lead.slice(0, 1), ...tail] });
   return {
     forbids: confines ? NOTHING : joined([named, more ? more.forbids : NOTHING]),
     allows: confines ? named : exceptions,
     byHandOnly: has([...lead, ...tail], 'byHand'),
-    isConditional: isUnclear || has(tail, 'condition', 'not') || has(tail.slice(0, 1), 'unknown', 'path') || closing.some(({ key }) => key === 'without'),
+    isConditional:
+      isUnclear ||
+      has(tail, 'condition', 'not') ||
+      has(tail.slice(0, 1), 'unknown', 'path') ||
+      closing.some(({ key }) => key === 'without'),
   };
 }
 
@@ -62,7 +72,8 @@ export function resolveBans(typed: TypedBan[], typedAt: TypedAt): Bans {
 }
 
 function targetsIn(words: Word[]): Targets {
-  const textsOf = (wanted: Word['role']): string[] => words.filter(({ role }) => role === wanted).map(({ text }) => text);
+  const textsOf = (wanted: Word['role']): string[] =>
+    words.filter(({ role }) => role === wanted).map(({ text }) => text);
   return { paths: textsOf('path'), commands: textsOf('command') };
 }
 

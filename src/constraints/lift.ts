@@ -15,10 +15,13 @@ const PERMITS = phrases(`
 const WITHDRAWS =
   /^(?:forget|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|\bno longer (?:off[- ]limits|frozen|applies)/i;
 const HEDGES = phrases('if maybe perhaps later whether once');
-const ONLY_READS = /^(?:read|look|check|review|show|print|list|open|find|search|grep|analy[sz]e|audit|investigate|run|rerun|test|document|verify|use|follow|import|load|parse|count|explain)\b/i;
+const ONLY_READS =
+  /^(?:read|look|check|review|show|print|list|open|find|search|grep|analy[sz]e|audit|investigate|run|rerun|test|document|verify|use|follow|import|load|parse|count|explain)\b/i;
 /** Before a path, these make it a source or an example. */
 const AS_A_SOURCE = wordSet('from like with using against per matching match by than see for about');
-const SAYS_NOTHING = wordSet('new no more be on with at about can now feel free fine allowed rule constraint restriction ban');
+const SAYS_NOTHING = wordSet(
+  'new no more be on with at about can now feel free fine allowed rule constraint restriction ban',
+);
 
 export type Effect = 'lifted' | 'retired' | null;
 
@@ -40,16 +43,28 @@ export function namesForbidden(constraint: Constraint, text: string, typedAt: Ty
   const keys = words.flatMap(({ key }) => key.split(/[\s-]+/));
   const namesCommand = (command: string): boolean => {
     // People leave "git" out. "The last commit" is a noun.
-    const wanted = command.toLowerCase().replace(/^git (?=\w)|^\.\//, '').split(/[\s-]+/);
+    const wanted = command
+      .toLowerCase()
+      .replace(/^git (?=\w)|^\.\//, '')
+      .split(/[\s-]+/);
     const at = keys.findIndex((key) => key.replace(/^\.\//, '') === wanted[0]);
-    return at >= 0 && wanted.slice(1).every((key) => keys.includes(key)) && !/^(?:last|that|this|each|every)$/.test(keys[at - 1] ?? '');
+    return (
+      at >= 0 &&
+      wanted.slice(1).every((key) => keys.includes(key)) &&
+      !/^(?:last|that|this|each|every)$/.test(keys[at - 1] ?? '')
+    );
   };
   const namesPath = ({ text: name, role }: Word, at: number): boolean => {
     const before = words.slice(0, at).findLast(({ key }) => !/^(?:the|a|an|our|my|new)$/.test(key));
     if (AS_A_SOURCE.has(before?.key ?? '') && !/^(?:remove|delete|drop|move)\b/i.test(order)) return false;
     const usual = [name, `${name}s`].find(isUsualName);
     // "Make the tests pass" does not ask for a change to them.
-    if (usual) return /^(?:change|verb|request)$|^(?:in|to|write|fix)$/.test(`${before?.role === 'filler' || before?.role === 'unknown' ? before.key : before?.role}`) && covers(constraint, usual, typedAt);
+    if (usual)
+      return (
+        /^(?:change|verb|request)$|^(?:in|to|write|fix)$/.test(
+          `${before?.role === 'filler' || before?.role === 'unknown' ? before.key : before?.role}`,
+        ) && covers(constraint, usual, typedAt)
+      );
     return role === 'path' && covers(constraint, name, typedAt);
   };
   const onlyReads = ONLY_READS.test(order) && !has(words, 'change');
@@ -61,14 +76,18 @@ export function namesForbidden(constraint: Constraint, text: string, typedAt: Ty
 function retires(statement: Statement, rule: Word[], { forbids }: Constraint): boolean {
   const text = withoutLeadIn(statement.text);
   const subject = topicOf(rule);
-  const isAboutRule = (words: Word[]): boolean => topicOf(words).length > 0 && topicOf(words).every((key) => subject.includes(key));
-  if (WITHDRAWS.test(text)) return isAboutRule(wordingOf(text.replace(/^\w+ (?:about )?(?:what i said|the|my|that)\b|no longer.*/i, '')).words);
+  const isAboutRule = (words: Word[]): boolean =>
+    topicOf(words).length > 0 && topicOf(words).every((key) => subject.includes(key));
+  if (WITHDRAWS.test(text))
+    return isAboutRule(wordingOf(text.replace(/^\w+ (?:about )?(?:what i said|the|my|that)\b|no longer.*/i, '')).words);
   if (!reverses(statement, rule)) return false;
   const lasts = strengthOf(statement) === 'lasting' || has(statement.words, 'fromNowOn');
   if (/\binstead of\b/i.test(text)) return lasts;
   // "You can push now" is the leave that "never push" waits for.
   const waitsForLeave = forbids.commands.length > 0 || has(rule, 'untilAsked');
-  return isAboutRule(statement.words) && (lasts || (PERMITS.test(text) && /\b(?:now|again)$/i.test(text) && !waitsForLeave));
+  return (
+    isAboutRule(statement.words) && (lasts || (PERMITS.test(text) && /\b(?:now|again)$/i.test(text) && !waitsForLeave))
+  );
 }
 
 /** The same verb and object as the rule, with the opposite sign. */
@@ -81,7 +100,12 @@ function reverses(statement: Statement, rule: Word[]): boolean {
   const isSameVerb = ({ role, key }: Word): boolean =>
     verb?.role === 'verb' ? key === verb.key : role === (verb?.role === 'run' ? 'run' : 'change');
   if (!isBan) return replaced !== undefined || (has(statement.words, 'not', 'never') && strengthOf(statement) !== null);
-  return asks(statement) && (verb ? statement.words.some(isSameVerb) : !/^(?:remove|delete|drop)/i.test(statement.text) && !ONLY_READS.test(orderIn(statement.text)));
+  return (
+    asks(statement) &&
+    (verb
+      ? statement.words.some(isSameVerb)
+      : !/^(?:remove|delete|drop)/i.test(statement.text) && !ONLY_READS.test(orderIn(statement.text)))
+  );
 }
 
 /** The words that say what a rule is about, in the singular. */
@@ -90,7 +114,12 @@ function topicOf(words: Word[]): string[] {
   return words
     .slice(0, end < 0 ? undefined : end)
     .filter((word) => has([word], 'unknown', 'path') && !SAYS_NOTHING.has(word.key))
-    .map(({ key }) => key.replace(/^\.\/|\/$/g, '').replace(/ies$/, 'y').replace(/(?<=^[a-z]{3,})s$/, ''));
+    .map(({ key }) =>
+      key
+        .replace(/^\.\/|\/$/g, '')
+        .replace(/ies$/, 'y')
+        .replace(/(?<=^[a-z]{3,})s$/, ''),
+    );
 }
 
 function asks({ words, language, text }: Statement): boolean {
@@ -100,7 +129,9 @@ function asks({ words, language, text }: Statement): boolean {
 }
 
 function orderIn(text: string): string {
-  return withoutLeadIn(text.replace(/^(?:just this once|this time|for now|from now on|always|yes|(?:you|we) (?:can|may))\b,? */i, ''));
+  return withoutLeadIn(
+    text.replace(/^(?:just this once|this time|for now|from now on|always|yes|(?:you|we) (?:can|may))\b,? */i, ''),
+  );
 }
 
 function covers(constraint: Constraint, name: string, typedAt: TypedAt): boolean {

@@ -15,8 +15,12 @@ const NO_ORDER = new RegExp(
 );
 /** "Always show the total" says what the program should do, which is one task. */
 const OF_THE_PROGRAM = wordSet('show display hide render return redirect open close scroll retry default sort');
-const HOW_TO_WORK = wordSet('ask answer reply respond speak talk tell explain prefer keep leave follow work be wait stick');
-const ONLY_A_PROSPECT = phrases("might may maybe perhaps could would will i'?ll we'?ll plan(?:ning)? hope later whether");
+const HOW_TO_WORK = wordSet(
+  'ask answer reply respond speak talk tell explain prefer keep leave follow work be wait stick',
+);
+const ONLY_A_PROSPECT = phrases(
+  "might may maybe perhaps could would will i'?ll we'?ll plan(?:ning)? hope later whether",
+);
 const LIKELY_RULE = new RegExp(
   `^${anyOf(`
   no_(?:new|extra|more|external|third[-_]party|breaking|magic|hard-?cod\\w+|inline|global|emojis?|comments)
@@ -57,9 +61,15 @@ function verbOf({ words, language }: Statement): Word | undefined {
   const said = without(words, 'filler', 'pause', 'or', 'forNow', 'fromNowOn', 'byHand');
   const rest = without(said, 'not', 'never', 'always');
   if (language !== 'English') {
-    if (rest.length === said.length || (VERB_LAST.includes(language) && has(rest, 'remark') && rest[0]?.role !== 'change')) return undefined;
+    if (
+      rest.length === said.length ||
+      (VERB_LAST.includes(language) && has(rest, 'remark') && rest[0]?.role !== 'change')
+    )
+      return undefined;
     const ends = [...rest.slice(0, 1), ...(VERB_LAST.includes(language) ? rest.slice(-1) : [])];
-    return ends.find((word) => has([word], 'change', 'run', 'verb') || (word.role === 'order' && !has(said, 'not', 'never')));
+    return ends.find(
+      (word) => has([word], 'change', 'run', 'verb') || (word.role === 'order' && !has(said, 'not', 'never')),
+    );
   }
   const [opening] = said;
   const [verb] = rest;
@@ -68,6 +78,7 @@ function verbOf({ words, language }: Statement): Word | undefined {
   if (/^(?:the|a|my|in)$/.test(words[words.indexOf(verb) - 1]?.key ?? '')) return undefined;
   const key = verb.key.split(' ')[0] ?? '';
   if (opening.role === 'always') return isOrder(key) || HOW_TO_WORK.has(key) ? verb : undefined;
-  const isInItsForm = /^(?:avoid|stop|without|refrain from)$/.test(opening.key) === /^\w{2,}(?<!th|br|str)ing$/.test(key);
+  const isInItsForm =
+    /^(?:avoid|stop|without|refrain from)$/.test(opening.key) === /^\w{2,}(?<!th|br|str)ing$/.test(key);
   return isInItsForm && /^[a-z]/.test(key) && !NO_ORDER.test(key) ? verb : undefined;
 }

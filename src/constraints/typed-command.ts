@@ -7,7 +7,8 @@ const PROGRAMS = wordSet(`
   git gh npm npx pnpm yarn bun pip pip3 uv poetry conda cargo mvn gradle docker docker-compose kubectl helm terraform
   aws gcloud sudo rm sed curl wget ssh psql brew apt apt-get pytest
 `);
-const ARGUMENT = /^(?:-|(?:init|install|add|apply|deploy|destroy|migrate|reset|push|publish|release|update|seed|build|clean|run|db|test)\b)/;
+const ARGUMENT =
+  /^(?:-|(?:init|install|add|apply|deploy|destroy|migrate|reset|push|publish|release|update|seed|build|clean|run|db|test)\b)/;
 const SCRIPT = /^\.\/\S+$|\.(?:sh|ps1|bat|py|[cm]?js|ts|rb)$/;
 const GIT_VERB =
   /^(?<force>force[- ]?)?(?<verb>commit|push|rebase|amend|stash)(?:t?ing)?(?:(?<=push|pushing)(?: directly| straight)? (?:to|a|en|auf|sur|su|na|в)(?: the)? (?<branch>main|master|develop|staging|production)(?: branch)?)?(?= |$)/;
@@ -39,7 +40,9 @@ export function gitVerbAt(words: Word[]): { command: string; length: number } | 
 /** An unknown program counts only after "run", and with backticks, a usual argument or a script's name. */
 function commandAt(words: Word[], isRun: boolean): { command: string; length: number } | null {
   const isPart = ({ text, role, quote }: Word): boolean =>
-    !quote && /^(?!(?:on|at|with|from|script|command)s?$)[!-~]+$/.test(text) && (/unknown|path/.test(role) || (role !== 'pause' && ARGUMENT.test(text)));
+    !quote &&
+    /^(?!(?:on|at|with|from|script|command)s?$)[!-~]+$/.test(text) &&
+    (/unknown|path/.test(role) || (role !== 'pause' && ARGUMENT.test(text)));
   const quote = words[0]?.quote;
   const end = words.findIndex((word) => !isPart(word));
   const typed = words.slice(0, quote ? 1 : end < 0 ? undefined : end);

@@ -19,7 +19,8 @@ const FILE_NAME = new RegExp(
   'i',
 );
 /** A framework, a pair of words, an address, a possessive, or a quoted command line. */
-const NO_PATH = /^(?:(?:node|next|nuxt|vue|react|three|chart|d3)\.js|and\/or|ci\/cd|ui\/ux|i\/o|w\/o?)$|:\/\/|['’]s$| -| \.\//i;
+const NO_PATH =
+  /^(?:(?:node|next|nuxt|vue|react|three|chart|d3)\.js|and\/or|ci\/cd|ui\/ux|i\/o|w\/o?)$|:\/\/|['’]s$| -| \.\//i;
 const OUTSIDE = /^(?:~|\$|%|[a-z]:\/|\/\/|\/(?:etc|usr|var|opt|tmp|home|root|mnt|srv|Users)\/)/i;
 
 const documentNamed = (name: string): [string, string[]] => [name.toLowerCase(), [name, `${name}.*`]];

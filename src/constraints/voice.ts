@@ -71,10 +71,10 @@ function handsOver(introduction: string): boolean {
   if (REPORTS.test(introduction)) return true;
   if (OWN_LIST.test(introduction)) return false;
   const { words } = wordingOf(introduction);
-  if (has(words, 'fromNowOn') || (has(words, 'not', 'never', 'only') && has(words, 'change', 'run')))
-    return false;
+  if (has(words, 'fromNowOn') || (has(words, 'not', 'never', 'only') && has(words, 'change', 'run'))) return false;
   return (
-    words.filter(({ role }) => role === 'unknown').length > SHORT_LABEL_WORDS || /\b(?:this|these)\b/i.test(introduction)
+    words.filter(({ role }) => role === 'unknown').length > SHORT_LABEL_WORDS ||
+    /\b(?:this|these)\b/i.test(introduction)
   );
 }
 
