@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { useProxyVariables } from '../models/proxy';
 import { hasCode, messageOf } from '../workspace/errors';
 import { commandFor } from './dispatch';
 import { EXIT, progress, UsageError } from './output';
@@ -12,6 +13,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 async function main(): Promise<void> {
+  useProxyVariables();
   const { command, args } = commandFor(process.argv.slice(2));
   await command.parseAsync(args, { from: 'user' });
 }

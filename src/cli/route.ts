@@ -1,12 +1,12 @@
 // `prpt route`: decisions for a script. Nothing is launched or stored.
 import { isUtf8 } from 'node:buffer';
-import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { parseJson } from '../agents/files';
 import { routePrompt } from '../routing/route';
 import { contextForHistory } from '../session/context';
 import { messageOf } from '../workspace/errors';
 import { indexFiles } from '../workspace/file-index';
+import { MAX_REQUEST_LINE_BYTES, readLines } from '../workspace/lines';
 import { isSwitchedOn, projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { EXIT, printJson, progress } from './output';
@@ -29,15 +29,13 @@ export async function routeLines(options: NormalizerOptions): Promise<void> {
     autonomous: isSwitchedOn(env.PROMPTPILOT_AUTONOMOUS),
     letSlmAnswer: isSwitchedOn(env.PROMPTPILOT_LET_SLM_ANSWER),
   };
-  // One character for each byte, so that each line is decoded, and can be refused, by itself.
-  process.stdin.setEncoding('latin1');
   let number = 0;
-  for await (const raw of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+  for await (const bytes of readLines(process.stdin, MAX_REQUEST_LINE_BYTES)) {
     number++;
-    const bytes = Buffer.from(raw, 'latin1');
-    const line = bytes.toString().trim();
-    if (line === '') continue;
     try {
+      if (bytes instanceof Error) throw bytes;
+      const line = bytes.toString().trim();
+      if (line === '') continue;
       if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('This is not UTF-8 text. Save the input as UTF-8.');
       const { prompt, history } = parseLine(line);
       const decision = await routePrompt({ ...common, prompt, history: history ?? [] }, routing);

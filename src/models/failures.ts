@@ -2,6 +2,7 @@
 import { oneLine } from '../text/clip';
 import { messageOf } from '../workspace/errors';
 import { redactSecrets } from '../workspace/secrets';
+import { ProxyError } from './proxy';
 import type { Endpoint } from './transport';
 
 const DETAIL_LENGTH = 200;
@@ -31,7 +32,8 @@ export function sdkFailure(error: unknown, { APIError }: SdkErrors, { url, key, 
   // Both SDKs hand over whatever a 200 holds, so a page or foreign JSON fails only when it is read.
   if (!(error instanceof APIError)) return invalidReply(host, 'not a complete reply of this API');
 
-  const { status } = error;
+  const { status, cause } = error;
+  if (cause instanceof ProxyError) return `Could not reach ${host} ${cause.message}`;
   if (status === undefined)
     return `Could not reach ${host}. Check the connection, the base URL and that the server is running.`;
   if (status === 401 || status === 403) {
