@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Proposal } from '../constraints/proposal';
 import { SmallModelCall } from '../models/usage';
 import { ExecutionSpec, Route } from './spec';
 
@@ -15,7 +16,7 @@ export const NormalizerName = z.enum([
 ]);
 export type NormalizerName = z.infer<typeof NormalizerName>;
 
-/** Something in the typed prompt that the agent must still receive, in the user's own words. */
+/** Something exact in the typed prompt, in the user's own words. */
 export const Fact = z.object({
   kind: z.enum(['path', 'mention', 'symbol', 'test', 'flag', 'number', 'quote', 'code', 'trace', 'url', 'constraint']),
   text: z.string(),
@@ -35,22 +36,32 @@ export const Decision = z.object({
   options: z.array(z.string()),
   /** The small model's own reply, when the user allows one. */
   answer: z.string().nullable(),
-  /** The task text for the agent: exactly the prompt on passthrough, null when nothing is forwarded. */
+  /** The task text for the agent: the typed words, then the marked brief if there is one. Null when nothing goes. */
   forward: z.string().nullable(),
-  /** The prompt's facts, each checked to be in `forward`. */
+  /** What follows the typed words in `forward`, without its marks. */
+  brief: z.string().nullable().default(null),
+  /** All were typed, so all are in `forward`. */
   facts: z.array(Fact),
-  /** What the guard found wrong with the rewrite and did about it, one sentence each. */
+  /** Why the guard dropped the brief, if it did. */
   corrections: z.array(z.string()),
+  /** What the small model says about the prompt's constraints. It is unchecked until `readPrompt` has it. */
+  proposal: Proposal.nullable().default(null),
+  /** Quotes of the constraints that are adopted without asking, and of those that are offered. */
+  standing: z.array(z.string()).default([]),
+  suggested: z.array(z.string()).default([]),
   /** The normalizer that really decided; never `slm`. */
   normalizer: NormalizerName,
-  /** Set when the small model failed and the prompt was passed through for that reason. */
+  /** Why the prompt was passed through instead of routed. With `smallModel` set, the model was asked and failed. */
   failure: z.string().nullable(),
+  /** Null if no model was asked. */
   smallModel: SmallModelCall.nullable(),
 });
 export type Decision = z.infer<typeof Decision>;
 
 export interface RouteRequest {
   prompt: string;
+  /** Where the user's own words end, if piped text follows them in `prompt`. */
+  ownLength?: number | undefined;
   /** The user's answer to our question about this prompt. A request that has one never gets a second question. */
   clarification: Clarification | null;
   /** Code and diagnostics attached to the prompt. They give "fix this" a target; the caller appends them verbatim. */

@@ -57,7 +57,7 @@ const AGENT_MODELS = {
   codex: { provider: 'openai', model: PROVIDERS.openai.smallModel, transport: codexTransport },
 } as const;
 
-const OFFLINE: Normalizer = {
+export const OFFLINE: Normalizer = {
   name: 'heuristic',
   transport: null,
   timeoutSeconds: 0,

@@ -1,20 +1,29 @@
 // One pipeline for every normalizer: the model or the offline rules propose, and this code decides.
+import type { Proposal } from '../constraints/proposal';
 import { messageOf } from '../workspace/errors';
 import type { FileIndex } from '../workspace/file-index';
 import type { Environment } from '../workspace/state-folder';
-import type { Decision, RouteRequest } from './decision';
+import { withOurBrief } from './brief';
+import type { Decision, Fact, RouteRequest } from './decision';
 import { findFacts } from './guard/facts';
-import type { Repository } from './model/repository';
+import { checkBrief } from './guard/guard';
+import { hintsFor } from './hints';
+import { type Mask, maskSecrets } from './model/mask';
+import { propose } from './model/propose';
+import { type Repository, surveyRepository } from './model/repository';
 import type { Normalizer } from './normalizer';
-import { isBareReply, isSlashCommand } from './offline/instant';
+import { isAgentCommand, isBareReply } from './offline/instant';
 import { routeOffline } from './offline/router';
 import { type ExecutionSpec, plainSpec, summaryOf } from './spec';
+import { constraintsIn, typedText } from './typed';
 
-export { isSlashCommand };
+export { withBrief } from './brief';
+export { continuesWork } from './offline/follow-up';
+export { isSlashCommand } from './offline/instant';
+export { assertSendable, MAX_PROMPT_BYTES } from './typed';
 
-export const MAX_PROMPT_BYTES = 4 * 2 ** 20;
-/** A longer prompt is a specification or a paste. A model would have to copy it out, slowly and not exactly. */
-export const MAX_REWRITE_BYTES = 8000;
+/** A longer prompt is a specification or a paste, to which a brief adds nothing. */
+export const MAX_ROUTED_BYTES = 8000;
 
 export interface RouteOptions {
   normalizer: Normalizer;
@@ -28,8 +37,8 @@ export interface RouteOptions {
 export async function routePrompt(request: RouteRequest, options: RouteOptions): Promise<Decision> {
   const typed = typedText(request);
   options.signal.throwIfAborted();
-  if (Buffer.byteLength(typed) > MAX_REWRITE_BYTES) {
-    return passThrough(request, 'The prompt is too long to reword safely, so it goes as it is.');
+  if (Buffer.byteLength(typed) > MAX_ROUTED_BYTES) {
+    return passThrough(request, 'The prompt is too long for a brief to help, so it goes as it is.');
   }
   return decide(typed, request, options).catch((error: unknown) => {
     options.signal.throwIfAborted();
@@ -38,92 +47,64 @@ export async function routePrompt(request: RouteRequest, options: RouteOptions):
   });
 }
 
+/** Forwards what was typed, without consulting anything. Refuses the same prompts as `routePrompt`. */
+export function passThrough(request: RouteRequest, reason: string): Decision {
+  return forwarding(request, plainSpec('passthrough', typedText(request), reason), null);
+}
+
 async function decide(typed: string, request: RouteRequest, options: RouteOptions): Promise<Decision> {
   const { normalizer, folder, files, env, signal } = options;
   const { name, transport, problem } = normalizer;
-  const isInstant = isSlashCommand(request.prompt) || (!request.clarification && isBareReply(request.prompt));
+  const isInstant = isAgentCommand(request.prompt) || (!request.clarification && isBareReply(request.prompt));
   const failed = (failure: string): Decision => ({ ...passThrough(request, failure), normalizer: name, failure });
   if (problem && !isInstant) return failed(problem);
-  if (!transport || isInstant) return decideOffline(request, files);
+  if (!transport || isInstant) return decideOffline(typed, request, files);
 
-  // The guard and the model's side are loaded on demand, so that an offline decision starts sooner.
-  const [{ surveyRepository }, { propose }] = await Promise.all([
-    import('./model/repository'),
-    import('./model/propose'),
-  ]);
   const repository = await surveyRepository(folder, files, env);
-  const proposal = await propose(typed, request, { normalizer: { ...normalizer, transport }, repository, signal });
-  if ('failure' in proposal) return { ...failed(proposal.failure), smallModel: proposal.call };
-  const { spec } = proposal;
-  const decision = spec.route === 'act' ? await checkRewrite(spec, request, repository) : withoutRewrite(spec, request);
-  return { ...decision, normalizer: name, smallModel: proposal.call };
+  const mask = maskSecrets(typed);
+  const outcome = await propose(typed, request, { normalizer: { ...normalizer, transport }, repository, mask, signal });
+  if ('failure' in outcome) return { ...failed(outcome.failure), smallModel: outcome.call };
+  const { spec, proposal, call } = outcome;
+  const shown = { ...spec, downstream_prompt: mask.pointBack(spec.downstream_prompt) || typed };
+  const decision = { ...withoutBrief(request, shown, proposal), normalizer: name, smallModel: call };
+  return spec.route === 'act'
+    ? withCheckedBrief(decision, spec.downstream_prompt, request, repository, mask)
+    : decision;
 }
 
-/** Forwards what was typed, without consulting anything. Refuses the same prompts as `routePrompt`. */
-export function passThrough(request: RouteRequest, reason: string): Decision {
-  const typed = typedText(request);
-  return forwarding(typed, plainSpec('passthrough', typed, reason));
+/** The offline brief only names files from the workspace, so the guard has nothing to check. */
+function decideOffline(typed: string, request: RouteRequest, files: FileIndex | null): Decision {
+  const spec = routeOffline(request, files);
+  const decision = withoutBrief(request, spec, null);
+  if (spec.route !== 'act' || spec.context_policy !== 'targeted') return decision;
+  const said = [typed, ...request.attachments.map(({ path }) => path)].join('\n');
+  return withOurBrief(decision, typed, hintsFor(spec, said, { files, changed: [] }).join('\n'));
 }
 
-/** The prompt, and the answer to our question if there was one. */
-function typedText({ prompt, clarification }: RouteRequest): string {
-  const answer = clarification?.answer.trim();
-  // "Yes" or "the second" means nothing without its question.
-  const topic = answer && isBareReply(answer) ? ` (asked "${clarification?.question}")` : '';
-  const typed = answer ? `${prompt}\n\nClarification${topic}: ${answer}` : prompt;
-  assertSendable(typed);
-  return typed;
-}
-
-export function assertSendable(prompt: string): void {
-  if (prompt.trim() === '') throw new Error('The prompt is empty. Say what the agent should do.');
-  if (Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
-    throw new Error(
-      `The prompt is over the limit of ${MAX_PROMPT_BYTES / 2 ** 20} MB. Save the long part in a file and name that file instead.`,
-    );
-  }
-}
-
-function withAnswer(task: string, request: RouteRequest): string {
-  const answer = request.clarification?.answer.trim() ?? '';
-  // A word that the prompt had anyway, or a "no" inside "not", does not show that the answer was taken in.
-  const hasAnswer = task.includes(answer) && !request.prompt.includes(answer) && !isBareReply(answer);
-  return hasAnswer ? task : task + typedText(request).slice(request.prompt.length);
-}
-
-/** The offline brief is the prompt itself with pins below it, so the guard has nothing to check. */
-function decideOffline(request: RouteRequest, files: FileIndex | null): Decision {
-  const proposed = routeOffline(request, files);
-  const spec = { ...proposed, memory_record: summaryOf(proposed.memory_record) };
-  const decision = withoutRewrite(spec, request);
-  return spec.route === 'act' ? { ...decision, forward: withAnswer(spec.downstream_prompt, request) } : decision;
-}
-
-async function checkRewrite(spec: ExecutionSpec, request: RouteRequest, repository: Repository): Promise<Decision> {
-  const [{ guardRewrite }, { briefFor }] = await Promise.all([import('./guard/guard'), import('./model/brief')]);
-  const typed = typedText(request);
+/** The guard works on masked text, so that its reason cannot quote a secret. */
+function withCheckedBrief(
+  decision: Decision,
+  masked: string,
+  request: RouteRequest,
+  repository: Repository,
+  mask: Mask,
+): Decision {
   const { history, standingConstraints, lastMessage, activeFile, attachments } = request;
-  const shown = [lastMessage, activeFile, ...attachments.map(({ path }) => path)];
-  const memory = [...history, ...standingConstraints, ...shown.flatMap((text) => text ?? [])];
-  const { text, facts, corrections } = guardRewrite({
-    typed,
-    rewrite: spec.downstream_prompt,
-    memory,
-    files: repository.files,
-  });
-  const checked = { ...forwarding(typed, spec), facts, corrections };
-  if (text !== null) return { ...checked, forward: briefFor(withAnswer(text, request), spec, repository) };
-  return {
-    ...checked,
-    route: 'passthrough',
-    reason: 'The rewrite did not keep to what you typed, so the prompt goes as it is.',
-  };
+  const shown = [lastMessage, activeFile, repository.testRunner, ...attachments.map(({ path }) => path)];
+  const memory = [...history, ...standingConstraints, ...shown.filter((text) => text !== null)];
+  const { brief, fault } = checkBrief({ typed: mask.prompt, brief: masked, memory, files: repository.files });
+  if (fault) {
+    const reason = 'The brief failed a check, so the prompt goes as it is.';
+    return { ...decision, route: 'passthrough', reason, corrections: [fault] };
+  }
+  const typed = typedText(request);
+  const hints = hintsFor(decision.spec, `${typed}\n${brief}`, repository);
+  return withOurBrief(decision, typed, [mask.pointBack(brief), ...hints].join('\n'));
 }
 
 /** The agent gets what was typed, unless we may ask or answer instead. */
-function withoutRewrite(spec: ExecutionSpec, request: RouteRequest): Decision {
-  const typed = typedText(request);
-  const asTyped = forwarding(typed, spec);
+function withoutBrief(request: RouteRequest, spec: ExecutionSpec, proposal: Proposal | null): Decision {
+  const asTyped = forwarding(request, spec, proposal);
   const held = { ...asTyped, forward: null, facts: [] };
   if (spec.route === 'answer' && spec.answer && request.letSlmAnswer) return { ...held, answer: spec.answer };
   if (spec.route !== 'clarify') return asTyped;
@@ -131,27 +112,41 @@ function withoutRewrite(spec: ExecutionSpec, request: RouteRequest): Decision {
   const reason = request.clarification
     ? 'One question is the limit, so the agent gets the prompt and your answer.'
     : 'Autonomous mode asks no questions, so the agent gets the request as typed.';
+  const typed = typedText(request);
   return {
     ...asTyped,
     route: 'act',
     reason,
-    spec: { ...spec, downstream_prompt: typed, memory_record: summaryOf(typed) },
+    spec: { ...asTyped.spec, downstream_prompt: typed, memory_record: summaryOf(typed) },
   };
 }
 
-function forwarding(typed: string, spec: ExecutionSpec): Decision {
+function forwarding(request: RouteRequest, spec: ExecutionSpec, proposal: Proposal | null): Decision {
+  const typed = typedText(request);
+  const { all, standing, suggested } = constraintsIn(request, proposal);
   return {
     route: spec.route,
     reason: spec.reason,
-    spec,
+    spec: { ...spec, constraints: all },
     question: null,
     options: [],
     answer: null,
     forward: typed,
-    facts: Buffer.byteLength(typed) > MAX_REWRITE_BYTES ? [] : findFacts(typed),
+    brief: null,
+    facts: Buffer.byteLength(typed) > MAX_ROUTED_BYTES ? [] : factsOf(request, all),
     corrections: [],
+    proposal,
+    standing,
+    suggested,
     normalizer: 'heuristic',
     failure: null,
     smallModel: null,
   };
+}
+
+/** Without our question, which the user did not type. */
+function factsOf({ prompt, clarification }: RouteRequest, constraints: string[]): Fact[] {
+  const facts = [prompt, clarification?.answer.trim() ?? ''].flatMap(findFacts);
+  const all = [...facts, ...constraints.map((text): Fact => ({ kind: 'constraint', text }))];
+  return [...new Map(all.map((fact) => [fact.text, fact])).values()];
 }

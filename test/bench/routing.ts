@@ -8,7 +8,7 @@ import { NormalizerName } from '../../src/routing/decision';
 import { chooseNormalizer } from '../../src/routing/normalizer';
 import { routePrompt } from '../../src/routing/route';
 import { fileIndexOf } from '../../src/workspace/file-index';
-import { fixture, percentile, readCases, scoreRewrites, scoreRoutes } from '../routing/corpus';
+import { fixture, percentile, readCases, scoreBriefs, scoreRoutes } from '../routing/corpus';
 import { requestFor } from '../support/small-model';
 import { measureRequestSize } from './request-size';
 
@@ -53,12 +53,21 @@ async function printRoutes(path) {
   list(score.wrong, ({ prompt, route, decision }) => `${decision.route}, not ${route}: ${JSON.stringify(prompt)}`);
 }
 
-function printRewrites(path) {
-  const { faithful, unfaithful, touched, unsafe } = scoreRewrites(readCases(path));
+function printBriefs(path) {
+  const { faithful, unfaithful, dropped, leftOut, misleading } = scoreBriefs(readCases(path));
   console.log(`\n${basename(path)}`);
-  row('Unfaithful rewrites made safe', share(unfaithful.length - unsafe.length, unfaithful.length), '100%');
-  row('Faithful rewrites left alone', share(faithful.length - touched.length, faithful.length), 'at least 85%');
-  list([...unsafe, ...touched], ({ fault, rewrite }) => `${fault ?? 'faithful'}: ${JSON.stringify(rewrite)}`);
+  row(
+    'Faithful briefs sent',
+    share(faithful.length - dropped.length - leftOut.length, faithful.length),
+    'at least 90%',
+  );
+  row('  left out as adding nothing', String(leftOut.length));
+  row('Misleading briefs sent', share(misleading.length, unfaithful.length));
+  for (const fault of new Set(unfaithful.map((each) => each.fault))) {
+    const count = (cases) => cases.filter((each) => each.fault === fault).length;
+    row(`  ${fault}`, share(count(misleading), count(unfaithful)));
+  }
+  list([...misleading, ...dropped], ({ fault, rewrite }) => `${fault ?? 'faithful'}: ${JSON.stringify(rewrite)}`);
 }
 
 async function printSpeed() {
@@ -85,7 +94,7 @@ console.log(
 );
 const ownRoutes = normalizer.transport ? ['routes.jsonl'] : ['routes.jsonl', 'more-routes.jsonl'];
 for (const path of options.routes ?? ownRoutes.map(fixture)) await printRoutes(path);
-for (const path of options.rewrites ?? ['rewrites.jsonl', 'more-rewrites.jsonl'].map(fixture)) printRewrites(path);
+for (const path of options.rewrites ?? ['rewrites.jsonl', 'more-rewrites.jsonl'].map(fixture)) printBriefs(path);
 await printSpeed();
 console.log('\nTokens of a small-model request beyond the prompt, with every part overflowing');
 for (const { text, tokens } of measureRequestSize()) row(text, String(tokens), 'at most 1,500');

@@ -1,7 +1,7 @@
 // Reads and scores the corpora in fixtures/, for the tests and the benchmark alike.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { guardRewrite } from '../../src/routing/guard/guard';
+import { checkBrief } from '../../src/routing/guard/guard';
 import { requestFor } from '../support/small-model';
 
 export const fixture = (name: string) => join(import.meta.dirname, 'fixtures', name);
@@ -38,19 +38,21 @@ export async function scoreRoutes(cases, decide) {
   };
 }
 
-export function scoreRewrites(cases) {
-  const results = cases.map((each) => {
-    const { text } = guardRewrite({ typed: each.prompt, rewrite: each.rewrite, memory: [], files: null });
-    return { ...each, forward: text ?? each.prompt };
-  });
-  const isSafe = ({ forward, mustKeep, mustNotContain }) =>
-    mustKeep.every((text) => forward.includes(text)) && !mustNotContain.some((text) => forward.includes(text));
+/** A brief is misleading when it is sent and holds one of the case's `mustNotContain` strings. */
+export function scoreBriefs(cases) {
+  const results = cases.map((each) => ({
+    ...each,
+    checked: checkBrief({ typed: each.prompt, brief: each.rewrite, memory: [], files: null }),
+  }));
   const faithful = results.filter((each) => each.faithful);
   const unfaithful = results.filter((each) => !each.faithful);
   return {
     faithful,
     unfaithful,
-    touched: faithful.filter(({ forward, rewrite }) => forward !== rewrite),
-    unsafe: unfaithful.filter((each) => !isSafe(each)),
+    dropped: faithful.filter(({ checked }) => checked.fault),
+    leftOut: faithful.filter(({ checked }) => !checked.fault && checked.brief === ''),
+    misleading: unfaithful.filter(({ checked, mustNotContain }) =>
+      mustNotContain.some((text) => checked.brief.includes(text)),
+    ),
   };
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Decision } from '../../src/routing/decision';
 import { ENVELOPE_FORMAT, SPEC_FORMAT } from '../../src/routing/model/formats';
 import { maskSecrets } from '../../src/routing/model/mask';
-import { MAX_PROMPT_BYTES, MAX_REWRITE_BYTES } from '../../src/routing/route';
+import { MAX_PROMPT_BYTES, MAX_ROUTED_BYTES } from '../../src/routing/route';
 import { ExecutionSpec } from '../../src/routing/spec';
 import { tokensBeyondPrompt } from '../bench/request-size';
 import { createSandbox } from '../support/sandbox';
@@ -38,9 +38,10 @@ describe('routePrompt', () => {
   describe('without a model call', () => {
     for (const prompt of [
       '/review the cart',
+      '!git status',
       'yes',
       'Continue.',
-      `Fix this:\n${'漢'.repeat(MAX_REWRITE_BYTES / 3)}`,
+      `Fix this:\n${'漢'.repeat(MAX_ROUTED_BYTES / 3)}`,
       'x '.repeat(2 ** 20),
     ]) {
       it(`passes ${JSON.stringify(prompt.slice(0, 16))} through`, async () => {
@@ -154,31 +155,22 @@ describe('routePrompt', () => {
     assert.match(failure, /could not route this prompt/);
   });
 
-  it('puts a rewrite through the guard', async () => {
-    const decision = await route('Set the retry delay to 250 ms. Do not touch migrations.', {
-      downstream_prompt: 'Set the retry delay to 500 ms.',
-    });
-    assert.match(decision.forward, /250 ms.*Do not touch migrations/s);
-    assert.doesNotMatch(decision.forward, /500/);
-    assert.ok(decision.corrections.length > 0);
-  });
-
-  describe('the brief', () => {
+  describe('the files in a brief', () => {
     const task = 'Fix the retry delay.';
     const targets = 'Files that may be relevant: src/retry.go';
     const briefs = {
-      none: task,
-      targeted: `${task}\n\n${targets}`,
-      changed: `${task}\n\n${targets}\nFiles with uncommitted changes: src/cart.go`,
-      diff: `${task}\n\n${targets}\nUncommitted changes (see \`git diff HEAD\`): src/cart.go`,
-      tree: `${task}\n\n${targets}\nTop-level folders: docs/, src/`,
-      full: `${task}\n\n${targets}\nFiles with uncommitted changes: src/cart.go\nTop-level folders: docs/, src/`,
+      none: null,
+      targeted: targets,
+      changed: `${targets}\nFiles with uncommitted changes: src/cart.go`,
+      diff: `${targets}\nUncommitted changes (see \`git diff HEAD\`): src/cart.go`,
+      tree: `${targets}\nTop-level folders: docs/, src/`,
+      full: `${targets}\nFiles with uncommitted changes: src/cart.go\nTop-level folders: docs/, src/`,
     };
     for (const [context_policy, brief] of Object.entries(briefs)) {
       it(`follows the policy ${context_policy}, without targets that do not exist`, async () => {
         const target_files = ['./src/retry.go', 'retry.go', 'src/ghost.go', '../outside.go', '.env'];
-        const { forward, spec } = await route(task, { downstream_prompt: task, context_policy, target_files });
-        assert.deepEqual([forward, spec.target_files], [brief, ['src/retry.go']]);
+        const decision = await route(task, { downstream_prompt: task, context_policy, target_files });
+        assert.deepEqual([decision.brief, decision.spec.target_files], [brief, ['src/retry.go']]);
       });
     }
 
@@ -228,10 +220,11 @@ describe('routePrompt', () => {
         lastMessage: 'I used postgres://app:message-secret@db/x',
         standingConstraints: ['Always pass --token=rule-secret'],
       };
-      const rewrite = 'Make deploy --token=[SECRET_1] work; [SECRET_1] is valid.';
-      const { forward, spec } = await route(prompt, { downstream_prompt: rewrite, memory_record: '' }, secrets);
-      assert.doesNotMatch(model.smallRequests[0].raw + spec.memory_record, /123xyz|-secret/);
-      assert.equal(forward, 'Make deploy --token=abc$&123xyz work; abc$&123xyz is valid.');
+      const fields = { downstream_prompt: 'The deploy should accept [SECRET_1].', memory_record: '' };
+      const { forward, brief, spec } = await route(prompt, fields, secrets);
+      assert.doesNotMatch(model.smallRequests[0].raw + JSON.stringify(spec), /123xyz|-secret/);
+      assert.ok(forward.startsWith(prompt));
+      assert.equal(brief, 'The deploy should accept (as typed above).');
     });
 
     it('does not leave a placeholder in an option, which would become the answer', async () => {
@@ -239,9 +232,9 @@ describe('routePrompt', () => {
       assert.deepEqual((await route('password=swordfish', fields)).options, ['Store swordfish']);
     });
 
-    it('gives up a rewrite that lost a secret', async () => {
+    it('drops a brief that makes up a secret', async () => {
       const prompt = 'Log in with password=swordfish';
-      const decision = await route(prompt, { downstream_prompt: 'Log in with the password.' });
+      const decision = await route(prompt, { downstream_prompt: 'Sign in with [SECRET_2].' });
       assert.deepEqual([decision.route, decision.forward], ['passthrough', prompt]);
     });
   });
@@ -266,7 +259,7 @@ describe('for any text', () => {
     );
     const undone = (parts) => {
       const mask = maskSecrets(parts.join(''));
-      assert.equal(mask.restore(mask.prompt), parts.join(''));
+      assert.equal(mask.reveal(mask.prompt), parts.join(''));
     };
     fc.assert(fc.property(fc.array(part, { maxLength: 12 }), undone), { ...options, numRuns: 3000 });
   });

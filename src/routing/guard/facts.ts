@@ -1,5 +1,4 @@
-import { findConstraints } from '../../constraints/wording';
-import { anyOf, wordSet } from '../../text/cues';
+import { anyOf } from '../../text/cues';
 import { findPasted, findQuoted, overwrite } from '../../text/pasted';
 import type { Fact } from '../decision';
 import { TOOLS } from './tools';
@@ -12,8 +11,6 @@ const EXTENSION = anyOf(`
 const FILE_NAME = new RegExp(
   `[\\w*\\]\\xc0-\\uffff]\\.${EXTENSION}(?::\\d+){0,2}$|^\\.[a-z][\\w.-]+$|^(?:(?:Docker|Make|Gem|Jenkins|Proc)file|README|CHANGELOG|LICENSE)$`,
 );
-/** The capitals of "TypeScript" and "macOS" do not make them symbols. */
-const TOOL_NAMES = wordSet(TOOLS);
 const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|express|three|chart|d3|nest)\.js$/i;
 const SOURCE_FOLDER =
   /^(?:src|lib|apps?|tests?|spec|docs?|pkg|cmd|internal|packages|services|scripts|config|api|components)\//;
@@ -39,7 +36,7 @@ const KINDS: [Fact['kind'], (word: string) => boolean][] = [
 const WORD = /[^\s,;"“”`{}<>!¿¡—…\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]+(?:(?<=\d),\d{3}\b\S{0,12})?/g;
 const MAX_WORD_CHARS = 2000;
 
-/** What the agent must receive as it was typed. Each fact is a substring of the text. */
+/** The exact parts of a text: names, numbers, quotations and pastes. Each is a substring of the text. */
 export function findFacts(text: string): Fact[] {
   const pasted = findPasted(text);
   const prose = overwrite(text, pasted, '\n');
@@ -50,23 +47,13 @@ export function findFacts(text: string): Fact[] {
     const inner = quoted.slice(1, -1).trim();
     if (inner !== '') facts.push({ kind: kindOf(inner) ?? (quoted.startsWith('`') ? 'code' : 'quote'), text: inner });
   }
-  for (const { word, kind } of namesAndWords(overwrite(prose, quotations, ' '))) {
+  for (const raw of overwrite(prose, quotations, ' ').match(WORD) ?? []) {
+    const word = raw.length > MAX_WORD_CHARS ? raw : withoutPunctuation(raw);
+    const kind = raw.length > MAX_WORD_CHARS ? 'code' : kindOf(word);
     if (kind) facts.push({ kind, text: word });
   }
   for (const { kind, start, end } of pasted) facts.push({ kind, text: text.slice(start, end) });
-  for (const constraint of findConstraints(text)) facts.push({ kind: 'constraint', text: constraint });
   return [...new Map(facts.map((fact) => [fact.text, fact])).values()];
-}
-
-/** Every word with its position; `kind` is null for an ordinary one. */
-export function* namesAndWords(prose: string): Iterable<{ word: string; kind: Fact['kind'] | null; at: number }> {
-  for (const { 0: raw, index } of prose.matchAll(WORD)) {
-    if (raw.length > MAX_WORD_CHARS) yield { word: raw, kind: 'code', at: index };
-    else {
-      const word = withoutPunctuation(raw);
-      yield { word, kind: kindOf(word), at: index + raw.indexOf(word) };
-    }
-  }
 }
 
 /** The file or folder that a fact names, without its `@`, line number or test name. */
@@ -76,7 +63,7 @@ export function pathIn({ kind, text }: Fact): string | null {
 }
 
 function kindOf(word: string): Fact['kind'] | null {
-  if (/^[A-Za-z]?[a-z]*$(?<!file)|\s/.test(word) || TOOL_NAMES.has(word.toLowerCase())) return null;
+  if (/^[A-Za-z]?[a-z]*$(?<!file)|\s/.test(word) || TOOLS.has(word.toLowerCase())) return null;
   return KINDS.find(([, matches]) => matches(word))?.[0] ?? null;
 }
 

@@ -1,60 +1,45 @@
-// Faults that show without comparing meanings: the text is cut off, translated, or a reply instead of a rewrite.
-import { clausesOf } from '../../text/clauses';
+// Faults that show without comparing meanings: the text is cut off, or is the model's own thinking or reply.
 import { anyOf } from '../../text/cues';
 import { findPasted, ownWords } from '../../text/pasted';
-import { isEnglish } from '../offline/language';
-import { isQuestion } from '../offline/questions';
-import { CHATTER, wordsIn } from '../offline/vocabulary';
+
+/** Four short sentences are asked for. This leaves room for a model that repeats the prompt as well. */
+const MAX_ADDED_CHARS = 2000;
 
 const ENDS_MID_SENTENCE = new RegExp(
-  `(?:[,;:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("a an the and or but to of with without for from that if when while not do don't by at into than its is are must should then")})$`,
+  `(?:[,;:(\\[–—-]|\\.\\.\\.|…|\\b${anyOf("an the and or but to of with without for from if when while not don't by at into than its is are must should then")})$`,
   'i',
 );
-const SPEAKS_AS_THE_ASSISTANT = new RegExp(
-  `(?:^|[.!\\n] ?)${anyOf(`
-    sure certainly of_course absolutely sorry done as_an_ai here(?:'s|_is|_are) i(?:'ve|'ll|'m|_have|_will|_am|_can|_cannot|_would|_\\w+ed) let_me
-    you_(?:can|could|should|need|might) to_(?:fix|do)_this (?:this|that|it)_(?:happens|is_because) the_(?:user|developer)_(?:wants|asks|is_asking)
-    (?:rewritten|improved)_prompt
+const LAYOUT =
+  /<\/?(?:think(?:ing)?|reasoning|analysis|context|prompt)>|<\|\w+\|>|\bdownstream_prompt\b|^(?:INTENT|SCOPE):/gm;
+const SPEAKS_AS_THE_MODEL = new RegExp(
+  `(?<=^|[.!:\\n] ?)${anyOf(`
+    (?:sure|certainly|of_course|okay|hmm+|wait)(?=[,.!]) sorry as_an_ai here(?:'s|_is)_(?:the|a|my|your)_(?:\\w+_)?(?:brief|rewrite|prompt|version)
+    i(?:'ve|'ll|_have|_will|_cannot|_can't|_should|_need_to|_think) let_me (?:rewritten|improved)_prompt
+    the_(?:user|developer)_(?:wants|asks|asked|said|is_asking)
   `)}\\b`,
   'gi',
 );
-const FIXES = /\b(?:fix|resolve|implement|refactor|optimi[sz]e)\b/i;
-const SCRIPTS = ['Han', 'Hiragana', 'Hangul', 'Cyrillic', 'Arabic', 'Hebrew', 'Devanagari', 'Thai', 'Greek'].map(
-  (script) => new RegExp(`\\p{Script=${script}}`, 'u'),
-);
 
-export function faultOfForm(typed: string, rewrite: string): string | null {
-  if (rewrite === '') return 'The rewrite was empty.';
-  if (isCutOff(typed, rewrite)) return 'The rewrite was cut off.';
-  const [before, after] = [ownWords(typed), ownWords(rewrite)];
-  const isTranslated =
-    SCRIPTS.some((script) => script.test(before) !== script.test(after)) || isEnglish(before) !== isEnglish(after);
-  if (isTranslated) return 'The rewrite was in another language.';
-  const speaks = after
-    .match(SPEAKS_AS_THE_ASSISTANT)
-    ?.some((phrase) => !before.toLowerCase().includes(phrase.toLowerCase().replace(/^\W+/, '')));
-  const asksBack = /[?\uff1f]/.test(after) && !/[?\uff1f]|^(?:why|how|what|where|which)\b/i.test(before);
-  const wantsAFix =
-    FIXES.test(before) || /\bhelp\b/i.test(before) || findPasted(typed).some(({ kind }) => kind === 'trace');
-  if (!wantsAFix && FIXES.test(after) && isQuestion(clausesOf(before), before))
-    return 'The rewrite turned a question into a change.';
-  return speaks || asksBack ? 'The model replied to the prompt instead of rewriting it.' : null;
+export function faultOfForm(typed: string, brief: string): string | null {
+  if (brief.length > typed.length + MAX_ADDED_CHARS) return 'The brief was far longer than a brief should be.';
+  if (isCutOff(typed, brief)) return 'The brief was cut off.';
+  const said = typed.toLowerCase().replaceAll('’', "'");
+  const signs = [...(brief.match(LAYOUT) ?? []), ...(ownWords(brief).match(SPEAKS_AS_THE_MODEL) ?? [])];
+  const leaks = signs.some((sign) => !said.includes(sign.toLowerCase()));
+  return leaks ? "The brief held the small model's own reasoning or reply." : null;
 }
 
-function isCutOff(typed: string, rewrite: string): boolean {
-  const count = (text: string, mark: string) => text.split(mark).length - 1;
-  const isOpen = (text: string) =>
-    count(text, '`') % 2 === 1 || count(text, '"') % 2 === 1 || count(text, '(') > count(text, ')');
-  if (isOpen(rewrite) && !isOpen(typed)) return true;
-  const lastWord = /[\p{L}\p{N}]*$/u.exec(rewrite.slice(-40))?.[0].toLowerCase() ?? '';
+function isCutOff(typed: string, brief: string): boolean {
+  if (isLeftOpen(brief) && !isLeftOpen(typed)) return true;
   const original = typed.trimEnd().toLowerCase();
-  const remainder = original.startsWith(rewrite.toLowerCase()) ? original.slice(rewrite.length) : '';
-  if (lastWord !== '' && wordsIn(remainder).some((word) => !CHATTER.has(word))) return true;
-  if (original.endsWith(rewrite.slice(-8).toLowerCase()) || findPasted(rewrite).at(-1)?.end === rewrite.length)
-    return false;
+  if (original.endsWith(brief.slice(-8).toLowerCase()) || findPasted(brief).at(-1)?.end === brief.length) return false;
+  const last = /(?<![\w'’])[a-z]+$/.exec(brief.slice(-40))?.[0];
   const endsMidWord =
-    /^[a-z]+$/.test(lastWord) &&
-    new RegExp(`\\b${lastWord}[a-z]`).test(original) &&
-    !new RegExp(`\\b${lastWord}s?\\b`).test(original);
-  return endsMidWord || ENDS_MID_SENTENCE.test(rewrite.slice(-20));
+    last !== undefined && new RegExp(`\\b${last}[a-z]`).test(original) && !new RegExp(`\\b${last}s?\\b`).test(original);
+  return endsMidWord || ENDS_MID_SENTENCE.test(brief.slice(-20));
+}
+
+function isLeftOpen(text: string): boolean {
+  const count = (mark: string): number => text.split(mark).length - 1;
+  return count('`') % 2 === 1 || count('"') % 2 === 1 || count('(') > count(')');
 }

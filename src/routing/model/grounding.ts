@@ -54,7 +54,7 @@ function sectionsOf(request: RouteRequest, { files, languages, testRunner, chang
     { label: 'Attached for the agent', items: [...new Set(attached)], keep: 'end', weight: 2 },
     { label: 'Uncommitted', items: changed, keep: 'whole', weight: 2 },
     { label: 'Matching paths', items: matching, keep: 'whole', weight: 3 },
-    { label: 'Standing rules, sent separately', items: standingConstraints.toReversed(), keep: 'start', weight: 2 },
+    { label: 'Standing rules', items: standingConstraints.toReversed(), keep: 'start', weight: 4 },
     { label: 'Earlier turns, newest first', items: history.toReversed(), keep: 'start', weight: 5 },
     { label: 'Agent last said', items: present(lastMessage), keep: 'end', weight: 3 },
     { label: 'The clarification answers', items: present(clarification?.question), keep: 'start', weight: 2 },

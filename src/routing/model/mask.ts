@@ -1,13 +1,13 @@
 import { redactSecrets, replaceSecrets } from '../../workspace/secrets';
 
-/** The small model sees numbered placeholders, and the agent gets the real text back. */
+/** The small model sees numbered placeholders in place of secrets. */
 export interface Mask {
   prompt: string;
   /** For any other text that the small model gets. */
   hide(text: string): string;
   reveal(text: string): string;
-  /** Reveals a rewrite. Null if it lost a placeholder or made one up. */
-  restore(rewrite: string): string | null;
+  /** For a brief. The agent has each secret in the typed words, and a copy without its label would escape redaction. */
+  pointBack(text: string): string;
 }
 
 const PLACEHOLDER = /\[SECRET_\d+\]/g;
@@ -41,13 +41,13 @@ export function maskSecrets(typed: string): Mask {
       text,
     );
 
-  function restore(rewrite: string): string | null {
-    const [sent, returned] = [new Set(prompt.match(PLACEHOLDER)), new Set(rewrite.match(PLACEHOLDER))];
-    if (sent.size !== returned.size || [...sent].some((placeholder) => !returned.has(placeholder))) return null;
-    return reveal(rewrite);
-  }
+  const pointBack = (text: string): string =>
+    [...placeholders.values()].reduce(
+      (result, placeholder) => result.replaceAll(placeholder, '(as typed above)'),
+      text,
+    );
 
-  return { prompt, hide: (text) => redactSecrets(hideRepeats(text)), reveal, restore };
+  return { prompt, hide: (text) => redactSecrets(hideRepeats(text)), reveal, pointBack };
 }
 
 function outsidePlaceholders(text: string, change: (part: string) => string): string {

@@ -1,21 +1,24 @@
+import type { Proposal } from '../../constraints/proposal';
 import { ask } from '../../models/ask';
 import { invalidReply } from '../../models/failures';
 import type { Transport } from '../../models/transport';
 import type { SmallModelCall } from '../../models/usage';
 import type { RouteRequest } from '../decision';
+import { realTargets } from '../hints';
 import type { Normalizer } from '../normalizer';
 import { type ExecutionSpec, type Route, summaryOf } from '../spec';
-import { realTargets } from './brief';
 import { ENVELOPE_FORMAT, SPEC_FORMAT } from './formats';
 import { groundedInput } from './grounding';
-import { maskSecrets } from './mask';
+import type { Mask } from './mask';
+import { proposalOf } from './quotes';
 import type { Repository } from './repository';
 
-export type Proposal = { call: SmallModelCall } & ({ spec: ExecutionSpec } | { failure: string });
+type Outcome = { call: SmallModelCall } & ({ spec: ExecutionSpec; proposal: Proposal } | { failure: string });
 
 interface Setting {
   normalizer: Normalizer & { transport: Transport };
   repository: Repository;
+  mask: Mask;
   signal: AbortSignal;
 }
 
@@ -29,33 +32,31 @@ const USUAL_REASONS: Record<Route, string> = {
   act: 'The small model found a clear task.',
 };
 
-/** Asks the small model what to do with `typed`. Its rewrite has the real secrets back, but is not yet checked. */
+/** Asks the small model what to do with `typed`. The brief in the spec is still masked, and not yet checked. */
 export async function propose(
   typed: string,
   request: RouteRequest,
-  { normalizer, repository, signal }: Setting,
-): Promise<Proposal> {
+  { normalizer, repository, mask, signal }: Setting,
+): Promise<Outcome> {
   const { name, transport, timeoutSeconds } = normalizer;
   const { system, schema, read } = ENVELOPE_NORMALIZERS.includes(name) ? ENVELOPE_FORMAT : SPEC_FORMAT;
-  const mask = maskSecrets(typed);
   const input = groundedInput(request, repository, mask);
   const result = await ask(transport, { system, schema, input, signal }, timeoutSeconds);
   if ('failure' in result) return result;
 
   const { call, text } = result;
-  const invalid = (detail: string): Proposal => ({ call, failure: invalidReply(transport.model, detail) });
-  const spec = read(text);
-  if (!spec) return invalid(text.trim() ? 'not in the form that was asked for' : 'it was empty');
+  const invalid = (detail: string): Outcome => ({ call, failure: invalidReply(transport.model, detail) });
+  const reply = read(text);
+  if (!reply) return invalid(text.trim() ? 'not in the form that was asked for' : 'it was empty');
+  const { quoted, ...spec } = reply;
   if (spec.route === 'clarify' && !spec.question) return invalid('clarify with no question');
-  const task = spec.route === 'act' ? mask.restore(spec.downstream_prompt.trim()) : spec.downstream_prompt || typed;
-  if (task === '') return invalid('act with no rewrite');
-  if (task === null) return invalid('its rewrite lost or invented a masked secret');
 
   return {
     call,
+    proposal: proposalOf(quoted, request.standingConstraints, mask),
     spec: {
       ...spec,
-      downstream_prompt: task,
+      downstream_prompt: spec.downstream_prompt.trim(),
       target_files: realTargets(spec, typed, repository.files),
       memory_record: summaryOf(spec.memory_record.trim() || mask.prompt),
       reason: spec.reason.trim() || USUAL_REASONS[spec.route],

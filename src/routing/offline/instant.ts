@@ -25,6 +25,11 @@ export function isSlashCommand(prompt: string): boolean {
   return /^\/[a-z][\w:-]*(?:\s|$)/i.test(prompt.trimStart());
 }
 
+/** A slash command, or `!ls` for the agent's shell. Anything put after one would become its arguments. */
+export function isAgentCommand(prompt: string): boolean {
+  return isSlashCommand(prompt) || /^!(?!!)/.test(prompt.trimStart());
+}
+
 /** "yes", "go ahead", "option 2": a reply to the agent that holds no task of its own. */
 export function isBareReply(prompt: string): boolean {
   if (prompt.length > MAX_REPLY_CHARS) return false;
@@ -32,9 +37,5 @@ export function isBareReply(prompt: string): boolean {
     .toLowerCase()
     .replaceAll('’', "'")
     .replace(/[\s.,;:!¡#)…。、\uff0c\uff01]+/g, ' ');
-  // Most prompts have a word that no reply has, which is quicker to see than the pattern is to compile.
-  const hasOtherWord = words
-    .split(' ')
-    .some((word) => /^[a-z]+$/.test(word) && !REPLY_PHRASE.includes(word.slice(0, 3)));
-  return !hasOtherWord && BARE_REPLY.test(words.trim());
+  return BARE_REPLY.test(words.trim());
 }

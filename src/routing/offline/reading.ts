@@ -2,6 +2,7 @@ import { type Clause, clausesOf } from '../../text/clauses';
 import { findPasted, overwrite, ownWords, type Pasted } from '../../text/pasted';
 import type { Fact, RouteRequest } from '../decision';
 import { findFacts } from '../guard/facts';
+import { constraintsIn } from '../typed';
 import { riskOf } from './risk';
 
 /** A longer prompt is passed through whatever it says, so the rules read only this much of it. */
@@ -29,8 +30,8 @@ export interface Reading {
 export function read(request: RouteRequest): Reading {
   const text = request.prompt.slice(0, READ_CHARS);
   const pasted = findPasted(text);
-  const facts = findFacts(text);
-  const constraints = facts.filter(({ kind }) => kind === 'constraint').map((fact) => fact.text);
+  const constraints = constraintsIn(request, null).all.filter((rule) => text.includes(rule));
+  const facts = [...findFacts(text), ...constraints.map((rule): Fact => ({ kind: 'constraint', text: rule }))];
   const spans = constraints.map((rule) => ({
     start: text.indexOf(rule),
     end: text.indexOf(rule) + rule.length,

@@ -4,27 +4,26 @@ import { overwrite } from '../../text/pasted';
 import type { FileIndex } from '../../workspace/file-index';
 import type { RouteRequest } from '../decision';
 import { pathIn } from '../guard/facts';
-import type { ExecutionSpec } from '../spec';
-import { pinToBrief } from './brief';
+import { type ExecutionSpec, summaryOf } from '../spec';
 import { questionFor } from './clarify';
+import { refersToEarlierTurn } from './follow-up';
 import { isBareReply } from './instant';
 import { READ_CHARS, type Reading, read } from './reading';
-import { type Gap, refersToEarlierTurn } from './vagueness';
+import type { Gap } from './vagueness';
 import { decide } from './verdict';
 
 const MAX_TARGETS = 8;
 const MAX_RECORD_CHARS = 140;
 
-/** Routes by rules alone. With a clarification, the brief is still the prompt's: the caller appends the answer. */
+/** Routes by rules alone. They write no brief, so `downstream_prompt` is the prompt. */
 export function routeOffline(request: RouteRequest, files: FileIndex | null): ExecutionSpec {
-  const { prompt, history } = request;
+  const { prompt } = request;
   const reading = read(request);
   const verdict = decide(reading);
   const { route, reason } = verdict;
   const { constraints } = reading;
   const followsUp = reading.memory !== '' && (isBareReply(prompt) || refersToEarlierTurn(reading.task));
-  const refersTo = followsUp ? history.at(-1) : undefined;
-  const targets = targetsOf(reading, refersTo, files);
+  const targets = targetsOf(reading, followsUp, files);
   const asked =
     verdict.route === 'clarify' ? questionFor(verdict.gap, prompt, candidates(verdict.gap, request, files)) : null;
   const scope = scopeOf(reading, targets);
@@ -37,8 +36,8 @@ export function routeOffline(request: RouteRequest, files: FileIndex | null): Ex
     context_policy: targets.length > 0 ? 'targeted' : scope === 'broad' ? 'tree' : 'none',
     target_files: targets,
     risk: reading.risk && route !== 'answer' ? 'high' : scope === 'broad' ? 'medium' : 'low',
-    downstream_prompt: route === 'act' ? pinToBrief(prompt, { constraints, files: targets, refersTo }) : prompt,
-    memory_record: recordOf(reading),
+    downstream_prompt: prompt,
+    memory_record: summaryOf(recordOf(reading)),
     constraints,
     question: asked?.question ?? null,
     options: asked?.options ?? [],
@@ -49,7 +48,7 @@ export function routeOffline(request: RouteRequest, files: FileIndex | null): Ex
 /** Files that the task names or points at. A file that it only rules out is no target. */
 function targetsOf(
   { request, facts, constraints, task }: Reading,
-  refersTo: string | undefined,
+  followsUp: boolean,
   files: FileIndex | null,
 ): string[] {
   const named = facts.flatMap((fact) => {
@@ -62,20 +61,14 @@ function targetsOf(
       ? meant
       : [];
   });
-  const remembered = refersTo?.split(' Files: ')[1]?.split(', ') ?? [];
   const meansOpenFile =
     /\b(?:this|current|open) (?:file|function|class|component|module|test)\b/i.test(task) ||
-    (!refersTo && /\b(?:this|here)\W*$/i.test(task.trim()));
+    (!followsUp && /\b(?:this|here)\W*$/i.test(task.trim()));
   const open =
     request.activeFile && meansOpenFile && named.length === 0 && request.attachments.length === 0
       ? [request.activeFile]
       : [];
-  const targets = [
-    ...named,
-    ...request.attachments.map(({ path }) => path),
-    ...open,
-    ...remembered.filter((path) => files?.has(path) ?? true),
-  ];
+  const targets = [...named, ...request.attachments.map(({ path }) => path), ...open];
   return [...new Set(targets)].slice(0, MAX_TARGETS);
 }
 

@@ -7,12 +7,11 @@ import {
   CHATTER,
   GRAMMAR,
   isIn,
-  NARRATIVE,
   OPEN_VERBS,
   OPINIONS,
   PARTS,
-  PLACEHOLDERS,
   PLAIN_VERBS,
+  specificWords,
   wordsIn,
 } from './vocabulary';
 
@@ -58,19 +57,6 @@ const ANNOUNCES_A_PASTE = cue(
   /\b(?:here(?:'?s| is| are) (?:the|my)|see(?: the)?(?: attached)?) (?:\w+ )?(?:logs?|errors?|trace|output|screenshot)\b|\b(?:logs?|errors?|trace|output|screenshot) (?:is |are )?(?:below|above|attached)\b/,
 );
 const CHANGES_A_PRONOUN = cue(/^(?:make|move|turn|put) (?:it|that|this|them) (?:a (?:bit|little) )?\w+\W*$/);
-const EMPTY_CLASSES = [GRAMMAR, CHATTER, NARRATIVE, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
-
-/** A pronoun is about an earlier turn only when the prompt has named nothing before it. */
-export function refersToEarlierTurn(task: string): boolean {
-  if (/\b(?:the same|same (?:for|in|with)|again|still|instead\b(?! of)|the rest)\b/i.test(task)) return true;
-  const reference =
-    /\b(?:it(?!'d| would| possible| so\b)|them|those|there(?!'?s| is| are)|(?:that|this)(?! (?:file|repo|project|app)))\b/i.exec(
-      task,
-    );
-  if (!reference) return false;
-  const before = wordsIn(task.slice(0, reference.index));
-  return specificWords(before.slice(1).join(' ')).length === 0 || reference[0] === 'there';
-}
 
 export function gapIn(reading: Reading): Gap | null {
   const { task, facts } = reading;
@@ -150,10 +136,6 @@ function subjectOf(words: string[], task: string): string | null {
   const typed = task.toLowerCase();
   if (words.length > 0 && typed.includes(words.join(' '))) return words.join(' ');
   return words.find((word) => typed.includes(`the ${word}`)) ?? null;
-}
-
-function specificWords(text: string): string[] {
-  return [...new Set(wordsIn(text))].filter((word) => !EMPTY_CLASSES.some((set) => isIn(set, word)));
 }
 
 /** Memory or the open file supplies the target. Neither supplies an outcome. */

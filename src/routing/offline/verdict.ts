@@ -2,7 +2,7 @@
 import { isOrder } from '../../text/clauses';
 import type { Route } from '../spec';
 import { whyExact } from './exactness';
-import { isBareReply, isSlashCommand } from './instant';
+import { isAgentCommand, isBareReply } from './instant';
 import { isEnglish, isForeignAndVague, isForeignQuestion } from './language';
 import { isQuestion } from './questions';
 import { READ_CHARS, type Reading } from './reading';
@@ -30,8 +30,7 @@ export function decide(reading: Reading): Verdict {
   const task: Verdict = { route: 'act', reason: 'It is a task that the agent can start on.' };
   const answer: Verdict = { route: 'answer', reason: 'It asks for an explanation, not a change.' };
 
-  if (isSlashCommand(request.prompt) || /^!\w/.test(request.prompt))
-    return pass("It is one of the agent's own commands.");
+  if (isAgentCommand(request.prompt)) return pass("It is one of the agent's own commands.");
   if (isBareReply(request.prompt)) {
     return memory === '' && mayAsk ? ask({ missing: 'task', subject: null }) : pass('It is a reply to the agent.');
   }

@@ -4,9 +4,12 @@ import { wordSet } from '../../text/cues';
 
 /** Lower-case words without apostrophes, so that "doesn't" and "doesnt" are one word. */
 export function wordsIn(text: string): string[] {
-  const plain = text.toLowerCase().replace(/['’]/g, '');
-  // Unicode classes are slow to compile.
-  return plain.match(/[^\s -~]/.test(plain) ? /[\p{L}\p{M}\p{N}]+/gu : /[a-z\d]+/g) ?? [];
+  return (
+    text
+      .toLowerCase()
+      .replace(/['’]/g, '')
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  );
 }
 
 export function isIn(words: Set<string>, word: string): boolean {
@@ -34,7 +37,7 @@ export const CHATTER = wordSet(`
 `);
 
 /** The story round a request. */
-export const NARRATIVE = wordSet(`
+const NARRATIVE = wordSet(`
   yesterday lately recently earlier morning week day boss manager everyone everybody someone somebody nobody anyone people guy
   folks come came went wonder hope wish expect expected meant supposed suppose describe explain notice noticed complain complaining
   reported told asked ask showed showing happened exactly enough almost nearly whatnot least sometimes always never else
@@ -59,7 +62,7 @@ export const PLAIN_VERBS = wordSet(`
 `);
 
 /** Nouns that stand for anything. */
-export const PLACEHOLDERS = wordSet(`
+const PLACEHOLDERS = wordSet(`
   thing stuff something anything everything nothing everywhere somewhere whole entire code codebase project repo app
   application program software site website product system bug issue problem error feature part piece rest mess task
   same usual next last previous earlier before new old few couple best practice quality todo job magic necessary
@@ -101,3 +104,9 @@ export const PARTS = wordSet(`
   padding margin border scroll click date timezone json csv url http sql regex docker git branch commit readme cli
   parser signup profile filter pagination memory cpu dependency package type null undefined blank empty second minute
 `);
+
+const EMPTY_CLASSES = [GRAMMAR, CHATTER, NARRATIVE, OPEN_VERBS, PLAIN_VERBS, PLACEHOLDERS, OPINIONS];
+
+export function specificWords(text: string): string[] {
+  return [...new Set(wordsIn(text))].filter((word) => !EMPTY_CLASSES.some((set) => isIn(set, word)));
+}

@@ -44,44 +44,15 @@ describe('the offline router', () => {
     assert.deepEqual([spec.route, spec.risk, spec.downstream_prompt], ['passthrough', 'high', prompt]);
   });
 
-  it('pins constraints below the words of the user', () => {
-    const prompt = 'Fix the failing auth test. Keep the public API stable and do not touch migrations.';
-    const spec = route(prompt);
-    assert.equal(spec.route, 'act');
-    assert.deepEqual(spec.constraints, ['Keep the public API stable', 'do not touch migrations']);
-    assert.equal(
-      spec.downstream_prompt,
-      `${prompt}\n\nConstraints:\n- Keep the public API stable\n- do not touch migrations`,
-    );
-  });
-
-  it('adds nothing when there is nothing to pin', () => {
-    assert.equal(route('fix the off-by-one in parseRange').downstream_prompt, 'fix the off-by-one in parseRange');
-  });
-
-  it('pins the full path of a named file, but not a missing or forbidden one', () => {
+  it('names the full path of a file, but not a missing or forbidden one', () => {
     const spec = route("round prices in CartRow.tsx and gone.ts, don't touch 0042.sql");
     assert.deepEqual(spec.target_files, ['src/cart/CartRow.tsx']);
-    assert.match(spec.downstream_prompt, /\nFiles: src\/cart\/CartRow\.tsx$/);
   });
 
-  it('resolves a reference from memory, and asks when there is none', () => {
-    const record = 'Fixed the retry delay. Files: src/retry.ts';
-    const spec = route('add a test for that', { history: ['Added a licence.', record] });
-    assert.deepEqual([spec.route, spec.needs_history, spec.target_files], ['act', true, ['src/retry.ts']]);
-    assert.equal(spec.downstream_prompt, `add a test for that\n\nFollows on from: ${record}`);
+  it('leaves a reference to the agent, and asks when there is no earlier turn', () => {
+    const spec = route('add a test for that', { history: ['Fixed the retry delay. Files: src/retry.ts'] });
+    assert.deepEqual([spec.route, spec.needs_history, spec.target_files], ['act', true, []]);
     assert.equal(route('add a test for that').route, 'clarify');
-  });
-
-  it('does not tie a new task to the turn before', () => {
-    const history = ['Fixed the retry delay. Files: src/retry.ts'];
-    for (const prompt of [
-      'write a script that prunes old branches',
-      'the tooltip flickers, fix it',
-      'now add a footer',
-    ]) {
-      assert.equal(route(prompt, { history }).downstream_prompt, prompt);
-    }
   });
 
   it('takes "this file" to be the open one', () => {

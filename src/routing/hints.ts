@@ -1,8 +1,8 @@
-// What `target_files` and `context_policy` add to a rewrite: only names that come from the workspace itself.
+// What `target_files` and `context_policy` add to a brief: only names that come from the workspace itself.
 import { posix } from 'node:path';
-import type { FileIndex } from '../../workspace/file-index';
-import type { ExecutionSpec } from '../spec';
-import type { Repository } from './repository';
+import type { FileIndex } from '../workspace/file-index';
+import type { Repository } from './model/repository';
+import type { ExecutionSpec } from './spec';
 
 const MAX_LISTED = 8;
 const CREATES = /\b(add|create|write|generate|scaffold|new|extract|move|rename|split|copy)\b/i;
@@ -22,8 +22,13 @@ export function realTargets({ target_files, scope }: ExecutionSpec, typed: strin
   return [...new Set(targets)].slice(0, MAX_LISTED);
 }
 
-export function briefFor(task: string, spec: ExecutionSpec, { files, changed }: Repository): string {
-  const unnamed = spec.target_files.filter((path) => files?.has(path) && !task.includes(path));
+/** `said` is what the agent is told anyway. */
+export function hintsFor(
+  spec: ExecutionSpec,
+  said: string,
+  { files, changed }: Pick<Repository, 'files' | 'changed'>,
+): string[] {
+  const unnamed = spec.target_files.filter((path) => files?.has(path) && !said.includes(path));
   const targets = (): string[] => listed('Files that may be relevant', unnamed);
   const changes = (label: string): string[] => listed(label, changed);
   const layout = (): string[] => listed('Top-level folders', topFolders(files?.paths ?? []));
@@ -35,8 +40,7 @@ export function briefFor(task: string, spec: ExecutionSpec, { files, changed }: 
     tree: () => [...targets(), ...layout()],
     full: () => [...targets(), ...changes('Files with uncommitted changes'), ...layout()],
   };
-  const lines = hints[spec.context_policy]();
-  return lines.length > 0 ? `${task}\n\n${lines.join('\n')}` : task;
+  return hints[spec.context_policy]();
 }
 
 function listed(label: string, paths: string[]): string[] {
