@@ -11,7 +11,7 @@ import { routeIn, specReply } from '../support/small-model';
 import { waitFor } from '../support/wait';
 
 const PROMPT = 'pls fix the retry delay in src/retry.ts';
-const REWRITE = 'Fix the retry delay in src/retry.ts.';
+const BRIEF = 'Keep the exports of src/retry.ts as they are.';
 const KEYS = { ANTHROPIC_API_KEY: 'anthropic-key', OPENAI_API_KEY: 'openai-key' };
 
 describe('small-model transports', () => {
@@ -56,9 +56,9 @@ describe('small-model transports', () => {
 
       it('asks with a strict schema and its own key, and reports the usage', async () => {
         const usage = { input: 900, cached: 200, written: 50, output: 70 };
-        model.scriptSmall({ ...specReply({ downstream_prompt: REWRITE }), usage });
+        model.scriptSmall({ ...specReply({ downstream_prompt: BRIEF }), usage });
         const decision = await route();
-        assert.deepEqual([decision.route, decision.forward, decision.normalizer], ['act', REWRITE, name]);
+        assert.deepEqual([decision.route, decision.brief, decision.normalizer], ['act', BRIEF, name]);
         assert.deepEqual(decision.smallModel.usage, {
           model: wire.model,
           inputTokens: 900,
@@ -81,11 +81,11 @@ describe('small-model transports', () => {
       });
 
       it('uses the prose envelope under its v1 name', async () => {
-        const envelope = (intent) => ({ text: `INTENT: ${intent}\r\nSCOPE: Pinpoint\n---\n${REWRITE}\n` });
-        model.scriptSmall(envelope('act'), envelope('explain'), { text: REWRITE });
+        const envelope = (intent) => ({ text: `INTENT: ${intent}\r\nSCOPE: Pinpoint\n---\n${BRIEF}\n` });
+        model.scriptSmall(envelope('act'), envelope('explain'), { text: BRIEF });
         const v1 = () => route({ name: `slm-${provider}` }, { letSlmAnswer: true });
         const [act, answer, bare] = [await v1(), await v1(), await v1()];
-        assert.deepEqual([act.route, act.spec.scope, act.forward], ['act', 'pinpoint', REWRITE]);
+        assert.deepEqual([act.route, act.spec.scope, act.brief], ['act', 'pinpoint', BRIEF]);
         assert.deepEqual([answer.route, answer.answer, answer.forward], ['answer', null, PROMPT]);
         assert.deepEqual([bare.route, bare.forward], ['passthrough', PROMPT]);
         assert.equal(wire.schemaOf(model.smallRequests[0].body), undefined);
@@ -100,8 +100,7 @@ describe('small-model transports', () => {
         'a cut-off': [wire.cutOff, /cut off/],
         'an empty reply': [{ text: '' }, /it was empty/],
         'prose instead of JSON': [{ text: 'Sure! Here is the fix.' }, /invalid reply/],
-        'an unknown route': [specReply({ route: 'execute', downstream_prompt: REWRITE }), /invalid reply/],
-        'act with no rewrite': [specReply(), /no rewrite/],
+        'an unknown route': [specReply({ route: 'execute', downstream_prompt: BRIEF }), /invalid reply/],
         'clarify with no question': [specReply({ route: 'clarify' }), /no question/],
         'a web page': [{ status: 200, body: '<html>' }, /invalid reply/],
         'foreign JSON': [{ status: 200, body: '{"ok":true}' }, /invalid reply/],
@@ -150,7 +149,7 @@ describe('small-model transports', () => {
     let server, baseUrl, received, choice;
     beforeEach(async () => {
       received = [];
-      choice = { finish_reason: 'stop', message: { content: specReply({ downstream_prompt: REWRITE }).text } };
+      choice = { finish_reason: 'stop', message: { content: specReply({ downstream_prompt: BRIEF }).text } };
       server = createServer(async (request, response) => {
         received.push({ url: request.url, headers: request.headers, body: await json(request) });
         response.writeHead(200, { 'content-type': 'application/json' });
@@ -165,8 +164,8 @@ describe('small-model transports', () => {
       routeIn(sandbox, PROMPT, { settings: { name: 'slm-openai-v2', baseUrl, model: 'qwen3', ...settings }, env });
 
     it('gets a chat completion with a schema and no key', async () => {
-      const { forward, smallModel } = await route();
-      assert.deepEqual([forward, smallModel.billing, smallModel.usage.inputTokens], [REWRITE, 'local', 800]);
+      const { brief, smallModel } = await route();
+      assert.deepEqual([brief, smallModel.billing, smallModel.usage.inputTokens], [BRIEF, 'local', 800]);
       const [{ url, headers, body }] = received;
       assert.deepEqual([url, headers.authorization, body.model], ['/v1/chat/completions', undefined, 'qwen3']);
       assert.equal(body.response_format.type, 'json_schema');
@@ -175,7 +174,7 @@ describe('small-model transports', () => {
 
     it('gets the prompt but neither key under slm', async () => {
       const decision = await route({ name: 'slm' }, { ...KEYS, ...urls });
-      assert.deepEqual([decision.forward, model.smallRequests.length], [REWRITE, 0]);
+      assert.deepEqual([decision.brief, model.smallRequests.length], [BRIEF, 0]);
       assert.doesNotMatch(JSON.stringify(received), /-key|authorization/);
     });
 
@@ -187,7 +186,7 @@ describe('small-model transports', () => {
 
     it('may think aloud and fence its JSON', async () => {
       choice.message.content = `<think>maybe {"route"}</think>\n\`\`\`json\n${choice.message.content}\n\`\`\``;
-      assert.equal((await route()).forward, REWRITE);
+      assert.equal((await route()).brief, BRIEF);
     });
 
     it('is not believed when it ran out of room', async () => {
