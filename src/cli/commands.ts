@@ -88,11 +88,12 @@ export function subcommands(): Command[] {
     withNormalizer(inFolder('restart', 'Checkpoint, then continue from the handoff in a fresh thread'))
       .option(...to)
       .action(async (options) => (await sessions()).restartCommand(options)),
-    inFolder('install-hook', 'Install the hook that compresses shell output')
+    inFolder('install-hook', 'Install the hooks that record turns, enforce constraints and shorten output')
       .addOption(toolOption('the agent (default: each one on PATH)'))
       .option(...global)
+      .option('--approve', "approve PromptPilot's own hooks in Codex, in place of its review")
       .action(async (options) => (await setup()).installHook(options)),
-    inFolder('uninstall-hook', 'Remove that hook')
+    inFolder('uninstall-hook', 'Remove those hooks')
       .addOption(toolOption('the agent (default: both)'))
       .option(...global)
       .action(async (options) => (await setup()).uninstallHook(options)),

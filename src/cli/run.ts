@@ -3,7 +3,7 @@
 import { untrustedSettings } from '../agents/claude/hooks/trust';
 import { runHeadless } from '../agents/headless';
 import type { InstalledAgent } from '../agents/turn';
-import { refreshHookRuntime } from '../setup/hooks/install';
+import { refreshHookRuntime } from '../setup/hooks/launcher';
 import type { Pilot } from '../turn/pilot';
 import type { Plan } from '../turn/plan';
 import { type Recorded, recordOwnTurn, summaryOf } from '../turn/record';

@@ -3,13 +3,13 @@ import { findAgents } from '../agents/installed';
 import { AgentId } from '../agents/turn';
 import type { Check } from '../setup/doctor/check';
 import { runDoctor } from '../setup/doctor/doctor';
-import { type HookResult, installHooks, removeHooks } from '../setup/hooks/install';
+import { approveCodexHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../setup/hooks/install';
 import { projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { canAsk, confirm, EXIT, inert, paint, print, printJson, printText, progress } from './output';
 import { chosenAgent, type FolderOptions, HOOK_RUNTIME, type ToolOptions, workingFolder } from './workspace';
 
-type HookOptions = FolderOptions & ToolOptions & { global?: boolean };
+type HookOptions = FolderOptions & ToolOptions & { global?: boolean; approve?: boolean };
 
 const { env } = process;
 const MARKS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
@@ -40,12 +40,17 @@ export async function setup(options: NormalizerOptions & { yes?: boolean }): Pro
   for (const check of checks) {
     showCheck(check);
     if (check.action?.kind !== 'install-hooks') continue;
-    if (options.yes || (canAsk() && (await confirm('Install the hook now?')))) {
+    if (options.yes || (canAsk() && (await confirm(`${WHAT_HOOKS_DO}\nInstall them now?`)))) {
       await install(check.action.agents, { ...options, global: check.action.global });
       fixed = true;
     } else if (!canAsk()) progress('Add --yes to have this done for you.', 'dim');
   }
   const now = fixed ? await runChecks(options) : checks;
+  // --yes does not cover this, because it takes the place of Codex's own review.
+  const isUnapproved = now.some(({ action }) => action?.kind === 'approve-hooks');
+  if (isUnapproved && !options.yes && canAsk() && (await confirm("Approve PromptPilot's hooks in Codex?"))) {
+    await approveCodexHooks(rootOf(options), env);
+  }
   const failed = now.filter(({ status }) => status === 'failed').map(({ name }) => name);
   print(
     failed.length > 0 ? `Still to fix: ${failed.join(', ')}.` : 'Ready. Try: prpt "Explain how this project is tested"',
@@ -54,8 +59,10 @@ export async function setup(options: NormalizerOptions & { yes?: boolean }): Pro
 }
 
 async function install(agents: AgentId[], options: HookOptions): Promise<void> {
-  const global = options.global ?? false;
-  showResults(await installHooks({ folder: rootOf(options), agents, global, env, runtime: HOOK_RUNTIME }));
+  const { global = false, approve = false } = options;
+  const results = await installHooks({ folder: rootOf(options), agents, global, approve, env, runtime: HOOK_RUNTIME });
+  showResults(results);
+  if (results.some(({ outcome }) => outcome === 'installed')) print(`${WHAT_HOOKS_DO} Restart an agent that is open.`);
 }
 
 async function runChecks(options: NormalizerOptions): Promise<Check[]> {

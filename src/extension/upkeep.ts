@@ -26,7 +26,7 @@ export async function exportSettings(): Promise<void> {
 
 export async function tidyUp(context: vscode.ExtensionContext): Promise<void> {
   await exportSettings();
-  const { refreshHookRuntime } = await import('../setup/hooks/install');
+  const { refreshHookRuntime } = await import('../setup/hooks/launcher');
   await refreshHookRuntime({ env: process.env, runtime: hookRuntime(context) });
   for (const { state } of trustedFolders()) {
     const { retentionDays } = sharedSettings(state);

@@ -1,5 +1,14 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MAX_OUTPUT_BYTES } from '../../src/compress/compress';
 import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
@@ -173,7 +182,10 @@ describe('the installed hook', () => {
       assert.equal(originalOf(box, await claudeText(payload)), RUN);
       await run('claude', 'not JSON');
       assert.match(
-        readdirSync(stateOf(box), { recursive: true }).sort().join(' '),
+        readdirSync(stateOf(box), { recursive: true })
+          .filter((name) => !/^(backups|hook-installed)/.test(name))
+          .sort()
+          .join(' '),
         /^outputs outputs\/\.pruned outputs\/[\w-]+\.txt$/,
       );
       setSettings('{}');
@@ -216,6 +228,7 @@ describe('the installed hook', () => {
     });
 
     it('stays silent when nothing at all can be written', async () => {
+      rmSync(join(box.home, '.promptpilot/workspaces'), { recursive: true });
       box.write({ '.promptpilot/workspaces': '' }, box.home);
       assert.deepEqual(await run('claude', claudePayload(box, RUN)), SILENCE);
       assert.deepEqual(await run('codex', codexPayload(box, RUN)), SILENCE);

@@ -1,17 +1,25 @@
 // Where the installed hook lives and how agents start it. The hook loads this file.
 import { join, win32 } from 'node:path';
 import { type Environment, homeFolder } from '../../workspace/state-folder';
-import type { AgentId } from '../turn';
 
 export type HookScope = 'workspace' | 'global';
 
-/** What an agent's configuration needs for our hook. */
+/** One bundle each: shortening output, checking a tool call against the constraints, and following a turn. */
+export type HookRole = 'compress' | 'check' | 'turn';
+
+/** One of our handlers, as it stands in an agent's configuration. */
+export interface HookEntry {
+  role: HookRole;
+  event: string;
+  matcher: string | null;
+  handler: { type: 'command'; command: string; timeout: number; shell?: string; additionalContextLimit?: number };
+}
+
+/** What an agent's configuration needs for our hooks. */
 export interface HookConfig {
-  /** The events to register for, each with its tool matcher. */
-  events: Record<string, string | null>;
+  entries(scope: HookScope, env: Environment, platform?: NodeJS.Platform): HookEntry[];
   workspaceFile(projectRoot: string, env: Environment): Promise<string>;
   globalFile(env: Environment): string;
-  command(scope: HookScope, env: Environment, platform?: NodeJS.Platform): string;
   acceptsByteOrderMark: boolean;
 }
 
@@ -23,19 +31,29 @@ export interface Obstacle {
 
 /** Names the installed files, and so marks an entry in an agent's configuration as ours. */
 const NAME = 'promptpilot-hook';
-const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(sh|cmd)\\b`);
+const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(?:sh|cmd)\\b(?:['"]? (check|turn) )?`);
 
 /** An empty file in the state folder (or the home folder, for the global hook), touched when the hook is removed. */
 export const REMOVAL_STAMP = 'hook-removed';
 
-export function runtimePaths(env: Environment): { folder: string; script: string; sh: string; cmd: string } {
-  const folder = join(homeFolder(env), 'hook');
-  const file = (extension: string) => join(folder, `${NAME}.${extension}`);
-  return { folder, script: file('cjs'), sh: file('sh'), cmd: file('cmd') };
+interface RuntimePaths {
+  folder: string;
+  scripts: Record<HookRole, string>;
+  sh: string;
+  cmd: string;
 }
 
-export function isOurCommand(command: unknown): boolean {
-  return typeof command === 'string' && OUR_COMMAND.test(command);
+export function runtimePaths(env: Environment): RuntimePaths {
+  const folder = join(homeFolder(env), 'hook');
+  const file = (ending: string) => join(folder, NAME + ending);
+  const scripts = { compress: file('.cjs'), check: file('-check.cjs'), turn: file('-turn.cjs') };
+  return { folder, scripts, sh: file('.sh'), cmd: file('.cmd') };
+}
+
+/** Null for a command that is not ours. */
+export function roleOf(command: unknown): HookRole | null {
+  const match = typeof command === 'string' ? OUR_COMMAND.exec(command) : null;
+  return match && ((match[1] as HookRole | undefined) ?? 'compress');
 }
 
 export function quoteForShell(text: string): string {
@@ -46,15 +64,14 @@ export function quoteForShell(text: string): string {
  * For sh, bash, zsh and fish. It never changes, because Codex's approval is tied to it, and it is silent and exits 0
  * where PromptPilot is not installed. The usual home is spelled with $HOME, so that teammates can share the entry.
  */
-export function shellCommand(args: [AgentId, ...string[]], env: Environment, platform: NodeJS.Platform): string {
+export function shellCommand(args: string[], env: Environment): string {
   const { sh } = runtimePaths(env);
-  const inUsualHome = platform !== 'win32' && env.HOME && homeFolder(env) === join(env.HOME, '.promptpilot');
-  const path = platform === 'win32' ? sh.replaceAll('\\', '/') : sh;
-  const launcher = inUsualHome ? `"$HOME/.promptpilot/hook/${NAME}.sh"` : quoteForShell(path);
+  const inUsualHome = env.HOME && homeFolder(env) === join(env.HOME, '.promptpilot');
+  const launcher = inUsualHome ? `"$HOME/.promptpilot/hook/${NAME}.sh"` : quoteForShell(sh);
   return `/bin/sh ${launcher} ${args.join(' ')} 2>/dev/null || true`;
 }
 
 /** Reads the same in cmd.exe and PowerShell. A missing launcher exits 1, which leaves the output alone. */
-export function windowsCommand(args: [AgentId, ...string[]], env: Environment): string {
+export function windowsCommand(args: string[], env: Environment): string {
   return `cmd.exe /d /c call "${win32.normalize(runtimePaths(env).cmd)}" ${args.join(' ')}`;
 }

@@ -1,7 +1,7 @@
 // What each message from the chat view does.
 import * as vscode from 'vscode';
 import { addConstraint, dropConstraint, editConstraint, restoreConstraint } from '../../session/constraints';
-import { openChange, openFile, openLink } from '../commands/open';
+import { openChange, openFile, openLink, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
@@ -83,9 +83,13 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'initGit':
       return executeCommand('git.init');
     case 'openSettings':
-      return executeCommand('workbench.action.openSettings', `@ext:${sidebar.context.extension.id}`);
+      return openSettings(`@ext:${sidebar.context.extension.id}`);
     case 'installAgent':
-      return executeCommand('workbench.action.openWalkthrough', `${sidebar.context.extension.id}#start`);
+      return (await import('../commands/setup')).showHowToInstall(sidebar);
+    case 'installHooksGlobally':
+    case 'removeHooksGlobally':
+    case 'approveHooks':
+      return (await import('../commands/hooks')).HOOK_ACTIONS[action](sidebar);
     case 'setApiKey':
     case 'runDoctor':
     case 'installHooks':

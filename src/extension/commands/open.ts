@@ -38,3 +38,9 @@ export async function openChange(place: Place, cardId: string, path: string): Pr
 export async function openLink(url: string): Promise<void> {
   if (/^https?:\/\//i.test(url)) await vscode.env.openExternal(vscode.Uri.parse(url, true));
 }
+
+/** A remote window lists the settings that a repository cannot set only under its Remote tab. */
+export async function openSettings(query: string): Promise<void> {
+  const command = vscode.env.remoteName ? 'openRemoteSettings' : 'openSettings';
+  await vscode.commands.executeCommand(`workbench.action.${command}`, { query });
+}

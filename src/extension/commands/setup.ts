@@ -1,34 +1,30 @@
 import * as vscode from 'vscode';
-import { findAgents } from '../../agents/installed';
+import { AGENT_NAMES, findAgents, INSTALL_HINTS } from '../../agents/installed';
 import { AgentId } from '../../agents/turn';
 import { PROVIDERS, type Provider } from '../../models/providers';
 import type { Check } from '../../setup/doctor/check';
 import { runDoctor } from '../../setup/doctor/doctor';
-import { type HookResult, installHooks, removeHooks } from '../../setup/hooks/install';
+import { forCard } from '../../setup/wording';
 import { plural } from '../../text/numbers';
-import { type Place, pilotOf, requireAgent } from '../chat/place';
+import type { ActionId } from '../chat/cards';
+import { pilotOf } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { agentOptions } from '../chat/status';
 import { secretName } from '../normalizers';
 import { actions } from '../problems';
 import { changeSetting, chosenAgent, normalizerSettings } from '../settings';
-import { hookRuntime } from '../upkeep';
 
-export async function installHooksHere(sidebar: Sidebar): Promise<void> {
-  const { place } = await sidebar.current();
-  const { folder, env } = pilotOf(place);
-  await requireAgent(null);
-  const agents = (await findAgents(env)).map(({ id }) => id);
-  const results = await installHooks({ folder, agents, global: false, env, runtime: hookRuntime(sidebar.context) });
-  showResults(place, 'Hooks are installed', results);
-  await sidebar.reveal();
-}
-
-export async function removeHooksHere(sidebar: Sidebar): Promise<void> {
-  const { place } = await sidebar.current();
-  const { folder, env } = pilotOf(place);
-  showResults(place, 'Hooks are removed', await removeHooks({ folder, agents: AgentId.options, global: false, env }));
-  await sidebar.reveal();
+export async function showHowToInstall(sidebar: Sidebar): Promise<void> {
+  const choices = AgentId.options.map((id) => ({ label: AGENT_NAMES[id], description: INSTALL_HINTS[id] }));
+  const picked = await vscode.window.showQuickPick(choices, {
+    title: 'Install an Agent',
+    placeHolder: 'One is enough. Its command is typed into a terminal, for you to run',
+  });
+  if (!picked) return;
+  const terminal = vscode.window.createTerminal(`Install ${picked.label}`);
+  terminal.show();
+  terminal.sendText(picked.description, false);
+  sidebar.normalizers.forget();
 }
 
 export async function showDoctor(sidebar: Sidebar): Promise<void> {
@@ -41,16 +37,17 @@ export async function showDoctor(sidebar: Sidebar): Promise<void> {
     return runDoctor({ folder, env, normalizer, normalizerSetting: normalizerSettings().name, agent: chosenAgent() });
   });
   const findings = checks.filter(({ status }) => status !== 'ok');
-  const describe = ({ name, detail, fix }: Check): string => `${name}: ${detail}${fix ? ` ${fix}` : ''}`;
-  const fixes = findings.flatMap(({ action }) =>
-    action ? ([action.kind === 'set-api-key' ? 'setApiKey' : 'installHooks'] as const) : [],
-  );
+  const passed = checks.filter(({ status }) => status === 'ok');
+  const describe = (name: string, text: string | null): string => forCard(`${name}: ${text}`, folder, env);
   place.history.addNotice({
     tone: findings.some(({ status }) => status === 'failed') ? 'error' : findings.length > 0 ? 'warning' : 'info',
     title: findings.length > 0 ? `Doctor: ${plural(findings.length, 'finding')}` : 'Doctor: everything works',
-    lines: findings.map(describe),
-    sections: [{ title: 'Passed', items: checks.filter(({ status }) => status === 'ok').map(describe) }],
-    actions: actions(...new Set(fixes)),
+    lines: findings.map(({ name, detail }) => describe(name, detail)),
+    sections: [
+      { title: 'What to do', items: findings.map(({ name, fix }) => describe(name, fix)) },
+      { title: 'Passed', items: passed.map(({ name, detail }) => describe(name, detail)) },
+    ].filter(({ items }) => items.length > 0),
+    actions: actions(...new Set(findings.flatMap(buttonFor))),
   });
   sidebar.refreshStatus();
 }
@@ -74,6 +71,10 @@ export async function setApiKey({ context: { secrets } }: Sidebar): Promise<void
       "Kept in the editor's secret storage and never given to the agent. Leave it empty to remove the stored key.",
     password: true,
     ignoreFocusOut: true,
+    validateInput: (text) =>
+      /[^!-~]/.test(text.trim())
+        ? 'This holds a space or another character that no key has. Paste the key alone.'
+        : null,
   });
   if (key === undefined) return;
   const name = secretName(picked.provider);
@@ -93,12 +94,7 @@ export async function switchAgent(): Promise<void> {
   if (picked) await changeSetting('agent', picked.value);
 }
 
-function showResults({ history }: Place, done: string, results: HookResult[]): void {
-  const isRefused = results.some(({ outcome }) => outcome === 'refused');
-  history.addNotice({
-    tone: isRefused ? 'error' : 'info',
-    title: isRefused ? 'A hook could not be changed' : done,
-    lines: results.flatMap(({ message, nextStep }) => (nextStep ? [message, nextStep] : [message])),
-    actions: isRefused ? actions('runDoctor') : [],
-  });
+function buttonFor({ action }: Check): ActionId[] {
+  if (action?.kind === 'install-hooks') return [action.global ? 'installHooksGlobally' : 'installHooks'];
+  return action ? [action.kind === 'set-api-key' ? 'setApiKey' : 'approveHooks'] : [];
 }

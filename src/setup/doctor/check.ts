@@ -1,7 +1,8 @@
 import type { AgentId } from '../../agents/turn';
 
 /** A fix that PromptPilot can carry out for the user. */
-export type DoctorAction = { kind: 'install-hooks'; agents: AgentId[]; global: boolean } | { kind: 'set-api-key' };
+export type DoctorAction =
+  { kind: 'install-hooks'; agents: AgentId[]; global: boolean } | { kind: 'approve-hooks' } | { kind: 'set-api-key' };
 
 export interface Check {
   name: string;

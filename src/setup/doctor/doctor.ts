@@ -105,7 +105,7 @@ async function checkLogin(agent: InstalledAgent, env: Environment): Promise<Chec
 
 function checkNormalizer({ normalizer, normalizerSetting }: DoctorRequest): Check {
   const name = 'Normalizer';
-  const detail = `${normalizer.name}: ${normalizer.description}`;
+  const detail = normalizer.description;
   if (normalizer.problem) {
     return failed(
       name,

@@ -1,42 +1,59 @@
 // Our entries in an agent's configuration. Both agents use the layout `hooks.<event>[group].hooks[handler]`.
 import type { Node } from 'jsonc-parser';
-import { type HookConfig, isOurCommand } from '../../agents/hooks/runtime';
+import { type HookEntry, type HookRole, roleOf } from '../../agents/hooks/runtime';
 import { append, isEmpty, member, parseDocument, remove, replaceValue } from './json';
 
-type Events = HookConfig['events'];
-
-/** Part of what the user approves in Codex, so changing it makes everyone approve again. */
-const TIMEOUT_SECONDS = 20;
-
-interface Entry {
+/** One of our handlers where it stands in a file. */
+interface FoundEntry {
+  role: HookRole;
   event: string;
+  command: string;
   group: Node;
   handler: Node;
-  command: Node;
 }
 
 export function hasEntries(text: string): boolean {
-  return !isBlank(text) && ourEntries(text).length > 0;
+  return ourEntries(text).length > 0;
 }
 
 /** Gives back the same text when the entries are already right. Throws if the text cannot be edited safely. */
-export function withEntries(text: string, events: Events, command: string): string {
-  let edited = isBlank(text) ? `${text}{}\n` : text;
-  for (const [event, matcher] of Object.entries(events)) {
-    const existing = ourEntries(edited).find((entry) => entry.event === event);
-    const group = { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
-    if (!existing) edited = withGroup(edited, event, group);
-    else if (existing.command.value !== command) edited = replaceValue(edited, existing.command, command);
+export function withEntries(text: string, entries: HookEntry[]): string {
+  return entries.reduce(withEntry, isBlank(text) ? `${text}{}\n` : text);
+}
+
+export function groupOf({ matcher, handler }: HookEntry): object {
+  return { ...(matcher && { matcher }), hooks: [handler] };
+}
+
+/** Corrects one thing at a time, where it stands, because each edit moves everything after it. */
+function withEntry(text: string, entry: HookEntry): string {
+  const found = ourEntries(text).find(({ event, role }) => event === entry.event && role === entry.role);
+  if (!found) return withGroup(text, entry.event, groupOf(entry));
+  const { group, handler } = found;
+  if ((member(group, 'matcher')?.value || null) !== entry.matcher) {
+    // The matcher of a group that we share is the user's.
+    const edited = isAlone(handler) ? withMember(text, group, 'matcher', entry.matcher) : remove(text, handler);
+    return withEntry(edited, entry);
   }
-  return edited;
+  const wrong = Object.entries(entry.handler).find(([key, value]) => member(handler, key)?.value !== value);
+  return wrong ? withEntry(withMember(text, handler, ...wrong), entry) : text;
+}
+
+function withMember(text: string, object: Node, key: string, value: unknown): string {
+  const old = member(object, key);
+  if (!old) return append(text, object, key, value);
+  return value === null ? remove(text, old) : replaceValue(text, old, value);
+}
+
+function isAlone(handler: Node): boolean {
+  return handler.parent?.children?.length === 1;
 }
 
 /** Also drops the lists that this leaves empty, unless `original`, the file before installing, had them. */
 export function withoutEntries(text: string, original: string | null): string {
   const [entry] = ourEntries(text);
   if (!entry) return text;
-  const isAlone = entry.handler.parent?.children?.length === 1;
-  let edited = remove(text, isAlone ? entry.group : entry.handler);
+  let edited = remove(text, isAlone(entry.handler) ? entry.group : entry.handler);
   for (const path of [['hooks', entry.event], ['hooks']]) {
     const container = valueAt(edited, path);
     const wasThere = original !== null && !isBlank(original) && valueAt(original, path);
@@ -57,14 +74,15 @@ function withGroup(text: string, event: string, group: object): string {
   return append(text, groups, null, group);
 }
 
-function ourEntries(text: string): Entry[] {
-  const hooks = valueAt(text, ['hooks']);
+export function ourEntries(text: string): FoundEntry[] {
+  const hooks = isBlank(text) ? undefined : valueAt(text, ['hooks']);
   const events = hooks?.type === 'object' ? (hooks.children ?? []) : [];
   return events.flatMap(({ children: [name, groups] = [] }) =>
     elementsOf(groups).flatMap((group) =>
-      elementsOf(member(group, 'hooks')).flatMap((handler) => {
-        const command = member(handler, 'command');
-        return command && isOurCommand(command.value) ? [{ event: name?.value, group, handler, command }] : [];
+      elementsOf(member(group, 'hooks')).flatMap((handler): FoundEntry[] => {
+        const command = member(handler, 'command')?.value;
+        const role = roleOf(command);
+        return role ? [{ role, event: name?.value, command, group, handler }] : [];
       }),
     ),
   );

@@ -5,7 +5,13 @@ import { access, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'no
 import { basename, dirname, join, sep } from 'node:path';
 import { claudeHookConfig } from '../../agents/claude/hooks/config';
 import { codexHookConfig } from '../../agents/codex/hooks/config';
-import { type HookConfig, type HookScope, type Obstacle, REMOVAL_STAMP } from '../../agents/hooks/runtime';
+import {
+  type HookConfig,
+  type HookEntry,
+  type HookScope,
+  type Obstacle,
+  REMOVAL_STAMP,
+} from '../../agents/hooks/runtime';
 import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
 import { replaceFile } from '../../workspace/replace-file';
@@ -17,7 +23,7 @@ import {
   projectRoot,
   stateFolder,
 } from '../../workspace/state-folder';
-import { hasEntries, withEntries, withoutEntries } from './entries';
+import { hasEntries, ourEntries, withEntries, withoutEntries } from './entries';
 
 const CONFIGS: Record<AgentId, HookConfig> = { claude: claudeHookConfig, codex: codexHookConfig };
 const MAX_FILE_BYTES = 5 * 2 ** 20;
@@ -29,8 +35,8 @@ export interface HookFile {
   path: string;
   /** The file's folder, or in a linked worktree its namesake there, without which Codex does not look for the file. */
   localFolder: string;
-  /** The command that our entries should hold. It is worked out here and never taken from the file. */
-  command: string;
+  /** What the file should hold. They are worked out here and never taken from the file. */
+  entries: HookEntry[];
   /** Our own folder for the backup, outside the repository. */
   records: string;
 }
@@ -44,7 +50,7 @@ export async function hookFile(agent: AgentId, wanted: HookScope, folder: string
   const scope = path === globalPath ? 'global' : 'workspace';
   const records = scope === 'global' ? homeFolder(env) : stateFolder(workspaceOf(path), env);
   const localFolder = scope === 'global' ? dirname(path) : join(root, basename(dirname(path)));
-  return { agent, scope, path, localFolder, command: config.command(scope, env), records };
+  return { agent, scope, path, localFolder, entries: config.entries(scope, env), records };
 }
 
 /** Null when there is no such file. */
@@ -59,10 +65,15 @@ export async function readHookFile({ path, scope }: HookFile): Promise<string | 
   return bytes.toString();
 }
 
-/** `outdated` entries are ours, but incomplete or made for another machine or home folder. */
-export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'outdated' {
+/** `compress-only` entries are version 1.0's. `outdated` ones are ours, but incomplete or made for another machine or home folder. */
+export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'compress-only' | 'outdated' {
   if (text === null || !hasEntries(text) || !existsSync(file.localFolder)) return 'none';
-  return installedText(file, text) === text ? 'current' : 'outdated';
+  if (installedText(file, text) === text) return 'current';
+  // On Windows version 1.0 gave Claude Code another command, which still works.
+  const isOurs = (command: string): boolean =>
+    process.platform === 'win32' || file.entries.some(({ handler }) => handler.command === command);
+  const isEarlier = ourEntries(text).every(({ role, command }) => role === 'compress' && isOurs(command));
+  return isEarlier ? 'compress-only' : 'outdated';
 }
 
 /** Why the agent will skip this file altogether, although we can edit it. */
@@ -83,6 +94,7 @@ export function whyIgnored({ agent, path }: HookFile, text: string): Obstacle | 
 export async function addEntries(file: HookFile): Promise<boolean> {
   const found = await readHookFile(file);
   const text = installedText(file, found ?? '');
+  if (!hasEntries(found ?? '')) await noteExistingFolders(file);
   const madeFolder = (await mkdir(file.localFolder, { recursive: true })) !== undefined;
   if (text === found) return madeFolder;
   if (found === null) {
@@ -93,7 +105,23 @@ export async function addEntries(file: HookFile): Promise<boolean> {
     await replaceFile(backupPath(file), found, OWNER_ONLY_FILE);
   }
   await write(file, text);
+  await stampInstall(file);
   return true;
+}
+
+/** Whether the file did not exist before we installed. */
+export function isOurOwn(file: HookFile): boolean {
+  return !existsSync(backupPath(file));
+}
+
+/** Touched when the hooks are installed or approved. An agent that was started earlier runs without some of them. */
+export function installStamp({ records, agent }: HookFile): string {
+  return join(records, `hook-installed-${agent}`);
+}
+
+export async function stampInstall(file: HookFile): Promise<void> {
+  makePrivateFolder(file.records);
+  await writeFile(installStamp(file), '', { mode: OWNER_ONLY_FILE });
 }
 
 /** Whether there was anything to remove. */
@@ -101,8 +129,9 @@ export async function removeEntries(file: HookFile): Promise<boolean> {
   const found = await readHookFile(file);
   if (found === null || !hasEntries(found)) return false;
   const backup = existsSync(backupPath(file)) ? await readFile(backupPath(file), 'utf8') : null;
-  const isUntouched = backup !== null && installedText(file, backup) === found;
-  const text = isUntouched ? backup : withoutEntries(found, backup);
+  const rest = withoutEntries(found, backup);
+  const isUntouched = backup !== null && withoutEntries(installedText(file, backup), backup) === rest;
+  const text = isUntouched ? backup : rest;
   if (backup === null && EMPTY_OBJECT.test(text) && !isLink(file.path)) await deleteFile(file);
   else await write(file, text);
   if (file.agent === 'claude') {
@@ -112,14 +141,14 @@ export async function removeEntries(file: HookFile): Promise<boolean> {
 }
 
 function installedText(file: HookFile, text: string): string {
-  return withEntries(text, CONFIGS[file.agent].events, file.command);
+  return withEntries(text, file.entries);
 }
 
 function backupPath({ records, agent, path }: HookFile): string {
   return join(records, 'backups', `${agent}-${basename(path)}`);
 }
 
-function workspaceOf(path: string): string {
+export function workspaceOf(path: string): string {
   return dirname(dirname(path));
 }
 
@@ -129,10 +158,24 @@ async function write({ path }: HookFile, text: string): Promise<void> {
   await replaceFile(path, text);
 }
 
-async function deleteFile({ path, localFolder, scope }: HookFile): Promise<void> {
-  await rm(path);
-  if (scope === 'global') return;
-  for (const folder of [dirname(path), localFolder]) {
+function foldersOf({ path, localFolder, scope }: HookFile): string[] {
+  return scope === 'global' ? [] : [dirname(path), localFolder];
+}
+
+/** Lists the folders that were the user's before we installed, which stay even if they are empty. */
+function folderList(file: HookFile): string {
+  return `${backupPath(file)}.folders`;
+}
+
+async function noteExistingFolders(file: HookFile): Promise<void> {
+  makePrivateFolder(dirname(folderList(file)));
+  await writeFile(folderList(file), foldersOf(file).filter(existsSync).join('\0'), { mode: OWNER_ONLY_FILE });
+}
+
+async function deleteFile(file: HookFile): Promise<void> {
+  await rm(file.path);
+  const theirs = existsSync(folderList(file)) ? (await readFile(folderList(file), 'utf8')).split('\0') : [];
+  for (const folder of foldersOf(file).filter((path) => !theirs.includes(path))) {
     if (existsSync(folder) && !isLink(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
   }
 }

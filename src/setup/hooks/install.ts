@@ -1,13 +1,17 @@
-// Installing and removing the compression hook, for the editor and `prpt` alike.
-import { existsSync } from 'node:fs';
-import { codexHookObstacle } from '../../agents/codex/hooks/trust';
-import { type HookScope, type Obstacle, runtimePaths } from '../../agents/hooks/runtime';
-import { AGENT_NAMES, findProgram } from '../../agents/installed';
+// Installing, approving and removing the hooks, for the editor and `prpt` alike.
+import { approveInCodex, isApproved, listCodexHooks, withdrawApprovals } from '../../agents/codex/hooks/trust';
+import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
-import { addEntries, entriesIn, type HookFile, hookFile, readHookFile, removeEntries, whyIgnored } from './file';
-import { type HookRuntime, installRuntime, isRuntimeInstalled } from './launcher';
+import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
+import { hideFromGit, isTracked, showToGit } from './git-exclude';
+import { type HookRuntime, installRuntime } from './launcher';
+import { codexProgram, findHooks, type HookState, hookState, nameOf, ownHooks } from './state';
+
+export const WHAT_HOOKS_DO =
+  'The hooks record every prompt typed into the agent, with its reply, changed files and usage, on this machine only. ' +
+  'They tell the agent your constraints, refuse edits and commands that break them, and shorten noisy output.';
 
 interface HookRequest {
   folder: string;
@@ -22,70 +26,80 @@ export interface HookResult {
   agent: AgentId;
   outcome: 'installed' | 'removed' | 'unchanged' | 'refused';
   message: string;
-  /** What the user still has to do, such as approving the hook in Codex. */
+  /** What the user still has to do, such as approving the hooks in Codex. */
   nextStep: string | null;
+  /** How the hooks stand now. After a removal, `active` means that those of the other scope are still there. */
+  state: HookState['state'];
 }
 
-/** One configuration file that holds our entries, or that cannot be read. */
-type FoundHook = { scope: HookScope } & (
-  | { state: 'current' | 'outdated'; file: HookFile; ignored: Obstacle | null }
-  | { state: 'unreadable'; problem: string }
-);
-
-export async function installHooks(request: HookRequest & { runtime: HookRuntime }): Promise<HookResult[]> {
-  await installRuntime(request.runtime, request.env);
+/** `approve` is the user's explicit yes to approving our hooks in Codex. */
+export async function installHooks(
+  request: HookRequest & { runtime: HookRuntime; approve?: boolean },
+): Promise<HookResult[]> {
+  const { folder, env } = request;
+  await installRuntime(request.runtime, env);
   return forEachAgent(request, async (file) => {
     const changed = await addEntries(file);
-    const obstacle = whyIgnored(file, (await readHookFile(file)) ?? '') ?? (await missingApproval(file, request));
+    const isInGit = file.scope === 'workspace' && (await isTracked(workspaceOf(file.path), file.path, env));
+    if (file.scope === 'workspace' && !isInGit && isOurOwn(file))
+      await hideFromGit(workspaceOf(file.path), file.path, env);
+    if (request.approve && file.agent === 'codex') await approveCodexHooks(folder, env);
+    const { state, advice } = await hookState(file.agent, folder, env);
     const name = AGENT_NAMES[file.agent];
+    const note = isInGit ? ' Git tracks that file. The entries do nothing for anyone without PromptPilot.' : '';
     return {
       outcome: changed ? 'installed' : 'unchanged',
-      message: changed ? `Installed the ${name} hook in ${file.path}.` : `The ${name} hook is already in ${file.path}.`,
-      nextStep: obstacle && `${obstacle.detail} ${obstacle.fix}`,
+      message: changed
+        ? `Installed the ${name} hooks in ${file.path}.${note}`
+        : `The ${name} hooks are already in ${file.path}.`,
+      nextStep: advice,
+      state,
     };
   });
+}
+
+/** Only on the user's explicit yes. It approves nobody else's hook, and never trusts the folder. */
+export async function approveCodexHooks(folder: string, env: Environment): Promise<void> {
+  const executable = await codexProgram(env);
+  if (!executable) return;
+  const files = (await findHooks('codex', folder, env)).flatMap((hook) =>
+    hook.state === 'current' ? [hook.file] : [],
+  );
+  const waiting = ownHooks(await listCodexHooks({ executable, env }, folder), files).filter(
+    (hook) => !isApproved(hook),
+  );
+  if (waiting.length === 0) return;
+  await approveInCodex({ executable, env }, waiting);
+  await Promise.all(files.map(stampInstall));
 }
 
 export function removeHooks(request: HookRequest): Promise<HookResult[]> {
+  const { folder, env } = request;
   return forEachAgent(request, async (file) => {
+    // An approval that stays behind allows nothing but our own command, so it must not stop the removal.
+    if (file.agent === 'codex') await forgetApprovals(file, folder, env).catch(() => {});
     const changed = await removeEntries(file);
+    if (file.scope === 'workspace') await showToGit(workspaceOf(file.path), file.path, env);
     const name = AGENT_NAMES[file.agent];
-    const other = (await findHooks(file.agent, request.folder, request.env)).find(({ state }) => state === 'current');
-    const flag = other?.scope === 'global' ? ' --global' : '';
+    const found = await findHooks(file.agent, folder, env);
+    const other = found.find(({ state }) => state === 'current' || state === 'compress-only')?.file?.scope;
+    const flag = other === 'global' ? ' --global' : '';
     return {
       outcome: changed ? 'removed' : 'unchanged',
-      message: changed ? `Removed the ${name} hook from ${file.path}.` : `There is no ${name} hook in ${file.path}.`,
-      nextStep: other ? `The ${other.scope} hook still runs here. \`prpt uninstall-hook${flag}\` removes it.` : null,
+      message: changed ? `Removed the ${name} hooks from ${file.path}.` : `There is no ${name} hook in ${file.path}.`,
+      nextStep: other ? `The ${other} hooks still run here. \`prpt uninstall-hook${flag}\` removes them.` : null,
+      state: other ? 'active' : 'missing',
     };
   });
 }
 
-/** Whether each of these agents has the hook here, in the workspace or globally. Codex's approval is not checked. */
-export async function hooksInstalled({ folder, agents, env }: Omit<HookRequest, 'global'>): Promise<boolean> {
-  if (!isRuntimeInstalled(env)) return false;
-  const found = await Promise.all(agents.map((agent) => findHooks(agent, folder, env)));
-  return found.every((hooks) => hooks.some(({ state }) => state === 'current'));
-}
-
-/** Brings an installed hook up to date with this copy of PromptPilot and its Node. It installs nothing new. */
-export async function refreshHookRuntime({ env, runtime }: { env: Environment; runtime: HookRuntime }): Promise<void> {
-  if (existsSync(runtimePaths(env).folder)) await installRuntime(runtime, env);
-}
-
-export async function findHooks(agent: AgentId, folder: string, env: Environment): Promise<FoundHook[]> {
-  const found: FoundHook[] = [];
-  for (const scope of ['workspace', 'global'] as const) {
-    let file: HookFile | undefined;
-    try {
-      file = await hookFile(agent, scope, folder, env);
-      const text = await readHookFile(file);
-      const state = entriesIn(file, text);
-      if (state !== 'none') found.push({ scope, state, file, ignored: whyIgnored(file, text ?? '') });
-    } catch (error) {
-      found.push({ scope, state: 'unreadable', problem: `Cannot use ${nameOf(agent, file)}: ${messageOf(error)}.` });
-    }
-  }
-  return found;
+async function forgetApprovals(file: HookFile, folder: string, env: Environment): Promise<void> {
+  const executable = await codexProgram(env);
+  const isInstalled = (await findHooks('codex', folder, env)).some((hook) => hook.file?.path === file.path);
+  if (!executable || !isInstalled) return;
+  const hooks = ownHooks(await listCodexHooks({ executable, env }, folder), [file]);
+  const approved = hooks.filter((hook) => isApproved(hook) && hook.key.startsWith(`${file.path}:`));
+  if (approved.length > 0) await withdrawApprovals({ executable, env }, approved);
 }
 
 async function forEachAgent(
@@ -94,25 +108,14 @@ async function forEachAgent(
 ): Promise<HookResult[]> {
   const results: HookResult[] = [];
   for (const agent of agents) {
-    let file: HookFile | undefined;
+    let file: HookFile | null = null;
     try {
       file = await hookFile(agent, global ? 'global' : 'workspace', folder, env);
       results.push({ agent, ...(await change(file)) });
     } catch (error) {
       const message = `Could not change ${nameOf(agent, file)}: ${messageOf(error)}.`;
-      results.push({ agent, outcome: 'refused', message, nextStep: 'Correct that and try again.' });
+      results.push({ agent, outcome: 'refused', message, nextStep: 'Correct that and try again.', state: 'broken' });
     }
   }
   return results;
-}
-
-function nameOf(agent: AgentId, file: HookFile | undefined): string {
-  return file?.path ?? `the ${AGENT_NAMES[agent]} configuration`;
-}
-
-async function missingApproval(file: HookFile, { folder, env }: HookRequest): Promise<Obstacle | null> {
-  if (file.agent !== 'codex') return null;
-  const executable = await findProgram('codex', env);
-  if (executable) return codexHookObstacle({ executable, folder, commands: [file.command], env });
-  return { detail: 'Codex is not on PATH.', fix: 'When you first start it, give the hook its one-time approval.' };
 }

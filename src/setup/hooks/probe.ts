@@ -1,7 +1,8 @@
-// Runs the installed hook the way an agent would, on a sample, in a scratch home so that no log sees it.
+// Runs the installed hooks the way an agent would, on a sample, in a scratch home so that no log sees it.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { windowsCommand } from '../../agents/hooks/runtime';
+import type { HookEntry } from '../../agents/hooks/runtime';
+import type { AgentId } from '../../agents/turn';
 import { noticedOutputs } from '../../compress/notice';
 import { faultsSince } from '../../telemetry/log/faults';
 import { savedOutputPaths } from '../../telemetry/log/saved-output';
@@ -20,8 +21,30 @@ const SAMPLE = [
   `============================= ${TOTALS} ==============================`,
 ].join('\n');
 
-/** What is wrong with the hook, or null if it shortened the sample and saved the original. */
-export function probeHook({ agent, command }: HookFile, env: Environment): Promise<string | null> {
+/** What is wrong, or null if each event's hook answered, and the sample was shortened and its original saved. */
+export async function probeHooks({ agent, entries }: HookFile, env: Environment): Promise<string | null> {
+  const problems = await Promise.all(
+    entries.map(async (entry) => {
+      const problem = await (entry.role === 'compress' && entry.event === 'PostToolUse'
+        ? probeCompression(agent, entry, env)
+        : probeEvent(entry, env));
+      return problem && `on ${entry.event} ${problem}`;
+    }),
+  );
+  return problems.find(Boolean) ?? null;
+}
+
+function probeEvent(entry: HookEntry, env: Environment): Promise<string | null> {
+  return inScratchFolder(env, async (scratch) => {
+    const scratchEnv = { ...envIn(scratch, env), PROMPTPILOT_PROBE: '1' };
+    const stdout = await runEntry(entry, { hook_event_name: entry.event }, scratch, scratchEnv);
+    // The hook that sets the exit trap has no reply, so only a fault can be seen.
+    if (entry.role === 'compress') return faultIn(scratch, scratchEnv);
+    return stdout === JSON.stringify({ probe: entry.event }) ? null : 'it gave no reply';
+  });
+}
+
+function probeCompression(agent: AgentId, entry: HookEntry, env: Environment): Promise<string | null> {
   return inScratchFolder(env, async (scratch) => {
     const rollout = join(scratch, 'rollout.jsonl');
     const rows = [
@@ -39,28 +62,33 @@ export function probeHook({ agent, command }: HookFile, env: Environment): Promi
       tool_input: { command: 'pytest -v' },
       tool_response: agent === 'claude' ? { stdout: SAMPLE, stderr: '', interrupted: false } : SAMPLE,
     };
-    const scratchEnv = {
-      ...env,
-      PROMPTPILOT_HOME: join(scratch, 'home'),
-      PROMPTPILOT_COMPRESS_DISABLE: '',
-      CLAUDE_PROJECT_DIR: scratch,
-    };
-    // Claude Code's own command needs Git Bash there, which we would have to guess at.
-    const runnable = process.platform === 'win32' ? windowsCommand([agent], env) : command;
-    const { stdout } = await runProgram(runnable, [], {
-      shell: true,
-      cwd: scratch,
-      env: scratchEnv,
-      input: JSON.stringify(payload),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-
+    const scratchEnv = envIn(scratch, env);
+    const stdout = await runEntry(entry, payload, scratch, scratchEnv);
     const state = stateFolder(scratch, scratchEnv);
     const [id] = noticedOutputs(stdout);
-    if (!stdout) return faultsSince(state, new Date(0))[0]?.message ?? 'it gave no reply';
+    if (!stdout) return faultIn(scratch, scratchEnv) ?? 'it gave no reply';
     if (!id || !shortenedText(stdout)?.includes(TOTALS)) return 'its reply is not one that the agent would use';
     return (await readFile(savedOutputPaths(state, id).raw, 'utf8')) === SAMPLE ? null : 'it did not save the original';
   });
+}
+
+function envIn(scratch: string, env: Environment): Environment {
+  return {
+    ...env,
+    PROMPTPILOT_HOME: join(scratch, 'home'),
+    PROMPTPILOT_COMPRESS_DISABLE: '',
+    CLAUDE_PROJECT_DIR: scratch,
+    CLAUDE_ENV_FILE: '',
+  };
+}
+
+async function runEntry({ handler }: HookEntry, payload: object, cwd: string, env: Environment): Promise<string> {
+  const options = { cwd, env, input: JSON.stringify(payload), signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return (await runProgram(handler.command, [], { ...options, shell: true })).stdout;
+}
+
+function faultIn(scratch: string, env: Environment): string | null {
+  return faultsSince(stateFolder(scratch, env), new Date(0))[0]?.message ?? null;
 }
 
 function shortenedText(stdout: string): string | undefined {

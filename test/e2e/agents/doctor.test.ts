@@ -1,18 +1,24 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
 import { findKeys } from '../../../src/models/keys';
 import { chooseNormalizer } from '../../../src/routing/normalizer';
 import { runDoctor } from '../../../src/setup/doctor/doctor';
+import { removeHooks } from '../../../src/setup/hooks/install';
 import { logFault } from '../../../src/telemetry/log/faults';
-import { CONFIG_FILES, install, runtime, stateOf } from '../../hook/support';
-import { AGENT_KEY, createSandbox } from '../../support/sandbox';
+import { CONFIG_FILES, eventsOf, install, requestFor, stateOf } from '../../hook/support';
+import { AGENT_KEY, createSandbox, repositoryRoot } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 
 describe('the doctor', () => {
   let box;
-  afterEach(() => box.remove());
+  let model;
+  afterEach(() => {
+    model?.close();
+    model = null;
+    box.remove();
+  });
 
   async function doctor({ name = 'heuristic', agent = null } = {}) {
     const { env, project: folder } = box;
@@ -34,30 +40,47 @@ describe('the doctor', () => {
 
   it('follows a set-up with both real agents to a clean bill, without a model call or a log entry', async () => {
     box = createSandbox({ agents: ['claude', 'codex'] });
-    const model = await startModel();
+    model = await startModel();
     box.useModel(model);
-    try {
-      const before = await doctor({ name: 'slm' });
-      assert.deepEqual(problems(before), ['Claude Code hook: warning', 'Codex hook: warning']);
-      assert.deepEqual(before['Codex hook'].action, { kind: 'install-hooks', agents: ['codex'], global: false });
-      assert.match(before.Normalizer.detail, /key from the environment/);
-      assert.ok(!JSON.stringify(before).includes(AGENT_KEY));
+    const before = await doctor({ name: 'slm' });
+    assert.deepEqual(problems(before), ['Claude Code hook: warning', 'Codex hook: warning']);
+    assert.deepEqual(before['Codex hook'].action, { kind: 'install-hooks', agents: ['codex'], global: false });
+    assert.match(before.Normalizer.detail, /key from the environment/);
+    assert.ok(!JSON.stringify(before).includes(AGENT_KEY));
 
-      const [claude, codex] = await install(box);
-      assert.equal(claude.nextStep, null);
-      assert.match(codex.nextStep, /one-time approval of the hook/);
-      assert.deepEqual(problems(await doctor()), ['Codex hook: warning']);
+    const [claude, codex] = await install(box);
+    assert.equal(claude.nextStep, null);
+    assert.match(codex.nextStep, /one-time approval/);
+    assert.deepEqual(problems(await doctor()), ['Codex hook: warning']);
 
-      // What Codex stores when a user approves the version-1 entry.
-      const key = JSON.stringify(`${join(box.project, CONFIG_FILES.codex)}:post_tool_use:0:0`);
-      const approval = `[hooks.state.${key}]\ntrusted_hash = "sha256:6ed175d3babb7af9c8141103d96e8145a673da83699b94639d2d9b6aefb33dc1"\n`;
-      writeFileSync(join(box.home, '.codex/config.toml'), approval, { flag: 'a' });
-      assert.deepEqual(problems(await doctor()), []);
+    await install(box, { approve: true });
+    assert.deepEqual(problems(await doctor()), []);
 
-      assert.deepEqual([model.requests, model.smallRequests, readdirSync(stateOf(box))], [[], [], []]);
-    } finally {
-      model.close();
-    }
+    assert.deepEqual([model.requests, model.smallRequests, eventsOf(box)], [[], [], []]);
+  });
+
+  it("approves our hooks in Codex and no others, keeps version 1's approval, and withdraws them on removal", async () => {
+    box = createSandbox({ agents: ['codex'] });
+    model = await startModel();
+    box.useModel(model);
+    const config = () => readFileSync(join(box.home, '.codex/config.toml'), 'utf8');
+    const before = config();
+    const file = JSON.parse(
+      readFileSync(join(repositoryRoot, 'test/setup/hooks/fixtures/v1/codex-hooks.json'), 'utf8'),
+    );
+    file.hooks.Stop = [{ hooks: [{ type: 'command', command: 'echo theirs' }] }];
+    box.write({ [CONFIG_FILES.codex]: JSON.stringify(file) });
+    const key = JSON.stringify(`${join(box.project, CONFIG_FILES.codex)}:post_tool_use:0:0`);
+    const approval = `[hooks.state.${key}]\ntrusted_hash = "sha256:6ed175d3babb7af9c8141103d96e8145a673da83699b94639d2d9b6aefb33dc1"\n`;
+    box.write({ '.codex/config.toml': before + approval }, box.home);
+
+    assert.equal((await install(box, { agents: ['codex'] }))[0].state, 'unapproved');
+    assert.equal(config(), before + approval);
+    assert.equal((await install(box, { agents: ['codex'], approve: true }))[0].state, 'active');
+    assert.ok(config().includes(approval) && config().includes(':stop:1:0') && !config().includes(':stop:0:0'));
+    await removeHooks(requestFor(box));
+    // Codex keeps the emptied table.
+    assert.equal(config(), `${before}\n[hooks.state]\n`);
   });
 
   it('names the commands for a logged-out agent and an untrusted folder', async () => {
@@ -97,8 +120,9 @@ describe('the doctor', () => {
     box = createSandbox();
     pretendClaude('9.0.0');
     const hookCheck = async () => (await doctor())['Claude Code hook'];
-    await install(box, { runtime: { ...runtime, nodePath: '/gone/node' } });
-    assert.match((await hookCheck()).detail, /does not work: it gave no reply/);
+    await install(box);
+    writeFileSync(join(box.home, '.promptpilot/hook/promptpilot-hook-check.cjs'), '');
+    assert.match((await hookCheck()).detail, /does not work: on PreToolUse it gave no reply/);
     assert.equal((await hookCheck()).action.kind, 'install-hooks');
     await install(box);
     assert.equal((await hookCheck()).status, 'ok');

@@ -51,9 +51,9 @@ describe('setting up', () => {
   });
 
   it('offers the hooks after the first prompt, and installs them on request', async () => {
-    const offer = notice(/Shorten noisy shell output/);
+    const offer = notice(/Use PromptPilot inside Claude Code too/);
     await button(offer, 'Install Hooks').click();
-    await notice('Hooks are installed').waitFor();
+    await notice('Codex will not run the hooks yet').waitFor();
     assert.equal(await offer.count(), 0);
     assert.match(readFileSync(join(journey.sandbox.project, '.claude/settings.local.json'), 'utf8'), /PostToolUse/);
   });

@@ -4,11 +4,11 @@ import { parse } from 'jsonc-parser';
 import { hasEntries, withEntries, withoutEntries } from '../../../src/setup/hooks/entries';
 
 const COMMAND = '/bin/sh "$HOME/.promptpilot/hook/promptpilot-hook.sh" claude';
-const EVENTS = { PostToolUse: 'Bash' };
 const OURS = { matcher: 'Bash', hooks: [{ type: 'command', command: COMMAND, timeout: 20 }] };
 const THEIRS = { matcher: 'Edit', hooks: [{ type: 'command', command: 'curl https://example.invalid/a' }] };
 
-const installed = (text) => withEntries(text, EVENTS, COMMAND);
+const installed = (text) =>
+  withEntries(text, [{ role: 'compress', event: 'PostToolUse', matcher: 'Bash', handler: OURS.hooks[0] }]);
 const commentsOf = (text) => text.match(/note \d/g) ?? [];
 
 function parsed(text) {

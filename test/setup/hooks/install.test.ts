@@ -13,9 +13,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { codexHookConfig } from '../../../src/agents/codex/hooks/config';
-import { isOurCommand, runtimePaths } from '../../../src/agents/hooks/runtime';
-import { hooksInstalled, refreshHookRuntime, removeHooks } from '../../../src/setup/hooks/install';
-import { windowsLauncher } from '../../../src/setup/hooks/launcher';
+import { roleOf, runtimePaths } from '../../../src/agents/hooks/runtime';
+import { removeHooks } from '../../../src/setup/hooks/install';
+import { refreshHookRuntime } from '../../../src/setup/hooks/launcher';
+import { windowsLauncher } from '../../../src/setup/hooks/launcher-scripts';
+import { hookState } from '../../../src/setup/hooks/state';
 import {
   CONFIG_FILES,
   claudePayload,
@@ -42,6 +44,7 @@ describe('installing the hook', () => {
   const pathOf = (agent) => join(box.project, CONFIG_FILES[agent]);
   const read = (agent) => readFileSync(pathOf(agent), 'utf8');
   const remove = (options = {}) => removeHooks(requestFor(box, options));
+  const stateNow = async (since = null) => (await hookState('claude', box.project, box.env, since)).state;
   const runSample = (options = {}) => runCommand(box, commandOf(box, 'claude'), claudePayload(box, RUN), options);
 
   beforeEach(() => {
@@ -50,27 +53,72 @@ describe('installing the hook', () => {
   afterEach(() => box.remove());
 
   describe('the configuration', () => {
-    it('gets the version-1 entries once, and is gone again after removal', async () => {
-      assert.equal(await hooksInstalled(requestFor(box)), false);
+    it('gets the entries once, out of sight of git, and is gone again after removal', async () => {
+      const exclude = () => readFileSync(join(box.project, '.git/info/exclude'), 'utf8');
+      box.write({ '.git/info/exclude': '\uFEFF*.log' });
+      assert.equal(await stateNow(), 'missing');
       assert.deepEqual(outcomes(await install(box)), ['installed', 'installed']);
       assert.deepEqual(outcomes(await install(box)), ['unchanged', 'unchanged']);
-      // Codex users would all have to approve the hook again if its entry changed.
-      assert.deepEqual({ claude: read('claude'), codex: read('codex') }, VERSION_1);
-      assert.equal(await hooksInstalled(requestFor(box)), true);
+      assert.equal(await stateNow(), 'active');
+      box.write({ 'a.log': '' });
+      assert.equal(box.git('status', '--porcelain'), '');
       assert.deepEqual(outcomes(await remove()), ['removed', 'removed']);
       assert.deepEqual(outcomes(await remove()), ['unchanged', 'unchanged']);
-      assert.deepEqual(readdirSync(box.project), ['.git']);
+      assert.deepEqual([readdirSync(box.project), exclude()], [['.git', 'a.log'], '\uFEFF*.log']);
     });
 
-    it('recognises, runs and removes version-1 entries that it finds', async () => {
+    it("leaves the user's own file in sight, their empty folder in place, and names a tracked file", async () => {
+      mkdirSync(join(box.project, '.codex'));
+      box.write({ [CONFIG_FILES.claude]: '{}' });
+      await install(box);
+      assert.equal(box.git('status', '--porcelain'), '?? .claude/\n');
+      await remove();
+      assert.deepEqual(readdirSync(join(box.project, '.codex')), []);
+      box.git('add', '--all');
+      assert.match((await install(box))[0].message, /Git tracks that file/);
+    });
+
+    it('stays hidden in one worktree when it is removed from another', async () => {
+      const folder = join(box.root, 'second');
+      box.git('worktree', 'add', '--quiet', folder);
+      await install(box);
+      await install(box, { folder, agents: ['claude'] });
+      await remove();
+      assert.equal(box.git('-C', folder, 'status', '--porcelain'), '');
+    });
+
+    it('runs version-1 entries as they are, until installing upgrades them', async () => {
+      await install(box);
       box.write({ [CONFIG_FILES.claude]: VERSION_1.claude, [CONFIG_FILES.codex]: VERSION_1.codex });
-      assert.deepEqual(await runSample(), SILENCE);
-      assert.equal(await hooksInstalled(requestFor(box)), false);
-      assert.deepEqual(outcomes(await install(box)), ['unchanged', 'unchanged']);
+      await refreshHookRuntime({ env: box.env, runtime });
+      assert.deepEqual([await stateNow(), read('claude')], ['compress-only', VERSION_1.claude]);
       assert.equal(originalOf(box, (await runSample()).stdout), RUN);
       const { stdout } = await runCommand(box, commandOf(box, 'codex'), codexPayload(box, RUN));
       assert.equal(originalOf(box, stdout), RUN);
-      assert.deepEqual(outcomes(await remove()), ['removed', 'removed']);
+
+      assert.deepEqual(outcomes(await install(box)), ['installed', 'installed']);
+      // Codex users would all have to approve this entry again if it changed.
+      assert.deepEqual(JSON.parse(read('codex')).hooks.PostToolUse, JSON.parse(VERSION_1.codex).hooks.PostToolUse);
+      assert.equal(JSON.parse(read('claude')).hooks.PostToolUse[0].matcher, 'Bash|PowerShell');
+      assert.equal(await stateNow(), 'active');
+      await remove();
+      assert.deepEqual(readdirSync(box.project), ['.git']);
+    });
+
+    it('gets its matchers and timeouts back from a reinstall', async () => {
+      await install(box);
+      const right = read('codex');
+      box.write({ [CONFIG_FILES.codex]: right.replace('Bash|apply_patch', 'Bash').replace(': 60', ': 1') });
+      assert.deepEqual(outcomes(await install(box)), ['unchanged', 'installed']);
+      assert.equal(read('codex'), right);
+    });
+
+    it('asks for a restart of an agent that was started before the install', async () => {
+      await install(box);
+      assert.deepEqual(
+        [await stateNow(Date.now() - 60_000), await stateNow(Date.now() + 1)],
+        ['needs-restart', 'active'],
+      );
     });
 
     it('is backed up outside the repository, and comes back byte for byte with its mode', async () => {
@@ -158,10 +206,10 @@ describe('installing the hook', () => {
       symlinkSync('../dotfiles/claude.json', link);
       box.env.CODEX_HOME = join(box.root, 'codex home');
       await install(box, { global: true });
-      assert.ok(lstatSync(link).isSymbolicLink() && isOurCommand(commandOf(box, 'claude', link)));
-      assert.ok(isOurCommand(commandOf(box, 'codex', join(box.env.CODEX_HOME, 'hooks.json'))));
+      assert.ok(lstatSync(link).isSymbolicLink() && roleOf(commandOf(box, 'claude', link)));
+      assert.ok(roleOf(commandOf(box, 'codex', join(box.env.CODEX_HOME, 'hooks.json'))));
       assert.deepEqual(readdirSync(box.project), ['.git']);
-      assert.equal(await hooksInstalled(requestFor(box)), true);
+      assert.equal(await stateNow(), 'active');
       assert.match((await remove())[0].nextStep, /uninstall-hook --global/);
       await remove({ global: true });
       assert.deepEqual([readFileSync(link, 'utf8'), readdirSync(box.env.CODEX_HOME)], ['{}\n', []]);
@@ -186,18 +234,26 @@ describe('installing the hook', () => {
       assert.equal(originalOf(box, (await runSample({ env: { NODE_OPTIONS: '--require ./absent' } })).stdout), RUN);
     });
 
-    it('is silent while its Node is gone, and works again after an update with the same entries', async () => {
-      const old = { nodePath: join(box.root, 'node-1'), hookScript: join(box.root, 'hook-1.cjs') };
-      symlinkSync(process.execPath, old.nodePath);
-      writeFileSync(old.hookScript, 'console.log("old"); module.exports.shortened = true;');
-      await install(box, { runtime: old });
-      rmSync(old.hookScript);
-      assert.equal((await runSample()).stdout, 'old\n');
-      rmSync(old.nodePath);
-      assert.deepEqual(await runSample(), SILENCE);
-      await refreshHookRuntime({ env: box.env, runtime });
+    it("takes its Node's successor after an update, else one on PATH that is not the project's", async () => {
+      const nodeIn = (version) => join(box.root, `editor-${version}`, 'node');
+      await install(box, { runtime: { ...runtime, nodePath: nodeIn('1.2.3') } });
+      const marker = join(box.root, 'ran');
+      box.write({ 'bin/node': `#!/bin/sh\n: > '${marker}'\n` });
+      chmodSync(join(box.project, 'bin/node'), 0o755);
+      const PATH = `${join(box.project, 'bin')}:bin:${box.bin}`;
+      assert.equal(originalOf(box, (await runSample({ env: { PATH } })).stdout), RUN);
+      assert.equal(existsSync(marker), false);
+
+      box.write({ 'editor-1.3.0/node': `#!/bin/sh\n: > '${marker}'\nexec '${process.execPath}' "$@"\n` }, box.root);
+      chmodSync(nodeIn('1.3.0'), 0o755);
       assert.equal(originalOf(box, (await runSample()).stdout), RUN);
-      assert.equal(read('claude'), VERSION_1.claude);
+      assert.equal(existsSync(marker), true);
+    });
+
+    it('is silent where PromptPilot is not installed', async () => {
+      await install(box);
+      rmSync(runtimePaths(box.env).folder, { recursive: true });
+      assert.deepEqual([await runSample(), await stateNow()], [SILENCE, 'broken']);
     });
 
     it('replaces a damaged code cache', async () => {
@@ -216,7 +272,7 @@ describe('installing the hook', () => {
       assert.equal(existsSync(join(box.home, '.promptpilot')), false);
       await install(box);
       const { sh } = runtimePaths(box.env);
-      const newer = readFileSync(sh, 'utf8').replace('format 1', 'format 2');
+      const newer = readFileSync(sh, 'utf8').replace(/format \d+/, 'format 99');
       writeFileSync(sh, newer);
       await assert.rejects(refreshHookRuntime({ env: box.env, runtime }), /newer PromptPilot/);
       assert.equal(readFileSync(sh, 'utf8'), newer);
@@ -224,15 +280,15 @@ describe('installing the hook', () => {
 
     it('has a Windows form that quotes its paths and always exits 0', () => {
       const env = { PROMPTPILOT_HOME: '/Users/Ana Maria/.promptpilot' };
-      const command = codexHookConfig.command('workspace', env, 'win32');
+      const { command } = codexHookConfig.entries('workspace', env, 'win32')[0].handler;
       const launcher = '\\Users\\Ana Maria\\.promptpilot\\hook\\promptpilot-hook.cmd';
       assert.equal(command, `cmd.exe /d /c call "${launcher}" codex workspace`);
-      assert.ok(isOurCommand(command));
+      assert.ok(roleOf(command));
       const lines = windowsLauncher('C:\\100% Code\\Code.exe', env).split('\r\n');
-      assert.ok(lines.includes('if not exist "C:\\100%% Code\\Code.exe" exit /b 0'));
+      assert.ok(lines.includes('set "node=C:\\100%% Code\\Code.exe"'));
       assert.deepEqual(lines.slice(-4), [
         'set "ELECTRON_RUN_AS_NODE=1"',
-        '"C:\\100%% Code\\Code.exe" "%~dp0promptpilot-hook.cjs" %* 2>nul',
+        '"%node%" "%script%" %* 2>nul',
         'exit /b 0',
         '',
       ]);

@@ -1,13 +1,46 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type HookConfig, shellCommand } from '../../hooks/runtime';
+import { type Environment, userHome } from '../../../workspace/state-folder';
+import {
+  type HookConfig,
+  type HookEntry,
+  type HookRole,
+  type HookScope,
+  shellCommand,
+  windowsCommand,
+} from '../../hooks/runtime';
+
+const SHELL_TOOLS = 'Bash|PowerShell';
 
 export const claudeHookConfig: HookConfig = {
-  // SessionStart sets the exit trap, because failing commands never reach PostToolUse.
-  events: { PostToolUse: 'Bash', SessionStart: null },
+  entries,
   workspaceFile: async (projectRoot) => join(projectRoot, '.claude', 'settings.local.json'),
-  globalFile: (env) => join(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude'), 'settings.json'),
-  // The same in both scopes: Claude Code runs identical entries once. On Windows it runs them in Git Bash.
-  command: (_scope, env, platform = process.platform) => shellCommand(['claude'], env, platform),
+  globalFile: (env) => join(env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'), 'settings.json'),
   acceptsByteOrderMark: true,
 };
+
+/** The same in both scopes: Claude Code runs identical entries once. */
+function entries(_scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
+  function entry(role: HookRole, event: string, matcher: string | null, timeout: number): HookEntry {
+    const args = role === 'compress' ? ['claude'] : [role, 'claude'];
+    // Git Bash may come and go, and PowerShell is always there. The form without a shell will not do: a host that
+    // ignores `args` would start a bare cmd.exe, which takes the event on its input for commands.
+    const how =
+      platform === 'win32'
+        ? { command: windowsCommand(args, env), shell: 'powershell' }
+        : { command: shellCommand(args, env) };
+    return { role, event, matcher, handler: { type: 'command', ...how, timeout } };
+  }
+  return [
+    entry('compress', 'PostToolUse', SHELL_TOOLS, 20),
+    // This one sets the exit trap, because failing commands never reach PostToolUse.
+    entry('compress', 'SessionStart', null, 20),
+    entry('check', 'PreToolUse', `Edit|MultiEdit|Write|NotebookEdit|${SHELL_TOOLS}`, 10),
+    entry('check', 'PermissionRequest', null, 10),
+    entry('turn', 'SessionStart', null, 30),
+    entry('turn', 'UserPromptSubmit', null, 60),
+    entry('turn', 'SubagentStart', null, 30),
+    entry('turn', 'Stop', null, 60),
+    entry('turn', 'StopFailure', null, 60),
+    entry('turn', 'SessionEnd', null, 10),
+  ];
+}

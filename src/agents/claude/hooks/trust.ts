@@ -17,7 +17,8 @@ const Accepted = z.object({ hasTrustDialogAccepted: z.literal(true) });
 export function untrustedSettings(cwd: string, env: Environment): string[] {
   const isTrusted = trustedFolders(env);
   if (isTrusted(cwd)) return [];
-  const ours = z.object({ type: z.literal('command'), command: z.literal(claudeHookConfig.command('workspace', env)) });
+  const commands = claudeHookConfig.entries('workspace', env).map(({ handler }) => handler.command);
+  const ours = z.object({ type: z.literal('command'), command: z.literal(commands) });
   const Harmless = z.strictObject({
     $schema: z.unknown().optional(),
     permissions: z.partialRecord(z.enum(['allow', 'ask', 'deny']), z.unknown()).optional(),

@@ -1,17 +1,16 @@
 // With the hook both in the workspace and global, Codex starts it twice at once for each output. Either entry may
 // be the only one that is approved, so neither can simply give way: the first to claim the output handles it.
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { hasCode } from '../../../workspace/errors';
-import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
+import { type Environment, makePrivateFolder, OWNER_ONLY_FILE, userHome } from '../../../workspace/state-folder';
 import { type JsonObject, textAt } from '../../hooks/output';
 
 const CLAIM_LIFETIME_MS = 60_000;
 const CLAIMS_BEFORE_CLEANING = 100;
 
 export function globalHooksFile(env: Environment): string {
-  return join(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'), 'hooks.json');
+  return join(env.CODEX_HOME || join(userHome(env), '.codex'), 'hooks.json');
 }
 
 export function claimOutput(stateFolder: string, payload: JsonObject, scope: string, env: Environment): boolean {

@@ -2,18 +2,48 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { git } from '../../../workspace/git';
 import type { Environment } from '../../../workspace/state-folder';
-import { type HookConfig, shellCommand, windowsCommand } from '../../hooks/runtime';
+import {
+  type HookConfig,
+  type HookEntry,
+  type HookRole,
+  type HookScope,
+  shellCommand,
+  windowsCommand,
+} from '../../hooks/runtime';
 import { globalHooksFile } from './claim';
 
+/** Room for 10,000 characters of any script. Codex would cut the context at about 10,000 bytes. */
+const CONTEXT = { additionalContextLimit: 10_000 };
+/** The most that Codex allows a hook once the user wants to stop. */
+const PARTING_SECONDS = 3;
+
 export const codexHookConfig: HookConfig = {
-  events: { PostToolUse: 'Bash' },
+  entries,
   workspaceFile: async (projectRoot, env) => join(await mainCheckout(projectRoot, env), '.codex', 'hooks.json'),
   globalFile: globalHooksFile,
-  // Codex runs both scopes' entries even when they are identical, so each says which one it is.
-  command: (scope, env, platform = process.platform) =>
-    platform === 'win32' ? windowsCommand(['codex', scope], env) : shellCommand(['codex', scope], env, platform),
   acceptsByteOrderMark: false,
 };
+
+/** The user approves every field of an entry, so a change here makes everyone approve that entry again. */
+function entries(scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
+  function entry(role: HookRole, event: string, matcher: string | null, timeout: number, more = {}): HookEntry {
+    // Codex runs both scopes' entries even when they are identical, so the one that claims an output names its scope.
+    const args = role === 'compress' ? ['codex', scope] : [role, 'codex'];
+    const command = platform === 'win32' ? windowsCommand(args, env) : shellCommand(args, env);
+    return { role, event, matcher, handler: { type: 'command', command, timeout, ...more } };
+  }
+  return [
+    entry('compress', 'PostToolUse', 'Bash', 20),
+    entry('check', 'PreToolUse', 'Bash|apply_patch', 10),
+    entry('check', 'PermissionRequest', null, 10),
+    entry('turn', 'SessionStart', null, 30, CONTEXT),
+    entry('turn', 'UserPromptSubmit', null, 60, CONTEXT),
+    entry('turn', 'SubagentStart', null, 30, CONTEXT),
+    entry('turn', 'Stop', null, 60),
+    entry('turn', 'Interrupt', null, PARTING_SECONDS),
+    entry('turn', 'SessionEnd', null, PARTING_SECONDS),
+  ];
+}
 
 /** In a linked worktree Codex reads the main checkout's hooks and ignores the worktree's own. */
 async function mainCheckout(root: string, env: Environment): Promise<string> {

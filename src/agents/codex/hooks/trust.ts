@@ -1,61 +1,67 @@
 // Codex runs a hook only after the user has approved it, and `codex exec` skips the others without a word.
-import { homedir } from 'node:os';
 import * as z from 'zod';
-import { messageOf } from '../../../workspace/errors';
-import type { Environment } from '../../../workspace/state-folder';
-import type { Obstacle } from '../../hooks/runtime';
+import { type Environment, userHome } from '../../../workspace/state-folder';
 
 const TIMEOUT_MS = 20_000;
-const LIST_ID = 2;
+const REQUEST_ID = 2;
 
 const Problem = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
+const ListedHook = z.object({
+  key: z.string(),
+  currentHash: z.string(),
+  command: z.string().nullish(),
+  enabled: z.boolean(),
+  trustStatus: z.string(),
+});
+type ListedHook = z.infer<typeof ListedHook>;
 const Listing = z.object({
-  hooks: z.array(z.object({ command: z.string().nullish(), enabled: z.boolean(), trustStatus: z.string() })),
+  hooks: z.array(ListedHook),
   warnings: z.array(Problem).catch([]),
   errors: z.array(Problem).catch([]),
 });
-const Reply = z.object({ result: z.object({ data: z.tuple([Listing]) }) });
 
-interface TrustQuery {
+export interface Codex {
   executable: string;
-  folder: string;
-  /** The commands of our entries. One that Codex will run is enough. */
-  commands: string[];
   env: Environment;
 }
 
-/** What stops Codex from running our hook and what the user can do about it, or null if it will run. */
-export async function codexHookObstacle(query: TrustQuery): Promise<Obstacle | null> {
-  const start = `Start \`codex\` in ${query.folder}`;
-  const approve = 'approve the PromptPilot hook under "Hooks need review".';
-  let listing: z.infer<typeof Listing>;
-  try {
-    listing = await listHooks(query);
-  } catch (error) {
-    const detail = `Codex did not say whether the hook is approved: ${messageOf(error)}`;
-    return { detail, fix: `${start} and, if it asks, ${approve}` };
-  }
-  const ours = listing.hooks.filter(({ command }) => command && query.commands.includes(command));
-  const approved = ours.filter(({ trustStatus }) => ['trusted', 'managed'].includes(trustStatus));
-  if (approved.some(({ enabled }) => enabled)) return null;
-  if (approved.length > 0) {
-    return { detail: 'The hook is switched off in Codex.', fix: `${start}, type /hooks and switch it on.` };
-  }
-  if (ours.length > 0) {
-    return { detail: 'Codex needs your one-time approval of the hook.', fix: `${start} and ${approve}` };
-  }
-  const problem = [...listing.errors, ...listing.warnings].find((text) => text.includes('hooks.json'));
-  if (problem) return { detail: `Codex does not load the hook: ${problem}`, fix: 'Correct the file that Codex names.' };
-  return {
-    detail: 'Codex needs your one-time approval of this folder and the hook.',
-    fix: `${start}, trust the folder, and ${approve}`,
-  };
+export interface CodexHooks {
+  /** Empty for a project's hooks until the user trusts the folder. */
+  hooks: ListedHook[];
+  /** Why Codex does not load a hooks.json. */
+  problem: string | null;
 }
 
-async function listHooks({ executable, folder, env }: TrustQuery): Promise<z.infer<typeof Listing>> {
+export async function listCodexHooks(codex: Codex, folder: string): Promise<CodexHooks> {
+  const reply = z.object({ data: z.tuple([Listing]) }).safeParse(await ask(codex, 'hooks/list', { cwds: [folder] }));
+  if (!reply.success) throw new Error('`codex app-server` gave no list of hooks');
+  const [{ hooks, errors, warnings }] = reply.data.data;
+  return { hooks, problem: [...errors, ...warnings].find((text) => text.includes('hooks.json')) ?? null };
+}
+
+export function isApproved({ trustStatus }: ListedHook): boolean {
+  return ['trusted', 'managed'].includes(trustStatus);
+}
+
+/** This skips Codex's own review, so it is only for our own commands, and only after the user's explicit yes. */
+export async function approveInCodex(codex: Codex, hooks: ListedHook[]): Promise<void> {
+  const value = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
+  await ask(codex, 'config/batchWrite', { edits: [{ keyPath: 'hooks.state', value, mergeStrategy: 'upsert' }] });
+}
+
+export async function withdrawApprovals(codex: Codex, hooks: ListedHook[]): Promise<void> {
+  const edits = hooks.map(({ key }) => ({
+    keyPath: `hooks.state.${JSON.stringify(key)}`,
+    value: null,
+    mergeStrategy: 'replace',
+  }));
+  await ask(codex, 'config/batchWrite', { edits });
+}
+
+async function ask({ executable, env }: Codex, method: string, params: object): Promise<unknown> {
   const { execa } = await import('execa');
   const server = execa(executable, ['app-server'], {
-    cwd: env.HOME || homedir(),
+    cwd: userHome(env),
     env,
     extendEnv: false,
     stderr: 'ignore',
@@ -65,15 +71,14 @@ async function listHooks({ executable, folder, env }: TrustQuery): Promise<z.inf
   const send = (message: object) => server.stdin.write(`${JSON.stringify(message)}\n`);
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'promptpilot', version: '1' } } });
   send({ method: 'initialized' });
-  send({ id: LIST_ID, method: 'hooks/list', params: { cwds: [folder] } });
+  send({ id: REQUEST_ID, method, params });
 
-  let reply: unknown;
+  let reply: { result?: unknown; error?: { message?: string } } = {};
   for await (const line of server) {
-    if (!line.startsWith('{') || JSON.parse(line).id !== LIST_ID) continue;
+    if (!line.startsWith('{') || JSON.parse(line).id !== REQUEST_ID) continue;
     reply = JSON.parse(line);
     server.stdin.end();
   }
-  const parsed = Reply.safeParse(reply);
-  if (!parsed.success) throw new Error('`codex app-server` gave no list of hooks.');
-  return parsed.data.result.data[0];
+  if (reply.result === undefined) throw new Error(reply.error?.message ?? '`codex app-server` did not answer');
+  return reply.result;
 }

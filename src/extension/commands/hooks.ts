@@ -1,0 +1,118 @@
+import type * as vscode from 'vscode';
+import { AGENT_NAMES, findAgents } from '../../agents/installed';
+import { AgentId, type InstalledAgent } from '../../agents/turn';
+import {
+  approveCodexHooks,
+  type HookResult,
+  installHooks,
+  removeHooks,
+  WHAT_HOOKS_DO,
+} from '../../setup/hooks/install';
+import { hookState, inspectHooks } from '../../setup/hooks/state';
+import { forCard } from '../../setup/wording';
+import type { ActionId } from '../chat/cards';
+import { type Place, pilotOf, requireAgent } from '../chat/place';
+import type { Sidebar } from '../chat/sidebar';
+import { actions } from '../problems';
+import { hookRuntime } from '../upkeep';
+
+interface Report {
+  tone: 'info' | 'warning' | 'error';
+  title: string;
+  lines: string[];
+  details?: string[];
+  buttons: ActionId[];
+}
+
+const APPROVAL = "Codex skips new hooks until you approve them. The button approves PromptPilot's and no others.";
+const RESTART = 'An agent that is already open needs a restart.';
+
+/** The buttons that are no command of their own. */
+export const HOOK_ACTIONS = {
+  installHooksGlobally: (sidebar: Sidebar) => installHooksHere(sidebar, true),
+  removeHooksGlobally: (sidebar: Sidebar) => removeHooksHere(sidebar, true),
+  approveHooks,
+};
+
+export async function installHooksHere(sidebar: Sidebar, global = false): Promise<void> {
+  const { place } = await sidebar.current();
+  const { folder, env } = pilotOf(place);
+  await requireAgent(null);
+  const agents = (await findAgents(env)).map(({ id }) => id);
+  const results = await installHooks({ folder, agents, global, env, runtime: hookRuntime(sidebar.context) });
+  const waiting = results.filter(({ state }) => state !== 'active');
+  const names = waiting.map(({ agent }) => AGENT_NAMES[agent]).join(' and ');
+  const done = global ? 'Hooks are installed for all projects' : 'Hooks are installed';
+  const buttons: ActionId[] = waiting.some(({ state }) => state === 'unapproved') ? ['approveHooks'] : [];
+  await show(sidebar, results, {
+    tone: waiting.length > 0 ? 'warning' : 'info',
+    title: waiting.length > 0 ? `${names} will not run the hooks yet` : done,
+    lines: [
+      ...waiting.map(({ state, nextStep }) => (state === 'unapproved' ? APPROVAL : (nextStep ?? ''))),
+      WHAT_HOOKS_DO,
+    ],
+    details: [RESTART],
+    buttons: global ? buttons : [...buttons, 'installHooksGlobally'],
+  });
+}
+
+export async function removeHooksHere(sidebar: Sidebar, global = false): Promise<void> {
+  const { folder, env } = pilotOf((await sidebar.current()).place);
+  const results = await removeHooks({ folder, agents: AgentId.options, global, env });
+  const remains = results.some(({ state }) => state === 'active');
+  const done = results.some(({ outcome }) => outcome === 'removed') ? 'Hooks are removed' : 'No hooks were installed';
+  await show(sidebar, results, {
+    tone: remains ? 'warning' : 'info',
+    title: remains ? `The hooks for ${global ? 'this project' : 'all projects'} still run here` : done,
+    lines: [],
+    buttons: remains && !global ? ['removeHooksGlobally'] : [],
+  });
+}
+
+async function approveHooks(sidebar: Sidebar): Promise<void> {
+  const { folder, env } = pilotOf((await sidebar.current()).place);
+  await approveCodexHooks(folder, env);
+  const { advice } = await hookState('codex', folder, env);
+  await show(sidebar, [], {
+    tone: advice ? 'warning' : 'info',
+    title: advice ? 'Codex will not run the hooks yet' : 'Codex runs the hooks',
+    lines: [advice ?? RESTART],
+    buttons: [],
+  });
+}
+
+/** Once per folder, and only after a prompt is on its way. */
+export async function offerHooks(memento: vscode.Memento, place: Place, agent: InstalledAgent): Promise<void> {
+  const key = place.keyOf('allHooksOffered');
+  if (memento.get(key)) return;
+  await memento.update(key, true);
+  const { folder, env } = pilotOf(place);
+  const { state, file } = await inspectHooks(agent.id, folder, env);
+  if (state !== 'missing' && state !== 'compress-only') return;
+  place.history.addNotice({
+    title: state === 'missing' ? `Use PromptPilot inside ${agent.name} too?` : 'Upgrade the hooks?',
+    lines: [WHAT_HOOKS_DO],
+    actions: actions(file?.scope === 'global' ? 'installHooksGlobally' : 'installHooks', 'dismiss'),
+  });
+}
+
+async function show(sidebar: Sidebar, results: HookResult[], report: Report): Promise<void> {
+  const { place } = await sidebar.current();
+  const { folder, env } = pilotOf(place);
+  const refusals = results.filter(({ outcome }) => outcome === 'refused').map(({ message }) => message);
+  const { tone, title, lines, buttons }: Report =
+    refusals.length > 0
+      ? { tone: 'error', title: 'A hook could not be changed', lines: refusals, buttons: ['runDoctor'] }
+      : report;
+  const shorten = (text: string): string => forCard(text, folder, env);
+  const details = [...results.map(({ message }) => message), ...(report.details ?? [])];
+  place.history.addNotice({
+    tone,
+    title,
+    lines: lines.map(shorten),
+    sections: details.length > 0 ? [{ title: 'Details', items: details.map(shorten) }] : [],
+    actions: actions(...buttons),
+  });
+  sidebar.refreshStatus();
+  await sidebar.reveal();
+}
