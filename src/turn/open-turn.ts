@@ -8,7 +8,7 @@ import { backgroundOf, contextFor } from '../session/context';
 import { type MemoryMode, threadToResume } from '../session/memory';
 import type { Session } from '../session/session';
 import { messageOf } from '../workspace/errors';
-import { snapshotProblem, takeSnapshot } from '../workspace/snapshot';
+import { snapshotProblem, takeSnapshot } from '../workspace/snapshots/take';
 import type { Pilot } from './pilot';
 import { ownWords, Plan } from './plan';
 

@@ -3,7 +3,7 @@ import { estimateTokens } from '../models/tokens';
 import { contextFor } from '../session/context';
 import { emptySession } from '../session/session';
 import { messageOf } from '../workspace/errors';
-import { takeSnapshot } from '../workspace/snapshot';
+import { takeSnapshot } from '../workspace/snapshots/take';
 import type { Pilot } from './pilot';
 import { taskOf } from './plan';
 import { runTests, type TestResult } from './verify';
@@ -43,7 +43,7 @@ async function sendBack(pilot: Pilot, work: Work, tests: TestResult, runner: Run
   const { constraints } = await pilot.store.read();
   const context = contextFor({ ...emptySession(), constraints }, { agent: turn.agent, resumed: false });
   // If this snapshot fails, so does the next one, which then reports it.
-  const since = turn.snapshot && (await takeSnapshot(pilot, turn.snapshot).catch(() => turn.snapshot));
+  const since = turn.snapshot && (await takeSnapshot(pilot, { since: turn.snapshot }).catch(() => turn.snapshot));
   const retry = await launch(turn, runner, { task, context, resume, slashCommand: false });
   const retryTokens = work.retryTokens + estimateTokens(task + (context ?? ''));
   return withChanges(pilot, { ...work, outcome: combined(outcome, retry), retryTokens }, since);

@@ -1,7 +1,9 @@
 // What the agent has done so far in one turn.
 import type { AgentOutcome, AgentRequest } from '../agents/turn';
 import type { TurnEvent } from '../telemetry/log/events';
-import { type ChangedFile, changesBetween, snapshotProblem, takeSnapshot } from '../workspace/snapshot';
+import { changesBetween } from '../workspace/snapshots/changes';
+import type { ChangedFile } from '../workspace/snapshots/schema';
+import { snapshotProblem, takeSnapshot } from '../workspace/snapshots/take';
 import { isTypedCommand, type OpenTurn } from './open-turn';
 import type { Pilot } from './pilot';
 import { taskOf } from './plan';
@@ -44,10 +46,10 @@ export async function withChanges(pilot: Pilot, work: Work, since: string | null
   const { turn } = work;
   if (turn.snapshot === null || since === null) return work;
   try {
-    const after = await takeSnapshot(pilot, since);
-    const latest = await changesBetween(pilot, since, after);
+    const after = await takeSnapshot(pilot, { since });
+    const latest = (await changesBetween(pilot, since, after)).files;
     const touched = new Set([...pathsOf(work), ...latest.map(({ path }) => path)]);
-    const overall = since === turn.snapshot ? latest : await changesBetween(pilot, turn.snapshot, after);
+    const overall = since === turn.snapshot ? latest : (await changesBetween(pilot, turn.snapshot, after)).files;
     const files = overall.filter(({ path }) => touched.has(path));
     return { ...work, changes: { files, before: turn.snapshot, after } };
   } catch (error) {

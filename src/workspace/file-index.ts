@@ -1,9 +1,6 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Ignore } from 'ignore';
-import { hasCode } from './errors';
 import { git, splitAtNul } from './git';
 import type { Environment } from './state-folder';
+import { walk } from './walk';
 
 /** The workspace's files, without the ignored ones. Paths are relative and use forward slashes. */
 export interface FileIndex {
@@ -19,7 +16,6 @@ export interface FileIndex {
 /** Outside a repository the folder may be anything, even a whole disk. */
 const MAX_WALKED_FILES = 100_000;
 const MATCHED_PROMPT_CHARS = 4000;
-const NEVER_WALKED = /^(?:\.(?:git|hg|svn|venv|cache|next|tox|\w+_cache)|node_modules|__pycache__|venv)$/;
 const SAYS_NOTHING_OF_A_FILE = new Set(
   `the and for with from that this into not but are was can you all any add fix make use new get set run src lib app
   update change remove please should when what why how file code bug some more keep dont don it to in of on is do my me`.split(
@@ -29,7 +25,7 @@ const SAYS_NOTHING_OF_A_FILE = new Set(
 
 export async function indexFiles(folder: string, env: Environment): Promise<FileIndex> {
   // Git fails outside a repository and where it is not installed; the walk serves both.
-  return fileIndexOf(await listWithGit(folder, env).catch(() => walk(folder)));
+  return fileIndexOf(await listWithGit(folder, env).catch(async () => (await walk(folder, MAX_WALKED_FILES)).paths));
 }
 
 export function fileIndexOf(paths: string[]): FileIndex {
@@ -69,49 +65,6 @@ async function listWithGit(folder: string, env: Environment): Promise<string[]> 
     else paths.add(tidy(entry.slice(2)));
   }
   return [...paths].sort();
-}
-
-/** One .gitignore, and the folder that holds it. */
-interface IgnoreFile {
-  prefix: string;
-  rules: Ignore;
-}
-
-async function walk(root: string): Promise<string[]> {
-  const paths: string[] = [];
-  const folders = [{ prefix: '', inherited: [] as IgnoreFile[] }];
-  for (const { prefix, inherited } of folders) {
-    if (paths.length + folders.length >= MAX_WALKED_FILES) break;
-    const entries = await readdir(join(root, prefix), { withFileTypes: true }).catch(unlessUnreadable([]));
-    const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
-    const rules = hasRules ? [...inherited, await readIgnoreFile(root, prefix)] : inherited;
-    for (const entry of entries) {
-      const path = prefix + entry.name;
-      if (NEVER_WALKED.test(entry.name) || isIgnored(entry.isDirectory() ? `${path}/` : path, rules)) continue;
-      if (entry.isDirectory()) folders.push({ prefix: `${path}/`, inherited: rules });
-      else paths.push(path);
-    }
-  }
-  return paths.sort();
-}
-
-async function readIgnoreFile(root: string, prefix: string): Promise<IgnoreFile> {
-  const { default: ignore } = await import('ignore');
-  const text = await readFile(join(root, prefix, '.gitignore'), 'utf8').catch(unlessUnreadable(''));
-  return { prefix, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
-}
-
-/** The deepest file that speaks of the path decides. */
-function isIgnored(path: string, files: IgnoreFile[]): boolean {
-  const verdicts = files.map(({ prefix, rules }) => rules.test(path.slice(prefix.length)));
-  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
-}
-
-function unlessUnreadable<T>(nothing: T): (error: unknown) => T {
-  return (error) => {
-    if (['EACCES', 'EPERM', 'ENOENT'].some((code) => hasCode(error, code))) return nothing;
-    throw error;
-  };
 }
 
 /** The highest scores; among equals, the shortest path. */

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import type { Environment } from './state-folder';
 
@@ -8,12 +9,15 @@ const TIMEOUT_MS = 30_000;
 /** Runs git and returns its output. A repository's own configuration cannot make it start another program. */
 export async function git(folder: string, args: string[], env: Environment): Promise<string> {
   const safe = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.quotePath=false', 'core.safecrlf=false'];
-  const { stdout } = await run('git', [...safe.flatMap((setting) => ['-c', setting]), ...args], {
-    cwd: folder,
+  const { stdout } = await run('git', [...safe.flatMap((setting) => ['-c', setting]), '-C', folder, ...args], {
+    // Started in the project, a `git` of the project's own could be found first: on Windows, or by a relative PATH.
+    cwd: dirname(process.execPath),
     env: {
       ...env,
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_LAZY_FETCH: '1',
+      // An older git still fetches what a partial clone lacks, through a command that the repository may name.
+      GIT_ALLOW_PROTOCOL: 'none',
       NoDefaultCurrentDirectoryInExePath: '1',
       LC_ALL: 'C',
     },
@@ -24,7 +28,10 @@ export async function git(folder: string, args: string[], env: Environment): Pro
   return stdout;
 }
 
-/** The same for commands that read file contents (`add`, `status`, `diff`), which would run content filters. */
+/**
+ * The same for commands that read file contents (`status`, `diff`), which would run content filters. Pass
+ * `--ignore-submodules`: a submodule has filters of its own.
+ */
 export async function gitWithoutFilters(folder: string, args: string[], env: Environment): Promise<string> {
   const names = splitAtNul(await git(folder, ['config', '--list', '--name-only', '-z'], env));
   const drivers = new Set(names.flatMap((name) => /^(filter\..+)\.[^.]+$/s.exec(name)?.[1] ?? []));
@@ -33,12 +40,17 @@ export async function gitWithoutFilters(folder: string, args: string[], env: Env
     [`${driver}.process`, ''],
     [`${driver}.required`, 'false'],
   ]);
+  const inherited = Number(env.GIT_CONFIG_COUNT) || 0;
   // Passed in the environment because `-c` cannot express a driver name that holds "=".
   const config = overrides.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
+    [`GIT_CONFIG_KEY_${inherited + index}`, key],
+    [`GIT_CONFIG_VALUE_${inherited + index}`, value],
   ]);
-  return git(folder, args, { ...env, ...Object.fromEntries(config), GIT_CONFIG_COUNT: String(overrides.length) });
+  return git(folder, args, {
+    ...env,
+    ...Object.fromEntries(config),
+    GIT_CONFIG_COUNT: String(inherited + overrides.length),
+  });
 }
 
 export function splitAtNul(output: string): string[] {

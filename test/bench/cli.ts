@@ -1,7 +1,5 @@
 // Start-up of `prpt`, and its time and memory on inputs far above the usual size.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-import { changesBetween, takeSnapshot } from '../../src/workspace/snapshot';
 import { OFFLINE, PRPT } from '../support/prpt';
 import { createSandbox } from '../support/sandbox';
 
@@ -56,12 +54,6 @@ box.write(Object.fromEntries(Array.from({ length: 100_000 }, (_, n) => [`package
 box.git('add', '--all');
 box.git('-c', 'gc.auto=0', 'commit', '--quiet', '--message', 'Grow');
 rows.push(timeAndMemory('prompt, 100,000 files', [...dryRun, PROMPT]));
-const checkout = { folder: box.project, stateFolder: join(box.root, 'state'), env: box.env };
-const started = performance.now();
-const before = await takeSnapshot(checkout);
-box.write({ 'src/auth.ts': 'changed' });
-await changesBetween(checkout, before, await takeSnapshot(checkout, before));
-rows.push({ what: "a turn's two snapshots, 100,000 files", ms: Math.round(performance.now() - started) });
 
 console.table(rows);
 box.remove();

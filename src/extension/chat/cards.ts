@@ -1,7 +1,7 @@
 // What the chat shows. Cards are stored in workspace state, so this is a stored format too.
 import * as z from 'zod';
 import { Clarification, Decision } from '../../routing/decision';
-import { ChangedFile } from '../../workspace/snapshot';
+import { ChangedFile } from '../../workspace/snapshots/schema';
 
 /** Code or a diagnostic attached to a prompt. `text` is appended to the task verbatim. */
 export const Attachment = z.object({ id: z.string(), label: z.string(), path: z.string(), text: z.string() });

@@ -4,7 +4,6 @@ import { verifyLine } from '../../telemetry/report/receipt-lines';
 import type { OpenTurn } from '../../turn/open-turn';
 import type { Plan } from '../../turn/plan';
 import type { TurnResult } from '../../turn/turn';
-import { NO_REPOSITORY } from '../../workspace/snapshot';
 import { problem } from '../problems';
 import type { Problem, TurnCard } from './cards';
 
@@ -35,7 +34,7 @@ export function whenEnded(result: TurnResult, savedByUser: ReadonlySet<string>):
       ? [problem(`The tests fail: ${verify.command}. ${verify.detail}`, 'showTelemetry')]
       : []),
     ...routingProblems(turn.plan),
-    ...warnings.map((warning) => problem(warning, warning === NO_REPOSITORY ? 'initGit' : 'runDoctor')),
+    ...warnings.map((warning) => problem(warning, warning.includes('"git init"') ? 'initGit' : 'runDoctor')),
   ];
   return {
     ...whileRunning(turn),

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { fileInSnapshot } from '../../workspace/snapshot';
+import { fileInSnapshot } from '../../workspace/snapshots/read';
 import { type Place, pilotOf } from '../chat/place';
 import { showDiff } from '../diff-view';
 import { logError } from '../log';

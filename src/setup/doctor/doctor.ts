@@ -124,7 +124,7 @@ function checkNormalizer({ normalizer, normalizerSetting }: DoctorRequest): Chec
 
 async function checkGit(folder: string, env: Environment): Promise<Check> {
   const name = 'Git';
-  const consequence = 'so receipts cannot list changed files.';
+  const consequence = 'so changed files and undo work only in a small project.';
   if (!(await findProgram('git', env))) return warning(name, `\`git\` is not on PATH, ${consequence}`, 'Install git.');
   try {
     return ok(name, `The repository is ${(await git(folder, ['rev-parse', '--show-toplevel'], env)).trim()}.`);

@@ -1,0 +1,64 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { count } from '../../text/numbers';
+import { commitsBetween } from './commits';
+import { compare, type Difference } from './compare';
+import { lineCounts } from './line-counts';
+import { type Manifest, readManifest } from './manifest';
+import { readObject } from './objects';
+import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
+import type { ChangedFile, Changes } from './schema';
+
+const MAX_COUNTED_BYTES = 2 * MEGABYTE;
+const NAMES_SHOWN = 3;
+
+export async function changesBetween(checkout: Checkout, before: Snapshot, after: Snapshot): Promise<Changes> {
+  const store = storeOf(checkout);
+  const [first, second] = [readManifest(store, before), readManifest(store, after)];
+  const { differences, unknown } = compare(first, second);
+  const files: ChangedFile[] = [];
+  for (const difference of differences) {
+    files.push(changedFile(store, difference));
+    await nextTick();
+  }
+
+  const notKept = differences.filter(({ before, after }) => before?.hash === null || after?.hash === null);
+  const isLarge = ({ before, after }: Difference): boolean =>
+    Math.max(before?.size ?? 0, after?.size ?? 0) > MAX_FILE_BYTES;
+  const changedUnseen = unknown.filter(({ after }) => !after || after.ctimeMs >= first.takenAt);
+  const ignored = [...changedIgnored(first, second), ...pathsOf(changedUnseen)];
+  const unwatched =
+    files.length + ignored.length > 0 ? [] : [...second.ignored.keys()].filter((path) => path.endsWith('/'));
+  const leftOut = [
+    naming(`Larger than ${MAX_FILE_BYTES / MEGABYTE} MB, so not kept for undo`, pathsOf(notKept.filter(isLarge))),
+    naming('Could not be read', [...pathsOf(notKept.filter((file) => !isLarge(file))), ...second.unseen]),
+    naming('Ignored files changed too, and are not kept for undo', ignored),
+    naming('Changes inside ignored folders are not seen', unwatched),
+  ].flat();
+  return { files, commits: commitsBetween(checkout.folder, first, second), leftOut };
+}
+
+function changedFile(store: string, { path, before, after }: Difference): ChangedFile {
+  const [old, current] = [before, after].map((entry) => {
+    if (!entry) return Buffer.alloc(0);
+    return entry.hash && entry.size <= MAX_COUNTED_BYTES ? readObject(store, entry.hash) : null;
+  });
+  const { added = null, removed = null } = (old && current && lineCounts(old, current)) ?? {};
+  const change = !before ? 'added' : !after ? 'deleted' : 'modified';
+  return { path, change, added, removed, changedAt: after ? Math.round(after.ctimeMs) : null };
+}
+
+/** A folder's own time tells only of files that were added or removed directly in it. */
+function changedIgnored(before: Manifest, after: Manifest): string[] {
+  const isHeld = (path: string): boolean => before.files.has(path) || after.files.has(path);
+  const changed = [...after.ignored].filter(([path, at]) => at !== before.ignored.get(path)).map(([path]) => path);
+  const gone = [...before.ignored.keys()].filter((path) => !after.ignored.has(path));
+  return [...changed, ...gone].filter((path) => !isHeld(path));
+}
+
+const pathsOf = (differences: Difference[]): string[] => differences.map(({ path }) => path);
+
+function naming(what: string, paths: string[]): string[] {
+  const names = [...new Set(paths)];
+  const more = names.length > NAMES_SHOWN ? ` and ${count(names.length - NAMES_SHOWN)} more` : '';
+  return names.length > 0 ? [`${what}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`] : [];
+}

@@ -1,0 +1,159 @@
+// What one snapshot holds. On disk it is a table of all files, which many snapshots share, and its own differences.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateSync, inflateSync } from 'node:zlib';
+import { hasCode } from '../errors';
+import { readObject, writeObject, writeWhole } from './objects';
+import type { Snapshot } from './reference';
+
+/** A file or a link. */
+export interface Entry {
+  /** Null when the content is not kept: the file is too large or cannot be read. */
+  hash: string | null;
+  /** Type and permissions, as `stat` gives them. */
+  mode: number;
+  size: number;
+  mtimeMs: number;
+  ctimeMs: number;
+  /** Null if the file was so fresh that another write could leave the same times. It is then read again. */
+  ino: number | null;
+}
+
+export interface Manifest {
+  takenAt: number;
+  files: Map<string, Entry>;
+  /** What was there and is not held, with its time of change. Folders end in a slash. */
+  ignored: Map<string, number>;
+  /** Ignored folders that were searched to the end for files that a constraint names. */
+  searched: string[];
+  /** Ignored paths at which there is known to be no file. */
+  absent: string[];
+  /** Paths that could not be looked at. */
+  unseen: string[];
+  /** The last line of each repository's reflog, by the repository's folder. */
+  reflogs: Record<string, string>;
+  /** The hash of the shared table that it was read from, which the next snapshot can share too. */
+  table: string | null;
+}
+
+type Row = [
+  path: string,
+  hash: string | null,
+  mode: number,
+  size: number,
+  mtime: number,
+  ctime: number,
+  ino: number | null,
+];
+
+interface Stored extends Omit<Manifest, 'files' | 'ignored' | 'table'> {
+  v: 1;
+  table: string;
+  changed: Row[];
+  removed: string[];
+  ignored: [string, number][];
+}
+
+const MAX_DIFFERENCES = 300;
+export const SNAPSHOT_GONE = 'the snapshot has expired or was deleted';
+
+export const isSnapshotName = (name: string): boolean => /^\d+-[a-z\d]+$/.test(name);
+export const manifestsFolder = (store: string): string => join(store, 'manifests');
+
+export function writeManifest(store: string, manifest: Manifest): Snapshot {
+  const { files, ignored, ...rest } = manifest;
+  const stored: Stored = { ...rest, ...differences(store, manifest), ignored: [...ignored], v: 1 };
+  const snapshot = `${manifest.takenAt}-${Math.floor(Math.random() * 2 ** 47).toString(36)}`;
+  writeWhole(join(manifestsFolder(store), snapshot), deflateSync(JSON.stringify(stored)));
+  return snapshot;
+}
+
+export function readManifest(store: string, snapshot: Snapshot): Manifest {
+  try {
+    const { v, changed, removed, ignored, ...rest } = readStored(store, snapshot);
+    const files = new Map(readTable(store, rest.table));
+    for (const row of changed) files.set(row[0], entryOf(row));
+    for (const path of removed) files.delete(path);
+    return { ...rest, files, ignored: new Map(ignored) };
+  } catch (error) {
+    throw hasCode(error, 'ENOENT') ? new Error(SNAPSHOT_GONE, { cause: error }) : error;
+  }
+}
+
+/** The objects that a snapshot needs. Those of a table among `known` are not listed again. */
+export function objectsOf(store: string, snapshot: Snapshot, known: ReadonlySet<string>): string[] {
+  const { table, changed } = readStored(store, snapshot);
+  const shared = known.has(table) ? [] : [...readTable(store, table).values()];
+  return [table, ...[...shared, ...changed.map(entryOf)].flatMap(({ hash }) => hash ?? [])];
+}
+
+/** The ignored file or folder that covers a path. */
+export function ignoredAs(ignored: Pick<ReadonlySet<string>, 'has'>, path: string): string | null {
+  if (ignored.has(path)) return path;
+  return (
+    foldersAbove(path)
+      .map((folder) => `${folder}/`)
+      .find((folder) => ignored.has(folder)) ?? null
+  );
+}
+
+/** Outermost first. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Whether both are missing, or have the same content and mode. */
+export function isSame(first: Entry | undefined, second: Entry | undefined): boolean {
+  if (!first || !second) return first === second;
+  if (first.mode !== second.mode || first.size !== second.size) return false;
+  return first.hash && second.hash ? first.hash === second.hash : first.mtimeMs === second.mtimeMs;
+}
+
+function readStored(store: string, snapshot: Snapshot): Stored {
+  if (!isSnapshotName(snapshot)) throw new Error(SNAPSHOT_GONE);
+  const stored: Stored = JSON.parse(inflateSync(readFileSync(join(manifestsFolder(store), snapshot))).toString());
+  if (stored.v !== 1) throw new Error('the snapshot was taken by a newer PromptPilot');
+  return stored;
+}
+
+function differences(store: string, { files, table }: Manifest): Pick<Stored, 'table' | 'changed' | 'removed'> {
+  if (table) {
+    const shared = readTable(store, table);
+    const changed: Row[] = [];
+    const removed: string[] = [];
+    for (const [path, entry] of files) if (shared.get(path) !== entry) changed.push(rowOf([path, entry]));
+    for (const path of shared.keys()) if (!files.has(path)) removed.push(path);
+    if (changed.length + removed.length <= MAX_DIFFERENCES) return { table, changed, removed };
+  }
+  return { table: writeObject(store, Buffer.from(JSON.stringify(Array.from(files, rowOf)))), changed: [], removed: [] };
+}
+
+/** Opening a turn's diff reads the same table twice for each file. */
+let lastTable: { store: string; hash: string; files: ReadonlyMap<string, Entry> } | undefined;
+
+function readTable(store: string, hash: string): ReadonlyMap<string, Entry> {
+  if (lastTable?.hash !== hash || lastTable.store !== store) {
+    const files = new Map<string, Entry>();
+    for (const row of JSON.parse(readObject(store, hash).toString()) as Row[]) files.set(row[0], entryOf(row));
+    lastTable = { store, hash, files };
+  }
+  return lastTable.files;
+}
+
+const entryOf = (row: Row): Entry => ({
+  hash: row[1],
+  mode: row[2],
+  size: row[3],
+  mtimeMs: row[4],
+  ctimeMs: row[5],
+  ino: row[6],
+});
+const rowOf = ([path, { hash, mode, size, mtimeMs, ctimeMs, ino }]: [string, Entry]): Row => [
+  path,
+  hash,
+  mode,
+  size,
+  mtimeMs,
+  ctimeMs,
+  ino,
+];

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { git } from '../git';
+import { isSnapshotName, manifestsFolder, readManifest } from './manifest';
+import { readObject } from './objects';
+import { type Checkout, type Snapshot, storeOf } from './reference';
+
+/** Version 1.0 kept a git tree in an object folder for each day. Those can be shown, and not restored. */
+const GIT_TREE = /^(\d{4}-\d\d-\d\d)\/([\da-f]+)$/;
+
+export async function hasSnapshot(checkout: Checkout, snapshot: Snapshot): Promise<boolean> {
+  const [, day] = GIT_TREE.exec(snapshot) ?? [];
+  if (day) return existsSync(join(storeOf(checkout), day));
+  return isSnapshotName(snapshot) && existsSync(join(manifestsFolder(storeOf(checkout)), snapshot));
+}
+
+/** A file's text, which is empty if the snapshot has no such file. */
+export async function fileInSnapshot(checkout: Checkout, snapshot: Snapshot, path: string): Promise<string> {
+  const [, day, tree] = GIT_TREE.exec(snapshot) ?? [];
+  if (day && tree) return fileInGitTree(checkout, day, tree, path);
+  const entry = readManifest(storeOf(checkout), snapshot).files.get(path);
+  if (!entry) return '';
+  if (!entry.hash) throw new Error(`${path} was too large to keep, or could not be read`);
+  return readObject(storeOf(checkout), entry.hash).toString();
+}
+
+async function fileInGitTree(checkout: Checkout, day: string, tree: string, path: string): Promise<string> {
+  const { folder, env } = checkout;
+  const objects = (await git(folder, ['rev-parse', '--git-path', 'objects'], env)).replace(/\n$/, '');
+  return git(folder, ['cat-file', 'blob', `${tree}:./${path}`], {
+    ...env,
+    GIT_OBJECT_DIRECTORY: join(storeOf(checkout), day),
+    // Quoted, because a bare ":" would separate two folders.
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(resolve(folder, objects)),
+  });
+}

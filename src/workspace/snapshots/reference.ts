@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import type { Environment } from '../state-folder';
+
+/** The name of a snapshot: `<time taken>-<random>`. */
+export type Snapshot = string;
+
+export interface Checkout {
+  /** Paths in snapshots are relative to this folder, with forward slashes. */
+  folder: string;
+  stateFolder: string;
+  /** By default snapshots stay in the state folder until they expire. */
+  snapshotsFolder?: string;
+  env: Environment;
+}
+
+export const MEGABYTE = 2 ** 20;
+/** A larger file is watched for changes, and its content is not kept. */
+export const MAX_FILE_BYTES = 25 * MEGABYTE;
+
+export function storeOf(checkout: Pick<Checkout, 'stateFolder' | 'snapshotsFolder'>): string {
+  return checkout.snapshotsFolder ?? join(checkout.stateFolder, 'snapshots');
+}
