@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Environment } from '../workspace/state-folder';
-import type { AgentOutcome } from './turn';
+import type { AgentMode, AgentOutcome } from './turn';
 import type { TurnRecord } from './turn-record';
 
 /** Everything that differs between agents. Each folder under agents/ supplies one. */
@@ -15,18 +15,24 @@ export interface Driver {
   readsInputInTerminal: boolean;
   /** It refuses a longer message, even on standard input. */
   maxMessageLength: number;
+  /** The arguments that select a model and a mode. */
+  choicesFor(model: string | null, mode: AgentMode | null): Choices;
   /** Arguments for a run that reads the message on standard input and prints JSON lines. */
-  headlessArgs(args: string[], resume: string | null): string[];
+  headlessArgs(launch: Launch): string[];
   readEvent(event: unknown): HeadlessNews;
   /** Arguments for the terminal interface, up to the message. */
   terminalArgs(launch: TerminalLaunch): string[];
+  /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
+  writePlugin(folder: string, hooks: object | null): Promise<boolean>;
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
   watch(start: WatchStart, env: Environment): Watcher;
 }
 
 /** What one printed event adds to what is known about a headless run. */
-export type HeadlessNews = Partial<Pick<AgentOutcome, 'threadId' | 'lastMessage' | 'error' | 'denied'>> & {
+export type HeadlessNews = Partial<Pick<AgentOutcome, 'threadId' | 'lastMessage' | 'error' | 'denied' | 'quota'>> & {
   progress?: string[];
+  /** For the whole thread. */
+  threadCostUsd?: number;
   completed?: true;
 };
 
@@ -38,12 +44,18 @@ export const Choices = z.object({
 });
 export type Choices = z.infer<typeof Choices>;
 
-export interface TerminalLaunch {
-  /** A new UUID, for an agent that lets us name a fresh thread. */
-  id: string;
+export interface Launch {
   resume: string | null;
   args: string[];
   choices: Choices;
+  images: string[];
+  /** The folder of the launch's plugin, if it has one. */
+  plugin: string | null;
+}
+
+export interface TerminalLaunch extends Launch {
+  /** A new UUID, for an agent that lets us name a fresh thread. */
+  id: string;
   /** The folder of a prompt file that the agent must be able to read. */
   promptFolder: string | null;
 }

@@ -12,13 +12,15 @@ import { DRIVERS } from './drivers';
 import { parseJson } from './files';
 import { explainError, failure, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
-import type { AgentOutcome, AgentRequest } from './turn';
+import type { AgentOutcome, AgentRequest, Taken } from './turn';
 import { outcomeOf, type TurnRecord } from './turn-record';
 
 interface HeadlessOptions {
   env: Environment;
   signal?: AbortSignal;
   onProgress?(line: string): void;
+  onTaken?(taken: Taken): void;
+  onProcess?(pid: number): void;
 }
 
 interface Exit {
@@ -48,29 +50,41 @@ export async function runHeadless(request: AgentRequest, options: HeadlessOption
 function deliver(request: AgentRequest, options: HeadlessOptions): Promise<Exit> {
   const driver = DRIVERS[request.agent.id];
   const message = messageFor(request, driver);
-  if (message.length <= driver.maxMessageLength) return execute(request, message, options);
+  const fits = message.length <= driver.maxMessageLength;
+  if (fits && !request.hooks) return execute(request, message, null, options);
   return inScratchFolder(options.env, async (folder) => {
-    const file = join(folder, 'message.md');
-    await writeFile(file, message);
-    return execute(request, mentionOf(file), options);
+    const [file, plugin] = [join(folder, 'message.md'), join(folder, 'plugin')];
+    const hasPlugin = await driver.writePlugin(plugin, request.hooks ?? null);
+    if (!fits) await writeFile(file, message);
+    return execute(request, fits ? message : mentionOf(file), hasPlugin ? plugin : null, options);
   });
 }
 
-async function execute(request: AgentRequest, message: string, options: HeadlessOptions): Promise<Exit> {
+async function execute(
+  request: AgentRequest,
+  message: string,
+  plugin: string | null,
+  options: HeadlessOptions,
+): Promise<Exit> {
   const { execa } = await import('execa');
   const driver = DRIVERS[request.agent.id];
-  const agent = execa(request.agent.executable, driver.headlessArgs(request.args, request.resume), {
+  const { args, resume, images = [], model = null, mode = null } = request;
+  const launch = { args, resume, images, plugin, choices: driver.choicesFor(model, mode) };
+  const agent = execa(request.agent.executable, driver.headlessArgs(launch), {
     cwd: request.cwd,
-    env: options.env,
+    env: { ...options.env, ...request.env },
     extendEnv: false,
     input: message,
     buffer: false,
     reject: false,
   });
 
+  if (agent.pid) options.onProcess?.(agent.pid);
+
   const news: HeadlessNews = {};
   createInterface({ input: agent.stdout }).on('line', (line) => {
     const { progress = [], ...facts } = driver.readEvent(parseJson(line));
+    if (facts.threadId && !news.threadId) options.onTaken?.({ threadId: facts.threadId, promptId: null });
     Object.assign(news, facts);
     for (const step of progress) options.onProgress?.(oneLine(stripVTControlCharacters(step), MAX_PROGRESS_LENGTH));
   });

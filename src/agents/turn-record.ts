@@ -2,31 +2,61 @@ import { noticedOutputs } from '../compress/notice';
 import type { Billing, ModelUsage } from '../models/usage';
 import type { AgentOutcome, TurnStatus } from './turn';
 
+/** One call of a tool. A background command's lasts until the command ends. */
+export interface ToolCall {
+  what: string;
+  /** The files that it edits. */
+  files: string[];
+  from: number;
+  to: number | null;
+  isBackground: boolean;
+}
+
 /** What a transcript has shown of one turn so far. */
 export interface TurnRecord {
   /** Null until the prompt shows up. */
   prompt: string | null;
+  promptId: string | null;
+  /** False for a wake-up or another session's message. */
+  isUsers: boolean;
+  /** For a launch this is earlier than `takenAt`. */
   startedAt: number;
+  takenAt: number | null;
+  lastRowAt: number;
   end: TurnStatus | null;
+  /** How the turn would end, were nothing more to come. */
+  standing: TurnStatus;
   threadId: string | null;
   lastMessage: string | null;
   error: string | null;
   /** Usage by reply, so that each counts once. Null for a reply whose usage cannot be read. */
-  replies: Map<string, ModelUsage | null>;
+  replies: Map<string, ModelUsage[] | null>;
   billing: Billing;
   contextTokens: number | null;
   replacedOutputs: Set<string>;
   denied: AgentOutcome['denied'];
+  steering: string[];
+  calls: ToolCall[];
+  compactions: number;
+  limit: AgentOutcome['limit'];
+  quota: AgentOutcome['quota'];
+  cacheExpiresAt: number | null;
 }
 
 /** Stands for the prompt of a turn that nobody asked for, such as when a background task ends. */
 export const UNPROMPTED = '(The agent went on by itself.)';
 
-export function newTurn(startedAt: number): TurnRecord {
+/** A background command that the previous turn left running goes on in the new one. */
+export function newTurn(startedAt: number, previous?: TurnRecord): TurnRecord {
   return {
     prompt: null,
+    promptId: null,
+    isUsers: true,
     startedAt,
+    takenAt: null,
+    lastRowAt: startedAt,
     end: null,
+    standing: 'interrupted',
     threadId: null,
     lastMessage: null,
     error: null,
@@ -35,6 +65,12 @@ export function newTurn(startedAt: number): TurnRecord {
     contextTokens: null,
     replacedOutputs: new Set(),
     denied: null,
+    steering: [],
+    calls: previous?.calls.filter((call) => call.isBackground && call.to === null) ?? [],
+    compactions: 0,
+    limit: null,
+    quota: null,
+    cacheExpiresAt: null,
   };
 }
 
@@ -45,7 +81,7 @@ export function createTally() {
     toolOutput(turn: TurnRecord, output: unknown): void {
       unsent.push(...noticedOutputs(JSON.stringify(output ?? null)).map((id) => ({ turn, id })));
     },
-    reply(turn: TurnRecord, id: string, usage: ModelUsage | null): void {
+    reply(turn: TurnRecord, id: string, usage: ModelUsage[] | null): void {
       // A reply with parallel calls continues after the first result, which it has not seen.
       if (!turn.replies.has(id)) {
         for (const output of unsent) output.turn.replacedOutputs.add(output.id);
@@ -70,20 +106,47 @@ export function outcomeOf(turns: readonly TurnRecord[], status: TurnStatus): Age
     contextTokens: latest('contextTokens'),
     replacedOutputs: turns.flatMap((turn) => [...turn.replacedOutputs]),
     denied: null,
+    promptId: turns.find((turn) => turn.promptId !== null)?.promptId ?? null,
+    taken: turns.some((turn) => turn.prompt !== null || turn.replies.size > 0),
+    steering: turns.flatMap((turn) => turn.steering),
+    toolCalls: mergeWindows(turns.flatMap(windowsOf)),
+    compactions: turns.reduce((sum, turn) => sum + turn.compactions, 0),
+    limit: status === 'failed' ? latest('limit') : null,
+    reportedCostUsd: null,
+    quota: latest('quota'),
+    cacheExpiresAt: latest('cacheExpiresAt'),
   };
 }
 
+type Windows = AgentOutcome['toolCalls'];
+
+function windowsOf({ calls, startedAt }: TurnRecord): Windows {
+  return calls.map(({ from, to }) => ({ from: Math.max(from, startedAt), to: to ?? Date.now() }));
+}
+
+function mergeWindows(windows: Windows): Windows {
+  const merged: Windows = [];
+  for (const window of windows.toSorted((a, b) => a.from - b.from)) {
+    const last = merged.at(-1);
+    if (last && window.from <= last.to) last.to = Math.max(last.to, window.to);
+    else merged.push(window);
+  }
+  return merged;
+}
+
 /** With one reply unreadable any total would be false, so there is none. */
-function totalByModel(replies: (ModelUsage | null)[]): ModelUsage[] | null {
+function totalByModel(replies: (ModelUsage[] | null)[]): ModelUsage[] | null {
   const totals = new Map<string, ModelUsage>();
-  for (const reply of replies) {
+  for (const reply of replies.flat()) {
     if (!reply) return null;
     const total = totals.get(reply.model);
+    const cacheWrite1hTokens = (reply.cacheWrite1hTokens ?? 0) + (total?.cacheWrite1hTokens ?? 0);
     totals.set(reply.model, {
       model: reply.model,
       inputTokens: reply.inputTokens + (total?.inputTokens ?? 0),
       cachedInputTokens: reply.cachedInputTokens + (total?.cachedInputTokens ?? 0),
       cacheWriteTokens: reply.cacheWriteTokens + (total?.cacheWriteTokens ?? 0),
+      ...(cacheWrite1hTokens > 0 && { cacheWrite1hTokens }),
       outputTokens: reply.outputTokens + (total?.outputTokens ?? 0),
     });
   }

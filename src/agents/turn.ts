@@ -11,6 +11,9 @@ export interface InstalledAgent {
   executable: string;
 }
 
+export const AgentMode = z.enum(['plan', 'ask', 'accept-edits']);
+export type AgentMode = z.infer<typeof AgentMode>;
+
 export interface AgentRequest {
   agent: InstalledAgent;
   cwd: string;
@@ -23,7 +26,24 @@ export interface AgentRequest {
   resume: string | null;
   /** The user's own arguments for the agent. */
   args: string[];
+  /** Absolute paths. */
+  images?: string[];
+  /** Without these two the agent keeps its own choice. */
+  model?: string | null;
+  mode?: AgentMode | null;
+  /** Extra variables for an agent that has to be launched. */
+  env?: Record<string, string>;
+  /** The `hooks` member of a Claude Code hooks.json, loaded for the launch alone. Codex ignores it. */
+  hooks?: object | null;
 }
+
+/** The agent has taken a prompt. `promptId` is the id that its hooks see. */
+export interface Taken {
+  threadId: string;
+  promptId: string | null;
+}
+
+const QuotaWindow = z.object({ usedPercent: z.number(), resetsAt: z.number().nullable() }).nullable();
 
 export const TurnStatus = z.enum(['finished', 'failed', 'interrupted']);
 export type TurnStatus = z.infer<typeof TurnStatus>;
@@ -45,5 +65,21 @@ export const AgentOutcome = z.object({
   replacedOutputs: z.array(z.string()),
   /** Set when a run without a terminal was denied something: what it was, and the agent arguments that allow it. */
   denied: z.object({ what: z.string(), allowWith: z.array(z.string()) }).nullable(),
+  /** The id that hooks see: Claude Code's `prompt_id` or Codex's `turn_id`. */
+  promptId: z.string().nullable().default(null),
+  /** Whether the agent took the prompt. */
+  taken: z.boolean().default(true),
+  /** What the user sent into the running turn. */
+  steering: z.array(z.string()).default([]),
+  /** When tools ran, those of subagents and background commands too. All times here are in ms since 1970. */
+  toolCalls: z.array(z.object({ from: z.number(), to: z.number() })).default([]),
+  compactions: z.number().default(0),
+  /** Set when a rate or usage limit ended the turn. */
+  limit: z.object({ message: z.string(), resetsAt: z.number().nullable() }).nullable().default(null),
+  /** For this turn alone, where the agent reports it. */
+  reportedCostUsd: z.number().nullable().default(null),
+  quota: z.object({ fiveHour: QuotaWindow, week: QuotaWindow }).nullable().default(null),
+  /** When the provider drops the thread's cached input, if that is known. */
+  cacheExpiresAt: z.number().nullable().default(null),
 });
 export type AgentOutcome = z.infer<typeof AgentOutcome>;

@@ -13,7 +13,7 @@ export const editorTerminals: Terminals = {
       vscode.window.createTerminal({
         ...command,
         name,
-        env: usersOwnValues(),
+        env: { ...usersOwnValues(), ...command.env },
         iconPath: new vscode.ThemeIcon('sparkle'),
       }),
     ),

@@ -30,7 +30,7 @@ export function startTerminal(command, env) {
   const { shellPath, shellArgs, cwd } = command;
   const size = { cols: 140, rows: 40 };
   const emulator = new xterm.Terminal({ ...size, allowProposedApi: true });
-  const pty = spawn(shellPath, shellArgs, { ...size, cwd, env, name: env.TERM });
+  const pty = spawn(shellPath, shellArgs, { ...size, cwd, env: { ...env, ...command.env }, name: env.TERM });
   let open = true;
   pty.onData((data) => emulator.write(data));
   emulator.onData((data) => open && pty.write(data));

@@ -1,5 +1,7 @@
 import { withoutOptions } from '../arguments';
-import type { Driver, TerminalLaunch } from '../driver';
+import type { Driver, Launch } from '../driver';
+import { PERMISSION_MODES } from './modes';
+import { writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
 import { findTranscript } from './transcript/storage';
 import { watchClaude } from './transcript/watch';
@@ -13,10 +15,14 @@ export const claudeDriver: Driver = {
   takesAsSubcommand: (message) => /^[a-z][a-z-]*$/.test(message),
   readsInputInTerminal: true,
   maxMessageLength: Number.POSITIVE_INFINITY,
-  headlessArgs: (args, resume) => [
-    ...args,
+  choicesFor: (model, mode) => ({
+    ...(model && { model: ['--model', model] }),
+    ...(mode && { mode: ['--permission-mode', PERMISSION_MODES[mode]] }),
+  }),
+  headlessArgs: (launch) => [
+    ...argsWithChoices(launch),
     ...['--print', '--output-format', 'stream-json', '--verbose'],
-    ...(resume ? [`--resume=${resume}`] : []),
+    ...(launch.resume ? [`--resume=${launch.resume}`] : []),
   ],
   readEvent: readPrintEvent,
   terminalArgs: (launch) => [
@@ -24,15 +30,16 @@ export const claudeDriver: Driver = {
     ...(launch.promptFolder ? ['--add-dir', launch.promptFolder] : []),
     launch.resume ? `--resume=${launch.resume}` : `--session-id=${launch.id}`,
   ],
+  writePlugin,
   findTranscript,
   watch: watchClaude,
 };
 
-function argsWithChoices({ args, choices }: TerminalLaunch): string[] {
+function argsWithChoices({ args, choices, plugin }: Launch): string[] {
   const chosen = Object.values(choices).flat();
   const overridden = chosen.filter((arg) => arg.startsWith('--'));
   // This flag would beat the chosen mode. Its milder twin keeps the bypass among the modes on offer.
   const yielding = (arg: string) =>
     choices.mode && arg === SKIP_PERMISSIONS ? '--allow-dangerously-skip-permissions' : arg;
-  return [...withoutOptions(args, overridden).map(yielding), ...chosen];
+  return [...withoutOptions(args, overridden).map(yielding), ...chosen, ...(plugin ? [`--plugin-dir=${plugin}`] : [])];
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { HeadlessNews } from '../driver';
 import type { AgentOutcome } from '../turn';
-import { Content, describeCall } from './transcript/content';
+import { Content, describeCall, EDIT_TOOLS } from './transcript/content';
 
 const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
 type Denial = z.infer<typeof Denial>;
@@ -21,8 +21,6 @@ const PrintEvent = z.discriminatedUnion('type', [
     permission_denials: z.array(Denial).catch([]),
   }),
 ]);
-
-const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
 /** Reads one line of `claude --print --output-format stream-json`. */
 export function readPrintEvent(line: unknown): HeadlessNews {

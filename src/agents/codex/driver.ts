@@ -1,5 +1,5 @@
 import { withoutFlags, withoutOptions } from '../arguments';
-import type { Driver, TerminalLaunch } from '../driver';
+import type { Driver, Launch } from '../driver';
 import { readExecEvent } from './exec-events';
 import { findRollout } from './transcript/storage';
 import { watchCodex } from './transcript/watch';
@@ -17,11 +17,15 @@ export const codexDriver: Driver = {
   takesAsSubcommand: () => false,
   readsInputInTerminal: false,
   maxMessageLength: 2 ** 20,
-  headlessArgs: (args, resume) => [
+  choicesFor: (model, mode) => ({
+    ...(model && { model: ['--model', model] }),
+    ...(mode && { mode: ['--sandbox', mode === 'accept-edits' ? 'workspace-write' : 'read-only'] }),
+  }),
+  headlessArgs: (launch) => [
     'exec',
-    ...withoutFlags(args, EXEC_FLAGS),
+    ...withoutFlags(argsWithChoices(launch), EXEC_FLAGS),
     ...EXEC_FLAGS,
-    ...(resume ? ['resume', resume] : []),
+    ...(launch.resume ? ['resume', launch.resume] : []),
     '-',
   ],
   readEvent: readExecEvent,
@@ -30,11 +34,12 @@ export const codexDriver: Driver = {
     ...withoutFlags(argsWithChoices(launch), [NO_DAEMON]),
     NO_DAEMON,
   ],
+  writePlugin: async () => false,
   findTranscript: findRollout,
   watch: watchCodex,
 };
 
-function argsWithChoices({ args, choices }: TerminalLaunch): string[] {
+function argsWithChoices({ args, choices }: Launch): string[] {
   const overridden = [...(choices.model ? ['--model', '-m'] : []), ...(choices.mode ? MODE_OPTIONS : [])];
   const kept = withoutFlags(withoutOptions(args, overridden), choices.mode ? MODE_FLAGS : []);
   return [...kept, ...Object.values(choices).flat()];

@@ -12,5 +12,7 @@ export const TerminalHandle = z.object({
   /** The user's arguments, and what the user had picked in earlier terminals under those arguments. */
   args: z.array(z.string()),
   choices: Choices,
+  /** Set for a turn that went to the launch through its channel. */
+  followUp: z.object({ id: z.uuid(), sentAt: z.number() }).optional(),
 });
 export type TerminalHandle = z.infer<typeof TerminalHandle>;

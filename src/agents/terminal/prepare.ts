@@ -42,20 +42,31 @@ async function prepareIn(parent: string, request: AgentRequest, choices: Choices
   const files = runFiles(parent, start.id);
   const sent = delivery === 'mention' ? mentionOf(files.prompt) : message;
   const promptFolder = delivery === 'mention' ? files.promptFolder : null;
-  const args = driver.terminalArgs({ id: start.id, resume, args: request.args, choices, promptFolder });
-  const command = program ? windowsCommand(program, args, sent, cwd) : launcherCommand(files, cwd);
-  const job = { ...agent, args, cwd, delivery, storageVariable: driver.storageVariable };
 
   makePrivateFolder(files.promptFolder);
   try {
+    const plugin = (await driver.writePlugin(files.plugin, request.hooks ?? null)) ? files.plugin : null;
+    const { images = [] } = request;
+    const args = driver.terminalArgs({
+      id: start.id,
+      resume,
+      args: request.args,
+      choices,
+      promptFolder,
+      plugin,
+      images,
+    });
+    const command = program ? windowsCommand(program, args, sent, cwd) : launcherCommand(files, cwd);
+    const job = { ...agent, args, cwd, delivery, storageVariable: driver.storageVariable };
     await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
     if (!program) await writeFile(files.job, jobScript(job, files), { mode: OWNER_ONLY_FILE });
+    start.messageDigest = digestOf(sent);
+    const handle: TerminalHandle = { v: 1, agent: agent.id, start, parent, args: request.args, choices };
+    return { command: { ...command, env: request.env }, handle };
   } catch (error) {
     await removeFolder(files.folder);
     throw error;
   }
-  start.messageDigest = digestOf(sent);
-  return { command, handle: { v: 1, agent: agent.id, start, parent, args: request.args, choices } };
 }
 
 async function windowsProgram(executable: string, env: Environment) {

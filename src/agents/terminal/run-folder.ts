@@ -41,6 +41,7 @@ export function runFiles(parent: string, id: string) {
     prompt: join(folder, 'prompt', 'message.md'),
     /** Where the terminal's environment, which can differ from ours, has the agent keep its files. */
     storage: join(folder, 'storage'),
+    plugin: join(folder, 'plugin'),
     launcherPid: join(folder, 'launcher.pid'),
     agentPid: join(folder, 'agent.pid'),
     exitCode: join(folder, 'exit-code'),

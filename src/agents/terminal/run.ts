@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
+import type { Activity } from '../activity';
 import { DRIVERS } from '../drivers';
 import { textOf } from '../files';
 import type { AgentId, AgentOutcome } from '../turn';
@@ -8,13 +9,21 @@ import type { TurnRecord } from '../turn-record';
 import type { AgentProcess, ProcessState } from './agent-process';
 import { concludeTurn } from './conclusion';
 import type { TerminalHandle } from './handle';
+import { doingIn, type Observer, reporterFor } from './observer';
 import { type Progress, type RunFiles, removeFolder, saveProgress } from './run-folder';
 
 /** A turn that the user typed straight into the terminal. It is announced when it starts. */
 export interface TypedTurn {
   agent: AgentId;
   prompt: string;
+  threadId: string | null;
+  promptId: string | null;
+  startedAt: number;
+  /** False for a wake-up or another session's message. */
+  isUsers: boolean;
   outcome: Promise<AgentOutcome>;
+  /** Reports what the turn is doing, now and at each change. */
+  watch(onActivity: (activity: Activity) => void): void;
 }
 
 export interface RunListeners {
@@ -58,6 +67,15 @@ export function followRun(
   const isBusy = () => open.size > 0 || (!isOver() && watcher.isOccupied());
   const choices = () => progress.finalChoices ?? { ...handle.choices, ...watcher.choices() };
 
+  const observers = new Set<() => void>();
+  function observe(turn: TurnRecord, observer: Observer): void {
+    const report = reporterFor(turn, observer);
+    observers.add(() => {
+      const kind = watcher.isReady() ? 'approval' : 'start-up';
+      if (open.has(turn)) report(waiting ? { waiting: { kind, what: doingIn(turn) } } : {});
+    });
+  }
+
   async function look(): Promise<void> {
     const wasStarting = state.kind === 'starting';
     state = await agentProcess.state();
@@ -72,7 +90,10 @@ export function followRun(
     for (const turn of watcher.turns) {
       if (turn.prompt === null || announced.has(turn) || turn.startedAt <= progress.reportedUpTo) continue;
       announced.add(turn);
-      listeners.onTypedTurn({ agent: handle.agent, prompt: turn.prompt, outcome: outcomeLater(turn) });
+      const { prompt, threadId, promptId, startedAt, isUsers } = turn;
+      const watch = (onActivity: Observer['onActivity']) => observe(turn, { onActivity });
+      const facts = { agent: handle.agent, prompt, threadId, promptId, startedAt, isUsers };
+      listeners.onTypedTurn({ ...facts, outcome: outcomeLater(turn), watch });
     }
   }
 
@@ -96,6 +117,7 @@ export function followRun(
     if (abandoned) return;
     // Once the process is gone, nothing tells its turns from those of another that resumed the thread.
     if (wasSeenRunning) announceTypedTurns();
+    for (const update of observers) update();
     await deliverEndedTurns();
     const isHeldUp = !watcher.isReady() && Date.now() - handle.start.launchedAt > START_UP_MS;
     waiting = isBusy() && (isHeldUp || watcher.awaitsApproval());
@@ -127,6 +149,11 @@ export function followRun(
     agentProcess,
     outcome,
     refresh,
+    observe: (observer: Observer) => observe(launched, observer),
+    live() {
+      const threadId = watcher.turns.findLast((turn) => turn.threadId)?.threadId ?? null;
+      return state.kind === 'running' ? { agent: handle.agent, threadId, pid: state.pid, hasChannel: false } : null;
+    },
     isBusy,
     isWaiting: () => waiting,
     backgroundTasks: () => (isOver() ? [] : watcher.backgroundTasks()),

@@ -2,12 +2,15 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
+import type { Offers } from '../activity';
 import type { Choices } from '../driver';
+import { DRIVERS } from '../drivers';
 import { failure } from '../launch';
 import type { AgentId, AgentOutcome, AgentRequest } from '../turn';
 import { outcomeOf } from '../turn-record';
 import { type AgentProcess, processInTerminal, recoverProcess } from './agent-process';
 import type { TerminalHandle } from './handle';
+import type { Observer } from './observer';
 import { prepareLaunch } from './prepare';
 import { followRun, type Run, type RunListeners } from './run';
 import { type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
@@ -20,7 +23,14 @@ interface SlotOptions extends RunListeners {
   terminals: Terminals;
 }
 
-interface TurnOptions {
+/** How a prompt went to the agent. A restart gives the reason that the channel could not carry it. */
+export interface Route {
+  how: 'launch' | 'channel' | 'restart';
+  reason: string | null;
+}
+
+export interface TurnOptions extends Observer {
+  onDelivery?(route: Route): void;
   /** Aborting stops the turn. */
   signal?: AbortSignal;
   /** Keep the handle, and give it to `reattach` after a reload. */
@@ -78,23 +88,26 @@ export function createTerminalSlot(options: SlotOptions) {
     return wasClosed || run === runOfEndedSession ? null : run.threadToKeep();
   }
 
-  async function launch(request: AgentRequest, { signal, onLaunched }: TurnOptions): Promise<Run | null> {
+  async function launch(request: AgentRequest, { signal, onLaunched, onDelivery }: TurnOptions): Promise<Run | null> {
     await current?.refresh();
     while (current?.isBusy() && !signal?.aborted) await sleep(BUSY_CHECK_MS);
     if (signal?.aborted) return null;
     const isSameAgent = current?.handle.agent === request.agent.id;
+    const how = isSameAgent && current?.live() ? 'restart' : 'launch';
     const keptThread = await vacate();
     const resume = request.resume ?? (isSameAgent ? keptThread : null);
     // A change to the user's arguments is newer than anything picked before it.
     const earlier = remembered.get(request.agent.id);
     const choices = earlier && JSON.stringify(earlier.args) === JSON.stringify(request.args) ? earlier.choices : {};
+    const picked = DRIVERS[request.agent.id].choicesFor(request.model ?? null, request.mode ?? null);
 
-    const { handle, command } = await prepareLaunch({ ...request, resume }, choices, options);
+    const { handle, command } = await prepareLaunch({ ...request, resume }, { ...choices, ...picked }, options);
     const files = runFiles(handle.parent, handle.start.id);
     const terminal = terminals.open(request.agent.name, command);
     terminal.show(false);
     const run = await follow(handle, files, processInTerminal(files, terminal));
     onLaunched?.(handle);
+    onDelivery?.({ how, reason: null });
     removeAbandonedRuns(folder).catch(options.onError);
     return run;
   }
@@ -106,6 +119,7 @@ export function createTerminalSlot(options: SlotOptions) {
     if (turn.signal?.aborted) stop();
     turn.signal?.addEventListener('abort', stop);
     onWaiting = turn.onWaiting;
+    run.observe(turn);
     const outcome = await run.outcome;
     turn.signal?.removeEventListener('abort', stop);
     if (onWaiting === turn.onWaiting) onWaiting = undefined;
@@ -132,6 +146,11 @@ export function createTerminalSlot(options: SlotOptions) {
       return outcomeOfTurn(starting, turn).catch((error) => failure(`Lost track of the terminal: ${messageOf(error)}`));
     },
 
+    live: () => current?.live() ?? null,
+    offers: (): Offers | null => null,
+    canSteer: (): boolean => false,
+    /** Sends text into the running turn. False if it was not delivered. */
+    steer: async (_text: string, _images: string[] = []): Promise<boolean> => false,
     isBusy: (): boolean => queued > 0 || (current?.isBusy() ?? false),
     isWaiting: (): boolean => current?.isWaiting() ?? false,
     /** Descriptions of what a follow-up would end. */

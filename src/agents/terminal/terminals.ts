@@ -4,6 +4,8 @@ export interface TerminalCommand {
   shellPath: string;
   shellArgs: string[];
   cwd: string | undefined;
+  /** Added to the terminal's environment. */
+  env?: Record<string, string>;
   /** Keeps the editor from running the command again when it restarts. */
   isTransient: boolean;
 }

@@ -21,6 +21,13 @@ export function textIn(content: Block[]): string {
   return content.flatMap((block) => block.text ?? []).join('\n\n');
 }
 
+export const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+
+export function filesEditedBy({ name = '', input = {} }: Pick<Block, 'name' | 'input'>): string[] {
+  const path = input.file_path ?? input.notebook_path;
+  return EDIT_TOOLS.includes(name) && typeof path === 'string' ? [path] : [];
+}
+
 /** Such as "Bash: npm test". */
 export function describeCall({ name, input = {} }: Pick<Block, 'name' | 'input'>): string {
   const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.description;

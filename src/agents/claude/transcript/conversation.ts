@@ -1,59 +1,71 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Billing } from '../../../models/usage';
+import { HOUR_MS, MINUTE_MS } from '../../../text/time';
 import type { WatchStart } from '../../driver';
-import type { TurnStatus } from '../../turn';
 import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../../turn-record';
+import { trackCalls } from './calls';
 import { trackChoices } from './choices';
-import { describeCall, textIn } from './content';
-import { type AssistantRow, isFromModel, Row, replyId, type SystemRow, tagged, type UserRow, usageOf } from './rows';
+import { textIn } from './content';
+import {
+  type AssistantRow,
+  isFromModel,
+  isFromUser,
+  Row,
+  replyId,
+  type SystemRow,
+  tagged,
+  type UserRow,
+  usageOf,
+} from './rows';
 
 const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
 
 /** Turns transcript rows into turns. */
-export function createConversation(start: WatchStart) {
+export function createConversation(start: Pick<WatchStart, 'launchedAt' | 'thread' | 'slashCommand'>) {
   const launched = newTurn(start.launchedAt);
   const turns: [TurnRecord, ...TurnRecord[]] = [launched];
   const choices = trackChoices();
   const tally = createTally();
-  const calls = new Map<string, string>();
-  /** Descriptions by the id of the call that started the task. */
-  const backgroundTasks = new Map<string, string>();
+  const calls = trackCalls();
   let turn = launched;
   let threadId = start.thread?.id ?? null;
   let billing: Billing = 'unknown';
   let shellInput: string | null = null;
-  /** How the turn stands, were nothing more to come. */
-  let standing: TurnStatus = 'finished';
+  let cacheLifetime = 5 * MINUTE_MS;
+  // A slash command can be over without any row.
+  if (start.slashCommand) launched.standing = 'finished';
 
-  function begin(prompt: string, at: number): void {
-    const isLaunched = turn.prompt === null && !turn.end && (!start.slashCommand || prompt.startsWith('/'));
+  function begin(prompt: string, at: number, promptId: string | null = null, isUsers = false): void {
+    const isUnused = turn.prompt === null && !turn.end && turn.replies.size === 0;
+    const isLaunched = isUnused && (!start.slashCommand || prompt.startsWith('/'));
     if (!isLaunched) {
       settle();
-      turn = newTurn(at);
+      turn = newTurn(at, turn);
       turns.push(turn);
     }
-    Object.assign(turn, { prompt, threadId, billing, lastMessage: null });
-    standing = 'interrupted';
+    Object.assign(turn, { prompt, promptId, isUsers, takenAt: at, threadId, billing, lastMessage: null });
+    turn.standing = 'interrupted';
   }
 
   function settle(): void {
-    turn.end ??= standing;
+    turn.end ??= turn.standing;
     turn.threadId ??= threadId;
   }
 
   function readUser(row: UserRow): void {
     const text = textIn(row.message.content);
-    for (const { type, content, tool_use_id: call = '' } of row.message.content) {
+    for (const { type, content } of row.message.content) {
       if (type !== 'tool_result') continue;
       tally.toolOutput(turn, content);
-      const { backgroundTaskId, isAsync } = row.toolUseResult;
-      if (backgroundTaskId || isAsync) backgroundTasks.set(call, calls.get(call) ?? 'A background task');
-      calls.delete(call);
+      // Reading can begin in mid-turn.
+      turn.promptId ??= row.promptId;
     }
+    calls.answered(row);
     if (text.startsWith('<task-notification>')) {
-      if (turn.end) begin(UNPROMPTED, row.timestamp);
+      if (turn.end || turn.prompt === null) begin(UNPROMPTED, row.timestamp, row.promptId);
     } else if (row.turnOrigin || row.permissionMode) {
-      begin(text.startsWith('<bash-stdout>') ? `!${shellInput}` : asTyped(text), row.timestamp);
+      const prompt = text.startsWith('<bash-stdout>') ? `!${shellInput}` : asTyped(text);
+      begin(prompt, row.timestamp, row.promptId, isFromUser(row.origin, text));
     } else if (text.startsWith('[Request interrupted by user')) {
       if (turn.prompt !== null) turn.end ??= 'interrupted';
     } else {
@@ -66,26 +78,33 @@ export function createConversation(start: WatchStart) {
     const { content, stop_reason: stopReason } = row.message;
     if (row.isApiErrorMessage) {
       turn.error = textIn(content);
-      standing = 'failed';
+      turn.standing = 'failed';
+      const resetsAt = row.quotaLimits && row.quotaLimits.resetsAt * 1000;
+      turn.limit = row.error === 'rate_limit' ? { message: turn.error, resetsAt } : null;
     }
     if (!isFromModel(row)) return;
     if (turn.end === 'finished' && !turn.replies.has(replyId(row))) begin(UNPROMPTED, row.timestamp);
     const usage = usageOf(row);
     tally.reply(turn, replyId(row), usage);
-    turn.contextTokens = usage?.inputTokens ?? null;
+    turn.contextTokens = usage?.[0]?.inputTokens ?? null;
+    if (usage?.[0]?.cacheWriteTokens) cacheLifetime = usage[0].cacheWrite1hTokens ? HOUR_MS : 5 * MINUTE_MS;
+    else if (row.promptCacheRequested === '1h') cacheLifetime = HOUR_MS;
+    turn.cacheExpiresAt = row.timestamp + cacheLifetime;
     turn.lastMessage = textIn(content) || turn.lastMessage;
-    for (const block of content) if (block.type === 'tool_use' && block.id) calls.set(block.id, describeCall(block));
-    standing = stopReason === 'tool_use' || stopReason === null ? 'interrupted' : 'finished';
+    calls.called(turn, row);
+    turn.standing = stopReason === 'tool_use' || stopReason === null ? 'interrupted' : 'finished';
   }
 
   function readSystem(row: SystemRow): void {
-    if (row.subtype === 'turn_duration' && turn.prompt !== null) {
-      if (standing !== 'failed') standing = 'finished';
+    if (row.subtype === 'turn_duration' && (turn.prompt !== null || turn.replies.size > 0)) {
+      if (turn.standing !== 'failed') turn.standing = 'finished';
       // Subagents run in the background by default. Their results continue this turn.
       if (row.pendingBackgroundAgentCount === 0) settle();
     } else if (row.preventContinuation && turn.prompt === null) {
       turn.error = row.content;
-      standing = 'failed';
+      turn.standing = 'failed';
+    } else if (row.subtype === 'compact_boundary') {
+      turn.compactions++;
     } else if (row.subtype === 'informational' || row.subtype === 'local_command') {
       noteLocalReply(tagged(row.content, 'local-command-stdout') ?? row.content);
     }
@@ -109,7 +128,12 @@ export function createConversation(start: WatchStart) {
         readUser(row);
       } else if (row.type === 'assistant') readAssistant(row);
       else if (row.type === 'system') readSystem(row);
-      else if (row.type === 'queue-operation') backgroundTasks.delete(tagged(row.content, 'tool-use-id') ?? '');
+      else if (row.type === 'queue-operation') calls.close(tagged(row.content, 'tool-use-id') ?? '', row.timestamp);
+      else if (row.type === 'attachment') {
+        const text = textIn(row.attachment.prompt);
+        if (isFromUser(row.attachment.origin, text)) turn.steering.push(text);
+      }
+      if (row.type === 'user' || row.type === 'assistant') turn.lastRowAt = row.timestamp;
       if (!turn.end) turn.billing = billing;
       choices.take(row, turn === launched && !launched.end);
     };
@@ -124,11 +148,13 @@ export function createConversation(start: WatchStart) {
       const owner = turns.findLast(({ startedAt }) => startedAt <= row.timestamp);
       if (!owner) return;
       if (row.type === 'assistant' && isFromModel(row)) subagentTally.reply(owner, replyId(row), usageOf(row));
+      if (row.type === 'assistant') calls.called(owner, row);
+      else calls.answered(row);
       for (const block of row.message.content) if (block.tool_use_id) subagentTally.toolOutput(owner, block.content);
     };
   }
 
-  return { turns, backgroundTasks, choices: choices.current, threadReader, subagentReader, settle };
+  return { turns, backgroundTasks: calls.inBackground, choices: choices.current, threadReader, subagentReader, settle };
 }
 
 function asTyped(text: string): string {

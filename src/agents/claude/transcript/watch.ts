@@ -52,7 +52,9 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
   function settleWhenAtRest(): void {
     const turn = conversation.turns.at(-1);
     const showsMenu = live?.waitingFor === 'dialog open' && start.slashCommand && turn?.prompt === null;
-    const atRest = (live !== null && isAtRest(live)) || showsMenu;
+    // The status also says idle during start-up, before the prompt is taken.
+    const wasPrompted = turn?.prompt !== null || turn.error !== null || turn.lastMessage !== null || live?.promptedAt;
+    const atRest = (live !== null && isAtRest(live) && wasPrompted) || showsMenu;
     const key = `${live?.statusUpdatedAt} ${conversation.turns.length} ${turn?.prompt === null}`;
     if (!atRest) rest = null;
     else if (rest?.key !== key) rest = { key, since: Date.now() };
@@ -74,7 +76,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     awaitsApproval: () => live?.status === 'waiting',
     backgroundTasks() {
       if (!live || live.status === 'idle') return [];
-      const known = [...conversation.backgroundTasks.values()];
+      const known = conversation.backgroundTasks();
       return known.length === 0 && live.status === 'shell' ? ['A shell command'] : known;
     },
     choices: conversation.choices,

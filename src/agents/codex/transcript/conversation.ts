@@ -2,13 +2,13 @@ import type { Billing } from '../../../models/usage';
 import type { WatchStart } from '../../driver';
 import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../../turn-record';
 import { changedChoices, isPlanning } from './choices';
-import { type Item, parseRow, type Row, replyId, type ThreadSettings, textIn, usageOf } from './rows';
+import { type Item, isLimit, parseRow, quotaOf, type Row, replyId, type ThreadSettings, textIn, usageOf } from './rows';
 import { denialIn, trackToolCalls } from './tool-calls';
 
 const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
 
 /** Turns the lines of a launch's rollouts into turns. `onThread` names each subagent's thread. */
-export function createConversation(start: WatchStart, onThread: (id: string) => void) {
+export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThread: (id: string) => void) {
   let turn = newTurn(start.launchedAt);
   const turns: [TurnRecord, ...TurnRecord[]] = [turn];
   const tools = trackToolCalls();
@@ -22,31 +22,39 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
   let activeThread: string | null = null;
 
   /** A task becomes a turn once it has a prompt. A `!` command never gets one. */
-  function beginTask(at: number, threadId: string): void {
+  function beginTask(at: number, threadId: string, promptId: string | null): void {
     if (hasBegun) {
       turn.end ??= completed ? 'finished' : 'interrupted';
-      turn = newTurn(at);
+      turn = newTurn(at, turn);
       turns.push(turn);
     }
-    Object.assign(turn, { threadId, billing });
+    Object.assign(turn, { threadId, billing, promptId, takenAt: at, isUsers: false });
     activeThread = threadId;
     hasBegun = true;
     completed = false;
   }
 
-  function readItem(item: Item): void {
+  function readItem(item: Item, at: number): void {
     if (item.type === 'UserMessage') {
-      turn.prompt ??= textIn(item.content);
+      if (turn.prompt === null) Object.assign(turn, { prompt: textIn(item.content), isUsers: true });
+      else turn.steering.push(textIn(item.content));
       // Not sooner: a resumed thread first records the settings that it had before.
       launchSettings ??= settings;
-    } else if (item.type === 'AgentMessage') turn.lastMessage = textIn(item.content);
-    else if (item.type === 'CommandExecution') tools.commandExited(item.process_id, item.command.at(-1));
+    } else if (item.type === 'AgentMessage') {
+      turn.lastMessage = textIn(item.content);
+      turn.standing = 'finished';
+    } else if (item.type === 'CommandExecution') tools.commandExited(item.process_id, item.command.at(-1), at);
   }
 
   function readMainRow(row: Row, threadId: string): void {
+    // Reading can begin in mid-turn: a prompt's hook runs after the task has started.
+    if (row.type === 'task_started' || (!hasBegun && row.turnId && row.type !== 'thread_settings_applied')) {
+      beginTask(row.at, threadId, row.turnId);
+    }
+    if (!completed) turn.lastRowAt = row.at;
     switch (row.type) {
-      case 'task_started':
-        beginTask(row.at, threadId);
+      case 'compacted':
+        turn.compactions++;
         break;
       case 'turn_context':
         sandbox = row.sandbox_policy.type;
@@ -56,7 +64,7 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
         activeThread = threadId;
         break;
       case 'item_completed':
-        readItem(row.item);
+        readItem(row.item, row.at);
         break;
       case 'token_usage_record':
         turn.contextTokens = row.usage?.input_tokens ?? null;
@@ -64,10 +72,12 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
       case 'custom_tool_call':
       case 'function_call':
         turn.prompt ??= UNPROMPTED;
+        turn.standing = 'interrupted';
         break;
       case 'token_count':
-        billing = 'subscription';
+        if (row.rate_limits.plan_type) billing = 'subscription';
         turn.billing = billing;
+        turn.quota = quotaOf(row.rate_limits) ?? turn.quota;
         break;
       case 'task_complete':
       case 'turn_aborted':
@@ -80,9 +90,16 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
     if (!hasBegun) return;
     if (turn.replies.size > 0) turn.prompt ??= UNPROMPTED;
     if (row.type === 'turn_aborted') turn.end ??= 'interrupted';
-    else if (row.error) Object.assign(turn, { end: 'failed', error: row.error.message });
+    else if (row.error) {
+      const { message, codex_error_info: info } = row.error;
+      const spent = Object.values(turn.quota ?? {}).flatMap((window) =>
+        window && window.usedPercent >= 100 ? window : [],
+      );
+      const limit = isLimit(info) ? { message, resetsAt: spent.at(-1)?.resetsAt ?? null } : null;
+      Object.assign(turn, { end: 'failed', error: message, limit });
+    }
     completed = true;
-    tools.abandonPending();
+    tools.abandonPending(row.at);
   }
 
   function readerFor(threadId: string): (line: unknown) => void {
@@ -99,15 +116,18 @@ export function createConversation(start: WatchStart, onThread: (id: string) => 
       else if (row.type === 'task_started' && meta.agent_path) runningSubagents.add(threadId);
       else if (row.type === 'task_complete' || row.type === 'turn_aborted') runningSubagents.delete(threadId);
 
-      const owner = turns.findLast(({ startedAt }) => startedAt <= row.at) ?? turn;
+      const owner = turns.findLast(({ startedAt }) => startedAt <= row.at);
+      if (!owner) return;
       if (row.type === 'token_usage_record') tally.reply(owner, replyId(threadId, row), usageOf(row));
-      else if (row.type === 'custom_tool_call') tools.called(row.call_id, row.input);
-      else if (row.type === 'function_call') tools.called(row.call_id, row.arguments);
+      else if (row.type === 'custom_tool_call') tools.called(owner, row.call_id, row.input, row.at);
+      else if (row.type === 'function_call') tools.called(owner, row.call_id, row.arguments, row.at);
       else if (row.type === 'item_completed' && row.item.type === 'SubAgentActivity')
         onThread(row.item.agent_thread_id);
+      else if (row.type === 'item_completed' && row.item.type === 'FileChange')
+        owner.calls.at(-1)?.files.push(...Object.keys(row.item.changes));
       else if ('output' in row) {
         tally.toolOutput(owner, row.output);
-        tools.answered(row.call_id, row.output);
+        tools.answered(row.call_id, row.output, row.at);
         owner.denied ??= denialIn(row.output, sandbox);
       }
     };

@@ -1,6 +1,7 @@
 // The few rollout lines that we read. The format is private, so every other line is skipped.
 import * as z from 'zod';
 import type { ModelUsage } from '../../../models/usage';
+import type { AgentOutcome } from '../../turn';
 
 const Envelope = z.object({
   timestamp: z.string().transform(Date.parse).pipe(z.number()),
@@ -35,14 +36,25 @@ const ThreadSettings = z.object({
 });
 export type ThreadSettings = z.infer<typeof ThreadSettings>;
 
+const RateWindow = z
+  .object({ used_percent: z.number(), window_minutes: z.number().nullish(), resets_at: z.number().nullish() })
+  .nullable()
+  .catch(null);
+const RateLimits = z.object({ plan_type: z.string().nullish(), primary: RateWindow, secondary: RateWindow });
+
 const Item = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
+  z.object({
+    type: z.literal('UserMessage'),
+    client_id: z.string().nullish(),
+    content: z.array(z.object({ text: z.string().catch('') })),
+  }),
   z.object({ type: z.literal('AgentMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
   z.object({
     type: z.literal('CommandExecution'),
     process_id: z.string().nullable().catch(null),
     command: z.array(z.string()),
   }),
+  z.object({ type: z.literal('FileChange'), changes: z.record(z.string(), z.unknown()) }),
   z.object({ type: z.literal('SubAgentActivity'), agent_thread_id: z.string() }),
 ]);
 export type Item = z.infer<typeof Item>;
@@ -62,7 +74,11 @@ const Event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn_context'), sandbox_policy: z.object({ type: z.string() }) }),
   z.object({ type: z.literal('thread_settings_applied'), thread_settings: ThreadSettings }),
   z.object({ type: z.literal('task_started') }),
-  z.object({ type: z.literal('task_complete'), error: z.object({ message: z.string() }).nullish() }),
+  z.object({
+    type: z.literal('task_complete'),
+    error: z.object({ message: z.string(), codex_error_info: z.unknown().optional() }).nullish(),
+  }),
+  z.object({ type: z.literal('compacted') }),
   z.object({ type: z.literal('turn_aborted') }),
   z.object({ type: z.literal('item_completed'), item: Item }),
   z.object({ type: z.literal('custom_tool_call'), call_id: z.string(), input: z.string() }),
@@ -72,17 +88,19 @@ const Event = z.discriminatedUnion('type', [
     call_id: z.string(),
     output: z.union([z.string(), z.array(z.object({ text: z.string().catch('') })).transform(textIn)]),
   }),
-  z.object({ type: z.literal('token_count'), rate_limits: z.object({ plan_type: z.string() }) }),
+  z.object({ type: z.literal('token_count'), rate_limits: RateLimits }),
   UsageRecord,
 ]);
 
-export type Row = z.infer<typeof Event> & { at: number; ordinal: number };
+export type Row = z.infer<typeof Event> & { at: number; ordinal: number; turnId: string | null };
 
 /** Some lines name their kind on the envelope and others in the payload. */
 export function parseRow(line: unknown): Row | null {
   const envelope = Envelope.safeParse(line).data;
   const event = envelope && Event.safeParse({ type: envelope.type, ...envelope.payload }).data;
-  return event ? { ...event, at: envelope.timestamp, ordinal: envelope.ordinal } : null;
+  if (!event) return null;
+  const turnId = typeof envelope.payload.turn_id === 'string' ? envelope.payload.turn_id : null;
+  return { ...event, at: envelope.timestamp, ordinal: envelope.ordinal, turnId };
 }
 
 export function textIn(content: { text: string }[]): string {
@@ -94,14 +112,33 @@ export function replyId(threadId: string, record: UsageRecord): string {
   return `${threadId} ${record.response_id} ${record.thread_token_usage?.input_tokens}`;
 }
 
-export function usageOf({ model, usage }: UsageRecord): ModelUsage | null {
+export function usageOf({ model, usage }: UsageRecord): ModelUsage[] | null {
   return (
-    usage && {
-      model,
-      inputTokens: usage.input_tokens,
-      cachedInputTokens: usage.cached_input_tokens,
-      cacheWriteTokens: usage.cache_write_input_tokens,
-      outputTokens: usage.output_tokens,
-    }
+    usage && [
+      {
+        model,
+        inputTokens: usage.input_tokens,
+        cachedInputTokens: usage.cached_input_tokens,
+        cacheWriteTokens: usage.cache_write_input_tokens,
+        outputTokens: usage.output_tokens,
+      },
+    ]
   );
+}
+
+/** A plan can have one window only, so each is known by its length and not by its place. */
+export function quotaOf({ primary, secondary }: z.infer<typeof RateLimits>): AgentOutcome['quota'] {
+  const lasting = (minutes: number) => {
+    const found = [primary, secondary].find((window) => window?.window_minutes === minutes);
+    return found
+      ? { usedPercent: found.used_percent, resetsAt: found.resets_at ? found.resets_at * 1000 : null }
+      : null;
+  };
+  const [fiveHour, week] = [lasting(5 * 60), lasting(7 * 24 * 60)];
+  return fiveHour || week ? { fiveHour, week } : null;
+}
+
+/** Whether Codex's description of an error, in either of its spellings, names a rate or usage limit. */
+export function isLimit(errorInfo: unknown): boolean {
+  return /(usage|rate)_?limit|:429\b/i.test(JSON.stringify(errorInfo ?? null));
 }

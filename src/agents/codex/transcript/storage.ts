@@ -5,6 +5,7 @@ import { DAY_MS } from '../../../text/time';
 import { unlessMissing } from '../../../workspace/errors';
 import { filesOpenIn } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
+import { processHolding } from '../../file-holder';
 import { namesIn } from '../../files';
 
 const LOCKS = 'thread-writer-locks';
@@ -44,6 +45,11 @@ export async function rolloutsSince(time: number, env: Environment): Promise<{ i
 export async function threadsOpenIn(pid: number): Promise<string[] | null> {
   const files = (await filesOpenIn(pid)).filter(Boolean);
   return files.length > 0 ? files.flatMap((path) => THREAD_FILE.exec(path)?.[1] ?? []) : null;
+}
+
+/** The process that has the thread's writer lock open. */
+export function lockHolder(threadId: string, env: Environment): Promise<number | null> {
+  return processHolding(join(codexHome(env), LOCKS, `${threadId}.lock`));
 }
 
 /** Changes whenever any Codex opens or closes a thread. */

@@ -1,0 +1,26 @@
+import type { AgentMode } from './turn';
+
+/** What a running turn is doing now. It is passing state, and is not stored. */
+export interface Activity {
+  /** The current command or file. */
+  doing: string | null;
+  /** The files that the agent's edit tools have touched so far. */
+  files: string[];
+  /** The end of the reply so far. */
+  text: string;
+  waiting: { kind: 'approval' | 'start-up'; what: string | null } | null;
+  retry: { message: string; attempt: number | null; resetsAt: number | null; isLimit: boolean } | null;
+  /** What the user has sent into the turn. */
+  steering: string[];
+}
+
+/** What the live agent lets the user choose, and what is chosen now. */
+export interface Offers {
+  models: { id: string; label: string }[];
+  modes: AgentMode[];
+  model: string | null;
+  /** Null in a mode that is none of ours, such as one that bypasses permissions. */
+  mode: AgentMode | null;
+  /** Commands and skills, without the leading "/". */
+  commands: { name: string; description: string }[];
+}

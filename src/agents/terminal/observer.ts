@@ -1,0 +1,40 @@
+import { sliceWhole } from '../../text/clip';
+import { unique } from '../../text/lists';
+import type { Activity } from '../activity';
+import type { Taken } from '../turn';
+import type { TurnRecord } from '../turn-record';
+
+export interface Observer {
+  onTaken?(taken: Taken): void;
+  onActivity?(activity: Activity): void;
+}
+
+const MAX_TEXT_LENGTH = 4000;
+
+export function doingIn(turn: TurnRecord): string | null {
+  return turn.calls.findLast((call) => call.to === null && !call.isBackground)?.what ?? null;
+}
+
+/** Each call of the result tells the observer what has changed. `live` is what is known ahead of the transcript. */
+export function reporterFor(turn: TurnRecord, observer: Observer): (live: Partial<Activity>) => void {
+  let isTaken = false;
+  let reported = '';
+  return (live) => {
+    if (!isTaken && turn.prompt !== null && turn.threadId) {
+      isTaken = true;
+      observer.onTaken?.({ threadId: turn.threadId, promptId: turn.promptId });
+    }
+    const text = live.text || turn.lastMessage || '';
+    const activity: Activity = {
+      doing: live.doing ?? doingIn(turn),
+      files: unique(turn.calls.flatMap((call) => (call.to === null ? [] : call.files))),
+      text: sliceWhole(text, text.length - MAX_TEXT_LENGTH),
+      waiting: live.waiting ?? null,
+      retry: live.retry ?? null,
+      steering: [...turn.steering, ...(live.steering ?? [])],
+    };
+    const json = JSON.stringify(activity);
+    if (json !== reported) observer.onActivity?.(activity);
+    reported = json;
+  };
+}
