@@ -15,6 +15,8 @@ export interface Driver {
   readsInputInTerminal: boolean;
   /** It refuses a longer message, even on standard input. */
   maxMessageLength: number;
+  /** Options that an older version refuses. */
+  newerOptions: string[];
   /** The arguments that select a model and a mode. */
   choicesFor(model: string | null, mode: AgentMode | null): Choices;
   /** Arguments for a run that reads the message on standard input and prints JSON lines. */
@@ -58,6 +60,8 @@ export interface TerminalLaunch extends Launch {
   id: string;
   /** The folder of a prompt file that the agent must be able to read. */
   promptFolder: string | null;
+  /** Those of the driver's `newerOptions` that the installed agent takes. */
+  takes: string[];
 }
 
 export const WatchStart = z.object({

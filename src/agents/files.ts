@@ -2,8 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { unlessMissing } from '../workspace/errors';
-
-const NEWLINE = 0x0a;
+import { lineSplitter, MAX_AGENT_LINE_BYTES } from '../workspace/lines';
 
 export async function namesIn(folder: string, { recursive = false } = {}): Promise<string[]> {
   return (await unlessMissing(readdir(folder, { recursive }))) ?? [];
@@ -29,18 +28,12 @@ export function parseJson(text: string | null): unknown {
 /** Each call of the result hands over the lines completed since the last call, a small chunk at a time. */
 export function followJsonLines(path: string, offset: number, take: (row: unknown) => void): () => Promise<void> {
   let position = offset;
-  let unfinished: Buffer[] = [];
+  const split = lineSplitter(MAX_AGENT_LINE_BYTES);
   return async () => {
     if ((await sizeOf(path)) <= position) return;
     for await (const chunk of createReadStream(path, { start: position }) as AsyncIterable<Buffer>) {
       position += chunk.length;
-      const end = chunk.lastIndexOf(NEWLINE);
-      if (end !== -1) {
-        const lines = Buffer.concat([...unfinished, chunk.subarray(0, end)]).toString();
-        unfinished = [];
-        for (const line of lines.split('\n')) take(parseJson(line));
-      }
-      unfinished.push(chunk.subarray(end + 1));
+      for (const line of split(chunk)) if (!(line instanceof Error)) take(parseJson(line.toString()));
     }
   };
 }

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../text/clip';
 import { messageOf } from '../workspace/errors';
+import { onAgentLines } from '../workspace/lines';
 import { endProcessTree, signalOnOurDeath } from '../workspace/processes';
 import { inScratchFolder } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
@@ -82,12 +82,13 @@ async function execute(
   if (agent.pid) options.onProcess?.(agent.pid);
 
   const news: HeadlessNews = {};
-  createInterface({ input: agent.stdout }).on('line', (line) => {
+  const take = (line: string): void => {
     const { progress = [], ...facts } = driver.readEvent(parseJson(line));
     if (facts.threadId && !news.threadId) options.onTaken?.({ threadId: facts.threadId, promptId: null });
     Object.assign(news, facts);
     for (const step of progress) options.onProgress?.(oneLine(stripVTControlCharacters(step), MAX_PROGRESS_LENGTH));
-  });
+  };
+  onAgentLines(agent.stdout, take, (refusal) => options.onProgress?.(refusal));
   let stderr = '';
   agent.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-MAX_STDERR_LENGTH);

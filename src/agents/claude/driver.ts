@@ -15,6 +15,7 @@ export const claudeDriver: Driver = {
   takesAsSubcommand: (message) => /^[a-z][a-z-]*$/.test(message),
   readsInputInTerminal: true,
   maxMessageLength: Number.POSITIVE_INFINITY,
+  newerOptions: [],
   choicesFor: (model, mode) => ({
     ...(model && { model: ['--model', model] }),
     ...(mode && { mode: ['--permission-mode', PERMISSION_MODES[mode]] }),

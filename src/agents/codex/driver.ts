@@ -17,6 +17,7 @@ export const codexDriver: Driver = {
   takesAsSubcommand: () => false,
   readsInputInTerminal: false,
   maxMessageLength: 2 ** 20,
+  newerOptions: [NO_DAEMON],
   choicesFor: (model, mode) => ({
     ...(model && { model: ['--model', model] }),
     ...(mode && { mode: ['--sandbox', mode === 'accept-edits' ? 'workspace-write' : 'read-only'] }),
@@ -32,7 +33,7 @@ export const codexDriver: Driver = {
   terminalArgs: (launch) => [
     ...(launch.resume ? ['resume', launch.resume] : []),
     ...withoutFlags(argsWithChoices(launch), [NO_DAEMON]),
-    NO_DAEMON,
+    ...(launch.takes.includes(NO_DAEMON) ? [NO_DAEMON] : []),
   ],
   writePlugin: async () => false,
   findTranscript: findRollout,

@@ -7,6 +7,7 @@ import { findProgram } from '../installed';
 import { markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
+import { takesOption } from '../versions';
 import { deliveryFor } from './delivery';
 import type { TerminalHandle } from './handle';
 import { jobScript, launcherCommand } from './posix-launcher';
@@ -38,6 +39,7 @@ async function prepareIn(parent: string, request: AgentRequest, choices: Choices
   const program = process.platform === 'win32' ? await windowsProgram(agent.executable, env) : null;
   const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
 
+  const answers = await Promise.all(driver.newerOptions.map((option) => takesOption(agent, option, env)));
   const start = await markStart(request, env);
   const files = runFiles(parent, start.id);
   const sent = delivery === 'mention' ? mentionOf(files.prompt) : message;
@@ -55,6 +57,7 @@ async function prepareIn(parent: string, request: AgentRequest, choices: Choices
       promptFolder,
       plugin,
       images,
+      takes: driver.newerOptions.filter((_, index) => answers[index]),
     });
     const command = program ? windowsCommand(program, args, sent, cwd) : launcherCommand(files, cwd);
     const job = { ...agent, args, cwd, delivery, storageVariable: driver.storageVariable };
