@@ -47,7 +47,7 @@ export function bulletsOf(typedLines: string[]): Bullets {
       const bullet: Bullet = { text: line.slice(mark.length).trim(), under, mark, start: index, end: index + 1 };
       result.bullets.push(bullet);
       if (!isInner) outer = bullet;
-    } else if (last?.end === index && !/^\s*#/.test(line) && (/^\s/.test(line) || !/[.!]$/.test(last.text))) {
+    } else if (last?.end === index && !/^\s*#/.test(line) && /^[\s\p{Ll}]/u.test(line)) {
       last.text += ` ${line.trim()}`;
       last.end++;
     } else if (HEADING.test(line) || /^\s*(?:={3,}|-{3,})\s*$/.test(lines[index + 1] ?? '')) {

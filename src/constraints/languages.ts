@@ -38,7 +38,7 @@ export const LANGUAGES: Record<string, string> = {
     filler: the a any our my your all anything everything file files code stuff in under inside within to of for is are
       must should may you youre treat please pls plz also just but so oh ok okay btw actually again anymore at_all here
       yourself remember make_sure be_sure try lets i_want_you i_need_you whatever_you_do important note thanks
-      in_this_repo in_this_project on_this_repo under_any_circumstances whole entire`,
+      in_this_repo in_this_project on_this_repo under_any_circumstances whole entire though tho`,
   Spanish: `not: no  never: nunca jamás jamas  always: siempre  run: ejecutes corras hagas uses utilices ejecutar usar
     change: toques cambies modifiques edites tocar cambiar modificar editar
     verb: añadas agregues borres elimines instales subas escribas pongas crees
@@ -92,7 +92,7 @@ export const LANGUAGES: Record<string, string> = {
   Chinese: `not: 不要 别 別 不准 不许 禁止 请勿  never: 永远 永遠 绝对 任何时候  always: 始终 一律  run: 运行 执行 跑 用 使用
     change: 动 動 改 碰 修改 改动 更改 编辑  verb: 删 删除 添加 引入 安装 提交 写 回答 回复  request: 更新
     fromNowOn: 以后 以後 今后 从现在开始 从现在起 从今以后  forNow: 暂时 先 这次 以后再  condition: 如果 除非 除了
-    byHand: 手动  or: 和 或 或者  folder: 目录 文件夹  filler: 请 都 也 再 去 千万 文件 这个 下 里 的 任何 了`,
+    byHand: 手动 直接  or: 和 或 或者  folder: 目录 文件夹  filler: 请 都 也 再 去 千万 文件 这个 下 里 的 任何 了`,
   Japanese: `not: ないで ないこと 禁止  never: 絶対 決して 二度と  always: 常に  change: 変更し 変更 編集し 編集 触ら いじら 変え
     run: 実行し 使わ 使用し  verb: 追加し 削除し  order: 使って 書いて 答えて  request: 更新して 変更して 修正して 追加して
     fromNowOn: 今後 これからは 以降は  forNow: 今回は 今は まだ とりあえず  condition: 場合 以外  or: と や

@@ -2,6 +2,7 @@
 // missed one blocks what the user asked for, so lifting is generous. Retiring needs plain words.
 import { isOrder, withoutLeadIn } from '../text/clauses';
 import { phrases, wordSet } from '../text/cues';
+import { canBeChecked } from './check';
 import { forbidsPath } from './match';
 import type { Constraint } from './record';
 import type { Statement } from './statements';
@@ -19,6 +20,8 @@ const ONLY_READS =
   /^(?:read|look|check|review|show|print|list|open|find|search|grep|analy[sz]e|audit|investigate|run|rerun|test|document|verify|use|follow|import|load|parse|count|explain)\b/i;
 /** Before a path, these make it a source or an example. */
 const AS_A_SOURCE = wordSet('from like with using against per matching match by than see for about');
+const AS_A_NOUN =
+  /\b(?:last|that|this|each|every) (?:commit|push)\b|\bcommit (?:message|hook|history)|\bpush notification/gi;
 const SAYS_NOTHING = wordSet(
   'new no more be on with at about can now feel free fine allowed rule constraint restriction ban',
 );
@@ -31,8 +34,13 @@ export function effectOn(constraint: Constraint, statements: Statement[], typedA
   if (said.some((statement) => retires(statement, rule, constraint))) {
     return said.some(({ words, text }) => has(words, 'forNow') || HEDGES.test(text)) ? 'lifted' : 'retired';
   }
-  const lifts = (statement: Statement): boolean =>
-    reverses(statement, rule) || (asks(statement) && namesForbidden(constraint, statement.text, typedAt));
+  // "In package.json, set the version" has its order in the next clause.
+  const isAsking = (statement: Statement, next: Statement | undefined): boolean =>
+    asks(statement) || (!has(statement.words, 'unknown', 'not', 'never') && next?.joint === ',' && asks(next));
+  const lifts = (statement: Statement, at: number): boolean =>
+    canBeChecked(constraint)
+      ? isAsking(statement, said[at + 1]) && namesForbidden(constraint, statement.text, typedAt)
+      : reverses(statement, rule);
   return said.some(lifts) ? 'lifted' : null;
 }
 
@@ -40,36 +48,30 @@ export function effectOn(constraint: Constraint, statements: Statement[], typedA
 export function namesForbidden(constraint: Constraint, text: string, typedAt: TypedAt): boolean {
   const { words } = wordingOf(text);
   const order = orderIn(text);
-  const keys = words.flatMap(({ key }) => key.split(/[\s-]+/));
-  const namesCommand = (command: string): boolean => {
-    // People leave "git" out. "The last commit" is a noun.
-    const wanted = command
-      .toLowerCase()
-      .replace(/^git (?=\w)|^\.\//, '')
-      .split(/[\s-]+/);
-    const at = keys.findIndex((key) => key.replace(/^\.\//, '') === wanted[0]);
-    return (
-      at >= 0 &&
-      wanted.slice(1).every((key) => keys.includes(key)) &&
-      !/^(?:last|that|this|each|every)$/.test(keys[at - 1] ?? '')
-    );
-  };
-  const namesPath = ({ text: name, role }: Word, at: number): boolean => {
-    const before = words.slice(0, at).findLast(({ key }) => !/^(?:the|a|an|our|my|new)$/.test(key));
-    if (AS_A_SOURCE.has(before?.key ?? '') && !/^(?:remove|delete|drop|move)\b/i.test(order)) return false;
-    const usual = [name, `${name}s`].find(isUsualName);
-    // "Make the tests pass" does not ask for a change to them.
-    if (usual)
-      return (
-        /^(?:change|verb|request)$|^(?:in|to|write|fix)$/.test(
-          `${before?.role === 'filler' || before?.role === 'unknown' ? before.key : before?.role}`,
-        ) && covers(constraint, usual, typedAt)
-      );
-    return role === 'path' && covers(constraint, name, typedAt);
-  };
   const onlyReads = ONLY_READS.test(order) && !has(words, 'change');
-  if (onlyReads && !/^(?:run|rerun|use)\b/i.test(order)) return false;
-  return constraint.forbids.commands.some(namesCommand) || (!onlyReads && words.some(namesPath));
+  if (onlyReads && !has(words, 'run')) return false;
+  if (constraint.forbids.commands.some((command) => namesCommand(text, command))) return true;
+  const removes = /^(?:remove|delete|drop|move)\b/i.test(order);
+  return !onlyReads && changedPaths(words, removes).some((name) => covers(constraint, name, typedAt));
+}
+
+/** People leave "git" out. */
+function namesCommand(text: string, command: string): boolean {
+  const wordsOf = (line: string): string[] => line.toLowerCase().match(/\w+(?:[.:]\w+)*/g) ?? [];
+  const said = wordsOf(text.replace(AS_A_NOUN, ''));
+  return wordsOf(command.replace(/^git (?=\w)/, '')).every((word) => said.includes(word));
+}
+
+/** The paths that a request would change: not one to copy from, and not the tests in "make the tests pass". */
+function changedPaths(words: Word[], removes: boolean): string[] {
+  const said = words.filter(({ key }) => !/^(?:the|an?|our|my|new)$/.test(key));
+  return said.flatMap(({ text, role }, at) => {
+    const before = said[at - 1] ?? { key: '', role: 'unknown' };
+    if (AS_A_SOURCE.has(before.key) && !removes) return [];
+    const usual = [text, `${text}s`].find(isUsualName);
+    if (!usual) return role === 'path' ? text : [];
+    return /^(?:change|verb|request)$/.test(before.role) || /^(?:in|to|write|fix)$/.test(before.key) ? usual : [];
+  });
 }
 
 /** "Forget the rule about X", "always use tabs" after "never use tabs", or "you can touch X now". */

@@ -47,7 +47,7 @@ export async function readProjectFile(root: string): Promise<ProjectConstraints>
   }
 }
 
-/** These three return the file as it then is. They throw, with the reason, when they cannot change it. */
+/** These three return the file as it then is, or throw the reason. The caller holds a lock against other writers. */
 export function appendToProjectFile(root: string, text: string): Promise<ProjectConstraints> {
   return change(root, (lines) => {
     const words = checkedText(text);
@@ -55,9 +55,11 @@ export function appendToProjectFile(root: string, text: string): Promise<Project
     if (listed.some(({ constraint }) => identityOf(constraint.text) === identityOf(words))) return lines;
     const mark = /^[-*+•] /.exec(listed.at(-1)?.bullet.mark ?? '')?.[0] ?? '- ';
     const added = [...(lines.at(-1) === '' ? lines.slice(0, -1) : lines), mark + words, ''];
+    if (listed.length >= MAX_CONSTRAINTS)
+      throw new Error(`${PROJECT_FILE} is at its limit of ${MAX_CONSTRAINTS} constraints.`);
     const after = parse(added, root);
     if (after.listed.length > listed.length) return added;
-    throw new Error(after.problems.at(-1) ?? 'Write the constraint as a plain sentence.');
+    throw new Error(after.problems.at(-1));
   });
 }
 
@@ -81,6 +83,8 @@ function replaceBullets(lines: string[], root: string, id: string, replacement: 
 function checkedText(text: string): string {
   const line = oneLine(text.replace(/\n\s*[-*•] /g, ', ').replace(':,', ':'));
   if (line === '') throw new Error('A constraint cannot be empty.');
+  if (/<!--|^~~|:$/.test(line))
+    throw new Error('Write the constraint as a plain sentence, without <!-- or a last colon.');
   if (line.length > MAX_CONSTRAINT_LENGTH)
     throw new Error(`A constraint can have at most ${MAX_CONSTRAINT_LENGTH} characters.`);
   return line;

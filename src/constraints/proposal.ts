@@ -5,6 +5,7 @@ import type { TypedBan } from './bans';
 import { findRules, type Rule } from './find';
 import { MAX_CONSTRAINT_LENGTH } from './record';
 import { overlaps, type Statement } from './statements';
+import { has, wordingOf } from './words';
 
 export const ProposedRule = z.object({
   quote: z.string(),
@@ -32,6 +33,7 @@ export function withProposedRules(
   const checked: Rule[] = [];
   for (const each of proposed) {
     const span = spanOf(each.quote, text, statements);
+    if (span && statements.some((statement) => statement.isQuestion && overlaps(statement, span))) continue;
     if (!span || checked.some((rule) => overlaps(rule, span))) continue;
     const known = found.find((rule) => overlaps(rule, span));
     // The rules have the surer reading of a sentence that they know, and the model's quote may have lost its "never".
@@ -43,7 +45,7 @@ export function withProposedRules(
   return [...checked, ...others].sort((first, second) => first.start - second.start);
 }
 
-/** Where the user says these words themselves: not in a paste, a quotation or a question. */
+/** Where the user says these words themselves: not in a paste or a quotation. */
 export function spanOf(quote: string, text: string, statements: Statement[]): Span | null {
   const words = quote.trim().replace(/[.。]$/, '');
   if (words === '' || words.length > MAX_CONSTRAINT_LENGTH) return null;
@@ -67,13 +69,20 @@ function ruleFrom(proposed: ProposedRule, span: Span, text: string, known: Rule 
 /** A path or a command counts only if it is in the quote, whole. People leave "git" out. */
 function checkedBan({ paths, commands }: ProposedRule, quote: string): TypedBan | null {
   const forbids = {
-    paths: paths.map((path) => path.trim()).filter((path) => holdsWhole(quote, path)),
+    paths: paths.map((path) => path.trim()).filter((path) => holdsWhole(quote, path) && !isOnlyThePlace(quote, path)),
     commands: commands
       .map((command) => command.trim())
       .filter((command) => holdsWhole(quote, command.replace(/^git /, ''))),
   };
   if (forbids.paths.length + forbids.commands.length === 0) return null;
   return { forbids, allows: { paths: [], commands: [] }, isConditional: false };
+}
+
+/** "Never change the signatures in src/api.ts" leaves the rest of that file open. */
+function isOnlyThePlace(quote: string, path: string): boolean {
+  const { words } = wordingOf(quote.slice(0, quote.indexOf(path)).replace(/`$/, ''));
+  const verb = words.findIndex(({ role }) => role === 'change');
+  return verb >= 0 && has(words.slice(verb), 'unknown') && /^(?:in|of)$/.test(words.at(-1)?.key ?? '');
 }
 
 /** `src` is not whole in `src/a.ts`. */

@@ -1,4 +1,5 @@
 // What one prompt does to the constraints: what it adds, for how long, and what it lifts or retires.
+import { isOrder } from '../text/clauses';
 import { sentencesOf } from '../text/sentences';
 import { resolveBans } from './bans';
 import { findRules, type Rule } from './find';
@@ -63,7 +64,8 @@ export function readPrompt(ownWords: string, setting: PromptSetting): PromptCons
   const standing = rules.filter(stands);
   const task = rules.filter((rule) => rule.isOwn && !stands(rule));
   const offered = rules.filter(
-    (rule) => !stands(rule) && isNew(rule) && (rule.isOwn ? rule.kind === 'likely' : rule.ban),
+    (rule) =>
+      !stands(rule) && isNew(rule) && (rule.isOwn ? rule.kind === 'likely' : rule.ban || rule.kind === 'lasting'),
   );
   const effects = holding.map((constraint) => ({
     id: constraint.id,
@@ -84,9 +86,10 @@ function effectOf(constraint: Constraint, text: string, statements: Statement[],
   const proposed = setting.proposal?.lifts.find(
     (lift) => identityOf(lift.constraint) === identityOf(constraint.text) && spanOf(lift.quote, text, statements),
   );
-  const effect = proposed?.forGood
-    ? 'retired'
-    : (effectOn(constraint, statements, setting) ?? (proposed ? 'lifted' : null));
+  const byRules = effectOn(constraint, statements, setting);
+  // Asking for the forbidden thing does not retire its rule, whatever the model says.
+  const retires = proposed?.forGood && !(byRules === 'lifted' && isOrder(proposed.quote));
+  const effect = retires ? 'retired' : (byRules ?? (proposed ? 'lifted' : null));
   // A project's constraint goes only when its line is taken out of the file.
   if (effect) return constraint.lasts === 'project' ? 'lifted' : effect;
   const question =

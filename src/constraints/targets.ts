@@ -13,6 +13,8 @@ export interface Write {
 }
 
 const MAX_LINKS = 16;
+/** No disk takes a longer path. */
+const MAX_PATH_LENGTH = 4096;
 
 /** The first forbidden path that the writes reach, relative to the project. */
 export function forbiddenTarget(bans: Bans, writes: Write[], root: string): string | null {
@@ -20,10 +22,10 @@ export function forbiddenTarget(bans: Bans, writes: Write[], root: string): stri
   const realRoot = realPath(root);
   // The forbidden paths that exist at the root. One may be a link, or lie in a folder that is removed.
   const existing = bans.forbids.paths
-    .map((pattern) => pattern.replace(/\/\*+$|^\//g, ''))
+    .map((pattern) => pattern.replace(/\/\**$|^\//g, ''))
     .filter((path) => existsSync(join(root, path)))
     .map((path) => ({ path, real: realPath(join(root, path)) }));
-  for (const { path, removes } of writes) {
+  for (const { path, removes } of writes.filter((write) => write.path.length <= MAX_PATH_LENGTH)) {
     const real = removes ? join(realPath(dirname(path)), basename(path)) : realPath(path);
     const aliases = existing.flatMap((each) => {
       const below = pathInside(each.real, real);

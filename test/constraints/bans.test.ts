@@ -4,7 +4,11 @@ import { added } from './typed';
 
 /** A rule, the files whose change breaks it, and those whose change does not. */
 const PATHS = [
-  ['Never touch package.json', ['package.json', 'web/package.json'], ['package.json.bak', 'node_modules/a/package.json']],
+  [
+    'Never touch package.json',
+    ['package.json', 'web/package.json'],
+    ['package.json.bak', 'node_modules/a/package.json'],
+  ],
   ['do not touch migrations', ['db/migrations/0042.sql'], ['docs/migrations-guide.md']],
   ['For now, do not touch docs/', ['docs/a.md', 'docs/two\nlines.md'], ['src/docs.ts']],
   ["don't touch the readme", ['README.md', 'readme'], ['src/readme-parser.ts']],

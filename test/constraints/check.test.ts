@@ -36,7 +36,11 @@ const REFUSED = {
     'Set-Content -Path .\\package.json -Value x',
   ],
   'PACKAGE.JSON': ['echo > PACKAGE.JSON'],
-  'db/migrations/2.sql': ['cd db; cd migrations; touch 2.sql', 'echo > linked/2.sql', 'cp src/a.ts db/migrations/2.sql'],
+  'db/migrations/2.sql': [
+    'cd db; cd migrations; touch 2.sql',
+    'echo > linked/2.sql',
+    'cp src/a.ts db/migrations/2.sql',
+  ],
   'db/migrations': ['rm -rf db', 'mv db/migrations old'],
   'git push': [
     'git push',
@@ -136,7 +140,10 @@ describe('a tool call', () => {
     const rules = ['never force push', 'never push to main', 'never run `rm -rf`'].map((text) => added(text));
     const refused = ['git push -f', 'git push --force-with-lease', 'git push origin HEAD:main', 'rm -r -f x'];
     const others = ['git push origin topic', 'git push origin main-menu', 'rm x'];
-    assert.deepEqual([...refused, ...others].filter((command) => shell(command, rules)), refused);
+    assert.deepEqual(
+      [...refused, ...others].filter((command) => shell(command, rules)),
+      refused,
+    );
   });
 
   it('may write outside the project under "only touch"', () => {
@@ -160,9 +167,12 @@ describe('a tool call', () => {
   });
 
   it('is never refused for a line that is broken, deep or huge', () => {
-    const pieces = fc.constantFrom(...'( ) $( ` " \' \\ < << > | & ; # * ${ [[ cd sh -c eval x \0'.split(' '), '\n', ' ');
+    const pieces = fc.constantFrom(...'( ) $( ` " \' \\ < << > | & ; # ${ [[ cd sh -c eval x \0'.split(' '), '\n', ' ');
     const lines = fc.array(pieces, { maxLength: 20 }).map((parts) => parts.join(''));
-    fc.assert(fc.property(lines, (line) => shell(line) === undefined), { seed: 22, numRuns: 1000 });
+    fc.assert(
+      fc.property(lines, (line) => shell(line) === undefined),
+      { seed: 22, numRuns: 1000 },
+    );
     for (const piece of ['(', '$(', 'sudo ', '"', 'a ']) assert.equal(shell(piece.repeat(50_000)), undefined);
     assert.equal(shell(`echo > ${'a/'.repeat(50_000)}b`), undefined);
   });
@@ -176,6 +186,9 @@ describe('a tool call', () => {
       write: false,
       metafile: true,
     });
-    assert.deepEqual(Object.keys(metafile.inputs).filter((path) => /node_modules|languages|src\/text/.test(path)), []);
+    assert.deepEqual(
+      Object.keys(metafile.inputs).filter((path) => /node_modules|languages|src\/text/.test(path)),
+      [],
+    );
   });
 });

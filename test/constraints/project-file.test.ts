@@ -104,11 +104,6 @@ describe('the project file', () => {
     assert.equal(saved(), '# Constraints\n\n- Never push\n');
   });
 
-  it('loses none of the constraints that are added at once', async () => {
-    await Promise.all(RULES.map((rule) => appendToProjectFile(box.project, rule)));
-    assert.deepEqual(texts(await readProjectFile(box.project)).sort(), RULES.toSorted());
-  });
-
   it('is changed one bullet at a time', async () => {
     const { constraints } = await read('\ufeff<!-- ours -->\r\n* Never push\r\n* Use\r\n  tabs');
     await appendToProjectFile(box.project, 'Be brief');

@@ -35,7 +35,10 @@ describe("the small model's proposal", () => {
 
   it('cannot turn a rule round by cutting its quote', () => {
     const { standing } = read('never use tabs', { rules: [{ quote: 'use tabs' }] });
-    assert.deepEqual(standing.map(({ text }) => text), ['never use tabs']);
+    assert.deepEqual(
+      standing.map(({ text }) => text),
+      ['never use tabs'],
+    );
   });
 
   it('cannot forbid a file that the rule only mentions', () => {

@@ -115,7 +115,8 @@ describe('a prompt', () => {
   });
 
   it('is only ever quoted', () => {
-    const pieces = "never|don't|always|touch|run|a.ts|src/|`x y`|and|or|,|.|:|(|)|\n|\r\n|- |\"|?|不要|if|it|❌|**".split('|');
+    const pieces =
+      'never|don\'t|always|touch|run|a.ts|src/|`x y`|and|or|,|.|:|(|)|\n|\r\n|- |"|?|不要|if|it|❌|**'.split('|');
     const prompts = fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((words) => words.join(' '));
     const property = fc.property(prompts, (prompt) => {
       const { standing, task, suggested } = read(prompt);

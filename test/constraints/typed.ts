@@ -2,5 +2,12 @@ import { constraintFrom } from '../../src/constraints/record';
 
 /** A constraint as `prpt constraints --add` makes it. */
 export function added(text: string, source = {}) {
-  return constraintFrom(text, { origin: 'added', lasts: 'session', confirmed: true, turnId: null, folder: '', ...source });
+  return constraintFrom(text, {
+    origin: 'added',
+    lasts: 'session',
+    confirmed: true,
+    turnId: null,
+    folder: '',
+    ...source,
+  });
 }

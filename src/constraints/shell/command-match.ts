@@ -27,7 +27,7 @@ export function isCommand(command: string, [program = '', ...args]: string[]): b
 }
 
 function hasArgument(args: string[], wanted: string): boolean {
-  if (wanted === '--force' && args.includes('-f')) return true;
+  if (wanted === '--force' && args.some((arg) => /^-f$|^--force-with-lease/.test(arg))) return true;
   const isShortFlags = (word: string): boolean => /^-[a-z]{1,4}$/i.test(word);
   if (isShortFlags(wanted)) {
     const given = args.filter(isShortFlags).join('');

@@ -29,6 +29,7 @@ const REDIRECTION = /[\d&*]?(?:<<<|<<-?|>>|>\||[<>])&?/y;
 /** Tests and arithmetic, where `>` compares; PowerShell's block comment; a function's or an array's definition. */
 const NOT_RUN =
   /\[\[ [^\n]{0,500}?\]\]|\(\([^\n]{0,500}?\)\)|<#[\s\S]*?(?:#>|$)|#[^\n]*|\w+=\([^)]*\)?|[\\`]\r?\n|[ \t\r]+/y;
+const CURRENT_FOLDER = /\$(?:PWD|\{PWD\}|\(pwd\))(?="?\/)/y;
 const WORD_END = ' \t\r\n;&|<>()';
 /** Before any other character a backslash stays, as it must in a Windows path. */
 const ESCAPED = ' \t"\'`$\\;&|<>()#*';
@@ -91,7 +92,8 @@ function readWord(cursor: Cursor, script: Script): ShellWord {
     else if (character === '\\' && (next === '\n' || (inQuotes ? '"`$\\' : ESCAPED).includes(next))) {
       word.text += next === '\n' ? '' : next;
       cursor.at += 2;
-    } else if (character === '$' || character === '`') {
+    } else if (word.text === '' && take(cursor, CURRENT_FOLDER) !== null) word.text = '.';
+    else if (character === '$' || character === '`') {
       word.isLiteral = false;
       word.text += '$';
       readExpansion(cursor, script, inQuotes);
@@ -107,7 +109,9 @@ function readWord(cursor: Cursor, script: Script): ShellWord {
 
 function readExpansion(cursor: Cursor, script: Script, inQuotes: boolean): void {
   if (!inQuotes && take(cursor, /\$'(?:[^'\\]|\\[\s\S])*'?/y) !== null) return;
-  if (take(cursor, /\$\(\([^\n]{0,500}?\)\)|\$\{[^}]*\}?|`[^`"\n]*`|`"?/y) !== null) return;
+  const quotedCommand = take(cursor, /`[^`"\n]*`/y);
+  if (quotedCommand !== null) script.push(parseShell(quotedCommand.slice(1, -1)));
+  if (quotedCommand !== null || take(cursor, /\$\(\([^\n]{0,500}?\)\)|\$\{[^}]*\}?|`"?/y) !== null) return;
   if (take(cursor, /\$\(?/y) === '$(') script.push(readNested(cursor));
 }
 
