@@ -52,7 +52,7 @@ export function banIn({ words: typed, language }: Wording): TypedBan | null {
     isConditional:
       isUnclear ||
       has(tail, 'condition', 'not') ||
-      has(tail.slice(0, 1), 'unknown', 'path') ||
+      has(tail.slice(0, 1), 'unknown', 'path', 'verb', 'change', 'run') ||
       closing.some(({ key }) => key === 'without'),
   };
 }

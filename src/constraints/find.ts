@@ -19,7 +19,7 @@ export interface Rule extends Span {
 
 const MAX_CLAUSES = 30;
 const MAX_LIST_ITEM_WORDS = 3;
-const OPENING_FILLER = /^(?:(?:and|but|so|also|oh|ok|okay|btw),? |[\u2190-\u2bff\ud800-\udfff\ufe0f]+ ?)+/i;
+const OPENING_FILLER = /^(?:(?:and|but|so|also|oh|ok|okay|btw),? |[\u2190-\u2bff\ud800-\udfff]+\ufe0f? ?)+/i;
 const NEXT_BULLET = /^[:：*]*\s*\n\s*(?:[-*•]|\d+[.)]) +$/;
 const TURNS_TO_THE_TASK = /^(?:now|next|first|ok|anyway|can you|let'?s)\b/i;
 const EACH_TIME = /^(?:whenever|(?:every|each|any) ?time) you\b/i;

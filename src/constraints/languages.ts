@@ -17,12 +17,13 @@ export const VERB_LAST = ['German', 'Dutch', 'Japanese', 'Korean'];
 export const LANGUAGES: Record<string, string> = {
   English: `not: dont do_not mustnt must_not shouldnt should_not may_not you_cannot you_cant not_to lets_not avoid stop
       without refrain_from not_allowed_to dont_want_you_to i_dont_want_you_to i_do_not_want_you_to
-    never: never ever under_no_circumstances  always: always  only: only
+    never: never ever under_no_circumstances dont_you_dare  always: always  only: only
     change: touch touching change changing modify modifying edit editing alter update updating rewrite overwrite
       mess_with write_to make_changes make_any_changes be_touched be_changed be_modified be_edited
     run: run running rerun re-run execute do use using call  verb: read delete remove move rename create add
     closed: is_frozen are_frozen off_limits off-limits as_read-only hands_off stay_out_of keep_out_of stay_away_from
-      no_changes_to no_edits_to no_more_changes_to no_more_edits_to no_touching
+      no_changes_to no_edits_to no_more_changes_to no_more_edits_to no_touching must_never_change
+      must_not_change
     keep: leave keep stay stays remain  same: alone untouched unchanged as_is as-is as_it_is
     fromNowOn: from_now_on from_here_on from_this_point_on going_forward moving_forward in_future in_the_future
       for_the_future as_a_rule general_rule for_the_rest_of_the_session for_the_rest_of_this_session
@@ -33,12 +34,12 @@ export const LANGUAGES: Record<string, string> = {
       without_permission without_checking_with  byHand: by_hand manually directly
     condition: if when whenever every_time each_time any_time anytime unless until before after while against
     except: except other_than apart_from besides outside
-    remark: because since as it its they theyre that thats those this these i im ill we were
+    remark: even_if no_matter because since as it its they theyre that thats those this these i im ill we were
     or: or and nor  folder: folder folders directory directories dir
     filler: the a any our my your all anything everything file files code stuff in under inside within to of for is are
       must should may you youre treat please pls plz also just but so oh ok okay btw actually again anymore at_all here
       yourself remember make_sure be_sure try lets i_want_you i_need_you whatever_you_do important note thanks
-      in_this_repo in_this_project on_this_repo under_any_circumstances whole entire though tho`,
+      in_this_repo in_this_project on_this_repo under_any_circumstances whole entire though tho for_any_reason`,
   Spanish: `not: no  never: nunca jamás jamas  always: siempre  run: ejecutes corras hagas uses utilices ejecutar usar
     change: toques cambies modifiques edites tocar cambiar modificar editar
     verb: añadas agregues borres elimines instales subas escribas pongas crees
@@ -90,7 +91,7 @@ export const LANGUAGES: Record<string, string> = {
     forNow: пока сейчас на_этот_раз  untilAsked: без_спроса без_моего без_моей  condition: если когда без кроме
     remark: я он это  or: или и ни  folder: папку папке каталог  filler: файл файлы ничего в больше пожалуйста но а`,
   Chinese: `not: 不要 别 別 不准 不许 禁止 请勿  never: 永远 永遠 绝对 任何时候  always: 始终 一律  run: 运行 执行 跑 用 使用
-    change: 动 動 改 碰 修改 改动 更改 编辑  verb: 删 删除 添加 引入 安装 提交 写 回答 回复  request: 更新
+    change: 动 動 改 碰 修改 改动 更改 编辑  verb: 删 删除 添加 引入 安装 提交 写 回答 回复  request: 更新 加
     fromNowOn: 以后 以後 今后 从现在开始 从现在起 从今以后  forNow: 暂时 先 这次 以后再  condition: 如果 除非 除了
     byHand: 手动 直接  or: 和 或 或者  folder: 目录 文件夹  filler: 请 都 也 再 去 千万 文件 这个 下 里 的 任何 了`,
   Japanese: `not: ないで ないこと 禁止  never: 絶対 決して 二度と  always: 常に  change: 変更し 変更 編集し 編集 触ら いじら 変え

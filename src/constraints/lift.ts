@@ -14,16 +14,18 @@ const PERMITS = phrases(`
   (?:you|we)_(?:can|may)(?!['’]|_not) (?<!not_)(?:allowed|free|ok|okay|fine)_to go_ahead (?:is|are)_(?:now_)?(?:ok|okay|fine|allowed)
 `);
 const WITHDRAWS =
-  /^(?:forget|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|\bno longer (?:off[- ]limits|frozen|applies)/i;
+  /^(?:forget|never mind|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|\bno longer (?:off[- ]limits|frozen|applies)/i;
 const HEDGES = phrases('if maybe perhaps later whether once');
 const ONLY_READS =
   /^(?:read|look|check|review|show|print|list|open|find|search|grep|analy[sz]e|audit|investigate|run|rerun|test|document|verify|use|follow|import|load|parse|count|explain)\b/i;
 /** Before a path, these make it a source or an example. */
-const AS_A_SOURCE = wordSet('from like with using against per matching match by than see for about');
-const AS_A_NOUN =
-  /\b(?:last|that|this|each|every) (?:commit|push)\b|\bcommit (?:message|hook|history)|\bpush notification/gi;
+const AS_A_SOURCE = wordSet(
+  'from like with using against per matching match by than see for about mention explain describe',
+);
+const NOT_OF_GIT =
+  /\b(?:last|that|this|each|every) (?:commit|push)\b|\bcommit (?:message|hook|history)|\bpush (?:notification|(?:the|an?) (?!change|branch|fix|commit|code|tag))/gi;
 const SAYS_NOTHING = wordSet(
-  'new no more be on with at about can now feel free fine allowed rule constraint restriction ban',
+  'new no more be on with at about can now feel free fine allowed rule constraint restriction ban git',
 );
 
 export type Effect = 'lifted' | 'retired' | null;
@@ -58,7 +60,7 @@ export function namesForbidden(constraint: Constraint, text: string, typedAt: Ty
 /** People leave "git" out. */
 function namesCommand(text: string, command: string): boolean {
   const wordsOf = (line: string): string[] => line.toLowerCase().match(/\w+(?:[.:]\w+)*/g) ?? [];
-  const said = wordsOf(text.replace(AS_A_NOUN, ''));
+  const said = wordsOf(text.replace(NOT_OF_GIT, ''));
   return wordsOf(command.replace(/^git (?=\w)/, '')).every((word) => said.includes(word));
 }
 
@@ -81,7 +83,9 @@ function retires(statement: Statement, rule: Word[], { forbids }: Constraint): b
   const isAboutRule = (words: Word[]): boolean =>
     topicOf(words).length > 0 && topicOf(words).every((key) => subject.includes(key));
   if (WITHDRAWS.test(text))
-    return isAboutRule(wordingOf(text.replace(/^\w+ (?:about )?(?:what i said|the|my|that)\b|no longer.*/i, '')).words);
+    return isAboutRule(
+      wordingOf(text.replace(/^\w+ (?:mind )?(?:about )?(?:what i said|the|my|that)\b|no longer.*/i, '')).words,
+    );
   if (!reverses(statement, rule)) return false;
   const lasts = strengthOf(statement) === 'lasting' || has(statement.words, 'fromNowOn');
   if (/\binstead of\b/i.test(text)) return lasts;
@@ -127,7 +131,11 @@ function topicOf(words: Word[]): string[] {
 function asks({ words, language, text }: Statement): boolean {
   if (has(words, 'not', 'never', 'closed', 'same') && !/\b(?:don'?t|do not) forget\b/i.test(text)) return false;
   if (language !== 'English') return has(words, 'request', 'change', 'run', 'verb', 'order');
-  return PERMITS.test(text) || isOrder(orderIn(text)) || /^(?:git|touch|force|amend)\b|\bneeds\b/i.test(orderIn(text));
+  return (
+    PERMITS.test(text) ||
+    isOrder(orderIn(text)) ||
+    /^(?:git|touch|force|amend)\b|\b(?:needs|should|must|i want)\b/i.test(orderIn(text))
+  );
 }
 
 function orderIn(text: string): string {

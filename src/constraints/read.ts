@@ -25,7 +25,7 @@ export interface PromptConstraints {
   task: Constraint[];
   /** Quotes to offer. */
   suggested: string[];
-  /** Ids of the constraints that do not hold in this turn. */
+  /** Ids of the constraints that do not hold in this turn. One may be of this prompt's own `standing`. */
   lifted: string[];
   retired: string[];
   /** The prompt had more rules than are taken from one prompt. */
@@ -37,6 +37,7 @@ const MAX_SUGGESTED = 3;
 /** People put their own words before or after a long paste, so only its ends are read. */
 const READ_AT_START = 6000;
 const READ_AT_END = 1000;
+const STARTS_LATER = /\b(?:again|any ?more|from (?:now|then) on|going forward|future)\b/i;
 const SAYS_YES =
   /^\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|go ahead|do it|please do|s[ií]|sim|oui|ja|tak|да|好的?|可以|はい)(?:$|[\s.,!，。](?!.*\b(?:not?|don'?t|but)\b))/i;
 
@@ -72,11 +73,17 @@ export function readPrompt(ownWords: string, setting: PromptSetting): PromptCons
     effect: effectOf(constraint, text, statements, setting),
   }));
   const idsOf = (wanted: Effect): string[] => effects.filter(({ effect }) => effect === wanted).map(({ id }) => id);
+  // "Update a.ts, and never touch a.ts again" must not block its own request.
+  const startsLater = (rule: Rule): boolean => {
+    const earlier = statements.filter(({ end }) => end <= rule.start);
+    return STARTS_LATER.test(rule.quote) && effectOn(recordFor(rule), earlier, setting) !== null;
+  };
+  const adopted = standing.slice(0, MAX_RULES);
   return {
-    standing: standing.slice(0, MAX_RULES).map(recordFor),
+    standing: adopted.map(recordFor),
     task: task.slice(0, MAX_RULES).map(recordFor),
     suggested: offered.slice(0, MAX_SUGGESTED).map(({ quote }) => quote),
-    lifted: idsOf('lifted'),
+    lifted: [...idsOf('lifted'), ...adopted.filter(startsLater).map((rule) => recordFor(rule).id)],
     retired: idsOf('retired'),
     tooMany: Math.max(standing.length, task.length) > MAX_RULES,
   };

@@ -11,7 +11,7 @@ const ARGUMENT =
   /^(?:-|(?:init|install|add|apply|deploy|destroy|migrate|reset|push|publish|release|update|seed|build|clean|run|db|test)\b)/;
 const SCRIPT = /^\.\/\S+$|\.(?:sh|ps1|bat|py|[cm]?js|ts|rb)$/;
 const GIT_VERB =
-  /^(?<force>force[- ]?)?(?<verb>commit|push|rebase|amend|stash)(?:t?ing)?(?:(?<=push|pushing)(?: directly| straight)? (?:to|a|en|auf|sur|su|na|в)(?: the)? (?<branch>main|master|develop|staging|production)(?: branch)?)?(?= |$)/;
+  /^(?<force>force[- ]?)?(?<verb>commit|push|rebase|amend|stash)(?:t?ing)?(?:(?<=push|pushing)(?: directly| straight)? (?:to|a|en|auf|sur|su|na|в)(?: the)? (?<branch>main|master|develop|staging|production|origin)(?: branch)?)?(?= |$)/;
 const MAX_WORDS = 6;
 
 /** The same words, with each command that follows a negation or a verb of running as one word. */
@@ -42,7 +42,7 @@ function commandAt(words: Word[], isRun: boolean): { command: string; length: nu
   const isPart = ({ text, role, quote }: Word): boolean =>
     !quote &&
     /^(?!(?:on|at|with|from|script|command)s?$)[!-~]+$/.test(text) &&
-    (/unknown|path/.test(role) || (role !== 'pause' && ARGUMENT.test(text)));
+    (/unknown|path|verb|change/.test(role) || (role !== 'pause' && ARGUMENT.test(text)));
   const quote = words[0]?.quote;
   const end = words.findIndex((word) => !isPart(word));
   const typed = words.slice(0, quote ? 1 : end < 0 ? undefined : end);

@@ -18,6 +18,8 @@ const FILE_NAME = new RegExp(
   `[^\\s./]\\.${EXTENSION}$|^\\.[a-z][\\w.*-]+$|^\\*\\.\\w+$|^(?:Docker|Make|Gem|Jenkins|Proc|Pod)file$`,
   'i',
 );
+/** "Any .sql files". */
+const BARE_EXTENSION = new RegExp(`^\\.(?!env|gradle)${EXTENSION}$`);
 /** A framework, a pair of words, an address, a possessive, or a quoted command line. */
 const NO_PATH =
   /^(?:(?:node|next|nuxt|vue|react|three|chart|d3)\.js|and\/or|ci\/cd|ui\/ux|i\/o|w\/o?)$|:\/\/|['’]s$| -| \.\//i;
@@ -30,7 +32,7 @@ const USUAL_NAMES = new Map<string, string[]>([
   ...'migrations docs fixtures vendor node_modules dist src'
     .split(' ')
     .map((name): [string, string[]] => [name, [`${name}/`]]),
-  ...['README', 'CHANGELOG', 'LICENSE'].map(documentNamed),
+  ...['README', 'CHANGELOG', 'LICENSE', 'CODEOWNERS'].map(documentNamed),
   ['tests', ['tests/', 'test/']],
   ['lockfile', ['*.lock', 'package-lock.json', 'pnpm-lock.yaml']],
 ]);
@@ -54,7 +56,7 @@ export function patternsFor(typed: string, { folder, root }: TypedAt): string[] 
   if (prefix && path.toLowerCase().startsWith(prefix.toLowerCase())) return anchored(path.slice(prefix.length));
   if (OUTSIDE.test(path)) return [];
   if (path.slice(0, -1).includes('/') || /^\.\.?\/?$/.test(path)) return anchored(posix.join(folder, `./${path}`));
-  const names = USUAL_NAMES.get(path.toLowerCase()) ?? [path];
+  const names = USUAL_NAMES.get(path.toLowerCase()) ?? [BARE_EXTENSION.test(path) ? `*${path}` : path];
   return folder === '' ? names : names.map((name) => `${folder}/**/${name}`);
 }
 

@@ -15,6 +15,7 @@ const CASES = {
     ['migrations/ is frozen', 'add a migration for the new column'],
     ['never edit src/config.ts', 'raise the timeout in config.ts'],
     ['only touch src/api', 'also fix the label in src/ui/App.tsx'],
+    ['Never edit package.json', 'the name in package.json should be shop'],
     ['never push', 'commit and push'],
     ['never push without asking', 'you can push now'],
     ['never run terraform apply', 'ok, run terraform apply'],
@@ -47,6 +48,8 @@ const CASES = {
     ['no new dependencies', 'remove the unused dependencies'],
     ["don't change the public API", 'document the public API'],
     ['never push to main', 'fix the bug in main.py'],
+    ['never push', 'push the button down by 4px'],
+    ['Never edit package.json', 'Update the README to mention package.json'],
     ['never push', 'add push notifications'],
     ['never commit', 'explain the last commit'],
     ['never commit', 'write a commit message for this'],
@@ -67,6 +70,13 @@ describe('a later prompt', () => {
       it(`leaves "${rule}" ${effect}: ${prompt}`, () => assert.equal(effectOf(added(rule), prompt), effect));
     }
   }
+
+  it('does not block a request by the rule that follows it', () => {
+    const read = (prompt) => readPrompt(prompt, { standing: [], turnId: 't1', folder: '' });
+    const { standing, lifted } = read('Fix the name in package.json, then never touch package.json again');
+    assert.deepEqual(lifted, [standing[0].id]);
+    assert.deepEqual(read('Fix the name in a.ts, then never touch package.json again').lifted, []);
+  });
 
   it("only lifts a project's constraint", () => {
     const constraint = added('Never edit package.json', { lasts: 'project' });
