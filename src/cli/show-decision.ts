@@ -19,9 +19,10 @@ export function showSession(session: Session): void {
 }
 
 export function showDecision(plan: Plan, context: string | null, { showSpec }: { showSpec?: boolean }): void {
-  const { route, reason, failure, corrections, spec, forward } = plan.decision;
+  const { route, reason, failure, corrections, spec, forward, brief } = plan.decision;
   progress(`Route: ${route}. ${reason}`, failure ? 'yellow' : 'cyan');
   for (const correction of corrections) warn(`Guard: ${correction}`);
+  if (brief !== null) progress(`Brief: ${brief}`, 'dim');
   if (forward !== null) {
     const { typed, forwarded } = promptTokens(plan);
     const prompt = `~${count(typed)} typed, ~${count(forwarded)} forwarded (${signed(forwarded - typed)})`;

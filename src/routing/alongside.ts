@@ -3,6 +3,8 @@ import type { Decision, RouteRequest } from './decision';
 import { OFFLINE } from './normalizer';
 import { type RouteOptions, routePrompt } from './route';
 
+const GOES_AT_ONCE = 'It continues the work in hand, so it goes at once.';
+
 export interface Alongside {
   /** By the offline rules. It always has something to forward. */
   decision: Decision;
@@ -13,8 +15,7 @@ export interface Alongside {
 export async function routeAlongside(request: RouteRequest, options: RouteOptions): Promise<Alongside> {
   const going = { ...request, autonomous: true, letSlmAnswer: false };
   const offline = await routePrompt(going, { ...options, normalizer: OFFLINE });
-  if (!options.normalizer.transport) return { decision: offline, later: Promise.resolve(offline) };
-  const decision = { ...offline, reason: 'This continues the work in hand, so it goes at once.' };
+  const decision = offline.route === 'act' ? { ...offline, reason: GOES_AT_ONCE } : offline;
   const later = routePrompt(going, options).then(
     (late) => withLateReading(decision, late),
     () => decision,

@@ -8,12 +8,14 @@ import { assertSendable, typedText } from './typed';
 const OURS = "PromptPilot's reading of the request above. Where they disagree, the user's words win.";
 const THEIRS = 'The user edited this brief after typing the request above. Where they disagree, the brief wins.';
 const OUR_TAG = /<(?=[\s/]{0,8}promptpilot-)/gi;
+/** These could drive a terminal, or make an argument that no process can be started with. */
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Cs}]/gu;
 /** Leaves half of a record to the edit. */
 const TYPED_IN_RECORD = 80;
 
 /** A brief of ours is only text: it attaches nothing, runs nothing, and cannot close its own marks. */
 export function withOurBrief(decision: Decision, typed: string, text: string): Decision {
-  const brief = inert(text.trim().replace(OUR_TAG, '&lt;'));
+  const brief = inert(text.replace(UNPRINTABLE, '').trim().replace(OUR_TAG, '&lt;'));
   return brief === '' ? decision : { ...decision, brief, forward: marked(typed, OURS, brief) };
 }
 

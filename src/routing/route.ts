@@ -89,9 +89,17 @@ function withCheckedBrief(
   repository: Repository,
   mask: Mask,
 ): Decision {
-  const { history, standingConstraints, lastMessage, activeFile, attachments } = request;
-  const shown = [lastMessage, activeFile, repository.testRunner, ...attachments.map(({ path }) => path)];
-  const memory = [...history, ...standingConstraints, ...shown.filter((text) => text !== null)];
+  const { history, standingConstraints, lastMessage, activeFile, attachments, clarification } = request;
+  const paths = [activeFile, ...attachments.map(({ path }) => path), ...repository.changed];
+  const shown = [
+    ...history,
+    ...standingConstraints,
+    lastMessage,
+    clarification?.question,
+    repository.testRunner,
+    ...paths,
+  ];
+  const memory = shown.filter((text) => typeof text === 'string');
   const { brief, fault } = checkBrief({ typed: mask.prompt, brief: masked, memory, files: repository.files });
   if (fault) {
     const reason = 'The brief failed a check, so the prompt goes as it is.';

@@ -58,7 +58,7 @@ export function withoutLeadIn(clause: string): string {
 /** A pattern for the start of a clause, with or without its lead-ins. */
 export function opening(source: string): Matcher {
   const start = cue(`^(?:${source})`);
-  return { test: (clause) => openingsOf(clause).some(start.test) };
+  return { test: (clause) => openingsOf(clause).some((text) => start.test(text)) };
 }
 
 export function isOrder(clause: string): boolean {

@@ -6,7 +6,7 @@ import { findAgents } from '../../src/agents/installed';
 import { findKeys } from '../../src/models/keys';
 import { NormalizerName } from '../../src/routing/decision';
 import { chooseNormalizer } from '../../src/routing/normalizer';
-import { routePrompt } from '../../src/routing/route';
+import { continuesWork, routePrompt } from '../../src/routing/route';
 import { fileIndexOf } from '../../src/workspace/file-index';
 import { fixture, percentile, readCases, scoreBriefs, scoreRoutes } from '../routing/corpus';
 import { requestFor } from '../support/small-model';
@@ -19,6 +19,7 @@ const { values: options } = parseArgs({
     'base-url': { type: 'string' },
     routes: { type: 'string', multiple: true },
     rewrites: { type: 'string', multiple: true },
+    'follow-ups': { type: 'string', multiple: true },
     misses: { type: 'boolean', default: false },
   },
 });
@@ -49,8 +50,21 @@ async function printRoutes(path) {
   row('Needless questions', share(score.needless.length, cases.length), 'at most 2%');
   row('Facts in forwarded text', share(score.factsKept, score.facts), '100%');
   row('Median size of forwarded text', `${score.medianSize.toFixed(2)} x the prompt`, 'at most 2 x');
+  const newTasks = cases.filter(({ route, history }) => route === 'act' && !history?.length);
+  const hurried = newTasks.filter(({ prompt }) => continuesWork(prompt));
+  row('New tasks taken for follow-ups', share(hurried.length, newTasks.length));
   if (normalizer.transport) row('Model calls that failed', share(score.failures.length, cases.length));
   list(score.wrong, ({ prompt, route, decision }) => `${decision.route}, not ${route}: ${JSON.stringify(prompt)}`);
+}
+
+async function printFollowUps(path) {
+  const cases = readCases(path);
+  const unasked = cases.map((each) => ({ ...each, accept: ['act', 'answer', 'passthrough'] }));
+  const { needless } = await scoreRoutes(unasked, (request) => routePrompt(request, routing));
+  console.log(`\n${basename(path)}`);
+  row('Questions', share(needless.length, cases.length), 'none');
+  row('Sent without waiting', share(cases.filter(({ prompt }) => continuesWork(prompt)).length, cases.length));
+  list(needless, ({ prompt }) => JSON.stringify(prompt));
 }
 
 function printBriefs(path) {
@@ -94,6 +108,7 @@ console.log(
 );
 const ownRoutes = normalizer.transport ? ['routes.jsonl'] : ['routes.jsonl', 'more-routes.jsonl'];
 for (const path of options.routes ?? ownRoutes.map(fixture)) await printRoutes(path);
+for (const path of options['follow-ups'] ?? []) await printFollowUps(path);
 for (const path of options.rewrites ?? ['rewrites.jsonl', 'more-rewrites.jsonl'].map(fixture)) printBriefs(path);
 await printSpeed();
 console.log('\nTokens of a small-model request beyond the prompt, with every part overflowing');

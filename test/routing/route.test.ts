@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { jsonSchemaOf } from '../../src/models/transport';
 import { Decision } from '../../src/routing/decision';
 import { ENVELOPE_FORMAT, SPEC_FORMAT } from '../../src/routing/model/formats';
 import { maskSecrets } from '../../src/routing/model/mask';
@@ -242,6 +243,13 @@ describe('routePrompt', () => {
 
 describe('for any text', () => {
   const options = { seed: 20261225, numRuns: 200 };
+
+  it('the instructions name every field of the schema', () => {
+    const names = JSON.stringify(jsonSchemaOf(SPEC_FORMAT.schema)).match(/(?<="required":)\[.*?\]/g);
+    const fields = names.flatMap((list) => JSON.parse(list));
+    assert.ok(fields.includes('route') && fields.includes('quote'));
+    for (const field of fields) assert.match(SPEC_FORMAT.system, new RegExp(`\\b${field}[:,]`));
+  });
 
   it('masking can be undone', () => {
     const part = fc.constantFrom(

@@ -3,7 +3,7 @@ import type { FileIndex } from '../../workspace/file-index';
 import { wordsIn } from '../offline/vocabulary';
 import { faultOfForm } from './form';
 import { inventedIn } from './invented';
-import { prohibitionUndone } from './prohibitions';
+import { reversedIn } from './prohibitions';
 
 export interface Candidate {
   typed: string;
@@ -23,9 +23,7 @@ export function checkBrief({ typed, brief, memory, files }: Candidate): Checked 
   const [typedWords, briefWords] = [wordsIn(typed), wordsIn(brief)];
   if (briefWords.length === 0 || briefWords.join(' ') === typedWords.join(' ')) return { brief: '', fault: null };
   const fault =
-    faultOfForm(typed, brief) ??
-    inventedIn(brief, [typed, ...memory].join('\n'), files) ??
-    prohibitionUndone(typed, brief);
+    faultOfForm(typed, brief) ?? inventedIn(brief, [typed, ...memory].join('\n'), files) ?? reversedIn(typed, brief);
   return { brief: fault || onlyOmits(typedWords, briefWords) ? '' : brief, fault };
 }
 

@@ -1,4 +1,4 @@
-// Finds a typed prohibition whose words come back in the brief without a negation.
+// Finds words that the prompt forbids and the brief asks for, or the other way round.
 import { withoutLeadIn } from '../../text/clauses';
 import { oneLine } from '../../text/clip';
 import { anyOf } from '../../text/cues';
@@ -9,7 +9,7 @@ const PHRASE_END = /[.!?;:,](?=\s|$)|[\n。，；！？]|(?<=[^ -~]),|\s[-–—
 const WITHOUT = anyOf('without sin sem sans ohne senza bez без');
 /** "Don't", "never" and "no" forbid only where they open a phrase: "the tests don't pass" is a report. */
 const FORBIDS = new RegExp(
-  `(?:^(?:do not|don'?t|never|avoid|no|not(?! just| only)|não|nunca|non|не)|(?:^| )(?:${WITHOUT}|(?:must|should)(?: not|n'?t| never))) |不要|不能|禁止`,
+  `(?:^(?:do not|don'?t|never|avoid|no(?: need to)?|not(?! just| only)|não|nunca|non|не)|(?:^| )(?:${WITHOUT}|(?:must|should)(?: not|n'?t| never))) |不要|不能|禁止`,
   'iu',
 );
 const NEGATES = new RegExp(
@@ -26,17 +26,22 @@ const LEAVES_ALONE =
 /** The verb and the start of its object say what is forbidden. */
 const TELLING_WORDS = 2;
 
-export function prohibitionUndone(typed: string, brief: string): string | null {
+export function reversedIn(typed: string, brief: string): string | null {
   const [asked, restated] = [phrasesOf(typed), phrasesOf(brief)];
-  for (const phrase of asked) {
+  const undone = prohibitionAffirmed(asked, restated, 1);
+  if (undone) return `The brief restated "${oneLine(undone, 80)}" without its negation.`;
+  // A brief is asked to say what must be preserved, so one word in common with the task is no contradiction.
+  const added = prohibitionAffirmed(restated, asked, TELLING_WORDS);
+  return added ? `The brief said "${oneLine(added, 80)}", against your prompt.` : null;
+}
+
+/** What a text forbids in one place and asks for in another, the other text may ask for too. */
+function prohibitionAffirmed(phrases: string[], others: string[], fewestWords: number): string | undefined {
+  return phrases.find((phrase) => {
     const forbidden = forbiddenIn(phrase);
     const affirms = (other: string): boolean => isAffirmed(forbidden, other);
-    // What the user also asks for in another place, the brief may ask for too.
-    if (forbidden.length > 0 && restated.some(affirms) && !asked.some(affirms)) {
-      return `The brief restated "${oneLine(phrase, 80)}" without its negation.`;
-    }
-  }
-  return null;
+    return forbidden.length >= fewestWords && others.some(affirms) && !phrases.some(affirms);
+  });
 }
 
 function phrasesOf(text: string): string[] {

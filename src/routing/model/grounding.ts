@@ -11,10 +11,10 @@ const MAX_ITEMS = 8;
 const SMALLEST_EXCERPT = 12;
 
 /**
- * We ship no tokenizer and the cap has to hold for any text, so this counts high: a token for every two ASCII letters,
- * for each other character of the common alphabets, and for each byte of the rest.
+ * We ship no tokenizer and the cap has to hold for any text, so this counts high: a token for every two common ASCII
+ * letters, for each other character of the common alphabets, and for each byte of the rest.
  */
-const PIECE = / ?[A-Za-z][a-z]?|./gsu;
+const PIECE = / ?[A-Za-z](?:(?<![jqxzJQXZ])[a-ik-pr-wy])?|./gsu;
 const costOfPiece = (piece: string): number => (/^[\0-\x7fà-üа-яё]/.test(piece) ? 1 : Buffer.byteLength(piece));
 const costOf = (text: string): number => (text.match(PIECE) ?? []).reduce((sum, piece) => sum + costOfPiece(piece), 0);
 

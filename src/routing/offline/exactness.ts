@@ -1,5 +1,5 @@
 // Prompts whose own wording is the specification.
-import { cue, phrases } from '../../text/cues';
+import { phrases } from '../../text/cues';
 import type { Fact } from '../decision';
 
 const LONG_PROMPT_CHARS = 1200;
@@ -12,9 +12,8 @@ const ASKS_FOR_NO_REWRITE = phrases(`
   `);
 const INLINE_DATA =
   /\{\s*"[^"\n]{1,80}"\s*:|\^[[(\\]\S{4}|\\[dws][+*{]|\bSELECT .{1,200} FROM |\) ?=> ?\S| && |<\/\w+>|\b\w+(?:Error|Exception): \S/;
-const INTRODUCES_A_PASTE = cue(
-  /\b(?:this|these|following|says|error|output|config|get|getting|got|below):?[ \t]*\r?\n\s{0,9}(?![-*•] |\d[.)] )\S|\brun (?:this|these|exactly)[\w ]{0,12}: /,
-);
+const INTRODUCES_A_PASTE =
+  /\b(?:this|these|following|says|error|output|config|get|getting|got|below):?[ \t]*\r?\n\s{0,9}(?![-*•] |\d[.)] )\S|\brun (?:this|these|exactly)[\w ]{0,12}: /i;
 const INDENTED_BLOCK = /(?:\n[ \t]{2,40}(?![-*•] |\d+[.)] )\S.*){2}/;
 const LIST_ITEM = /^[ \t]{0,8}(?:[-*•|]|\d+[.)]) |\s\(?\d\) /gm;
 

@@ -1,16 +1,16 @@
 // Tells a prompt that goes on with the work in hand from one that starts something new.
 import { clausesOf, isOrder, withoutLeadIn } from '../../text/clauses';
-import { anyOf } from '../../text/cues';
+import { anyOf, wordSet } from '../../text/cues';
 import { ownWords } from '../../text/pasted';
 import { isBareReply } from './instant';
-import { specificWords, wordsIn } from './vocabulary';
+import { isIn, OPEN_VERBS, OPINIONS, specificWords, wordsIn } from './vocabulary';
 
 const MAX_FOLLOW_UP_WORDS = 30;
 const MAX_FOLLOW_UP_CHARS = 300;
 
 const REPEATS = /\b(?:the same|same (?:for|in|with)|again|still|instead\b(?! of)|the rest|too\W*$|as well\W*$)/i;
 const PRONOUN =
-  /\b(?:it(?!'d| would| possible| so\b)|its|them|they|those|these|there(?!'?s| is| are)|(?:that|this)(?! (?:file|repo|project|app))s?)\b/i;
+  /\b(?:it(?!'d| would| possible| so\b)|its|them|they|those|these|(?<!(?:is|are) )there(?=\W*$| (?:instead|too)\b)|(?:that|this)(?! (?:file|repo|project|app))s?)\b/i;
 /** No conversation opens like this. */
 const REACTS = new RegExp(
   `^${anyOf("and but also actually wait hm+ oh oops whoops no nope yes yeah yep yup not don'?t stop better much nice great perfect thanks you(?:'re|'ve)?")}\\b`,
@@ -20,6 +20,11 @@ const REACTS = new RegExp(
 const WRAPS_UP =
   /^(?:commit|push|undo|revert|continue|keep going|carry on|retry|try|(?:re-?)?run (?:the|all)|(?:open|create|make) (?:a|the) (?:pr|pull request))\b/i;
 const BRINGS_SOMETHING_NEW = /^(?:add|build|create|write|implement|set up|make (?:me )?an?)\b/i;
+
+/** Whole parts of a product. "Styling" or "docs" could be a side of the work in hand. */
+const SUBSYSTEMS = wordSet(
+  'auth authentication login billing payment checkout search dashboard admin onboarding database backend frontend api',
+);
 
 /** A pronoun is about an earlier turn only when the prompt has named nothing before it. */
 export function refersToEarlierTurn(words: string): boolean {
@@ -40,4 +45,16 @@ export function continuesWork(prompt: string): boolean {
   if (clauses.length === 0 || clauses.some(isNew)) return false;
   const isRemark = !clauses.some(isOrder) && specificWords(words).length === 0;
   return isRemark || REACTS.test(words) || refersToEarlierTurn(words) || wrapsUp(clauses[0] ?? '');
+}
+
+/**
+ * An open order about the whole project, or about a part that the session has not touched: "make everything faster",
+ * "fix auth". With a "the", the user takes it that the agent knows which.
+ */
+export function opensNewSubject(words: string, memory: string): boolean {
+  const [verb = '', ...rest] = wordsIn(withoutLeadIn(words.trim()));
+  if (!OPEN_VERBS.has(verb) || continuesWork(words)) return false;
+  if (rest.includes('everything') || rest.includes('whole')) return rest.some((word) => OPINIONS.has(word));
+  const [subject = ''] = rest;
+  return isIn(SUBSYSTEMS, subject) && !memory.toLowerCase().includes(subject.replace(/s$/, ''));
 }

@@ -1,9 +1,10 @@
 // Tells a request for an explanation from a request for work, however either is phrased.
 import { type Clause, isOrder, opening, withoutLeadIn } from '../../text/clauses';
-import { anyOf, cue, phrases } from '../../text/cues';
+import { anyOf, phrases } from '../../text/cues';
 
-const PREAMBLE = cue(
+const PREAMBLE = new RegExp(
   `^(?:${anyOf('um+ hm+ wait well sorry (?:quick|dumb|stupid|noob)_question question out_of_curiosity in_(?:plain_english|simple_terms|short) in_general roughly')} )+`,
+  'i',
 );
 
 const ASKS_TO_BE_TOLD = opening(
@@ -33,28 +34,23 @@ const POLITE_ORDER = phrases(`
     (?:way|think|wonder(?:ing)?_if)_(?:you|we)_(?:can|could) ^(?:can|could)_(?:the|this|that|these|those|they|it|our)_(?:\\w+_){0,3}(?:be|get|have|show|stay|also|go|use)
     (?:would|it'?d)_be_(?:nice|great|good|cool)
 `);
-const HAS_AN_OBJECT = cue(/^\S+ (?:it|them|that|this|those|the|an?|any|all|me an?|out|into|why|up)\b/);
+const HAS_AN_OBJECT = /^\S+ (?:it|them|that|this|those|the|an?|any|all|me an?|out|into|why|up)\b/i;
 const ABOUT_THE_ANSWER = opening(
   `(?:do not|keep the answer|do (?:i|we|you)|give (?:me )?an example|show me|keep it|make it (?:short|brief)|use an? (?:example|analogy)|point me)\\b`,
 );
-const STATES_A_WISH = cue(
-  /\b(?:it|they|that|this) should\b|^should (?!i |we |it |the |a |this |that |you |my |our |\w+s )\w|\bneeds? (?:fixing|to be fixed)\b/,
-);
+const STATES_A_WISH =
+  /\b(?:it|they|that|this) should\b|^should (?!i |we |it |the |a |this |that |you |my |our |\w+s )\w|\bneeds? (?:fixing|to be fixed)\b/i;
 
-const TAG_QUESTION = cue(/\b(?:will|would|is|are|does|do|did|can) (?:it|they|we|that)\?\s*$/);
+const TAG_QUESTION = /\b(?:will|would|is|are|does|do|did|can) (?:it|they|we|that)\?\s*$/i;
 /** "Tabs vs spaces", "rest or grpc for a small team". */
-const WEIGHS_TWO = cue(/^\S+(?: \S+)? (?:vs\.?|versus) \S|^\S+ or \S+ for /);
+const WEIGHS_TWO = /^\S+(?: \S+)? (?:vs\.?|versus) \S|^\S+ or \S+ for /i;
 /** These verbs are nouns as often: "default port for postgres?" */
-const NOUN_QUESTION = cue(
-  /^(?:default|build|test|cache|log|search|hash|sort|return|load|merge|release|style) \w+ (?:for|of) [^,.]*\?$/,
-);
+const NOUN_QUESTION =
+  /^(?:default|build|test|cache|log|search|hash|sort|return|load|merge|release|style) \w+ (?:for|of) [^,.]*\?$/i;
 
-const WRITES_IT_DOWN = cue(
-  /\b(?:in|into|as|to) (?:an? |the |its )?(?:doc ?string|comment|jsdoc|changelog|pr description|new file)/,
-);
-const REPORTS_A_FAULT = cue(
-  /\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|fails?|crash(?:es)?|broken?|does nothing|hangs)\b/,
-);
+const WRITES_IT_DOWN =
+  /\b(?:in|into|as|to) (?:an? |the |its )?(?:doc ?string|comment|jsdoc|changelog|pr description|new file)/i;
+const REPORTS_A_FAULT = /\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|fails?|crash(?:es)?|broken?|does nothing|hangs)\b/i;
 
 /** `words` is the text that the clauses were cut from. */
 export function isQuestion(typed: Clause[], words: string): boolean {

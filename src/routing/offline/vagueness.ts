@@ -1,6 +1,6 @@
 // Finds the one thing that a prompt leaves the agent unable to guess. In doubt there is no gap: short is not vague.
 import { isOrder, withoutLeadIn } from '../../text/clauses';
-import { anyOf, cue } from '../../text/cues';
+import { anyOf } from '../../text/cues';
 import type { Reading } from './reading';
 import {
   AREAS,
@@ -21,7 +21,7 @@ export interface Gap {
   subject: string | null;
 }
 
-const SOURCE_OUT_OF_REACH = cue(
+const SOURCE_OUT_OF_REACH = new RegExp(
   `\\b${anyOf(`
     (?:from|in|per|at|on)_(?:the|our|that|my|\\w+'s)_(?:last_)?(?:meeting|call|stand-?up|ticket|chat|thread|conversation|discussion|mockup|screenshot|notes)(?!_(?!from|last|yesterday)\\w)
     (?:from|on|in)_(?:slack|jira|figma) (?:we|i|you|he|she|they)_(?:discussed|planned|agreed|decided|talked|spoke|mentioned|said|told|wanted|asked|suggested|sent|shared)
@@ -29,34 +29,25 @@ const SOURCE_OUT_OF_REACH = cue(
     (?:like|as|from)_(?:last_(?:time|week)|yesterday|before|earlier) the_other_(?:one|day|project|app|repo) you_know_(?:the|which|what)(?!_to_do)
     (?:to|use)_the_(?:right|correct|proper|usual|new(?=_(?:one|value|name|number)))
   `)}\\b[^,.:;]*`,
+  'i',
 );
-const POINTS_BACK = cue(
-  /\b(?:it|its|that|this|those|these|them|same|again|still|too|also|now|other|rest|there|instead|back|next|undo|revert)\b/,
-);
-const COMPLAINS = cue(
-  /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|weird|trace|(?:not|\w+n'?t|stopped) work\w*)/,
-);
-const NEEDS_A_VALUE = cue(
-  /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate|bump|raise|lower|increase|decrease)\b/,
-);
+const COMPLAINS =
+  /\b(?:fix|bug|broke|broken|wrong|error|issue|problem|fail\w*|crash\w*|debug|weird|trace|(?:not|\w+n'?t|stopped) work\w*)/i;
+const NEEDS_A_VALUE =
+  /^(?:please |can you |could you )?(?:change|set|rename|replace|move|switch|swap|convert|migrate|bump|raise|lower|increase|decrease)\b/i;
 /** The agent can see these fail by running them. */
-const CHECKABLE = cue(
-  /^(?=[\s\S]*\b(?:tests?|build|ci|lint)\b)(?=[\s\S]*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w|run (?!it\b|th(?:is|at)\b|the (?:script|thing|command)))|\bto (?:build|compile|start)\b/,
-);
-const IS_JUST_BROKEN = cue(
-  /\b(?:broken|wrong|weird|is off|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work/,
-);
-const NAMES_AN_EFFECT = cue(/\b(?:crash\w*|slow\w*|fast\w*|speed)\b/);
-const MATTER_OF_TASTE = cue(
-  /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful|enterprise|jazz|spruce|some love)\b/,
-);
-const CANNOT_SAY_HOW = cue(
-  /\b(?:hard to (?:say|describe|explain)|(?:not sure|don'?t know|dunno) how to (?:describe|explain|put)|can'?t (?:really |quite )?(?:describe|explain|put my finger))/,
-);
-const ANNOUNCES_A_PASTE = cue(
-  /\b(?:here(?:'?s| is| are) (?:the|my)|see(?: the)?(?: attached)?) (?:\w+ )?(?:logs?|errors?|trace|output|screenshot)\b|\b(?:logs?|errors?|trace|output|screenshot) (?:is |are )?(?:below|above|attached)\b/,
-);
-const CHANGES_A_PRONOUN = cue(/^(?:make|move|turn|put) (?:it|that|this|them) (?:a (?:bit|little) )?\w+\W*$/);
+const CHECKABLE =
+  /^(?=[\s\S]*\b(?:tests?|build|ci|lint)\b)(?=[\s\S]*\b(?:fix|fail\w*|broke\w*|flaky|pass\w*)\b)|^(?:please )?(?:build(?: it| the (?:app|project))?$|(?:review|document|test|start) (?:my|the) \w|run (?!it\b|th(?:is|at)\b|the (?:script|thing|command)))|\bto (?:build|compile|start)\b/i;
+const IS_JUST_BROKEN =
+  /\b(?:broken|wrong|weird|is off|buggy|messed up|acting up|(?:not|stopped) work\w*|(?:the|a) (?:\w+ ){0,2}(?:bug|issue|problem))\b|\b(?:isn|doesn|aren|don)'?t work/i;
+const NAMES_AN_EFFECT = /\b(?:crash\w*|slow\w*|fast\w*|speed)\b/i;
+const MATTER_OF_TASTE =
+  /\b(?:better|nicer?|good|prettier|professional|modern|pop|improve|polish|fancier|beautiful|enterprise|jazz|spruce|some love)\b/i;
+const CANNOT_SAY_HOW =
+  /\b(?:hard to (?:say|describe|explain)|(?:not sure|don'?t know|dunno) how to (?:describe|explain|put)|can'?t (?:really |quite )?(?:describe|explain|put my finger))/i;
+const ANNOUNCES_A_PASTE =
+  /\b(?:here(?:'?s| is| are) (?:the|my)|see(?: the)?(?: attached)?) (?:\w+ )?(?:logs?|errors?|trace|output|screenshot)\b|\b(?:logs?|errors?|trace|output|screenshot) (?:is |are )?(?:below|above|attached)\b/i;
+const CHANGES_A_PRONOUN = /^(?:make|move|turn|put) (?:it|that|this|them) (?:a (?:bit|little) )?\w+\W*$/i;
 
 export function gapIn(reading: Reading): Gap | null {
   const { task, facts } = reading;
@@ -66,7 +57,7 @@ export function gapIn(reading: Reading): Gap | null {
 
   const specific = specificWords(task);
   const subject = subjectOf(specific, task);
-  if (isResolved(reading, specific)) return null;
+  if (reading.hasActiveFile && /\b(?:this|here)\b/i.test(task)) return null;
   if (specific.length > 0 && CHANGES_A_PRONOUN.test(withoutLeadIn(task.trim())) && !/compile|pass/i.test(task))
     return { missing: 'target', subject: null };
   if (specific.length <= 1 && CANNOT_SAY_HOW.test(task)) return { missing: 'symptom', subject };
@@ -89,20 +80,18 @@ export function gapIn(reading: Reading): Gap | null {
 }
 
 /** "The value from the meeting" is a gap only if the rest of the prompt does not say what to do anyway. */
-function gapBehind(source: string, { task, memory, facts }: Reading): Gap | null {
+function gapBehind(source: string, { task, facts }: Reading): Gap | null {
   const rest = specificWords(task.replace(source, ''));
-  const isRemembered = memory !== '' && !/meeting|call|ticket|slack|stand-?up|jira|figma/i.test(source);
   const saysEnough =
     rest.length > 2 ||
     rest.some((word) => !isIn(AREAS, word) && !facts.some(({ text }) => text.toLowerCase().includes(word))) ||
     facts.some(({ kind, text }) => kind !== 'constraint' && (kind !== 'path' || source.includes(text))) ||
     /\bto (?!the|what|do\b)\w/.test(task);
-  return isRemembered || saysEnough ? null : { missing: 'source', subject: subjectOf(rest, task) };
+  return saysEnough ? null : { missing: 'source', subject: subjectOf(rest, task) };
 }
 
 /** "The log is below", with no log and nothing else to go on. */
-export function lacksItsPaste({ task, facts, memory }: Reading): boolean {
-  if (memory !== '') return false;
+export function lacksItsPaste({ task, facts }: Reading): boolean {
   const announcement = ANNOUNCES_A_PASTE.exec(task)?.[0];
   return (
     announcement !== undefined &&
@@ -119,8 +108,8 @@ export function isSmallTalk({ task, clauses }: Reading): boolean {
 
 /** A question such as "why?" or "what does it do?", with nothing to be about. */
 export function asksAboutNothing(reading: Reading): boolean {
-  const { task, facts, memory, hasActiveFile } = reading;
-  if (facts.length > 0 || memory !== '' || (hasActiveFile && /\b(?:this|here)\b/i.test(task))) return false;
+  const { task, facts, hasActiveFile } = reading;
+  if (facts.length > 0 || (hasActiveFile && /\b(?:this|here)\b/i.test(task))) return false;
   const isAboutTheAgent = /\b(?:are|can) you\b/i.test(task) && !COMPLAINS.test(task);
   const words = wordsIn(task).filter((word) => word !== 'explain');
   const isEmpty = words.every(
@@ -136,27 +125,6 @@ function subjectOf(words: string[], task: string): string | null {
   const typed = task.toLowerCase();
   if (words.length > 0 && typed.includes(words.join(' '))) return words.join(' ');
   return words.find((word) => typed.includes(`the ${word}`)) ?? null;
-}
-
-/** Memory or the open file supplies the target. Neither supplies an outcome. */
-function isResolved({ task, memory, hasActiveFile }: Reading, specific: string[]): boolean {
-  const hasPlainVerb = wordsIn(task).some((word) => PLAIN_VERBS.has(word));
-  if (
-    specific.length === 0 &&
-    !hasPlainVerb &&
-    (MATTER_OF_TASTE.test(task) || /\b(?:everything|it all|whole)\b/i.test(task))
-  )
-    return false;
-  if (hasActiveFile && /\b(?:this|here)\b/i.test(task)) return true;
-  if (memory === '') return false;
-  const remembered = memory.toLowerCase();
-  return (
-    (POINTS_BACK.test(task) && !/\bother (?:bug|issue|problem|thing)/i.test(task)) ||
-    specific.some((word) => remembered.includes(word.replace(/s$/, ''))) ||
-    (specific.length === 0 && (!COMPLAINS.test(task) || COMPLAINS.test(memory))) ||
-    hasPlainVerb ||
-    /\b(?:docs|names?|messages?|text|colou?rs?|size|value)\b/i.test(task)
-  );
 }
 
 /** Many words about how something feels, with no part of the program named and no order beyond "improve it". */

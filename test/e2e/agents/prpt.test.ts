@@ -114,14 +114,17 @@ describe('prpt with the real agents', () => {
     assert.match(stderr, /denied.*--tool-arg=.*acceptEdits/);
   });
 
-  it("sends the small model's rewrite, and keeps a key from .env away from the agent", async () => {
+  it('sends the typed words and then the brief, and keeps a key from .env away from the agent', async () => {
     box.write({ '.env': 'OPENAI_API_KEY=small-model-key\n' });
-    model.scriptSmall(specReply({ downstream_prompt: 'Fix the sum function in sum.js.' }));
+    model.scriptSmall(specReply({ downstream_prompt: 'Keep the exports of sum.js.' }));
     model.script({ shell: 'env' });
     const args = ['--normalizer', 'slm-openai-v2', ...ALLOWED.claude, 'pls fix the sum function in sum.js'];
     await prpt(box, args, { env: { OPENAI_BASE_URL: `${model.url}/v1` } });
     assert.equal(model.smallRequests[0].headers.authorization, 'Bearer small-model-key');
-    assert.ok(model.requests[0].userText.includes('Fix the sum function in sum.js.'));
+    assert.match(
+      model.requests[0].userText,
+      /pls fix the sum function in sum\.js\n\n<promptpilot-brief>\n.*\nKeep the exports of sum\.js\./,
+    );
     assert.match(model.requests[1].toolOutputs[0], /OPENAI_BASE_URL=/);
     assert.doesNotMatch(model.requests[1].raw, /small-model-key/);
   });

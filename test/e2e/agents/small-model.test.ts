@@ -13,9 +13,9 @@ import { nineFields, routeIn, specReply } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
 
 const PROMPT = 'pls fix the retry delay in src/retry.ts';
-const REWRITE = 'Fix the retry delay in src/retry.ts.';
+const BRIEF = 'Keep the exports of src/retry.ts as they are.';
 const SPEC = nineFields({
-  downstream_prompt: REWRITE,
+  downstream_prompt: BRIEF,
   reason: 'Clear.',
   constraints: [],
   question: null,
@@ -93,13 +93,13 @@ for (const [id, agent] of Object.entries(AGENTS)) {
     describe('logged in', () => {
       beforeEach(() => sandbox.useModel(model));
 
-      it('rewrites with no tools, hooks, servers or project files, and keeps nothing', async () => {
+      it('writes a brief with no tools, hooks, servers or project files, and keeps nothing', async () => {
         const touched = join(sandbox.root, 'touched');
         sandbox.write(agent.configure(touched, sandbox.home), sandbox.home);
         wrap(sandbox, id, `env >> "${sandbox.root}/env"`);
         model.scriptSmall(agent.reply);
-        const { forward, smallModel, failure } = await route();
-        assert.deepEqual([failure, forward], [null, REWRITE]);
+        const { brief, smallModel, failure } = await route();
+        assert.deepEqual([failure, brief], [null, BRIEF]);
 
         const [{ body, raw, usage }, ...more] = model.smallRequests;
         const { inputTokens, outputTokens, model: used } = smallModel.usage;
@@ -126,20 +126,20 @@ for (const [id, agent] of Object.entries(AGENTS)) {
       });
 
       it('reads JSON that came as text', async () => {
-        model.scriptSmall(specReply({ downstream_prompt: REWRITE }), specReply({ downstream_prompt: REWRITE }));
-        assert.equal((await route()).forward, REWRITE);
+        model.scriptSmall(specReply({ downstream_prompt: BRIEF }), specReply({ downstream_prompt: BRIEF }));
+        assert.equal((await route()).brief, BRIEF);
       });
 
       it('speaks the prose envelope under the v1 name', async () => {
-        model.scriptSmall({ text: `INTENT: act\nSCOPE: pinpoint\n---\n${REWRITE}` });
-        assert.equal((await route({ name: 'slm-subscription' })).forward, REWRITE);
+        model.scriptSmall({ text: `INTENT: act\nSCOPE: pinpoint\n---\n${BRIEF}` });
+        assert.equal((await route({ name: 'slm-subscription' })).brief, BRIEF);
       });
 
       it('leaves out only the flag that an older version rejects', async () => {
         const [flag, complaint] = agent.unknown;
         wrap(sandbox, id, `case " $* " in *" ${flag} "*) echo "${complaint}" >&2; exit 1;; esac`);
         model.scriptSmall(agent.reply);
-        assert.equal((await route()).forward, REWRITE);
+        assert.equal((await route()).brief, BRIEF);
         assert.deepEqual(
           (model.smallRequests[0].body.tools ?? []).map(({ name }) => name),
           agent.tools,
@@ -232,8 +232,8 @@ describe('slm with agent logins', () => {
     const toLoopback = `-c model_provider=mock -c analytics.enabled=false -c 'model_providers.mock=${provider}'`;
     wrap(sandbox, 'codex', `[ "$1" = exec ] && set -- "$@" ${toLoopback}`);
     model.scriptSmall(AGENTS.codex.reply);
-    const { forward, smallModel } = await routeIn(sandbox, PROMPT).finally(model.close);
-    assert.deepEqual([forward, smallModel.billing], [REWRITE, 'api']);
+    const { brief, smallModel } = await routeIn(sandbox, PROMPT).finally(model.close);
+    assert.deepEqual([brief, smallModel.billing], [BRIEF, 'api']);
     const [{ raw, headers }] = model.smallRequests;
     assert.equal(headers.authorization, 'Bearer sk-made-up-1234567890');
     assert.doesNotMatch(raw, /CONFIG_BODY|exec_command/);

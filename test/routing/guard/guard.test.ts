@@ -60,6 +60,8 @@ describe('the guard', () => {
     ['the slug shouldnt change', 'The slug should change.', /without its negation/],
     ['dedupe without changing the order', 'Dedupe, and change the order.', /without its negation/],
     ['arregla el pago sin tocar las migraciones', 'Puedes tocar las migraciones.', /without its negation/],
+    ['no need to update the docs, fix the regex', 'Fix the regex and update the docs.', /without its negation/],
+    ['run the linter afterwards', 'Do not run the linter.', /against your prompt/],
     ['不要修改数据库', '请修改数据库。', /without its negation/],
   ];
   for (const [typed, brief, reason] of dropped) {

@@ -55,6 +55,29 @@ describe('the offline router', () => {
     assert.equal(route('add a test for that').route, 'clarify');
   });
 
+  describe('in mid-session', () => {
+    const history = ['Added a login form. Files: src/auth/session.ts'];
+    const unasked = [
+      'this feels pretty good now',
+      'make it better',
+      'fix the error',
+      'fix login',
+      'update docs',
+      'check everything',
+      'add tests',
+      'why?',
+    ];
+    for (const prompt of unasked) {
+      it(`does not ask about ${JSON.stringify(prompt)}`, () =>
+        assert.notEqual(route(prompt, { history }).route, 'clarify'));
+    }
+
+    it('asks about a new subject with no target', () => {
+      for (const prompt of ['Fix billing.', 'make everything nicer'])
+        assert.equal(route(prompt, { history }).route, 'clarify', prompt);
+    });
+  });
+
   it('takes "this file" to be the open one', () => {
     assert.deepEqual(route('simplify this file', { activeFile: 'src/retry.ts' }).target_files, ['src/retry.ts']);
   });

@@ -26,9 +26,9 @@ describe('slm-vscode', () => {
   }
 
   it("routes with the editor's small model, which gets the schema as text", async () => {
-    script.replies.push(specReply({ downstream_prompt: 'Rename retryDelay to pause.' }).text);
+    script.replies.push(specReply({ downstream_prompt: 'Update every caller of retryDelay.' }).text);
     const decision = await route('');
-    assert.deepEqual([decision.normalizer, decision.forward], ['slm-vscode', 'Rename retryDelay to pause.']);
+    assert.deepEqual([decision.normalizer, decision.brief], ['slm-vscode', 'Update every caller of retryDelay.']);
     assert.equal(decision.smallModel.model, 'fixture-mini');
     assert.match(script.requests.at(-1), /"downstream_prompt":\{"type":"string"\}[\s\S]*pls rename retryDelay/);
   });
