@@ -1,4 +1,6 @@
+import { applyRestore } from '../../src/workspace/snapshots/apply-restore';
 import { changesBetween } from '../../src/workspace/snapshots/changes';
+import { planRestore } from '../../src/workspace/snapshots/plan-restore';
 import { takeSnapshot } from '../../src/workspace/snapshots/take';
 import { stateFolder } from '../../src/workspace/state-folder';
 
@@ -15,4 +17,12 @@ export async function around(checkout, edit, options = {}) {
   const after = await takeSnapshot(checkout, { ...options, since: before });
   const changes = await changesBetween(checkout, before, after);
   return { before, after, ...changes, listed: changes.files.map(({ change, path }) => `${change} ${path}`) };
+}
+
+export const undoOf = ({ before, after, files }) => ({ from: after, to: before, paths: files.map(({ path }) => path) });
+export const redoOf = ({ before, after, restored }) => ({ from: after, to: before, paths: restored });
+
+export async function restore(checkout, steps, force = false) {
+  const plan = await planRestore(checkout, steps, force);
+  return { ...plan, ...(await applyRestore(checkout, plan)) };
 }

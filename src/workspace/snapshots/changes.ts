@@ -1,10 +1,10 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
 import { count } from '../../text/numbers';
 import { commitsBetween } from './commits';
 import { compare, type Difference } from './compare';
 import { lineCounts } from './line-counts';
 import { type Manifest, readManifest } from './manifest';
 import { readObject } from './objects';
+import { pauser } from './pause';
 import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
 import type { ChangedFile, Changes } from './schema';
 
@@ -15,10 +15,11 @@ export async function changesBetween(checkout: Checkout, before: Snapshot, after
   const store = storeOf(checkout);
   const [first, second] = [readManifest(store, before), readManifest(store, after)];
   const { differences, unknown } = compare(first, second);
+  const pause = pauser();
   const files: ChangedFile[] = [];
   for (const difference of differences) {
     files.push(changedFile(store, difference));
-    await nextTick();
+    await pause();
   }
 
   const notKept = differences.filter(({ before, after }) => before?.hash === null || after?.hash === null);
@@ -28,7 +29,12 @@ export async function changesBetween(checkout: Checkout, before: Snapshot, after
   const ignored = [...changedIgnored(first, second), ...pathsOf(changedUnseen)];
   const unwatched =
     files.length + ignored.length > 0 ? [] : [...second.ignored.keys()].filter((path) => path.endsWith('/'));
+  const lostRepositories = Object.keys(first.reflogs).filter((folder) => !(folder in second.reflogs));
   const leftOut = [
+    naming(
+      'A repository was removed, and its history is not kept',
+      lostRepositories.map((folder) => `${folder}.git`),
+    ),
     naming(`Larger than ${MAX_FILE_BYTES / MEGABYTE} MB, so not kept for undo`, pathsOf(notKept.filter(isLarge))),
     naming('Could not be read', [...pathsOf(notKept.filter((file) => !isLarge(file))), ...second.unseen]),
     naming('Ignored files changed too, and are not kept for undo', ignored),

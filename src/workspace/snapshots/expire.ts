@@ -2,7 +2,7 @@ import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '../../text/time';
 import { unlessMissing } from '../errors';
-import { isSnapshotName, manifestsFolder, objectsOf } from './manifest';
+import { isSnapshotName, manifestsFolder, objectLister } from './manifest';
 import { objectsFolder } from './objects';
 import { originalsFolder } from './originals';
 import { type Checkout, MEGABYTE, type Snapshot, storeOf } from './reference';
@@ -24,12 +24,12 @@ export async function expireSnapshots(
 
   const objects = await objectFiles(store);
   const names = (await namesIn(manifestsFolder(store))).filter((name) => isSnapshotName(name) && name !== latest);
-  const needed = new Set(objectsUnlessDamaged(store, latest, new Set()));
+  const objectsOf = objectLister(store);
+  const needed = new Set(unlessDamaged(objectsOf, latest));
   let bytes = 0;
   for (const snapshot of names.sort().reverse()) {
     const age = now - Number.parseInt(snapshot, 10);
-    const own =
-      age > MAX_AGE_MS ? [] : objectsUnlessDamaged(store, snapshot, needed).filter((hash) => !needed.has(hash));
+    const own = age > MAX_AGE_MS ? [] : unlessDamaged(objectsOf, snapshot).filter((hash) => !needed.has(hash));
     for (const hash of new Set(own)) bytes += await sizeOf(objects.get(hash));
     // A running turn may still need a recent one.
     if (age > MAX_AGE_MS || (bytes > maxBytes && age > HOUR_MS)) await remove(join(manifestsFolder(store), snapshot));
@@ -45,9 +45,9 @@ export async function expireSnapshots(
 }
 
 /** One damaged snapshot must not keep all the others from expiring. */
-function objectsUnlessDamaged(store: string, snapshot: Snapshot, known: ReadonlySet<string>): string[] {
+function unlessDamaged(objectsOf: (snapshot: Snapshot) => string[], snapshot: Snapshot): string[] {
   try {
-    return objectsOf(store, snapshot, known);
+    return objectsOf(snapshot);
   } catch (error) {
     if (error instanceof Error && 'code' in error && /^(?:Z_|ENOENT)/.test(String(error.code))) return [];
     throw error;

@@ -80,11 +80,20 @@ export function readManifest(store: string, snapshot: Snapshot): Manifest {
   }
 }
 
-/** The objects that a snapshot needs. Those of a table among `known` are not listed again. */
-export function objectsOf(store: string, snapshot: Snapshot, known: ReadonlySet<string>): string[] {
-  const { table, changed } = readStored(store, snapshot);
-  const shared = known.has(table) ? [] : [...readTable(store, table).values()];
-  return [table, ...[...shared, ...changed.map(entryOf)].flatMap(({ hash }) => hash ?? [])];
+/** Gives a function that lists the objects that a snapshot needs, without repeating those of a shared table. */
+export function objectLister(store: string): (snapshot: Snapshot) => string[] {
+  const unlisted = new Map<string, [string, Entry][]>();
+  return (snapshot) => {
+    const { table, changed, removed } = readStored(store, snapshot);
+    const replaced = new Set([...removed, ...changed.map(([path]) => path)]);
+    const shared = unlisted.get(table) ?? [...readTable(store, table)];
+    unlisted.set(
+      table,
+      shared.filter(([path]) => replaced.has(path)),
+    );
+    const entries = [...shared.flatMap(([path, entry]) => (replaced.has(path) ? [] : entry)), ...changed.map(entryOf)];
+    return [table, ...entries.flatMap(({ hash }) => hash ?? [])];
+  };
 }
 
 /** The ignored file or folder that covers a path. */

@@ -1,0 +1,29 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { git } from '../git';
+import { inScratchFolder } from '../run-program';
+import { isLink } from './disk';
+import type { Entry } from './manifest';
+import { readObject, writeObject } from './objects';
+import { type Checkout, storeOf } from './reference';
+
+/** `current` with the change from `from` to `to` made in it. Null if the two sets of edits clash. */
+export async function merge(checkout: Checkout, current: Entry, from: Entry, to: Entry): Promise<Entry | null> {
+  if (!current.hash || !from.hash || !to.hash || [current, from, to].some(isLink)) return null;
+  const mode = from.mode === to.mode ? current.mode : to.mode;
+  if (current.hash === from.hash) return { ...to, mode };
+  if (from.hash === to.hash || current.hash === to.hash) return { ...current, mode };
+  const store = storeOf(checkout);
+  const sides = { current: current.hash, from: from.hash, to: to.hash };
+  return inScratchFolder(checkout.env, async (folder) => {
+    for (const [name, hash] of Object.entries(sides)) await writeFile(join(folder, name), readObject(store, hash));
+    try {
+      await git(folder, ['merge-file', '--quiet', ...Object.keys(sides)], checkout.env);
+    } catch {
+      // A conflict, a binary file, or no git: in each case the user has to decide.
+      return null;
+    }
+    const content = await readFile(join(folder, 'current'));
+    return { ...current, mode, size: content.length, hash: writeObject(store, content) };
+  });
+}

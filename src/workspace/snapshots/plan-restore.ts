@@ -1,0 +1,121 @@
+// Works out what an undo or a redo would write. Its result is a pair of snapshots: the project now, and afterwards.
+import { readdirSync, rmSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { compare, covers, type Difference } from './compare';
+import { looker } from './disk';
+import { type Entry, foldersAbove, isSame, readManifest, writeManifest } from './manifest';
+import { merge } from './merge';
+import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { takeSnapshot } from './take';
+
+/** Take `paths` from how they are in one snapshot to how they are in another. */
+export interface Step {
+  from: Snapshot;
+  to: Snapshot;
+  paths: string[];
+}
+
+export interface Refusal {
+  path: string;
+  /** Follows the path in a sentence. */
+  reason: string;
+  /** Set for a clash with later edits: insisting gives the file as it is in this snapshot. */
+  forcedTo?: Snapshot;
+}
+
+export interface RestorePlan {
+  before: Snapshot;
+  after: Snapshot;
+  /** The files to write or delete. One that is already as wanted is neither here nor refused. */
+  paths: string[];
+  refused: Refusal[];
+}
+
+/** A file is written under this name beside its place, and then renamed. */
+export const DRAFT_NAME = '.promptpilot-undo-draft';
+const CLASH = 'has later edits that clash';
+const NOT_KEPT = `is not in the snapshot: it is ignored, unreadable or larger than ${MAX_FILE_BYTES / MEGABYTE} MB`;
+
+/** Makes the steps in order. A file that one step refuses is left alone by all. */
+export async function planRestore(checkout: Checkout, steps: Step[], force = false): Promise<RestorePlan> {
+  const store = storeOf(checkout);
+  const paths = [...new Set(steps.flatMap((step) => step.paths))];
+  removeDrafts(checkout.folder, paths);
+  const before = await takeSnapshot(checkout, { paths });
+  const now = readManifest(store, before);
+  const files = new Map(now.files);
+  const refused = new Map<string, Refusal>();
+  let { takenAt } = now;
+
+  for (const step of steps) {
+    const [from, to] = [readManifest(store, step.from), readManifest(store, step.to)];
+    const differences = new Map(compare(from, to).differences.map((difference) => [difference.path, difference]));
+    takenAt = Math.min(takenAt, to.takenAt);
+    for (const path of step.paths) {
+      const difference = differences.get(path);
+      if (!difference || refused.get(path)?.reason === NOT_KEPT) continue;
+      const outcome = refused.has(path)
+        ? CLASH
+        : covers(now, path)
+          ? await restored(checkout, files.get(path), difference, force)
+          : NOT_KEPT;
+      if (outcome === CLASH) refused.set(path, { path, reason: CLASH, forcedTo: step.to });
+      else if (outcome === NOT_KEPT) refused.set(path, { path, reason: NOT_KEPT });
+      else setEntry(files, path, outcome);
+    }
+  }
+
+  const changing = paths.filter((path) => !refused.has(path) && !isSame(now.files.get(path), files.get(path)));
+  const deleted = new Set(changing.filter((path) => !files.has(path)));
+  for (const path of changing.filter((path) => files.has(path))) {
+    const obstacle = obstacleAt(checkout.folder, path, deleted);
+    if (obstacle) refused.set(path, { path, reason: `cannot be put back, since ${obstacle} is in the way` });
+  }
+  for (const path of refused.keys()) setEntry(files, path, now.files.get(path));
+  const after = writeManifest(store, { ...now, takenAt, files, absent: [...now.absent, ...deleted] });
+  return { before, after, paths: changing.filter((path) => !refused.has(path)), refused: [...refused.values()] };
+}
+
+async function restored(
+  checkout: Checkout,
+  current: Entry | undefined,
+  { before: from, after: to }: Difference,
+  force: boolean,
+): Promise<Entry | undefined | typeof CLASH | typeof NOT_KEPT> {
+  if (isSame(current, to)) return current;
+  // Even by force: what is overwritten without a copy cannot be redone.
+  if (current?.hash === null || to?.hash === null) return NOT_KEPT;
+  if (isSame(current, from)) return to;
+  const merged = current && from && to && (await merge(checkout, current, from, to));
+  return merged ?? (force ? to : CLASH);
+}
+
+function setEntry(files: Map<string, Entry>, path: string, entry: Entry | undefined): void {
+  if (entry) files.set(path, entry);
+  else files.delete(path);
+}
+
+/** A file or link where a folder is needed, or something in a folder that stands where the file belongs. */
+function obstacleAt(root: string, path: string, deleted: Set<string>): string | undefined {
+  const look = looker(root);
+  const notAFolder = foldersAbove(path).find((folder) => look(folder)?.isDirectory() === false);
+  if (notAFolder) return deleted.has(notAFolder) ? undefined : notAFolder;
+
+  function firstKeptIn(folder: string): string | undefined {
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      const inner = `${folder}/${entry.name}`;
+      const kept = entry.isDirectory() ? firstKeptIn(inner) : deleted.has(inner) ? undefined : inner;
+      if (kept) return kept;
+    }
+    return undefined;
+  }
+  return look(path)?.isDirectory() ? firstKeptIn(path) : undefined;
+}
+
+/** A restore that was killed may have left one. */
+function removeDrafts(root: string, paths: string[]): void {
+  const look = looker(root);
+  for (const draft of new Set(paths.map((path) => posix.join(posix.dirname(path), DRAFT_NAME)))) {
+    if (look(draft)) rmSync(join(root, draft));
+  }
+}
