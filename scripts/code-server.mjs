@@ -1,11 +1,10 @@
 // Finds code-server, or installs it from conda-forge.
-import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import which from 'which';
+import { CACHE, installFromConda } from './conda.mjs';
 
-const installFolder = process.env.PROMPTPILOT_CODE_SERVER ?? join(homedir(), '.cache', 'promptpilot', 'code-server');
+const installFolder = process.env.PROMPTPILOT_CODE_SERVER ?? join(CACHE, 'code-server');
 
 export const MISSING_CODE_SERVER =
   'code-server is missing. Put it on PATH, or put micromamba there and it is installed from conda-forge.';
@@ -26,11 +25,6 @@ function findCodeServer() {
 
 /** Like `findCodeServer`, but installs it first if it is missing and micromamba is not. */
 export function ensureCodeServer() {
-  const found = findCodeServer();
-  const micromamba = which.sync('micromamba', { nothrow: true });
-  if (found || !micromamba) return found;
-  console.error(`Installing code-server from conda-forge into ${installFolder}`);
-  const args = ['create', '--yes', '--quiet', '--prefix', installFolder, '--override-channels', '-c', 'conda-forge'];
-  execFileSync(micromamba, [...args, 'code-server'], { stdio: ['ignore', 2, 2] });
+  if (!findCodeServer()) installFromConda(installFolder, 'code-server');
   return findCodeServer();
 }

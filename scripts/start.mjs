@@ -1,12 +1,12 @@
-// Builds the extension and opens an editor with it loaded. Usage: npm start [-- folder]
+// Builds the extension and opens a folder, by default a sample project, in an editor with it. npm start [-- folder]
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import which from 'which';
 import { ensureCodeServer } from './code-server.mjs';
+import { CACHE } from './conda.mjs';
 
 const DESKTOP_EDITORS = {
   code: 'Visual Studio Code',
@@ -17,10 +17,32 @@ const DESKTOP_EDITORS = {
 };
 
 const root = resolve(import.meta.dirname, '..');
-const folder = resolve(process.env.INIT_CWD ?? '.', process.argv[2] ?? root);
+const [, , given] = process.argv;
+const folder = given ? resolve(process.env.INIT_CWD ?? '.', given) : join(CACHE, 'sample');
 const { name, version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const vsix = join(root, `${name}-${version}.vsix`);
-const npmRun = (script) => execa('npm', ['run', '-s', script], { cwd: root, stdio: 'inherit' });
+const FIRST_PROMPT = 'The tests fail. Fix the cart, and never edit the tests.';
+const HOW_TO_BEGIN = `click the PromptPilot icon in the activity bar${given ? '.' : ` and send: ${FIRST_PROMPT}`}`;
+
+function npmRun(script) {
+  console.log('Building the extension…');
+  return execa('npm', ['run', '-s', script], { cwd: root, stdout: 'ignore', stderr: 'inherit' });
+}
+
+/** A copy, so that agents edit nothing of this repository. One that exists keeps its changes. */
+async function createSample() {
+  if (existsSync(folder)) return;
+  cpSync(join(root, 'scripts', 'sample'), folder, { recursive: true });
+  const author = ['-c', 'user.name=Sample', '-c', 'user.email=sample@example.invalid', '-c', 'commit.gpgSign=false'];
+  const git = (...args) => execa('git', [...author, '-C', folder, ...args]);
+  try {
+    await git('init');
+    await git('add', '--all');
+    await git('commit', '--message', 'Add a cart');
+  } catch {
+    console.log('The sample has no history, because git did not run.');
+  }
+}
 
 function findDesktopEditor() {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return undefined;
@@ -34,14 +56,14 @@ function findDesktopEditor() {
 
 async function openDesktop(editor) {
   await npmRun('build');
-  console.log(`Opening ${folder} in ${editor}. Click the PromptPilot icon in the activity bar.`);
+  console.log(`Opening ${folder} in ${editor}. Trust the folder, then ${HOW_TO_BEGIN}`);
   await execa(editor, ['--new-window', `--extensionDevelopmentPath=${root}`, folder], { stdio: 'inherit' });
 }
 
 /** Uses a profile and a password of its own, so that it neither changes nor trusts the user's code-server set-up. */
 async function serve([program, ...entry]) {
   await npmRun('package');
-  const profile = join(homedir(), '.cache', 'promptpilot', 'editor');
+  const profile = join(CACHE, 'editor');
   const config = join(profile, 'config.yaml');
   const password = randomBytes(12).toString('base64url');
   mkdirSync(profile, { recursive: true, mode: 0o700 });
@@ -58,16 +80,18 @@ async function serve([program, ...entry]) {
   ];
   const { PASSWORD, HASHED_PASSWORD, PORT, CODE_SERVER_HOST, VSCODE_IPC_HOOK_CLI, ...env } = process.env;
   const options = { env, extendEnv: false, stderr: 'inherit' };
+  console.log('Installing it in code-server…');
   await execa(program, [...args, '--install-extension', vsix, '--force'], options);
 
   const flags = ['--disable-telemetry', '--disable-update-check', '--disable-getting-started-override'];
   const address = `127.0.0.1:${PORT ?? 8680}`;
+  console.log('Starting the editor…');
   const server = execa(program, [...args, '--bind-addr', address, ...flags, folder], { ...options, reject: false });
   for await (const line of createInterface(server.stdout)) {
     const url = /listening on (http:\/\/[\d.:]+)/.exec(line)?.[1];
     if (!url) continue;
     console.log(`\nOpen      ${url}/?folder=${encodeURIComponent(folder)}\nPassword  ${password}\n`);
-    console.log('Trust the folder, then click the PromptPilot icon in the activity bar. Ctrl+C stops the editor.');
+    console.log(`Trust the folder, then ${HOW_TO_BEGIN}\nCtrl+C stops the editor.`);
   }
   const { exitCode } = await server;
   if (exitCode) console.error(`code-server stopped. If ${address} is in use, choose another: PORT=8681 npm start`);
@@ -80,6 +104,11 @@ async function explainInstall() {
   console.log('In your editor, run "Extensions: Install from VSIX..." from the command palette and choose that file.');
 }
 
+if (!given) await createSample();
+if (!existsSync(folder)) {
+  console.error(`${folder} does not exist. Give a folder to open, or none for a sample project.`);
+  process.exit(2);
+}
 const desktop = findDesktopEditor();
 const codeServer = desktop ? null : ensureCodeServer();
 if (desktop) await openDesktop(desktop);

@@ -5,6 +5,7 @@ import { oneLine } from '../text/clip';
 import { messageOf } from '../workspace/errors';
 import { onAgentLines } from '../workspace/lines';
 import { endProcessTree, signalOnOurDeath } from '../workspace/processes';
+import { programBehind } from '../workspace/programs';
 import { inScratchFolder } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import type { HeadlessNews, WatchStart } from './driver';
@@ -70,7 +71,8 @@ async function execute(
   const driver = DRIVERS[request.agent.id];
   const { args, resume, images = [], model = null, mode = null } = request;
   const launch = { args, resume, images, plugin, choices: driver.choicesFor(model, mode) };
-  const agent = execa(request.agent.executable, driver.headlessArgs(launch), {
+  const [program, ...leading] = (await programBehind(request.agent.executable, options.env)).command;
+  const agent = execa(program, [...leading, ...driver.headlessArgs(launch)], {
     cwd: request.cwd,
     env: { ...options.env, ...request.env },
     extendEnv: false,

@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import which from 'which';
+import { basename, dirname, join } from 'node:path';
+import { findIn, findProgram, unquoted } from '../workspace/programs';
 import { programSetting } from '../workspace/shared-settings';
 import { type Environment, userHome } from '../workspace/state-folder';
 import { installFolders } from './install-folders';
@@ -58,17 +58,4 @@ async function nativeCodex(executable: string): Promise<string> {
   }
 }
 
-export function findProgram(name: string, env: Environment): Promise<string | null> {
-  return findIn((env.PATH ?? env.Path ?? '').split(delimiter).map(unquoted), name, env);
-}
-
-/** Searches only absolute folders: the current folder would let a repository supply the program. */
-async function findIn(folders: string[], name: string, env: Environment): Promise<string | null> {
-  for (const folder of folders.filter(isAbsolute)) {
-    const found = await which(join(folder, name), { nothrow: true, pathExt: env.PATHEXT });
-    if (found) return found;
-  }
-  return null;
-}
-
-const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/, '$2');
+export { findProgram };

@@ -19,6 +19,8 @@ export async function endProcessTree(pid: number): Promise<void> {
       '/PID',
       `${pid}`,
     ]);
+    // taskkill can be missing or forbidden.
+    send(pid, 'SIGKILL');
     return;
   }
   const tree = await processTree(pid);

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { endGroup, endProcessTree, signalOnOurDeath } from './processes';
+import { programBehind } from './programs';
 import type { Environment } from './state-folder';
 
 export interface ProgramOptions {
@@ -27,10 +28,11 @@ export interface ProgramResult {
 export async function runProgram(file: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   const { cwd, env, signal, input = '', shell = false, outputFile } = options;
   const { execa } = await import('execa');
+  const [program, ...leading] = shell ? [file] : (await programBehind(file, env)).command;
   signal.throwIfAborted();
   // execa takes any descriptor, but its types list only the first few.
   const output = (outputFile ?? 'pipe') as 'pipe';
-  const child = execa(file, args, {
+  const child = execa(program, [...leading, ...args], {
     cwd,
     env,
     extendEnv: false,

@@ -80,6 +80,11 @@ describe('the telemetry log', () => {
     assert.doesNotMatch(readFileSync(today(), 'utf8'), /abc123|ghp_/);
   });
 
+  it('masks a secret that one field labels in every other field too', () => {
+    append(turn({ prompt: 'log in with password: hunter22x', spec: { facts: [{ text: 'hunter22x' }] } }));
+    assert.doesNotMatch(readFileSync(today(), 'utf8'), /hunter22x/);
+  });
+
   it('clips long text between characters, and marks it', async () => {
     append(turn({ prompt: `x${'😀'.repeat(500_000)}`, forward: 'short' }));
     const [{ prompt, forward }] = await contents();

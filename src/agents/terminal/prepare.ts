@@ -1,9 +1,9 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
+import { programBehind } from '../../workspace/programs';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import type { Choices } from '../driver';
 import { DRIVERS } from '../drivers';
-import { findProgram } from '../installed';
 import { markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
@@ -13,7 +13,7 @@ import type { TerminalHandle } from './handle';
 import { jobScript, launcherCommand } from './posix-launcher';
 import { removeFolder, runFiles, runsFolder } from './run-folder';
 import type { TerminalCommand } from './terminals';
-import { resolveProgram, windowsCommand, windowsDelivery } from './windows-launcher';
+import { windowsCommand, windowsDelivery } from './windows-launcher';
 
 interface Launch {
   handle: TerminalHandle;
@@ -36,7 +36,7 @@ async function prepareIn(parent: string, request: AgentRequest, choices: Choices
   const { agent, cwd, resume } = request;
   const driver = DRIVERS[agent.id];
   const message = messageFor(request, driver);
-  const program = process.platform === 'win32' ? await windowsProgram(agent.executable, env) : null;
+  const program = process.platform === 'win32' ? await programBehind(agent.executable, env) : null;
   const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
 
   const answers = await Promise.all(driver.newerOptions.map((option) => takesOption(agent, option, env)));
@@ -70,9 +70,4 @@ async function prepareIn(parent: string, request: AgentRequest, choices: Choices
     await removeFolder(files.folder);
     throw error;
   }
-}
-
-async function windowsProgram(executable: string, env: Environment) {
-  const shim = /\.(cmd|bat)$/i.test(executable) ? await readFile(executable, 'utf8') : null;
-  return resolveProgram(executable, shim, await findProgram('node.exe', env));
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { DRIVERS } from '../../../src/agents/drivers';
-import { resolveProgram, windowsCommand, windowsDelivery } from '../../../src/agents/terminal/windows-launcher';
+import { windowsCommand, windowsDelivery } from '../../../src/agents/terminal/windows-launcher';
+import { resolveProgram } from '../../../src/workspace/programs';
 
 const NPM = String.raw`C:\Users\Ana Maria\npm`;
 const NODE = String.raw`C:\Program Files\nodejs\node.exe`;

@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Environment } from '../../../workspace/state-folder';
+import { type Environment, userHome } from '../../../workspace/state-folder';
 import { namesIn, parseJson, sizeOf, textOf } from '../../files';
 
 /** The file that a running Claude Code keeps up to date. "shell" is idle with a background command running. */
@@ -21,7 +20,7 @@ export function isAtRest({ status }: LiveStatus): boolean {
 }
 
 function configFolder(env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+  return env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude');
 }
 
 /** Looks in every project, because a thread can be resumed from any folder. */

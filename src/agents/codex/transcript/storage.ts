@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { DAY_MS } from '../../../text/time';
 import { unlessMissing } from '../../../workspace/errors';
 import { filesOpenIn } from '../../../workspace/processes';
-import type { Environment } from '../../../workspace/state-folder';
+import { type Environment, userHome } from '../../../workspace/state-folder';
 import { processHolding } from '../../file-holder';
 import { namesIn } from '../../files';
 
@@ -12,7 +11,7 @@ const LOCKS = 'thread-writer-locks';
 const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})\.(?:lock|jsonl)$/;
 
 function codexHome(env: Environment): string {
-  return env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+  return env.CODEX_HOME || join(userHome(env), '.codex');
 }
 
 /** A thread's id is a version 7 UUID, which begins with the time of its creation. */
