@@ -25,6 +25,7 @@ export interface RecordedTurn {
   /** False for a wake-up or another session's message. */
   isUsers: boolean;
   startedAt: number;
+  lastRowAt: number;
   /** Whether the transcript closes the turn. If not, the outcome is that of all that is written so far. */
   ended: boolean;
   outcome: AgentOutcome;
@@ -49,6 +50,7 @@ export async function readTurns(part: ThreadPart, env: Environment): Promise<Rec
       prompt: turn.prompt,
       isUsers: turn.isUsers,
       startedAt: turn.startedAt,
+      lastRowAt: turn.lastRowAt,
       ended: turn.end !== null,
       outcome: { ...outcomeOf([turn], turn.end ?? turn.standing), threadId: part.threadId },
     }));

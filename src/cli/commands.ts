@@ -15,6 +15,8 @@ Examples:
 
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a clarifying question awaits an answer.`;
 
+const IN_SESSION = ['--session <id>', 'the session to use (default: the current one)'] as const;
+
 export function turnCommand(): Command {
   return withNormalizer(inFolder('prpt', 'Route a prompt, run Claude Code or Codex on it, and print a receipt.'))
     .usage('[options] <prompt>\n       prpt <command> [options]')
@@ -24,6 +26,9 @@ export function turnCommand(): Command {
     .addOption(
       new Option('--memory <mode>', 'how earlier turns are carried').choices(MemoryMode.options).default('auto'),
     )
+    .option(...IN_SESSION)
+    .option('--image <file>', 'an image that goes with the prompt; repeat it for more', collect, [])
+    .option('--rollover', 'go on in a fresh thread that is given the recent dialogue')
     .option('--dry-run', 'show the decision; launch and store nothing')
     .option('--show-spec', 'print the ExecutionSpec')
     .option('--pass-through', 'forward the prompt as it is')
@@ -70,23 +75,37 @@ export function subcommands(): Command[] {
       }),
     inFolder('constraints', 'List, add or drop standing constraints')
       .option('--add <text>', 'add one')
+      .option('--project', 'add it to .promptpilot/constraints.md, for every session')
+      .option('--accept', 'accept that file as it is now')
+      .option(...IN_SESSION)
       .option('--drop <n>', 'drop the one with this number', atLeast(1))
       .option(...json)
       .action(async (options) => (await import('./constraints')).constraintsCommand(options)),
-    inFolder('new-session', 'Forget the turns and the standing constraints').action(async (options) =>
+    inFolder('sessions', 'List, switch, rename or delete sessions')
+      .option('--switch <id>', 'make it the current one')
+      .option('--delete <id>', 'delete it for good')
+      .option('--rename <title>', 'give the session a title')
+      .option('--search <text>', 'only those with this in their title or turns')
+      .option(...IN_SESSION)
+      .option(...json)
+      .action(async (options) => (await import('./history')).sessionsCommand(options)),
+    inFolder('new-session', 'Start a new session; the earlier one stays in the history').action(async (options) =>
       (await sessions()).newSessionCommand(options),
     ),
     withNormalizer(inFolder('checkpoint', 'Write the session to handoff.md'))
       .option(...to)
+      .option(...IN_SESSION)
       .option('--clear', 'start a new session afterwards')
       .action(async (options) => (await sessions()).checkpointCommand(options)),
     inFolder('bootstrap', 'Start a session from handoff.md')
       .option('--from <file>', 'what to read (default: handoff.md in the project root)')
       .option('--append', 'add to the current session')
+      .option(...IN_SESSION)
       .option(...json)
       .action(async (options) => (await sessions()).bootstrapCommand(options)),
     withNormalizer(inFolder('restart', 'Checkpoint, then continue from the handoff in a fresh thread'))
       .option(...to)
+      .option(...IN_SESSION)
       .action(async (options) => (await sessions()).restartCommand(options)),
     inFolder('install-hook', 'Install the hooks that record turns, enforce constraints and shorten output')
       .addOption(toolOption('the agent (default: each one on PATH)'))

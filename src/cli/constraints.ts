@@ -1,34 +1,67 @@
-import { addConstraint, dropConstraint } from '../session/constraints';
-import type { Session } from '../session/session';
-import { printJson, printText, progress, UsageError } from './output';
-import { type FolderOptions, pilotFor } from './workspace';
+import { PROJECT_FILE } from '../constraints/project-file';
+import type { Constraint } from '../constraints/record';
+import { addTyped, drop } from '../session/constraint-edits';
+import { standingIn } from '../session/constraints';
+import { acceptProjectFile, projectRules } from '../session/project-constraints';
+import { openCurrent, peekCurrent, readSession } from '../session/store';
+import { joined } from '../text/lists';
+import { printJson, printText, progress, UsageError, warn } from './output';
+import { chosenSession, pilotFor, type SessionOptions, workingFolder } from './workspace';
 
-interface ConstraintOptions extends FolderOptions {
+interface ConstraintOptions extends SessionOptions {
   add?: string;
+  project?: boolean;
   /** Its number in the list. */
   drop?: number;
+  accept?: boolean;
   json?: boolean;
 }
 
 export async function constraintsCommand(options: ConstraintOptions): Promise<void> {
-  const { store } = pilotFor(options);
-  const { add, drop, json } = options;
-  let dropped: string | undefined;
+  const pilot = pilotFor(options);
+  const { store, folder: root } = pilot;
+  const chosen = chosenSession(pilot, options);
+  if (options.project && options.add === undefined) throw new UsageError('--project goes with --add.');
+  const editing = async () => ({
+    store,
+    root,
+    cwd: workingFolder(options),
+    sessionId: chosen ?? (await openCurrent(store)),
+  });
+  const listed = async (): Promise<Constraint[]> => [
+    ...standingIn(chosen ? readSession(store, chosen) : peekCurrent(store)),
+    ...(await projectRules(store, root)).constraints,
+  ];
 
-  function changed(session: Session): Session {
-    dropped = drop === undefined ? undefined : numbered(session, drop);
-    const rest = dropped === undefined ? session : dropConstraint(session, dropped);
-    return add === undefined ? rest : addConstraint(rest, add);
+  const dropped = options.drop === undefined ? null : numbered(await listed(), options.drop);
+  if (options.accept) await acceptProjectFile(store, (await projectRules(store, root)).digest);
+  if (dropped) await drop(await editing(), dropped.id);
+  if (dropped) progress(`Dropped "${dropped.text}".`);
+  if (options.add !== undefined) await addTyped(await editing(), options.add, options.project ? 'project' : 'session');
+
+  const [details, { isAccepted, problems }] = await Promise.all([listed(), projectRules(store, root)]);
+  for (const problem of problems) warn(problem);
+  if (!isAccepted) warn(`Only the bans in ${PROJECT_FILE} apply until you accept it: prpt constraints --accept`);
+  if (options.json) return printJson({ constraints: details.map(({ text }) => text), details });
+  printText(details.map(({ text }, index) => `${index + 1}. ${text}`).join('\n') || 'No standing constraints.');
+  for (const [index, constraint] of details.entries()) {
+    const remark = remarkOn(constraint);
+    if (remark) progress(`${index + 1}: ${remark}`, 'dim');
   }
-
-  const { constraints } = await (add === undefined && drop === undefined ? store.read() : store.update(changed));
-  if (dropped) progress(`Dropped "${dropped}".`);
-  if (json) printJson({ constraints });
-  else printText(constraints.map((text, index) => `${index + 1}. ${text}`).join('\n') || 'No standing constraints.');
 }
 
-function numbered({ constraints }: Session, number: number): string {
-  const text = constraints[number - 1];
-  if (text === undefined) throw new UsageError(`There is no constraint ${number}. "prpt constraints" lists them.`);
-  return text;
+function numbered(constraints: Constraint[], number: number): Constraint {
+  const constraint = constraints[number - 1];
+  if (!constraint) throw new UsageError(`There is no constraint ${number}. "prpt constraints" lists them.`);
+  return constraint;
+}
+
+function remarkOn({ lasts, forbids, allows, confirmed }: Constraint): string {
+  const listed = (verb: string, items: string[]): string | false => items.length > 0 && `${verb} ${items.join(', ')}`;
+  return joined(
+    lasts === 'project' && 'for the project',
+    listed('forbids', [...forbids.paths, ...forbids.commands]),
+    listed('allows', [...allows.paths, ...allows.commands]),
+    !confirmed && 'not confirmed: add it with --add to have it enforced',
+  );
 }

@@ -3,7 +3,8 @@ import { assertSendable, MAX_PROMPT_BYTES } from '../routing/route';
 import { messageOf } from '../workspace/errors';
 import { progress, UsageError } from './output';
 
-export async function readPrompt(words: string[]): Promise<string> {
+/** `ownLength` is set when piped text follows the user's own words. */
+export async function readPrompt(words: string[]): Promise<{ prompt: string; ownLength?: number }> {
   if (words.length === 0 && process.stdin.isTTY) {
     throw new UsageError('Give a prompt, such as: prpt "Fix the failing auth test". Add --help for more.');
   }
@@ -17,7 +18,7 @@ export async function readPrompt(words: string[]): Promise<string> {
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
-  return prompt;
+  return typed && readsInput ? { prompt, ownLength: typed.length } : { prompt };
 }
 
 function hasPipedInput(): boolean {

@@ -3,26 +3,46 @@
 import { untrustedSettings } from '../agents/claude/hooks/trust';
 import { runHeadless } from '../agents/headless';
 import type { InstalledAgent } from '../agents/turn';
-import { refreshHookRuntime } from '../setup/hooks/launcher';
+import { tooOldMessage } from '../agents/versions';
+import { refusalsOf } from '../session/enforcement';
+import { launchHooks, refreshHookRuntime } from '../setup/hooks/launcher';
+import { oneLine } from '../text/clip';
+import { count } from '../text/numbers';
+import { type Finished, finishWithoutAgent } from '../turn/finish';
 import type { Pilot } from '../turn/pilot';
-import type { Plan } from '../turn/plan';
-import { type Recorded, recordOwnTurn, summaryOf } from '../turn/record';
-import { runTurn, type TurnResult } from '../turn/turn';
-import type { Runner } from '../turn/work';
+import { settleOpenTurns } from '../turn/recovery';
+import { type Runner, runTurn, type TurnResult } from '../turn/run';
+import type { DecidedTurn } from '../turn/turn';
+import { updateTurn } from '../turn/turn-store';
 import { messageOf } from '../workspace/errors';
+import { ownerOf } from '../workspace/owner';
+import { expireSnapshots } from '../workspace/snapshots/expire';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { decisionJson } from './show-decision';
 import type { TurnOptions } from './turn';
-import { withNote } from './unfinished';
 import { HOOK_RUNTIME, workingFolder } from './workspace';
 
-export async function endWithoutAgent(pilot: Pilot, plan: Plan, text: string, { json }: TurnOptions): Promise<void> {
-  const recorded = await recordOwnTurn(pilot, plan);
-  if (json) printJson(resultJson(plan, recorded));
+const SHOWN_PROMPT_LENGTH = 80;
+
+export async function finishLeftovers(pilot: Pilot): Promise<void> {
+  for (const { source, prompt, phase } of await settleOpenTurns(pilot)) {
+    const end = phase === 'unsent' ? 'The agent never got it.' : 'That turn is now recorded from its transcript.';
+    if (source === 'cli') warn(`prpt was killed during "${oneLine(prompt, SHOWN_PROMPT_LENGTH)}". ${end}`);
+  }
+}
+
+export async function endWithoutAgent(
+  pilot: Pilot,
+  decided: DecidedTurn,
+  text: string,
+  { json }: TurnOptions,
+): Promise<void> {
+  const finished = await finishWithoutAgent(pilot, decided);
+  if (json) printJson(resultJson(finished));
   else printText(text);
-  for (const warning of recorded.warnings) warn(warning);
-  if (plan.decision.route === 'clarify') progress('Run prpt again with the answer in the prompt, or add --auto.');
-  else progress(labelled(recorded.receiptLines), 'dim');
+  for (const warning of finished.turn.warnings) warn(warning);
+  if (decided.decision.route === 'clarify') progress('Run prpt again with the answer in the prompt, or add --auto.');
+  else progress(labelled(finished.turn.receipt), 'dim');
 }
 
 /** Stands in for the trust dialog that Claude Code skips without a terminal. Where nobody can answer, it only warns. */
@@ -44,45 +64,82 @@ export async function mayStart(agent: InstalledAgent, { env }: Pilot, options: T
 
 export async function runAgent(
   pilot: Pilot,
-  plan: Plan,
+  decided: DecidedTurn,
   agent: InstalledAgent,
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const { env } = pilot;
+  const tooOld = tooOldMessage(agent, pilot.env);
+  const result = await runTurn(pilot, decided, await runnerFor(pilot, decided, agent, options, signal));
+  const { turn, outcome } = result;
+  if (options.json) printJson(resultJson(result));
+  else if (turn.lastMessage) printText(turn.lastMessage);
+  showFindings(pilot, result);
+  const advice = await tooOld;
+  if (advice) warn(advice);
+  progress(labelled(turn.receipt), 'dim');
+  if (outcome.status !== 'finished' || turn.verify?.status === 'failed') process.exitCode = EXIT.failed;
+  await expireSnapshots(pilot).catch((error: unknown) => warn(`Old snapshots were not removed: ${messageOf(error)}`));
+}
+
+async function runnerFor(
+  pilot: Pilot,
+  turn: DecidedTurn,
+  agent: InstalledAgent,
+  options: TurnOptions,
+  signal: AbortSignal,
+): Promise<Runner> {
+  const { env, store, folder } = pilot;
   const { verify, verifyCommand: command = null, verifyRetries: retries, verifyTimeout: timeoutSeconds } = options;
-  await refreshHookRuntime({ env, runtime: HOOK_RUNTIME }).catch((error: unknown) =>
-    warn(`The installed hook could not be updated: ${messageOf(error)}`),
-  );
-  const runner: Runner = {
+  const hooks = await hooksFor(agent, pilot).catch((error: unknown) => {
+    warn(`The hooks could not be set up, so constraints are only checked afterwards: ${messageOf(error)}`);
+    return null;
+  });
+  const onProcess = (pid: number): void =>
+    void updateTurn(store, turn, ({ run }) => ({ run: run && { ...run, agentProcess: ownerOf(pid) } }));
+  return {
     agent,
     cwd: workingFolder(options),
     args: options.toolArg,
-    verify: verify || command ? { command, retries, timeoutSeconds } : null,
+    hooks,
+    memory: options.memory,
+    verify: verify || command ? { folder, command, retries, timeoutSeconds } : null,
     signal,
-    launch(request) {
+    launch(request, onTaken) {
       progress(`Running ${agent.name}${request.resume ? ' in its earlier thread' : ''}…`, 'dim');
-      return runHeadless(request, { env, signal, onProgress: (line) => progress(`  ${line}`, 'dim') });
+      return runHeadless(request, {
+        env,
+        signal,
+        onTaken,
+        onProcess,
+        onProgress: (line) => progress(`  ${line}`, 'dim'),
+      });
     },
     onVerify: () => progress('Running the tests…', 'dim'),
   };
-  const result = await withNote(pilot, summaryOf(plan), (noted) => runTurn(noted, plan, options.memory, runner));
-
-  const { outcome, turn, brokenConstraints } = result;
-  const { lastMessage, error } = outcome;
-  if (options.json)
-    printJson({ ...resultJson(plan, result), lastMessage, error, brokenConstraints, notes: turn.notes });
-  else if (lastMessage) printText(lastMessage);
-  showFindings(result);
-  progress(labelled(result.receiptLines), 'dim');
-  if (outcome.status !== 'finished' || result.verify?.status === 'failed') process.exitCode = EXIT.failed;
 }
 
-function showFindings({ outcome, turn, warnings, brokenConstraints }: TurnResult): void {
-  for (const text of turn.retired)
+async function hooksFor({ id }: InstalledAgent, { env }: Pilot): Promise<object | null> {
+  if (id === 'claude') return launchHooks(HOOK_RUNTIME, env);
+  await refreshHookRuntime({ env, runtime: HOOK_RUNTIME });
+  return null;
+}
+
+function showFindings({ stateFolder }: Pilot, { outcome, turn }: TurnResult): void {
+  const { effects, notes, warnings, broken, changes, rollover } = turn;
+  for (const { text } of effects.adopted) progress(`Standing from now on: "${text}"`, 'dim');
+  for (const text of effects.suggested)
+    progress(`To keep "${text}" for later turns, use prpt constraints --add.`, 'dim');
+  for (const { text } of effects.lifted) warn(`This prompt lifted "${text}" for this turn.`);
+  for (const { text } of effects.retired)
     warn(`This prompt retired the standing constraint "${text}". Repeat it to bring it back.`);
-  for (const text of [...turn.notes, ...warnings]) warn(text);
-  for (const { constraint, file } of brokenConstraints) warn(`${file} changed under "${constraint}".`);
+  if (rollover) progress(`A fresh thread took over from one of ${count(rollover.tokensBefore)} tokens.`, 'dim');
+  for (const text of [...notes, ...warnings, ...(changes?.leftOut ?? [])]) warn(text);
+  for (const { subject, constraint, wasAllowed } of refusalsOf(stateFolder, turn.sessionId, turn.id)) {
+    if (!wasAllowed) warn(`Refused ${subject} under "${constraint}".`);
+  }
+  for (const { constraint, file } of broken)
+    warn(`${file} changed under "${constraint}". To put it back: prpt undo --file ${file}`);
   if (outcome.denied) {
     const flags = outcome.denied.allowWith.map((arg) => `--tool-arg=${arg}`).join(' ');
     warn(`The agent was denied ${outcome.denied.what}. To allow that, add: ${flags}`);
@@ -91,19 +148,24 @@ function showFindings({ outcome, turn, warnings, brokenConstraints }: TurnResult
   if (outcome.status === 'interrupted') warn('Interrupted.');
 }
 
-function resultJson(plan: Plan, { event, receipt, warnings }: Recorded): object {
-  const { status, agent, filesChanged, verify, context } = event;
-  const agentUsage = receipt.agent?.usage ?? null;
-  const ofAgent = { lastMessage: null, error: null, brokenConstraints: [], notes: [] };
+function resultJson({ turn, event, receipt }: Finished<DecidedTurn>): object {
+  const { status, agent, filesChanged, verify, context, refusals = [] } = event;
+  const { id: turnId, sessionId, lastMessage, error, broken: brokenConstraints, notes, warnings } = turn;
   return {
-    ...decisionJson(plan, context),
+    ...decisionJson(turn, context),
     status,
     agent,
     filesChanged,
-    agentUsage,
+    agentUsage: receipt.agent?.usage ?? null,
     verify,
     receipt,
     warnings,
-    ...ofAgent,
+    lastMessage,
+    error,
+    brokenConstraints,
+    notes,
+    refusals,
+    turnId,
+    sessionId,
   };
 }

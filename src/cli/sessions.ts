@@ -1,13 +1,21 @@
 import { resolve } from 'node:path';
-import { bootstrap, type CheckpointOptions, checkpoint, newSession, restart } from '../session/handoff/commands';
+import {
+  bootstrap,
+  type CheckpointOptions,
+  checkpoint,
+  newSession,
+  restart,
+  type SessionOptions as Target,
+} from '../session/handoff/commands';
 import type { SessionReport } from '../session/handoff/report';
-import type { Pilot } from '../turn/pilot';
+import { openCurrent } from '../session/store';
+import { exchangeReader } from '../turn/exchange';
+import { settleOpenTurns } from '../turn/recovery';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { interruption, printJson, printText, warn } from './output';
-import { recordKilledTurns } from './unfinished';
-import { type FolderOptions, pilotFor, workingFolder } from './workspace';
+import { chosenSession, type FolderOptions, pilotFor, type SessionOptions, workingFolder } from './workspace';
 
-type WriteOptions = NormalizerOptions & { to?: string };
+type WriteOptions = NormalizerOptions & SessionOptions & { to?: string };
 
 export async function newSessionCommand(options: FolderOptions): Promise<void> {
   printText(describe(await newSession(await caughtUp(options))));
@@ -22,7 +30,7 @@ export async function restartCommand(options: WriteOptions): Promise<void> {
 }
 
 export async function bootstrapCommand(
-  options: FolderOptions & { from?: string; append?: boolean; json?: boolean },
+  options: SessionOptions & { from?: string; append?: boolean; json?: boolean },
 ): Promise<void> {
   const from = fromWorkingFolder(options.from, options);
   const report = await bootstrap({ ...(await caughtUp(options)), from, append: options.append });
@@ -31,10 +39,11 @@ export async function bootstrapCommand(
   if (report.missing.length > 0) warn(`Missing from the handoff: ${report.missing.join(', ')}.`);
 }
 
-async function caughtUp(options: FolderOptions): Promise<Pilot> {
+async function caughtUp(options: SessionOptions): Promise<Target> {
   const pilot = pilotFor(options);
-  await recordKilledTurns(pilot);
-  return pilot;
+  const sessionId = chosenSession(pilot, options) ?? (await openCurrent(pilot.store));
+  await settleOpenTurns(pilot);
+  return { ...pilot, sessionId, readExchange: exchangeReader(pilot.store, sessionId) };
 }
 
 async function writing(options: WriteOptions): Promise<CheckpointOptions> {

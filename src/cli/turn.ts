@@ -1,25 +1,33 @@
 // `prpt <prompt>`: decide, ask if need be, then show the decision or run it.
-
+import { basename, join, resolve } from 'node:path';
 import { agentToRun, missingAgentMessage } from '../agents/choice';
 import { findAgents } from '../agents/installed';
 import type { RouteOptions } from '../routing/route';
+import { imagesFolder } from '../session/layout';
 import type { MemoryMode } from '../session/memory';
+import { projectRules } from '../session/project-constraints';
 import type { Session } from '../session/session';
-import { previewContext } from '../turn/open-turn';
+import { openCurrent, peekCurrent, readSession } from '../session/store';
+import { previewContext } from '../turn/begin';
+import { keepImage, readImage } from '../turn/images';
 import type { Pilot } from '../turn/pilot';
-import { answerQuestion, type Plan, planPassthrough, planTurn, sendAsTyped } from '../turn/plan';
+import { decide, sendAsTyped, withAnswer, withMemory } from '../turn/plan';
+import { type DecidedTurn, type Image, newTurn, type Turn } from '../turn/turn';
 import { messageOf } from '../workspace/errors';
 import { indexFiles } from '../workspace/file-index';
+import { THIS_PROCESS } from '../workspace/owner';
 import { isSwitchedOn } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
-import { askLine, canAsk, EXIT, interruption, printJson, printText, progress } from './output';
+import { askLine, canAsk, EXIT, interruption, printJson, printText, progress, UsageError } from './output';
 import { readPrompt } from './prompt';
 import { decisionJson, questionText, showDecision, showSession } from './show-decision';
-import { chosenAgent, pilotFor } from './workspace';
+import { chosenAgent, chosenSession, pilotFor, type SessionOptions, workingFolder } from './workspace';
 
-export interface TurnOptions extends NormalizerOptions {
+export interface TurnOptions extends NormalizerOptions, SessionOptions {
   toolArg: string[];
+  image: string[];
   memory: MemoryMode;
+  rollover?: boolean;
   dryRun?: boolean;
   showSpec?: boolean;
   passThrough?: boolean;
@@ -33,67 +41,105 @@ export interface TurnOptions extends NormalizerOptions {
 }
 
 export async function turn(words: string[], options: TurnOptions): Promise<void> {
-  const pilot = pilotFor(options);
-  const prompt = await readPrompt(words);
+  const pilot = pilotFor(options, { keepsUnsaved: true });
+  const typed = await readPrompt(words);
   const signal = interruption();
-  if (!options.dryRun) await (await import('./unfinished')).recordKilledTurns(pilot);
-  const [session, agents] = await Promise.all([pilot.store.read(), findAgents(pilot.env)]);
+  const [session, agents] = await Promise.all([sessionFor(pilot, options), findAgents(pilot.env)]);
   const agent = agentToRun(agents, chosenAgent(options));
+  const images = options.dryRun ? [] : await imagesFor(pilot, session, options);
   showSession(session);
 
-  const plan = await decide(prompt, session, pilot, options, signal).catch((cause: unknown) => {
+  const start = {
+    sessionId: session.id,
+    source: 'cli',
+    owner: THIS_PROCESS,
+    wants: { freshThread: options.rollover },
+  } as const;
+  const informed = await withSurroundings(pilot, newTurn({ ...start, ...typed, images }), session, options);
+  const decided = await route(informed, pilot, options, signal).catch((cause: unknown) => {
     const error = signal.aborted ? 'Interrupted before anything was sent.' : messageOf(cause);
     if (options.json) printJson({ status: signal.aborted ? 'interrupted' : 'failed', error });
     throw new Error(error, { cause });
   });
-  const { route, forward, answer } = plan.decision;
-  const context = previewContext(plan, session, agent?.id ?? chosenAgent(options) ?? 'claude', options.memory);
-  showDecision(plan, context, options);
-  if (route === 'clarify') process.exitCode = EXIT.question;
+  const { decision } = decided;
+  const { forward, answer } = decision;
+  const target = {
+    agent: agent?.id ?? chosenAgent(options) ?? 'claude',
+    cwd: workingFolder(options),
+    memory: options.memory,
+  };
+  const context = await previewContext(pilot, decided, session, target);
+  showDecision(decided, context, options);
+  const isQuestion = decision.route === 'clarify';
+  if (isQuestion) process.exitCode = EXIT.question;
 
-  const text =
-    route === 'clarify' ? questionText(plan.decision) : (answer ?? [forward, context].filter(Boolean).join('\n\n'));
-  if (options.dryRun) return options.json ? printJson(decisionJson(plan, context)) : printText(text);
+  const text = isQuestion ? questionText(decision) : (answer ?? [forward, context].filter(Boolean).join('\n\n'));
+  if (options.dryRun) return options.json ? printJson(decisionJson(decided, context)) : printText(text);
 
   const run = await import('./run');
-  if (forward === null) return run.endWithoutAgent(pilot, plan, text, options);
-  if (agent && (await run.mayStart(agent, pilot, options))) return run.runAgent(pilot, plan, agent, options, signal);
+  if (forward === null) return run.endWithoutAgent(pilot, decided, text, options);
+  if (agent && (await run.mayStart(agent, pilot, options))) return run.runAgent(pilot, decided, agent, options, signal);
 
   // The text is printed so that it is not lost.
-  const error = agent ? 'Nothing was sent.' : missingAgentMessage(chosenAgent(options));
-  if (options.json) printJson({ ...decisionJson(plan, context), status: 'failed', error });
+  const error = agent ? 'Nothing was sent.' : missingAgentMessage(chosenAgent(options), pilot.env);
+  if (options.json) printJson({ ...decisionJson(decided, context), status: 'failed', error });
   else printText(text);
   throw new Error(error);
 }
 
-async function decide(
-  prompt: string,
+async function sessionFor(pilot: Pilot, options: TurnOptions): Promise<Session> {
+  const { store } = pilot;
+  const chosen = chosenSession(pilot, options);
+  if (options.dryRun) return chosen ? readSession(store, chosen) : peekCurrent(store);
+  const id = chosen ?? (await openCurrent(store));
+  await (await import('./run')).finishLeftovers(pilot);
+  return readSession(store, id);
+}
+
+async function imagesFor({ store }: Pilot, { id }: Session, options: TurnOptions): Promise<Image[]> {
+  const keep = async (path: string): Promise<Image> =>
+    keepImage(
+      join(store.folder, imagesFolder(id)),
+      basename(path),
+      await readImage(resolve(workingFolder(options), path)),
+    );
+  return Promise.all(options.image.map(keep)).catch((error: unknown) => {
+    throw new UsageError(`--image: ${messageOf(error)}`);
+  });
+}
+
+async function withSurroundings(
+  { store, folder, env }: Pilot,
+  typed: Turn,
   session: Session,
-  pilot: Pilot,
   options: TurnOptions,
-  signal: AbortSignal,
-): Promise<Plan> {
-  const { folder, env } = pilot;
-  const typed = {
-    source: 'cli' as const,
-    prompt,
+): Promise<Turn> {
+  return withMemory(typed, session, {
     autonomous: options.auto || isSwitchedOn(env.PROMPTPILOT_AUTONOMOUS),
     letSlmAnswer: options.letSlmAnswer || isSwitchedOn(env.PROMPTPILOT_LET_SLM_ANSWER),
-  };
-  if (options.passThrough) return planPassthrough(typed, session, '--pass-through was given.');
+    project: (await projectRules(store, folder)).applying.map(({ text }) => text),
+  });
+}
 
+async function route(
+  typed: Turn,
+  { folder, env }: Pilot,
+  options: TurnOptions,
+  signal: AbortSignal,
+): Promise<DecidedTurn> {
+  if (options.passThrough) return sendAsTyped(typed, '--pass-through was given.');
   const [normalizer, files] = await Promise.all([normalizerFor(options), indexFiles(folder, env)]);
   progress(`Normalizer: ${normalizer.name}. ${normalizer.description}`, 'dim');
   const routing = { normalizer, folder, files, env, signal };
-  const plan = await planTurn(typed, session, routing);
-  return plan.decision.route === 'clarify' && canAsk() ? askAtTerminal(plan, routing) : plan;
+  const decided = await decide(typed, routing);
+  return decided.decision.route === 'clarify' && canAsk() ? askAtTerminal(decided, routing) : decided;
 }
 
-async function askAtTerminal(plan: Plan, routing: RouteOptions): Promise<Plan> {
-  progress(questionText(plan.decision), 'bold');
+async function askAtTerminal(asked: DecidedTurn, routing: RouteOptions): Promise<DecidedTurn> {
+  progress(questionText(asked.decision), 'bold');
   const reply = (await askLine('Type a number or an answer, or press Enter to send the prompt as it is: '))?.trim();
-  if (reply === undefined) return plan;
-  if (reply === '') return sendAsTyped(plan, 'You chose to send the prompt as it is.');
-  const option = /^\d$/.test(reply) ? plan.decision.options[Number(reply) - 1] : undefined;
-  return answerQuestion(plan, option ?? reply, routing);
+  if (reply === undefined) return asked;
+  if (reply === '') return sendAsTyped(asked, 'You chose to send the prompt as it is.');
+  const option = /^\d$/.test(reply) ? asked.decision.options[Number(reply) - 1] : undefined;
+  return decide(withAnswer(asked, option ?? reply), routing);
 }

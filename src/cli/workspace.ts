@@ -1,15 +1,20 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentId } from '../agents/turn';
-import { emptySession, Session } from '../session/session';
+import { sessionNamed } from '../session/history';
+import { openStore } from '../session/store';
 import type { Pilot } from '../turn/pilot';
-import { jsonStore } from '../workspace/json-store';
+import { messageOf } from '../workspace/errors';
 import { settingsOrCautious } from '../workspace/shared-settings';
 import { projectRoot, stateFolder } from '../workspace/state-folder';
 import { UsageError, warn } from './output';
 
 export interface FolderOptions {
   cwd?: string;
+}
+
+export interface SessionOptions extends FolderOptions {
+  session?: string;
 }
 
 export interface ToolOptions {
@@ -21,13 +26,25 @@ export function workingFolder({ cwd = '.' }: FolderOptions): string {
   return realpathSync(cwd);
 }
 
-/** A project has one session, whichever of its folders `prpt` runs in. */
-export function pilotFor(options: FolderOptions): Pilot {
+/** A project has one store, whichever of its folders `prpt` runs in. */
+export function pilotFor(options: FolderOptions, { keepsUnsaved = false } = {}): Pilot {
   const { env } = process;
   const folder = projectRoot(workingFolder(options), env);
   const state = stateFolder(folder, env);
-  const store = jsonStore({ path: join(state, 'session.json'), schema: Session, empty: emptySession, warn });
+  const store = openStore(state, { warn, keepsUnsaved });
   return { folder, stateFolder: state, env, store, settings: settingsOrCautious(state, env, warn) };
+}
+
+export function chosenSession(pilot: Pilot, { session }: SessionOptions): string | null {
+  return session === undefined ? null : namedSession(pilot, session);
+}
+
+export function namedSession({ store }: Pilot, name: string): string {
+  try {
+    return sessionNamed(store, name);
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)} "prpt sessions" lists them.`);
+  }
 }
 
 export function chosenAgent({ tool = 'auto' }: ToolOptions): AgentId | null {

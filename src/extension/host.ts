@@ -20,6 +20,7 @@ const setup = () => import('./commands/setup');
 const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<void>> = {
   restartSession: async (sidebar) => (await sessions()).restartSession(sidebar),
   newSession: async (sidebar) => (await sessions()).startNewSession(sidebar),
+  sessionHistory: async (sidebar) => (await import('./commands/history')).showHistory(sidebar),
   checkpoint: async (sidebar) => (await sessions()).writeCheckpoint(sidebar),
   bootstrapFromHandoff: async (sidebar) => (await sessions()).bootstrapFromHandoff(sidebar),
   showTelemetry: (sidebar) => openTelemetry(sidebar),

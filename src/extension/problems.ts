@@ -3,10 +3,11 @@ import type { Action, ActionId, Problem } from './chat/cards';
 
 const LABELS: Record<ActionId, string> = {
   retry: 'Try Again',
+  continueElsewhere: 'Continue in the Other Agent',
+  backToThread: 'Back to the Earlier Thread',
   openFolder: 'Open Folder',
   manageTrust: 'Manage Workspace Trust',
   installAgent: 'How to Install',
-  initGit: 'Initialize Repository',
   showTerminal: 'Show Terminal',
   showLog: 'Show Log',
   showTelemetry: 'Show Telemetry',
@@ -20,6 +21,9 @@ const LABELS: Record<ActionId, string> = {
   approveHooks: 'Approve in Codex',
   restartSession: 'Restart Session',
   newSession: 'New Session',
+  sessionHistory: 'Session History',
+  followCurrent: 'Open It',
+  makeCurrent: 'Have Them Use This One',
   dismiss: 'Not Now',
 };
 

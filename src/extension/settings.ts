@@ -6,7 +6,7 @@ import type { AgentId } from '../agents/turn';
 import { NormalizerName } from '../routing/decision';
 import type { NormalizerSettings } from '../routing/normalizer';
 import { MemoryMode } from '../session/memory';
-import type { VerifySettings } from '../turn/work';
+import type { VerifySettings } from '../turn/verify-loop';
 import { isSwitchedOn } from '../workspace/state-folder';
 import { AgentChoice } from './chat/protocol';
 import { ProblemError, problem } from './problems';
@@ -53,13 +53,18 @@ export function routingSettings(folder?: vscode.Uri): { autonomous: boolean; let
   };
 }
 
+export function alwaysWaits(folder?: vscode.Uri): boolean {
+  return setting('routing.wait', z.enum(['auto', 'always']), folder) === 'always';
+}
+
 export function reviewsBeforeSend(folder?: vscode.Uri): boolean {
   return setting('reviewBeforeSend', z.boolean(), folder);
 }
 
-export function verifySettings(): VerifySettings | null {
+export function verifySettings(folder: string): VerifySettings | null {
   if (!setting('verify.enabled', z.boolean())) return null;
   return {
+    folder,
     command: setting('verify.command', z.string()) || null,
     retries: setting('verify.retries', z.int().min(0)),
     timeoutSeconds: setting('verify.timeoutSeconds', z.number().positive()),

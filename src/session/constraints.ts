@@ -1,15 +1,10 @@
-import { findContradictions } from '../constraints/contradiction';
-import { pathRuleOf } from '../constraints/path-rules';
-import { isForOneTask } from '../constraints/task-wording';
-import { findConstraints } from '../constraints/wording';
-import { sentencesOf } from '../text/sentences';
-import type { RetiredConstraint, Session } from './session';
+// A session's own list of constraints.
+import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH } from '../constraints/record';
+import type { Session } from './session';
 
 const MAX_CONSTRAINTS = 50;
-const MAX_CONSTRAINT_LENGTH = 1000;
-/** How many retirements can still be undone. */
-const MAX_RETIRED = 10;
-const LEAD_IN_LENGTH = 200;
+/** How many dropped and retired ones can still be restored. */
+const MAX_GONE = 20;
 
 /** A constraint that the standing list cannot take. The user must be told. */
 export interface RefusedConstraint {
@@ -17,93 +12,58 @@ export interface RefusedConstraint {
   reason: string;
 }
 
-export interface Adoption {
-  session: Session;
-  added: string[];
-  retired: RetiredConstraint[];
-  refused: RefusedConstraint[];
-}
-
-/** Retires the standing constraints that a prompt contradicts, and adds those of its own that outlast its task. */
-export function adoptConstraints(session: Session, typed: string): Adoption {
-  const lasting = lastingConstraints(typed);
-  const restated = new Set(lasting.map(identityOf));
-  const retired = findContradictions(
-    session.constraints.filter((text) => !restated.has(identityOf(text))),
-    typed,
-  );
-  return { ...admitConstraints(retire(session, retired), lasting), retired };
+export function standingIn({ constraints }: Session): Constraint[] {
+  return constraints.filter(({ state }) => state === 'standing');
 }
 
 /** Adds as many as there is room for. An older constraint never makes way for a newer one. */
-export function admitConstraints(session: Session, texts: string[]): Omit<Adoption, 'retired'> {
-  const known = new Set(session.constraints.map(identityOf));
-  const added: string[] = [];
+export function admitConstraints(
+  session: Session,
+  offered: Constraint[],
+): { session: Session; refused: RefusedConstraint[] } {
+  let { constraints } = session;
   const refused: RefusedConstraint[] = [];
-  for (const text of texts) {
-    if (known.has(identityOf(text))) continue;
-    known.add(identityOf(text));
-    const reason = refusalOf(text, session.constraints.length + added.length);
-    if (reason) refused.push({ text, reason });
-    else added.push(text);
+  for (const constraint of offered) {
+    const same = constraints.find(({ text }) => identityOf(text) === identityOf(constraint.text));
+    const reason = refusalOf(constraint.text, constraints.filter(({ state }) => state === 'standing').length);
+    if (same?.state === 'standing') {
+      if (constraint.confirmed) constraints = constraints.with(constraints.indexOf(same), { ...same, confirmed: true });
+    } else if (reason) refused.push({ text: constraint.text, reason });
+    else constraints = [...constraints.filter((other) => other !== same), constraint];
   }
-  const constraints = [...session.constraints, ...added];
-  const standing = new Set(constraints.map(identityOf));
-  const retired = session.retired.filter(({ text }) => !standing.has(identityOf(text)));
-  return { session: { ...session, constraints, retired }, added, refused };
+  return { session: { ...session, constraints }, refused };
 }
 
 /** Throws, with the reason, if the list cannot take it. */
-export function addConstraint(session: Session, text: string): Session {
-  const admitted = admitConstraints(session, [text.trim()]);
+export function addConstraint(session: Session, constraint: Constraint): Session {
+  const admitted = admitConstraints(session, [constraint]);
   if (admitted.refused[0]) throw new Error(admitted.refused[0].reason);
   return admitted.session;
 }
 
 /** Keeps its place in the list. Throws like `addConstraint`. */
-export function editConstraint(session: Session, text: string, newText: string): Session {
-  const others = dropConstraint(session, text);
-  const edited = addConstraint(others, newText);
-  const place = session.constraints.indexOf(text);
-  if (place < 0 || edited.constraints.length === others.constraints.length) return edited;
-  return { ...edited, constraints: session.constraints.with(place, newText.trim()) };
+export function replaceConstraint(session: Session, id: string, edited: Constraint): Session {
+  const place = session.constraints.findIndex((constraint) => constraint.id === id);
+  const others = session.constraints.filter((constraint) => constraint.id !== id);
+  const { constraints } = addConstraint({ ...session, constraints: others }, edited);
+  const isAdded = place >= 0 && constraints.at(-1) === edited;
+  return { ...session, constraints: isAdded ? constraints.slice(0, -1).toSpliced(place, 0, edited) : constraints };
 }
 
-/** Drops a standing constraint, or dismisses a retired one. */
-export function dropConstraint(session: Session, text: string): Session {
-  return {
-    ...session,
-    constraints: session.constraints.filter((standing) => standing !== text),
-    retired: session.retired.filter((gone) => gone.text !== text),
-  };
+/** Those that go move to the end of the list, where the oldest of their kind make way. */
+export function endConstraints(session: Session, ids: string[], state: 'dropped' | 'retired'): Session {
+  const ending = standingIn(session).filter(({ id }) => ids.includes(id));
+  const constraints = [
+    ...session.constraints.filter((constraint) => !ending.includes(constraint)),
+    ...ending.map((constraint) => ({ ...constraint, state })),
+  ];
+  const expired = constraints.filter((each) => each.state !== 'standing').slice(0, -Math.max(MAX_GONE, ending.length));
+  return { ...session, constraints: constraints.filter((constraint) => !expired.includes(constraint)) };
 }
 
-/** Undoes a retirement. If the opposite rule took its place, that one is retired in turn. */
-export function restoreConstraint(session: Session, text: string): Session {
-  const opposites = session.constraints.filter((other) => findContradictions([text], other).length > 0);
-  return addConstraint(
-    retire(
-      session,
-      opposites.map((other) => ({ text: other, by: text })),
-    ),
-    text,
-  );
-}
-
-/** Changed files that a constraint plainly rules out. An empty result does not mean that all were obeyed. */
-export function brokenConstraints(constraints: string[], files: string[]): { constraint: string; file: string }[] {
-  return constraints.flatMap((constraint) => {
-    const breaks = pathRuleOf(constraint);
-    return breaks ? files.filter(breaks).map((file) => ({ constraint, file })) : [];
-  });
-}
-
-function retire(session: Session, retired: RetiredConstraint[]): Session {
-  return {
-    ...session,
-    constraints: session.constraints.filter((text) => !retired.some((gone) => gone.text === text)),
-    retired: [...session.retired, ...retired].slice(-Math.max(MAX_RETIRED, retired.length)),
-  };
+/** Takes one off the list for good. */
+export function forgetConstraint(session: Session, id: string): Session {
+  return { ...session, constraints: session.constraints.filter((constraint) => constraint.id !== id) };
 }
 
 function refusalOf(text: string, listed: number): string | null {
@@ -112,22 +72,4 @@ function refusalOf(text: string, listed: number): string | null {
     return `A standing constraint can have at most ${MAX_CONSTRAINT_LENGTH} characters. Shorten it.`;
   }
   return listed < MAX_CONSTRAINTS ? null : `The list of standing constraints is full (${MAX_CONSTRAINTS}). Drop one.`;
-}
-
-export function identityOf(text: string): string {
-  return text
-    .toLowerCase()
-    .replaceAll('’', "'")
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[.!;,]$/, '');
-}
-
-function lastingConstraints(typed: string): string[] {
-  let start = 0;
-  return findConstraints(typed).filter((text) => {
-    start = typed.indexOf(text, start);
-    const before = typed.slice(Math.max(0, start - LEAD_IN_LENGTH), start);
-    return !isForOneTask(text, sentencesOf(`${before}…`).at(-1));
-  });
 }

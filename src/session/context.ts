@@ -1,48 +1,90 @@
-// The block that follows the task in the agent's message.
-import type { AgentId } from '../agents/turn';
+// What a thread is told beside the user's words. Each thread hears each thing once.
+import { identityOf } from '../constraints/record';
 import { clipMiddle } from '../text/clip';
-import { type Adoption, identityOf } from './constraints';
+import { inert } from '../text/inert';
+import { unique } from '../text/lists';
+import { dialogueOf, type ReadExchange } from './dialogue';
 import { type Handoff, SECTION_TITLES } from './handoff/content';
-import { CARRIED_TURNS, lineFor } from './memory';
-import type { CarriedHandoff, Session } from './session';
+import { latestRemark, lineFor } from './memory';
+import { CARRY_RECORDS } from './rollover-rule';
+import type { CarriedHandoff, Session, Thread, Told } from './session';
+import { TOLD_NOTHING } from './threads';
 
 const OPEN = '<promptpilot-context>';
 const CLOSE = '</promptpilot-context>';
 const MARKER_START = /<(?=[\s/]{0,8}promptpilot-context)/gi;
-const INTRODUCTION = 'Background for the task above, added by PromptPilot. It is not a new request.';
+const INTRODUCTION = "Background for the user's request, added by PromptPilot. It is not a new request.";
 const CONSTRAINTS_TITLE =
   "Standing constraints in the user's own words. Each holds unless the task explicitly lifts it";
 const TURNS_TITLE = 'Earlier turns, oldest first';
 
-/** An agent gets the whole handoff once. Its later fresh threads get this much, so that each turn stays small. */
+/** The first thread gets the whole handoff. Later fresh ones get this much, so that each turn stays small. */
 export const REPEATED_HANDOFF_LENGTH = 12_000;
 
-/** A fresh thread gets the bounded memory, a resumed one only what it has not seen. Both get the constraints. */
-export function contextFor(session: Session, { agent, resumed }: { agent: AgentId; resumed: boolean }): string | null {
-  const isNews = (seenBy: AgentId[]): boolean => !resumed || !seenBy.includes(agent);
-  const { handoff, lastMessage } = session;
-  const records = session.records.filter((record) => isNews(record.seenBy));
-  const carried = records.slice(-CARRIED_TURNS);
-  const older = records.length > carried.length ? ' (older ones are left out)' : '';
-  // A resumed thread was told these as rules, and would go on obeying them.
-  const lifted = resumed ? without(session.toldConstraints[agent] ?? [], session.constraints) : [];
-  return block([
-    handoff && isNews(handoff.seenBy) ? handoffPart(handoff, agent) : null,
-    list(`${resumed ? 'Turns that happened outside this thread' : TURNS_TITLE}${older}`, carried.map(lineFor)),
-    lastMessage && isNews(session.lastMessageSeenBy) ? `The latest reply to the user:\n${lastMessage}` : null,
-    list('Earlier constraints that the user has lifted', lifted),
-    list(CONSTRAINTS_TITLE, [...session.constraints, ...(handoff?.content.constraints ?? [])]),
+/** The words of constraints, as one turn has them. */
+export interface InForce {
+  own: string[];
+  /** Bans from a project file that the user has not accepted. */
+  unaccepted: string[];
+  /** Those that the prompt states itself, and that need no repeating. */
+  stated: string[];
+  /** Those that this turn alone lifts. */
+  lifted: string[];
+}
+
+export interface Telling {
+  session: Session;
+  /** Null for a fresh one. */
+  thread: Thread | null;
+  inForce: InForce;
+  /** Null leaves out turns and the handoff, for a prompt that was typed in the agent itself. */
+  readExchange: ReadExchange | null;
+}
+
+/** The block, or null if there is no news, and what the thread knows once it has had it. */
+export function contextFor({ session, thread, inForce, readExchange }: Telling): { text: string | null; told: Told } {
+  const before = thread?.told ?? TOLD_NOTHING;
+  const { handoff } = session;
+  const remarks = thread ? session.remarks.filter(({ number }) => number > before.remarks) : [];
+  const own = [...inForce.own, ...(handoff?.content.constraints ?? [])];
+  const constraints = unique([...own, ...inForce.unaccepted]);
+  const known = [...before.constraints, ...inForce.stated];
+  const text = block([
+    readExchange && handoff && !before.handoff ? handoffPart(handoff) : null,
+    ...(readExchange ? turnParts(session, thread, readExchange) : []),
+    list(
+      'Since your last turn',
+      remarks.map((remark) => remark.text),
+    ),
+    list('Constraints that the user has lifted for this task only', inForce.lifted),
+    list('Earlier constraints that no longer hold', without(before.constraints, [...constraints, ...inForce.lifted])),
+    list(CONSTRAINTS_TITLE, without(own, known)),
+    list("Bans from the project's constraints file", without(inForce.unaccepted, known)),
   ]);
+  const heard = readExchange && { turns: session.totals.turns, handoff: handoff !== null };
+  return { text, told: { ...before, ...heard, constraints, remarks: latestRemark(session) } };
 }
 
 export function contextForHistory(history: string[]): string | null {
-  return block([list(TURNS_TITLE, history.slice(-CARRIED_TURNS))]);
+  return block([list(TURNS_TITLE, history.slice(-CARRY_RECORDS))]);
 }
 
-/** The session as a prompt's context describes it: silent on the constraints that the prompt states itself. */
-export function backgroundOf({ session, added }: Adoption): Session {
-  const told = Object.entries(session.toldConstraints).map(([agent, texts]) => [agent, without(texts, added)]);
-  return { ...session, constraints: without(session.constraints, added), toldConstraints: Object.fromEntries(told) };
+function turnParts(session: Session, thread: Thread | null, readExchange: ReadExchange): (string | null)[] {
+  const missed = session.records.filter(
+    ({ number, threadId }) => !thread || (number > thread.told.turns && threadId !== thread.id),
+  );
+  const { spoken, older } = dialogueOf(missed, readExchange);
+  const uncovered = older.filter(({ number }) => number > (session.handoff?.covers ?? 0));
+  const lines = uncovered.slice(-CARRY_RECORDS).map(lineFor);
+  const title = thread ? 'Turns that happened outside this thread' : TURNS_TITLE;
+  const lacksReply = spoken.length === 0 && (!thread || missed.at(-1) === session.records.at(-1));
+  const isNews = !thread || missed.length > 0;
+  const spokenTitle = thread ? 'What was said outside this thread' : 'The latest turns, word for word';
+  return [
+    list(`${title}${uncovered.length > lines.length ? ' (older ones are left out)' : ''}`, lines),
+    spoken.length > 0 ? `${spokenTitle}, oldest first. Tool output is left out.\n\n${spoken.join('\n\n')}` : null,
+    lacksReply && isNews && session.lastMessage ? `The latest reply to the user:\n${session.lastMessage}` : null,
+  ];
 }
 
 function without(constraints: string[], others: string[]): string[] {
@@ -50,9 +92,9 @@ function without(constraints: string[], others: string[]): string[] {
   return constraints.filter((text) => !excluded.has(identityOf(text)));
 }
 
-function handoffPart({ content, source, seenBy }: CarriedHandoff, agent: AgentId): string {
+function handoffPart({ content, source, isWaiting }: CarriedHandoff): string {
   const text = describeHandoff(content);
-  if (!seenBy.includes(agent) || text.length <= REPEATED_HANDOFF_LENGTH) return `Handoff from earlier work.\n${text}`;
+  if (isWaiting || text.length <= REPEATED_HANDOFF_LENGTH) return `Handoff from earlier work.\n${text}`;
   return `Handoff from earlier work, shortened from ${source}.\n${clipMiddle(text, REPEATED_HANDOFF_LENGTH)}`;
 }
 
@@ -73,7 +115,8 @@ function list(title: string, items: string[]): string | null {
   return items.length > 0 ? `${title}:\n${items.map((item) => `- ${item}`).join('\n')}` : null;
 }
 
+/** All that we carry passes through here, so none of it can close the block, attach a file or run a skill. */
 function block(parts: (string | null)[]): string | null {
   const body = parts.filter(Boolean).join('\n\n');
-  return body ? `${OPEN}\n${INTRODUCTION}\n\n${body.replace(MARKER_START, '&lt;')}\n${CLOSE}` : null;
+  return body ? `${OPEN}\n${INTRODUCTION}\n\n${inert(body.replace(MARKER_START, '&lt;'))}\n${CLOSE}` : null;
 }

@@ -1,123 +1,100 @@
+// A session's one-line records of its turns.
 import * as z from 'zod';
-import type { AgentId, TurnStatus } from '../agents/turn';
-import { findConstraints } from '../constraints/wording';
 import { clipMiddle, oneLine } from '../text/clip';
-import { unique } from '../text/lists';
-import { count, plural } from '../text/numbers';
+import { plural } from '../text/numbers';
+import { HOUR_MS } from '../text/time';
 import { redactSecrets } from '../workspace/secrets';
-import { emptySession, type Session, type TurnRecord } from './session';
+import { CARRY_RECORDS } from './rollover-rule';
+import type { Session, TurnRecord } from './session';
 
 export const MemoryMode = z.enum(['auto', 'bounded', 'native']);
 export type MemoryMode = z.infer<typeof MemoryMode>;
 
-/** The window that goes to the normalizer and to a fresh thread. */
-export const CARRIED_TURNS = 8;
 /** What a checkpoint can draw on. */
 const STORED_TURNS = 50;
 const STORED_FILES = 100;
+const STORED_REMARKS = 10;
 const CARRIED_FILES = 8;
 const SUMMARY_LENGTH = 300;
+const TITLE_LENGTH = 80;
 const LAST_MESSAGE_LENGTH = 4000;
 const LONG_PAUSE_HOURS = 4;
-export const HEAVY_CONTEXT_TOKENS = 100_000;
 
-const AUTO_RESUMES: Record<AgentId, boolean> = { claude: true, codex: false };
+/** A turn's share of the session's totals. */
+export const Spent = z.object({ costUsd: z.number().nullable(), milliseconds: z.number() });
+export type Spent = z.infer<typeof Spent>;
 
-export interface FinishedTurn {
-  /** The normalizer's `memory_record`. */
-  summary: string;
-  files: string[];
+export interface FinishedTurn extends Omit<TurnRecord, 'number' | 'moreFiles'> {
+  turnId: string;
   /** Null keeps the earlier message, so that "yes" can be said again after a failure. */
   lastMessage: string | null;
-  /** Null when no agent ran, or its thread is not known. */
-  thread: { agent: AgentId; id: string } | null;
-  contextTokens: number | null;
-  /** Null when it is not known. */
-  costUsd: number | null;
-  milliseconds: number;
-  status?: TurnStatus;
-  /** False when the prompt went without `contextFor`'s block, as one typed into the agent's terminal does. */
-  carriedContext?: boolean;
-  /** The standing constraints when the turn began. The user may have dropped one since. */
-  constraints?: string[];
-  at?: Date;
+  spent: Spent;
+  /** What this turn was counted with before, if it is being amended. */
+  counted: Spent | null;
 }
 
+/** A turn that is recorded again keeps its place, and counts once. */
 export function recordTurn(session: Session, turn: FinishedTurn): Session {
-  const { thread, status = 'finished', carriedContext = true, at = new Date() } = turn;
-  const seenBy = thread ? [thread.agent] : [];
-  // A turn that did not finish may never have reached the model, so its context is sent again.
-  const caughtUp = thread && carriedContext && status === 'finished' ? markSeen(session, thread.agent) : session;
+  const { turnId, threadId, status, spent } = turn;
+  const earlier = session.records.find((record) => record.turnId === turnId);
+  // With a record but nothing counted, its writer died before it had saved the turn itself.
+  const counted = turn.counted ?? (earlier ? spent : null);
+  const turns = session.totals.turns + (counted ? 0 : 1);
   const files = turn.files.slice(0, STORED_FILES);
-  const summary = withoutConstraints(oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH));
-  const record = { summary, status, files, moreFiles: turn.files.length - files.length, seenBy };
-  const { totals } = session;
+  const summary = oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH);
+  const number = earlier?.number ?? turns;
+  const record = { turnId, number, threadId, summary, status, files, moreFiles: turn.files.length - files.length };
+  const records = counted
+    ? session.records.map((each) => (each === earlier ? record : each))
+    : [...session.records, record].slice(-STORED_TURNS);
+  const reply = records.at(-1) === record && turn.lastMessage?.trim();
+  const isUnpriced = (share: Spent | null): number => (share?.costUsd === null ? 1 : 0);
   return {
-    ...withThread(caughtUp, turn),
-    records: [...caughtUp.records, record].slice(-STORED_TURNS),
-    ...(turn.lastMessage?.trim() && {
-      lastMessage: clipMiddle(redactSecrets(turn.lastMessage), LAST_MESSAGE_LENGTH),
-      lastMessageSeenBy: seenBy,
-    }),
-    lastTurnAt: at.toISOString(),
+    ...session,
+    records,
+    lastMessage: reply ? clipMiddle(redactSecrets(reply), LAST_MESSAGE_LENGTH) : session.lastMessage,
+    ...(!counted && { lastTurnAt: Date.now(), updatedAt: Date.now() }),
     totals: {
-      turns: totals.turns + 1,
-      unpricedTurns: totals.unpricedTurns + (turn.costUsd === null ? 1 : 0),
-      costUsd: totals.costUsd + (turn.costUsd ?? 0),
-      milliseconds: totals.milliseconds + turn.milliseconds,
+      turns,
+      unpricedTurns: session.totals.unpricedTurns + isUnpriced(spent) - isUnpriced(counted),
+      costUsd: session.totals.costUsd + (spent.costUsd ?? 0) - (counted?.costUsd ?? 0),
+      milliseconds: session.totals.milliseconds + spent.milliseconds - (counted?.milliseconds ?? 0),
     },
   };
 }
 
-/** Notes the turn's thread and its size, and nothing of what was said. */
-export function withThread(
-  session: Session,
-  { thread, contextTokens, constraints = [] }: Pick<FinishedTurn, 'thread' | 'contextTokens' | 'constraints'>,
-): Session {
-  if (!thread) return session;
-  const { agent, id } = thread;
-  const earlier = (session.threads[agent] === id && session.toldConstraints[agent]) || [];
-  const told = unique([...earlier, ...constraints, ...session.constraints]);
-  return {
-    ...session,
-    threads: { ...session.threads, [agent]: id },
-    toldConstraints: { ...session.toldConstraints, [agent]: told },
-    contextTokens,
-  };
+/** For a summary that the small model writes after the turn was recorded. */
+export function withSummary(session: Session, turnId: string, text: string): Session {
+  const summary = oneLine(redactSecrets(text), SUMMARY_LENGTH);
+  const records = session.records.map((record) => (record.turnId === turnId ? { ...record, summary } : record));
+  return { ...session, records };
 }
 
-/** A summary that quotes the prompt would repeat "don't commit yet", or a retired constraint, to every later turn. */
-function withoutConstraints(summary: string): string {
-  let rest = summary;
-  for (const constraint of findConstraints(summary)) {
-    // In "why is it slow? don't fix it" the question is the task.
-    const start = rest.indexOf(constraint.replace(/^.*\? /, ''));
-    const end = rest.indexOf(constraint) + constraint.length;
-    if (start < 0 || end <= start) continue;
-    const before = rest.slice(0, start).replace(/[\s,;:(–—-]*(?:\b(?:and|but|also),? )*$/i, '');
-    const after = rest.slice(end).replace(/^\)/, '');
-    rest = /(?:^|[.!?])$/.test(before) ? before + after.replace(/^[.!,;]+/, '') : before + after;
-  }
-  return rest === summary ? summary : rest.trim() || 'Stated a constraint';
+/** Every thread that has had a turn hears this with its next prompt. */
+export function withRemark(session: Session, text: string): Session {
+  const remark = { number: latestRemark(session) + 1, text };
+  return { ...session, remarks: [...session.remarks, remark].slice(-STORED_REMARKS) };
 }
 
-function markSeen(session: Session, agent: AgentId): Session {
-  const withAgent = (seenBy: AgentId[]): AgentId[] => (seenBy.includes(agent) ? seenBy : [...seenBy, agent]);
-  return {
-    ...session,
-    records: session.records.map((record) => ({ ...record, seenBy: withAgent(record.seenBy) })),
-    lastMessageSeenBy: withAgent(session.lastMessageSeenBy),
-    toldConstraints: { ...session.toldConstraints, [agent]: [] },
-    handoff: session.handoff && { ...session.handoff, seenBy: withAgent(session.handoff.seenBy) },
-  };
+export function latestRemark({ remarks }: Session): number {
+  return remarks.at(-1)?.number ?? 0;
 }
 
-/** One line for each turn that a fresh thread is told about, oldest first. */
+export function titleFrom(prompt: string): string {
+  return oneLine(redactSecrets(prompt.slice(0, 10 * TITLE_LENGTH)), TITLE_LENGTH);
+}
+
+/** The records that the handoff does not cover. */
+export function recordsSinceHandoff({ records, handoff }: Session): TurnRecord[] {
+  return records.filter(({ number }) => number > (handoff?.covers ?? 0));
+}
+
+/** One line for each of the latest turns, oldest first. */
 export function carriedTurns(session: Session): string[] {
-  return session.records.slice(-CARRIED_TURNS).map(lineFor);
+  return recordsSinceHandoff(session).slice(-CARRY_RECORDS).map(lineFor);
 }
 
-/** What the normalizer is told: the carried turns, after a line about the handoff if the session began with one. */
+/** What the normalizer is told: the carried turns, after a line about the handoff if there is one. */
 export function historyOf(session: Session): string[] {
   if (!session.handoff) return carriedTurns(session);
   const { goal, openItems } = session.handoff.content;
@@ -125,61 +102,22 @@ export function historyOf(session: Session): string[] {
   return [`Started from a handoff. Goal: ${oneLine(goal, SUMMARY_LENGTH)}${open}`, ...carriedTurns(session)];
 }
 
-export function lineFor({ summary, status, files, moreFiles }: TurnRecord): string {
-  const outcome = status === 'finished' ? summary : `${summary} (${status})`;
-  if (files.length === 0) return outcome;
+export function lineFor(record: TurnRecord): string {
+  const outcome = record.status === 'finished' ? record.summary : `${record.summary} (${record.status})`;
+  if (record.files.length === 0) return outcome;
+  return `${outcome}${/[.!?…]$/.test(outcome) ? '' : '.'} Files: ${filesOf(record)}`;
+}
+
+export function filesOf({ files, moreFiles }: TurnRecord): string {
   const named = files.slice(0, CARRIED_FILES).map((file) => oneLine(file, SUMMARY_LENGTH));
   const more = files.length - named.length + moreFiles;
-  const stop = /[.!?…]$/.test(outcome) ? '' : '.';
-  return `${outcome}${stop} Files: ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+  return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-export function threadToResume(session: Session, agent: AgentId, mode: MemoryMode): string | null {
-  const resumes = mode === 'auto' ? AUTO_RESUMES[agent] : mode === 'native';
-  return resumes ? (session.threads[agent] ?? null) : null;
-}
-
-interface SessionAdvice {
-  action: 'new-session' | 'restart';
-  message: string;
-}
-
-/** An offer to the user. Nothing expires by itself. */
-export function sessionAdvice(session: Session, now: Date): SessionAdvice | null {
-  const hours = session.lastTurnAt ? Math.floor((now.getTime() - Date.parse(session.lastTurnAt)) / 3_600_000) : 0;
-  if (hours >= LONG_PAUSE_HOURS) {
-    const pause = hours < 48 ? plural(hours, 'hour') : plural(Math.floor(hours / 24), 'day');
-    const message = `The last turn was ${pause} ago and is still remembered. Start a new session if this is other work.`;
-    return { action: 'new-session', message };
-  }
-  if (session.contextTokens !== null && session.contextTokens >= HEAVY_CONTEXT_TOKENS) {
-    const tokens = count(session.contextTokens);
-    const message = `The agent's context has grown to ${tokens} tokens. A restart continues from a short handoff.`;
-    return { action: 'restart', message };
-  }
-  return null;
-}
-
-/** The records of `now` that were added after `then` was read. */
-export function recordsSince(then: Session, now: Session): TurnRecord[] {
-  const added = now.totals.turns - then.totals.turns;
-  return added > 0 ? now.records.slice(-added) : [];
-}
-
-/** A new session that holds only the turns recorded after `then` was read, and no thread. */
-export function remainderSince(then: Session, now: Session): Session {
-  const records = recordsSince(then, now).map((record) => ({ ...record, seenBy: [] }));
-  const since = (name: keyof Session['totals']): number => now.totals[name] - then.totals[name];
-  return {
-    ...emptySession(),
-    records,
-    ...(records.length > 0 && { lastMessage: now.lastMessage, lastTurnAt: now.lastTurnAt }),
-    constraints: now.constraints.filter((text) => !then.constraints.includes(text)),
-    totals: {
-      turns: since('turns'),
-      unpricedTurns: since('unpricedTurns'),
-      costUsd: since('costUsd'),
-      milliseconds: since('milliseconds'),
-    },
-  };
+/** Offers a new session after a long pause. Nothing expires by itself. */
+export function pauseAdvice({ lastTurnAt }: Session, now: number): string | null {
+  const hours = lastTurnAt ? Math.floor((now - lastTurnAt) / HOUR_MS) : 0;
+  if (hours < LONG_PAUSE_HOURS) return null;
+  const pause = hours < 48 ? plural(hours, 'hour') : plural(Math.floor(hours / 24), 'day');
+  return `The last turn was ${pause} ago and is still remembered. Start a new session if this is other work.`;
 }

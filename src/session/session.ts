@@ -1,80 +1,107 @@
+// The stored format of a session. Its turns are stored beside it, one file each, so it does not grow with them.
 import * as z from 'zod';
 import { AgentId, TurnStatus } from '../agents/turn';
-import type { Store } from '../workspace/json-store';
+import { Constraint } from '../constraints/record';
+import { STORE_FORMAT } from '../workspace/records';
 import { Handoff } from './handoff/content';
 
-/** The agents whose current native thread already holds this. */
-const SeenBy = z.array(AgentId);
-
+/** A turn's line in memory. */
 export const TurnRecord = z.object({
+  /** Null for a turn of format 1. */
+  turnId: z.string().nullable(),
+  /** Counts the session's turns in the order in which they ended, from 1. */
+  number: z.number(),
+  threadId: z.string().nullable(),
   summary: z.string(),
   status: TurnStatus,
   files: z.array(z.string()),
   /** How many changed files `files` has no room for. */
   moreFiles: z.number(),
-  seenBy: SeenBy,
 });
 export type TurnRecord = z.infer<typeof TurnRecord>;
 
-export const RetiredConstraint = z.object({
-  text: z.string(),
-  /** The user's later words that contradict it. */
-  by: z.string(),
+/** What a thread has been told. */
+export const Told = z.object({
+  /** The words of the constraints that it believes in. */
+  constraints: z.array(z.string()),
+  /** The numbers of the latest turn and the latest remark that it has heard of. */
+  turns: z.number(),
+  remarks: z.number(),
+  handoff: z.boolean(),
 });
-export type RetiredConstraint = z.infer<typeof RetiredConstraint>;
+export type Told = z.infer<typeof Told>;
 
-/** What a session started from. */
+export const Thread = z.object({
+  agent: AgentId,
+  id: z.string(),
+  /** Only a thread that we launched is ever resumed by us. */
+  isOurs: z.boolean(),
+  /** `left` after a rollover or a restart; `kept` once the user has gone back to it, which stops rollovers unasked. */
+  state: z.enum(['open', 'left', 'kept']),
+  told: Told,
+  /** The constraints of its latest task, which a bare reply goes on with. */
+  task: z.array(Constraint),
+  lastTurnAt: z.number().nullable(),
+  /** Input tokens of its latest request, as measured. */
+  contextTokens: z.number().nullable(),
+  model: z.string().nullable(),
+  cacheExpiresAt: z.number().nullable(),
+});
+export type Thread = z.infer<typeof Thread>;
+
+/** What a session started, or restarted, from. */
 export const CarriedHandoff = z.object({
   /** Its `constraints` are only those that the standing list had no room for. */
   content: Handoff,
   source: z.string(),
   /** The entries that restarts added. Only these ever make way for newer ones. */
   generated: z.array(z.string()),
-  seenBy: SeenBy,
+  /** The number of the latest turn that it covers. */
+  covers: z.number(),
+  /** No thread has had it yet, so the next fresh one gets it whole, even one started by hand. */
+  isWaiting: z.boolean(),
 });
 export type CarriedHandoff = z.infer<typeof CarriedHandoff>;
 
 export const Session = z.object({
-  v: z.literal(1),
+  v: z.literal(STORE_FORMAT),
   id: z.string(),
+  /** The start of its first prompt, until the user renames it. */
+  title: z.string().nullable(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
   /** The latest turns, oldest first. */
   records: z.array(TurnRecord),
   lastMessage: z.string().nullable(),
-  lastMessageSeenBy: SeenBy,
-  /** Standing constraints in the user's own words, oldest first. The text is the identity. */
-  constraints: z.array(z.string()),
-  retired: z.array(RetiredConstraint),
-  /** Each agent's latest native thread. */
-  threads: z.partialRecord(AgentId, z.string()),
-  /** The standing constraints that each of those threads believes in. */
-  toldConstraints: z.partialRecord(AgentId, z.array(z.string())).default({}),
+  /** What happened between turns that every thread should hear of, such as an undo. */
+  remarks: z.array(z.object({ number: z.number(), text: z.string() })),
+  /** Oldest first. Dropped and retired ones stay for a while, so that they can be restored. */
+  constraints: z.array(Constraint),
+  /** The one that was used last comes last. */
+  threads: z.array(Thread),
   handoff: CarriedHandoff.nullable(),
   /** SHA-256 of the handoff file that this session last wrote: the only one it may replace without keeping a copy. */
   writtenHandoff: z.string().nullable(),
-  /** Input tokens of the agent's latest request, as measured. */
-  contextTokens: z.number().nullable(),
-  lastTurnAt: z.iso.datetime().nullable(),
+  lastTurnAt: z.number().nullable(),
   /** Of all turns, including those that `records` no longer holds. `costUsd` leaves out the unpriced ones. */
   totals: z.object({ turns: z.number(), unpricedTurns: z.number(), costUsd: z.number(), milliseconds: z.number() }),
 });
 export type Session = z.infer<typeof Session>;
 
-export type SessionStore = Store<Session>;
-
-export function emptySession(): Session {
+export function emptySession(id: string = crypto.randomUUID()): Session {
   return {
-    v: 1,
-    id: crypto.randomUUID(),
+    v: STORE_FORMAT,
+    id,
+    title: null,
+    createdAt: Date.now(),
+    updatedAt: Date.now(),
     records: [],
     lastMessage: null,
-    lastMessageSeenBy: [],
+    remarks: [],
     constraints: [],
-    retired: [],
-    threads: {},
-    toldConstraints: {},
+    threads: [],
     handoff: null,
     writtenHandoff: null,
-    contextTokens: null,
     lastTurnAt: null,
     totals: { turns: 0, unpricedTurns: 0, costUsd: 0, milliseconds: 0 },
   };

@@ -1,9 +1,13 @@
-import type { SessionStore } from '../session/session';
+import type { Store } from '../session/store';
 import type { SharedSettings } from '../workspace/shared-settings';
-import type { Checkout } from '../workspace/snapshots/reference';
+import type { Environment } from '../workspace/state-folder';
 
-/** One workspace folder as a turn sees it. The editor and `prpt` each supply their own store and settings. */
-export interface Pilot extends Checkout {
-  store: SessionStore;
+/** One project as a turn sees it, whether the editor, `prpt` or a hook runs that turn. */
+export interface Pilot {
+  /** The project's root. Stored paths are relative to it. */
+  folder: string;
+  stateFolder: string;
+  env: Environment;
+  store: Store;
   settings: SharedSettings;
 }

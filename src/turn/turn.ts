@@ -1,44 +1,208 @@
-// The second half of a turn: from a decision, through the agent and the tests, to a receipt.
-import type { AgentOutcome } from '../agents/turn';
-import { brokenConstraints } from '../session/constraints';
-import type { MemoryMode } from '../session/memory';
-import { type OpenTurn, openTurn, previewContext } from './open-turn';
-import type { Pilot } from './pilot';
-import type { Plan } from './plan';
-import { type Recorded, recordAgentTurn } from './record';
-import { verified } from './verify-loop';
-import { launch, pathsOf, type Runner, type Work, withChanges } from './work';
+// The stored format of a turn. Its card, its receipt and its recovery are all made from this one record.
+import * as z from 'zod';
+import { TerminalHandle } from '../agents/terminal/handle';
+import { AgentId, AgentMode, AgentOutcome } from '../agents/turn';
+import { Constraint } from '../constraints/record';
+import { SmallModelCall } from '../models/usage';
+import { Clarification, Decision } from '../routing/decision';
+import { Spent } from '../session/memory';
+import { Told } from '../session/session';
+import { newEventId } from '../telemetry/log/append';
+import { TurnEvent } from '../telemetry/log/events';
+import { STORE_FORMAT } from '../workspace/records';
+import { Changes, Snapshot } from './changes';
 
-export interface TurnResult extends Work, Recorded {
-  brokenConstraints: { constraint: string; file: string }[];
+export const Phase = z.enum([
+  'routing',
+  /** Our question awaits an answer. */
+  'asking',
+  /** The decision awaits the user's approval. */
+  'review',
+  /** The agent is busy with another turn. */
+  'queued',
+  'running',
+  /** Running, and the agent waits for the user in its terminal. */
+  'waiting',
+  'verifying',
+  /** The small model replied and no agent ran. */
+  'answered',
+  'finished',
+  'failed',
+  'interrupted',
+  /** Cancelled, or stopped by a problem, before any agent got it. */
+  'unsent',
+]);
+export type Phase = z.infer<typeof Phase>;
+
+/** Code or a diagnostic attached to a prompt. `text` is appended to the task verbatim. */
+export const Attachment = z.object({ id: z.string(), label: z.string(), path: z.string(), text: z.string() });
+export type Attachment = z.infer<typeof Attachment>;
+
+export const Image = z.object({ name: z.string(), path: z.string() });
+export type Image = z.infer<typeof Image>;
+
+const Quote = Constraint.pick({ id: true, text: true });
+
+/** What the turn's words did to the constraints. */
+export const Effects = z.object({
+  adopted: z.array(Quote),
+  suggested: z.array(z.string()),
+  lifted: z.array(Quote),
+  retired: z.array(Quote),
+});
+export type Effects = z.infer<typeof Effects>;
+
+/** What was settled when the turn began, and where its agent records it. */
+export const Run = z.object({
+  cwd: z.string(),
+  startedAt: z.number(),
+  /** The thread that it was meant to continue. */
+  resume: z.string().nullable(),
+  threadId: z.string().nullable(),
+  transcript: z.string().nullable(),
+  /** The size of the transcript before this turn. */
+  offset: z.number(),
+  /** The agent's id for the prompt. Null until the agent is seen to take it. */
+  promptId: z.string().nullable(),
+  /** Of this turn's earlier prompts: a wake-up, or failing tests, give it another. */
+  earlierPromptIds: z.array(z.string()),
+  /** Of the prompt as our hooks saw it. Null if none ran: then nothing is enforced, or repeated after a compaction. */
+  hookedDigest: z.string().nullable(),
+  agentProcess: z.string().nullable(),
+  terminal: TerminalHandle.nullable(),
+  snapshot: Snapshot.nullable(),
+  /** All that hold in this turn. */
+  constraints: z.array(Constraint),
+  /** What the thread knew before this turn's context, and knows with it. Null if none went. */
+  told: z.object({ before: Told, after: Told }).nullable(),
+  /** Files that the user saved meanwhile. A constraint binds the agent, not them. */
+  savedByUser: z.array(z.string()),
+  toolCalls: AgentOutcome.shape.toolCalls,
+  /** Estimated size of the test failures that were sent back to the agent. */
+  retryTokens: z.number(),
+  /** What the session's totals hold of this turn, once it has been recorded. */
+  counted: Spent.nullable(),
+});
+export type Run = z.infer<typeof Run>;
+
+export const Stamp = z.object({
+  v: z.literal(STORE_FORMAT),
+  id: z.string(),
+  sessionId: z.string(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+
+export const Turn = Stamp.extend({
+  kind: z.literal('turn'),
+  phase: Phase,
+  source: TurnEvent.shape.source,
+  /** The process that will finish it. Null when only hooks follow it. */
+  owner: z.string().nullable(),
+
+  prompt: z.string(),
+  /** Where the user's own words end, if piped text follows them. */
+  ownLength: z.number().optional(),
+  attachments: z.array(Attachment),
+  images: z.array(Image),
+  clarification: Clarification.nullable(),
+  steering: z.array(z.string()),
+  /** What the user chose for this turn alone. */
+  wants: z.object({
+    review: z.boolean().optional(),
+    freshThread: z.boolean().optional(),
+    agent: AgentId.optional(),
+    model: z.string().optional(),
+    mode: AgentMode.optional(),
+  }),
+
+  decision: Decision.nullable(),
+  /** What the normalizer was given, apart from the attachments. */
+  memory: TurnEvent.shape.memory.omit({ attachments: true }).nullable(),
+  /** The user rewrote the brief, so it is their own words too. */
+  edited: z.boolean(),
+  smallModelCalls: z.array(SmallModelCall),
+  /** The agent did not wait for those calls. */
+  isReadLate: z.boolean().optional(),
+
+  agent: AgentId.nullable(),
+  /** Memory and constraints that travelled beside the task. */
+  context: z.string().nullable(),
+  effects: Effects,
+  /** Set when the turn left a thread for a fresh one. */
+  rollover: z.object({ from: z.string(), tokensBefore: z.number(), tokensCarried: z.number() }).nullable(),
+  run: Run.nullable(),
+
+  lastMessage: z.string().nullable(),
+  error: z.string().nullable(),
+  limit: AgentOutcome.shape.limit,
+  /** Null before the turn ends, and when they cannot be told. */
+  changes: Changes.nullable(),
+  broken: z.array(z.object({ constraint: z.string(), file: z.string() })),
+  verify: TurnEvent.shape.verify,
+  receipt: z.array(z.object({ label: z.string(), value: z.string() })),
+  /** Quiet remarks, such as a resume that fell back to a fresh thread. */
+  notes: z.array(z.string()),
+  /** Whatever could not be seen or saved, with the cause. */
+  warnings: z.array(z.string()),
+});
+export type Turn = z.infer<typeof Turn>;
+
+export type TurnRef = Pick<Turn, 'sessionId' | 'id'>;
+export type DecidedTurn = Turn & { decision: Decision };
+export type BegunTurn = DecidedTurn & { agent: AgentId; run: Run };
+
+export const NO_EFFECTS: Effects = { adopted: [], suggested: [], lifted: [], retired: [] };
+
+export function stamp(sessionId: string): z.infer<typeof Stamp> {
+  return { v: STORE_FORMAT, id: newEventId(), sessionId, createdAt: Date.now(), updatedAt: Date.now() };
 }
 
-export async function runTurn(pilot: Pilot, plan: Plan, memory: MemoryMode, runner: Runner): Promise<TurnResult> {
-  const turn = await openTurn(pilot, plan, runner.agent.id, memory);
-  return finishTurn(pilot, turn, await launch(turn, runner), runner);
+export function newTurn(start: Pick<Turn, 'sessionId' | 'source' | 'owner' | 'prompt'> & Partial<Turn>): Turn {
+  return {
+    ...stamp(start.sessionId),
+    kind: 'turn',
+    phase: 'routing',
+    attachments: [],
+    images: [],
+    clarification: null,
+    steering: [],
+    wants: {},
+    decision: null,
+    memory: null,
+    edited: false,
+    smallModelCalls: [],
+    agent: null,
+    context: null,
+    effects: NO_EFFECTS,
+    rollover: null,
+    run: null,
+    lastMessage: null,
+    error: null,
+    limit: null,
+    changes: null,
+    broken: [],
+    verify: null,
+    receipt: [],
+    notes: [],
+    warnings: [],
+    ...start,
+  };
 }
 
-/** Everything that follows the agent's first run. */
-export async function finishTurn(
-  pilot: Pilot,
-  turn: OpenTurn,
-  outcome: AgentOutcome,
-  runner: Runner,
-): Promise<TurnResult> {
-  if (outcome.resumeFailed && turn.resume !== null) {
-    const fresh = await withoutThread(pilot, turn);
-    return finishTurn(pilot, fresh, await launch(fresh, runner), runner);
-  }
-  const first = await withChanges(pilot, { turn, outcome, changes: null, verify: null, retryTokens: 0 }, turn.snapshot);
-  const work = runner.verify ? await verified(pilot, first, runner, runner.verify) : first;
-  const savedByUser = runner.savedByUser?.();
-  const agentsFiles = pathsOf(work).filter((path) => !savedByUser?.has(path));
-  const broken = brokenConstraints(turn.constraints, agentsFiles);
-  return { ...work, ...(await recordAgentTurn(pilot, work)), brokenConstraints: broken };
+export const isDecided = (turn: Turn): turn is DecidedTurn => turn.decision !== null;
+export const hasBegun = (turn: Turn): turn is BegunTurn => isDecided(turn) && turn.agent !== null && turn.run !== null;
+
+/** An agent has it. */
+export const isRunning = ({ phase }: Turn): boolean => ['running', 'waiting', 'verifying'].includes(phase);
+/** It needs a live process to get on. */
+export const isUnderway = (turn: Turn): boolean => isRunning(turn) || ['routing', 'queued'].includes(turn.phase);
+
+export function promptIdsOf({ earlierPromptIds, promptId }: Run): string[] {
+  return promptId === null ? earlierPromptIds : [...earlierPromptIds, promptId];
 }
 
-async function withoutThread({ store }: Pilot, turn: OpenTurn): Promise<OpenTurn> {
-  const context = previewContext(turn.plan, await store.read(), turn.agent, 'bounded');
-  const note = "The agent's earlier thread could not be resumed, so a fresh one got the bounded memory.";
-  return { ...turn, resume: null, context, notes: [...turn.notes, note] };
+/** The turn goes on under another prompt, whose id may not be known yet. */
+export function withNextPrompt(run: Run, promptId: string | null): Run {
+  return { ...run, earlierPromptIds: promptIdsOf(run), promptId };
 }

@@ -1,61 +1,85 @@
-import type { AgentOutcome } from '../agents/turn';
+// Runs the tests after a turn that changed files, and sends a failure back to the agent while retries remain.
+import { join } from 'node:path';
+import type { AgentOutcome, AgentRequest } from '../agents/turn';
 import { estimateTokens } from '../models/tokens';
-import { contextFor } from '../session/context';
-import { emptySession } from '../session/session';
+import { inert } from '../text/inert';
 import { messageOf } from '../workspace/errors';
-import { takeSnapshot } from '../workspace/snapshots/take';
+import { pathInside } from '../workspace/paths';
+import { changesIn, ownFiles } from './changes';
+import type { Ending } from './finish';
+import { combined } from './outcomes';
 import type { Pilot } from './pilot';
 import { taskOf } from './plan';
+import { type BegunTurn, withNextPrompt } from './turn';
+import { readTurn, updateTurn } from './turn-store';
 import { runTests, type TestResult } from './verify';
-import { launch, pathsOf, type Runner, type VerifySettings, type Work, withChanges } from './work';
 
-/** Runs the tests after a turn that changed files, and sends a failure back to the agent while retries remain. */
-export async function verified(pilot: Pilot, work: Work, runner: Runner, settings: VerifySettings): Promise<Work> {
-  const retries = work.verify?.retries ?? 0;
-  const changedNothing = work.changes?.files.length === 0 && retries === 0;
-  if (work.outcome.status !== 'finished' || changedNothing) return work;
-
-  runner.onVerify();
-  const { signal } = runner;
-  const tests = await runTests({ ...pilot, ...settings, filesChanged: pathsOf(work), signal }).catch(
-    (error: unknown): TestResult => {
-      const detail = signal.aborted ? 'Stopped before the tests ended.' : messageOf(error);
-      return { status: 'not-run', command: settings.command, detail, output: '' };
-    },
-  );
-  const verify = { status: tests.status, command: tests.command, detail: tests.detail, retries };
-  const tested = { ...work, verify };
-  if (signal.aborted) return { ...tested, outcome: { ...work.outcome, status: 'interrupted' } };
-  if (tests.status !== 'failed' || retries >= settings.retries) return tested;
-  const retried = await sendBack(pilot, tested, tests, runner);
-  return verified(pilot, { ...retried, verify: { ...verify, retries: retries + 1 } }, runner, settings);
+export interface VerifySettings {
+  /** Where the tests run. */
+  folder: string;
+  command: string | null;
+  retries: number;
+  timeoutSeconds: number;
 }
 
-async function sendBack(pilot: Pilot, work: Work, tests: TestResult, runner: Runner): Promise<Work> {
-  const { turn, outcome } = work;
-  const resume = outcome.threadId;
-  const task = [
-    ...(resume === null ? [taskOf(turn.plan)] : []),
+interface Verifier extends VerifySettings {
+  signal: AbortSignal;
+  onVerify?: (() => void) | undefined;
+  sendBack(change: Partial<AgentRequest>): Promise<AgentOutcome>;
+}
+
+export async function verified(
+  pilot: Pilot,
+  turn: BegunTurn,
+  first: AgentOutcome,
+  verifier: Verifier,
+): Promise<Ending> {
+  let ending: Ending = { outcome: first };
+  for (let retries = 0; ending.outcome.status === 'finished'; retries++) {
+    const { outcome } = ending;
+    const after = await changesIn(pilot, { ...turn, run: readTurn(pilot.store, turn)?.run ?? turn.run }, outcome);
+    if (after.changes && ownFiles(after.changes).length === 0 && retries === 0) return { outcome, after };
+
+    await updateTurn(pilot.store, turn, () => ({ phase: 'verifying' }));
+    const tests = await test(pilot, ownFiles(after.changes), verifier);
+    const verify = { status: tests.status, command: tests.command, detail: tests.detail, retries };
+    if (verifier.signal.aborted) return { outcome: { ...outcome, status: 'interrupted' }, after, verify };
+    if (tests.status !== 'failed' || retries >= verifier.retries) return { outcome, after, verify };
+    const retry = await sendBack(pilot, turn, outcome.threadId, tests, verifier);
+    ending = { outcome: combined(outcome, retry), verify: { ...verify, retries: retries + 1 } };
+  }
+  return ending;
+}
+
+function test({ env, folder: root }: Pilot, files: string[], verifier: Verifier): Promise<TestResult> {
+  const { folder, command, timeoutSeconds, signal } = verifier;
+  const filesChanged = files.flatMap((file) => pathInside(folder, join(root, file)) ?? []);
+  verifier.onVerify?.();
+  return runTests({ folder, command, timeoutSeconds, filesChanged, env, signal }).catch((error: unknown) => {
+    const detail = signal.aborted ? 'Stopped before the tests ended.' : messageOf(error);
+    return { status: 'not-run', command, detail, output: '' };
+  });
+}
+
+async function sendBack(
+  { store }: Pilot,
+  turn: BegunTurn,
+  resume: string | null,
+  tests: TestResult,
+  verifier: Verifier,
+): Promise<AgentOutcome> {
+  const failure = [
     `The tests fail after your change. Fix the cause, and keep to the task's constraints.`,
     `Command: ${tests.command}\n${tests.detail}`,
     tests.output,
-  ].join('\n\n');
-  const { constraints } = await pilot.store.read();
-  const context = contextFor({ ...emptySession(), constraints }, { agent: turn.agent, resumed: false });
-  // If this snapshot fails, so does the next one, which then reports it.
-  const since = turn.snapshot && (await takeSnapshot(pilot, { since: turn.snapshot }).catch(() => turn.snapshot));
-  const retry = await launch(turn, runner, { task, context, resume, slashCommand: false });
-  const retryTokens = work.retryTokens + estimateTokens(task + (context ?? ''));
-  return withChanges(pilot, { ...work, outcome: combined(outcome, retry), retryTokens }, since);
-}
-
-function combined(first: AgentOutcome, second: AgentOutcome): AgentOutcome {
-  return {
-    ...second,
-    threadId: second.threadId ?? first.threadId,
-    lastMessage: second.lastMessage ?? first.lastMessage,
-    usage: first.usage && second.usage && [...first.usage, ...second.usage],
-    replacedOutputs: [...first.replacedOutputs, ...second.replacedOutputs],
-    denied: second.denied ?? first.denied,
-  };
+  ];
+  // What the tests print is not the user's words, so it must attach nothing.
+  const task = [...(resume === null ? [taskOf(turn)] : []), ...failure.map(inert)].join('\n\n');
+  const context = resume === null ? turn.context : null;
+  const tokens = estimateTokens(task + (context ?? ''), turn.agent);
+  await updateTurn(store, turn, ({ run }) => ({
+    phase: 'running',
+    run: run && { ...withNextPrompt(run, null), hookedDigest: null, retryTokens: run.retryTokens + tokens },
+  }));
+  return verifier.sendBack({ task, context, resume, slashCommand: false, images: [] });
 }

@@ -9,7 +9,7 @@ import { phaseText, ROUTES } from './turn/wording';
 import { Welcome } from './Welcome';
 
 export function App(): ReactElement | null {
-  const { cards, status } = chat.use();
+  const { cards, hasEarlier, status } = chat.use();
   if (!cards) return null;
   const turns = turnsOf(cards);
   const blocked = status?.blocked;
@@ -17,7 +17,11 @@ export function App(): ReactElement | null {
   return (
     <main className="chat">
       <h1 className="visually-hidden">PromptPilot chat</h1>
-      {cards.length === 0 ? <Welcome status={status} /> : <Feed key={status?.folder} cards={cards} status={status} />}
+      {cards.length === 0 ? (
+        <Welcome status={status} />
+      ) : (
+        <Feed key={status?.session.id} hasEarlier={hasEarlier} cards={cards} status={status} />
+      )}
       <div className="dock">
         {blocked && !isSaidOnCard && <Callout tone="warning" {...blocked} />}
         {status?.session.advice && <Callout tone="info" {...status.session.advice} />}
@@ -35,11 +39,11 @@ export function App(): ReactElement | null {
 function announcement(cards: Card[]): string {
   const card = cards.toSorted((one, other) => one.updatedAt - other.updatedAt).at(-1);
   if (card?.kind !== 'turn') return card?.title ?? '';
-  const { decision, phase, problems, brokenConstraints } = card;
+  const { decision, phase, problems, broken } = card;
   const sentences = [
     decision && `Route: ${ROUTES[decision.route].word}`,
     phase === 'asking' ? decision?.question : phaseText(card),
-    brokenConstraints.length > 0 && 'A constraint was broken',
+    broken.length > 0 && 'A constraint was broken',
     problems[0]?.message,
   ];
   return sentences.filter(Boolean).join('. ');

@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom';
 import type { Card } from '../../src/extension/chat/cards';
 import type { ChatStatus } from '../../src/extension/chat/protocol';
 import { Button, IconButton } from '../common/Button';
+import { post } from './host';
 import { Notice } from './Notice';
 import { turnsOf } from './store';
 import { Turn } from './turn/Turn';
@@ -11,7 +12,15 @@ import { Turn } from './turn/Turn';
 const PAGE = 30;
 const NEAR_END_PIXELS = 24;
 
-export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | null }): ReactElement {
+export function Feed({
+  cards,
+  hasEarlier,
+  status,
+}: {
+  cards: Card[];
+  hasEarlier: boolean;
+  status: ChatStatus | null;
+}): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -53,6 +62,7 @@ export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | nu
   }
 
   function showEarlier(): void {
+    if (hasEarlier && start < PAGE * 2) post({ type: 'showEarlier' });
     const firstCard = list.current?.querySelector('.card');
     flushSync(() => setEarlier({ lastId, count: earlierCount + PAGE * 2 }));
     firstCard?.scrollIntoView({ block: 'center' });
@@ -73,7 +83,7 @@ export function Feed({ cards, status }: { cards: Card[]; status: ChatStatus | nu
         onScroll={(event) => noteScroll(event.currentTarget)}
       >
         <div ref={list} className="cards">
-          {start > 0 && (
+          {(start > 0 || hasEarlier) && (
             <Button kind="link" className="earlier" onClick={showEarlier}>
               Show earlier turns
             </Button>

@@ -27,7 +27,7 @@ export function Welcome({ status }: { status: ChatStatus | null }): ReactElement
       <ul className="examples" aria-label="Examples">
         {EXAMPLES.map(({ icon, text }) => (
           <li key={text}>
-            <Button kind="quiet" icon={icon} onClick={() => reuse({ text, attachments: [] })}>
+            <Button kind="quiet" icon={icon} onClick={() => reuse({ text, attachments: [], images: [] })}>
               {text}
             </Button>
           </li>

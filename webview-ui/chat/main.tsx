@@ -8,7 +8,7 @@ import { handleShortcut } from './shortcuts';
 import { chat, chatAfter } from './store';
 
 listen((message) => {
-  if (message.type === 'chat') loadDraft(message.draft);
+  if (message.type === 'draft') loadDraft(message.draft);
   if (message.type === 'attach') attach(message.attachment);
   if (message.type === 'focus') focusPrompt();
   chat.set(chatAfter(chat.get(), message));

@@ -6,6 +6,7 @@ import type { ChatStatus, HostMessage } from '../../src/extension/chat/protocol'
 interface Chat {
   status: ChatStatus | null;
   cards: Card[] | null;
+  hasEarlier: boolean;
   files: { query: string; paths: string[] };
 }
 
@@ -30,7 +31,12 @@ export function createStore<State>(initial: State): Store<State> {
   return { get, set, use: () => useSyncExternalStore(subscribe, get) };
 }
 
-export const chat = createStore<Chat>({ status: null, cards: null, files: { query: '', paths: [] } });
+export const chat = createStore<Chat>({
+  status: null,
+  cards: null,
+  hasEarlier: false,
+  files: { query: '', paths: [] },
+});
 
 export function chatAfter(state: Chat, message: HostMessage): Chat {
   const cards = state.cards ?? [];
@@ -38,7 +44,7 @@ export function chatAfter(state: Chat, message: HostMessage): Chat {
     case 'status':
       return { ...state, status: message.status };
     case 'chat':
-      return { ...state, cards: message.cards };
+      return { ...state, cards: message.cards, hasEarlier: message.hasEarlier };
     case 'card': {
       const index = cards.findLastIndex(({ id }) => id === message.card.id);
       return { ...state, cards: index < 0 ? [...cards, message.card] : cards.with(index, message.card) };

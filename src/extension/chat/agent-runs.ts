@@ -1,40 +1,56 @@
-// A turn's card from the moment it is handed to the agent: waiting in line, running in the terminal, and its end.
+// One session's agent in this window: its terminal, and its turns from waiting in line to their end.
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import { AGENT_NAMES } from '../../agents/installed';
+import type { Offers } from '../../agents/activity';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
 import { createTerminalSlot, type TerminalSlot } from '../../agents/terminal/slot';
 import type { AgentOutcome, InstalledAgent } from '../../agents/turn';
-import { type OpenTurn, openTurn } from '../../turn/open-turn';
-import { type Plan, planPassthrough } from '../../turn/plan';
-import { finishTurn, runTurn, type TurnResult } from '../../turn/turn';
-import type { Runner } from '../../turn/work';
-import { pathInside } from '../../workspace/paths';
+import type { Decision } from '../../routing/decision';
+import { newEventId } from '../../telemetry/log/append';
+import { addSteering } from '../../turn/binding';
+import { finishTurn } from '../../turn/finish';
+import { Line } from '../../turn/line';
+import { wholeOutcome } from '../../turn/outcomes';
+import { carryOn, type Runner, runTurn, takenListener } from '../../turn/run';
+import { sightPrompt } from '../../turn/sighting';
+import { type BegunTurn, type DecidedTurn, isRunning, type Turn, type TurnRef } from '../../turn/turn';
+import { updateTurn } from '../../turn/turn-store';
+import { THIS_PROCESS } from '../../workspace/owner';
+import { expireSnapshots } from '../../workspace/snapshots/expire';
 import { log, logError } from '../log';
 import { problemOf } from '../problems';
 import { agentArgs, memoryMode, verifySettings } from '../settings';
 import { editorTerminals } from '../terminal';
-import { Line } from './line';
+import { launchAdvice } from './launch-advice';
 import { type Place, pilotOf, requireAgent } from './place';
-import { routingProblems, whenEnded, whileRunning } from './results';
-import { onUserEdit } from './user-edits';
+import { turnObserver } from './turn-observer';
 
 export type AgentState = 'idle' | 'working' | 'waiting';
 
 export interface RunListener {
   onAgentState(): void;
   onLaunch(agent: InstalledAgent): void;
+  /** A turn has ended, or needs the user. */
+  onNews(turn: Turn): void;
+  /** The hooks that our launches load without an install. */
+  launchHooks(): Promise<object | null>;
 }
+
+/** A first snapshot of a large project may take longer. The turn then goes ahead, and cannot be undone. */
+const SNAPSHOT_PATIENCE_MS = 1000;
 
 export class AgentRuns implements vscode.Disposable {
   /** Turns and session changes, so that each turn starts from the memory that the one before it left. */
-  readonly line = new Line();
-  private slot: TerminalSlot | undefined;
+  private readonly line = new Line();
   private readonly typedTurns = new Map<string, Promise<void>>();
+  /** The turn that the agent has, whoever typed it. */
+  private active: TurnRef | null = null;
+  private slot: TerminalSlot | undefined;
 
   constructor(
     private readonly place: Place,
+    readonly sessionId: string,
     private readonly listener: RunListener,
   ) {}
 
@@ -47,46 +63,55 @@ export class AgentRuns implements vscode.Disposable {
     return this.slot !== undefined;
   }
 
-  /** One line for each turn that memory does not hold yet. */
-  underway(): string[] {
-    const sent = this.place.history
-      .turns()
-      .filter(({ card }) => this.line.has(card.id) || this.typedTurns.has(card.id));
-    return sent.flatMap(({ plan }) => plan?.decision.spec.memory_record ?? []);
+  get liveThread(): string | null {
+    return this.slot?.live()?.threadId ?? null;
+  }
+
+  get canSteer(): boolean {
+    return this.active !== null && (this.slot?.canSteer() ?? false);
+  }
+
+  get offers(): Offers | null {
+    return this.slot?.offers() ?? null;
+  }
+
+  has(id: string): boolean {
+    return this.line.has(id) || this.active?.id === id;
   }
 
   /** Never rejects: whatever goes wrong ends on the card. */
-  async dispatch(plan: Plan): Promise<void> {
-    const { history, uri } = this.place;
-    const { id, decision } = plan;
-    const phase = this.state === 'idle' ? 'running' : 'queued';
-    history.updateTurn(id, { phase, decision, problems: routingProblems(plan) }, { plan });
-    await this.line.run(id, (signal) =>
-      this.onCard(id, async () => {
+  async dispatch(decided: DecidedTurn, later?: Promise<Decision>): Promise<void> {
+    const turn: DecidedTurn = { ...decided, owner: THIS_PROCESS, phase: 'queued', error: null };
+    const queuing = this.state === 'idle' ? null : this.change(turn, turn);
+    this.place.history.showObstacle(turn.id, null);
+    await this.inLine(turn.id, (signal) =>
+      this.onCard(turn, async () => {
         const pilot = pilotOf(this.place);
-        const agent = await requireAgent();
+        const [agent] = await Promise.all([requireAgent(turn.wants.agent), queuing]);
         await this.typedTurnsEnd(signal);
-        if (signal.aborted || !(await this.mayRelaunch())) return null;
-        history.updateTurn(id, { phase: 'running', agentName: agent.name });
-        return runTurn(pilot, plan, memoryMode(uri), this.runner(id, agent, signal));
+        if (signal.aborted || !(await this.mayRelaunch(agent))) return null;
+        return (await runTurn(pilot, turn, { ...(await this.runner(turn, agent, signal)), later })).turn;
       }),
     );
-    this.listener.onAgentState();
   }
 
   /** Carries on with a turn that was running when the window reloaded. */
-  async resume(turn: OpenTurn, terminal: TerminalHandle, wasSentBack: boolean): Promise<void> {
-    const { id } = turn.plan;
-    await this.line.run(id, (signal) =>
-      this.onCard(id, async () => {
-        const outcome = await this.terminal().reattach(terminal, { signal, onWaiting: this.showWaiting(id) });
-        const runner = this.runner(id, await requireAgent(turn.agent), signal);
-        // The run before the tests is no longer known, and half of a turn's usage would be a false figure.
-        if (!wasSentBack) return finishTurn(pilotOf(this.place), turn, outcome, runner);
-        return finishTurn(pilotOf(this.place), turn, { ...outcome, usage: null }, { ...runner, verify: null });
+  async resume(turn: BegunTurn, terminal: TerminalHandle): Promise<void> {
+    const slot = this.terminal();
+    await this.inLine(turn.id, (signal) =>
+      this.onCard(turn, async () => {
+        const pilot = pilotOf(this.place);
+        this.active = turn;
+        const last = await slot.reattach(terminal, {
+          ...this.observer(turn),
+          onTaken: takenListener(pilot, turn),
+          signal,
+        });
+        const runner = await this.runner(turn, await requireAgent(turn.agent), signal);
+        const verify = turn.run.retryTokens > 0 ? null : runner.verify;
+        return (await carryOn(pilot, turn, await wholeOutcome(pilot, turn, last), { ...runner, verify })).turn;
       }),
     );
-    this.listener.onAgentState();
   }
 
   /** Takes back an idle terminal after a reload, so that the next turn reuses it. */
@@ -94,12 +119,17 @@ export class AgentRuns implements vscode.Disposable {
     await this.terminal().reattach(terminal, {});
   }
 
+  /** False if the running turn did not get it. */
+  async steer(text: string, images: string[]): Promise<boolean> {
+    const { active, slot } = this;
+    if (!active || !(await slot?.steer(text, images))) return false;
+    await addSteering(pilotOf(this.place), active, text);
+    return true;
+  }
+
   async cancel(id: string): Promise<void> {
     if (this.line.has(id)) this.line.cancel(id);
-    else if (this.typedTurns.has(id)) await this.slot?.stop();
-    else if (this.place.history.turn(id)?.plan) {
-      void vscode.window.showInformationMessage('This turn belongs to another window. Stop it there.');
-    }
+    else await this.slot?.stop();
   }
 
   async sendNow(id: string): Promise<void> {
@@ -107,24 +137,42 @@ export class AgentRuns implements vscode.Disposable {
     if (this.typedTurns.size > 0) await this.slot?.stop();
   }
 
-  async stopAll(): Promise<void> {
-    this.line.cancelAll();
-    await this.slot?.stop();
+  /** Runs `work` after the turns before it, and holds back those that follow. */
+  betweenTurns(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    return this.inLine(newEventId(), async (signal) => {
+      await this.typedTurnsEnd(signal);
+      await work(signal);
+    });
   }
 
   showTerminal(): void {
     this.slot?.show();
   }
 
-  /** For a session change. A terminal with background tasks stays until the next turn, which asks first. */
-  async endThread(signal: AbortSignal): Promise<void> {
-    await this.typedTurnsEnd(signal);
+  /** A terminal with background tasks stays open. */
+  async closeIfDone(): Promise<void> {
     if (this.slot?.backgroundTasks().length === 0) await this.slot.close();
-    else this.slot?.leaveThread();
+  }
+
+  async endThread(): Promise<void> {
+    this.slot?.leaveThread();
+    await this.closeIfDone();
+  }
+
+  /** For a session that is deleted. */
+  async close(): Promise<void> {
+    this.line.cancelAll();
+    await this.slot?.close();
   }
 
   dispose(): void {
     this.slot?.dispose();
+  }
+
+  private async inLine(id: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const running = this.line.run(id, work);
+    this.listener.onAgentState();
+    await running.finally(this.listener.onAgentState);
   }
 
   private terminal(): TerminalSlot {
@@ -140,99 +188,106 @@ export class AgentRuns implements vscode.Disposable {
     return this.slot;
   }
 
-  private runner(id: string, agent: InstalledAgent, signal: AbortSignal): Runner {
-    const { history } = this.place;
+  private observer(turn: TurnRef): ReturnType<typeof turnObserver> {
+    return turnObserver(this.place, turn, this.listener.onNews);
+  }
+
+  private async runner(turn: Turn, agent: InstalledAgent, signal: AbortSignal): Promise<Runner> {
+    const { cwd, uri } = this.place;
     return {
       agent,
-      cwd: pilotOf(this.place).folder,
+      cwd,
       args: agentArgs(agent.id),
-      verify: verifySettings(),
+      hooks: agent.id === 'claude' ? await this.listener.launchHooks() : null,
+      memory: memoryMode(uri),
+      liveThread: this.liveThread,
+      patienceMs: SNAPSHOT_PATIENCE_MS,
+      verify: verifySettings(cwd),
       signal,
-      launch: (request, turn): Promise<AgentOutcome> => {
-        const sentBack = history.turn(id)?.card.phase === 'verifying';
-        history.updateTurn(id, whileRunning(turn), { turn, sentBack });
-        log.info(`${id}: starting ${agent.name}${request.resume ? ' in its earlier thread' : ''}`);
+      launch: (request, onTaken): Promise<AgentOutcome> => {
+        log.info(`${turn.id}: sending to ${agent.name}${request.resume ? ' in its earlier thread' : ''}`);
+        this.active = turn;
+        const observer = this.observer(turn);
         const onLaunched = (terminal: TerminalHandle): void => {
-          history.updateTurn(id, {}, { terminal });
-          void history.sync();
+          observer.onLaunched(terminal, this.slot?.live()?.pid);
           this.listener.onLaunch(agent);
+          launchAdvice(this.place, agent, terminal.start.launchedAt)
+            .then((advice) => this.place.history.showAdvice(turn.id, advice))
+            .catch(logError);
         };
-        return this.terminal().run(request, { signal, onLaunched, onWaiting: this.showWaiting(id) });
+        return this.terminal().run(request, { ...observer, signal, onTaken, onLaunched });
       },
-      onVerify: () => history.updateTurn(id, { phase: 'verifying' }),
-      savedByUser: () => this.savedDuring(id),
     };
   }
 
-  private followTypedTurn({ agent, prompt: typedText, outcome }: TypedTurn): void {
-    const { history, store } = this.place;
-    const prompt = typedText.trim() ? typedText : '(no text)';
-    const start = { phase: 'running', fromTerminal: true, agentName: AGENT_NAMES[agent] } as const;
-    // A reload makes the terminal announce an unfinished turn again.
-    const unfinished = history
-      .turns()
-      .findLast(({ card, turn }) => turn && card.phase === 'interrupted' && card.prompt === prompt);
-    const id = unfinished?.card.id ?? history.addTurn({ text: prompt, attachments: [] }, start);
-    const following = this.onCard(id, async () => {
+  private followTypedTurn(typed: TypedTurn): void {
+    const { threadId } = typed;
+    if (threadId === null) return;
+    const key = newEventId();
+    const follow = async (): Promise<void> => {
       const pilot = pilotOf(this.place);
-      const typed = { id, source: 'terminal', prompt } as const;
-      const plan = planPassthrough(typed, await store.read(), "Typed in the agent's terminal.");
-      const turn = unfinished?.turn ?? (await openTurn(pilot, plan, agent, 'native'));
-      history.updateTurn(id, { ...whileRunning(turn), problems: [] }, { plan, turn });
-      const runner = this.runner(id, await requireAgent(agent), new AbortController().signal);
-      return finishTurn(pilot, turn, await outcome, { ...runner, verify: null });
-    });
+      const launch = { sessionId: this.sessionId, id: key };
+      const { turn } = await sightPrompt(pilot, { ...typed, threadId, launch, cwd: this.place.cwd, by: 'editor' });
+      // A hook may have seen a short turn to its end already.
+      if (!turn || !isRunning(turn) || this.line.has(turn.id)) return;
+      this.active = turn;
+      typed.watch(this.observer(turn).onActivity);
+      await this.onCard(turn, async () => {
+        const outcome = await wholeOutcome(pilot, turn, await typed.outcome);
+        return (await finishTurn(pilot, turn, { outcome })).turn;
+      });
+    };
+    const earlier = Promise.all(this.typedTurns.values());
+    const following = earlier.then(follow).catch(logError);
     this.typedTurns.set(
-      id,
-      following.finally(() => this.typedTurns.delete(id)),
+      key,
+      following.finally(() => this.typedTurns.delete(key)),
     );
   }
 
-  /** Puts the result of `work`, or the reason that there is none, on the card. Null means that nothing was sent. */
-  private async onCard(id: string, work: () => Promise<TurnResult | null>): Promise<void> {
-    const { history, uri } = this.place;
-    const userEdits = onUserEdit((file) => {
-      const path = uri && pathInside(uri.fsPath, file.fsPath);
-      const isOpen = history.turn(id)?.card.phase !== 'queued';
-      if (path && isOpen) history.updateTurn(id, {}, { savedByUser: [...new Set([...this.savedDuring(id), path])] });
-    });
-    this.listener.onAgentState();
+  /** Leaves the result of `work`, or the reason that there is none, on the card. Null means that nothing was sent. */
+  private async onCard(turn: Turn, work: () => Promise<Turn | null>): Promise<void> {
+    const { history, store } = this.place;
     try {
-      const result = await work();
-      const done = { plan: undefined, turn: undefined, savedByUser: undefined };
-      if (result) history.updateTurn(id, whenEnded(result, this.savedDuring(id)), done);
-      else history.updateTurn(id, { phase: 'unsent' });
-      log.info(`${id}: ${result?.outcome.status ?? 'not sent'}`);
+      const ended = await work();
+      if (ended) this.onEnded(ended);
+      else await this.change(turn, { ...turn, phase: 'unsent' });
+      log.info(`${turn.id}: ${ended?.phase ?? 'not sent'}`);
     } catch (error) {
       logError(error);
-      const phase = history.turn(id)?.turn ? 'failed' : 'unsent';
-      history.updateTurn(id, { phase, problems: [problemOf(error)] }, { turn: undefined });
+      const obstacle = problemOf(error);
+      history.showObstacle(turn.id, obstacle);
+      const failed = (stored: Turn): Turn =>
+        isRunning(stored) ? { ...stored, phase: 'failed' } : { ...turn, phase: 'unsent' };
+      await updateTurn(store, turn, (stored) => ({ ...failed(stored), error: obstacle.message })).catch(logError);
     } finally {
-      userEdits.dispose();
-      await history.sync();
+      if (this.active?.id === turn.id) this.active = null;
+      history.showActivity(turn.id, null);
     }
   }
 
-  async typedTurnsEnd(signal: AbortSignal): Promise<void> {
+  private onEnded(turn: Turn): void {
+    this.listener.onNews(turn);
+    expireSnapshots(pilotOf(this.place)).catch(logError);
+  }
+
+  private change(turn: TurnRef, change: Partial<Turn>): Promise<unknown> {
+    return updateTurn(this.place.store, turn, () => change);
+  }
+
+  private async typedTurnsEnd(signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     await Promise.race([Promise.all(this.typedTurns.values()), once(signal, 'abort')]);
   }
 
-  private async mayRelaunch(): Promise<boolean> {
-    const tasks = this.slot?.backgroundTasks() ?? [];
+  private async mayRelaunch(agent: InstalledAgent): Promise<boolean> {
+    const live = this.slot?.live();
+    const tasks = live?.hasChannel && live.agent === agent.id ? [] : (this.slot?.backgroundTasks() ?? []);
     if (tasks.length === 0) return true;
     const question = "Sending this prompt ends the agent's background tasks.";
     const choice = 'End Them and Send';
     return (
       (await vscode.window.showWarningMessage(question, { modal: true, detail: tasks.join('\n') }, choice)) === choice
     );
-  }
-
-  private showWaiting(id: string): (waiting: boolean) => void {
-    return (waiting) => this.place.history.updateTurn(id, { phase: waiting ? 'waiting' : 'running' });
-  }
-
-  private savedDuring(id: string): Set<string> {
-    return new Set(this.place.history.turn(id)?.savedByUser);
   }
 }

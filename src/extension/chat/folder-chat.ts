@@ -1,32 +1,56 @@
 import * as vscode from 'vscode';
+import { launchHooks } from '../../setup/hooks/launcher';
+import { offerHooks } from '../commands/hooks';
 import { logError } from '../log';
 import type { Normalizers } from '../normalizers';
-import { AgentRuns } from './agent-runs';
+import { hookRuntime } from '../upkeep';
+import { AgentRuns, type RunListener } from './agent-runs';
 import { openPlace, type Place, type PlaceListener } from './place';
 import { Prompts } from './prompts';
 import { recoverTurns } from './recovery';
+import { noteUserEdits } from './user-edits';
 
 /** Everything that belongs to one workspace folder. A multi-root workspace has one for each. */
 export interface FolderChat extends vscode.Disposable {
   place: Place;
   prompts: Prompts;
-  runs: AgentRuns;
+  /** Those of the session that is shown. */
+  readonly runs: AgentRuns;
+  /** Each session has its own terminal, and goes on working while another is shown. */
+  allRuns: ReadonlyMap<string, AgentRuns>;
 }
 
 export async function openFolderChat(
   context: vscode.ExtensionContext,
   folder: vscode.Uri | undefined,
   normalizers: Normalizers,
-  listener: PlaceListener & { onAgentState(): void },
+  listener: PlaceListener & Pick<RunListener, 'onAgentState' | 'onNews'>,
 ): Promise<FolderChat> {
   const place = await openPlace(context, folder, listener);
-  const runs = new AgentRuns(place, {
-    onAgentState: listener.onAgentState,
-    onLaunch: (agent) =>
-      import('../commands/hooks')
-        .then(({ offerHooks }) => offerHooks(context.workspaceState, place, agent))
-        .catch(logError),
-  });
-  const parts = vscode.Disposable.from(recoverTurns(place.history, runs), runs, place);
-  return { place, runs, prompts: new Prompts(place, runs, normalizers), dispose: () => parts.dispose() };
+  const allRuns = new Map<string, AgentRuns>();
+  const runListener: RunListener = {
+    ...listener,
+    onLaunch: (agent) => offerHooks(context.workspaceState, place, agent).catch(logError),
+    launchHooks: () =>
+      launchHooks(hookRuntime(context), process.env).catch((error: unknown) => {
+        logError(error);
+        return null;
+      }),
+  };
+  function runsOf(sessionId: string): AgentRuns {
+    const runs = allRuns.get(sessionId) ?? new AgentRuns(place, sessionId, runListener);
+    allRuns.set(sessionId, runs);
+    return runs;
+  }
+  const recovery = recoverTurns(place, runsOf);
+  const userEdits = noteUserEdits(place);
+  return {
+    place,
+    prompts: new Prompts(place, runsOf, normalizers, recovery.now),
+    get runs() {
+      return runsOf(place.history.sessionId);
+    },
+    allRuns,
+    dispose: () => vscode.Disposable.from(recovery, userEdits, ...allRuns.values(), place).dispose(),
+  };
 }

@@ -1,169 +1,142 @@
-// The cards of one folder: in memory for the view, and stored shortly after each change.
-import * as z from 'zod';
-import { TerminalHandle } from '../../agents/terminal/handle';
-import { newEventId } from '../../telemetry/log/append';
-import { OpenTurn } from '../../turn/open-turn';
-import { Plan } from '../../turn/plan';
-import type { Store } from '../../workspace/json-store';
-import { Card, type Draft, type NoticeCard, type TurnCard } from './cards';
+// The cards of the session that a window shows, kept in step with the store whoever writes to it.
+import type { Activity } from '../../agents/activity';
+import type { AgentId } from '../../agents/turn';
+import { refusalsOf } from '../../session/enforcement';
+import type { Store } from '../../session/store';
+import { stamp, type Turn } from '../../turn/turn';
+import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
+import { logError } from '../log';
+import { noticeCard, turnCard } from './card-of';
+import type { Card, NoticeCard, Problem } from './cards';
 import type { HostMessage } from './protocol';
 
-/** A card, and what the host needs to carry its turn on after a reload. */
-export const Entry = z.object({
-  card: Card,
-  /** The process id of the extension host that last changed it. */
-  owner: z.number(),
-  preview: z.boolean().optional(),
-  plan: Plan.optional(),
-  turn: OpenTurn.optional(),
-  terminal: TerminalHandle.optional(),
-  /** The agent's current run is the one that failing tests were sent back to. */
-  sentBack: z.boolean().optional(),
-  savedByUser: z.array(z.string()).optional(),
-});
-export type Entry = z.infer<typeof Entry>;
-export type TurnEntry = Entry & { card: TurnCard };
-type Hidden = Partial<Omit<Entry, 'card' | 'owner'>>;
+export type NewNotice = Pick<NoticeCard, 'title'> &
+  Partial<Pick<NoticeCard, 'tone' | 'lines' | 'sections' | 'actions'> & Pick<Notice, 'restartOwner' | 'sessionId'>>;
 
-export type Notice = Pick<NoticeCard, 'title'> & Partial<Pick<NoticeCard, 'tone' | 'lines' | 'sections' | 'actions'>>;
-
-const MAX_CARDS = 1000;
-/** Counted in characters of prompt, each of which a card holds about three times. */
-const MAX_PROMPT_TEXT = 5_000_000;
-const SAVE_DELAY_MS = 250;
+/** Older ones are read on request, so that a long session opens as fast as a short one. */
+const PAGE = 100;
 
 export class ChatHistory {
+  sessionId = '';
+  installed: AgentId[] = [];
   private entries = new Map<string, Entry>();
-  /** Changes since the last save; null is a removal. */
-  private unsaved = new Map<string, Entry | null>();
-  private timer: NodeJS.Timeout | undefined;
-  private syncing = Promise.resolve();
+  private unread: string[] = [];
+  private readonly activities = new Map<string, Activity>();
+  private readonly advice = new Map<string, Problem>();
+  private readonly obstacles = new Map<string, Problem>();
 
   constructor(
-    private readonly store: Store<Entry[]>,
+    private readonly store: Store,
     private readonly onChange: (message: HostMessage) => void,
-    private readonly onError: (error: unknown) => void,
   ) {}
 
+  get hasEarlier(): boolean {
+    return this.unread.length > 0;
+  }
+
+  open(sessionId: string): void {
+    this.sessionId = sessionId;
+    this.entries = new Map();
+    this.unread = entryIds(this.store, sessionId);
+    this.readEarlier();
+  }
+
+  readEarlier(): void {
+    const { store, sessionId } = this;
+    const earlier = this.unread.splice(-PAGE).flatMap((id) => readEntry(store, { sessionId, id }) ?? []);
+    const all = [...earlier, ...this.entries.values()].sort((first, second) => first.createdAt - second.createdAt);
+    this.entries = new Map(all.map((entry) => [entry.id, entry]));
+  }
+
+  all(): Entry[] {
+    return [...this.entries.values()];
+  }
+
   cards(): Card[] {
-    return [...this.entries.values()].map(({ card }) => card);
+    return this.all().map((entry) => this.cardOf(entry));
   }
 
-  turns(): TurnEntry[] {
-    return [...this.entries.values()].filter(isTurn);
+  turns(): Turn[] {
+    return this.all().filter((entry) => entry.kind === 'turn');
   }
 
-  turn(id: string): TurnEntry | undefined {
+  turn(id: string): Turn | undefined {
     const entry = this.entries.get(id);
-    return entry && isTurn(entry) ? entry : undefined;
+    return entry?.kind === 'turn' ? entry : undefined;
   }
 
-  addTurn({ text, attachments }: Draft, start: Partial<TurnCard> = {}, hidden: Hidden = {}): string {
-    const card: TurnCard = { ...stamp(), ...BLANK_TURN, prompt: text, attachments, ...start };
-    this.put({ ...hidden, card, owner: process.pid });
-    return card.id;
+  /** Shows a card ahead of the store. */
+  put(entry: Entry): void {
+    if (entry.sessionId !== this.sessionId) return;
+    this.entries.set(entry.id, entry);
+    this.onChange({ type: 'card', card: this.cardOf(entry) });
   }
 
-  /** Does nothing if the card has been cleared meanwhile. */
-  updateTurn(id: string, change: Partial<TurnCard>, hidden: Hidden = {}): void {
-    const entry = this.turn(id);
-    if (!entry) return;
-    const updatedAt = Math.max(Date.now(), entry.card.updatedAt + 1);
-    this.put({ ...entry, ...hidden, card: { ...entry.card, ...change, updatedAt }, owner: process.pid });
+  /** Takes in what the store now has under this id. */
+  reread(id: string): void {
+    if (this.unread.includes(id)) return;
+    const entry = readEntry(this.store, { sessionId: this.sessionId, id });
+    if (entry) this.put(entry);
+    else if (this.entries.delete(id)) this.onChange({ type: 'removeCard', cardId: id });
   }
 
-  addNotice(notice: Notice): string {
-    const card: NoticeCard = {
-      ...stamp(),
+  /** For a system that has not reported a change: reads what is new, and what is still under way. */
+  catchUp(openIds: string[]): void {
+    const { store, sessionId } = this;
+    const known = new Set([...this.entries.keys(), ...this.unread]);
+    for (const id of [...entryIds(store, sessionId).filter((each) => !known.has(each)), ...openIds]) {
+      const entry = readEntry(store, { sessionId, id });
+      if (entry && entry.updatedAt !== this.entries.get(id)?.updatedAt) this.put(entry);
+    }
+  }
+
+  showActivity(id: string, activity: Activity | null): void {
+    this.showPassing(this.activities, id, activity);
+  }
+
+  showObstacle(id: string, obstacle: Problem | null): void {
+    this.showPassing(this.obstacles, id, obstacle);
+  }
+
+  showAdvice(id: string, advice: Problem | null): void {
+    this.showPassing(this.advice, id, advice);
+  }
+
+  addNotice({ sessionId = this.sessionId, ...given }: NewNotice): string {
+    const notice: Notice = {
+      ...stamp(sessionId),
       kind: 'notice',
       tone: 'info',
       lines: [],
       sections: [],
       actions: [],
-      ...notice,
+      ...given,
     };
-    this.put({ card, owner: process.pid });
-    return card.id;
+    this.put(notice);
+    this.store.locked(() => writeEntry(this.store, notice)).catch(logError);
+    return notice.id;
   }
 
-  remove(id: string): void {
-    this.entries.delete(id);
-    this.changed(id, null);
-    this.onChange({ type: 'removeCard', cardId: id });
+  remove(id: string, sessionId = this.sessionId): Promise<void> {
+    return removeEntry(this.store, { sessionId, id });
   }
 
-  /** Stores this window's changes and takes in those of other windows. */
-  sync(): Promise<void> {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    this.syncing = this.syncing.then(() => this.exchange()).catch(this.onError);
-    return this.syncing;
+  private showPassing<T>(values: Map<string, T>, id: string, value: T | null): void {
+    if (value) values.set(id, value);
+    else if (!values.delete(id)) return;
+    const entry = this.entries.get(id);
+    if (entry) this.put(entry);
   }
 
-  private async exchange(): Promise<void> {
-    const changes = new Map(this.unsaved);
-    const stored = await (changes.size > 0
-      ? this.store.update((all) => bounded(merged(all, changes)))
-      : this.store.read());
-    for (const [id, entry] of changes) if (this.unsaved.get(id) === entry) this.unsaved.delete(id);
-
-    const before = this.entries;
-    this.entries = new Map(merged(stored, this.unsaved).map((entry) => [entry.card.id, entry]));
-    for (const id of before.keys()) if (!this.entries.has(id)) this.onChange({ type: 'removeCard', cardId: id });
-    for (const [id, { card }] of this.entries) {
-      if (before.get(id)?.card.updatedAt !== card.updatedAt) this.onChange({ type: 'card', card });
-    }
+  private cardOf(entry: Entry): Card {
+    if (entry.kind === 'notice') return noticeCard(entry);
+    const { id, sessionId, run } = entry;
+    return turnCard(entry, {
+      activity: this.activities.get(id) ?? null,
+      advice: this.advice.get(id) ?? null,
+      obstacle: this.obstacles.get(id) ?? null,
+      refusals: run?.hookedDigest ? refusalsOf(this.store.stateFolder, sessionId, id) : [],
+      installed: this.installed,
+    });
   }
-
-  private put(entry: Entry): void {
-    this.entries.set(entry.card.id, entry);
-    this.changed(entry.card.id, entry);
-    this.onChange({ type: 'card', card: entry.card });
-  }
-
-  private changed(id: string, entry: Entry | null): void {
-    this.unsaved.set(id, entry);
-    this.timer ??= setTimeout(() => this.sync(), SAVE_DELAY_MS);
-  }
-}
-
-const BLANK_TURN = {
-  kind: 'turn',
-  phase: 'routing',
-  fromTerminal: false,
-  clarification: null,
-  decision: null,
-  context: null,
-  agentName: null,
-  lastMessage: null,
-  files: null,
-  snapshots: null,
-  brokenConstraints: [],
-  retired: [],
-  notes: [],
-  problems: [],
-  receipt: [],
-} satisfies Partial<TurnCard>;
-
-function stamp(): Pick<Card, 'id' | 'createdAt' | 'updatedAt'> {
-  return { id: newEventId(), createdAt: Date.now(), updatedAt: Date.now() };
-}
-
-function isTurn(entry: Entry): entry is TurnEntry {
-  return entry.card.kind === 'turn';
-}
-
-function merged(stored: Entry[], changes: Map<string, Entry | null>): Entry[] {
-  const byId = new Map([...stored.map((entry) => [entry.card.id, entry] as const), ...changes]);
-  return [...byId.values()].filter((entry) => entry !== null).sort((a, b) => a.card.createdAt - b.card.createdAt);
-}
-
-function bounded(entries: Entry[]): Entry[] {
-  let text = 0;
-  const lastOverBudget = entries.findLastIndex(({ card }) => {
-    text += card.kind === 'turn' ? card.prompt.length : 0;
-    return text > MAX_PROMPT_TEXT;
-  });
-  // The card that passes the budget stays, so the newest one always does.
-  return entries.slice(Math.max(0, lastOverBudget, entries.length - MAX_CARDS));
 }

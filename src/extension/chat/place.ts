@@ -1,114 +1,159 @@
-// One workspace folder in the editor, or the lack of one: its stores, its files and its terminal.
-import { watch } from 'node:fs';
+// One workspace folder in the editor, or the lack of one: its project's store, the session shown, and its files.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { agentToRun, missingAgentMessage } from '../../agents/choice';
 import { findAgents } from '../../agents/installed';
 import type { InstalledAgent } from '../../agents/turn';
-import { emptySession, Session, type SessionStore } from '../../session/session';
+import { CURRENT, sessionFile, turnsFolder } from '../../session/layout';
+import { findSession, isDeleted, openCurrent, openStore, type Store } from '../../session/store';
 import type { Pilot } from '../../turn/pilot';
-import { messageOf } from '../../workspace/errors';
-import { fingerprint, makePrivateFolder, stateFolder } from '../../workspace/state-folder';
+import { isUnderway } from '../../turn/turn';
+import { pathInside, realPath } from '../../workspace/paths';
+import { projectRoot, stateFolder } from '../../workspace/state-folder';
 import { sharedSettings } from '../exported-settings';
 import { log, logError } from '../log';
 import { actions, ProblemError, problem } from '../problems';
 import { chosenAgent } from '../settings';
-import { workspaceStore } from '../workspace-store';
 import { type FileCache, fileCache } from './file-cache';
-import { ChatHistory, Entry } from './history';
+import { upgradeWindow } from './format-1';
+import { ChatHistory } from './history';
 import type { HostMessage } from './protocol';
+import { watchSession } from './store-watch';
+import { keepCopy, openWindowSession, restored } from './window-session';
 
 export interface Place extends vscode.Disposable {
   uri: vscode.Uri | undefined;
+  /** The opened folder and its project, with links resolved. With no folder, both are ours and empty. */
+  cwd: string;
+  root: string;
   /** Names this folder's values in workspace state. */
   keyOf(name: string): string;
+  store: Store;
   history: ChatHistory;
-  store: SessionStore;
   files: FileCache;
+  /** A current session that the user has chosen not to follow. */
+  ignoredSession?: string | null;
+  /** Moves this window, and nothing else, to another session. */
+  show(sessionId: string): void;
 }
 
 export interface PlaceListener {
   onCards(message: HostMessage): void;
   onSession(): void;
+  /** Another session is shown. */
+  onSwitch(): void;
 }
+
+/** Watching is instant, but network disks and some containers report nothing. */
+const LOOK_MS = 700;
 
 export async function openPlace(
   context: vscode.ExtensionContext,
   uri: vscode.Uri | undefined,
   listener: PlaceListener,
 ): Promise<Place> {
-  const name = uri?.fsPath ?? '';
-  const keyOf = (value: string): string => `${value}:${name}`;
-  const shared = join(context.globalStorageUri.fsPath, 'windows', fingerprint(name));
+  const { workspaceState: state, globalStorageUri } = context;
+  const opened = uri?.fsPath ?? '';
+  const keyOf = (value: string): string => `${value}:${opened}`;
+  const { cwd, root, folder } = locate(uri, join(globalStorageUri.fsPath, 'no-folder'));
 
-  const warned = new Set<string>();
-  function warn(message: string): void {
-    log.warn(message);
-    if (warned.has(message)) return;
-    warned.add(message);
-    history.addNotice({
-      tone: 'warning',
-      title: 'Stored data needs attention',
-      lines: [message],
-      actions: actions('showLog'),
-    });
+  const warnings: string[] = [];
+  const store = openStore(folder, { warn: (message) => warnings.push(message), keepsUnsaved: true, onWrite });
+  const history = new ChatHistory(store, listener.onCards);
+  const window = { state, key: keyOf('window'), store };
+  let watching: vscode.Disposable | undefined;
+
+  function onWrite(name: string): void {
+    const { sessionId } = history;
+    const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals)$/.exec(name)?.[1];
+    if (id) history.reread(id);
+    if (name === sessionFile(sessionId)) copySession();
+    if (name === CURRENT) listener.onSession();
   }
-  const storeOf = <T>(value: string, schema: z.ZodType<T>, empty: () => T) =>
-    workspaceStore({
-      state: context.workspaceState,
-      key: keyOf(value),
-      path: join(shared, `${value}.json`),
-      schema,
-      empty,
-      warn,
-    });
 
-  const history = new ChatHistory(
-    storeOf('chat', z.array(Entry), () => []),
-    listener.onCards,
-    (error) => warn(messageOf(error)),
-  );
-  const sessions = storeOf('session', Session, emptySession);
-  const store: SessionStore = {
-    read: sessions.read,
-    update: (change) => sessions.update(change).finally(listener.onSession),
-  };
+  function copySession(): void {
+    const session = findSession(store, history.sessionId);
+    if (session) keepCopy(window, session).catch(logError);
+    listener.onSession();
+  }
+
+  function show(sessionId: string): void {
+    watching?.dispose();
+    watching = watchSession(store.folder, sessionId, onWrite);
+    history.open(sessionId);
+    copySession();
+    listener.onSwitch();
+  }
+
+  async function look(): Promise<void> {
+    const { sessionId } = history;
+    if (isDeleted(store, sessionId)) return show(await openCurrent(store));
+    if (!findSession(store, sessionId) && (await restored(window)) === sessionId) show(sessionId);
+    history.catchUp(
+      history
+        .turns()
+        .filter(isUnderway)
+        .map(({ id }) => id),
+    );
+    for (const message of warnings.splice(0)) {
+      log.warn(message);
+      const isSaid = history.all().some((entry) => entry.kind === 'notice' && entry.lines[0] === message);
+      const title = 'Stored data needs attention';
+      if (!isSaid) history.addNotice({ tone: 'warning', title, lines: [message], actions: actions('showLog') });
+    }
+  }
+
+  const released = { state, globalStorage: globalStorageUri.fsPath, opened, folder: pathInside(root, cwd) ?? '' };
+  show(await openWindowSession(window, () => upgradeWindow(store, released)));
+  const timer = setInterval(() => look().catch(logError), LOOK_MS);
   const files = fileCache(uri);
-  const otherWindows = watchFolder(shared, (file) => {
-    if (file === 'chat.json') void history.sync();
-    if (file === 'session.json') listener.onSession();
-  });
-  await history.sync();
-  return { uri, keyOf, history, store, files, dispose: () => vscode.Disposable.from(files, ...otherWindows).dispose() };
+  function dispose(): void {
+    clearInterval(timer);
+    watching?.dispose();
+    files.dispose();
+  }
+  return { uri, cwd, root, keyOf, store, history, files, show, dispose };
+}
+
+function locate(uri: vscode.Uri | undefined, nowhere: string): { cwd: string; root: string; folder: string } {
+  try {
+    if (uri) {
+      const { fsPath } = uri;
+      return {
+        cwd: realPath(fsPath),
+        root: projectRoot(fsPath, process.env),
+        folder: stateFolder(fsPath, process.env),
+      };
+    }
+  } catch (error) {
+    logError(error);
+  }
+  return { cwd: uri?.fsPath ?? nowhere, root: uri?.fsPath ?? nowhere, folder: nowhere };
+}
+
+export function mayRun({ uri }: Place): boolean {
+  return uri !== undefined && vscode.workspace.isTrusted;
 }
 
 /** Throws the reason when nothing may run here. */
-export function pilotOf({ uri, store }: Place): Pilot {
+export function pilotOf({ uri, root, store }: Place): Pilot {
   if (!uri) throw new ProblemError(problem('No folder is open, so the agent has nowhere to work.', 'openFolder'));
   if (!vscode.workspace.isTrusted) {
     const message =
       'In Restricted Mode prompts are routed offline and nothing is launched. Trust this folder to run an agent.';
     throw new ProblemError(problem(message, 'manageTrust'));
   }
-  const { env } = process;
-  const state = stateFolder(uri.fsPath, env);
-  return { folder: uri.fsPath, stateFolder: state, env, store, settings: sharedSettings(state) };
+  const { stateFolder } = store;
+  return { folder: root, stateFolder, env: process.env, store, settings: sharedSettings(stateFolder) };
+}
+
+/** The same, for what belongs to the opened folder and not to its project: hook entries and the handoff. */
+export function openedFolder(place: Place): Pilot {
+  return { ...pilotOf(place), folder: place.cwd };
 }
 
 export async function requireAgent(wanted = chosenAgent()): Promise<InstalledAgent> {
   const agent = agentToRun(await findAgents(process.env), wanted);
   if (agent) return agent;
-  throw new ProblemError(problem(missingAgentMessage(wanted), 'installAgent', 'runDoctor'));
-}
-
-function watchFolder(folder: string, onChange: (file: string | null) => void): vscode.Disposable[] {
-  try {
-    const watcher = watch(makePrivateFolder(folder), (_, file) => onChange(file)).on('error', logError);
-    return [{ dispose: () => watcher.close() }];
-  } catch (error) {
-    // Other windows' turns then appear with this window's next change.
-    logError(error);
-    return [];
-  }
+  throw new ProblemError(problem(missingAgentMessage(wanted, process.env), 'installAgent', 'runDoctor'));
 }

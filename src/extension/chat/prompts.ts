@@ -1,169 +1,210 @@
 // A prompt's card from Enter until it is handed to the agent: routing, our question, and review.
-import * as vscode from 'vscode';
-import { isSlashCommand, type RouteOptions } from '../../routing/route';
-import {
-  answerQuestion,
-  askUser,
-  type Plan,
-  planPassthrough,
-  planTurn,
-  sendAsQuestion,
-  sendAsTyped,
-  type Typed,
-  withEditedBrief,
-} from '../../turn/plan';
-import { recordOwnTurn } from '../../turn/record';
-import { pathInside } from '../../workspace/paths';
+import { AgentId } from '../../agents/turn';
+import type { Decision } from '../../routing/decision';
+import { CARRY_ON } from '../../turn/exchange';
+import { finishWithoutAgent } from '../../turn/finish';
+import { Line } from '../../turn/line';
+import { askUser, sendAsQuestion, sendAsTyped, withAnswer, withEditedBrief } from '../../turn/plan';
+import { type DecidedTurn, isDecided, isRunning, newTurn, type Phase, type Turn } from '../../turn/turn';
+import { addTurn, updateTurn } from '../../turn/turn-store';
+import { THIS_PROCESS } from '../../workspace/owner';
 import { log, logError } from '../log';
 import type { Normalizers } from '../normalizers';
-import { problem, problemOf } from '../problems';
-import { reviewsBeforeSend, routingSettings } from '../settings';
+import { problemOf } from '../problems';
+import { reviewsBeforeSend } from '../settings';
 import type { AgentRuns } from './agent-runs';
-import type { Draft, Phase } from './cards';
-import type { TurnEntry } from './history';
-import { Line } from './line';
-import { type Place, pilotOf } from './place';
+import type { Draft } from './cards';
+import { mayRun, type Place, pilotOf } from './place';
 import type { ViewMessage } from './protocol';
-import { routingProblems } from './results';
+import { routeInEditor } from './routing';
 
-type Approval = Extract<ViewMessage, { type: 'approve' }>;
+type Message<Type> = Extract<ViewMessage, { type: Type }>;
 
 export class Prompts {
   /** One at a time, so that prompts reach the agent in the order they were sent. */
   private readonly routing = new Line();
+  /** For each of those, what stops the wait for the small model. */
+  private readonly hurry = new Map<string, () => void>();
 
   constructor(
     private readonly place: Place,
-    private readonly runs: AgentRuns,
+    private readonly runsOf: (sessionId: string) => AgentRuns,
     private readonly normalizers: Normalizers,
+    private readonly recover: () => Promise<void>,
   ) {}
 
-  async send(draft: Draft, preview: boolean): Promise<void> {
-    const { history } = this.place;
-    const latest = history.turns().at(-1)?.card;
-    if (latest?.phase === 'asking' && !isSlashCommand(draft.text)) {
-      const attachments = [...latest.attachments, ...draft.attachments];
-      history.updateTurn(latest.id, { attachments }, preview ? { preview } : {});
-      return this.answer(latest.id, draft.text);
+  async send({ draft, as, wants }: Message<'send'>): Promise<void> {
+    const latest = this.place.history.turns().at(-1);
+    if (as === 'answer' && latest?.phase === 'asking') {
+      const attached = {
+        attachments: [...latest.attachments, ...draft.attachments],
+        images: [...latest.images, ...draft.images],
+      };
+      return this.route(withAnswer({ ...latest, ...attached, wants: { ...latest.wants, ...wants } }, draft.text));
     }
-    await this.routeCard(history.addTurn(draft, {}, preview ? { preview } : {}));
+    if (as === 'steering' && (await this.steer(draft))) return;
+    const { text: prompt, attachments, images } = draft;
+    await this.route(this.added({ prompt, attachments, images, wants }));
   }
 
   /** A null answer sends the prompt as it is. */
   async answer(id: string, answer: string | null): Promise<void> {
-    const entry = this.entryIn(id, 'asking');
-    if (!entry?.plan) return;
-    const plan = { ...entry.plan, memory: { ...entry.plan.memory, attachments: entry.card.attachments } };
-    if (answer === null) return this.runs.dispatch(sendAsTyped(plan, 'You chose to send the prompt as it is.'));
-    const clarification = { question: plan.decision.question ?? '', answer };
-    this.place.history.updateTurn(id, { phase: 'routing', clarification });
-    await this.route(id, (options) => answerQuestion(plan, answer, options));
-  }
-
-  async approve({ cardId, route, brief }: Approval): Promise<void> {
-    const plan = this.entryIn(cardId, 'review')?.plan;
-    if (!plan) return;
-    if (route === 'clarify') return this.hold(askUser(plan), 'asking');
-    if (route === 'answer') return this.runs.dispatch(sendAsQuestion(plan));
-    const original =
-      plan.decision.route === 'passthrough' ? plan : sendAsTyped(plan, 'You chose to send the original.');
-    await this.runs.dispatch(route === 'act' ? withEditedBrief(plan, brief) : original);
-  }
-
-  async askAgent(id: string): Promise<void> {
-    const entry = this.entryIn(id, 'answered', 'unsent');
-    if (!entry) return;
-    if (entry.plan?.decision.forward) return this.runs.dispatch(entry.plan);
-    const next = this.nextCardFor(entry);
-    await this.route(next, async () =>
-      planPassthrough(this.typedOn(next), await this.place.store.read(), 'You chose to ask the agent.'),
+    const turn = this.turnIn(id, 'asking');
+    if (!turn) return;
+    if (answer !== null) return this.route(withAnswer(turn, answer));
+    await this.proceed(
+      sendAsTyped(turn, 'You chose to send the prompt as it is.'),
+      turn.wants.review ?? reviewsBeforeSend(this.place.uri),
     );
   }
 
+  async approve({ cardId, route, brief }: Message<'approve'>): Promise<void> {
+    const turn = this.turnIn(cardId, 'review');
+    if (!turn || !isDecided(turn)) return;
+    if (route === 'clarify') return this.hold(askUser(turn), 'asking');
+    if (route === 'answer') return this.dispatch(sendAsQuestion(turn));
+    const original =
+      turn.decision.route === 'passthrough' ? turn : sendAsTyped(turn, 'You chose to send the original.');
+    await this.dispatch(route === 'act' ? withEditedBrief(turn, brief) : original);
+  }
+
+  async askAgent(id: string): Promise<void> {
+    const turn = this.turnIn(id, 'answered', 'unsent');
+    if (!turn) return;
+    if (isDecided(turn) && turn.decision.forward) return this.dispatch(turn);
+    await this.dispatch(sendAsTyped(this.again(turn), 'You chose to ask the agent.'));
+  }
+
   async retry(id: string): Promise<void> {
-    const entry = this.entryIn(id, 'unsent', 'failed', 'interrupted');
-    if (!entry) return;
-    if (entry.card.phase === 'unsent' && entry.plan?.decision.forward) return this.runs.dispatch(entry.plan);
-    await this.routeCard(this.nextCardFor(entry));
+    const turn = this.turnIn(id, 'unsent', 'failed', 'interrupted');
+    if (!turn) return;
+    if (turn.phase === 'unsent' && isDecided(turn) && turn.decision.forward) return this.dispatch(turn);
+    const next = this.again(turn);
+    const { decision, memory, edited } = turn;
+    // What the user wrote in the brief is not for the small model to write again.
+    if (edited && decision)
+      return this.dispatch({ ...next, decision: { ...decision, smallModel: null }, memory, edited });
+    await this.route(next);
   }
 
-  async cancel(id: string): Promise<void> {
+  /** Stops the turn if need be, and has the other agent finish it. That one is carried the whole task. */
+  async continueElsewhere(id: string): Promise<AgentId | undefined> {
+    const turn = this.place.history.turn(id);
+    const agent = AgentId.options.find((other) => other !== turn?.agent);
+    if (!turn) return undefined;
+    const prompt = `${CARRY_ON} from where the other agent stopped. Look at what it has changed so far first.`;
+    const next = sendAsTyped(
+      this.added({ prompt, images: turn.images, wants: { agent } }),
+      'You chose the other agent.',
+    );
+    const runs = this.runsOf(turn.sessionId);
+    void runs.dispatch(next);
+    if (isRunning(turn)) await runs.sendNow(next.id);
+    return agent;
+  }
+
+  /** Stops waiting: for the small model, or for the turn before this one. */
+  async sendNow(id: string): Promise<void> {
+    if (!this.routing.has(id)) return this.runsOf(this.place.history.sessionId).sendNow(id);
+    for (const stopWaiting of this.hurry.values()) stopWaiting();
+  }
+
+  /** `brief` is what the user had made of it in a review. */
+  async cancel(id: string, brief?: string): Promise<void> {
     if (this.routing.has(id)) return this.routing.cancel(id);
-    const held = this.entryIn(id, 'asking', 'review');
-    if (!held) return this.runs.cancel(id);
-    this.place.history.updateTurn(id, { phase: 'unsent' });
-    if (held.card.phase === 'asking' && held.plan) await this.record(held.plan);
+    const turn = this.place.history.turn(id);
+    if (!turn) return;
+    const runs = this.runsOf(turn.sessionId);
+    if (runs.has(id)) return runs.cancel(id);
+    if (!isDecided(turn)) return;
+    if (turn.phase === 'asking') return this.endWithoutAgent(turn, 'unsent');
+    if (turn.phase === 'review') return this.hold(brief === undefined ? turn : withEditedBrief(turn, brief), 'unsent');
+    if (isRunning(turn) || turn.phase === 'queued')
+      throw new Error('This turn runs outside this window. Stop it there.');
   }
 
-  cancelAll(): void {
-    this.routing.cancelAll();
+  /** Takes a prompt that has not been sent off the chat. */
+  async withdraw(id: string): Promise<void> {
+    const turn = this.turnIn(id, 'queued', 'unsent');
+    if (!turn) return;
+    if (turn.phase === 'queued') await this.cancel(id);
+    await this.place.history.remove(id);
   }
 
-  private routeCard(id: string): Promise<void> {
-    return this.route(id, async (options) => planTurn(this.typedOn(id), await this.place.store.read(), options));
+  private steer({ text, attachments, images }: Draft): Promise<boolean> {
+    const message = [text, ...attachments.map((attachment) => attachment.text)].join('\n\n');
+    return this.runsOf(this.place.history.sessionId).steer(
+      message,
+      images.map(({ path }) => path),
+    );
   }
 
-  private async route(id: string, decide: (options: RouteOptions) => Promise<Plan>): Promise<void> {
-    const { history, files, uri } = this.place;
-    await this.routing.run(id, async (signal) => {
+  /** Its card is up at once. Later writes wait for this one. */
+  private added(start: Pick<Turn, 'prompt'> & Partial<Turn>): Turn {
+    const { history, store } = this.place;
+    const turn = newTurn({ sessionId: history.sessionId, source: 'editor', owner: THIS_PROCESS, ...start });
+    history.put(turn);
+    addTurn(store, turn).catch(logError);
+    return turn;
+  }
+
+  /** A second try is a turn of its own. It takes the place of a card that came to nothing. */
+  private again({ id, phase, prompt, attachments, images, clarification }: Turn): Turn {
+    if (phase === 'unsent') this.place.history.remove(id).catch(logError);
+    return this.added({ prompt, attachments, images, clarification });
+  }
+
+  private async route(typed: Turn): Promise<void> {
+    const { place, normalizers } = this;
+    const turn: Turn = { ...typed, phase: 'routing', owner: THIS_PROCESS };
+    if (typed.phase !== 'routing') await updateTurn(place.store, turn, () => turn);
+    const hurry = new Promise<void>((resolve) => this.hurry.set(turn.id, resolve));
+    await this.routing.run(turn.id, async (signal) => {
       try {
-        const [normalizer, index] = await Promise.all([this.normalizers.current(), files.index()]);
-        const plan = await decide({ normalizer, folder: uri?.fsPath ?? null, files: index, env: process.env, signal });
+        const review = turn.wants.review ?? reviewsBeforeSend(place.uri);
+        const { liveThread, state } = this.runsOf(turn.sessionId);
+        const mayGoAtOnce = !review && (liveThread !== null || state !== 'idle');
+        const routed = await routeInEditor(turn, { place, normalizers, mayGoAtOnce, hurry, signal });
         signal.throwIfAborted();
-        await this.proceed(plan);
+        await (routed.later && !review ? this.dispatch(routed.turn, routed.later) : this.proceed(routed.turn, review));
       } catch (error) {
-        if (!signal.aborted) logError(error);
-        history.updateTurn(id, { phase: 'unsent', problems: signal.aborted ? [] : [problemOf(error)] });
+        const obstacle = signal.aborted ? null : problemOf(error);
+        if (obstacle) logError(error);
+        place.history.showObstacle(turn.id, obstacle);
+        await updateTurn(place.store, turn, () => ({ phase: 'unsent', error: obstacle?.message ?? null }));
+      } finally {
+        this.hurry.delete(turn.id);
       }
     });
   }
 
-  private async proceed(plan: Plan): Promise<void> {
-    const { history } = this.place;
-    const { route, normalizer, answer, failure } = plan.decision;
-    log.info(`${plan.id}: ${normalizer} chose ${route}${failure ? ` because ${failure}` : ''}`);
-    if (route === 'clarify') return this.hold(plan, 'asking');
-    if (answer !== null) return this.showAnswer(plan);
-    if (history.turn(plan.id)?.preview ?? reviewsBeforeSend(this.place.uri)) return this.hold(plan, 'review');
-    // Not awaited: the next prompt can be routed while the agent works on this one.
-    void this.runs.dispatch(plan);
+  private async proceed(turn: DecidedTurn, review: boolean): Promise<void> {
+    const { route, normalizer, answer, failure } = turn.decision;
+    log.info(`${turn.id}: ${normalizer} chose ${route}${failure ? ` because ${failure}` : ''}`);
+    if (route === 'clarify') return this.hold(turn, 'asking');
+    if (answer !== null) return this.endWithoutAgent(turn, 'answered');
+    await (review ? this.hold(turn, 'review') : this.dispatch(turn));
   }
 
-  private hold(plan: Plan, phase: Phase): void {
-    const problems = routingProblems(plan);
-    this.place.history.updateTurn(plan.id, { phase, decision: plan.decision, problems }, { plan });
+  /** Resolves once the turn is in line, so that the next prompt can be routed while the agent works on this one. */
+  private async dispatch(turn: DecidedTurn, later?: Promise<Decision>): Promise<void> {
+    const runs = this.runsOf(turn.sessionId);
+    this.place.history.put({ ...turn, phase: runs.state === 'idle' ? 'running' : 'queued', error: null });
+    if (!runs.hasTerminal) await this.recover();
+    void runs.dispatch(turn, later);
   }
 
-  private async showAnswer(plan: Plan): Promise<void> {
-    this.place.history.updateTurn(plan.id, { phase: 'answered', decision: plan.decision }, { plan: undefined });
-    await this.record(plan);
+  private async hold(turn: DecidedTurn, phase: Phase): Promise<void> {
+    await updateTurn(this.place.store, turn, () => ({ ...turn, phase }));
   }
 
-  /** For a turn that ends with no agent. With nowhere to run there is no log or memory either. */
-  private async record(plan: Plan): Promise<void> {
-    if (!this.place.uri || !vscode.workspace.isTrusted) return;
-    const { receiptLines, warnings } = await recordOwnTurn(pilotOf(this.place), plan);
-    const problems = warnings.map((text) => problem(text, 'runDoctor'));
-    this.place.history.updateTurn(plan.id, { receipt: receiptLines, problems });
+  /** With nowhere to run there is no log or memory either. */
+  private async endWithoutAgent(turn: DecidedTurn, phase: Phase): Promise<void> {
+    await (mayRun(this.place) ? finishWithoutAgent(pilotOf(this.place), turn) : this.hold(turn, phase));
   }
 
-  private typedOn(id: string): Typed {
-    const { history, uri } = this.place;
-    const { prompt = '', attachments = [], clarification = null } = history.turn(id)?.card ?? {};
-    const active = vscode.window.activeTextEditor?.document.uri;
-    const activeFile = uri && active?.scheme === 'file' ? pathInside(uri.fsPath, active.fsPath) : null;
-    const underway = this.runs.underway();
-    return { id, source: 'editor', prompt, attachments, clarification, activeFile, underway, ...routingSettings(uri) };
-  }
-
-  /** A second try is a turn of its own. It takes the place of a card that came to nothing. */
-  private nextCardFor({ card: { id, phase, prompt, attachments, clarification } }: TurnEntry): string {
-    if (phase === 'unsent') this.place.history.remove(id);
-    return this.place.history.addTurn({ text: prompt, attachments }, { clarification });
-  }
-
-  private entryIn(id: string, ...phases: Phase[]): TurnEntry | undefined {
-    const entry = this.place.history.turn(id);
-    return entry && phases.includes(entry.card.phase) ? entry : undefined;
+  private turnIn(id: string, ...phases: Phase[]): Turn | undefined {
+    const turn = this.place.history.turn(id);
+    return turn && phases.includes(turn.phase) ? turn : undefined;
   }
 }

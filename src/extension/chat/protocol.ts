@@ -1,6 +1,8 @@
 // The messages between the chat view and the host. The host holds the state; the view renders it.
 import * as z from 'zod';
+import { Constraint } from '../../constraints/record';
 import { NormalizerName } from '../../routing/decision';
+import { Turn } from '../../turn/turn';
 import { ActionId, type Attachment, type Card, Draft, type Problem } from './cards';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -10,11 +12,30 @@ const cardId = z.string();
 export const AgentChoice = z.enum(['auto', 'claude', 'codex']);
 export type AgentChoice = z.infer<typeof AgentChoice>;
 
+const kind = <Kind extends string, Shape extends z.ZodRawShape>(name: Kind, shape: Shape) =>
+  z.object({ kind: z.literal(name), ...shape });
+const { id, text, forbids, allows } = Constraint.shape;
+
+const ConstraintMessage = message('constraint', {
+  change: z.discriminatedUnion('kind', [
+    kind('add', { text }),
+    kind('edit', { id, text }),
+    kind('editBans', { id, forbids, allows }),
+    kind('drop', { id }),
+    /** Restores one that is gone, or has a standing one enforced. */
+    kind('confirm', { id }),
+    kind('moveToProject', { id }),
+    kind('acceptProject', { digest: z.string() }),
+    kind('allowOnce', { id, subject: z.string() }),
+  ]),
+});
+export type ConstraintMessage = z.infer<typeof ConstraintMessage>;
+
 export const ViewMessage = z.discriminatedUnion('type', [
   /** Sent on every load of the view; answered with `status` and `chat`. */
   message('ready', {}),
-  /** While the latest turn is `asking`, the text is the answer. A card appears at once with the text in it. */
-  message('send', { draft: Draft, preview: z.boolean() }),
+  /** An answer with no open question, and steering that the agent cannot take, become a prompt. */
+  message('send', { draft: Draft, as: z.enum(['prompt', 'answer', 'steering']), wants: Turn.shape.wants }),
   message('saveDraft', { draft: Draft }),
   /** A null answer sends the prompt as it is. */
   message('answer', { cardId, answer: z.string().nullable() }),
@@ -23,8 +44,11 @@ export const ViewMessage = z.discriminatedUnion('type', [
   /** From `answered` or `unsent`: give the prompt to the agent. */
   message('askAgent', { cardId }),
   /** Cancels a turn that is routing, asking, in review or queued, and stops one that runs. */
-  message('cancel', { cardId }),
-  /** From `queued`: stop the agent's turn and send this one. */
+  message('cancel', { cardId, brief: z.string().optional() }),
+  /** Removes a prompt that is queued or was not sent. */
+  message('withdraw', { cardId }),
+  message('showEarlier', {}),
+  /** From `routing`: send the typed words at once. From `queued`: stop the agent's turn and send this one. */
   message('sendNow', { cardId }),
   message('openFile', { path: z.string() }),
   message('openDiff', { cardId, path: z.string() }),
@@ -37,24 +61,31 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('chooseAgent', { agent: AgentChoice }),
   message('chooseNormalizer', { normalizer: NormalizerName }),
   message('chooseFolder', { path: z.string() }),
-  message('addConstraint', { text: z.string() }),
-  message('editConstraint', { id: z.string(), text: z.string() }),
-  message('dropConstraint', { id: z.string() }),
-  message('restoreConstraint', { id: z.string() }),
+  ConstraintMessage,
 ]);
 export type ViewMessage = z.infer<typeof ViewMessage>;
 
+export interface ConstraintView extends Constraint {
+  /** Refused before it happens, checked afterwards, or only told to the agent. */
+  effect: 'enforced' | 'checked' | 'told';
+}
+
 export interface SessionView {
+  id: string;
+  title: string;
   turns: number;
   /** The one-line records that are being carried, oldest first. */
   carried: string[];
   /** The goal of the handoff that the session started from. */
   handoffGoal: string | null;
-  constraints: { id: string; text: string }[];
-  retired: { id: string; text: string }[];
+  constraints: ConstraintView[];
+  /** Dropped or retired, and still there to be restored. */
+  gone: Constraint[];
+  /** `toAccept` is the digest of a constraints file that the user has not accepted. */
+  project: { toAccept: string | null; problems: string[] };
   /** The agent's context at its latest request, as measured. */
   contextTokens: number | null;
-  /** A long pause or a heavy context, with the offer that goes with it. */
+  /** A long pause or a newer session, with the offer that goes with it. */
   advice: Problem | null;
 }
 
@@ -71,12 +102,15 @@ export interface ChatStatus {
     description: string | null;
   };
   session: SessionView;
+  /** The running turn can take a message. */
+  canSteer: boolean;
 }
 
 export type HostMessage =
   | { type: 'status'; status: ChatStatus }
-  /** The whole chat of the current folder: on load, after New Session and on a change of folder. */
-  | { type: 'chat'; cards: Card[]; draft: Draft }
+  /** The latest cards of the session: on load, and on a change of session or folder. */
+  | { type: 'chat'; cards: Card[]; hasEarlier: boolean }
+  | { type: 'draft'; draft: Draft }
   /** A new card, or a newer state of one. */
   | { type: 'card'; card: Card }
   | { type: 'removeCard'; cardId: string }

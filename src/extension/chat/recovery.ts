@@ -1,54 +1,81 @@
-// What a reload, or a crash, leaves half done.
-import type { Disposable } from 'vscode';
-import { isRunning } from '../../workspace/processes';
+// What a reload, a crash or another process leaves half done.
+import * as vscode from 'vscode';
+import { HOUR_MS } from '../../text/time';
+import { isOrphan, settleOpenTurns } from '../../turn/recovery';
+import { hasBegun, isDecided, isRunning, type Turn } from '../../turn/turn';
+import { openRefs, openTurns, updateTurn } from '../../turn/turn-store';
+import { isAlive, THIS_PROCESS } from '../../workspace/owner';
 import { logError } from '../log';
-import { problem } from '../problems';
 import type { AgentRuns } from './agent-runs';
-import type { Phase } from './cards';
-import type { ChatHistory, TurnEntry } from './history';
+import { mayRun, type Place, pilotOf } from './place';
 
-const NEEDS_A_HOST: Phase[] = ['routing', 'queued', 'running', 'waiting', 'verifying'];
-const RECHECK_MS = 2000;
+const RECHECK_MS = 1000;
+const QUEUE_KEPT_MS = HOUR_MS;
 
-/** A card whose host is still alive belongs to another window, or to one that is still closing, so it is watched. */
-export function recoverTurns(history: ChatHistory, runs: AgentRuns): Disposable {
-  let terminalToAdopt = history.turns().findLast(({ terminal }) => terminal)?.card.id;
+/** The host of a window that reloads may outlive the start of the next one, so this looks again and again. */
+export function recoverTurns(
+  place: Place,
+  runsOf: (sessionId: string) => AgentRuns,
+): vscode.Disposable & { now(): Promise<void> } {
+  const { store, history } = place;
+  /** A turn that begins later belongs to another window, whose terminal this one cannot show. */
+  const inherited = new Set(openRefs(store).map(({ id }) => id));
+  const startedAt = Date.now();
+  let checking: Promise<void> | undefined;
 
-  function check(isGone: (owner: number) => boolean): void {
-    for (const entry of history.turns()) {
-      const holdsTerminal = entry.card.id === terminalToAdopt;
-      if (!(needsHost(entry) || holdsTerminal) || !isGone(entry.owner)) continue;
-      if (holdsTerminal) terminalToAdopt = undefined;
-      if (needsHost(entry)) recover(entry);
-      else if (entry.terminal && !runs.hasTerminal) runs.adopt(entry.terminal).catch(logError);
-    }
-  }
+  const claim = (turn: Turn): Promise<Turn | null> =>
+    updateTurn(store, turn, (stored) =>
+      isOrphan(stored) && stored.phase === turn.phase ? { owner: THIS_PROCESS } : null,
+    );
 
-  function recover({ card, turn, terminal, sentBack }: TurnEntry): void {
-    if (turn && terminal && !runs.hasTerminal) {
-      history.updateTurn(card.id, { phase: 'running' });
-      void runs.resume(turn, terminal, sentBack ?? false);
-    } else if (turn || card.fromTerminal) {
-      const message = 'The window closed during this turn, and how it ended is unknown.';
-      history.updateTurn(
-        card.id,
-        { phase: 'interrupted', problems: [problem(message, 'showTerminal')] },
-        { plan: undefined },
+  async function takeBackTerminals(): Promise<void> {
+    const orphans = openTurns(store).filter((turn) => inherited.has(turn.id) && isOrphan(turn));
+    for (const turn of orphans.filter(hasBegun).filter(isRunning)) {
+      const { terminal } = turn.run;
+      const runs = runsOf(turn.sessionId);
+      if (!terminal || turn.owner === null || runs.hasTerminal || !(await claim(turn))) continue;
+      void runs.resume(turn, terminal);
+      // A prompt from days ago must not start by itself.
+      const isFresh = ({ updatedAt }: Turn): boolean => startedAt - updatedAt < QUEUE_KEPT_MS;
+      const queue = orphans.filter(
+        (each) => each.sessionId === turn.sessionId && each.phase === 'queued' && isFresh(each),
       );
-    } else {
-      history.updateTurn(card.id, {
-        phase: 'unsent',
-        problems: [problem('The window closed before this prompt was sent.', 'retry')],
-      });
+      for (const queued of queue.filter(isDecided).sort((first, second) => first.createdAt - second.createdAt)) {
+        if (await claim(queued)) void runs.dispatch(queued);
+      }
+    }
+    const last = history.turns().findLast(({ run }) => run?.terminal);
+    const runs = runsOf(history.sessionId);
+    if (last?.run?.terminal && last.createdAt < startedAt && isOrphan(last) && !runs.hasTerminal) {
+      runs.adopt(last.run.terminal).catch(logError);
     }
   }
 
-  // Nothing is ours yet, so our own id is that of an earlier process.
-  check((owner) => owner === process.pid || !isRunning(owner));
-  const timer = setInterval(() => check((owner) => !isRunning(owner)), RECHECK_MS);
-  return { dispose: () => clearInterval(timer) };
-}
+  async function restartIfPromised(): Promise<void> {
+    for (const entry of history.all()) {
+      if (entry.kind !== 'notice' || !entry.restartOwner || isAlive(entry.restartOwner)) continue;
+      await history.remove(entry.id);
+      void vscode.commands.executeCommand('promptpilot.restartSession');
+    }
+  }
 
-function needsHost({ card }: TurnEntry): boolean {
-  return NEEDS_A_HOST.includes(card.phase);
+  async function check(): Promise<void> {
+    if (!mayRun(place)) return;
+    await takeBackTerminals();
+    await restartIfPromised();
+    if (openTurns(store).some(isOrphan)) await settleOpenTurns(pilotOf(place));
+  }
+
+  function now(): Promise<void> {
+    checking ??= check()
+      .catch(logError)
+      .finally(() => {
+        checking = undefined;
+      });
+    return checking;
+  }
+
+  const timer = setInterval(now, RECHECK_MS);
+  void now();
+  return { now, dispose: () => clearInterval(timer) };
 }

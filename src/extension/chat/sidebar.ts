@@ -1,23 +1,29 @@
 // The chat view, and which folder's chat it shows.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { findAgents } from '../../agents/installed';
 import { log, logError } from '../log';
 import { editorNormalizers, type Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
 import { agentStatusBar } from '../status-bar';
 import { webviewPage } from '../webview-page';
-import { Draft } from './cards';
+import { type Attention, attention } from './attention';
+import type { Draft } from './cards';
+import { loadDraft, saveDraft } from './draft';
 import { type FolderChat, openFolderChat } from './folder-chat';
 import { type HostMessage, ViewMessage } from './protocol';
 import { statusOf } from './status';
 
 const CHOSEN_FOLDER = 'folder';
-const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
 
 export class Sidebar {
   readonly normalizers: Normalizers;
   private readonly chats = new Map<string, Promise<FolderChat>>();
   private readonly statusBar = agentStatusBar();
+  private readonly attention: Attention = attention(
+    () => this.view,
+    () => this.reveal({ type: 'focus' }),
+  );
   private view: vscode.WebviewView | undefined;
   private isReady = false;
   /** What must reach the view when it has loaded. State is not kept here, because it is sent whole then. */
@@ -37,7 +43,10 @@ export class Sidebar {
       if (parsed.success) void this.reporting(() => handle(parsed.data));
       else log.error(`The view sent a message that is not understood: ${parsed.error.message}`);
     });
-    view.onDidChangeVisibility(() => view.visible && this.refreshStatus());
+    view.onDidChangeVisibility(() => {
+      this.attention.onVisibility();
+      if (view.visible) this.refreshStatus();
+    });
     view.onDidDispose(() => {
       this.view = undefined;
       this.isReady = false;
@@ -64,7 +73,9 @@ export class Sidebar {
       openFolderChat(this.context, folder, this.normalizers, {
         onCards: whenShown((message) => this.post(message)),
         onSession: whenShown<void>(() => this.refreshStatus()),
+        onSwitch: whenShown<void>(() => this.showCards().catch(logError)),
         onAgentState: () => this.showAgentState().catch(logError),
+        onNews: this.attention.onNews,
       });
     this.chats.set(path, chat);
     return chat;
@@ -76,16 +87,22 @@ export class Sidebar {
   }
 
   async saveDraft(draft: Draft): Promise<void> {
-    await this.context.workspaceState.update((await this.current()).place.keyOf('draft'), { v: 1, ...draft });
+    await saveDraft(this.context.workspaceState, (await this.current()).place, draft);
   }
 
   async showChat(): Promise<void> {
     const { place } = await this.current();
-    const draft = Draft.catch(EMPTY_DRAFT).parse(this.context.workspaceState.get(place.keyOf('draft')));
-    this.post({ type: 'chat', cards: place.history.cards(), draft });
-    this.refreshStatus();
+    this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, place) });
+    await this.showCards();
     // Ready by the time that a prompt has been typed.
     void place.files.index();
+  }
+
+  async showCards(): Promise<void> {
+    const { history } = (await this.current()).place;
+    history.installed = (await findAgents(process.env)).map(({ id }) => id);
+    this.post({ type: 'chat', cards: history.cards(), hasEarlier: history.hasEarlier });
+    this.refreshStatus();
   }
 
   refreshStatus(): void {
@@ -120,7 +137,8 @@ export class Sidebar {
   async close(): Promise<void> {
     const chats = await Promise.all(this.chats.values());
     for (const chat of chats) chat.dispose();
-    await Promise.all(chats.map(({ place }) => place.history.sync()));
+    // Waits for the writes that are under way.
+    await Promise.all(chats.map(({ place }) => place.store.locked(async () => {})));
   }
 
   private currentFolder(): vscode.Uri | undefined {
@@ -131,9 +149,9 @@ export class Sidebar {
   /** Finding the normalizer can take a moment, and the rest does not wait for it. */
   private async postStatus(request: number): Promise<void> {
     if (!this.isReady) return;
-    const { place } = await this.current();
+    const chat = await this.current();
     const post = async (normalizer: Parameters<typeof statusOf>[1]): Promise<void> => {
-      const status = await statusOf(place, normalizer);
+      const status = await statusOf(chat, normalizer);
       if (request === this.statusRequests) this.post({ type: 'status', status });
     };
     const finding = this.normalizers.current();
@@ -144,6 +162,7 @@ export class Sidebar {
 
   private async showAgentState(): Promise<void> {
     const chats = await Promise.all(this.chats.values());
-    this.statusBar.show(chats.map(({ runs }) => runs.state));
+    this.statusBar.show(chats.flatMap(({ allRuns }) => [...allRuns.values()].map(({ state }) => state)));
+    this.refreshStatus();
   }
 }

@@ -1,16 +1,18 @@
 // What stands around the prompt box: the pickers, the session, and whatever blocks a launch.
 import * as vscode from 'vscode';
+import { agentToRun } from '../../agents/choice';
 import { AGENT_NAMES, findAgents } from '../../agents/installed';
 import { AgentId } from '../../agents/turn';
 import { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
-import { carriedTurns, sessionAdvice } from '../../session/memory';
-import type { Session } from '../../session/session';
-import { problem, problemOf } from '../problems';
+import { problemOf } from '../problems';
 import { normalizerSettings, setting } from '../settings';
 import type { Problem } from './cards';
+import type { FolderChat } from './folder-chat';
+import { hasHooks } from './launch-advice';
 import { type Place, pilotOf, requireAgent } from './place';
-import { AgentChoice, type ChatStatus, type SessionView } from './protocol';
+import { AgentChoice, type ChatStatus } from './protocol';
+import { sessionView } from './session-view';
 
 const NORMALIZER_LABELS: Record<NormalizerName, string> = {
   slm: 'Automatic',
@@ -25,8 +27,11 @@ const NORMALIZER_LABELS: Record<NormalizerName, string> = {
 };
 
 /** `normalizer` is null while it is being looked for. */
-export async function statusOf(place: Place, normalizer: Normalizer | null): Promise<ChatStatus> {
-  const [blocked, options, session] = await Promise.all([obstacleIn(place), agentOptions(), place.store.read()]);
+export async function statusOf({ place, runs }: FolderChat, normalizer: Normalizer | null): Promise<ChatStatus> {
+  const [blocked, options, installed] = await Promise.all([obstacleIn(place), agentOptions(), findAgents(process.env)]);
+  const agentChoice = setting('agent', AgentChoice.catch('auto'));
+  const agent = agentToRun(installed, agentChoice === 'auto' ? null : agentChoice);
+  const isHooked = agent !== null && blocked === null && (await hasHooks(place, agent).catch(() => false));
   const choice = setting('normalizer', NormalizerName.catch('slm'));
   const labelOf = (name: NormalizerName): string =>
     name === 'slm' && choice === 'slm' && normalizer
@@ -36,13 +41,14 @@ export async function statusOf(place: Place, normalizer: Normalizer | null): Pro
     blocked,
     folders: (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
     folder: place.uri?.fsPath ?? null,
-    agent: { choice: setting('agent', AgentChoice.catch('auto')), options },
+    agent: { choice: agentChoice, options },
     normalizer: {
       choice,
       options: NormalizerName.options.map((value) => ({ value, label: labelOf(value) })),
       description: normalizer && [normalizer.description, normalizer.problem].filter(Boolean).join(' '),
     },
-    session: sessionView(session),
+    session: await sessionView(place, agent?.id ?? null, isHooked),
+    canSteer: runs.canSteer,
   };
 }
 
@@ -64,17 +70,4 @@ async function obstacleIn(place: Place): Promise<Problem | null> {
   } catch (error) {
     return problemOf(error);
   }
-}
-
-function sessionView(session: Session): SessionView {
-  const advice = sessionAdvice(session, new Date());
-  return {
-    turns: session.totals.turns,
-    carried: carriedTurns(session),
-    handoffGoal: session.handoff?.content.goal ?? null,
-    constraints: session.constraints.map((text) => ({ id: text, text })),
-    retired: session.retired.map(({ text }) => ({ id: text, text })),
-    contextTokens: session.contextTokens,
-    advice: advice && problem(advice.message, advice.action === 'restart' ? 'restartSession' : 'newSession'),
-  };
 }

@@ -1,21 +1,24 @@
 // What each message from the chat view does.
 import * as vscode from 'vscode';
-import { addConstraint, dropConstraint, editConstraint, restoreConstraint } from '../../session/constraints';
+import { currentId, makeCurrent, openCurrent, updateSession } from '../../session/store';
+import { goBackTo } from '../../session/threads';
 import { openChange, openFile, openLink, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
 import type { ActionId } from './cards';
+import { changeConstraints } from './constraint-messages';
 import type { ViewMessage } from './protocol';
 import type { Sidebar } from './sidebar';
 
 export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage): Promise<unknown> {
-  const { place, prompts, runs } = await sidebar.current();
+  const chat = await sidebar.current();
+  const { place, prompts } = chat;
   switch (message.type) {
     case 'ready':
       return sidebar.onReady();
     case 'send':
-      return prompts.send(message.draft, message.preview);
+      return prompts.send(message);
     case 'saveDraft':
       return sidebar.saveDraft(message.draft);
     case 'answer':
@@ -25,9 +28,14 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'askAgent':
       return prompts.askAgent(message.cardId);
     case 'cancel':
-      return prompts.cancel(message.cardId);
+      return prompts.cancel(message.cardId, message.brief);
+    case 'withdraw':
+      return prompts.withdraw(message.cardId);
+    case 'showEarlier':
+      place.history.readEarlier();
+      return sidebar.showCards();
     case 'sendNow':
-      return runs.sendNow(message.cardId);
+      return prompts.sendNow(message.cardId);
     case 'openFile':
       return openFile(place, message.path);
     case 'openDiff':
@@ -46,28 +54,37 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return changeSetting('normalizer', message.normalizer);
     case 'chooseFolder':
       return sidebar.chooseFolder(message.path);
-    case 'addConstraint':
-      return place.store.update((session) => addConstraint(session, message.text));
-    case 'editConstraint':
-      return place.store.update((session) => editConstraint(session, message.id, message.text));
-    case 'dropConstraint':
-      return place.store.update((session) => dropConstraint(session, message.id));
-    case 'restoreConstraint':
-      return place.store.update((session) => restoreConstraint(session, message.id));
+    case 'constraint':
+      return changeConstraints(chat, message).finally(() => sidebar.refreshStatus());
   }
 }
 
 async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | null): Promise<unknown> {
   const { place, prompts, runs } = await sidebar.current();
   const { executeCommand } = vscode.commands;
-  const card = place.history.cards().find(({ id }) => id === cardId);
+  const { store, history } = place;
+  const card = history.all().find(({ id }) => id === cardId);
   const isOffer = card?.kind === 'notice' && card.actions.some(({ id }) => id === 'dismiss');
-  if (isOffer) place.history.remove(card.id);
+  if (isOffer) await history.remove(card.id);
   switch (action) {
     case 'dismiss':
-      return undefined;
+      if (!card) place.ignoredSession = currentId(store);
+      return sidebar.refreshStatus();
     case 'retry':
       return cardId && prompts.retry(cardId);
+    case 'continueElsewhere': {
+      const agent = cardId && (await prompts.continueElsewhere(cardId));
+      return agent && changeSetting('agent', agent);
+    }
+    case 'backToThread': {
+      const from = card?.kind === 'turn' && card.rollover?.from;
+      if (from) await updateSession(store, history.sessionId, (session) => goBackTo(session, from));
+      return history.addNotice({ title: 'The next prompt goes to the earlier thread' });
+    }
+    case 'followCurrent':
+      return place.show(await openCurrent(store));
+    case 'makeCurrent':
+      return makeCurrent(store, history.sessionId);
     case 'showTerminal':
       return runs.showTerminal();
     case 'showLog':
@@ -80,8 +97,6 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
       return executeCommand('workbench.action.files.openFolder');
     case 'manageTrust':
       return executeCommand('workbench.trust.manage');
-    case 'initGit':
-      return executeCommand('git.init');
     case 'openSettings':
       return openSettings(`@ext:${sidebar.context.extension.id}`);
     case 'installAgent':
@@ -95,6 +110,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'installHooks':
     case 'restartSession':
     case 'newSession':
+    case 'sessionHistory':
       return executeCommand(`promptpilot.${action}`);
   }
 }

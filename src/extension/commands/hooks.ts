@@ -11,7 +11,7 @@ import {
 import { hookState, inspectHooks } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import type { ActionId } from '../chat/cards';
-import { type Place, pilotOf, requireAgent } from '../chat/place';
+import { openedFolder, type Place, requireAgent } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 import { hookRuntime } from '../upkeep';
@@ -36,7 +36,7 @@ export const HOOK_ACTIONS = {
 
 export async function installHooksHere(sidebar: Sidebar, global = false): Promise<void> {
   const { place } = await sidebar.current();
-  const { folder, env } = pilotOf(place);
+  const { folder, env } = openedFolder(place);
   await requireAgent(null);
   const agents = (await findAgents(env)).map(({ id }) => id);
   const results = await installHooks({ folder, agents, global, env, runtime: hookRuntime(sidebar.context) });
@@ -57,7 +57,7 @@ export async function installHooksHere(sidebar: Sidebar, global = false): Promis
 }
 
 export async function removeHooksHere(sidebar: Sidebar, global = false): Promise<void> {
-  const { folder, env } = pilotOf((await sidebar.current()).place);
+  const { folder, env } = openedFolder((await sidebar.current()).place);
   const results = await removeHooks({ folder, agents: AgentId.options, global, env });
   const remains = results.some(({ state }) => state === 'active');
   const done = results.some(({ outcome }) => outcome === 'removed') ? 'Hooks are removed' : 'No hooks were installed';
@@ -70,7 +70,7 @@ export async function removeHooksHere(sidebar: Sidebar, global = false): Promise
 }
 
 async function approveHooks(sidebar: Sidebar): Promise<void> {
-  const { folder, env } = pilotOf((await sidebar.current()).place);
+  const { folder, env } = openedFolder((await sidebar.current()).place);
   await approveCodexHooks(folder, env);
   const { advice } = await hookState('codex', folder, env);
   await show(sidebar, [], {
@@ -86,7 +86,7 @@ export async function offerHooks(memento: vscode.Memento, place: Place, agent: I
   const key = place.keyOf('allHooksOffered');
   if (memento.get(key)) return;
   await memento.update(key, true);
-  const { folder, env } = pilotOf(place);
+  const { folder, env } = openedFolder(place);
   const { state, file } = await inspectHooks(agent.id, folder, env);
   if (state !== 'missing' && state !== 'compress-only') return;
   place.history.addNotice({
@@ -98,7 +98,7 @@ export async function offerHooks(memento: vscode.Memento, place: Place, agent: I
 
 async function show(sidebar: Sidebar, results: HookResult[], report: Report): Promise<void> {
   const { place } = await sidebar.current();
-  const { folder, env } = pilotOf(place);
+  const { folder, env } = openedFolder(place);
   const refusals = results.filter(({ outcome }) => outcome === 'refused').map(({ message }) => message);
   const { tone, title, lines, buttons }: Report =
     refusals.length > 0

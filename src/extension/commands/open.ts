@@ -18,20 +18,20 @@ export async function openFile({ uri }: Place, path: string): Promise<void> {
 
 /** The file as it was before and after one turn, whatever has happened to it since. */
 export async function openChange(place: Place, cardId: string, path: string): Promise<void> {
-  const card = place.history.turn(cardId)?.card;
-  const change = card?.files?.find((file) => file.path === path)?.change;
-  if (!card?.snapshots || !change) return openFile(place, path);
+  const changes = place.history.turn(cardId)?.changes;
+  const change = changes?.files.find((file) => file.path === path)?.change;
+  if (!changes || !change) return openFile(place, resolve(place.root, path));
   const pilot = pilotOf(place);
   try {
-    const before = change === 'added' ? '' : await fileInSnapshot(pilot, card.snapshots.before, path);
-    const after = change === 'deleted' ? '' : await fileInSnapshot(pilot, card.snapshots.after, path);
+    const before = change === 'added' ? '' : await fileInSnapshot(pilot, changes.before, path);
+    const after = change === 'deleted' ? '' : await fileInSnapshot(pilot, changes.after, path);
     await showDiff(`${path} (this turn)`, { name: path, text: before }, { name: path, text: after });
   } catch (error) {
     logError(error);
     void vscode.window.showInformationMessage(
       "That turn's snapshot is no longer kept, so the file opens as it is now.",
     );
-    await openFile(place, path);
+    await openFile(place, resolve(place.root, path));
   }
 }
 

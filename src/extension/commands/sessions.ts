@@ -8,104 +8,102 @@ import {
   HANDOFF_FILE,
   newSession,
   restart,
+  type SessionOptions,
 } from '../../session/handoff/commands';
 import type { SessionReport } from '../../session/handoff/report';
-import { emptySession } from '../../session/session';
-import { newEventId } from '../../telemetry/log/append';
+import { readSession, startSession } from '../../session/store';
+import { exchangeReader } from '../../turn/exchange';
+import { THIS_PROCESS } from '../../workspace/owner';
 import type { FolderChat } from '../chat/folder-chat';
-import { pilotOf } from '../chat/place';
+import { mayRun, openedFolder, type Place } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 
+/** Waits for the turns before it, and holds back those that follow, so that each gets the right memory. */
 export async function restartSession(sidebar: Sidebar): Promise<void> {
-  const chat = await sidebar.current();
-  await changeSession(sidebar, chat, 'Restarting the session', async (signal) =>
-    restart(await writing(sidebar, chat, signal)),
-  );
+  const { place, runs } = await sidebar.current();
+  const { sessionId } = runs;
+  const options = optionsFor(place);
+  const title = "Restarting the session when the agent's turn ends…";
+  const waiting = runs.state === 'idle' ? null : place.history.addNotice({ title, restartOwner: THIS_PROCESS });
+  const restarting = runs.betweenTurns(async (signal) => {
+    try {
+      if (signal.aborted) return;
+      showReport(place, await withProgress(async () => restart(await writing(sidebar, options, signal))));
+      await runs.endThread();
+    } finally {
+      if (waiting) await place.history.remove(waiting, sessionId);
+    }
+  });
+  await Promise.all([restarting, sidebar.reveal()]);
 }
 
 export async function writeCheckpoint(sidebar: Sidebar): Promise<void> {
-  const chat = await sidebar.current();
-  const options = await writing(sidebar, chat, new AbortController().signal);
+  const { place } = await sidebar.current();
+  const options = await writing(sidebar, optionsFor(place), new AbortController().signal);
   await sidebar.reveal();
-  showReport(chat, await withProgress(() => checkpoint(options)));
+  showReport(place, await withProgress(() => checkpoint(options)));
 }
 
 export async function bootstrapFromHandoff(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();
-  const pilot = pilotOf(chat.place);
-  const from = existsSync(join(pilot.folder, HANDOFF_FILE)) ? HANDOFF_FILE : await pickHandoff(chat);
+  const options = optionsFor(chat.place);
+  const from = existsSync(join(options.folder, HANDOFF_FILE)) ? HANDOFF_FILE : await pickHandoff(chat.place);
   if (!from) return;
   // The file is read from disk, so edits that are still unsaved would be missed.
-  const open = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === resolve(pilot.folder, from));
+  const path = resolve(chat.place.uri?.fsPath ?? '', from);
+  const open = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === path);
   if (open?.isDirty) await open.save();
-  await changeSession(sidebar, chat, 'Reading the handoff', () => bootstrap({ ...pilot, from }));
+  const report = await withProgress(() => bootstrap({ ...options, from }));
+  await moveTo(chat, report.sessionId);
+  showReport(chat.place, report);
+  await sidebar.reveal();
 }
 
 export async function startNewSession(sidebar: Sidebar): Promise<void> {
-  const { place, prompts, runs } = await sidebar.current();
-  if (runs.state !== 'idle') {
-    const choice = 'Stop It and Start Anew';
-    if ((await vscode.window.showWarningMessage('The agent is still working.', { modal: true }, choice)) !== choice)
-      return;
+  const chat = await sidebar.current();
+  const { place } = chat;
+  const { constraints } = readSession(place.store, place.history.sessionId);
+  const id = mayRun(place) ? (await newSession(optionsFor(place))).sessionId : (await startSession(place.store)).id;
+  await moveTo(chat, id);
+  const items = constraints.filter(({ state }) => state === 'standing').map(({ text }) => text);
+  if (items.length > 0) {
+    const sections = [{ title: 'Constraints that stay with the earlier one', items }];
+    place.history.addNotice({ title: 'Started a new session', sections, actions: actions('sessionHistory') });
   }
-  const cleared = place.history.cards();
-  prompts.cancelAll();
-  await runs.stopAll();
-  await runs.line.run(newEventId(), async (signal) => {
-    await runs.endThread(signal);
-    const { constraints } = await place.store.read();
-    if (place.uri && vscode.workspace.isTrusted) await newSession(pilotOf(place));
-    else await place.store.update(emptySession);
-    for (const { id } of cleared) place.history.remove(id);
-    if (constraints.length === 0) return;
-    place.history.addNotice({
-      title: 'Started a new session',
-      sections: [{ title: 'Constraints left behind', items: constraints }],
-    });
-  });
   await sidebar.reveal({ type: 'focus' });
 }
 
-/** Waits for the turns before it, and holds back those that follow, so that each gets the right memory. */
-async function changeSession(
-  sidebar: Sidebar,
-  chat: FolderChat,
-  doing: string,
-  change: (signal: AbortSignal) => Promise<SessionReport>,
-): Promise<void> {
-  const { place, runs } = chat;
-  const waiting =
-    runs.state === 'idle' ? null : place.history.addNotice({ title: `${doing} when the agent's turn ends…` });
-  const report = runs.line.run(newEventId(), async (signal) => {
-    await runs.typedTurnsEnd(signal);
-    if (waiting) place.history.remove(waiting);
-    if (signal.aborted) return;
-    showReport(chat, await withProgress(() => change(signal)));
-    await runs.endThread(signal);
-  });
-  await Promise.all([report, sidebar.reveal()]);
+/** An agent that is at work finishes in its own session. An idle one is closed. */
+async function moveTo({ place, runs }: FolderChat, sessionId: string): Promise<void> {
+  place.show(sessionId);
+  if (runs.state === 'idle') await runs.closeIfDone();
 }
 
-async function writing(sidebar: Sidebar, { place }: FolderChat, signal: AbortSignal): Promise<CheckpointOptions> {
+function optionsFor(place: Place): SessionOptions {
+  const { sessionId } = place.history;
+  return { ...openedFolder(place), sessionId, readExchange: exchangeReader(place.store, sessionId) };
+}
+
+async function writing(sidebar: Sidebar, options: SessionOptions, signal: AbortSignal): Promise<CheckpointOptions> {
   const { transport, timeoutSeconds } = await sidebar.normalizers.current();
-  return { ...pilotOf(place), transport, timeoutSeconds, signal };
+  return { ...options, transport, timeoutSeconds, signal };
 }
 
-async function pickHandoff({ place }: FolderChat): Promise<string | undefined> {
+async function pickHandoff({ uri }: Place): Promise<string | undefined> {
   const title = `There is no ${HANDOFF_FILE} in this folder. Choose a handoff`;
-  return (await vscode.window.showOpenDialog({ title, defaultUri: place.uri, canSelectMany: false }))?.[0]?.fsPath;
+  return (await vscode.window.showOpenDialog({ title, defaultUri: uri, canSelectMany: false }))?.[0]?.fsPath;
 }
 
 function withProgress<T>(work: () => Promise<T>): Thenable<T> {
   return vscode.window.withProgress({ location: { viewId: 'promptpilot.chat' } }, work);
 }
 
-function showReport({ place }: FolderChat, { title, lines, kept, leftBehind, path }: SessionReport): void {
+function showReport({ history, cwd }: Place, { sessionId, title, lines, kept, leftBehind, path }: SessionReport): void {
   const sections = [
     { title: 'Kept', items: kept },
     { title: 'Left behind', items: leftBehind },
   ].filter(({ items }) => items.length > 0);
-  const isUsualFile = path === join(pilotOf(place).folder, HANDOFF_FILE);
-  place.history.addNotice({ title, lines, sections, actions: isUsualFile ? actions('openHandoff') : [] });
+  const isUsualFile = path === join(cwd, HANDOFF_FILE);
+  history.addNotice({ sessionId, title, lines, sections, actions: isUsualFile ? actions('openHandoff') : [] });
 }

@@ -7,7 +7,7 @@ import { runDoctor } from '../../setup/doctor/doctor';
 import { forCard } from '../../setup/wording';
 import { plural } from '../../text/numbers';
 import type { ActionId } from '../chat/cards';
-import { pilotOf } from '../chat/place';
+import { openedFolder } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { agentOptions } from '../chat/status';
 import { secretName } from '../normalizers';
@@ -29,7 +29,7 @@ export async function showHowToInstall(sidebar: Sidebar): Promise<void> {
 
 export async function showDoctor(sidebar: Sidebar): Promise<void> {
   const { place } = await sidebar.current();
-  const { folder, env } = pilotOf(place);
+  const { folder, env } = openedFolder(place);
   await sidebar.reveal();
   sidebar.normalizers.forget();
   const checks = await vscode.window.withProgress({ location: { viewId: 'promptpilot.chat' } }, async () => {

@@ -6,8 +6,12 @@ import type { SmallModelCall } from '../../models/usage';
 import { plural } from '../../text/numbers';
 import { redactSecrets } from '../../workspace/secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
-import { recordsSince, remainderSince } from '../memory';
-import { emptySession, type Session, type SessionStore } from '../session';
+import { standingIn } from '../constraints';
+import type { ReadExchange } from '../dialogue';
+import { recordsSinceHandoff } from '../memory';
+import { emptySession, type Session } from '../session';
+import { readSession, type Store, startSession, updateSession } from '../store';
+import { leaveThreads } from '../threads';
 import { adoptHandoff, type Composition, composeHandoff, withLatestReply } from './compose';
 import type { Handoff } from './content';
 import { readHandoffFile, writeHandoffFile } from './file';
@@ -16,12 +20,14 @@ import { contentsOf, endedWith, lostWith, report, type SessionReport } from './r
 
 export const HANDOFF_FILE = 'handoff.md';
 
-interface SessionOptions {
-  store: SessionStore;
+export interface SessionOptions {
+  store: Store;
+  sessionId: string;
   /** Holds handoff.md, and is where a relative `to` or `from` starts. */
   folder: string;
   stateFolder: string;
   settings: SharedSettings;
+  readExchange: ReadExchange;
 }
 
 export interface CheckpointOptions extends SessionOptions {
@@ -35,14 +41,13 @@ export interface CheckpointOptions extends SessionOptions {
 export async function checkpoint(options: CheckpointOptions & { clear?: boolean }): Promise<SessionReport> {
   const started = performance.now();
   const saved = await saveHandoff(options);
-  const after = await options.store.update((current) => {
-    assertSameSession(saved.before, current);
-    return options.clear ? remainderSince(saved.before, current) : { ...current, writtenHandoff: saved.digest };
-  });
+  const { store, sessionId } = options;
+  const written = await updateSession(store, sessionId, (current) => ({ ...current, writtenHandoff: saved.digest }));
+  const after = options.clear ? await startSession(store) : written;
   return report(options, {
     ...saved,
     action: 'checkpoint',
-    title: `Wrote ${options.to ?? HANDOFF_FILE}${options.clear ? ' and cleared the session' : ''}`,
+    title: `Wrote ${options.to ?? HANDOFF_FILE}${options.clear ? ' and started a new session' : ''}`,
     started,
     after,
     kept: contentsOf(saved.handoff),
@@ -54,18 +59,10 @@ export async function restart(options: CheckpointOptions): Promise<SessionReport
   const started = performance.now();
   const saved = await saveHandoff(options);
   const { before, handoff, generated, path } = saved;
-  const after = await options.store.update((current) => {
-    assertSameSession(before, current);
-    const { constraints, retired, lastMessage } = current;
-    const fresh = {
-      ...remainderSince(before, current),
-      constraints,
-      retired,
-      lastMessage,
-      writtenHandoff: saved.digest,
-    };
+  const after = await updateSession(options.store, options.sessionId, (current) => {
+    const fresh = { ...leaveThreads(current), handoff: null, writtenHandoff: saved.digest };
     const content = { ...handoff, constraints: current.handoff?.content.constraints ?? [] };
-    return adoptHandoff(fresh, { content, source: path, generated }).session;
+    return adoptHandoff(fresh, { content, source: path, generated, covers: before.totals.turns });
   });
   return report(options, {
     ...saved,
@@ -73,7 +70,7 @@ export async function restart(options: CheckpointOptions): Promise<SessionReport
     title: `Restarted the session from ${options.to ?? HANDOFF_FILE}`,
     started,
     after,
-    kept: [...contentsOf(handoff), ...(after.lastMessage ? ['The latest reply'] : [])],
+    kept: [...contentsOf(handoff), ...(after.records.length > 0 ? ['The latest turns, word for word'] : [])],
     leftBehind: [...endedWith(before), ...saved.omitted],
   });
 }
@@ -86,12 +83,13 @@ export async function bootstrap(
   const name = options.from ?? HANDOFF_FILE;
   const path = resolve(options.folder, name);
   const { handoff, missing } = await readHandoffFile(path);
-  let before = emptySession();
-  const after = await options.store.update((current) => {
-    before = current;
-    const base = options.append ? current : { ...emptySession(), writtenHandoff: current.writtenHandoff };
-    return adoptHandoff(base, { content: handoff, source: path, generated: [] }).session;
-  });
+  const { store, sessionId } = options;
+  const before = readSession(store, sessionId);
+  const adopt = (base: Session): Session =>
+    adoptHandoff(base, { content: handoff, source: path, generated: [], covers: base.handoff?.covers ?? 0 });
+  const after = await (options.append
+    ? updateSession(store, sessionId, adopt)
+    : startSession(store, adopt({ ...emptySession(), writtenHandoff: before.writtenHandoff })));
   const notes = missing.length > 0 ? [`Missing from ${name}: ${missing.join(', ')}.`] : [];
   const unlisted = after.handoff?.content.constraints.length ?? 0;
   if (unlisted > 0) {
@@ -113,11 +111,8 @@ export async function bootstrap(
 
 export async function newSession(options: SessionOptions): Promise<SessionReport> {
   const started = performance.now();
-  let before = emptySession();
-  const after = await options.store.update((current) => {
-    before = current;
-    return emptySession();
-  });
+  const before = readSession(options.store, options.sessionId);
+  const after = await startSession(options.store);
   const leftBehind = lostWith(before, after);
   return report(options, {
     action: 'new',
@@ -141,20 +136,20 @@ interface SavedHandoff extends Composition {
 }
 
 async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
-  const { store, transport, timeoutSeconds, signal } = options;
-  const asked = await store.read();
-  if (asked.records.length === 0 && asked.constraints.length === 0 && !asked.handoff) {
+  const { store, sessionId, transport, timeoutSeconds, signal } = options;
+  const asked = readSession(store, sessionId);
+  if (asked.records.length === 0 && standingIn(asked).length === 0 && !asked.handoff) {
     throw new Error('There is nothing to hand off yet: this session has no turns.');
   }
-  const asksModel = transport && asked.records.length > 0;
+  const asksModel = transport && recordsSinceHandoff(asked).length > 0;
   const written = asksModel ? await askForProse(asked, { transport, timeoutSeconds, signal }) : null;
   const prose = written && 'prose' in written ? written.prose : null;
 
   // Another window may have finished a turn while the model was writing.
-  const before = await store.read();
-  assertSameSession(asked, before);
+  const before = readSession(store, sessionId);
   signal.throwIfAborted();
-  const composition = composeHandoff(before, prose, prose ? recordsSince(asked, before) : before.records);
+  const unwritten = recordsSinceHandoff(before).filter(({ number }) => !prose || number > asked.totals.turns);
+  const composition = composeHandoff(before, prose, unwritten);
   const path = resolve(options.folder, options.to ?? HANDOFF_FILE);
   const content = prose ? composition.handoff : withLatestReply(composition.handoff, before);
   // The file lies in the repository, where it may be committed.
@@ -169,9 +164,4 @@ async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
     notes.push('A secret in a constraint is masked in the file.');
   if (keptCopy) notes.push(`The file that was there is kept as ${keptCopy}`);
   return { ...composition, before, path, digest, keptCopy, call: written?.call ?? null, notes };
-}
-
-function assertSameSession(earlier: Session, current: Session): void {
-  if (earlier.id !== current.id)
-    throw new Error('Another window or command replaced the session meanwhile. Try again.');
 }

@@ -1,9 +1,11 @@
 // From a session to a handoff, and from a handoff to a session.
 
+import { constraintFrom } from '../../constraints/record';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { redactSecrets } from '../../workspace/secrets';
-import { admitConstraints, type RefusedConstraint } from '../constraints';
+import { admitConstraints, standingIn } from '../constraints';
+import { recordsSinceHandoff, titleFrom } from '../memory';
 import type { CarriedHandoff, Session, TurnRecord } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
@@ -23,6 +25,7 @@ export interface Composition {
 /** `unwritten` are the turns that `prose` does not cover: all of them when there is none. */
 export function composeHandoff(session: Session, prose: Prose | null, unwritten: TurnRecord[]): Composition {
   const earlier = session.handoff?.content ?? EMPTY_HANDOFF;
+  const records = recordsSinceHandoff(session);
   const wasGenerated = new Set(session.handoff?.generated);
   const settled = earlier.openItems.filter((item) => prose?.settled.includes(item));
   const omitted = settled.map((item) => `The open item "${item}", which the small model found finished`);
@@ -46,21 +49,21 @@ export function composeHandoff(session: Session, prose: Prose | null, unwritten:
     .map(({ status, summary }) => `Not finished (${status}): ${summary}`);
   const stillOpen = earlier.openItems.filter((item) => !settled.includes(item));
   const handoff = {
-    goal: goalOf(earlier.goal, prose?.goal, session.records),
+    goal: goalOf(earlier.goal, prose?.goal, records),
     decisions: extend('decisions', 'decision', earlier.decisions, [...(prose?.decisions ?? []), ...finished]),
     files: extend(
       'files',
       'file',
       earlier.files,
-      session.records.flatMap(({ files }) => files),
+      records.flatMap(({ files }) => files),
     ),
     openItems: extend('openItems', 'open item', stillOpen, [...(prose?.openItems ?? []), ...unfinished]),
-    constraints: [...session.constraints, ...earlier.constraints],
+    constraints: [...standingIn(session).map(({ text }) => text), ...earlier.constraints],
     extras: earlier.extras.filter(({ title }) => title !== LATEST_REPLY || !session.lastMessage),
   };
-  const forgotten = session.totals.turns - session.records.length;
+  const forgotten = session.totals.turns - (session.handoff?.covers ?? 0) - records.length;
   if (forgotten > 0) omitted.push(`The first ${plural(forgotten, 'turn')}, which memory no longer held`);
-  const unlisted = session.records.reduce((sum, { moreFiles }) => sum + moreFiles, 0);
+  const unlisted = records.reduce((sum, { moreFiles }) => sum + moreFiles, 0);
   if (unlisted > 0) omitted.push(`The names of ${plural(unlisted, 'file')} from very large changes`);
   return { handoff, generated, omitted };
 }
@@ -81,10 +84,13 @@ function goalOf(earlier: string, written: string | undefined, records: TurnRecor
 /** Adds a handoff to whatever the session holds. Its constraints become standing ones as far as there is room. */
 export function adoptHandoff(
   session: Session,
-  { content, source, generated }: Omit<CarriedHandoff, 'seenBy'>,
-): { session: Session; refused: RefusedConstraint[] } {
+  { content, source, generated, covers }: Omit<CarriedHandoff, 'isWaiting'>,
+): Session {
   const earlier = session.handoff?.content ?? EMPTY_HANDOFF;
-  const { session: admitted, refused } = admitConstraints(session, [...earlier.constraints, ...content.constraints]);
+  const offered = [...earlier.constraints, ...content.constraints].map((text) =>
+    constraintFrom(text, { origin: 'handoff', lasts: 'session', confirmed: false, turnId: null, folder: '' }),
+  );
+  const { session: admitted, refused } = admitConstraints(session, offered);
   const extras = new Map([...earlier.extras, ...content.extras].map((extra) => [JSON.stringify(extra), extra]));
   const merged = {
     goal: content.goal.includes(earlier.goal)
@@ -98,7 +104,9 @@ export function adoptHandoff(
   };
   const allGenerated = [...(session.handoff?.generated ?? []), ...generated];
   return {
-    session: { ...admitted, handoff: { content: merged, source, generated: allGenerated, seenBy: [] } },
-    refused,
+    ...admitted,
+    title: admitted.title ?? (titleFrom(content.goal) || null),
+    threads: admitted.threads.map((thread) => ({ ...thread, told: { ...thread.told, handoff: false } })),
+    handoff: { content: merged, source, generated: allGenerated, covers, isWaiting: true },
   };
 }

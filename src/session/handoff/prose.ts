@@ -5,7 +5,7 @@ import type { SmallModelCall } from '../../models/usage';
 import { clipMiddle, oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { describeHandoff, REPEATED_HANDOFF_LENGTH } from '../context';
-import { lineFor } from '../memory';
+import { lineFor, recordsSinceHandoff } from '../memory';
 import type { Session } from '../session';
 import { entriesOf } from './entries';
 import { DONE_TITLE, parseHandoff } from './parse';
@@ -50,7 +50,9 @@ export async function askForProse(
   return prose ? { call: result.call, prose } : { call: result.call, failure: 'its reply was not a handoff' };
 }
 
-function recordOf({ handoff, records, lastMessage }: Session): string {
+function recordOf(session: Session): string {
+  const { handoff, lastMessage } = session;
+  const records = recordsSinceHandoff(session);
   const earlier = handoff && clipMiddle(redactSecrets(describeHandoff(handoff.content)), REPEATED_HANDOFF_LENGTH);
   const parts = [
     earlier && `Earlier handoff:\n${earlier}`,

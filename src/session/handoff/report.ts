@@ -12,12 +12,15 @@ import { count, plural } from '../../text/numbers';
 import { duration } from '../../text/time';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
+import { standingIn } from '../constraints';
 import { contextFor } from '../context';
-import { HEAVY_CONTEXT_TOKENS } from '../memory';
+import type { ReadExchange } from '../dialogue';
 import type { Session } from '../session';
 import type { Handoff } from './content';
 
 export interface SessionReport {
+  /** The session to go on in. */
+  sessionId: string;
   title: string;
   /** The figures below and any remarks, worded for a card or a terminal. */
   lines: string[];
@@ -48,28 +51,34 @@ interface Outcome extends Pick<SessionReport, 'title' | 'kept' | 'leftBehind'> {
   notes?: string[];
 }
 
+const HEAVY_CONTEXT_TOKENS = 100_000;
 const SHOWN_LENGTH = 200;
 const TOO_LONG = 'That may be more than its model can take. Consider shortening the file.';
 
 /** Also logs the event. The command has succeeded by now, so a log that cannot be written is only remarked on. */
 export async function report(
-  { stateFolder, settings }: { stateFolder: string; settings: SharedSettings },
+  {
+    stateFolder,
+    settings,
+    readExchange,
+  }: { stateFolder: string; settings: SharedSettings; readExchange: ReadExchange },
   outcome: Outcome,
 ): Promise<SessionReport> {
   const { action, title, before, after, kept, leftBehind, path = null, keptCopy = null, call, notes = [] } = outcome;
   const spent = call && smallModelSpending([call], await loadPrices(settings.prices));
   const costUsd = spent ? spent.costUsd : 0;
+  const tokensBefore = before.threads.findLast(({ state }) => state !== 'left')?.contextTokens ?? null;
+  const inForce = { own: textsOf(after), unaccepted: [], stated: [], lifted: [] };
   const figures = {
     turns: before.totals.turns,
     milliseconds: Math.round(performance.now() - outcome.started),
-    tokensBefore: before.contextTokens,
-    // A fresh thread gets the same from either agent, except for a long handoff that it has already had.
-    tokensAfter: estimateTokens(contextFor(after, { agent: 'claude', resumed: false }) ?? ''),
+    tokensBefore,
+    tokensAfter: estimateTokens(contextFor({ session: after, thread: null, inForce, readExchange }).text ?? ''),
     kept,
     leftBehind,
   };
   const writer = call && joined(call.model, costUsd === null ? 'cost unknown' : dollars(costUsd));
-  const measured = before.contextTokens === null ? 'not measured' : `${count(before.contextTokens)} tokens`;
+  const measured = tokensBefore === null ? 'not measured' : `${count(tokensBefore)} tokens`;
   const carried = `~${plural(figures.tokensAfter, 'token')}`;
   const lines = [
     figures.turns > 0 && `Session: ${totalsOf(before)}`,
@@ -86,7 +95,7 @@ export async function report(
   } catch (error) {
     lines.push(`This is missing from telemetry: ${messageOf(error)}`);
   }
-  return { title, lines, path, keptCopy, costUsd, ...figures };
+  return { sessionId: after.id, title, lines, path, keptCopy, costUsd, ...figures };
 }
 
 function totalsOf({ totals: { turns, unpricedTurns, costUsd, milliseconds } }: Session): string {
@@ -109,21 +118,25 @@ export function contentsOf({ goal, decisions, files, openItems, constraints, ext
 }
 
 /** What a handoff cannot hold. */
-export function endedWith({ threads, records }: Session): string[] {
-  return [
-    Object.keys(threads).length > 0 && "The agent's thread: its transcript, tool output and the files it had read",
-    records.length > 0 && `The full prompts and earlier replies of ${plural(records.length, 'turn')}`,
-  ].filter((phrase) => phrase !== false);
+export function endedWith({ threads }: Session): string[] {
+  return [threads.length > 0 && "The agent's thread: its transcript, tool output and the files it had read"].filter(
+    (phrase) => phrase !== false,
+  );
 }
 
-/** Everything that a replaced session held. Its constraints are quoted, so that none goes unnoticed. */
+/** What stays in the history with the earlier session. Its constraints are quoted, so that none goes unnoticed. */
 export function lostWith(before: Session, after: Session): string[] {
-  const dropped = before.constraints.filter((text) => !after.constraints.includes(text));
+  const dropped = textsOf(before).filter((text) => !textsOf(after).includes(text));
   return [
+    ...(before.totals.turns > 0 ? [`${plural(before.totals.turns, 'turn')}, in the session history`] : []),
     ...endedWith(before),
     ...(before.handoff && before.handoff.source !== after.handoff?.source
       ? [`The handoff from ${before.handoff.source}`]
       : []),
     ...dropped.map((text) => `The constraint "${text}"`),
   ];
+}
+
+function textsOf(session: Session): string[] {
+  return standingIn(session).map(({ text }) => text);
 }

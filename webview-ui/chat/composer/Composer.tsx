@@ -21,7 +21,10 @@ function send(preview: boolean): void {
   if (latest && option && attachments.length === 0) {
     takeDraft();
     answerWith(latest, option);
-  } else postAndRefocus({ type: 'send', draft: takeDraft(), preview });
+  } else {
+    const as = latest?.phase === 'asking' && !text.startsWith('/') ? 'answer' : 'prompt';
+    postAndRefocus({ type: 'send', draft: takeDraft(), as, wants: preview ? { review: true } : {} });
+  }
 }
 
 export function Composer({ turns, status }: { turns: TurnCard[]; status: ChatStatus | null }): ReactElement {

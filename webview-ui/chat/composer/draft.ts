@@ -5,17 +5,21 @@ import { post } from '../host';
 import { createStore } from '../store';
 import { type FoldedText, fold, unfold } from './folded-text';
 
-type BoxDraft = FoldedText & Pick<Draft, 'attachments'>;
+type BoxDraft = FoldedText & Omit<Draft, 'text'>;
 
 export const PROMPT_ID = 'prompt';
-const EMPTY: BoxDraft = { text: '', pastes: {}, attachments: [] };
-/** Each save makes the editor copy all of the workspace's state, the chat included, so it waits for a pause. */
+const EMPTY: BoxDraft = { text: '', pastes: {}, attachments: [], images: [] };
+/** Each save makes the editor copy all of the workspace's state, so it waits for a pause. */
 const SAVE_DELAY_MS = 250;
 
 export const draft = createStore(EMPTY);
 let pendingSave: number | undefined;
 
-const wholeDraft = (): Draft => ({ text: unfold(draft.get()), attachments: draft.get().attachments });
+const wholeDraft = (): Draft => ({
+  text: unfold(draft.get()),
+  attachments: draft.get().attachments,
+  images: draft.get().images,
+});
 
 function save(): void {
   window.clearTimeout(pendingSave);
@@ -33,14 +37,15 @@ export function changeDraft(change: Partial<BoxDraft>): void {
   pendingSave = window.setTimeout(save, SAVE_DELAY_MS);
 }
 
-export function loadDraft({ text, attachments }: Draft): void {
-  draft.set(text === wholeDraft().text ? { ...draft.get(), attachments } : { ...fold(text), attachments });
+export function loadDraft({ text, ...attached }: Draft): void {
+  draft.set(text === wholeDraft().text ? { ...draft.get(), ...attached } : { ...fold(text), ...attached });
 }
 
 /** Empties the box and returns what was in it. */
 export function takeDraft(): Draft {
   const taken = wholeDraft();
   changeDraft(EMPTY);
+  saveDraftNow();
   return taken;
 }
 

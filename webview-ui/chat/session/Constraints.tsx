@@ -7,7 +7,7 @@ import { post } from '../host';
 
 const takeFocus = (input: HTMLInputElement | null): void => input?.focus();
 
-export function Constraints({ session: { constraints, retired } }: { session: SessionView }): ReactElement {
+export function Constraints({ session: { constraints, gone } }: { session: SessionView }): ReactElement {
   const [editingId, setEditingId] = useState<string | null>(null);
   const [typed, setTyped] = useState('');
   const [submitted, setSubmitted] = useState<string | null>(null);
@@ -21,7 +21,7 @@ export function Constraints({ session: { constraints, retired } }: { session: Se
 
   function add(event: KeyboardEvent): void {
     if (!isEnter(event) || typed.trim() === '') return;
-    post({ type: 'addConstraint', text: typed.trim() });
+    post({ type: 'constraint', change: { kind: 'add', text: typed.trim() } });
     setSubmitted(typed.trim());
   }
 
@@ -34,7 +34,7 @@ export function Constraints({ session: { constraints, retired } }: { session: Se
 
   function edit(event: KeyboardEvent<HTMLInputElement>, id: string): void {
     const text = event.currentTarget.value.trim();
-    if (isEnter(event)) finish(text === '' ? null : { type: 'editConstraint', id, text });
+    if (isEnter(event)) finish(text === '' ? null : { type: 'constraint', change: { kind: 'edit', id, text } });
     if (event.key === 'Escape') {
       event.preventDefault();
       finish(null);
@@ -64,20 +64,20 @@ export function Constraints({ session: { constraints, retired } }: { session: Se
                 <IconButton
                   icon="close"
                   label={`Drop: ${text}`}
-                  onClick={() => finish({ type: 'dropConstraint', id })}
+                  onClick={() => finish({ type: 'constraint', change: { kind: 'drop', id } })}
                 />
               </>
             )}
           </li>
         ))}
-        {retired.map(({ id, text }) => (
+        {gone.map(({ id, text }) => (
           <li key={id} className="line constraint muted">
             <Icon name="unlock" />
             <s className="grow">{text}</s>
             <IconButton
               icon="discard"
               label={`Restore: ${text}`}
-              onClick={() => finish({ type: 'restoreConstraint', id })}
+              onClick={() => finish({ type: 'constraint', change: { kind: 'confirm', id } })}
             />
           </li>
         ))}

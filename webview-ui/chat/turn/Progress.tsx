@@ -79,7 +79,9 @@ export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: bool
       return (
         <div className="actions">
           {canLaunch && <Button onClick={askAgent}>Send to the agent</Button>}
-          <Button onClick={() => reuse({ text: card.prompt, attachments: card.attachments })}>Edit</Button>
+          <Button onClick={() => reuse({ text: card.prompt, attachments: card.attachments, images: card.images })}>
+            Edit
+          </Button>
           <CopyButton text={task} label="Copy" labelled />
         </div>
       );

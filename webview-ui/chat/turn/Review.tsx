@@ -24,7 +24,7 @@ function takeIdleFocus(box: HTMLTextAreaElement | null): void {
 
 export function Review({ card, decision }: { card: TurnCard; decision: Decision }): ReactElement {
   const [edited] = useState(() => (saved()?.cardId === card.id ? saved()?.brief : undefined));
-  const [brief, setBrief] = useState(() => fold(edited ?? decision.forward ?? card.prompt));
+  const [brief, setBrief] = useState(() => fold(edited ?? decision.brief ?? ''));
   const [route, setRoute] = useState(edited === undefined ? decision.route : 'act');
   const briefId = useId();
   // One request never gets a second question.
@@ -60,16 +60,16 @@ export function Review({ card, decision }: { card: TurnCard; decision: Decision 
         onKeyDown={sendOnControlEnter}
       />
       <div className="actions">
-        <Button
-          kind="primary"
-          title="Ctrl+Enter"
-          disabled={route === 'act' && brief.text.trim() === ''}
-          onClick={() => approve(route)}
-        >
+        <Button kind="primary" title="Ctrl+Enter" onClick={() => approve(route)}>
           {SEND_LABELS[route]}
         </Button>
         {route !== 'passthrough' && <Button onClick={() => approve('passthrough')}>{SEND_LABELS.passthrough}</Button>}
-        <Button kind="quiet" onClick={() => postAndRefocus({ type: 'cancel', cardId: card.id })}>
+        <Button
+          kind="quiet"
+          onClick={() =>
+            postAndRefocus({ type: 'cancel', cardId: card.id, brief: route === 'act' ? unfold(brief) : undefined })
+          }
+        >
           Cancel
         </Button>
       </div>

@@ -17,6 +17,12 @@ import { Receipt } from './Receipt';
 import { Retired } from './Retired';
 import { Review } from './Review';
 
+const TYPED_IN = {
+  terminal: 'Typed in the terminal',
+  hook: 'Typed in an agent started by hand',
+  cli: 'Sent with prpt',
+};
+
 interface TurnProps {
   card: TurnCard;
   isLatest: boolean;
@@ -36,7 +42,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         </div>
       )}
       {decision && <DecisionSummary card={card} decision={decision} showsRewrite={isLatest} />}
-      {card.retired.length > 0 && <Retired constraints={card.retired} />}
+      {card.effects.retired.length > 0 && <Retired constraints={card.effects.retired} />}
       {decision && phase === 'asking' && <Question card={card} decision={decision} />}
       {decision && phase === 'review' && <Review card={card} decision={decision} />}
       {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
@@ -58,7 +64,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
   );
 });
 
-function Prompt({ card: { prompt, attachments, fromTerminal } }: { card: TurnCard }): ReactElement {
+function Prompt({ card: { prompt, attachments, images, source } }: { card: TurnCard }): ReactElement {
   return (
     <div className="prompt stack">
       <LongText text={prompt} lines={6} />
@@ -69,14 +75,14 @@ function Prompt({ card: { prompt, attachments, fromTerminal } }: { card: TurnCar
           ))}
         </div>
       )}
-      {fromTerminal && (
+      {source !== 'editor' && (
         <p className="line note">
           <Icon name="terminal" />
-          Typed in the terminal
+          {TYPED_IN[source]}
         </p>
       )}
       <div className="hover-tools">
-        <IconButton icon="edit" label="Use again" onClick={() => reuse({ text: prompt, attachments })} />
+        <IconButton icon="edit" label="Use again" onClick={() => reuse({ text: prompt, attachments, images })} />
         <CopyButton text={prompt} label="Copy what you typed" />
       </div>
     </div>

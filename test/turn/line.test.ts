@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { setImmediate as tick } from 'node:timers/promises';
-import { Line } from '../../src/extension/chat/line';
+import { Line } from '../../src/turn/line';
 
 describe('the line of turns', () => {
   function lineOf(...ids) {

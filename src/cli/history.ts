@@ -1,0 +1,54 @@
+// `prpt sessions`.
+import { deleteSession, listSessions, renameSession } from '../session/history';
+import { makeCurrent, openCurrent } from '../session/store';
+import { plural } from '../text/numbers';
+import { timeText } from '../text/time';
+import { settleOpenTurns } from '../turn/recovery';
+import { isRunning } from '../turn/turn';
+import { openTurns } from '../turn/turn-store';
+import { printJson, printText, progress, UsageError } from './output';
+import { chosenSession, namedSession, pilotFor, type SessionOptions } from './workspace';
+
+interface HistoryOptions extends SessionOptions {
+  switch?: string;
+  delete?: string;
+  rename?: string;
+  search?: string;
+  json?: boolean;
+}
+
+export async function sessionsCommand(options: HistoryOptions): Promise<void> {
+  const pilot = pilotFor(options);
+  const { store } = pilot;
+  await openCurrent(store);
+  await settleOpenTurns(pilot);
+  const running = openTurns(store).filter(isRunning);
+  const [target, doomed] = [options.switch, options.delete].map((id) =>
+    id === undefined ? null : namedSession(pilot, id),
+  );
+  if (target && target === doomed) throw new UsageError('--switch and --delete name the same session.');
+  if (running.some(({ sessionId }) => sessionId === doomed)) throw new Error('An agent is at work in that session.');
+
+  if (target) await makeCurrent(store, target);
+  if (options.rename !== undefined) {
+    await renameSession(store, chosenSession(pilot, options) ?? (await openCurrent(store)), options.rename);
+  }
+  if (doomed) await deleteSession(store, doomed);
+  if (doomed) progress(`Deleted session ${doomed}.`);
+
+  const wanted = options.search?.toLowerCase() ?? '';
+  const sessions = listSessions(store)
+    .filter(({ isBlank, current }) => current || !isBlank)
+    .filter(({ title, summaries }) => [title, ...summaries].some((text) => text.toLowerCase().includes(wanted)))
+    .map(({ id, title, turns, current, updatedAt }) => {
+      const phase = running.find(({ sessionId }) => sessionId === id)?.phase;
+      const state = phase === 'waiting' ? phase : phase ? 'running' : 'idle';
+      return { id, title, turns, current, updatedAt: new Date(updatedAt).toISOString(), state };
+    });
+  if (options.json) return printJson({ sessions });
+  const lines = sessions.map(({ id, title, turns, current, updatedAt, state }) => {
+    const columns = [id.slice(0, 8), timeText(updatedAt), plural(turns, 'turn').padStart(9), title];
+    return `${current ? '*' : ' '} ${columns.join('  ')}${state === 'idle' ? '' : ` (${state})`}`;
+  });
+  printText(lines.join('\n') || 'No session matches.');
+}

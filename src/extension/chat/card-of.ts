@@ -1,0 +1,84 @@
+// How a stored turn or notice reads as a card.
+import type { Activity } from '../../agents/activity';
+import { AGENT_NAMES } from '../../agents/installed';
+import type { AgentId } from '../../agents/turn';
+import type { RefusalRecord } from '../../session/enforcement';
+import { verifyLine } from '../../telemetry/report/receipt-lines';
+import { timeText } from '../../text/time';
+import { isRunning, type Turn } from '../../turn/turn';
+import type { Notice } from '../../turn/turn-store';
+import { actions, problem } from '../problems';
+import { type Action, ActionId, type NoticeCard, type Problem, type TurnCard } from './cards';
+
+/** What a card shows besides its stored turn. */
+export interface Passing {
+  activity: Activity | null;
+  refusals: RefusalRecord[];
+  installed: AgentId[];
+  /** Why this window could not send the turn, with the next step. */
+  obstacle: Problem | null;
+  advice: Problem | null;
+}
+
+export function turnCard(turn: Turn, { activity, refusals, installed, obstacle, advice }: Passing): TurnCard {
+  const { v, sessionId, owner, wants, memory, smallModelCalls, agent, run, error, limit, verify, warnings, ...shown } =
+    turn;
+  const live = isRunning(turn) ? activity : null;
+  const other = installed.find((id) => id !== agent);
+  const elsewhere: Action[] = other ? [{ id: 'continueElsewhere', label: `Continue in ${AGENT_NAMES[other]}` }] : [];
+  const problems = [
+    live?.retry && { message: untilReset(live.retry), actions: live.retry.isLimit ? elsewhere : [] },
+    limit && { message: untilReset(limit), actions: [...elsewhere, ...actions('retry')] },
+    obstacle ?? (!limit && failureOf(turn)),
+    verify?.status === 'failed' && problem(`The tests fail: ${verify.command}. ${verify.detail}`, 'showTelemetry'),
+    routingProblem(turn),
+    advice,
+    ...warnings.map((warning) => problem(warning)),
+  ];
+  const tested = verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
+  return {
+    ...shown,
+    agentName: agent && AGENT_NAMES[agent],
+    startedAt: run?.startedAt ?? null,
+    activity: live,
+    refusals,
+    notes: [...turn.notes, ...tested],
+    problems: problems.filter((each) => each !== null && each !== false && each !== undefined),
+  };
+}
+
+export function noticeCard({ v, sessionId, restartOwner, ...notice }: Notice): NoticeCard {
+  const isKnown = (action: Notice['actions'][number]): action is Action => ActionId.safeParse(action.id).success;
+  return { ...notice, actions: notice.actions.filter(isKnown) };
+}
+
+function untilReset({
+  message,
+  resetsAt,
+  attempt,
+}: {
+  message: string;
+  resetsAt: number | null;
+  attempt?: number | null;
+}): string {
+  const parts = [
+    message.trim(),
+    attempt && `Attempt ${attempt}.`,
+    resetsAt && `The limit resets at ${timeText(resetsAt)}.`,
+  ];
+  return parts.filter(Boolean).join('\n');
+}
+
+function failureOf({ phase, error, source }: Turn): Problem | null {
+  if (phase === 'unsent') return error === null ? null : problem(error, 'retry');
+  if (phase !== 'failed') return null;
+  const message = error ?? 'The agent failed.';
+  return source === 'hook' || source === 'cli'
+    ? problem(message)
+    : problem(message, 'retry', 'showTerminal', 'runDoctor');
+}
+
+function routingProblem({ decision }: Turn): Problem | null {
+  if (!decision?.failure) return null;
+  return problem(decision.failure, /\bkey\b/i.test(decision.failure) ? 'setApiKey' : 'runDoctor', 'openSettings');
+}

@@ -1,0 +1,68 @@
+// Routes a prompt from the sidebar. A follow-up to a live agent does not wait for the small model.
+import * as vscode from 'vscode';
+import { routeAlongside, withLateReading } from '../../routing/alongside';
+import type { Decision } from '../../routing/decision';
+import { continuesWork, type RouteOptions } from '../../routing/route';
+import { projectRules } from '../../session/project-constraints';
+import { readSession } from '../../session/store';
+import { decide, requestOf, sendAsTyped, withMemory } from '../../turn/plan';
+import type { DecidedTurn, Turn } from '../../turn/turn';
+import { openTurns } from '../../turn/turn-store';
+import { pathInside } from '../../workspace/paths';
+import type { Normalizers } from '../normalizers';
+import { alwaysWaits, routingSettings } from '../settings';
+import type { Place } from './place';
+
+interface Routing {
+  place: Place;
+  normalizers: Normalizers;
+  /** The agent has a thread open that the prompt may continue, and nobody wants to review it first. */
+  mayGoAtOnce: boolean;
+  /** Resolves when the user stops waiting for the small model. */
+  hurry: Promise<void>;
+  signal: AbortSignal;
+}
+
+export interface Routed {
+  turn: DecidedTurn;
+  /** The small model's reading, for a prompt that goes without it. */
+  later?: Promise<Decision>;
+}
+
+export async function routeInEditor(typed: Turn, routing: Routing): Promise<Routed> {
+  const { place, normalizers, hurry, signal } = routing;
+  const { uri } = place;
+  const [normalizer, files, turn] = await Promise.all([
+    normalizers.current(),
+    place.files.index(),
+    informed(typed, place),
+  ]);
+  const options: RouteOptions = { normalizer, folder: uri?.fsPath ?? null, files, env: process.env, signal };
+
+  const isFollowUp = routing.mayGoAtOnce && !turn.clarification && !alwaysWaits(uri) && continuesWork(turn.prompt);
+  if (isFollowUp && normalizer.transport) {
+    const { decision, later } = await routeAlongside(requestOf(turn), options);
+    return { turn: { ...turn, decision }, later };
+  }
+  const deciding = decide(turn, options);
+  const decided = await Promise.race([deciding, hurry]);
+  if (decided) return { turn: decided };
+  const sent = sendAsTyped(turn, 'You sent it without waiting.');
+  const later = deciding.then(
+    ({ decision }) => withLateReading(sent.decision, decision),
+    () => sent.decision,
+  );
+  return { turn: sent, later };
+}
+
+async function informed(turn: Turn, { uri, store, root }: Place): Promise<Turn> {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const project = await projectRules(store, root);
+  const sent = openTurns(store).filter(({ id, sessionId }) => sessionId === turn.sessionId && id !== turn.id);
+  return withMemory(turn, readSession(store, turn.sessionId), {
+    ...routingSettings(uri),
+    activeFile: uri && active?.scheme === 'file' ? pathInside(uri.fsPath, active.fsPath) : null,
+    underway: sent.flatMap(({ decision, run }) => (run?.counted ? [] : (decision?.spec.memory_record ?? []))),
+    project: project.applying.map(({ text }) => text),
+  });
+}

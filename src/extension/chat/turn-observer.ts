@@ -1,0 +1,50 @@
+// Puts what the terminal reports about a running turn on its card. Only what recovery or other windows need is stored.
+import type { Activity } from '../../agents/activity';
+import type { TerminalHandle } from '../../agents/terminal/handle';
+import type { Route } from '../../agents/terminal/slot';
+import { addSteering } from '../../turn/binding';
+import { isRunning, type Turn, type TurnRef } from '../../turn/turn';
+import { updateTurn } from '../../turn/turn-store';
+import { ownerOf } from '../../workspace/owner';
+import { logError } from '../log';
+import { type Place, pilotOf } from './place';
+
+interface TurnObserver {
+  onLaunched(terminal: TerminalHandle, pid?: number): void;
+  onDelivery(route: Route): void;
+  onActivity(activity: Activity): void;
+}
+
+export function turnObserver(place: Place, ref: TurnRef, onNeedsUser: (turn: Turn) => void): TurnObserver {
+  const steered = new Set<string>();
+  let wasWaiting: boolean | undefined;
+
+  function change(to: (turn: Turn) => Partial<Turn>, then?: (turn: Turn) => void): void {
+    updateTurn(place.store, ref, (turn) => (isRunning(turn) ? to(turn) : null)).then(
+      (turn) => turn && then?.(turn),
+      logError,
+    );
+  }
+
+  return {
+    onLaunched(terminal, pid) {
+      change(({ run }) => ({ run: run && { ...run, terminal, agentProcess: pid ? ownerOf(pid) : run.agentProcess } }));
+    },
+
+    onDelivery({ how, reason }) {
+      if (how === 'restart' && reason)
+        change(({ notes }) => ({ notes: [...notes, `The agent was restarted. ${reason}`] }));
+    },
+
+    onActivity(activity) {
+      place.history.showActivity(ref.id, activity);
+      for (const text of activity.steering) {
+        if (!steered.has(text) && steered.add(text)) addSteering(pilotOf(place), ref, text).catch(logError);
+      }
+      const isWaiting = activity.waiting !== null;
+      if (isWaiting !== wasWaiting)
+        change(() => ({ phase: isWaiting ? 'waiting' : 'running' }), isWaiting ? onNeedsUser : undefined);
+      wasWaiting = isWaiting;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// The turns that a thread has missed: the latest word for word, and older ones as their one-line records.
+import { estimateTokens } from '../models/tokens';
+import { clipMiddle } from '../text/clip';
+import { redactSecrets } from '../workspace/secrets';
+import { filesOf } from './memory';
+import { CARRY_TOKENS } from './rollover-rule';
+import type { TurnRecord } from './session';
+
+/** What the user and the agent said to each other in one turn. */
+export interface Exchange {
+  prompt: string;
+  steering: string[];
+  reply: string | null;
+  /** False for a bare reply such as "continue", which means nothing without the turn before it. */
+  isTask: boolean;
+}
+
+/** Null for a turn whose own file is gone. */
+export type ReadExchange = (turnId: string) => Exchange | null;
+
+/** Of a reply, and of a prompt other than the latest task's. Both keep their start and their end. */
+const MAX_PART_LENGTH = 6000;
+
+/** `spoken` are the latest of the records, oldest first. The latest task is whole, even past the budget. */
+export function dialogueOf(records: TurnRecord[], read: ReadExchange): { spoken: string[]; older: TurnRecord[] } {
+  const spoken: string[] = [];
+  let tokens = 0;
+  let hasTask = false;
+  for (const record of records.toReversed()) {
+    const exchange = record.turnId === null ? null : read(record.turnId);
+    if (!exchange) break;
+    const isLatestTask: boolean = !hasTask && exchange.isTask;
+    const text = textOf(record, exchange, isLatestTask);
+    tokens += estimateTokens(text);
+    if (tokens > CARRY_TOKENS && !isLatestTask && spoken.length > 0) {
+      if (hasTask) break;
+      // A long run of bare replies must not push their task out.
+      spoken.unshift(`User: ${exchange.prompt}`);
+    } else spoken.unshift(text);
+    hasTask ||= isLatestTask;
+  }
+  return { spoken, older: records.slice(0, records.length - spoken.length) };
+}
+
+function textOf(record: TurnRecord, { prompt, steering, reply }: Exchange, isWhole: boolean): string {
+  const clipped = (text: string): string => clipMiddle(redactSecrets(text), MAX_PART_LENGTH);
+  const said = isWhole ? redactSecrets : clipped;
+  return [
+    `User: ${said(prompt)}`,
+    ...steering.map((text) => `User, during the turn: ${said(text)}`),
+    reply && `Agent: ${clipped(reply)}`,
+    record.files.length > 0 && `Files changed: ${filesOf(record)}`,
+    record.status !== 'finished' && `This turn is unfinished (${record.status}).`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,79 @@
+// What the hook before a tool call reads and writes in the store. It takes no lock and loads no package, for speed.
+import { appendFileSync, readFileSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Constraint } from '../constraints/record';
+import { OWNER_ONLY_FILE } from '../workspace/state-folder';
+import { passFile, refusalsFile, sessionFile, storeFolder, threadFile } from './layout';
+
+/** Stored for each thread: the session that it belongs to, and what its latest turn adds to that session's list. */
+export interface Binding {
+  v: 2;
+  sessionId: string;
+  turnId: string | null;
+  /** The task's constraints and the project's. */
+  extra: Constraint[];
+  lifted: string[];
+}
+
+export interface RefusalRecord {
+  constraintId: string;
+  constraint: string;
+  /** The path or the command. */
+  subject: string;
+  /** The call went ahead, because the user had allowed it once. */
+  wasAllowed: boolean;
+}
+
+export function bindingOf(stateFolder: string, agent: string, threadId: string): Binding | null {
+  return readStored<Binding>(stateFolder, threadFile(agent, threadId));
+}
+
+/** The session's list is read anew, so that a click in the view takes effect in mid-turn. */
+export function enforcedIn(stateFolder: string, { sessionId, turnId, extra, lifted }: Binding): Constraint[] {
+  const own = readStored<{ constraints: Constraint[] }>(stateFolder, sessionFile(sessionId))?.constraints ?? [];
+  const enforced = own.filter((each) => each.confirmed || (turnId !== null && each.turnId === turnId));
+  return [...enforced, ...extra].filter(({ id, state }) => state === 'standing' && !lifted.includes(id));
+}
+
+/** Uses up an "Allow once". Of two hooks that find it, only one can delete it. */
+export function takePass(stateFolder: string, { sessionId }: Binding, constraintId: string, subject: string): boolean {
+  try {
+    unlinkSync(join(storeFolder(stateFolder), passFile(sessionId, constraintId, subject)));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function recordRefusal(stateFolder: string, { sessionId, turnId }: Binding, refusal: RefusalRecord): void {
+  if (turnId === null) return;
+  const path = join(storeFolder(stateFolder), refusalsFile(sessionId, turnId));
+  appendFileSync(path, `${JSON.stringify({ v: 2, ...refusal })}\n`, { mode: OWNER_ONLY_FILE });
+}
+
+export function refusalsOf(stateFolder: string, sessionId: string, turnId: string): RefusalRecord[] {
+  const lines = textOf(stateFolder, refusalsFile(sessionId, turnId)).split('\n');
+  return lines.flatMap((line) => parsed<RefusalRecord>(line) ?? []);
+}
+
+function readStored<T>(stateFolder: string, name: string): T | null {
+  return parsed(textOf(stateFolder, name));
+}
+
+/** What cannot be read enforces nothing: a wrong block is worse than a miss. */
+function textOf(stateFolder: string, name: string): string {
+  try {
+    return readFileSync(join(storeFolder(stateFolder), name), 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function parsed<T>(text: string): T | null {
+  try {
+    const value = text === '' ? null : JSON.parse(text);
+    return value?.v === 2 ? value : null;
+  } catch {
+    return null;
+  }
+}

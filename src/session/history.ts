@@ -1,0 +1,88 @@
+// The list of a project's sessions.
+import { oneLine } from '../text/clip';
+import {
+  CURRENT,
+  isSessionId,
+  OPEN_TURNS,
+  SESSIONS,
+  sessionFolder,
+  threadFile,
+  tombstone,
+  turnsFolder,
+} from './layout';
+import { emptySession, type Session } from './session';
+import { currentId, findSession, point, readSession, type Store, updateSession, writeSession } from './store';
+
+export interface SessionSummary {
+  id: string;
+  title: string;
+  turns: number;
+  current: boolean;
+  /** Nothing has happened in it. */
+  isBlank: boolean;
+  updatedAt: number;
+  /** What a search looks through besides the title. */
+  summaries: string[];
+}
+
+const MAX_TITLE_LENGTH = 200;
+
+/** Newest first. */
+export function listSessions(store: Store): SessionSummary[] {
+  const current = currentId(store);
+  return store
+    .list(SESSIONS)
+    .filter(isSessionId)
+    .map((id) => readSession(store, id))
+    .map((session) => ({
+      id: session.id,
+      title: titleOf(session),
+      turns: session.totals.turns,
+      current: session.id === current,
+      isBlank: isBlank(store, session),
+      updatedAt: session.updatedAt,
+      summaries: session.records.map(({ summary }) => summary),
+    }))
+    .sort((first, second) => second.updatedAt - first.updatedAt);
+}
+
+export function titleOf({ title }: Session): string {
+  return title ?? 'New session';
+}
+
+/** Takes a whole id, or a start that only one has. */
+export function sessionNamed(store: Store, name: string): string {
+  const ids = store.list(SESSIONS).filter((id) => name !== '' && id.startsWith(name));
+  if (ids.includes(name)) return name;
+  if (ids[0] && ids.length === 1) return ids[0];
+  throw new Error(ids[0] ? `More than one session begins with "${name}".` : `There is no session "${name}".`);
+}
+
+export async function renameSession(store: Store, id: string, title: string): Promise<void> {
+  const line = oneLine(title, MAX_TITLE_LENGTH);
+  if (line === '') throw new Error('A title cannot be empty.');
+  await updateSession(store, id, (session) => ({ ...session, title: line }));
+}
+
+/** If it was the current session, an empty one takes its place. */
+export function deleteSession(store: Store, id: string): Promise<void> {
+  return store.locked(async () => {
+    const threads = findSession(store, id)?.threads ?? [];
+    if (currentId(store) === id) {
+      const next = emptySession();
+      await writeSession(store, next);
+      await point(store, CURRENT, next.id);
+    }
+    await point(store, tombstone(id), id);
+    for (const thread of threads) await store.remove(threadFile(thread.agent, thread.id));
+    for (const marker of store.list(OPEN_TURNS)) {
+      if (marker.startsWith(`${id}.`)) await store.remove(`${OPEN_TURNS}/${marker}`);
+    }
+    await store.remove(sessionFolder(id));
+  });
+}
+
+function isBlank(store: Store, { id, title, constraints, handoff, totals }: Session): boolean {
+  const holdsNothing = title === null && constraints.length === 0 && !handoff && totals.turns === 0;
+  return holdsNothing && store.list(turnsFolder(id)).length === 0;
+}

@@ -1,0 +1,161 @@
+// What is settled before a prompt of ours goes to the agent: constraints, the thread, the context and a snapshot.
+import { holderOf, transcriptSize } from '../agents/read-turns';
+import type { AgentId } from '../agents/turn';
+import { estimateTokens } from '../models/tokens';
+import { contextFor } from '../session/context';
+import { type MemoryMode, titleFrom } from '../session/memory';
+import { type ProjectRules, projectRules } from '../session/project-constraints';
+import type { Session, Thread } from '../session/session';
+import { readSession, writeSession } from '../session/store';
+import { leaveThreads, resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
+import { snapshotBefore } from './changes';
+import { exchangeReader } from './exchange';
+import type { Pilot } from './pilot';
+import { isTypedCommand, ownWords } from './plan';
+import { type Ruling, rulingOn } from './ruling';
+import { type BegunTurn, type DecidedTurn, isRunning, type Run } from './turn';
+import { openTurns, readTurn, updateTurn, writeTurn } from './turn-store';
+
+export interface Start {
+  agent: AgentId;
+  cwd: string;
+  memory: MemoryMode;
+  /** The thread that the caller's own agent has open. */
+  liveThread?: string | null;
+  /** How long a snapshot may hold the prompt up. */
+  patienceMs?: number;
+}
+
+/** How many of a session's threads are tried before a fresh one is taken. */
+const TRIED_THREADS = 3;
+
+/** A store or a snapshot that cannot be used gives a warning. It never holds the prompt back. */
+export async function beginTurn(pilot: Pilot, turn: DecidedTurn, start: Start): Promise<BegunTurn> {
+  const { store } = pilot;
+  const startedAt = Date.now();
+  const project = await projectRules(store, pilot.folder);
+  const early = readSession(store, turn.sessionId);
+  const [unheld, before] = await Promise.all([
+    unheldThreads(pilot, early, start),
+    snapshotBefore(pilot, ruling(pilot, turn, early, project, start).holding, start.patienceMs),
+  ]);
+  return store.locked(async () => {
+    const session = readSession(store, turn.sessionId);
+    const others = openTurns(store).filter((other) => other.id !== turn.id && isRunning(other));
+    const isBusy = (id: string): boolean => others.some(({ run }) => run?.resume === id || run?.threadId === id);
+    const candidates = resumable(session, start.agent);
+    const free = unheld.flatMap((id) => candidates.find((thread) => thread.id === id && !isBusy(id)) ?? []);
+    const ruled = ruling(pilot, turn, session, project, start);
+    const { thread, left, context, told } = carryFor(pilot, turn, ruled, free[0] ?? null, start);
+
+    const title = session.title ?? titleFrom(turn.prompt);
+    const after = left ? leaveThreads(ruled.session, start.agent) : ruled.session;
+    await writeSession(store, { ...after, title, updatedAt: Date.now() });
+    const resume = thread?.id ?? null;
+    const offset = resume ? await transcriptSize(start.agent, resume, pilot.env).catch(() => 0) : 0;
+    const run = { ...newRun(start.cwd, startedAt), resume, offset, told, ...before.run, constraints: ruled.holding };
+    const isRollover = left?.contextTokens && start.memory !== 'bounded';
+    const tokensCarried = estimateTokens(context ?? '', start.agent);
+    const isShutOut = candidates.length > 0 && free.length === 0 && start.memory !== 'bounded';
+    return writeTurn(store, {
+      ...turn,
+      phase: 'running',
+      agent: start.agent,
+      context,
+      effects: ruled.effects,
+      rollover: isRollover ? { from: left.id, tokensBefore: left.contextTokens ?? 0, tokensCarried } : null,
+      run,
+      error: null,
+      notes: isShutOut ? ["The session's thread is in use elsewhere, so this turn has its own, with the memory."] : [],
+      warnings: [...ruled.warnings, ...before.warnings],
+    });
+  });
+}
+
+/** The context that the turn would carry, without storing anything. */
+export async function previewContext(
+  pilot: Pilot,
+  turn: DecidedTurn,
+  session: Session,
+  start: Start,
+): Promise<string | null> {
+  if (turn.decision.forward === null) return null;
+  const ruled = ruling(pilot, turn, session, await projectRules(pilot.store, pilot.folder), start);
+  return carryFor(pilot, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
+}
+
+/** For a turn whose thread the agent no longer has. */
+export async function beginAfresh(pilot: Pilot, turn: BegunTurn, start: Start): Promise<BegunTurn> {
+  const { store } = pilot;
+  const project = await projectRules(store, pilot.folder);
+  const session = await store.locked(async () => {
+    const stored = readSession(store, turn.sessionId);
+    const without = { ...stored, threads: stored.threads.filter(({ id }) => id !== turn.run.resume) };
+    await writeSession(store, without);
+    return without;
+  });
+  const { context, told } = carryFor(pilot, turn, ruling(pilot, turn, session, project, start), null, start);
+  const note = "The agent's earlier thread could not be resumed, so a fresh one got the recent dialogue.";
+  const unbound = { resume: null, threadId: null, promptId: null, transcript: null, offset: 0, told };
+  const run = { ...(readTurn(store, turn)?.run ?? turn.run), ...unbound };
+  const change = { context, run, notes: [...turn.notes, note] };
+  await updateTurn(store, turn, () => change);
+  return { ...turn, ...change };
+}
+
+export function newRun(cwd: string, startedAt: number): Run {
+  return {
+    cwd,
+    startedAt,
+    resume: null,
+    threadId: null,
+    transcript: null,
+    offset: 0,
+    promptId: null,
+    earlierPromptIds: [],
+    hookedDigest: null,
+    agentProcess: null,
+    terminal: null,
+    snapshot: null,
+    constraints: [],
+    told: null,
+    savedByUser: [],
+    toolCalls: [],
+    retryTokens: 0,
+    counted: null,
+  };
+}
+
+function ruling(pilot: Pilot, turn: DecidedTurn, session: Session, project: ProjectRules, { cwd }: Start): Ruling {
+  const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
+  const words = { text: ownWords(turn), turnId: turn.id, root: pilot.folder, cwd, task };
+  return rulingOn({ ...words, proposal: turn.decision.proposal }, session, project);
+}
+
+interface Carry extends Pick<Run, 'told'> {
+  /** The thread to continue, or the one that is left for a fresh one. */
+  thread: Thread | null;
+  left: Thread | null;
+  context: string | null;
+}
+
+function carryFor(pilot: Pilot, turn: DecidedTurn, ruled: Ruling, latest: Thread | null, start: Start): Carry {
+  // A command such as /compact is about the current thread, and would take our block for its argument.
+  if (isTypedCommand(turn)) return { thread: latest, left: null, context: null, told: null };
+  const leaves =
+    latest && (turn.wants.freshThread || rolloverOf(latest, start.memory, pilot.settings).action === 'take');
+  const thread = leaves ? null : latest;
+  const readExchange = exchangeReader(pilot.store, turn.sessionId);
+  const { text, told } = contextFor({ session: ruled.session, thread, inForce: ruled.inForce, readExchange });
+  const before = thread?.told ?? TOLD_NOTHING;
+  return { thread, left: leaves ? latest : null, context: text, told: { before, after: told } };
+}
+
+/** The ids of the threads that no other live agent has open, the best first. */
+async function unheldThreads({ env }: Pilot, session: Session, { agent, liveThread }: Start): Promise<string[]> {
+  const ids = resumable(session, agent).map(({ id }) => id);
+  if (liveThread && ids.includes(liveThread)) return [liveThread];
+  const tried = ids.slice(0, TRIED_THREADS);
+  const holders = await Promise.all(tried.map((id) => holderOf(agent, id, env).catch(() => null)));
+  return tried.filter((_, index) => holders[index] === null);
+}

@@ -1,0 +1,96 @@
+// A turn as the log has it, and as its one line in memory.
+import type { AgentOutcome } from '../agents/turn';
+import { estimateTokens } from '../models/tokens';
+import { isBareReply } from '../routing/offline/instant';
+import type { RefusalRecord } from '../session/enforcement';
+import type { Unstamped } from '../telemetry/log/append';
+import type { TurnEvent } from '../telemetry/log/events';
+import { oneLine } from '../text/clip';
+import { sentencesOf } from '../text/sentences';
+import { ownFiles } from './changes';
+import { promptTokens, requestOf, taskOf } from './plan';
+import type { BegunTurn, DecidedTurn } from './turn';
+
+const QUESTION_LENGTH = 200;
+
+/** A bare "yes" would say nothing later, so it keeps the question that it answered. */
+export function summaryOf({ prompt, clarification, memory, decision }: DecidedTurn): string {
+  const isReply = !clarification && isBareReply(prompt);
+  const question = isReply && sentencesOf(memory?.lastMessage ?? '').findLast((part) => part.endsWith('?'));
+  return question
+    ? `Replied "${prompt.trim()}" to: ${oneLine(question, QUESTION_LENGTH)}`
+    : decision.spec.memory_record;
+}
+
+export function routedEvent(turn: DecidedTurn): Unstamped<TurnEvent> {
+  const { id, source, sessionId, decision, smallModelCalls } = turn;
+  const { prompt, ownLength, clarification, attachments, ...memory } = requestOf(turn);
+  const { normalizer, route, reason, spec, facts, corrections } = decision;
+  return {
+    type: 'turn',
+    id,
+    source,
+    sessionId,
+    milliseconds: turn.isReadLate ? 0 : smallModelCalls.reduce((sum, call) => sum + call.milliseconds, 0),
+    prompt,
+    clarification,
+    memory: { ...memory, attachments: attachments.map(({ path, text }) => ({ path, text })) },
+    normalizer,
+    route,
+    reason,
+    spec,
+    facts,
+    corrections,
+    forward: taskOf(turn),
+    context: null,
+    tokens: { ...promptTokens(turn), context: 0 },
+    smallModelCalls,
+    status: decision.answer === null ? 'asked' : 'answered',
+    agent: null,
+    threadId: null,
+    resumed: false,
+    agentUsage: null,
+    agentBilling: 'unknown',
+    contextTokens: null,
+    filesChanged: [],
+    replacedOutputs: [],
+    verify: null,
+  };
+}
+
+export function agentEvent(
+  turn: BegunTurn,
+  outcome: AgentOutcome,
+  refusals: RefusalRecord[],
+  endedAt: number,
+): Unstamped<TurnEvent> {
+  const { agent, context, run, changes, verify, broken, rollover } = turn;
+  const { status, threadId, contextTokens, replacedOutputs, reportedCostUsd, quota, compactions, limit } = outcome;
+  const routed = routedEvent(turn);
+  const sentBack = run.retryTokens > 0 && { sentBack: run.retryTokens };
+  return {
+    ...routed,
+    milliseconds: routed.milliseconds + Math.max(0, endedAt - run.startedAt),
+    context,
+    tokens: { ...routed.tokens, context: estimateTokens(context ?? '', agent), ...sentBack },
+    status,
+    agent,
+    threadId,
+    resumed: run.resume !== null,
+    agentUsage: outcome.usage,
+    agentBilling: outcome.billing,
+    contextTokens,
+    filesChanged: changes && ownFiles(changes),
+    replacedOutputs,
+    verify,
+    reportedCostUsd,
+    quota,
+    compactions,
+    limit: limit && { resetsAt: limit.resetsAt },
+    rollover: rollover && { tokensBefore: rollover.tokensBefore, tokensCarried: rollover.tokensCarried },
+    refusals: refusals
+      .filter((each) => !each.wasAllowed)
+      .map(({ constraint, subject }) => ({ constraint, target: subject })),
+    broken,
+  };
+}

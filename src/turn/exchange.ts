@@ -1,0 +1,23 @@
+import { isBareReply } from '../routing/offline/instant';
+import type { ReadExchange } from '../session/dialogue';
+import type { Store } from '../session/store';
+import { readTurn } from './turn-store';
+
+/** Reads what was said in a session's turns, for a thread that has missed them. */
+export function exchangeReader(store: Store, sessionId: string): ReadExchange {
+  return (id) => {
+    const turn = readTurn(store, { sessionId, id });
+    if (!turn) return null;
+    const { prompt, clarification, edited, decision, attachments, images, steering, lastMessage } = turn;
+    const attached = [...attachments.map(({ text }) => text), ...images.map(({ path }) => `[Image: ${path}]`)];
+    return {
+      prompt: [prompt, clarification?.answer, edited && decision?.brief, ...attached].filter(Boolean).join('\n'),
+      steering,
+      reply: lastMessage ?? decision?.answer ?? null,
+      isTask: !isBareReply(prompt) && !prompt.startsWith(CARRY_ON),
+    };
+  };
+}
+
+/** The prompt that hands an unfinished task to the other agent. The task itself goes with the dialogue. */
+export const CARRY_ON = 'Continue the unfinished task';

@@ -1,0 +1,162 @@
+// The end of a turn: its changes, its receipt, its event in the log and its line in memory.
+import type { AgentOutcome } from '../agents/turn';
+import { brokenBy } from '../constraints/check';
+import { sumIfKnown } from '../models/prices';
+import { type RefusalRecord, refusalsOf } from '../session/enforcement';
+import { recordTurn, type Spent, titleFrom } from '../session/memory';
+import type { Session } from '../session/session';
+import { readSession, writeSession } from '../session/store';
+import { threadIn, withThread, withTold } from '../session/threads';
+import { appendEvent, type Unstamped } from '../telemetry/log/append';
+import type { TurnEvent } from '../telemetry/log/events';
+import { type Receipt, receiptFor } from '../telemetry/report/receipt';
+import { receiptLines, verifyLine } from '../telemetry/report/receipt-lines';
+import { unique } from '../text/lists';
+import { messageOf } from '../workspace/errors';
+import { addSteering, withThreadOf, writeBinding } from './binding';
+import { type After, changesIn, ownFiles } from './changes';
+import { agentEvent, routedEvent, summaryOf } from './event';
+import type { Pilot } from './pilot';
+import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from './turn';
+import { readTurn, writeTurn } from './turn-store';
+
+export interface Ending {
+  outcome: AgentOutcome;
+  /** Given if they have been looked at since the agent last ran. */
+  after?: After;
+  verify?: Turn['verify'];
+  /** The transcript may still be missing the end, so whoever comes next reads it again. */
+  isProvisional?: boolean;
+  endedAt?: number;
+}
+
+export interface Finished<T extends Turn = Turn> {
+  turn: T;
+  event: Unstamped<TurnEvent>;
+  receipt: Receipt;
+}
+
+/** The agents' commands that are no work on the project, so that "it" in the next prompt cannot mean them. */
+const HOUSEKEEPING = /^\s*\/(clear|compact|context|cost|help|model|status|usage)(\s|$)/;
+
+/** A turn that is finished again is amended, and still counts once. */
+export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending): Promise<Finished<BegunTurn>> {
+  const { store } = pilot;
+  const { outcome, verify = begun.verify, endedAt = Date.now() } = ending;
+  const latest = (): BegunTurn => {
+    const stored = readTurn(store, begun);
+    return stored && hasBegun(stored) ? stored : begun;
+  };
+  for (const text of outcome.steering) await addSteering(pilot, begun, text);
+  const { changes, warnings: unseen } = ending.after ?? (await changesIn(pilot, latest(), outcome));
+  const refusals = refusalsOf(pilot.stateFolder, begun.sessionId, begun.id);
+  const { status, lastMessage, error, limit, toolCalls } = outcome;
+  const result = {
+    phase: status,
+    lastMessage,
+    error,
+    limit,
+    changes,
+    verify,
+    broken: brokenIn(latest(), changes, refusals),
+  };
+  const event = agentEvent({ ...latest(), ...result }, outcome, refusals, endedAt);
+  const { receipt, lines, spent, warnings } = await account(pilot, event);
+
+  return store.locked(async () => {
+    const before = latest();
+    const threadId = outcome.threadId ?? before.run.threadId;
+    const promptId = before.run.promptId ?? outcome.promptId;
+    const isWork = !HOUSEKEEPING.test(before.prompt);
+    const turn: BegunTurn = {
+      ...before,
+      ...result,
+      run: { ...before.run, threadId, promptId, toolCalls, counted: isWork ? spent : null },
+      receipt: lines,
+      warnings: unique([...before.warnings, ...unseen, ...warnings]),
+    };
+    const session = withOutcome(readSession(store, turn.sessionId), before, outcome, threadId);
+    const record = {
+      turnId: turn.id,
+      threadId,
+      summary: summaryOf(turn),
+      files: ownFiles(changes),
+      lastMessage,
+      status,
+    };
+    await writeSession(
+      store,
+      isWork ? recordTurn(session, { ...record, spent, counted: before.run.counted }) : session,
+    );
+    if (before.run.threadId !== threadId) await writeBinding(store, turn);
+    return { turn: await writeTurn(store, turn, ending.isProvisional ?? false), event, receipt };
+  });
+}
+
+/** For a turn that ends at our question, or at the small model's answer. */
+export async function finishWithoutAgent(pilot: Pilot, decided: DecidedTurn): Promise<Finished<DecidedTurn>> {
+  const { store } = pilot;
+  const { answer } = decided.decision;
+  const event = routedEvent(decided);
+  const { receipt, lines, spent, warnings } = await account(pilot, event);
+  return store.locked(async () => {
+    const stored = readSession(store, decided.sessionId);
+    const session = { ...stored, title: stored.title ?? titleFrom(decided.prompt) };
+    const record = { turnId: decided.id, threadId: null, summary: summaryOf(decided), files: [], lastMessage: answer };
+    const remembered =
+      answer === null ? session : recordTurn(session, { ...record, status: 'finished', spent, counted: null });
+    await writeSession(store, remembered);
+    const phase = answer === null ? 'unsent' : 'answered';
+    return { turn: await writeTurn(store, { ...decided, phase, receipt: lines, warnings }), event, receipt };
+  });
+}
+
+/** Files that the turn changed against a constraint. One that the user allowed once does not count. */
+export function brokenIn(turn: BegunTurn, changes: Turn['changes'], refusals: RefusalRecord[]): Turn['broken'] {
+  const wasAllowed = (id: string, file: string): boolean =>
+    refusals.some((each) => each.wasAllowed && each.constraintId === id && each.subject === file);
+  return brokenBy(ownFiles(changes), turn.run.constraints)
+    .filter(({ constraint, file }) => !wasAllowed(constraint.id, file))
+    .map(({ constraint, file }) => ({ constraint: constraint.text, file }));
+}
+
+/** What the thread knows after the turn, and how large it is. */
+function withOutcome(stored: Session, turn: BegunTurn, outcome: AgentOutcome, threadId: string | null): Session {
+  const { agent, run } = turn;
+  if (threadId === null) return stored;
+  let session = run.threadId === threadId ? stored : withThreadOf(stored, turn, threadId);
+  const thread = threadIn(session, threadId);
+  if (!thread) return session;
+  // Without a reply the context may never have reached the model, so it goes again.
+  const mayHaveMissed = outcome.status !== 'finished' && !outcome.usage?.length;
+  if (mayHaveMissed && run.told) session = withTold(session, agent, threadId, run.told.before);
+  else if (outcome.compactions > 0 && run.hookedDigest === null) {
+    session = withTold(session, agent, threadId, { ...thread.told, constraints: [] });
+  }
+  return withThread(session, agent, threadId, {
+    lastTurnAt: run.counted ? (thread.lastTurnAt ?? Date.now()) : Date.now(),
+    contextTokens: outcome.contextTokens ?? (outcome.compactions > 0 ? null : thread.contextTokens),
+    model: outcome.usage?.[0]?.model ?? thread.model,
+    cacheExpiresAt: outcome.cacheExpiresAt,
+  });
+}
+
+interface Account {
+  receipt: Receipt;
+  lines: Turn['receipt'];
+  spent: Spent;
+  warnings: string[];
+}
+
+async function account(pilot: Pilot, event: Unstamped<TurnEvent>): Promise<Account> {
+  const warnings: string[] = [];
+  const receipt = await receiptFor(event, pilot, (message) => warnings.push(message));
+  try {
+    appendEvent(pilot.stateFolder, pilot.settings, event);
+  } catch (error) {
+    warnings.push(`This turn is missing from telemetry: ${messageOf(error)}`);
+  }
+  const costUsd = sumIfKnown([receipt.agent, receipt.smallModel].map((spent) => (spent ? spent.costUsd : 0)));
+  const lines = [...receiptLines(receipt), ...verifyLine(event.verify)];
+  return { receipt, lines, spent: { costUsd, milliseconds: event.milliseconds }, warnings };
+}

@@ -1,0 +1,32 @@
+// The small model's reading of a prompt that did not wait for it: a memory record and constraints.
+import type { AgentOutcome } from '../agents/turn';
+import type { Decision } from '../routing/decision';
+import { addWords } from './binding';
+import { type Finished, finishTurn } from './finish';
+import type { Pilot } from './pilot';
+import { ownWords } from './plan';
+import type { BegunTurn, TurnRef } from './turn';
+
+/** For a turn that has begun. What is lifted was decided before the agent started, and stays as it is. */
+export function addLateReading(pilot: Pilot, ref: TurnRef, decision: Decision): Promise<void> {
+  return addWords(pilot, ref, (turn) => ({
+    text: ownWords(turn),
+    proposal: decision.proposal && { ...decision.proposal, lifts: [] },
+    change: {
+      decision,
+      isReadLate: true,
+      smallModelCalls: [...turn.smallModelCalls, ...(decision.smallModel ? [decision.smallModel] : [])],
+    },
+  }));
+}
+
+/** Records the turn again if it ended before the reading came, so that memory has it and its cost is counted. */
+export async function amendIfLate(
+  pilot: Pilot,
+  { turn, outcome, event }: Finished<BegunTurn> & { outcome: AgentOutcome },
+  decision: Decision,
+): Promise<void> {
+  if (!decision.smallModel || event.smallModelCalls.length > 0) return;
+  const endedAt = turn.run.startedAt + event.milliseconds;
+  await finishTurn(pilot, turn, { outcome, after: { changes: turn.changes, warnings: [] }, endedAt });
+}

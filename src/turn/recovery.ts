@@ -1,0 +1,86 @@
+// Finishes the turns whose owner has died, or which have none. Whoever comes next does it, from the transcript.
+import { holderOf } from '../agents/read-turns';
+import type { AgentOutcome } from '../agents/turn';
+import { outcomeOf } from '../agents/turn-record';
+import { openMarker } from '../session/layout';
+import { messageOf } from '../workspace/errors';
+import { isAlive } from '../workspace/owner';
+import { finishTurn } from './finish';
+import { transcribed } from './outcomes';
+import type { Pilot } from './pilot';
+import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from './turn';
+import { openRefs, openTurns, readTurn, updateTurn } from './turn-store';
+
+export const NEVER_SENT = 'PromptPilot was closed before this prompt was sent.';
+
+export function isOrphan({ owner }: Turn): boolean {
+  return owner === null || !isAlive(owner);
+}
+
+/** Returns those that it has ended. One whose agent is still at work is left for later. Never rejects. */
+export async function settleOpenTurns(pilot: Pilot, isSpared: (turn: Turn) => boolean = () => false): Promise<Turn[]> {
+  const { store } = pilot;
+  const ended: Turn[] = [];
+  for (const ref of openRefs(store)) {
+    try {
+      const turn = readTurn(store, ref);
+      const settled = turn && isOrphan(turn) && !isSpared(turn) && (await settle(pilot, turn, false));
+      if (settled && isUnderway(turn)) ended.push(settled);
+      // Its writer died between the marker and the turn.
+      if (!turn)
+        await store.locked(async () => readTurn(store, ref) ?? store.remove(openMarker(ref.sessionId, ref.id)));
+    } catch (error) {
+      store.warn(`An earlier turn could not be finished: ${messageOf(error)}`);
+    }
+  }
+  return ended;
+}
+
+/** The thread has gone on to another prompt, or has closed, so its open turn is over whatever the transcript says. */
+export async function settleThread(pilot: Pilot, threadId: string): Promise<void> {
+  for (const turn of openTurns(pilot.store)) {
+    if (turn.run?.threadId === threadId && isOrphan(turn)) await settle(pilot, turn, true);
+  }
+}
+
+/** For a hook that is told of the end. `told` is what that hook knows, which the transcript may not have yet. */
+export async function finishFromTranscript(pilot: Pilot, turn: BegunTurn, told: Partial<AgentOutcome>): Promise<Turn> {
+  const read = await transcribed(pilot, turn);
+  const outcome = { ...(read?.outcome ?? unknownOutcome(turn)), ...told };
+  return (await finishTurn(pilot, turn, { outcome, isProvisional: !read?.hasEnded })).turn;
+}
+
+async function settle(pilot: Pilot, turn: Turn, isOver: boolean): Promise<Turn | null> {
+  if (!hasBegun(turn) || turn.phase === 'queued' || turn.phase === 'routing') return leaveUnsent(pilot, turn);
+  const read = await transcribed(pilot, turn);
+  if (!isOver && !read?.hasEnded && (await isAgentAlive(pilot, turn))) return null;
+  // Another process may have claimed it, or finished it, while the transcript was being read.
+  if (readTurn(pilot.store, turn)?.updatedAt !== turn.updatedAt) return null;
+  const isOurs = turn.source === 'editor' || turn.source === 'cli';
+  if (!read && isOurs && turn.run.threadId === null) return leaveUnsent(pilot, turn);
+
+  const outcome = read?.outcome ?? unknownOutcome(turn);
+  if (isRunning(turn)) return (await finishTurn(pilot, turn, { outcome, endedAt: read?.endedAt })).turn;
+  // It was finished before its transcript was complete, so only its figures can have changed.
+  const status = turn.phase === 'failed' || turn.phase === 'interrupted' ? turn.phase : 'finished';
+  const amended = { ...outcome, status, lastMessage: turn.lastMessage ?? outcome.lastMessage } as const;
+  const after = { changes: turn.changes, warnings: [] };
+  return (await finishTurn(pilot, turn, { outcome: amended, after, endedAt: read?.endedAt })).turn;
+}
+
+function leaveUnsent({ store }: Pilot, turn: Turn): Promise<Turn | null> {
+  return updateTurn(store, turn, (stored) => {
+    if (!isOrphan(stored)) return null;
+    return isUnderway(stored) ? { phase: 'unsent', error: NEVER_SENT, run: null } : {};
+  });
+}
+
+async function isAgentAlive({ env }: Pilot, { agent, run }: BegunTurn): Promise<boolean> {
+  if (run.agentProcess !== null) return isAlive(run.agentProcess);
+  const threadId = run.threadId ?? run.resume;
+  return threadId !== null && (await holderOf(agent, threadId, env)) !== null;
+}
+
+function unknownOutcome({ run }: BegunTurn): AgentOutcome {
+  return { ...outcomeOf([], 'interrupted'), threadId: run.threadId, taken: true };
+}

@@ -1,0 +1,81 @@
+// A turn of ours from its decision, through the agent and the tests, to its receipt.
+import type { AgentOutcome, AgentRequest, Taken } from '../agents/turn';
+import type { Decision } from '../routing/decision';
+import { messageOf } from '../workspace/errors';
+import { beginAfresh, beginTurn, type Start } from './begin';
+import { markTaken } from './binding';
+import { type Finished, finishTurn } from './finish';
+import { addLateReading, amendIfLate } from './late-reading';
+import type { Pilot } from './pilot';
+import { isTypedCommand, taskOf } from './plan';
+import { LAUNCH_VARIABLE, launchValue } from './sighting';
+import type { BegunTurn, DecidedTurn } from './turn';
+import { type VerifySettings, verified } from './verify-loop';
+
+/** How the editor or `prpt` runs the agent. */
+export interface Runner extends Pick<AgentRequest, 'agent' | 'cwd' | 'args' | 'hooks'>, Omit<Start, 'agent'> {
+  verify: VerifySettings | null;
+  signal: AbortSignal;
+  launch(request: AgentRequest, onTaken: (taken: Taken) => void): Promise<AgentOutcome>;
+  onVerify?(): void;
+  /** The small model's reading, if the prompt goes without waiting for it. */
+  later?: Promise<Decision> | undefined;
+}
+
+export interface TurnResult extends Finished<BegunTurn> {
+  outcome: AgentOutcome;
+}
+
+export async function runTurn(pilot: Pilot, decided: DecidedTurn, runner: Runner): Promise<TurnResult> {
+  const turn = await beginTurn(pilot, decided, { ...runner, agent: runner.agent.id });
+  const warn = (error: unknown): void => pilot.store.warn(messageOf(error));
+  const reading = runner.later?.then(async (decision) => {
+    await addLateReading(pilot, turn, decision).catch(warn);
+    return decision;
+  });
+  const result = await carryOn(pilot, turn, await launch(pilot, turn, runner), runner);
+  reading?.then((decision) => amendIfLate(pilot, result, decision)).catch(warn);
+  return result;
+}
+
+/** Everything that follows the agent's first run. */
+export async function carryOn(pilot: Pilot, turn: BegunTurn, first: AgentOutcome, runner: Runner): Promise<TurnResult> {
+  if (first.resumeFailed && turn.run.resume !== null) {
+    const fresh = await beginAfresh(pilot, turn, { ...runner, agent: runner.agent.id });
+    return carryOn(pilot, fresh, await launch(pilot, fresh, runner), runner);
+  }
+  const { verify, signal, onVerify } = runner;
+  const sendBack = (change: Partial<AgentRequest>): Promise<AgentOutcome> => launch(pilot, turn, runner, change);
+  const ending = verify
+    ? await verified(pilot, turn, first, { ...verify, signal, onVerify, sendBack })
+    : { outcome: first };
+  return { ...(await finishTurn(pilot, turn, ending)), outcome: ending.outcome };
+}
+
+export function takenListener(pilot: Pilot, turn: BegunTurn): (taken: Taken) => void {
+  return (taken) => void markTaken(pilot, turn, taken).catch((error: unknown) => pilot.store.warn(messageOf(error)));
+}
+
+function launch(
+  pilot: Pilot,
+  turn: BegunTurn,
+  runner: Runner,
+  change: Partial<AgentRequest> = {},
+): Promise<AgentOutcome> {
+  const { agent, cwd, args, hooks } = runner;
+  const request = {
+    agent,
+    cwd,
+    args,
+    hooks,
+    task: taskOf(turn) ?? '',
+    context: turn.context,
+    resume: turn.run.resume,
+    slashCommand: isTypedCommand(turn),
+    images: turn.images.map(({ path }) => path),
+    model: turn.wants.model,
+    mode: turn.wants.mode,
+    env: { [LAUNCH_VARIABLE]: launchValue(turn) },
+  };
+  return runner.launch({ ...request, ...change }, takenListener(pilot, turn));
+}

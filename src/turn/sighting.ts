@@ -1,0 +1,176 @@
+// A prompt that is seen inside an agent, by a hook or in a transcript. However many see it, it is one turn.
+import { digestOf } from '../agents/message';
+import { transcriptSize } from '../agents/read-turns';
+import type { AgentId } from '../agents/turn';
+import { contextFor } from '../session/context';
+import { bindingOf } from '../session/enforcement';
+import { titleFrom } from '../session/memory';
+import { type ProjectRules, projectRules } from '../session/project-constraints';
+import { isDeleted, openCurrent, readSession, writeSession } from '../session/store';
+import { TOLD_NOTHING, threadIn } from '../session/threads';
+import { unique } from '../text/lists';
+import { THIS_PROCESS } from '../workspace/owner';
+import { newRun } from './begin';
+import { addSteering, bind } from './binding';
+import { type Before, snapshotBefore } from './changes';
+import type { Pilot } from './pilot';
+import { sendAsTyped, withMemory } from './plan';
+import { settleThread } from './recovery';
+import { type Ruling, rulingOn } from './ruling';
+import { type BegunTurn, hasBegun, isRunning, newTurn, promptIdsOf, type TurnRef, withNextPrompt } from './turn';
+import { openTurns, readTurn } from './turn-store';
+
+/** Set in the environment of an agent that we launch, to `<session>/<turn>`, so that its hooks know it. */
+export const LAUNCH_VARIABLE = 'PROMPTPILOT_LAUNCH';
+
+export interface SeenThread {
+  agent: AgentId;
+  threadId: string;
+  /** The turn that the agent was launched for, if we launched it. */
+  launch: TurnRef | null;
+}
+
+export interface Sighting extends SeenThread {
+  promptId: string | null;
+  prompt: string;
+  /** False for a wake-up or another agent's message, with which the thread's latest turn goes on. */
+  isUsers: boolean;
+  cwd: string;
+  /** A hook can add context. The editor cannot, and takes on finishing the turn. */
+  by: 'hook' | 'editor';
+  startedAt: number;
+  transcript?: string | null;
+  agentProcess?: string | null;
+}
+
+/** `context` is for the hook to add. Only one of several hooks that see the same prompt gets it. */
+export interface Sighted {
+  turn: BegunTurn | null;
+  context: string | null;
+}
+
+const RECENT_TURNS = 3;
+const PATIENCE_MS = 1000;
+
+export const launchValue = ({ sessionId, id }: TurnRef): string => `${sessionId}/${id}`;
+
+export function launchIn({ env }: Pilot): TurnRef | null {
+  const [, sessionId, id] = /^([\w-]+)\/([\w-]+)$/.exec(env[LAUNCH_VARIABLE] ?? '') ?? [];
+  return sessionId && id ? { sessionId, id } : null;
+}
+
+export async function sightPrompt(pilot: Pilot, seen: Sighting): Promise<Sighted> {
+  const { store } = pilot;
+  const sessionId = await sessionOfThread(pilot, seen);
+  const known = await store.locked(() => rejoin(pilot, sessionId, seen));
+  if (known?.isSteering) await addSteering(pilot, known.turn, seen.prompt);
+  if (known || !seen.isUsers) return { turn: known?.turn ?? null, context: null };
+
+  const id = newTurn({ sessionId, source: 'hook', owner: null, prompt: '' }).id;
+  const [project] = await Promise.all([projectRules(store, pilot.folder), settleThread(pilot, seen.threadId)]);
+  const ruling = (): Ruling => rulingFor(pilot, { sessionId, id }, seen, project);
+  const before = await snapshotBefore(pilot, ruling().holding, PATIENCE_MS);
+  return store.locked(async () => {
+    const meanwhile = await rejoin(pilot, sessionId, seen);
+    return meanwhile
+      ? { turn: meanwhile.turn, context: null }
+      : create(pilot, { sessionId, id }, seen, ruling(), before);
+  });
+}
+
+/** A thread stays in the session that was current when it began. */
+export async function sessionOfThread({ store, stateFolder }: Pilot, seen: SeenThread): Promise<string> {
+  const wanted = [bindingOf(stateFolder, seen.agent, seen.threadId)?.sessionId, seen.launch?.sessionId];
+  return wanted.find((id) => id && !isDeleted(store, id)) ?? openCurrent(store);
+}
+
+/** The turn of ours whose prompt this agent is about to take. */
+export function expectedIn({ store }: Pilot, { agent, threadId, launch }: SeenThread): BegunTurn | undefined {
+  if (!launch) return undefined;
+  return openTurns(store)
+    .filter(hasBegun)
+    .filter((turn) => turn.agent === agent && isRunning(turn) && (turn.source === 'editor' || turn.source === 'cli'))
+    .filter(({ run }) => run.promptId === null)
+    .find(({ id, run }) => (run.threadId ? run.threadId === threadId : id === launch.id || run.resume === threadId));
+}
+
+/** Only inside `store.locked`. Finds the turn that the prompt belongs to, if there is one already. */
+async function rejoin(
+  pilot: Pilot,
+  sessionId: string,
+  seen: Sighting,
+): Promise<{ turn: BegunTurn; isSteering: boolean } | null> {
+  const { threadId, promptId, prompt, isUsers, by } = seen;
+  const recent = recentTurns(pilot, sessionId, seen);
+  const isSameText = (turn: BegunTurn): boolean => digestOf(turn.prompt) === digestOf(prompt);
+  const same = recent.find((turn) =>
+    promptId === null ? isRunning(turn) && isSameText(turn) : promptIdsOf(turn.run).includes(promptId),
+  );
+  const turn = same ?? (isUsers ? by === 'hook' && expectedIn(pilot, seen) : recent[0]);
+  if (!turn) return null;
+  if (same && !isRunning(same)) return { turn, isSteering: false };
+
+  const isOurs = turn.source === 'editor' || turn.source === 'cli';
+  const digest = digestOf(prompt);
+  // The first words that a hook sees under a turn's id are its prompt, in whatever form they were delivered.
+  const isOpening = turn.run.hookedDigest === null ? isOurs || isSameText(turn) : turn.run.hookedDigest === digest;
+  const isSteering = same !== undefined && by === 'hook' && isUsers && !isOpening && !isSameText(turn);
+  const isWakeUp = !same && !isUsers;
+  const run = isWakeUp
+    ? withNextPrompt(turn.run, promptId)
+    : { ...turn.run, promptId: same ? turn.run.promptId : promptId };
+  const owner = by === 'editor' ? THIS_PROCESS : isWakeUp && !isRunning(turn) ? null : turn.owner;
+  const hookedDigest = run.hookedDigest ?? (by === 'hook' ? digest : null);
+  const going = { ...turn, owner, phase: isRunning(turn) ? turn.phase : ('running' as const) };
+  const { transcript = run.transcript, agentProcess = run.agentProcess } = seen;
+  return {
+    turn: await bind(pilot.store, going, { ...run, threadId, transcript, agentProcess, hookedDigest }),
+    isSteering,
+  };
+}
+
+/** The thread's latest turns, newest first. */
+function recentTurns({ store, stateFolder }: Pilot, sessionId: string, { agent, threadId }: SeenThread): BegunTurn[] {
+  const recorded = readSession(store, sessionId).records.filter((record) => record.threadId === threadId);
+  const ids = [bindingOf(stateFolder, agent, threadId), ...recorded.slice(-RECENT_TURNS).reverse()];
+  return unique(ids.flatMap((each) => each?.turnId ?? []))
+    .flatMap((id) => readTurn(store, { sessionId, id }) ?? [])
+    .filter(hasBegun);
+}
+
+function rulingFor({ store, folder }: Pilot, ref: TurnRef, seen: Sighting, project: ProjectRules): Ruling {
+  const session = readSession(store, ref.sessionId);
+  const task = threadIn(session, seen.threadId)?.task ?? [];
+  const words = { text: seen.prompt, turnId: ref.id, root: folder, cwd: seen.cwd, proposal: null, task };
+  return rulingOn(words, session, project);
+}
+
+async function create(pilot: Pilot, ref: TurnRef, seen: Sighting, ruled: Ruling, before: Before): Promise<Sighted> {
+  const { agent, threadId, promptId, by, transcript = null, agentProcess = null } = seen;
+  const { session, inForce, effects } = ruled;
+  const prompt = seen.prompt.trim() ? seen.prompt : '(no text)';
+  const thread = threadIn(session, threadId);
+  const known = thread?.told ?? TOLD_NOTHING;
+  const telling = by === 'hook' ? contextFor({ session, thread, inForce, readExchange: null }) : null;
+  const stated = effects.adopted.map(({ text }) => text);
+  const after = telling?.told ?? { ...known, constraints: unique([...known.constraints, ...stated]) };
+
+  const source = seen.launch ? 'terminal' : 'hook';
+  const typed = newTurn({ ...ref, source, owner: by === 'editor' ? THIS_PROCESS : null, prompt });
+  const decided = sendAsTyped(withMemory(typed, session), 'Typed in the agent itself.');
+  const run = {
+    ...newRun(seen.cwd, seen.startedAt),
+    ...before.run,
+    resume: thread?.lastTurnAt ? threadId : null,
+    // The editor sees a prompt only once the transcript has it.
+    offset: by === 'hook' ? await transcriptSize(agent, threadId, pilot.env).catch(() => 0) : 0,
+    hookedDigest: by === 'hook' ? digestOf(seen.prompt) : null,
+    constraints: ruled.holding,
+    told: { before: known, after },
+  };
+  const context = telling?.text ?? null;
+  const warnings = [...ruled.warnings, ...before.warnings];
+  const begun = { ...decided, phase: 'running' as const, agent, context, effects, run, warnings };
+  await writeSession(pilot.store, { ...session, title: session.title ?? titleFrom(prompt), updatedAt: Date.now() });
+  return { turn: await bind(pilot.store, begun, { threadId, promptId, transcript, agentProcess }), context };
+}

@@ -1,0 +1,93 @@
+// What a hook tells a thread when it starts, is resumed or has been compacted, and what it tells a subagent.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Constraint } from '../constraints/record';
+import { standingIn } from '../session/constraints';
+import { contextFor, type InForce } from '../session/context';
+import { type Binding, bindingOf } from '../session/enforcement';
+import { sessionFolder, threadFile } from '../session/layout';
+import { type ProjectRules, projectRules } from '../session/project-constraints';
+import type { Session } from '../session/session';
+import { readSession, writeSession } from '../session/store';
+import { threadIn, withTold } from '../session/threads';
+import { STORE_FORMAT } from '../workspace/records';
+import { fingerprint, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
+import { exchangeReader } from './exchange';
+import type { Pilot } from './pilot';
+import { inForceOf, taskIn } from './ruling';
+import { expectedIn, type SeenThread, sessionOfThread } from './sighting';
+import { isRunning, NO_EFFECTS } from './turn';
+import { readTurn } from './turn-store';
+
+export interface ThreadStart extends SeenThread {
+  cause: 'fresh' | 'resume' | 'compaction';
+  /** The most bytes that the hook may add. */
+  maxBytes: number;
+}
+
+export interface Greeting {
+  context: string | null;
+  holding: Constraint[];
+  hasHandoff: boolean;
+}
+
+/** Null when the message that we are sending says it all. */
+export async function sightThread(pilot: Pilot, seen: ThreadStart): Promise<Greeting | null> {
+  const { store, stateFolder } = pilot;
+  const { agent, threadId, cause } = seen;
+  if (cause !== 'compaction' && expectedIn(pilot, seen)) return null;
+  const [sessionId, project] = await Promise.all([sessionOfThread(pilot, seen), projectRules(store, pilot.folder)]);
+  return store.locked(async () => {
+    const session = readSession(store, sessionId);
+    const stored = threadIn(session, threadId);
+    const thread = stored && cause === 'compaction' ? { ...stored, told: { ...stored.told, constraints: [] } } : stored;
+    const { holding, inForce } = inForceNow(pilot, session, project, seen);
+    const hasHandoff = cause === 'fresh' && !stored && (session.handoff?.isWaiting ?? false);
+    const readExchange = hasHandoff ? exchangeReader(store, sessionId) : null;
+    const { text, told } = contextFor({ session, thread, inForce, readExchange });
+    const fits = !hasHandoff || Buffer.byteLength(text ?? '') <= seen.maxBytes;
+    const context = fits ? text : await throughFile(pilot, session, inForce, text ?? '');
+
+    // A task's constraints end with it, and nobody need announce that.
+    const task = taskIn(holding).map((each) => each.text);
+    const constraints = told.constraints.filter((each) => !task.includes(each));
+    await writeSession(store, withTold(session, agent, threadId, { ...told, constraints }));
+    if (bindingOf(stateFolder, agent, threadId)?.sessionId !== sessionId) {
+      const binding: Binding = { v: STORE_FORMAT, sessionId, turnId: null, extra: project.applying, lifted: [] };
+      await store.write(threadFile(agent, threadId), binding);
+    }
+    return { context, holding, hasHandoff };
+  });
+}
+
+/** A subagent starts with an empty history, so it is told all that holds in its parent's turn. */
+export async function subagentContext(pilot: Pilot, parent: SeenThread): Promise<string | null> {
+  const session = readSession(pilot.store, await sessionOfThread(pilot, parent));
+  const { inForce } = inForceNow(pilot, session, await projectRules(pilot.store, pilot.folder), parent);
+  return contextFor({ session, thread: null, inForce, readExchange: null }).text;
+}
+
+function inForceNow(
+  { store, stateFolder }: Pilot,
+  session: Session,
+  project: ProjectRules,
+  { agent, threadId }: SeenThread,
+): { holding: Constraint[]; inForce: InForce } {
+  const id = bindingOf(stateFolder, agent, threadId)?.turnId;
+  const latest = id ? readTurn(store, { sessionId: session.id, id }) : null;
+  const turn = latest && isRunning(latest) ? latest : null;
+  const effects = turn?.effects ?? NO_EFFECTS;
+  const holding = [...project.applying, ...standingIn(session), ...taskIn(turn?.run?.constraints ?? [])].filter(
+    (constraint) => !effects.lifted.some((lifted) => lifted.id === constraint.id),
+  );
+  return { holding, inForce: inForceOf(holding, project, effects) };
+}
+
+async function throughFile({ store }: Pilot, session: Session, inForce: InForce, text: string): Promise<string> {
+  const folder = makePrivateFolder(join(store.folder, sessionFolder(session.id)));
+  const path = join(folder, `handoff-${fingerprint(text)}.md`);
+  await writeFile(path, text, { mode: OWNER_ONLY_FILE });
+  const constraints = contextFor({ session, thread: null, inForce, readExchange: null }).text;
+  const pointer = `PromptPilot has a handoff from earlier work for you in ${path} . Read all of it before you start.`;
+  return [pointer, constraints].filter(Boolean).join('\n\n');
+}

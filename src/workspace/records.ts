@@ -1,0 +1,125 @@
+// Versioned JSON records in owner-only files that several processes share.
+import { readdirSync, readFileSync, renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type * as z from 'zod';
+import { hasCode, messageOf } from './errors';
+import { lock } from './lock';
+import { replaceFile } from './replace-file';
+import { makePrivateFolder, OWNER_ONLY_FILE } from './state-folder';
+
+export const STORE_FORMAT = 2;
+
+/** Names are paths under `folder`, with forward slashes. */
+export interface Records {
+  folder: string;
+  /** Null if it is missing. One that cannot be used is reported, and reads as missing too. */
+  read<T>(name: string, schema: z.ZodType<T>): T | null;
+  list(folder: string): string[];
+  /** Only inside `locked`. */
+  write(name: string, value: { v: typeof STORE_FORMAT }): Promise<void>;
+  remove(name: string): Promise<void>;
+  /** Runs `work` while no other writer does. It must not call `locked` again. */
+  locked<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export interface RecordOptions {
+  warn(message: string): void;
+  /** What cannot be saved is kept in memory with a warning, so that a full disk holds no prompt back. */
+  keepsUnsaved?: boolean;
+  onWrite?(name: string): void;
+}
+
+export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: RecordOptions): Records {
+  const unsaved = new Map<string, unknown>();
+  /** What stands in the way of writing a name: the file is damaged, or must be left alone for this reason. */
+  const obstacles = new Map<string, 'damaged' | Error>();
+  const warned = new Set<string>();
+  let writers: Promise<unknown> = Promise.resolve();
+
+  function warnOnce(key: string, message: string): void {
+    if (!warned.has(key) && warned.add(key)) warn(message);
+  }
+
+  function cannotSave(error: unknown): void {
+    const message = `Cannot save to ${folder}: ${messageOf(error)}.`;
+    if (!keepsUnsaved) throw new Error(message, { cause: error });
+    warnOnce('', `${message} The work goes on, but may be missing from the session later.`);
+  }
+
+  function load<T>(name: string, schema: z.ZodType<T>): T | null {
+    const stored = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, name))));
+    if (stored?.v > STORE_FORMAT) {
+      throw new Error(`it was written by a newer PromptPilot (format ${stored.v}). Update PromptPilot`);
+    }
+    const parsed = schema.safeParse(stored);
+    if (parsed.success) return parsed.data;
+    throw new SyntaxError(`unexpected value at "${parsed.error.issues[0]?.path.join('.')}"`);
+  }
+
+  return {
+    folder,
+
+    read<T>(name: string, schema: z.ZodType<T>): T | null {
+      if (unsaved.has(name)) return unsaved.get(name) as T;
+      obstacles.delete(name);
+      try {
+        return load(name, schema);
+      } catch (error) {
+        if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return null;
+        const isDamaged = error instanceof SyntaxError;
+        obstacles.set(name, isDamaged ? 'damaged' : new Error(`${name} is left alone, because ${messageOf(error)}`));
+        const what = isDamaged ? 'is damaged, and is left out' : 'cannot be read';
+        warnOnce(name, `${join(folder, name)} ${what}: ${messageOf(error)}.`);
+        return null;
+      }
+    },
+
+    list(parent) {
+      const kept = [...unsaved.keys()].filter((name) => name.startsWith(`${parent}/`));
+      const names = kept.map((name) => name.slice(parent.length + 1).split('/')[0] ?? '');
+      try {
+        return [...new Set([...readdirSync(join(folder, parent)), ...names])];
+      } catch (error) {
+        if (!hasCode(error, 'ENOENT')) warnOnce(parent, `Cannot read ${join(folder, parent)}: ${messageOf(error)}.`);
+        return [...new Set(names)];
+      }
+    },
+
+    async write(name, value) {
+      const path = join(folder, name);
+      try {
+        const obstacle = obstacles.get(name);
+        if (obstacle instanceof Error) throw obstacle;
+        makePrivateFolder(dirname(path));
+        if (obstacle) renameSync(path, `${path}.damaged-${Date.now()}`);
+        obstacles.delete(name);
+        await replaceFile(path, `${JSON.stringify(value)}\n`, OWNER_ONLY_FILE);
+        unsaved.delete(name);
+      } catch (error) {
+        cannotSave(error);
+        unsaved.set(name, value);
+      }
+      onWrite?.(name);
+    },
+
+    async remove(name) {
+      for (const kept of unsaved.keys()) if (`${kept}/`.startsWith(`${name}/`)) unsaved.delete(kept);
+      await rm(join(folder, name), { recursive: true, force: true, maxRetries: 5 }).catch(cannotSave);
+      onWrite?.(name);
+    },
+
+    locked(work) {
+      const result = writers.then(async () => {
+        const free = await lock(join(folder, 'lock')).catch(cannotSave);
+        try {
+          return await work();
+        } finally {
+          free?.();
+        }
+      });
+      writers = result.catch(() => {});
+      return result;
+    },
+  };
+}
