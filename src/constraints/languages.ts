@@ -39,7 +39,8 @@ export const LANGUAGES: Record<string, string> = {
     filler: the a any our my your all anything everything file files code stuff in under inside within to of for is are
       must should may you youre treat please pls plz also just but so oh ok okay btw actually again anymore at_all here
       yourself remember make_sure be_sure try lets i_want_you i_need_you whatever_you_do important note thanks
-      in_this_repo in_this_project on_this_repo under_any_circumstances whole entire though tho for_any_reason`,
+      in_this_repo in_this_project on_this_repo under_any_circumstances whole entire though tho hmm ugh hey well yes yeah
+      for_any_reason`,
   Spanish: `not: no  never: nunca jamás jamas  always: siempre  run: ejecutes corras hagas uses utilices ejecutar usar
     change: toques cambies modifiques edites tocar cambiar modificar editar
     verb: añadas agregues borres elimines instales subas escribas pongas crees

@@ -3,9 +3,10 @@ import { isOrder } from '../text/clauses';
 import { sentencesOf } from '../text/sentences';
 import { resolveBans } from './bans';
 import { findRules, type Rule } from './find';
-import { type Effect, effectOn, namesForbidden } from './lift';
+import { type Effect, effectsOf } from './lift';
 import { type Proposal, spanOf, withProposedRules } from './proposal';
 import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH, recordOf } from './record';
+import { isForbidden, requestOf } from './requests';
 import { type Statement, statementsOf } from './statements';
 import type { TypedAt } from './typed-path';
 
@@ -68,15 +69,13 @@ export function readPrompt(ownWords: string, setting: PromptSetting): PromptCons
     (rule) =>
       !stands(rule) && isNew(rule) && (rule.isOwn ? rule.kind === 'likely' : rule.ban || rule.kind === 'lasting'),
   );
-  const effects = holding.map((constraint) => ({
-    id: constraint.id,
-    effect: effectOf(constraint, text, statements, setting),
-  }));
+  const effectOn = allEffectsOf(text, statements, setting);
+  const effects = holding.map((constraint) => ({ id: constraint.id, effect: effectOn(constraint) }));
   const idsOf = (wanted: Effect): string[] => effects.filter(({ effect }) => effect === wanted).map(({ id }) => id);
   // "Update a.ts, and never touch a.ts again" must not block its own request.
   const startsLater = (rule: Rule): boolean => {
     const earlier = statements.filter(({ end }) => end <= rule.start);
-    return STARTS_LATER.test(rule.quote) && effectOn(recordFor(rule), earlier, setting) !== null;
+    return STARTS_LATER.test(rule.quote) && effectsOf(earlier, setting)(recordFor(rule)) !== null;
   };
   const adopted = standing.slice(0, MAX_RULES);
   return {
@@ -89,19 +88,25 @@ export function readPrompt(ownWords: string, setting: PromptSetting): PromptCons
   };
 }
 
-function effectOf(constraint: Constraint, text: string, statements: Statement[], setting: PromptSetting): Effect {
-  const proposed = setting.proposal?.lifts.find(
-    (lift) => identityOf(lift.constraint) === identityOf(constraint.text) && spanOf(lift.quote, text, statements),
-  );
-  const byRules = effectOn(constraint, statements, setting);
-  // Asking for the forbidden thing does not retire its rule, whatever the model says.
-  const retires = proposed?.forGood && !(byRules === 'lifted' && isOrder(proposed.quote));
-  const effect = retires ? 'retired' : (byRules ?? (proposed ? 'lifted' : null));
-  // A project's constraint goes only when its line is taken out of the file.
-  if (effect) return constraint.lasts === 'project' ? 'lifted' : effect;
-  const question =
-    SAYS_YES.test(text) && sentencesOf(setting.lastMessage?.slice(-600) ?? '').findLast((each) => each.endsWith('?'));
-  return question && namesForbidden(constraint, question, setting) ? 'lifted' : null;
+/** By the rules, by the small model, and by a yes to the agent's question. */
+function allEffectsOf(
+  text: string,
+  statements: Statement[],
+  setting: PromptSetting,
+): (constraint: Constraint) => Effect {
+  const effectByRules = effectsOf(statements, setting);
+  const lifts = setting.proposal?.lifts.filter(({ quote }) => spanOf(quote, text, statements)) ?? [];
+  const agreedTo = SAYS_YES.test(text) ? sentencesOf(setting.lastMessage?.slice(-600) ?? '') : [];
+  const agreed = requestOf(agreedTo.findLast((sentence) => sentence.endsWith('?')) ?? '', setting);
+  return (constraint) => {
+    const proposed = lifts.find((lift) => identityOf(lift.constraint) === identityOf(constraint.text));
+    const byRules = effectByRules(constraint);
+    // Asking for the forbidden thing does not retire its rule, whatever the model says.
+    const retires = byRules === 'retired' || (proposed?.forGood && !(byRules === 'lifted' && isOrder(proposed.quote)));
+    // A project's constraint goes only when its line is taken out of the file.
+    if (retires && constraint.lasts !== 'project') return 'retired';
+    return byRules || proposed || isForbidden(agreed, constraint) ? 'lifted' : null;
+  };
 }
 
 /** The start of a long text up to a sentence's end, and its last paragraph if that is short and outside a fence. */

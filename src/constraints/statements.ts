@@ -18,7 +18,7 @@ const OPENS_A_QUESTION =
 const RUN_ON =
   /(?<= )(?:(?:do not|don'?t|never) (?:ever )?(?:touch|edit|modify|change|run|commit|push)\b|without \w+ing\b)/i;
 const DESCRIBES =
-  /\b(?:that|which|where|when|why|if|sure|whether|to|should|must|i|we|they|you)\s*$|\b(?:that|which|sure|why|if)\b/i;
+  /\b(?:that|which|where|when|why|if|sure|whether|to|should|must|i|we|they|you|titled|called|named|say|saying)\s*$|\b(?:that|which|sure|why|if)\b/i;
 
 export function statementsOf(text: string): Statement[] {
   const pasted = findPasted(text);

@@ -9,7 +9,8 @@ import { has, type Word, without } from './words';
 const NO_ORDER = new RegExp(
   `^${anyOf(`
   mind know understand get got see seen saw think thought remember forget hesitate worry bother care even like have had
-  been was heard knew did made went came ran said meant seem work load appear need i we you they it this that on at with
+  been was heard knew did made went came ran said meant seem work load appear need i we you they it this that
+  on at with by for from into via before after more less
   \\w+[^e]ed \\w+[^su]s \\w{4,}ly
 `)}$`,
 );

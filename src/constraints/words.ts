@@ -28,7 +28,8 @@ const ROLES = Object.entries(LANGUAGES).map(([language, list]) => {
   for (const [, role, entries = ''] of list.matchAll(/(\w+): ([^:]+)(?=\s\w+:|$)/g)) {
     for (const entry of entries.trim().split(/\s+/)) roles.set(entry.replaceAll('_', ' '), role as Role);
   }
-  return { language, roles };
+  const openers = new Set([...roles.keys()].map((phrase) => phrase.split(' ')[0]));
+  return { language, roles, openers };
 });
 
 const UNSPACED_WORDS = ROLES.flatMap(({ roles }) => [...roles.keys()].filter((key) => key >= '\u3040'));
@@ -49,7 +50,7 @@ const PAUSE = new RegExp(`^(?:[-*•+–\\n${PAUSES}]|--|(?:[\\u2190-\\u2bff\\ud
 
 export function wordingOf(clause: string): Wording {
   const tokens = [...clause.replace(BOLD_MARKS, '').matchAll(TOKEN)].map(wordOf);
-  const readings = ROLES.map(({ language, roles }) => ({ language, words: withRoles(tokens, roles) }));
+  const readings = ROLES.map((known) => ({ language: known.language, words: withRoles(tokens, known) }));
   const { language, words } = readings.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
   const isPathAt = (word: Word, at: number): boolean =>
     word.role === 'unknown' && isPath(word.text, has(words.slice(Math.max(0, at - 1), at + 2), 'folder'));
@@ -72,12 +73,13 @@ function wordOf({ 0: token, groups }: RegExpExecArray): Word {
 }
 
 /** The longest phrase wins. */
-function withRoles(tokens: Word[], roles: Map<string, Role>): Word[] {
+function withRoles(tokens: Word[], { roles, openers }: (typeof ROLES)[number]): Word[] {
   const words: Word[] = [];
   for (let at = 0; at < tokens.length; ) {
     const token = tokens[at] as Word;
     let [word, length, key] = [token, 1, ''];
-    for (const [offset, next] of tokens.slice(at, token.quote ? at : at + LONGEST_PHRASE).entries()) {
+    const longest = !token.quote && openers.has(token.key) ? LONGEST_PHRASE : 0;
+    for (const [offset, next] of tokens.slice(at, at + longest).entries()) {
       key = offset === 0 ? next.key : `${key} ${next.key}`;
       const role = roles.get(key);
       if (role) [word, length] = [{ ...token, key, role }, offset + 1];

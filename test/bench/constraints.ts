@@ -2,8 +2,10 @@
 import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { refusalOf } from '../../src/constraints/check';
 import { readPrompt } from '../../src/constraints/read';
 import { scoreCorpus } from '../constraints/score';
+import { added } from '../constraints/typed';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -26,8 +28,29 @@ for (const path of positionals.length > 0 ? positionals : [OWN_CORPUS]) {
   row('Prompts with an offer', offers.length, prompts, 'at most 20%', offers);
 }
 
-const clauses = Array.from({ length: 40_000 }, (_, index) => `don't touch src/f${index}.ts.`).join(' ');
-const started = performance.now();
-readPrompt(clauses, { standing: [], turnId: null, folder: '' });
-const size = (clauses.length / 1e6).toFixed(1);
-console.log(`${size} MB of "don't" clauses: ${Math.round(performance.now() - started)} ms on ${cpus()[0]?.model}`);
+const repeated = (count, line) => Array.from({ length: count }, (_, index) => line(index));
+const standing = repeated(150, (index) =>
+  added(index % 2 ? `Never edit lib/f${index}.ts` : `Never run \`make job${index}\``),
+);
+const reading = (clauses) => {
+  const prompt = clauses.join(' ');
+  return () => readPrompt(prompt, { standing, turnId: null, folder: '' });
+};
+const call = { kind: 'shell', command: 'cd src && npm test > out.log 2>&1' } as const;
+const TIMED = {
+  'A short prompt': reading(['Fix the login test, and never touch package.json.']),
+  '5,000 "don\'t" clauses': reading(repeated(5000, (index) => `don't touch src/f${index}.ts.`)),
+  '1 MB of them': reading(repeated(37_500, (index) => `don't touch src/f${index}.ts.`)),
+  '1 MB of requests': reading(repeated(50_000, (index) => `edit src/f${index}.ts.`)),
+  'One shell call': () => refusalOf(call, standing, { root: import.meta.dirname, cwd: import.meta.dirname }),
+};
+
+console.log(`With ${standing.length} constraints standing, median of 9, on ${cpus()[0]?.model}`);
+for (const [name, run] of Object.entries(TIMED)) {
+  const times = repeated(9, () => {
+    const started = performance.now();
+    run();
+    return performance.now() - started;
+  });
+  console.log(`  ${name.padEnd(28)}${times.sort((first, second) => first - second)[4].toFixed(1)} ms`);
+}
