@@ -32,13 +32,16 @@ describe('deciding with a small model', () => {
     await journey.chat.frame.getByText(/Prompts go to .* at 127\.0\.0\.1/).waitFor();
   });
 
-  it('shows the rewrite, its facts and its spec, and sends it', async () => {
-    const rewrite = 'Raise the timeout in src/auth.ts to 30.';
-    const reply = specReply({ downstream_prompt: rewrite, target_files: ['src/auth.ts'] });
+  it('shows the brief, the facts and the spec, and sends the brief after the typed words', async () => {
+    const brief = 'Raise the exported timeout, and keep the realm.';
+    const reply = specReply({ downstream_prompt: brief, target_files: ['src/auth.ts'] });
     const card = await decide('pls bump the timeout in src/auth.ts to 30', reply, 'finished');
     assert.equal(await routeOf(card), 'Act');
-    assert.ok(lastRequest().includes(rewrite) && !lastRequest().includes('pls bump'));
-    assert.equal((await card.locator('del').first().innerText()).trim(), 'pls bump');
+    assert.match(
+      lastRequest(),
+      /pls bump the timeout in src\/auth\.ts to 30\s+<promptpilot-brief>.*Raise the exported/s,
+    );
+    await card.getByText(brief).first().waitFor();
 
     await button(card, /facts? kept/).click();
     await card
@@ -46,7 +49,7 @@ describe('deciding with a small model', () => {
       .filter({ hasText: /^src\/auth\.tspath$/ })
       .waitFor();
     await button(card, 'JSON').click();
-    assert.equal(JSON.parse(await card.locator('pre').innerText()).downstream_prompt, rewrite);
+    assert.equal(JSON.parse(await card.locator('pre').innerText()).downstream_prompt, brief);
     await button(card, 'auth.ts').click();
     await journey.editor.page.locator('.tab.active', { hasText: 'auth.ts' }).waitFor();
   });
@@ -180,7 +183,7 @@ describe('deciding with a small model', () => {
       journey.sandbox.write({ 'migrations/a-file-with-a-rather-long-name.sql': '', 'src/auth.ts': '' });
       return { text: '# Done\n\nSee [auth](src/auth.ts) and `timeout`.\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n- [x] tests' };
     });
-    const reply = specReply({ downstream_prompt: 'Tidy src/auth.ts. Do not touch migrations.', risk: 'medium' });
+    const reply = specReply({ downstream_prompt: 'Keep the exports of src/auth.ts as they are.', risk: 'medium' });
     const done = await decide('pls tidy src/auth.ts. Do not touch migrations.', reply, 'finished');
     await button(done, 'Receipt').click();
     await decide('Fix auth.', specReply(QUESTION), 'asking');
