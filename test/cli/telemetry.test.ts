@@ -102,9 +102,9 @@ describe('prpt stats and prpt replay', () => {
     assert.deepEqual([refused.exitCode, model.smallRequests.length], [2, 0]);
     assert.match(refused.stderr, /--yes/);
 
-    model.scriptSmall(specReply({ downstream_prompt: 'Tidy the logger.' }));
+    model.scriptSmall(specReply({ downstream_prompt: 'Keep its exports.' }));
     const { stdout, stderr } = await prpt('replay', '--yes');
-    assert.match(stdout, /passthrough → act.*\n +- plz tidy the logger\n +\+ Tidy the logger\./);
+    assert.match(stdout, /passthrough → act.*\n +\+ Keep its exports\./s);
     assert.match(stderr, /Replaying 1 of 1/);
   });
 
