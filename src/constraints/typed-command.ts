@@ -29,7 +29,7 @@ export function withCommands(words: Word[]): Word[] {
 }
 
 /** "Commit", "force push", "push to main". */
-export function gitVerbAt(words: Word[]): { command: string; length: number } | null {
+function gitVerbAt(words: Word[]): { command: string; length: number } | null {
   const found = GIT_VERB.exec(words.map(({ key }) => key.replaceAll(' ', '_')).join(' '));
   if (!found) return null;
   const { force, verb, branch } = found.groups ?? {};
