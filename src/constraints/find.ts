@@ -59,7 +59,9 @@ export function bansOfText(text: string, typedAt: TypedAt): Bans {
 
 function opensRule(statement: Statement): boolean {
   const { words, text } = statement;
-  const restricts = has(words, 'closed') || (has(words, 'only') && has(words, 'change'));
+  // "Leave a.ts and b.ts alone" says "alone" only in its last clause.
+  const leaves = saidIn(words)[0]?.key === 'leave' && has(words, 'path');
+  const restricts = leaves || has(words, 'closed') || (has(words, 'only') && has(words, 'change'));
   const headsList = restricts && !has(words, 'unknown', 'remark');
   return headsList || strengthOf(statement) !== null || banIn(statement) !== null || EACH_TIME.test(text);
 }

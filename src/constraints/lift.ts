@@ -11,9 +11,9 @@ import type { TypedAt } from './typed-path';
 import { has, type Word, wordingOf } from './words';
 
 const WITHDRAWS =
-  /^(?:forget|never mind|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|\bno longer (?:off[- ]limits|frozen|applies)/i;
+  /^(?:forget|never mind|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|^you no longer (?:need|have) to|\bno longer (?:off[- ]limits|frozen|applies)/i;
 const HEDGES = phrases('if maybe perhaps later whether once');
-const WITHDRAWING_WORDS = /^\w+ (?:mind )?(?:about )?(?:what i said|the|my|that)\b|no longer.*/i;
+const WITHDRAWING_WORDS = /^you no longer \w+|^\w+ (?:mind )?(?:about )?(?:what i said|the|my|that)\b|no longer.*/i;
 const SAYS_NOTHING = wordSet(
   'new no more be on with at about can now feel free fine allowed rule constraint restriction ban git',
 );
@@ -64,14 +64,14 @@ function reverses(statement: Statement & Topical, rule: Topical): boolean {
   const { words, text } = statement;
   const names = (topic: string[]): boolean => rule.topic.length > 0 && rule.topic.every((key) => topic.includes(key));
   if (!names(statement.topic)) return false;
-  const isBan = has(rule.words, 'not', 'never', 'closed', 'same') || rule.words[0]?.key === 'no';
+  const isBan = has(rule.words, 'not', 'never', 'closed', 'keep', 'same') || rule.words[0]?.key === 'no';
   if (!isBan) {
     const replaced = /\b(?:instead of|rather than) (.+)/i.exec(text)?.[1];
     if (replaced) return names(topicOf(wordingOf(replaced).words));
     return has(words, 'not', 'never') && strengthOf(statement) !== null;
   }
   if (!asks(statement)) return false;
-  const verb = rule.words.find((word) => has([word], 'change', 'closed', 'same', 'run', 'verb'));
+  const verb = rule.words.find((word) => has([word], 'change', 'closed', 'keep', 'same', 'run', 'verb'));
   if (!verb) return !/^(?:remove|delete|drop)/i.test(text) && !onlyReads(text);
   if (verb.role === 'verb') return words.some(({ key }) => key === verb.key);
   return has(words, verb.role === 'run' ? 'run' : 'change');

@@ -41,7 +41,7 @@ const USUAL_NAMES = new Map<string, string[]>([
 export function isPath(word: string, isCalledFolder: boolean): boolean {
   if (NO_PATH.test(word)) return false;
   const hasSlash = /[/\\]/.test(word) && /[^\d/\\.]/.test(word);
-  const isFolder = isCalledFolder && /^(?!(?:other|same|root|parent|current)$)[\w.-]+$/i.test(word);
+  const isFolder = isCalledFolder && /^(?!(?:other|same|root|parent|current)$)[\w. -]+$/i.test(word);
   return hasSlash || isFolder || FILE_NAME.test(word) || isUsualName(word);
 }
 

@@ -21,6 +21,8 @@ const PATHS = [
   ["don't modify *.lock files", ['Cargo.lock'], ['lock.rs']],
   ['Do not edit any .sql files', ['db/a.sql'], ['sql.ts']],
   ['never touch a.ts even if the tests fail', ['a.ts'], ['b.ts']],
+  ['leave package.json and *.lock alone', ['package.json', 'yarn.lock'], ['a.ts']],
+  ['the "my docs" folder is off limits', ['my docs/a.md'], ['docs/a.md']],
   ['never edit src/**/*.gen.ts', ['src/a.gen.ts', 'src/x/y/a.gen.ts'], ['src/a.ts', 'lib/a.gen.ts']],
   ['stay out of .\\infra\\prod', ['infra/prod/main.tf'], ['infra/dev/main.tf']],
   ['never edit "my notes.md"', ['my notes.md'], ['notes.md']],

@@ -30,6 +30,8 @@ const CASES = {
     ['vendor/ is off limits', 'vendor/ is no longer off limits'],
     ['no new dependencies', 'new dependencies are fine now, add zod'],
     ['always use pnpm', 'use npm instead of pnpm from now on'],
+    ['keep the public API', 'you can change the public API now'],
+    ['keep the public API', 'you no longer need to keep the public API'],
     ['never use tabs', 'always use tabs'],
   ],
   untouched: [
