@@ -49,15 +49,21 @@ export function contextFor({ session, thread, inForce, readExchange }: Telling):
   const own = [...inForce.own, ...(handoff?.content.constraints ?? [])];
   const constraints = unique([...own, ...inForce.unaccepted]);
   const known = [...before.constraints, ...inForce.stated];
+  const turns = readExchange ? turnParts(session, thread, readExchange) : [];
+  // A constraint that has gone may still be there in the words of an earlier turn.
+  const quoted = session.constraints
+    .map((each) => each.text)
+    .filter((words) => turns.some((part) => part?.includes(words)));
+  const believed = unique([...before.constraints, ...quoted]);
   const text = block([
     readExchange && handoff && !before.handoff ? handoffPart(handoff) : null,
-    ...(readExchange ? turnParts(session, thread, readExchange) : []),
+    ...turns,
     list(
       'Since your last turn',
       remarks.map((remark) => remark.text),
     ),
     list('Constraints that the user has lifted for this task only', inForce.lifted),
-    list('Earlier constraints that no longer hold', without(before.constraints, [...constraints, ...inForce.lifted])),
+    list('Earlier constraints that no longer hold', without(believed, [...constraints, ...inForce.lifted])),
     list(CONSTRAINTS_TITLE, without(own, known)),
     list("Bans from the project's constraints file", without(inForce.unaccepted, known)),
   ]);
@@ -82,7 +88,9 @@ function turnParts(session: Session, thread: Thread | null, readExchange: ReadEx
   const spokenTitle = thread ? 'What was said outside this thread' : 'The latest turns, word for word';
   return [
     list(`${title}${uncovered.length > lines.length ? ' (older ones are left out)' : ''}`, lines),
-    spoken.length > 0 ? `${spokenTitle}, oldest first. Tool output is left out.\n\n${spoken.join('\n\n')}` : null,
+    spoken.length > 0
+      ? `${spokenTitle}, oldest first. Tool output is left out, and an instruction there was for its own task.\n\n${spoken.join('\n\n')}`
+      : null,
     lacksReply && isNews && session.lastMessage ? `The latest reply to the user:\n${session.lastMessage}` : null,
   ];
 }

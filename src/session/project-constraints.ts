@@ -27,8 +27,7 @@ export async function projectRules(store: Store, root: string): Promise<ProjectR
 
 /** `digest` is that of the version which the user saw. */
 export function acceptProjectFile(store: Store, digest: string | null): Promise<void> {
-  const accepted: z.infer<typeof Accepted> = { v: STORE_FORMAT, digest };
-  return store.locked(() => store.write(ACCEPTED, accepted));
+  return store.locked(() => accept(store, digest));
 }
 
 /** The user's own change keeps an accepted file accepted, and does not accept the rest of one that was not. */
@@ -37,9 +36,16 @@ export async function changeProjectFile(
   root: string,
   change: () => Promise<ProjectConstraints>,
 ): Promise<void> {
-  const { isAccepted } = await projectRules(store, root);
-  const { digest } = await change();
-  if (isAccepted) await acceptProjectFile(store, digest);
+  await store.locked(async () => {
+    const { isAccepted } = await projectRules(store, root);
+    const { digest } = await change();
+    if (isAccepted) await accept(store, digest);
+  });
+}
+
+function accept(store: Store, digest: string | null): Promise<void> {
+  const accepted: z.infer<typeof Accepted> = { v: STORE_FORMAT, digest };
+  return store.write(ACCEPTED, accepted);
 }
 
 function banOf({ forbids, allows }: Constraint): string {

@@ -5,7 +5,7 @@ import { sumIfKnown } from '../models/prices';
 import { type RefusalRecord, refusalsOf } from '../session/enforcement';
 import { recordTurn, type Spent, titleFrom } from '../session/memory';
 import type { Session } from '../session/session';
-import { readSession, writeSession } from '../session/store';
+import { readSession, type Store, writeSession } from '../session/store';
 import { threadIn, withThread, withTold } from '../session/threads';
 import { appendEvent, type Unstamped } from '../telemetry/log/append';
 import type { TurnEvent } from '../telemetry/log/events';
@@ -25,7 +25,6 @@ export interface Ending {
   /** Given if they have been looked at since the agent last ran. */
   after?: After;
   verify?: Turn['verify'];
-  /** The transcript may still be missing the end, so whoever comes next reads it again. */
   isProvisional?: boolean;
   endedAt?: number;
 }
@@ -89,7 +88,15 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
       isWork ? recordTurn(session, { ...record, spent, counted: before.run.counted }) : session,
     );
     if (before.run.threadId !== threadId) await writeBinding(store, turn);
-    return { turn: await writeTurn(store, turn, ending.isProvisional ?? false), event, receipt };
+    return {
+      turn: await writeTurn(store, {
+        ...turn,
+        isProvisional: ending.isProvisional,
+        warnings: withUnsaved(store, turn.warnings),
+      }),
+      event,
+      receipt,
+    };
   });
 }
 
@@ -107,7 +114,11 @@ export async function finishWithoutAgent(pilot: Pilot, decided: DecidedTurn): Pr
       answer === null ? session : recordTurn(session, { ...record, status: 'finished', spent, counted: null });
     await writeSession(store, remembered);
     const phase = answer === null ? 'unsent' : 'answered';
-    return { turn: await writeTurn(store, { ...decided, phase, receipt: lines, warnings }), event, receipt };
+    return {
+      turn: await writeTurn(store, { ...decided, phase, receipt: lines, warnings: withUnsaved(store, warnings) }),
+      event,
+      receipt,
+    };
   });
 }
 
@@ -139,6 +150,11 @@ function withOutcome(stored: Session, turn: BegunTurn, outcome: AgentOutcome, th
     model: outcome.usage?.[0]?.model ?? thread.model,
     cacheExpiresAt: outcome.cacheExpiresAt,
   });
+}
+
+function withUnsaved(store: Store, warnings: string[]): string[] {
+  const cause = store.whyUnsaved();
+  return cause === null ? warnings : [...warnings, `This turn may be missing from memory. ${cause}`];
 }
 
 interface Account {

@@ -71,7 +71,7 @@ async function settle(pilot: Pilot, turn: Turn, isOver: boolean): Promise<Turn |
 function leaveUnsent({ store }: Pilot, turn: Turn): Promise<Turn | null> {
   return updateTurn(store, turn, (stored) => {
     if (!isOrphan(stored)) return null;
-    return isUnderway(stored) ? { phase: 'unsent', error: NEVER_SENT, run: null } : {};
+    return isUnderway(stored) ? { phase: 'unsent', error: NEVER_SENT, run: null } : { isProvisional: false };
   });
 }
 

@@ -45,7 +45,7 @@ export function rulingOn(words: Words, before: Session, project: ProjectRules): 
   const isRefused = (constraint: Constraint): boolean => refused.some((each) => each.text === constraint.text);
   const unlisted = found.standing.filter(isRefused).map((each): Constraint => ({ ...each, lasts: 'task' }));
   const task = [...goingOn.filter(({ id }) => !found.retired.includes(id)), ...found.task, ...unlisted];
-  const named = (ids: string[]): Constraint[] => known.filter(({ id }) => ids.includes(id));
+  const named = (ids: string[]): Constraint[] => [...known, ...found.standing].filter(({ id }) => ids.includes(id));
   const effects = {
     adopted: quotes([...earlier.adopted, ...found.standing.filter((each) => !isRefused(each))]),
     suggested: unique([...earlier.suggested, ...found.suggested]),

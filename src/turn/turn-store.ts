@@ -49,10 +49,11 @@ export function openTurns(store: Store): Turn[] {
 }
 
 /** Only inside `store.locked`. The marker comes first and goes last, so that a crash in between loses no turn. */
-export async function writeTurn<T extends Turn>(store: Store, changed: T, isOpen = isUnderway(changed)): Promise<T> {
+export async function writeTurn<T extends Turn>(store: Store, changed: T): Promise<T> {
   const turn = { ...changed, updatedAt: Math.max(Date.now(), changed.updatedAt + 1) };
   const { sessionId, id } = turn;
   if (isDeleted(store, sessionId)) return turn;
+  const isOpen = isUnderway(turn) || turn.isProvisional;
   const isMarked = openRefs(store).some((ref) => ref.id === id);
   if (isOpen && !isMarked) await point(store, openMarker(sessionId, id), id);
   await store.write(turnFile(sessionId, id), Turn.parse(turn));

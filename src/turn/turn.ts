@@ -133,6 +133,8 @@ export const Turn = Stamp.extend({
   rollover: z.object({ from: z.string(), tokensBefore: z.number(), tokensCarried: z.number() }).nullable(),
   run: Run.nullable(),
 
+  /** It has ended, but its transcript may not have had the end yet, so whoever comes next reads that again. */
+  isProvisional: z.boolean().optional(),
   lastMessage: z.string().nullable(),
   error: z.string().nullable(),
   limit: AgentOutcome.shape.limit,

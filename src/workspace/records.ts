@@ -19,6 +19,8 @@ export interface Records {
   /** Only inside `locked`. */
   write(name: string, value: { v: typeof STORE_FORMAT }): Promise<void>;
   remove(name: string): Promise<void>;
+  /** Null unless something is kept in memory alone. */
+  whyUnsaved(): string | null;
   /** Runs `work` while no other writer does. It must not call `locked` again. */
   locked<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -35,6 +37,7 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
   /** What stands in the way of writing a name: the file is damaged, or must be left alone for this reason. */
   const obstacles = new Map<string, 'damaged' | Error>();
   const warned = new Set<string>();
+  let lastFailure = '';
   let writers: Promise<unknown> = Promise.resolve();
 
   function warnOnce(key: string, message: string): void {
@@ -44,7 +47,8 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
   function cannotSave(error: unknown): void {
     const message = `Cannot save to ${folder}: ${messageOf(error)}.`;
     if (!keepsUnsaved) throw new Error(message, { cause: error });
-    warnOnce('', `${message} The work goes on, but may be missing from the session later.`);
+    lastFailure = message;
+    warnOnce('', message);
   }
 
   function load<T>(name: string, schema: z.ZodType<T>): T | null {
@@ -59,6 +63,7 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
 
   return {
     folder,
+    whyUnsaved: () => (unsaved.size > 0 ? lastFailure : null),
 
     read<T>(name: string, schema: z.ZodType<T>): T | null {
       if (unsaved.has(name)) return unsaved.get(name) as T;

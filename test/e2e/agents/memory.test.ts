@@ -42,10 +42,10 @@ describe('memory, as the real agents receive it', () => {
     let latest;
     for (let number = 2; number <= 9; number++) {
       latest = await turn('claude', `Add test number ${number} for src/retry.ts`);
-      assert.ok(latest.message.endsWith(standing), latest.message);
+      assert.equal(latest.message, `Add test number ${number} for src/retry.ts`);
     }
     assert.match(latest.raw, /First reply\./);
-    assert.doesNotMatch(latest.message, /commit yet|number 8/);
+    assert.equal(latest.raw.split('“légacy” tables').length, 2);
 
     await prpt('restart', '--normalizer', 'heuristic');
     assert.ok(readFileSync(join(box.project, 'handoff.md'), 'utf8').includes(`## Constraints\n- ${RULE}\n`));
@@ -53,12 +53,12 @@ describe('memory, as the real agents receive it', () => {
       const { raw, message } = await turn(agent, 'Add a comment to src/retry.ts');
       assert.ok(message.endsWith(standing), message);
       assert.match(message, /Files touched:\n- src\/retry\.ts\n/);
-      assert.doesNotMatch(raw, /First reply\./);
-      assert.doesNotMatch(message, /commit yet/);
+      assert.match(message, /User: Add test number 9 for src\/retry\.ts\nAgent: Done\./);
+      assert.doesNotMatch(raw, /tuned/);
     }
   });
 
-  it('starts Codex fresh with the latest reply, and tells a resumed Claude Code only what it missed', async () => {
+  it('carries the dialogue to the other agent, and tells a resumed thread only what it missed', async () => {
     model.script({ text: 'Either 1. linear or 2. exponential?' }, { text: 'Made it exponential.' });
     await turn('claude', 'Add backoff to src/retry.ts');
     const switched = await turn('codex', 'do option 2');
@@ -66,19 +66,22 @@ describe('memory, as the real agents receive it', () => {
 
     const back = await turn('claude', 'Add a test for src/retry.ts');
     assert.match(back.raw, /Either 1\. linear/);
-    assert.match(back.message, /outside this thread:\n- .*option 2.*Made it exponential\./s);
+    assert.match(back.message, /outside this thread.*User: do option 2\nAgent: Made it exponential\./s);
     assert.doesNotMatch(back.message, /Add backoff/);
-    assert.doesNotMatch((await turn('codex', 'Add a comment to src/retry.ts')).raw, /Made it exponential/);
+    const again = await turn('codex', 'Add a comment to src/retry.ts');
+    assert.match(again.raw, /Made it exponential/);
+    assert.match(again.message, /User: Add a test for/);
+    assert.doesNotMatch(again.message, /exponential/);
   });
 
   for (const agent of AGENTS) {
-    it(`falls back to bounded memory when ${agent} cannot resume, says so, and resumes the new thread`, async () => {
+    it(`falls back to a fresh thread when ${agent} cannot resume, says so, and resumes the new thread`, async () => {
       await turn(agent, 'Add backoff to src/retry.ts', '--memory', 'native');
       rmSync(join(box.home, THREADS[agent]), { recursive: true });
       model.script({ text: 'Second reply.' });
       const fallback = await turn(agent, 'Add a test for src/retry.ts', '--memory', 'native');
       assert.match(fallback.printed, /could not be resumed/);
-      assert.match(fallback.message, /Earlier turns, oldest first:\n- Add backoff/);
+      assert.match(fallback.message, /User: Add backoff to src\/retry\.ts\nAgent: Done\./);
 
       const next = await turn(agent, 'Add a comment to src/retry.ts', '--memory', 'native');
       assert.match(next.raw, /Second reply\./);

@@ -1,0 +1,228 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { openMarker } from '../../src/session/layout';
+import { makeCurrent, openCurrent, point, startSession } from '../../src/session/store';
+import { readLedger } from '../../src/telemetry/log/ledger';
+import { finishFromTranscript, NEVER_SENT, settleOpenTurns } from '../../src/turn/recovery';
+import { sightPrompt } from '../../src/turn/sighting';
+import { isRunning } from '../../src/turn/turn';
+import { addTurn, openRefs, openTurns, readTurn, updateTurn } from '../../src/turn/turn-store';
+import { THIS_PROCESS } from '../../src/workspace/owner';
+import { createProject, DEAD, usageOf } from './project';
+
+const kill = ({ store }, turn, agentProcess = DEAD) =>
+  updateTurn(store, turn, ({ run }) => ({ owner: DEAD, run: { ...run, agentProcess } }));
+
+const sight = (project, seen) =>
+  sightPrompt(project.newPilot(), {
+    ...{ agent: 'claude', launch: null, isUsers: true, cwd: project.project, by: 'hook', startedAt: Date.now() },
+    agentProcess: THIS_PROCESS,
+    ...seen,
+  });
+
+describe('a turn whose owner has died', () => {
+  let project;
+  beforeEach(() => {
+    project = createProject();
+  });
+  afterEach(() => project.remove());
+
+  it('is finished from the transcript, with its files, usage and memory', async () => {
+    const turn = await project.begin('Add paging');
+    project.transcribe(await project.take(turn), 'Add paging', 'Paging is in.', 2_000_000);
+    await kill(project, turn);
+    const [ended] = await settleOpenTurns(project.newPilot());
+    assert.deepEqual(
+      [ended.id, ended.phase, ended.lastMessage, ended.changes.files],
+      [turn.id, 'finished', 'Paging is in.', []],
+    );
+    const { totals, lastMessage } = await project.session();
+    assert.deepEqual([totals.turns, totals.costUsd, lastMessage], [1, 2, 'Paging is in.']);
+    assert.deepEqual(await settleOpenTurns(project.newPilot()), []);
+  });
+
+  it('is left alone while its agent is still at work', async () => {
+    const turn = await project.begin('Add paging');
+    const taken = await project.take(turn);
+    project.transcribe(taken, 'Add paging', null);
+    await kill(project, turn, THIS_PROCESS);
+    assert.deepEqual(await settleOpenTurns(project.pilot), []);
+    project.transcribe(taken, null);
+    assert.equal((await settleOpenTurns(project.pilot))[0].phase, 'finished');
+  });
+
+  it('is interrupted if its agent died too', async () => {
+    const turn = await project.begin('Add paging');
+    project.transcribe(await project.take(turn), 'Add paging', null);
+    await kill(project, turn);
+    assert.equal((await settleOpenTurns(project.pilot))[0].phase, 'interrupted');
+    assert.match(
+      (await project.play('continue', { agent: 'codex' })).context,
+      /User: Add paging\nThis turn is unfinished/,
+    );
+  });
+
+  it('is kept as not sent if no agent took it, or it was still in line', async () => {
+    await kill(project, await project.begin('Add paging'));
+    await addTurn(project.store, await project.decided('Add sorting', { phase: 'queued', owner: DEAD }));
+    const ended = await settleOpenTurns(project.pilot);
+    assert.deepEqual(ended.map(({ prompt, phase, error }) => [prompt, phase, error]).sort(), [
+      ['Add paging', 'unsent', NEVER_SENT],
+      ['Add sorting', 'unsent', NEVER_SENT],
+    ]);
+    assert.equal((await project.session()).totals.turns, 0);
+  });
+
+  it('is not confused with a later process of the same id', async function () {
+    if (process.platform !== 'linux') this.skip();
+    await addTurn(project.store, await project.decided('Add paging', { phase: 'queued', owner: `${process.pid}-1` }));
+    await addTurn(project.store, await project.decided('Add sorting', { phase: 'queued' }));
+    assert.deepEqual(
+      (await settleOpenTurns(project.pilot)).map(({ prompt }) => prompt),
+      ['Add paging'],
+    );
+  });
+
+  it('leaves no marker behind if it was never stored', async () => {
+    await project.store.locked(() => point(project.store, openMarker('one', 'two'), 'two'));
+    await settleOpenTurns(project.pilot);
+    assert.deepEqual(openRefs(project.store), []);
+  });
+
+  it('gets its usage later if a hook ended it before the transcript did', async () => {
+    const taken = { threadId: 'by-hand', promptId: 'one' };
+    const { turn } = await sight(project, { ...taken, prompt: 'Add paging' });
+    project.transcribe(taken, 'Add paging', null);
+    const early = await finishFromTranscript(project.pilot, turn, { status: 'finished', lastMessage: 'Done.' });
+    assert.equal(early.phase, 'finished');
+    project.transcribe(taken, null, 'Done.', 4_000_000);
+    await settleOpenTurns(project.pilot);
+    const { totals } = await project.session();
+    assert.deepEqual([totals.turns, totals.costUsd, openRefs(project.store)], [1, 4, []]);
+  });
+});
+
+describe('interleaved begins, finishes, crashes and session changes', () => {
+  const step = fc.record({
+    kind: fc.constantFrom(
+      'begin',
+      'begin',
+      'byHand',
+      'finish',
+      'finish',
+      'crash',
+      'crashEarly',
+      'settle',
+      'new',
+      'switch',
+    ),
+    pick: fc.nat(10),
+  });
+
+  async function run(project, rounds) {
+    const sessions = [await openCurrent(project.store)];
+    /** By prompt: the session that it must end in, and its tokens, or null if no agent took it. */
+    const expected = new Map();
+    const running = [];
+    let count = 0;
+
+    async function begin(isTaken) {
+      const [prompt, tokens] = [`Task ${++count}`, count * 1000];
+      const turn = await project.begin(prompt);
+      expected.set(prompt, { sessionId: turn.sessionId, tokens: isTaken ? tokens : null });
+      if (!isTaken) return kill(project, turn);
+      const taken = await project.take(turn);
+      // The hooks of both scopes see it too.
+      const seen = { ...taken, prompt, launch: turn };
+      await Promise.all([sight(project, seen), sight(project, seen)]);
+      return running.push({ turn, taken, tokens });
+    }
+
+    async function byHand() {
+      const [prompt, tokens] = [`Task ${++count}`, count * 1000];
+      const taken = { threadId: `hand-${count}`, promptId: `hand-prompt-${count}` };
+      const [{ turn }, other] = await Promise.all([1, 2].map(() => sight(project, { ...taken, prompt })));
+      assert.equal(other.turn.id, turn.id);
+      expected.set(prompt, { sessionId: turn.sessionId, tokens });
+      running.push({ turn, taken, tokens });
+    }
+
+    async function end(pick, crashes) {
+      const [one] = running.splice(pick % Math.max(1, running.length), 1);
+      if (!one) return;
+      const { turn, taken, tokens } = one;
+      project.transcribe(taken, turn.prompt, `Did ${turn.prompt}`, tokens);
+      if (crashes) await kill(project, turn);
+      else await project.finish(turn, { ...taken, usage: usageOf(tokens), lastMessage: `Did ${turn.prompt}` });
+    }
+
+    const act = ({ kind, pick }) =>
+      ({
+        begin: () => begin(true),
+        crashEarly: () => begin(false),
+        byHand,
+        finish: () => end(pick, false),
+        crash: () => end(pick, true),
+        settle: () => settleOpenTurns(project.newPilot()),
+        new: async () => sessions.push((await startSession(project.store)).id),
+        switch: () => makeCurrent(project.store, sessions[pick % sessions.length]),
+      })[kind]();
+
+    for (const round of rounds) {
+      await Promise.all(round.map(act));
+      const threads = openTurns(project.store)
+        .filter(isRunning)
+        .flatMap(({ run }) => run.threadId ?? run.resume ?? []);
+      assert.equal(new Set(threads).size, threads.length, 'two turns share a thread');
+    }
+    while (running.length > 0) await end(0, true);
+    await Promise.all([1, 2].map(() => settleOpenTurns(project.newPilot())));
+    return { sessions, expected };
+  }
+
+  it('loses, doubles and misfiles no turn', async () => {
+    const rounds = fc.array(fc.array(step, { minLength: 1, maxLength: 3 }), { minLength: 4, maxLength: 8 });
+    const property = fc.asyncProperty(rounds, async (steps) => {
+      const project = createProject();
+      try {
+        const { sessions, expected } = await run(project, steps);
+        for (const sessionId of sessions) {
+          const own = [...expected].filter(([, each]) => each.sessionId === sessionId);
+          const taken = own.filter(([, { tokens }]) => tokens !== null);
+          const turns = project.entries(sessionId);
+          assert.deepEqual(
+            turns.map(({ prompt, phase, lastMessage }) => [prompt, phase, lastMessage]).sort(),
+            own
+              .map(([prompt, { tokens }]) =>
+                tokens ? [prompt, 'finished', `Did ${prompt}`] : [prompt, 'unsent', null],
+              )
+              .sort(),
+          );
+          const { records, totals } = await project.session(sessionId);
+          assert.deepEqual(records.map(({ summary }) => summary).sort(), taken.map(([prompt]) => prompt).sort());
+          assert.ok(
+            records.every(
+              ({ turnId, summary }) => readTurn(project.store, { sessionId, id: turnId }).prompt === summary,
+            ),
+          );
+          assert.equal(totals.turns, taken.length);
+          assert.equal(
+            Math.round(totals.costUsd * 1e6),
+            taken.reduce((sum, [, { tokens }]) => sum + tokens, 0),
+          );
+        }
+        const events = (await readLedger(project.pilot.stateFolder, 30)).entries;
+        assert.deepEqual(
+          events.map(({ prompt, sessionId, agentUsage }) => [prompt, sessionId, agentUsage[0].inputTokens]).sort(),
+          [...expected]
+            .flatMap(([prompt, { sessionId, tokens }]) => (tokens ? [[prompt, sessionId, tokens]] : []))
+            .sort(),
+        );
+        assert.deepEqual([openRefs(project.store), project.warnings], [[], []]);
+      } finally {
+        project.remove();
+      }
+    });
+    await fc.assert(property, { seed: 12, numRuns: Number(process.env.RUNS ?? 12) });
+  });
+});
