@@ -81,6 +81,17 @@ export function subcommands(): Command[] {
       .option('--drop <n>', 'drop the one with this number', atLeast(1))
       .option(...json)
       .action(async (options) => (await import('./constraints')).constraintsCommand(options)),
+    inFolder('undo', "Take back a turn's changes to files")
+      .option('--turn <id>', 'the turn (default: the latest that changed files)')
+      .option('--and-later', 'also the later turns of its session')
+      .option('--file <path>', 'only this file or folder; repeat it for more', collect, [])
+      .option('--force', 'overwrite later edits that clash; redo brings them back')
+      .option(...json)
+      .action(async (options) => (await import('./undo')).undoCommand(options)),
+    inFolder('redo', 'Take back the latest undo')
+      .option('--force', 'overwrite later edits that clash')
+      .option(...json)
+      .action(async (options) => (await import('./undo')).redoCommand(options)),
     inFolder('sessions', 'List, switch, rename or delete sessions')
       .option('--switch <id>', 'make it the current one')
       .option('--delete <id>', 'delete it for good')

@@ -21,6 +21,7 @@ const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<v
   restartSession: async (sidebar) => (await sessions()).restartSession(sidebar),
   newSession: async (sidebar) => (await sessions()).startNewSession(sidebar),
   sessionHistory: async (sidebar) => (await import('./commands/history')).showHistory(sidebar),
+  undoLastTurn: async (sidebar) => (await import('./commands/undo')).undo((await sidebar.current()).place, {}),
   checkpoint: async (sidebar) => (await sessions()).writeCheckpoint(sidebar),
   bootstrapFromHandoff: async (sidebar) => (await sessions()).bootstrapFromHandoff(sidebar),
   showTelemetry: (sidebar) => openTelemetry(sidebar),

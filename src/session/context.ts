@@ -80,7 +80,7 @@ function turnParts(session: Session, thread: Thread | null, readExchange: ReadEx
     ({ number, threadId }) => !thread || (number > thread.told.turns && threadId !== thread.id),
   );
   const { spoken, older } = dialogueOf(missed, readExchange);
-  const uncovered = older.filter(({ number }) => number > (session.handoff?.covers ?? 0));
+  const uncovered = older.filter(({ number, undone }) => undone || number > (session.handoff?.covers ?? 0));
   const lines = uncovered.slice(-CARRY_RECORDS).map(lineFor);
   const title = thread ? 'Turns that happened outside this thread' : TURNS_TITLE;
   const lacksReply = spoken.length === 0 && (!thread || missed.at(-1) === session.records.at(-1));

@@ -19,6 +19,7 @@ const SUMMARY_LENGTH = 300;
 const TITLE_LENGTH = 80;
 const LAST_MESSAGE_LENGTH = 4000;
 const LONG_PAUSE_HOURS = 4;
+export const UNDONE = 'Undone by the user, so no longer in the files: ';
 
 /** A turn's share of the session's totals. */
 export const Spent = z.object({ costUsd: z.number().nullable(), milliseconds: z.number() });
@@ -43,7 +44,8 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   const files = turn.files.slice(0, STORED_FILES);
   const summary = oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH);
   const number = earlier?.number ?? turns;
-  const record = { turnId, number, threadId, summary, status, files, moreFiles: turn.files.length - files.length };
+  const moreFiles = turn.files.length - files.length;
+  const record = { ...earlier, turnId, number, threadId, summary, status, files, moreFiles };
   const records = counted
     ? session.records.map((each) => (each === earlier ? record : each))
     : [...session.records, record].slice(-STORED_TURNS);
@@ -67,6 +69,15 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
 export function withSummary(session: Session, turnId: string, text: string): Session {
   const summary = oneLine(redactSecrets(text), SUMMARY_LENGTH);
   const records = session.records.map((record) => (record.turnId === turnId ? { ...record, summary } : record));
+  return { ...session, records };
+}
+
+export function withUndone(session: Session, turnId: string, paths: Set<string>, isWhole: boolean): Session {
+  const records = session.records.map((record) => {
+    if (record.turnId !== turnId) return record;
+    const files = record.files.filter((file) => paths.has(file));
+    return { ...record, undone: files.length > 0 ? { files, isWhole } : undefined };
+  });
   return { ...session, records };
 }
 
@@ -104,14 +115,25 @@ export function historyOf(session: Session): string[] {
 
 export function lineFor(record: TurnRecord): string {
   const outcome = record.status === 'finished' ? record.summary : `${record.summary} (${record.status})`;
+  if (record.undone?.isWhole) return `${UNDONE}${record.summary}`;
   if (record.files.length === 0) return outcome;
   return `${outcome}${/[.!?…]$/.test(outcome) ? '' : '.'} Files: ${filesOf(record)}`;
 }
 
-export function filesOf({ files, moreFiles }: TurnRecord): string {
-  const named = files.slice(0, CARRIED_FILES).map((file) => oneLine(file, SUMMARY_LENGTH));
-  const more = files.length - named.length + moreFiles;
-  return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+/** The changed files that the user has not undone. */
+export function standingFiles({ files, undone }: TurnRecord): string[] {
+  return files.filter((file) => !undone?.files.includes(file));
+}
+
+export function filesOf(record: TurnRecord): string {
+  const names = (files: string[], unlisted: number): string => {
+    const named = files.slice(0, CARRIED_FILES).map((file) => oneLine(file, SUMMARY_LENGTH));
+    const more = files.length - named.length + unlisted;
+    return `${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+  };
+  const { undone, moreFiles } = record;
+  if (undone?.isWhole) return 'none, since the user undid this turn';
+  return `${names(standingFiles(record), moreFiles)}${undone ? ` (the user undid ${names(undone.files, 0)})` : ''}`;
 }
 
 /** Offers a new session after a long pause. Nothing expires by itself. */

@@ -17,6 +17,8 @@ export const TurnRecord = z.object({
   files: z.array(z.string()),
   /** How many changed files `files` has no room for. */
   moreFiles: z.number(),
+  /** Those of `files` that the user has undone, and whether that is all of the turn's work. */
+  undone: z.object({ files: z.array(z.string()), isWhole: z.boolean() }).optional(),
 });
 export type TurnRecord = z.infer<typeof TurnRecord>;
 

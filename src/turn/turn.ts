@@ -140,6 +140,8 @@ export const Turn = Stamp.extend({
   limit: AgentOutcome.shape.limit,
   /** Null before the turn ends, and when they cannot be told. */
   changes: Changes.nullable(),
+  /** The changed files that the user has undone. */
+  undone: z.array(z.string()).optional(),
   broken: z.array(z.object({ constraint: z.string(), file: z.string() })),
   verify: TurnEvent.shape.verify,
   receipt: z.array(z.object({ label: z.string(), value: z.string() })),

@@ -14,13 +14,17 @@ import { type Action, ActionId, type NoticeCard, type Problem, type TurnCard } f
 export interface Passing {
   activity: Activity | null;
   refusals: RefusalRecord[];
+  snapshots: TurnCard['snapshots'];
   installed: AgentId[];
   /** Why this window could not send the turn, with the next step. */
   obstacle: Problem | null;
   advice: Problem | null;
 }
 
-export function turnCard(turn: Turn, { activity, refusals, installed, obstacle, advice }: Passing): TurnCard {
+export function turnCard(
+  turn: Turn,
+  { activity, refusals, snapshots, installed, obstacle, advice }: Passing,
+): TurnCard {
   const { v, sessionId, owner, wants, memory, smallModelCalls, agent, run, error, limit, verify, warnings, ...shown } =
     turn;
   const live = isRunning(turn) ? activity : null;
@@ -42,6 +46,7 @@ export function turnCard(turn: Turn, { activity, refusals, installed, obstacle, 
     startedAt: run?.startedAt ?? null,
     activity: live,
     refusals,
+    snapshots,
     notes: [...turn.notes, ...tested],
     problems: problems.filter((each) => each !== null && each !== false && each !== undefined),
   };

@@ -4,6 +4,7 @@ import type { Activity } from '../../agents/activity';
 import type { RefusalRecord } from '../../session/enforcement';
 import { Attachment, Image, type Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
+import type { SnapshotState } from '../../workspace/snapshots/read';
 
 export type { Attachment, Image };
 
@@ -54,6 +55,9 @@ export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 
   /** Only while this window follows the turn. */
   activity: Activity | null;
   refusals: RefusalRecord[];
+  undone?: string[];
+  /** Null when the turn has no changes. */
+  snapshots: SnapshotState | null;
   problems: Problem[];
 }
 

@@ -5,6 +5,7 @@ import { refusalsOf } from '../../session/enforcement';
 import type { Store } from '../../session/store';
 import { stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
+import { snapshotState } from '../../workspace/snapshots/read';
 import { logError } from '../log';
 import { noticeCard, turnCard } from './card-of';
 import type { Card, NoticeCard, Problem } from './cards';
@@ -130,12 +131,13 @@ export class ChatHistory {
 
   private cardOf(entry: Entry): Card {
     if (entry.kind === 'notice') return noticeCard(entry);
-    const { id, sessionId, run } = entry;
+    const { id, sessionId, run, changes } = entry;
     return turnCard(entry, {
       activity: this.activities.get(id) ?? null,
       advice: this.advice.get(id) ?? null,
       obstacle: this.obstacles.get(id) ?? null,
       refusals: run?.hookedDigest ? refusalsOf(this.store.stateFolder, sessionId, id) : [],
+      snapshots: changes && snapshotState(this.store, [changes.before, changes.after]),
       installed: this.installed,
     });
   }

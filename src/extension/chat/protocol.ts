@@ -51,7 +51,10 @@ export const ViewMessage = z.discriminatedUnion('type', [
   /** From `routing`: send the typed words at once. From `queued`: stop the agent's turn and send this one. */
   message('sendNow', { cardId }),
   message('openFile', { path: z.string() }),
-  message('openDiff', { cardId, path: z.string() }),
+  /** Without a path, all of the turn's files. */
+  message('openDiff', { cardId, path: z.string().optional() }),
+  message('undo', { cardId, path: z.string().optional(), withLater: z.boolean().optional() }),
+  message('redo', { cardId }),
   /** Only http and https addresses are opened. */
   message('openLink', { url: z.string() }),
   message('copy', { text: z.string() }),

@@ -40,6 +40,12 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return openFile(place, message.path);
     case 'openDiff':
       return openChange(place, message.cardId, message.path);
+    case 'undo': {
+      const { cardId: turnId, path, withLater } = message;
+      return (await import('../commands/undo')).undo(place, { turnId, paths: path ? [path] : undefined, withLater });
+    }
+    case 'redo':
+      return (await import('../commands/undo')).redo(place, message.cardId);
     case 'openLink':
       return openLink(message.url);
     case 'copy':

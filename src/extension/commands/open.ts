@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { fileInSnapshot } from '../../workspace/snapshots/read';
+import { oneLine } from '../../text/clip';
+import { snapshotState } from '../../workspace/snapshots/read';
 import { type Place, pilotOf } from '../chat/place';
-import { showDiff } from '../diff-view';
-import { logError } from '../log';
+import { showSnapshots } from '../diff-view';
 
 export async function openFile({ uri }: Place, path: string): Promise<void> {
   const file = vscode.Uri.file(resolve(uri?.fsPath ?? '', path));
@@ -16,23 +16,25 @@ export async function openFile({ uri }: Place, path: string): Promise<void> {
     await vscode.commands.executeCommand(type & vscode.FileType.Directory ? 'revealInExplorer' : 'vscode.open', file);
 }
 
-/** The file as it was before and after one turn, whatever has happened to it since. */
-export async function openChange(place: Place, cardId: string, path: string): Promise<void> {
-  const changes = place.history.turn(cardId)?.changes;
-  const change = changes?.files.find((file) => file.path === path)?.change;
-  if (!changes || !change) return openFile(place, resolve(place.root, path));
-  const pilot = pilotOf(place);
-  try {
-    const before = change === 'added' ? '' : await fileInSnapshot(pilot, changes.before, path);
-    const after = change === 'deleted' ? '' : await fileInSnapshot(pilot, changes.after, path);
-    await showDiff(`${path} (this turn)`, { name: path, text: before }, { name: path, text: after });
-  } catch (error) {
-    logError(error);
-    void vscode.window.showInformationMessage(
-      "That turn's snapshot is no longer kept, so the file opens as it is now.",
-    );
-    await openFile(place, resolve(place.root, path));
+/** One file, or all, as before and after one turn, whatever has happened to them since. */
+export async function openChange(place: Place, cardId: string, path?: string): Promise<void> {
+  const turn = place.history.turn(cardId);
+  const changes = turn?.changes;
+  if (turn && changes && snapshotState(place.store, [changes.before, changes.after]) !== 'gone') {
+    const files = changes.files
+      .filter((file) => path === undefined || file.path === path)
+      .map(({ path, change }) => ({
+        path,
+        left: change === 'added' ? null : changes.before,
+        right: change === 'deleted' ? null : changes.after,
+      }));
+    const title = files.length === 1 ? `${files[0]?.path} (this turn)` : oneLine(turn.prompt, 40);
+    if (files.length > 0) return showSnapshots(pilotOf(place), title, files);
+  } else if (changes) {
+    void vscode.window.showInformationMessage("That turn's snapshot is no longer kept, so there is no diff to show.");
+    place.history.reread(cardId);
   }
+  if (path !== undefined) await openFile(place, resolve(place.root, path));
 }
 
 export async function openLink(url: string): Promise<void> {

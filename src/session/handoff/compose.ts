@@ -5,7 +5,7 @@ import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { redactSecrets } from '../../workspace/secrets';
 import { admitConstraints, standingIn } from '../constraints';
-import { recordsSinceHandoff, titleFrom } from '../memory';
+import { recordsSinceHandoff, standingFiles, titleFrom, UNDONE } from '../memory';
 import type { CarriedHandoff, Session, TurnRecord } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
@@ -43,20 +43,30 @@ export function composeHandoff(session: Session, prose: Prose | null, unwritten:
     return [...fromFile, ...kept];
   }
 
-  const finished = unwritten.filter(({ status }) => status === 'finished').map(({ summary }) => summary);
-  const unfinished = unwritten
+  // An undo may also have taken back work that an earlier restart wrote down.
+  const undone = session.records.filter((record) => record.undone?.isWhole).map(({ summary }) => summary);
+  const standing = new Set(session.records.flatMap(standingFiles));
+  const undoneFiles = session.records
+    .flatMap((record) => record.undone?.files ?? [])
+    .filter((file) => !standing.has(file));
+  const still = (entries: string[], gone: string[]): string[] =>
+    entries.filter((entry) => !(wasGenerated.has(entry) && gone.includes(entry)));
+  const outdated = [...undone, ...session.records.map(({ summary }) => UNDONE + summary)];
+
+  const done = unwritten.filter((record) => !record.undone?.isWhole);
+  const finished = done.filter(({ status }) => status === 'finished').map(({ summary }) => summary);
+  const unfinished = done
     .filter(({ status, summary }) => status !== 'finished' && !finished.includes(summary))
     .map(({ status, summary }) => `Not finished (${status}): ${summary}`);
   const stillOpen = earlier.openItems.filter((item) => !settled.includes(item));
   const handoff = {
     goal: goalOf(earlier.goal, prose?.goal, records),
-    decisions: extend('decisions', 'decision', earlier.decisions, [...(prose?.decisions ?? []), ...finished]),
-    files: extend(
-      'files',
-      'file',
-      earlier.files,
-      records.flatMap(({ files }) => files),
-    ),
+    decisions: extend('decisions', 'decision', still(earlier.decisions, outdated), [
+      ...(prose?.decisions ?? []),
+      ...finished,
+      ...undone.map((summary) => UNDONE + summary),
+    ]),
+    files: extend('files', 'file', still(earlier.files, undoneFiles), records.flatMap(standingFiles)),
     openItems: extend('openItems', 'open item', stillOpen, [...(prose?.openItems ?? []), ...unfinished]),
     constraints: [...standingIn(session).map(({ text }) => text), ...earlier.constraints],
     extras: earlier.extras.filter(({ title }) => title !== LATEST_REPLY || !session.lastMessage),
@@ -69,8 +79,8 @@ export function composeHandoff(session: Session, prose: Prose | null, unwritten:
 }
 
 /** With no model to say where the work stands, the agent's own last words do. */
-export function withLatestReply(handoff: Handoff, { lastMessage }: Session): Handoff {
-  if (!lastMessage) return handoff;
+export function withLatestReply(handoff: Handoff, { lastMessage, records }: Session): Handoff {
+  if (!lastMessage || records.at(-1)?.undone?.isWhole) return handoff;
   return { ...handoff, extras: [...handoff.extras, { title: LATEST_REPLY, text: redactSecrets(lastMessage).trim() }] };
 }
 

@@ -1,4 +1,4 @@
-import { count } from '../../text/numbers';
+import { someOf, unique } from '../../text/lists';
 import { commitsBetween } from './commits';
 import { compare, type Difference } from './compare';
 import { lineCounts } from './line-counts';
@@ -64,7 +64,5 @@ function changedIgnored(before: Manifest, after: Manifest): string[] {
 const pathsOf = (differences: Difference[]): string[] => differences.map(({ path }) => path);
 
 function naming(what: string, paths: string[]): string[] {
-  const names = [...new Set(paths)];
-  const more = names.length > NAMES_SHOWN ? ` and ${count(names.length - NAMES_SHOWN)} more` : '';
-  return names.length > 0 ? [`${what}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`] : [];
+  return paths.length > 0 ? [`${what}: ${someOf(unique(paths), NAMES_SHOWN)}.`] : [];
 }

@@ -8,10 +8,14 @@ import { type Checkout, type Snapshot, storeOf } from './reference';
 /** Version 1.0 kept a git tree in an object folder for each day. Those can be shown, and not restored. */
 const GIT_TREE = /^(\d{4}-\d\d-\d\d)\/([\da-f]+)$/;
 
-export async function hasSnapshot(checkout: Checkout, snapshot: Snapshot): Promise<boolean> {
-  const [, day] = GIT_TREE.exec(snapshot) ?? [];
-  if (day) return existsSync(join(storeOf(checkout), day));
-  return isSnapshotName(snapshot) && existsSync(join(manifestsFolder(storeOf(checkout)), snapshot));
+export type SnapshotState = 'kept' | 'viewOnly' | 'gone';
+
+/** The state of snapshots that are needed together. */
+export function snapshotState(checkout: Pick<Checkout, 'stateFolder'>, snapshots: Snapshot[]): SnapshotState {
+  const store = storeOf(checkout);
+  if (snapshots.every((name) => isSnapshotName(name) && existsSync(join(manifestsFolder(store), name)))) return 'kept';
+  const days = snapshots.map((name) => GIT_TREE.exec(name)?.[1]);
+  return days.every((day) => day && existsSync(join(store, day))) ? 'viewOnly' : 'gone';
 }
 
 /** A file's text, which is empty if the snapshot has no such file. */

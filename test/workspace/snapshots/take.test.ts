@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '../../../src/text/time';
 import { gitWithoutFilters } from '../../../src/workspace/git';
 import { expireSnapshots } from '../../../src/workspace/snapshots/expire';
-import { fileInSnapshot, hasSnapshot } from '../../../src/workspace/snapshots/read';
+import { fileInSnapshot, snapshotState } from '../../../src/workspace/snapshots/read';
 import { snapshotProblem, takeSnapshot } from '../../../src/workspace/snapshots/take';
 import { createSandbox } from '../../support/sandbox';
 import { around, checkoutOf } from '../../support/snapshots';
@@ -68,12 +68,12 @@ describe('taking and keeping snapshots', () => {
       box.write({ b: text.repeat(3000) });
       snapshots.push(await takeSnapshot(checkout));
     }
-    const kept = () => Promise.all(snapshots.map((snapshot) => hasSnapshot(checkout, snapshot)));
+    const kept = () => snapshots.map((snapshot) => snapshotState(checkout, [snapshot]) === 'kept');
     await expireSnapshots(checkout, { now: Date.now() + 2 * HOUR_MS, maxBytes: 4000 });
-    assert.deepEqual(await kept(), [false, true, true]);
+    assert.deepEqual(kept(), [false, true, true]);
     assert.equal(await fileInSnapshot(checkout, snapshots[1], 'b'), '2'.repeat(3000));
     await expireSnapshots(checkout, { now: Date.now() + 15 * DAY_MS });
-    assert.deepEqual(await kept(), [false, false, true]);
+    assert.deepEqual(kept(), [false, false, true]);
     assert.equal(await fileInSnapshot(checkout, snapshots[2], 'a'), 'a');
     await assert.rejects(fileInSnapshot(checkout, snapshots[1], 'b'), /expired/);
   });
@@ -84,6 +84,6 @@ describe('taking and keeping snapshots', () => {
     assert.equal(await fileInSnapshot(checkout, old, 'a'), 'a');
     await takeSnapshot(checkout);
     await expireSnapshots(checkout);
-    assert.equal(await hasSnapshot(checkout, old), false);
+    assert.equal(snapshotState(checkout, [old]), 'gone');
   });
 });

@@ -1,42 +1,147 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
-import { plural } from '../../../src/text/numbers';
-import { Button } from '../../common/Button';
+import { someOf } from '../../../src/text/lists';
+import { count, plural } from '../../../src/text/numbers';
+import { Button, IconButton } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { CappedList } from '../parts/CappedList';
 import { splitPath } from '../text/format';
 
-const openDiff = (card: TurnCard, path: string): void => post({ type: 'openDiff', cardId: card.id, path });
+type File = NonNullable<TurnCard['changes']>['files'][number];
 
-export function ChangedFiles({ card }: { card: TurnCard }): ReactElement | null {
-  const files = card.changes?.files ?? [];
-  if (files.length === 0) return null;
+const NOT_THE_TURNS = { user: 'saved by you', other: 'not by this turn' };
+const NO_UNDO = {
+  gone: 'The snapshot of this turn has expired, so it cannot be compared or undone.',
+  viewOnly: 'An earlier version of PromptPilot recorded this turn, so it cannot be undone.',
+};
+
+const openDiff = (card: TurnCard, path?: string): void => post({ type: 'openDiff', cardId: card.id, path });
+
+export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boolean }): ReactElement | null {
+  if (!card.changes) return null;
+  const { files, commits, leftOut } = card.changes;
+  const committed = commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`);
+  return (
+    <>
+      {files.length > 0 && <FileList card={card} files={files} isLatest={isLatest} />}
+      {commits.length > 0 && (
+        <Note icon="git-commit" text={`Committed ${someOf(committed, 3)}. Undo leaves commits alone.`} />
+      )}
+      {leftOut.map((text) => (
+        <Note key={text} icon="eye-closed" text={text} />
+      ))}
+      {files.length > 0 && card.snapshots && card.snapshots !== 'kept' && (
+        <Note icon="info" text={NO_UNDO[card.snapshots]} />
+      )}
+    </>
+  );
+}
+
+function Note({ icon, text }: { icon: string; text: string }): ReactElement {
+  return (
+    <p className="line note">
+      <Icon name={icon} />
+      {text}
+    </p>
+  );
+}
+
+function FileList({ card, files, isLatest }: { card: TurnCard; files: File[]; isLatest: boolean }): ReactElement {
+  const cardId = card.id;
+  const undone = new Set(card.undone);
+  const canUndo = card.snapshots === 'kept';
+  const hasWorkLeft = files.some(({ by, path }) => by === 'turn' && !undone.has(path));
   return (
     <div className="changed-files">
-      <p className="muted">{plural(files.length, 'file')} changed</p>
+      <div className="file-row">
+        <Button
+          kind="quiet"
+          icon="diff-multiple"
+          title="Open all changes"
+          disabled={card.snapshots === 'gone'}
+          onClick={() => openDiff(card)}
+        >
+          <span className="clipped grow">
+            {plural(files.length, 'file')} changed
+            {undone.size > 0 && `, ${undone.size === files.length ? 'all' : count(undone.size)} undone`}
+          </span>
+        </Button>
+      </div>
       <CappedList label="Changed files" items={files} first={8}>
-        {({ path, change, by }) => (
-          <Button kind="quiet" icon="file" title={`Open the diff of ${path}`} onClick={() => openDiff(card, path)}>
-            <span className="clipped grow">
-              {splitPath(path).name} <span className="muted">{splitPath(path).folder}</span>
-            </span>
-            {by !== 'turn' && <span className="muted kind">{by === 'user' ? 'saved by you' : 'not by this turn'}</span>}
-            <span className={`change ${change}`} role="img" aria-label={change}>
-              {change.charAt(0).toUpperCase()}
-            </span>
-          </Button>
-        )}
+        {(file) => <FileRow card={card} file={file} isUndone={undone.has(file.path)} />}
       </CappedList>
+      {canUndo && (
+        <div className="undo-actions">
+          {hasWorkLeft && (
+            <Button kind="link" icon="discard" onClick={() => post({ type: 'undo', cardId })}>
+              Undo turn
+            </Button>
+          )}
+          {undone.size > 0 && (
+            <Button kind="link" icon="redo" onClick={() => post({ type: 'redo', cardId })}>
+              Redo
+            </Button>
+          )}
+          {hasWorkLeft && !isLatest && (
+            <Button
+              kind="link"
+              icon="history"
+              title="Undo this turn and all later ones"
+              onClick={() => post({ type: 'undo', cardId, withLater: true })}
+            >
+              Go back to before this turn
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function FileRow({ card, file, isUndone }: { card: TurnCard; file: File; isUndone: boolean }): ReactElement {
+  const { path, change, by, added, removed } = file;
+  const { name, folder } = splitPath(path);
+  const mark = isUndone ? 'undone' : by !== 'turn' && NOT_THE_TURNS[by];
+  return (
+    <div className={`file-row ${isUndone ? 'undone' : ''}`}>
+      <Button kind="quiet" icon="file" title={`Open the diff of ${path}`} onClick={() => openDiff(card, path)}>
+        <span className="clipped grow">
+          <span className="name">{name}</span> <span className="muted">{folder}</span>
+        </span>
+        {mark && <span className="muted kind">{mark}</span>}
+        {!isUndone && added !== null && removed !== null && (
+          <span
+            className="muted lines"
+            role="img"
+            aria-label={`${plural(added, 'line')} added, ${count(removed)} removed`}
+          >
+            {added > 0 && `+${count(added)}`} {removed > 0 && `−${count(removed)}`}
+          </span>
+        )}
+        <span className={`change ${change}`} role="img" aria-label={change}>
+          {change.charAt(0).toUpperCase()}
+        </span>
+      </Button>
+      {card.snapshots === 'kept' && (
+        <IconButton
+          icon="discard"
+          label={`Undo ${path}`}
+          disabled={isUndone}
+          onClick={() => post({ type: 'undo', cardId: card.id, path })}
+        />
+      )}
     </div>
   );
 }
 
 export function BrokenConstraints({ card }: { card: TurnCard }): ReactElement[] {
-  const constraints = new Set(card.broken.map(({ constraint }) => constraint));
+  const standing = card.broken.filter(({ file }) => !card.undone?.includes(file));
+  const constraints = new Set(standing.map(({ constraint }) => constraint));
   return [...constraints].map((constraint) => (
     <Callout key={constraint} tone="warning" message={`Changed in spite of “${constraint}”:`}>
-      <CappedList items={card.broken.filter((broken) => broken.constraint === constraint)} first={4}>
+      <CappedList items={standing.filter((broken) => broken.constraint === constraint)} first={4}>
         {({ file }) => (
           <Button kind="link" icon="diff" title={`Open the diff of ${file}`} onClick={() => openDiff(card, file)}>
             {file}

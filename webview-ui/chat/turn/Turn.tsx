@@ -57,7 +57,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         <Callout key={problem.message} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
       ))}
       <BrokenConstraints card={card} />
-      <ChangedFiles card={card} />
+      <ChangedFiles card={card} isLatest={isLatest} />
       <NextSteps card={card} canLaunch={canLaunch} />
       {card.receipt.length > 0 && <Receipt card={card} />}
     </article>

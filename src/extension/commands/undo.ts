@@ -1,0 +1,120 @@
+// Undo and redo in the editor: from a card, and as PromptPilot: Undo Last Turn.
+import { relative, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { someOf } from '../../text/lists';
+import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../../turn/undo';
+import {
+  chooseRedo,
+  chooseUndo,
+  type Move,
+  NothingToMove,
+  remainderOf,
+  type UndoRequest,
+} from '../../turn/undo-choice';
+import { pathsIn } from '../../turn/undo-history';
+import { pathInside } from '../../workspace/paths';
+import { type Place, pilotOf } from '../chat/place';
+import { showSnapshots } from '../diff-view';
+import { logError } from '../log';
+import { problemOf } from '../problems';
+
+const { window, workspace } = vscode;
+const VERB = { undo: 'Undo', redo: 'Redo' };
+const SHOW_DIFF = 'Show Diff';
+
+export function undo(place: Place, request: Omit<UndoRequest, 'sessionId'>): Promise<void> {
+  const { sessionId } = place.history;
+  return run(place, () => chooseUndo(pilotOf(place), { ...request, sessionId }));
+}
+
+export function redo(place: Place, turnId?: string): Promise<void> {
+  return run(place, () => chooseRedo(pilotOf(place), turnId));
+}
+
+async function run(place: Place, choose: () => Move, force = false): Promise<void> {
+  if (!(await hasWaited(place))) return;
+  let move: Move;
+  try {
+    move = choose();
+  } catch (error) {
+    if (!(error instanceof NothingToMove)) throw error;
+    return void window.showInformationMessage(plain(error.message));
+  }
+  if (!(await hasSaved(place, move))) return;
+  const moved = await carryOut(pilotOf(place), move, force);
+  // Not awaited: a message stays until the user closes it.
+  report(place, move, moved).catch((error: unknown) => {
+    logError(error);
+    void window.showErrorMessage(plain(problemOf(error).message));
+  });
+}
+
+async function hasWaited({ store }: Place): Promise<boolean> {
+  if (!isTurnRunning(store)) return true;
+  const title = 'Waiting for the running turn to end…';
+  return window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    (_, token) => {
+      const controller = new AbortController();
+      token.onCancellationRequested(() => controller.abort());
+      return untilNoTurnRuns(store, { signal: controller.signal }).then(
+        () => true,
+        () => false,
+      );
+    },
+  );
+}
+
+/** Once saved, unsaved text is a later edit like any other: it is merged, or its file is refused. */
+async function hasSaved({ uri, cwd, root }: Place, move: Move): Promise<boolean> {
+  const paths = new Set(pathsIn(move.parts));
+  // The editor names files through the links in the opened folder's path.
+  const pathOf = ({ fsPath }: vscode.Uri): string =>
+    pathInside(root, resolve(cwd, relative(uri?.fsPath ?? cwd, fsPath))) ?? '';
+  const unsaved = [...workspace.textDocuments, ...workspace.notebookDocuments].filter(
+    (document) => document.isDirty && document.uri.scheme === 'file' && paths.has(pathOf(document.uri)),
+  );
+  if (unsaved.length === 0) return true;
+  const message = `There are unsaved edits in ${someOf(
+    unsaved.map((document) => pathOf(document.uri)),
+    3,
+  )}.`;
+  const detail = 'They are saved first, and kept. A file in which they clash with the change is left as it is.';
+  if (!(await window.showWarningMessage(message, { modal: true, detail }, `Save and ${VERB[move.direction]}`)))
+    return false;
+  return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
+}
+
+async function report(place: Place, move: Move, { summary, refused, notes, before }: Moved): Promise<void> {
+  const reasons = someOf(
+    refused.map(({ path, reason }) => `${path} ${reason}`),
+    3,
+  );
+  const message = plain([summary, ...(reasons ? [`${reasons}.`] : []), ...notes].join(' '));
+  if (refused.length === 0) {
+    const offer = move.direction === 'undo' ? [VERB.redo] : [];
+    if (await window.showInformationMessage(message, ...offer)) await redo(place, move.parts.at(-1)?.id);
+    return;
+  }
+
+  const clashes = refused.flatMap(({ path, forcedTo }) => (forcedTo ? { path, left: before, right: forcedTo } : []));
+  const insist = `${VERB[move.direction]} Anyway`;
+  const ask = () => window.showWarningMessage(message, ...(clashes.length > 0 ? [SHOW_DIFF, insist] : []));
+  let choice = await ask();
+  for (; choice === SHOW_DIFF; choice = await ask())
+    await showSnapshots(pilotOf(place), `What “${insist}” would change`, clashes);
+  if (choice)
+    await run(
+      place,
+      () =>
+        remainderOf(
+          pilotOf(place),
+          move,
+          clashes.map(({ path }) => path),
+        ),
+      true,
+    );
+}
+
+/** A notification turns `[text](command:…)` into a link, and prompts and file names are not ours. */
+const plain = (text: string): string => text.replaceAll('](', ']\u200B(');

@@ -1,0 +1,78 @@
+// The undos of a project that can still be redone, and what turns and memory say of them.
+import * as z from 'zod';
+import { withRemark, withUndone } from '../session/memory';
+import { readSession, type Store, writeSession } from '../session/store';
+import { oneLine } from '../text/clip';
+import { someOf, unique } from '../text/lists';
+import { STORE_FORMAT } from '../workspace/records';
+import { redactSecrets } from '../workspace/secrets';
+import { ownFiles, Snapshot } from './changes';
+import { readTurn, writeTurn } from './turn-store';
+
+/** Some files of one turn. */
+const Part = z.object({ sessionId: z.string(), id: z.string(), paths: z.array(z.string()) });
+export type Part = z.infer<typeof Part>;
+
+const Undo = z.object({
+  at: z.number(),
+  /** The project just before the undo, and after it. */
+  before: Snapshot,
+  after: Snapshot,
+  parts: z.array(Part),
+  /** Set while files are being written, in either direction. It is still set after a crash. */
+  isPartway: z.boolean(),
+});
+export type Undo = z.infer<typeof Undo>;
+
+const History = z.object({ v: z.literal(STORE_FORMAT), undos: z.array(Undo) });
+const HISTORY = 'undo.json';
+const KEPT_UNDOS = 200;
+const QUOTED_PROMPT_LENGTH = 80;
+const TOLD_FILES = 20;
+
+/** Oldest first. */
+export function readUndos(store: Store): Undo[] {
+  return store.read(HISTORY, History)?.undos ?? [];
+}
+
+/** Adds or replaces these. One with no file left is dropped. */
+export function saveUndos(store: Store, changed: Undo[]): Promise<void> {
+  return store.locked(() => {
+    const others = readUndos(store).filter(({ before }) => !changed.some((undo) => undo.before === before));
+    const undos = [...others, ...changed]
+      .filter(({ parts }) => parts.length > 0)
+      .sort((first, second) => first.at - second.at);
+    const history: z.infer<typeof History> = { v: STORE_FORMAT, undos: undos.slice(-KEPT_UNDOS) };
+    return store.write(HISTORY, history);
+  });
+}
+
+export const pathsIn = (parts: Part[]): string[] => unique(parts.flatMap(({ paths }) => paths));
+
+export function narrowed(parts: Part[], isKept: (path: string) => boolean): Part[] {
+  return parts.map((part) => ({ ...part, paths: part.paths.filter(isKept) })).filter(({ paths }) => paths.length > 0);
+}
+
+/** Records on the turn, and in its session's memory, that files were undone or redone. Each thread hears of it once. */
+export function markTurn(store: Store, part: Part, direction: 'undo' | 'redo'): Promise<void> {
+  return store.locked(async () => {
+    const turn = readTurn(store, part);
+    if (!turn) return;
+    const undone = new Set(turn.undone);
+    const news = part.paths.filter((path) => undone.has(path) === (direction === 'redo'));
+    if (news.length === 0) return;
+    for (const path of news) undone[direction === 'undo' ? 'add' : 'delete'](path);
+
+    const own = ownFiles(turn.changes);
+    const isWhole = own.length > 0 && own.every((path) => undone.has(path));
+    const prompt = oneLine(redactSecrets(turn.prompt.slice(0, 10 * QUOTED_PROMPT_LENGTH)), QUOTED_PROMPT_LENGTH);
+    const changes = `the changes that the turn "${prompt}" made to ${oneLine(someOf(news, TOLD_FILES))}`;
+    const remark =
+      direction === 'undo'
+        ? `The user undid ${changes}. That work is gone: read the files again before you rely on them.`
+        : `The user brought back ${changes}, which had been undone.`;
+    const session = withUndone(readSession(store, part.sessionId), turn.id, undone, isWhole);
+    await writeSession(store, withRemark(session, remark));
+    await writeTurn(store, { ...turn, undone: [...undone] });
+  });
+}
