@@ -7,6 +7,7 @@ import { tooOldMessage } from '../agents/versions';
 import { refusalsOf } from '../session/enforcement';
 import { launchHooks, refreshHookRuntime } from '../setup/hooks/launcher';
 import { oneLine } from '../text/clip';
+import { someOf } from '../text/lists';
 import { count } from '../text/numbers';
 import { type Finished, finishWithoutAgent } from '../turn/finish';
 import type { Pilot } from '../turn/pilot';
@@ -135,6 +136,9 @@ function showFindings({ stateFolder }: Pilot, { outcome, turn }: TurnResult): vo
     warn(`This prompt retired the standing constraint "${text}". Repeat it to bring it back.`);
   if (rollover) progress(`A fresh thread took over from one of ${count(rollover.tokensBefore)} tokens.`, 'dim');
   for (const text of [...notes, ...warnings, ...(changes?.leftOut ?? [])]) warn(text);
+  for (const { id, subject } of changes?.commits ?? []) progress(`Committed ${id.slice(0, 7)} ${subject}`, 'dim');
+  const others = changes?.files.filter(({ by }) => by !== 'turn').map(({ path }) => path) ?? [];
+  if (others.length > 0) progress(`Changed meanwhile, and not by this turn: ${someOf(others, 3)}`, 'dim');
   for (const { subject, constraint, wasAllowed } of refusalsOf(stateFolder, turn.sessionId, turn.id)) {
     if (!wasAllowed) warn(`Refused ${subject} under "${constraint}".`);
   }
@@ -165,6 +169,8 @@ function resultJson({ turn, event, receipt }: Finished<DecidedTurn>): object {
     brokenConstraints,
     notes,
     refusals,
+    commits: turn.changes?.commits ?? [],
+    leftOut: turn.changes?.leftOut ?? [],
     turnId,
     sessionId,
   };

@@ -8,13 +8,13 @@ import { type ProjectRules, projectRules } from '../session/project-constraints'
 import type { Session, Thread } from '../session/session';
 import { readSession, writeSession } from '../session/store';
 import { leaveThreads, resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
-import { snapshotBefore } from './changes';
 import { exchangeReader } from './exchange';
 import type { Pilot } from './pilot';
 import { isTypedCommand, ownWords } from './plan';
 import { type Ruling, rulingOn } from './ruling';
 import { type BegunTurn, type DecidedTurn, isRunning, type Run } from './turn';
 import { openTurns, readTurn, updateTurn, writeTurn } from './turn-store';
+import { snapshotBefore } from './watch-files';
 
 export interface Start {
   agent: AgentId;
@@ -37,7 +37,7 @@ export async function beginTurn(pilot: Pilot, turn: DecidedTurn, start: Start): 
   const early = readSession(store, turn.sessionId);
   const [unheld, before] = await Promise.all([
     unheldThreads(pilot, early, start),
-    snapshotBefore(pilot, ruling(pilot, turn, early, project, start).holding, start.patienceMs),
+    snapshotBefore(pilot, ruling(pilot, turn, early, project, start).holding, { patienceMs: start.patienceMs }),
   ]);
   return store.locked(async () => {
     const session = readSession(store, turn.sessionId);

@@ -81,6 +81,7 @@ export function agentEvent(
     agentBilling: outcome.billing,
     contextTokens,
     filesChanged: changes && ownFiles(changes),
+    ...(changes && changes.leftOut.length + changes.commits.length > 0 && { mayHaveChangedMore: true }),
     replacedOutputs,
     verify,
     reportedCostUsd,

@@ -14,11 +14,12 @@ import { receiptLines, verifyLine } from '../telemetry/report/receipt-lines';
 import { unique } from '../text/lists';
 import { messageOf } from '../workspace/errors';
 import { addSteering, withThreadOf, writeBinding } from './binding';
-import { type After, changesIn, ownFiles } from './changes';
+import { ownFiles } from './changes';
 import { agentEvent, routedEvent, summaryOf } from './event';
 import type { Pilot } from './pilot';
 import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from './turn';
 import { readTurn, writeTurn } from './turn-store';
+import { type After, changesIn } from './watch-files';
 
 export interface Ending {
   outcome: AgentOutcome;

@@ -12,13 +12,13 @@ import { unique } from '../text/lists';
 import { THIS_PROCESS } from '../workspace/owner';
 import { newRun } from './begin';
 import { addSteering, bind } from './binding';
-import { type Before, snapshotBefore } from './changes';
 import type { Pilot } from './pilot';
 import { sendAsTyped, withMemory } from './plan';
 import { settleThread } from './recovery';
 import { type Ruling, rulingOn } from './ruling';
 import { type BegunTurn, hasBegun, isRunning, newTurn, promptIdsOf, type TurnRef, withNextPrompt } from './turn';
 import { openTurns, readTurn } from './turn-store';
+import { type Before, snapshotBefore } from './watch-files';
 
 /** Set in the environment of an agent that we launch, to `<session>/<turn>`, so that its hooks know it. */
 export const LAUNCH_VARIABLE = 'PROMPTPILOT_LAUNCH';
@@ -69,7 +69,10 @@ export async function sightPrompt(pilot: Pilot, seen: Sighting): Promise<Sighted
   const id = newTurn({ sessionId, source: 'hook', owner: null, prompt: '' }).id;
   const [project] = await Promise.all([projectRules(store, pilot.folder), settleThread(pilot, seen.threadId)]);
   const ruling = (): Ruling => rulingFor(pilot, { sessionId, id }, seen, project);
-  const before = await snapshotBefore(pilot, ruling().holding, PATIENCE_MS);
+  const before = await snapshotBefore(pilot, ruling().holding, {
+    patienceMs: PATIENCE_MS,
+    ...(seen.by === 'hook' ? { isShortLived: true } : { begunAt: seen.startedAt }),
+  });
   return store.locked(async () => {
     const meanwhile = await rejoin(pilot, sessionId, seen);
     return meanwhile

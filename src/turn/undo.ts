@@ -57,7 +57,7 @@ export async function carryOut(pilot: Pilot, move: Move, force = false): Promise
       parts: narrowed(parts, isNotIn(plan.refused)),
       isPartway: true,
     };
-    const undos = move.undos.length > 0 ? move.undos : [fresh];
+    const undos = direction === 'undo' && move.undos.length === 0 ? [fresh] : move.undos;
     // Saved before the first file is written, so that a crash can be finished or reversed.
     await saveUndos(
       store,

@@ -5,7 +5,8 @@ import { estimateTokens } from '../models/tokens';
 import { inert } from '../text/inert';
 import { messageOf } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
-import { changesIn, ownFiles } from './changes';
+import type { Span } from './authors';
+import { ownFiles } from './changes';
 import type { Ending } from './finish';
 import { combined } from './outcomes';
 import type { Pilot } from './pilot';
@@ -13,6 +14,7 @@ import { taskOf } from './plan';
 import { type BegunTurn, withNextPrompt } from './turn';
 import { readTurn, updateTurn } from './turn-store';
 import { runTests, type TestResult } from './verify';
+import { type After, changesIn } from './watch-files';
 
 export interface VerifySettings {
   /** Where the tests run. */
@@ -34,19 +36,26 @@ export async function verified(
   first: AgentOutcome,
   verifier: Verifier,
 ): Promise<Ending> {
-  let ending: Ending = { outcome: first };
+  const testRuns: Span[] = [];
+  const look = (outcome: AgentOutcome, earlier: After | undefined): Promise<After> => {
+    const run = readTurn(pilot.store, turn)?.run ?? turn.run;
+    return changesIn(pilot, { ...turn, run }, outcome, { testRuns, earlier: earlier?.changes ?? null });
+  };
+  let ending: Ending & { after: After } = { outcome: first, after: await look(first, undefined) };
   for (let retries = 0; ending.outcome.status === 'finished'; retries++) {
-    const { outcome } = ending;
-    const after = await changesIn(pilot, { ...turn, run: readTurn(pilot.store, turn)?.run ?? turn.run }, outcome);
+    const { outcome, after } = ending;
     if (after.changes && ownFiles(after.changes).length === 0 && retries === 0) return { outcome, after };
 
     await updateTurn(pilot.store, turn, () => ({ phase: 'verifying' }));
+    const from = Date.now();
     const tests = await test(pilot, ownFiles(after.changes), verifier);
+    testRuns.push({ from, to: Date.now() });
     const verify = { status: tests.status, command: tests.command, detail: tests.detail, retries };
     if (verifier.signal.aborted) return { outcome: { ...outcome, status: 'interrupted' }, after, verify };
     if (tests.status !== 'failed' || retries >= verifier.retries) return { outcome, after, verify };
     const retry = await sendBack(pilot, turn, outcome.threadId, tests, verifier);
-    ending = { outcome: combined(outcome, retry), verify: { ...verify, retries: retries + 1 } };
+    const whole = combined(outcome, retry);
+    ending = { outcome: whole, after: await look(whole, after), verify: { ...verify, retries: retries + 1 } };
   }
   return ending;
 }

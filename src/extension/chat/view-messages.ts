@@ -2,12 +2,14 @@
 import * as vscode from 'vscode';
 import { currentId, makeCurrent, openCurrent, updateSession } from '../../session/store';
 import { goBackTo } from '../../session/threads';
+import { prepareSnapshots } from '../../turn/watch-files';
 import { openChange, openFile, openLink, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
 import type { ActionId } from './cards';
 import { changeConstraints } from './constraint-messages';
+import { mayRun, pilotOf } from './place';
 import type { ViewMessage } from './protocol';
 import type { Sidebar } from './sidebar';
 
@@ -20,6 +22,7 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'send':
       return prompts.send(message);
     case 'saveDraft':
+      if (message.draft.text && mayRun(place)) void prepareSnapshots(pilotOf(place));
       return sidebar.saveDraft(message.draft);
     case 'answer':
       return prompts.answer(message.cardId, message.answer);

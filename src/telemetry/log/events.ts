@@ -57,6 +57,8 @@ export const TurnEvent = Stamp.extend({
   contextTokens: z.number().nullable(),
   /** Workspace-relative; null when git could not tell. */
   filesChanged: z.array(z.string()).nullable(),
+  /** The turn made a commit, or the snapshots left something out. */
+  mayHaveChangedMore: z.boolean().optional(),
   /** Ids of the compression events that the agent's transcript confirms. */
   replacedOutputs: z.array(z.string()),
   verify: z

@@ -1,4 +1,4 @@
-import { joined } from '../../text/lists';
+import { joined, someOf } from '../../text/lists';
 import { count, plural, signed } from '../../text/numbers';
 import { duration } from '../../text/time';
 import type { Quota, TurnEvent } from '../log/events';
@@ -14,7 +14,7 @@ export function receiptLines(receipt: Receipt): Line[] {
   const agentLines = agent && [
     { label: 'Agent', value: spendingText(agent), ...missingPrices(agent) },
     ...occasionalLines(receipt),
-    { label: 'Files changed', value: filesText(receipt.filesChanged) },
+    { label: 'Files changed', value: filesText(receipt) },
     { label: 'Output removed', value: compressionText(receipt.compression) },
     { label: 'Facts kept', value: factsText(receipt.facts) },
   ];
@@ -98,11 +98,10 @@ function costText({ costUsd, unpricedModels, listPrice }: Spending): string {
   return listPrice ? `${dollars(costUsd)} ${LIST_PRICE}` : dollars(costUsd);
 }
 
-function filesText(files: string[] | null): string {
+function filesText({ filesChanged: files, mayHaveChangedMore }: Receipt): string {
   if (!files) return UNKNOWN;
-  if (files.length === 0) return 'none';
-  const named = files.slice(0, FILES_NAMED).join(', ');
-  return files.length > FILES_NAMED ? `${named} and ${count(files.length - FILES_NAMED)} more` : named;
+  if (files.length > 0) return someOf(files, FILES_NAMED);
+  return mayHaveChangedMore ? 'not seen in the files that snapshots cover' : 'none';
 }
 
 function compressionText({ outputs, savedTokens }: Receipt['compression']): string {

@@ -28,6 +28,7 @@ export const Receipt = z.object({
   smallModel: Spending.extend({ milliseconds: z.number() }).nullable(),
   agent: Spending.nullable(),
   filesChanged: z.array(z.string()).nullable(),
+  mayHaveChangedMore: z.boolean().optional(),
   compression: z.object({ outputs: z.number(), savedTokens: z.number().nullable() }),
   facts: z.object({ kept: z.number(), corrections: z.number() }),
   /** An estimate, before any re-send: positive is a saving. It sums what is known, and names what is not. */
@@ -45,7 +46,10 @@ export const Receipt = z.object({
 export type Receipt = z.infer<typeof Receipt>;
 
 export type TurnFigures = AgentFigures &
-  Pick<TurnEvent, 'tokens' | 'smallModelCalls' | 'status' | 'agent' | 'filesChanged' | 'replacedOutputs'> &
+  Pick<
+    TurnEvent,
+    'tokens' | 'smallModelCalls' | 'status' | 'agent' | 'filesChanged' | 'mayHaveChangedMore' | 'replacedOutputs'
+  > &
   Pick<TurnEvent, 'refusals' | 'broken' | 'compactions' | 'rollover' | 'quota'> & {
     facts: { length: number };
     corrections: { length: number };
@@ -81,6 +85,7 @@ export function buildReceipt(
     smallModel: smallModelSpending(turn.smallModelCalls, prices),
     agent: launched ? agentSpending(turn, prices) : null,
     filesChanged: launched ? turn.filesChanged : [],
+    ...(turn.mayHaveChangedMore && { mayHaveChangedMore: true }),
     compression: { outputs: savings.length, savedTokens: sumIfKnown(savings) },
     facts: { kept: turn.facts.length, corrections: turn.corrections.length },
     net: netOf(turn, savings, added, prices),

@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import { someOf, unique } from '../../text/lists';
 import { commitsBetween } from './commits';
 import { compare, type Difference } from './compare';
+import { nearestFolder } from './disk';
 import { lineCounts } from './line-counts';
 import { type Manifest, readManifest } from './manifest';
 import { readObject } from './objects';
@@ -9,16 +11,19 @@ import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from 
 import type { ChangedFile, Changes } from './schema';
 
 const MAX_COUNTED_BYTES = 2 * MEGABYTE;
+const SAME_WRITE_MS = 50;
 const NAMES_SHOWN = 3;
 
 export async function changesBetween(checkout: Checkout, before: Snapshot, after: Snapshot): Promise<Changes> {
   const store = storeOf(checkout);
   const [first, second] = [readManifest(store, before), readManifest(store, after)];
   const { differences, unknown } = compare(first, second);
+  const deletedAt = deletionClock(checkout.folder, differences, first, second);
   const pause = pauser();
   const files: ChangedFile[] = [];
   for (const difference of differences) {
-    files.push(changedFile(store, difference));
+    const changedAt = difference.after?.ctimeMs ?? deletedAt(difference.path);
+    files.push({ ...changedFile(store, difference), changedAt: changedAt && Math.round(changedAt) });
     await pause();
   }
 
@@ -43,14 +48,31 @@ export async function changesBetween(checkout: Checkout, before: Snapshot, after
   return { files, commits: commitsBetween(checkout.folder, first, second), leftOut };
 }
 
-function changedFile(store: string, { path, before, after }: Difference): ChangedFile {
+function changedFile(store: string, { path, before, after }: Difference): Omit<ChangedFile, 'changedAt'> {
   const [old, current] = [before, after].map((entry) => {
     if (!entry) return Buffer.alloc(0);
     return entry.hash && entry.size <= MAX_COUNTED_BYTES ? readObject(store, entry.hash) : null;
   });
   const { added = null, removed = null } = (old && current && lineCounts(old, current)) ?? {};
   const change = !before ? 'added' : !after ? 'deleted' : 'modified';
-  return { path, change, added, removed, changedAt: after ? Math.round(after.ctimeMs) : null };
+  return { path, change, added, removed };
+}
+
+/** A folder has the time of its latest arrival or departure. That is a deletion's, unless a file there has it too. */
+function deletionClock(
+  root: string,
+  differences: Difference[],
+  before: Manifest,
+  after: Manifest,
+): (path: string) => number | null {
+  const written = [...differences.map(({ path, after }) => [path, after?.ctimeMs ?? 0] as const), ...after.ignored]
+    .filter(([, at]) => at >= before.takenAt)
+    .map(([path, at]) => ({ folder: posix.dirname(path), at }));
+  return (path) => {
+    const { folder, changedAt } = nearestFolder(root, path);
+    const isAnothers = written.some((file) => file.folder === folder && Math.abs(file.at - changedAt) < SAME_WRITE_MS);
+    return changedAt < before.takenAt || isAnothers ? null : changedAt;
+  };
 }
 
 /** A folder's own time tells only of files that were added or removed directly in it. */

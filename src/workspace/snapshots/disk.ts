@@ -1,7 +1,7 @@
 // Looking at a project's files without ever following a link.
 import { constants, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { hasCode } from '../errors';
-import type { Entry } from './manifest';
+import { type Entry, foldersAbove } from './manifest';
 import { writeObject } from './objects';
 import { MAX_FILE_BYTES } from './reference';
 
@@ -28,6 +28,13 @@ export function looker(root: string): (path: string) => Stats | undefined {
   }
 
   return look;
+}
+
+/** The nearest folder above this path that still exists, and when a file last came or went in it. */
+export function nearestFolder(root: string, path: string): { folder: string; changedAt: number } {
+  const look = looker(root);
+  const folder = foldersAbove(path).findLast((each) => look(each)?.isDirectory()) ?? '.';
+  return { folder, changedAt: look(folder)?.mtimeMs ?? 0 };
 }
 
 export function isUntouched(entry: Entry, stats: Stats): boolean {

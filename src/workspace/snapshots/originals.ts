@@ -35,6 +35,11 @@ export function keepOriginal(stateFolder: string, root: string, key: string, pat
   }
 }
 
+/** Whether an edit tool of this turn touched the file. */
+export function hasOriginal(stateFolder: string, key: string, path: string): boolean {
+  return existsSync(join(originalsOf(stateFolder, key), `${fingerprint(path)}.json`));
+}
+
 function throughLinks(path: string): string {
   return existsSync(path) || dirname(path) === path
     ? realPath(path)

@@ -6,7 +6,7 @@ export const ChangedFile = z.object({
   /** Lines. Null for a binary file, or one that is too large to count. */
   added: z.number().nullable().default(null),
   removed: z.number().nullable().default(null),
-  /** When it was last written, in milliseconds. Null for a deleted file. */
+  /** When it was last written or deleted, in milliseconds. Null if the time of a deletion cannot be told. */
   changedAt: z.number().nullable().default(null),
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;

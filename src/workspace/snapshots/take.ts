@@ -18,6 +18,7 @@ interface SnapshotOptions extends Coverage {
   signal?: AbortSignal;
 }
 
+const COPIED = 'copied';
 const MAX_MEGABYTES = { inRepository: 4000, withoutGit: 500 };
 
 /** Rejects when there can be no snapshot; `snapshotProblem` then gives the sentence to show. */
@@ -44,7 +45,14 @@ export async function takeSnapshot(checkout: Checkout, options: SnapshotOptions 
     if (options.signal?.aborted) saveAsLatest(store, manifest);
     throw error;
   }
-  return saveAsLatest(store, manifest);
+  const snapshot = saveAsLatest(store, manifest);
+  if (isFirstSnapshot(checkout)) writeWhole(join(store, COPIED), '');
+  return snapshot;
+}
+
+/** Whether the next snapshot still has to copy the project. */
+export function isFirstSnapshot(checkout: Checkout): boolean {
+  return !existsSync(join(storeOf(checkout), COPIED));
 }
 
 /** Why there is no snapshot, and what follows from that. */

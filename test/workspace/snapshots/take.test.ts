@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, HOUR_MS } from '../../../src/text/time';
 import { gitWithoutFilters } from '../../../src/workspace/git';
+import { changesBetween } from '../../../src/workspace/snapshots/changes';
 import { expireSnapshots } from '../../../src/workspace/snapshots/expire';
 import { fileInSnapshot, snapshotState } from '../../../src/workspace/snapshots/read';
+import { rewound } from '../../../src/workspace/snapshots/rewind';
 import { snapshotProblem, takeSnapshot } from '../../../src/workspace/snapshots/take';
 import { createSandbox } from '../../support/sandbox';
 import { around, checkoutOf } from '../../support/snapshots';
@@ -54,6 +57,23 @@ describe('taking and keeping snapshots', () => {
     box.git('config', 'filter.x.clean', 'false');
     const env = { ...box.env, GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.directory', GIT_CONFIG_VALUE_0: '*' };
     assert.equal(await gitWithoutFilters(box.project, ['config', 'safe.directory'], env), '*\n');
+  });
+
+  it('rewinds one that came after the agent had begun, and keeps edits from before', async () => {
+    box.write({ 'deep/gone': 'g' });
+    await takeSnapshot(checkout);
+    box.write({ mine: 'between turns' });
+    await sleep(30);
+    const begunAt = Date.now();
+    await sleep(30);
+    box.write({ a: 'at once', new: 'n' });
+    rmSync(join(box.project, 'deep/gone'));
+    const late = await takeSnapshot(checkout);
+    const { files } = await changesBetween(checkout, rewound(checkout, late, begunAt).earlier, late);
+    assert.deepEqual(
+      files.map(({ change, path }) => `${change} ${path}`),
+      ['modified a', 'deleted deep/gone', 'added new'],
+    );
   });
 
   it('holds a link and not what it points to', async () => {

@@ -143,9 +143,21 @@ export function BrokenConstraints({ card }: { card: TurnCard }): ReactElement[] 
     <Callout key={constraint} tone="warning" message={`Changed in spite of “${constraint}”:`}>
       <CappedList items={standing.filter((broken) => broken.constraint === constraint)} first={4}>
         {({ file }) => (
-          <Button kind="link" icon="diff" title={`Open the diff of ${file}`} onClick={() => openDiff(card, file)}>
-            {file}
-          </Button>
+          <span className="undo-offer">
+            <Button kind="link" icon="diff" title={`Open the diff of ${file}`} onClick={() => openDiff(card, file)}>
+              {file}
+            </Button>
+            {card.snapshots === 'kept' && (
+              <Button
+                kind="link"
+                icon="discard"
+                aria-label={`Restore ${file}`}
+                onClick={() => post({ type: 'undo', cardId: card.id, path: file })}
+              >
+                Restore
+              </Button>
+            )}
+          </span>
         )}
       </CappedList>
     </Callout>

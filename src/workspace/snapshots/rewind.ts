@@ -1,0 +1,34 @@
+import { readdirSync } from 'node:fs';
+import { compare } from './compare';
+import { nearestFolder } from './disk';
+import { isSnapshotName, manifestsFolder, readManifest, writeManifest } from './manifest';
+import { type Checkout, type Snapshot, storeOf } from './reference';
+
+/**
+ * For a snapshot that came too late. `paths` are the files that changed since `time`, and `earlier` has those as the
+ * last snapshot before that time had them, if there is one.
+ */
+export function rewound(checkout: Checkout, late: Snapshot, time: number): { earlier: Snapshot; paths: string[] } {
+  const store = storeOf(checkout);
+  const manifest = readManifest(store, late);
+  const names = readdirSync(manifestsFolder(store)).filter(isSnapshotName);
+  const previous = names.sort().findLast((name) => Number.parseInt(name, 10) < time);
+  if (!previous) {
+    return {
+      earlier: late,
+      paths: [...manifest.files].flatMap(([path, { ctimeMs }]) => (ctimeMs >= time ? path : [])),
+    };
+  }
+
+  const changed = compare(readManifest(store, previous), manifest).differences.filter(
+    ({ path, after }) => (after?.ctimeMs ?? nearestFolder(checkout.folder, path).changedAt) >= time,
+  );
+  for (const { path, before } of changed) {
+    if (before) manifest.files.set(path, before);
+    else manifest.files.delete(path);
+  }
+  return {
+    earlier: changed.length > 0 ? writeManifest(store, manifest) : late,
+    paths: changed.map(({ path }) => path),
+  };
+}

@@ -1,0 +1,141 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
+import { createSandbox } from '../../support/sandbox';
+import { startModel } from '../../support/scripted-model';
+import { waitFor } from '../../support/wait';
+
+describe('prpt undo with the real agents', () => {
+  let box;
+  let model;
+  beforeEach(async () => {
+    model = await startModel();
+    const files = { 'src/a.txt': 'a\n', 'old.txt': 'old\n', '.gitignore': 'out/\n' };
+    box = createSandbox({ files, agents: ['claude', 'codex'] });
+    box.useModel(model);
+  });
+  afterEach(() => {
+    model.close();
+    box.remove();
+  });
+
+  const has = (path) => existsSync(join(box.project, path));
+  const read = (path) => readFileSync(join(box.project, path), 'utf8');
+  function turn(agent, prompt, shell, ...args) {
+    if (shell) model.script({ shell }, { text: 'All done.' });
+    return prptJson(box, [...OFFLINE, ...ALLOWED[agent], '--pass-through', '--memory', 'native', ...args, prompt]);
+  }
+  /** A command that runs until the file `out/go` exists. */
+  const HELD = 'mkdir -p out; touch out/held; until [ -e out/go ]; do sleep 0.1; done';
+
+  for (const agent of ['claude', 'codex']) {
+    it(`${agent}: takes back shell edits over uncommitted work, tells the agent once, and redoes them`, async () => {
+      box.write({ 'src/a.txt': 'uncommitted\r\n' });
+      await turn(agent, 'Add the limit', 'echo turn >> src/a.txt; rm old.txt; mkdir new; echo n > new/b.txt');
+      const undone = await prptJson(box, ['undo']);
+      assert.deepEqual([undone.exitCode, undone.files], [0, ['new/b.txt', 'old.txt', 'src/a.txt']]);
+      assert.deepEqual([read('src/a.txt'), read('old.txt'), has('new')], ['uncommitted\r\n', 'old\n', false]);
+
+      await prpt(box, ['checkpoint', ...OFFLINE, '--to', 'out/handoff.md']);
+      assert.match(read('out/handoff.md'), /Undone by the user.*Add the limit/);
+      assert.doesNotMatch(read('out/handoff.md'), /src\/a\.txt|All done/);
+      await turn(agent, 'What now?');
+      await turn(agent, 'And then?');
+      const told = JSON.stringify(model.requests.at(-1).body).match(/The user undid .{0,120}/g);
+      assert.equal(told.length, 1);
+      assert.match(told[0], /Add the limit.*new\/b\.txt, old\.txt, src\/a\.txt/);
+
+      assert.equal((await prpt(box, ['redo'])).exitCode, 0);
+      assert.deepEqual([read('src/a.txt'), has('old.txt'), read('new/b.txt')], ['uncommitted\r\nturn\n', false, 'n\n']);
+      assert.match((await prpt(box, ['redo'])).stderr, /no undo to redo/);
+    });
+  }
+
+  it('refuses a clash by name with its diff, until forced', async () => {
+    await turn('claude', 'Change a', 'echo turn > src/a.txt; echo b > b.txt');
+    box.write({ 'src/a.txt': 'mine\n' });
+    const refused = await prpt(box, ['undo']);
+    assert.deepEqual([refused.exitCode, read('src/a.txt'), has('b.txt')], [1, 'mine\n', false]);
+    assert.match(refused.stderr, /src\/a\.txt has later edits that clash.*-mine\n\+a\n.*--force/s);
+    assert.equal((await prpt(box, ['undo', '--force'])).exitCode, 0);
+    assert.equal(read('src/a.txt'), 'a\n');
+    await prpt(box, ['redo']);
+    assert.equal(read('src/a.txt'), 'mine\n');
+  });
+
+  it('undoes one file from any folder, and goes back over several turns', async () => {
+    const { turnId } = await turn('claude', 'First', 'echo 1 > src/a.txt; echo 1 > b.txt');
+    await turn('claude', 'Second', 'echo 2 > src/a.txt');
+    for (const file of ['a.txt', 'src/a.txt']) {
+      await prpt(box, ['undo', '--cwd', 'src', '--file', file]);
+      assert.equal(read('src/a.txt'), '1\n');
+      await prpt(box, ['redo']);
+    }
+    assert.equal((await prpt(box, ['undo', '--file', '../outside'])).exitCode, 2);
+    assert.match((await prpt(box, ['undo', '--turn', turnId, '--and-later'])).stdout, /Undid 2 files of 2 turns/);
+    assert.equal(box.git('status', '--porcelain'), '');
+    assert.match((await prpt(box, ['undo'])).stderr, /No turn has changes to undo/);
+  });
+
+  it('names a commit, leaves it, and never says "none" over what it cannot see', async () => {
+    const committed = await turn('claude', 'Commit', 'echo 1 > src/a.txt; git commit -qam "Set one"');
+    const head = box.git('rev-parse', 'HEAD');
+    assert.equal(committed.commits[0].subject, 'Set one');
+    assert.match((await prpt(box, ['undo'])).stderr, /leaves history alone: \w{7} Set one/);
+    assert.deepEqual([read('src/a.txt'), box.git('rev-parse', 'HEAD')], ['a\n', head]);
+    const { stderr } = await turn('claude', 'Build', 'mkdir out; echo x > out/app.js');
+    assert.match(stderr, /Ignored files changed too.*: out\//);
+    assert.doesNotMatch(stderr, /Files changed +none/);
+  });
+
+  it("leaves alone what a shell changed between the turn's tool calls", async () => {
+    model.script({ shell: 'echo turn > src/a.txt' }, async () => {
+      await sleep(500);
+      box.write({ 'src/mine.txt': 'm' });
+      rmSync(join(box.project, 'old.txt'));
+      return { text: 'Done.' };
+    });
+    const { filesChanged, brokenConstraints } = await turn('claude', 'Change a. Do not touch old.txt.');
+    assert.deepEqual([filesChanged, brokenConstraints], [['src/a.txt'], []]);
+    assert.deepEqual((await prptJson(box, ['undo'])).files, ['src/a.txt']);
+    assert.deepEqual((await prptJson(box, ['undo', '--file', 'old.txt'])).files, ['old.txt']);
+  });
+
+  it('gives overlapping turns their own files, and waits for a running one', async () => {
+    model.script({ shell: `${HELD}; echo s > slow.txt` });
+    const slow = turn('claude', 'Slow');
+    await waitFor('the command', () => has('out/held'));
+    const quick = await turn('codex', 'Quick', 'echo q > quick.txt');
+    const undoing = prpt(box, ['undo']);
+    await new Promise((resolve) => undoing.stderr.once('data', resolve));
+    box.write({ 'out/go': '' });
+    assert.deepEqual([quick.filesChanged, (await slow).filesChanged], [['quick.txt'], ['slow.txt']]);
+    assert.match((await undoing).stderr, /Waiting for the running turn/);
+  });
+
+  for (const [next, remaining] of [
+    ['undo', 0],
+    ['redo', 400],
+  ]) {
+    it(`can ${next === 'undo' ? 'finish' : 'reverse'} an undo that was killed halfway`, async () => {
+      box.write(Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`many/${n}`, 'old\n'])));
+      await turn('claude', 'Change many', 'for n in $(seq 0 399); do echo new > many/$n; done');
+      const texts = () =>
+        readdirSync(join(box.project, 'many'))
+          .filter((name) => /^\d/.test(name))
+          .map((name) => read(`many/${name}`));
+      const undoing = prpt(box, ['undo']);
+      const watcher = watch(join(box.project, 'many'), (_, name) => /^\d/.test(name) && undoing.kill('SIGKILL'));
+      await undoing;
+      watcher.close();
+      assert.deepEqual(new Set(texts()), new Set(['old\n', 'new\n']));
+      assert.equal((await prpt(box, [next])).exitCode, 0);
+      assert.deepEqual(
+        [texts().filter((text) => text === 'new\n').length, readdirSync(join(box.project, 'many')).length],
+        [remaining, 400],
+      );
+    });
+  }
+});
