@@ -1,4 +1,4 @@
-import { type Purpose, requestOf } from './command';
+import { type Purpose, requestOf } from './command/request';
 import { buildProgress } from './families/build-progress';
 import { coverage } from './families/coverage';
 import { diagnostics } from './families/diagnostics/diagnostics';
@@ -13,11 +13,14 @@ import { listing } from './families/listing';
 import { logs } from './families/logs/logs';
 import { passingTests } from './families/passing-tests';
 import { pytest } from './families/pytest';
-import { search } from './families/search';
+import { redrawn } from './families/redrawn';
+import { search } from './families/search/search';
 import { stackTraces } from './families/stack-traces';
 import { tap } from './families/tap';
 import type { Family, Job } from './family';
 import { countOf, note, sectionsOf, soundsLikeTrouble } from './lines';
+import { underPrefixes } from './prefixes';
+import { shareRoom } from './room';
 import { isAgentCut, settleRedraws, splitLines, withoutEscapes } from './terminal';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -28,14 +31,14 @@ const SMALL_DIFF_BYTES = 6_000;
 const MIN_SAVING = 0.15;
 /** The smaller of the agents' windows. */
 const DEFAULT_MAX_BYTES = 9_500;
-/** Set aside for the closing note and the caller's notice. */
-const NOTES_BYTES = 500;
+/** Set aside for the closing note. */
+const NOTES_BYTES = 250;
 
 export interface CompressInput {
   command: string;
   output: string;
   exitCode: number | null;
-  /** What the agent will show. Facts are never cut to meet it, so the text can be larger. */
+  /** What the agent will show. Searches, listings and logs give way to it. Errors do not, so the text can be larger. */
   maxBytes?: number;
 }
 
@@ -50,6 +53,7 @@ export interface Compressed {
 
 /** In order of work: runners first, then what their failures are made of, then whatever still repeats. */
 const RUN_FAMILIES = [
+  redrawn,
   pytest,
   tap,
   goTest,
@@ -88,6 +92,10 @@ function untouched(text: string, reason: string): Compressed {
   return { text, changed: false, family: null, reason };
 }
 
+function isStructured(text: string): boolean {
+  return DATA_START.test(text) && /[\]}>]/.test(text.trimEnd().slice(-1));
+}
+
 function attempt({ command, output, exitCode, maxBytes = DEFAULT_MAX_BYTES }: CompressInput): Compressed {
   const size = Buffer.byteLength(output);
   if (size > MAX_OUTPUT_BYTES) return untouched(output, 'too-large');
@@ -96,7 +104,7 @@ function attempt({ command, output, exitCode, maxBytes = DEFAULT_MAX_BYTES }: Co
   if (!FAMILIES[purpose]) return untouched(output, purpose);
   if (output.includes('\0')) return untouched(output, 'binary');
   const plain = withoutEscapes(output);
-  if (DATA_START.test(plain) && /[\]}>]/.test(plain.trimEnd().slice(-1))) return untouched(output, 'structured-data');
+  if (isStructured(plain)) return untouched(output, 'structured-data');
   const hasDiff = DIFF.test(plain);
   if (hasDiff && size < SMALL_DIFF_BYTES) return untouched(output, 'small-diff');
 
@@ -105,9 +113,11 @@ function attempt({ command, output, exitCode, maxBytes = DEFAULT_MAX_BYTES }: Co
   const lines = splitLines(source);
   if (!lines) return untouched(output, 'too-many-lines');
 
-  const call = { command, searchTerms, room: maxBytes - NOTES_BYTES };
+  const call = { command, searchTerms, room: size <= maxBytes ? maxBytes : maxBytes - NOTES_BYTES };
   const { text, family } = shorten(source, lines, hasDiff ? 'history' : purpose, call);
-  if (Buffer.byteLength(text) > size * (1 - MIN_SAVING)) {
+  const bytes = Buffer.byteLength(text);
+  const nowFits = size > maxBytes && bytes <= maxBytes;
+  if (!nowFits && bytes > size * (1 - MIN_SAVING)) {
     return untouched(output, family === null ? 'unrecognised' : 'barely-shrinks');
   }
   const hidesFailure = purpose === 'run' && Boolean(exitCode) && !soundsLikeTrouble(text) && soundsLikeTrouble(plain);
@@ -128,26 +138,49 @@ function shorten(
       if (count > 0) leftOut.set(what, (leftOut.get(what) ?? 0) + count);
     },
   };
-  let lines = purpose === 'run' && text.includes('\r') ? settleRedraws(original, job) : original;
+  const savings = new Map<string, number>();
+  const shortenPart = (part: string[], room: number): string[] => {
+    const partText = part.join('\n');
+    const isData = isStructured(partText) || DIFF.test(partText);
+    return isData ? part : applyFamilies(partText, part, purpose, { ...job, room }, savings);
+  };
+  const seenThrough = purpose === 'run' ? underPrefixes(original, job.room, shortenPart) : null;
+  const lines = seenThrough ?? applyFamilies(text, original, purpose, job, savings);
 
+  const [[family] = [seenThrough && 'prefixes']] = [...savings].sort(([, a], [, b]) => b - a);
+  const omissions = [...leftOut].map(([what, count]) => `${countOf(count, 'line')} of ${what}`);
+  if (omissions.length > 0) lines.push(note(`left out: ${omissions.join(', ')}`));
+  return { text: `${lines.join('\n')}\n`, family };
+}
+
+/** Adds what each family saved to `savings`. */
+function applyFamilies(
+  text: string,
+  original: string[],
+  purpose: Purpose,
+  job: Job,
+  savings: Map<string, number>,
+): string[] {
+  let lines = original;
+  let length = lengthOf(lines);
+  function take(name: string, shorter: string[]): void {
+    const saved = length - lengthOf(shorter);
+    if (saved > 0) savings.set(name, (savings.get(name) ?? 0) + saved);
+    lines = shorter;
+    length -= saved;
+  }
+
+  if (purpose === 'run' && text.includes('\r')) take('progress', settleRedraws(lines, job));
   const wasCut = isAgentCut(text);
   let searched = text;
-  let length = lengthOf(lines);
-  let best = { family: leftOut.size > 0 ? 'progress' : null, saved: Math.max(0, text.length - length) };
   for (const family of FAMILIES[purpose] ?? []) {
     if (length < SHORT_ENOUGH) break;
     // Looking for signs is much of the work on a flood, so it is done on what is left.
     if (length < searched.length / 2) searched = lines.join('\n');
     if (!family.sign.test(searched)) continue;
-    lines = wasCut ? shortenAroundCuts(family, lines, job) : family.shorten(lines, job);
-    const saved = length - lengthOf(lines);
-    if (saved > best.saved) best = { family: family.name, saved };
-    length -= saved;
+    take(family.name, wasCut ? shortenAroundCuts(family, lines, job) : family.shorten(lines, job));
   }
-
-  const omissions = [...leftOut].map(([what, count]) => `${countOf(count, 'line')} of ${what}`);
-  if (omissions.length > 0) lines.push(note(`left out: ${omissions.join(', ')}`));
-  return { text: `${lines.join('\n')}\n`, family: best.family };
+  return lines;
 }
 
 function lengthOf(lines: string[]): number {
@@ -157,5 +190,7 @@ function lengthOf(lines: string[]): number {
 /** No family sees the line with the cut, or reads the two sides of it as one piece. */
 function shortenAroundCuts(family: Family, lines: string[], job: Job): string[] {
   const parts = sectionsOf(lines, (line, index) => isAgentCut(line) || isAgentCut(lines[index - 1]));
-  return parts.flatMap((part) => (isAgentCut(part[0]) ? part : family.shorten(part, job)));
+  return shareRoom(parts, job.room, (part, room) =>
+    isAgentCut(part[0]) ? part : family.shorten(part, { ...job, room }),
+  ).flat();
 }

@@ -3,7 +3,7 @@ export interface Job {
   command: string;
   /** The literal parts of the search pattern, in lower case. Empty unless the command searches. */
   searchTerms: string[];
-  /** Bytes that the agent will show. It decides how much of a flood is listed, and is not a hard limit. */
+  /** Bytes that the agent will show. While the lines fit, only known noise is dropped. */
   room: number;
   /** Adds to the closing note. `what` completes "left out: 12 lines of …". */
   leaveOut(what: string, lines: number): void;

@@ -1,9 +1,8 @@
 import { bytesOf, groupBy, note } from './lines';
+import { fullestThatFits } from './room';
 
-/** Up to this many files are all named, whatever the room. */
-const ALWAYS_NAMED = 200;
-/** Bytes of a folder's braces and of its count of unnamed files. */
-const FOLDER_OVERHEAD = 24;
+export const NO_ROOM_FOR_NAMES = note('no room for every name; list fewer folders to see the rest');
+const MAX_DEPTH = 30;
 
 interface Entry {
   path: string;
@@ -25,38 +24,63 @@ export function listByFolder(entries: Entry[]): string[] {
   });
 }
 
-/** Names every path if there is room. Otherwise it names every folder, with as many of its entries as fit. */
+/** The first `limit` names, and a count of the rest. */
+export function firstNames(names: string[], limit: number): string {
+  if (names.length <= limit) return names.join('; ');
+  return names
+    .slice(0, limit)
+    .concat(note(`${names.length - limit} not named`))
+    .join('; ');
+}
+
+/** Names every path if there is room, else every folder with as many of its entries as fit, else the upper folders. */
 export function listPaths(paths: string[], room: number): string[] {
-  const folders = [...groupBy(paths, folderOf)];
+  const folders = [...groupBy(paths, folderOf)].map(([folder, all]) => ({
+    folder,
+    names: all.map((path) => path.slice(folder.length)),
+  }));
   const listWith = (limit: number): string[] =>
-    folders.map(([folder, all]) => {
-      const shown = all.filter((path, index) => index < limit || mayBeFolder(path.slice(folder.length)));
-      const names = shown.map((path) => path.slice(folder.length));
-      if (shown.length < all.length) names.push(note(`${all.length - shown.length} not named`));
-      else if (folder === '' || all.length === 1) return folder + names.join('; ');
-      return `${folder}{${names.join('; ')}}`;
+    folders.map(({ folder, names }) => {
+      const isBare = folder === '' || (names.length === 1 && limit > 0);
+      return isBare ? folder + firstNames(names, limit) : `${folder}{${firstNames(names, limit)}}`;
     });
 
   const everything = listWith(Number.POSITIVE_INFINITY);
-  // Listings name folders as entries too, and those do not count as files.
-  if (paths.length - folders.length <= ALWAYS_NAMED || bytesOf(everything) <= room) return everything;
-  const limit = largestThatFits(folders, room);
-  if (folders.every(([, all]) => all.length <= limit)) return everything;
-  return [...listWith(limit), note('no room for every name; list fewer folders to see the rest')];
+  if (bytesOf(everything) <= room) return everything;
+  // An entry that may be a folder stands for more than a file does, so it is the last to go.
+  for (const entry of folders) entry.names.sort((a, b) => Number(mayBeFolder(b)) - Number(mayBeFolder(a)));
+  const most = folders.reduce((longest, { names }) => Math.max(longest, names.length), 0);
+  const some = fullestThatFits(Math.min(most, Math.floor(room)), room, (limit) =>
+    listWith(limit).concat(NO_ROOM_FOR_NAMES),
+  );
+  return some ?? upperFolders(folders, room);
 }
 
 function mayBeFolder(name: string): boolean {
   return name.lastIndexOf('.') <= 0;
 }
 
-/** How many names each folder can show. */
-function largestThatFits(folders: [string, string[]][], room: number): number {
-  let left = room - folders.reduce((sum, [folder]) => sum + folder.length + FOLDER_OVERHEAD, 0);
-  let limit = 0;
-  for (let open = folders; open.length > 0; open = open.filter(([, all]) => all.length > limit)) {
-    for (const [folder, all] of open) left -= Buffer.byteLength(all[limit]?.slice(folder.length) ?? '') + '; '.length;
-    if (left < 0) break;
-    limit++;
+/** Counts the paths under each folder, going down one level at a time and one folder at a time while that fits. */
+function upperFolders(folders: { folder: string; names: string[] }[], room: number): string[] {
+  const countsAt = (depth: (index: number) => number): string[] => {
+    const counts = new Map<string, number>();
+    folders.forEach(({ folder, names }, index) => {
+      const upper = startOf(folder, depth(index));
+      counts.set(upper, (counts.get(upper) ?? 0) + names.length);
+    });
+    return [...counts].map(([folder, count]) => `${folder}{${note(`${count} not named`)}}`).concat(NO_ROOM_FOR_NAMES);
+  };
+  let depth = 0;
+  while (depth < MAX_DEPTH && bytesOf(countsAt(() => depth + 1)) <= room) depth++;
+  const deeper = fullestThatFits(folders.length, room, (amount) => countsAt((index) => depth + Number(index < amount)));
+  return deeper ?? countsAt(() => 0);
+}
+
+/** The first `depth` parts of a folder. */
+function startOf(folder: string, depth: number): string {
+  let end = 0;
+  for (let found = 0; found < depth && end < folder.length; end++) {
+    if (folder[end] === '/' || folder[end] === '\\') found++;
   }
-  return limit;
+  return folder.slice(0, end);
 }

@@ -5,14 +5,18 @@ import { append, isBlank, note, soundsLikeTrouble } from './lines';
 const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\([AB0])/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: as above
 const CURSOR_TO_LINE_START = /\x1b\[[01]?G/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const CLEAR_SCREEN = /\x1b(?:c|\[2J|\[(?:[01];[01])?H\x1b\[0?J)/g;
 /** A longer run of one line is counted while splitting, so that millions of them take no memory. */
 const MAX_IDENTICAL_LINES = 200;
 const MANY_LINES = 200_000;
 const SHORT_LINE = 16;
 const MAX_SCREEN_LINE = 250;
 
+/** A cleared screen becomes a form feed, and a move to the line's start a carriage return. */
 export function withoutEscapes(output: string): string {
-  return output.includes('\x1b') ? output.replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPES, '') : output;
+  if (!output.includes('\x1b')) return output;
+  return output.replace(CLEAR_SCREEN, '\f').replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPES, '');
 }
 
 /** Whether the agent has already cut something out here, as in Codex's `…120 tokens truncated…`. */

@@ -13,6 +13,8 @@ import { readSharedSettings, type SharedSettings } from '../workspace/shared-set
 import { type Environment, homeFolder, isSwitchedOn, stateFolder } from '../workspace/state-folder';
 import { shorten } from './shorten';
 
+const SHELL_TOOLS: unknown[] = ['Bash', 'PowerShell'];
+
 interface Context {
   /** The folder that the agent was started in, wherever it has gone since. */
   project: string;
@@ -49,7 +51,7 @@ function fromEvent(agent: string, [scope = '']: string[], payload: JsonObject, c
   if (agent === 'claude' && payload.hook_event_name === 'SessionStart' && settings.compressFailures) {
     setTrap(payload, project, env);
   }
-  if (payload.hook_event_name !== 'PostToolUse' || payload.tool_name !== 'Bash') return null;
+  if (payload.hook_event_name !== 'PostToolUse' || !SHELL_TOOLS.includes(payload.tool_name)) return null;
   if (agent === 'claude') return claudeOutput(payload, reply);
   return agent === 'codex' && claimOutput(state, payload, scope, env) ? codexOutput(payload, settings, reply) : null;
 }

@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import type { Replacement, ShellOutput } from '../agents/hooks/output';
 import { bothEnds } from '../compress/both-ends';
+import { isExcluded } from '../compress/command/exclude';
 import { compress, MAX_OUTPUT_BYTES } from '../compress/compress';
 import { noticedOutputs, noticeFor } from '../compress/notice';
 import { appendEvent, newEventId } from '../telemetry/log/append';
@@ -47,6 +48,7 @@ function replace(output: ShellOutput, id: string, stateFolder: string, settings:
   if (typeof replacement === 'string') return replacement;
   if (output.rawBytes > MAX_OUTPUT_BYTES) return 'too-large';
   if (OPTS_OUT.test(command)) return 'switched-off';
+  if (isExcluded(command, settings.compressExclude)) return 'excluded';
   if (SAVED_OUTPUT.test(command) || `${cwd} ${command}`.includes(basename(stateFolder))) return 'saved-output';
 
   const raw = replacement.read();
@@ -62,12 +64,14 @@ function replace(output: ShellOutput, id: string, stateFolder: string, settings:
 function shortenedText(output: ShellOutput, replacement: Replacement, raw: string, notice: string): Shortened | string {
   const { limit, agentCuts, opening, closing } = replacement;
   if (noticedOutputs(raw.slice(-NOTICE_REACH)).length > 0) return 'already-shortened';
-  const compressed = compress({ command: output.command, output: raw, exitCode: output.exitCode, maxBytes: limit });
+  const framed = (body: string) => [...opening, body.trimEnd(), notice, ...closing].join('\n');
+  // An output that the agent would show whole has room, whatever our own lines would take.
+  const maxBytes = output.rawBytes <= limit ? limit : limit - bytesIn(framed(''));
+  const compressed = compress({ command: output.command, output: raw, exitCode: output.exitCode, maxBytes });
   if (compressed.reason.startsWith('internal-error')) throw new Error(`The compressor failed: ${compressed.reason}`);
   const savesEnding = agentCuts === 'ending' && FOUND_LITTLE.includes(compressed.reason);
   if (!compressed.changed && !savesEnding) return compressed.reason;
 
-  const framed = (body: string) => [...opening, body.trimEnd(), notice, ...closing].join('\n');
   // The agent would drop the rest for good, so even a plain cut of ours, which names the original, is a gain.
   const cutTo = agentCuts === 'middle' || agentCuts === 'ending' ? limit - framed('').length : null;
   const body = cutTo === null ? compressed.text : bothEnds(compressed.text, cutTo);
@@ -75,10 +79,11 @@ function shortenedText(output: ShellOutput, replacement: Replacement, raw: strin
   if (cutTo === null && bytesIn(text) > limit) return 'still-too-long';
 
   // Where the agent cuts blindly, the point is to show what matters, even if that takes more room than its cut.
-  const toBeat = agentCuts ? output.rawBytes : output.baselineBytes;
-  if (toBeat - bytesIn(text) < Math.max(MIN_SAVING_BYTES, toBeat * MIN_SAVING_SHARE)) return 'barely-shrinks';
+  const toBeat = output.baselineBytes;
+  const savesLittle = toBeat - bytesIn(text) < Math.max(MIN_SAVING_BYTES, toBeat * MIN_SAVING_SHARE);
+  if (savesLittle && !agentCuts) return 'barely-shrinks';
   const reason = body === compressed.text ? compressed.reason : 'both-ends';
-  return { text, family: compressed.family, reason, recipe: { maxBytes: limit, openingLines: opening.length, cutTo } };
+  return { text, family: compressed.family, reason, recipe: { maxBytes, openingLines: opening.length, cutTo } };
 }
 
 function bytesIn(text: string): number {

@@ -118,8 +118,8 @@ describe('searches', () => {
       return `packages/${word(file % 5)}/src/${word(file)}.ts:${index + 1}:        charge(${word(index)}, member.days);`;
     });
 
-  it('keep the line and text of 200 matches, whatever the room', () => {
-    const text = shortened('rg -n charge', hits(20, 10), 1_000);
+  it('keep the line and text of every match while there is room', () => {
+    const text = shortened('rg -n charge', hits(20, 10));
     assertKeeps(
       text,
       Array.from({ length: 200 }, (_, index) => `${index + 1}: charge(${word(index)},`),
@@ -129,9 +129,31 @@ describe('searches', () => {
   it('give up text, then line numbers, then names as room runs out, and say which', () => {
     const output = hits(300, 4);
     assertKeeps(shortened('rg -n charge', output, 100_000), [`1200: charge(${word(1199)},`]);
-    assertKeeps(shortened('rg -n charge', output, 9_500), [`${word(299)}.ts:1197,1198,1199,1200`, 'text of 1200']);
+    assertKeeps(shortened('rg -n charge', output, 9_500), [
+      `${word(299)}.ts:1197,1198,1199,1200`,
+      'of 1200 matching lines',
+    ]);
     assertKeeps(shortened('rg -n charge', output, 4_000), [`${word(299)}.ts`, 'no room for the text and numbers']);
     assertKeeps(shortened('rg -n charge', output, 1_500), [`packages/${word(4)}/src/`, 'no room for every name']);
+  });
+
+  it('give up context first, from the outside in', () => {
+    const row = (index) => `src/loans.ts${index % 9 === 4 ? `:${index}:` : `-${index}-`}charge(${word(index)}, days);`;
+    const text = shortened('rg -n -C4 charge', times(900, row));
+    assertKeeps(text, ['894- charge', '895: charge', '896- charge', 'context beyond 1 line from']);
+  });
+
+  it('fit when they are in one file, or come from PowerShell', () => {
+    const oneFile = times(400, (index) => `${index + 1}:    charge(${word(index)}, member.days, member.fees);`);
+    assertKeeps(shortened('rg -n charge loans.ts', oneFile), [`1: charge(${word(0)},`, '399,400]']);
+    const output = hits(20, 20).replaceAll('/', '\\');
+    for (const command of [
+      'gci -Recurse | Select-String -Pattern charge',
+      'sls charge -Path *.ts',
+      'findstr /s /n charge *.ts',
+    ]) {
+      assert.equal(shortened(command, output), shortened('rg -n charge', output));
+    }
   });
 
   it('tell context from a match when names and text hold dashes and colons', () => {
@@ -219,8 +241,9 @@ describe('logs', () => {
       shortened(
         './import',
         times(150, (index) => `imported member ${index}`),
+        500,
       ),
-      ['148 more like this'],
+      ['more like this: member', 'member 149'],
     );
   });
 
@@ -258,6 +281,7 @@ describe('logs', () => {
       shortened(
         './serve',
         log((index) => `GET /a/${index} ${status(index)}`),
+        2_000,
       ),
       ['/a/150 409', '304'],
     );

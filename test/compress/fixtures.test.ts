@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { selectsTests } from '../../src/compress/command/selection';
 import { compress } from '../../src/compress/compress';
 import { lostFacts } from './corpus';
 import { assertKeeps, CASES } from './samples';
@@ -17,17 +18,19 @@ describe('captured tool output', () => {
     it(`${sample.name} keeps its facts, also with CRLF and in a small window`, () => {
       assertKeeps(compress(sample).text, sample.mustKeep);
       assertKeeps(compress({ ...sample, output: sample.output.replaceAll('\n', '\r\n') }).text, sample.mustKeep);
+      // Searches and listings give way to the window.
+      if (['search', 'listing'].includes(sample.family)) return;
       assertKeeps(compress({ ...sample, maxBytes: 1_000 }).text, sample.mustKeep);
     });
   }
 
   it('shrinks, except where nearly every line is a fact', () => {
     const untouched = open.filter((sample) => !compress(sample).changed).map(({ name }) => name);
-    assert.deepEqual(untouched, ['go-vet', 'rspec-similar-failures']);
+    assert.deepEqual(untouched, ['go-vet', 'pytest-import-error', 'rspec-similar-failures']);
   });
 
   it('is recognised behind a wrapper', () => {
-    for (const sample of runs) {
+    for (const sample of runs.filter(({ command }) => !selectsTests(command))) {
       assert.equal(compress({ ...sample, command: 'cd app && make check 2>&1' }).text, compress(sample).text);
     }
   });

@@ -12,6 +12,7 @@ import {
 import { dirname, join } from 'node:path';
 import { MAX_OUTPUT_BYTES } from '../../src/compress/compress';
 import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
+import { times, word } from '../compress/samples';
 import { createSandbox } from '../support/sandbox';
 import {
   ASSERTION,
@@ -80,6 +81,10 @@ describe('the installed hook', () => {
       assert.ok(event.baselineBytes < 2500);
     });
 
+    it('shortens the output of its PowerShell tool', async () => {
+      assert.equal(originalOf(box, await claudeText({ ...claudePayload(box, RUN), tool_name: 'PowerShell' })), RUN);
+    });
+
     it('leaves alone what it must, and names the reason', async () => {
       const huge = join(box.root, 'huge.txt');
       writeFileSync(huge, '');
@@ -133,17 +138,21 @@ describe('the installed hook', () => {
       assert.ok(scripted.reason.includes(ASSERTION));
     });
 
+    it('fills the room with a search, notice included', async () => {
+      const match = (_, line) => `src/billing/rules/totals.py:${line}:${`total${line} `.repeat(9)}`;
+      const output = Array.from({ length: 190 }, match).join('\n');
+      const { reason } = await replyOf('codex', codexPayload(box, output, { command: 'grep -rn total src' }));
+      assert.ok(Buffer.byteLength(reason) > 9_300 && Buffer.byteLength(reason) <= 9_800);
+    });
+
     it('leaves the output alone when it cannot tell how the command was called, or the text would be cut', async () => {
-      const matches = Array.from(
-        { length: 190 },
-        (_, line) => `src/billing/rules/totals.py:${line}:${`total${line} `.repeat(9)}`,
-      );
+      const tooLong = RUN + times(400, (index) => `no rule knows the line ${word(index)}`);
       const cases = [
         ['unknown-call', () => ({ ...codexPayload(box, RUN), transcript_path: null })],
         ['unknown-call', () => ({ ...codexPayload(box, RUN), tool_use_id: 'another' })],
         ['script-does-more', () => codexPayload(box, RUN, { script: ONE_COMMAND, command: 'pytest other' })],
         ['script-succeeded', () => codexPayload(box, RUN, { script: ONE_COMMAND, exitCode: 0 })],
-        ['still-too-long', () => codexPayload(box, matches.join('\n'), { command: 'grep -rn total src' })],
+        ['still-too-long', () => codexPayload(box, tooLong)],
       ];
       for (const [, payload] of cases) assert.deepEqual(await run('codex', payload()), SILENCE);
       assert.deepEqual(

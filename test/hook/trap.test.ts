@@ -99,6 +99,12 @@ describe("the exit trap for Claude Code's failing commands", () => {
     assert.equal(existsSync(envFile), false);
   });
 
+  it('leaves an excluded command alone', () => {
+    box.write({ '.promptpilot/settings.json': '{"compressExclude": ["false"]}' }, box.home);
+    assert.equal(shell(wrapped('cd . && false --all')).text, RUN);
+    assert.equal(eventsOf(box)[0].reason, 'excluded');
+  });
+
   it("gives way to another hook's trap", async () => {
     box.write({ 'env.sh': 'trap "echo theirs" EXIT' }, box.root);
     await startSession();

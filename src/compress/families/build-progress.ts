@@ -1,6 +1,14 @@
 import type { Family } from '../family';
 import { anyOf, replaceRuns } from '../lines';
 
+const COMPILER_CALL = /(?:\S*\/)?(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?) -| {2}(?:CC|CXX|CCLD|AR) +\S+$/;
+const ONE_FILE_STEP = anyOf([COMPILER_CALL, /\[[ \d%/]{1,12}\] Building \w+ object /], '^');
+
+/** Whether a line only announces the next file of a build, and so starts no new package or task. */
+export function compilesOneFile(line: string): boolean {
+  return ONE_FILE_STEP.test(line);
+}
+
 /** Steps that an installer or a build announces on its way. Outcomes and warnings are not among them. */
 const STEPS = [
   // npm, pnpm, Yarn
@@ -20,10 +28,11 @@ const STEPS = [
   // Maven, Gradle
   /(?:\[INFO\] )?Download(?:ing|ed) from [\w.-]+: |Progress \(\d+\): |\[INFO\] --- .* ---$/,
   /\[INFO\] (?:skip non existing|Copying \d+ resource|Using '[\w-]+' encoding|Changes detected|Nothing to compile)/,
-  /> Task :\S+(?: (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED))?$/,
+  // Whether a task that tests or checks ran is an outcome, and so is a skipped task or one with nothing to compile.
+  /> Task :(?!\S{0,200}(?:[Tt]est|[Cc]heck|[Ll]int)(?: |$)|(?:\S{0,200}:)?(?:test(?!Classes)|check|lint|verify)[^:\s]{0,80}(?: |$))\S+(?: (?:UP-TO-DATE|FROM-CACHE)|(?<=Resources) NO-SOURCE)?$/,
   // make, CMake, Ninja, configure
   /\[(?: {0,2}\d+%|\d+\/\d+)\] (?:Building|Linking|Built target|Generating|Compiling) /,
-  /(?:\S*\/)?(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?) -| {2}(?:CC|CXX|CCLD|AR) +\S+$/,
+  COMPILER_CALL,
   /-- (?:Detecting|Check for working) |checking .*\.\.\. (?:\(cached\) )?yes$/,
   // Docker, Git, wget
   /[0-9a-f]{12}: (?:Pull|Waiting|Download|Verifying|Extracting|Already exists|Pushed|Preparing|Layer already)/,

@@ -1,5 +1,7 @@
 import type { Family, Job } from '../family';
+import { isHeading } from '../headings';
 import { anyOf, bytesOf, endOfRun, flatMap, groupBy, isBlank, note, sectionsOf } from '../lines';
+import { shareRoom } from '../room';
 import { isExcerpt } from './excerpts';
 import { isLibraryFrame } from './stack-traces';
 
@@ -23,6 +25,9 @@ const TITLE = anyOf(TITLES, '', 'm');
 /** What follows a report. Anything else after one makes it unique, so it stays. */
 const AFTER_REPORT =
   /^(?:(?:FAIL|PASS) \S|Test Suites: |Summary of all failing|={3,} .* =+$|Ran \d+ test|Finished in \d| *# Subtest: )/;
+/** Each runner prints one of these once in a run. It parts two runs whatever heading, if any, is between them. */
+const RUN_BOUNDARY =
+  /^(?:Test Suites: | Test Files {2}| {2}\d+ passing|Ran \d+ test|Finished in \d|Tests: \d|TAP version |1\.\.\d|(?:=+ )?\d+ (?:failed|passed|errors?)\b.* in \d|\[\w+\] Results:)/;
 const DECORATION = /^(?:[-=]{10,}|⎯+\[\d+\/\d+\]⎯*)$/;
 const FRAME = /^\s+(?:at |❯ |# \S+:\d|\S+ \(\S+:\d+:\d+\)$)/;
 const SUITE_FAILED = /^ +error: '\d+ subtests? failed'/;
@@ -42,20 +47,28 @@ export const failures: Family = {
   name: 'failures',
   sign: TITLE,
   shorten(lines, job) {
-    const sections = sectionsOf(lines, (line) => TITLE.test(line) || AFTER_REPORT.test(line)).map(reportOf);
-    const reports = sections.filter((section, index) => standsAlone(section, sections[index - 1]));
-    if (reports.length < 2) return lines;
-    // The other lines take room too, though later families may still shorten them.
-    const isReport = new Set(reports);
-    const others = bytesOf(flatMap(sections, (section) => (isReport.has(section) ? [] : linesOf(section))));
-    const room = Math.max(job.room - others, job.room / 2);
-    const replacements = new Map<Report, string[]>();
-    for (const own of groupBy(reports, ({ title }) => TITLES.find((style) => style.test(title[0] ?? ''))).values()) {
-      for (const [report, replacement] of foldRunner(own, { ...job, room })) replacements.set(report, replacement);
-    }
-    return flatMap(sections, (section) => replacements.get(section) ?? linesOf(section));
+    const runs = sectionsOf(lines, (line) => RUN_BOUNDARY.test(line) || isHeading(line));
+    return flatMap(
+      shareRoom(runs, job.room, (run, room) => foldRun(run, { ...job, room: Math.max(room, job.room / 2) })),
+      (run) => run,
+    );
   },
 };
+
+function foldRun(lines: string[], job: Job): string[] {
+  const sections = sectionsOf(lines, (line) => TITLE.test(line) || AFTER_REPORT.test(line)).map(reportOf);
+  const reports = sections.filter((section, index) => standsAlone(section, sections[index - 1]));
+  if (reports.length < 2) return lines;
+  // The other lines take room too, though later families may still shorten them.
+  const isReport = new Set(reports);
+  const others = bytesOf(flatMap(sections, (section) => (isReport.has(section) ? [] : linesOf(section))));
+  const room = Math.max(job.room - others, job.room / 2);
+  const replacements = new Map<Report, string[]>();
+  for (const own of groupBy(reports, ({ title }) => TITLES.find((style) => style.test(title[0] ?? ''))).values()) {
+    for (const [report, replacement] of foldRunner(own, { ...job, room })) replacements.set(report, replacement);
+  }
+  return flatMap(sections, (section) => replacements.get(section) ?? linesOf(section));
+}
 
 /** Vitest stacks the titles of tests that share an error, and a TAP suite only says that its tests failed. */
 function standsAlone({ title, content }: Report, previous?: Report): boolean {

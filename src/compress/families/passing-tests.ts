@@ -1,5 +1,7 @@
 import type { Family } from '../family';
+import { isHeading } from '../headings';
 import { anyOf, indentOf, isBlank, soundsLikeTrouble } from '../lines';
+import { keepsPasses } from './selected-tests';
 
 const MIN_PASSES = 5;
 
@@ -15,6 +17,12 @@ const PASSES = [
   /\[ +OK \] | *\d+\/\d+ Test +#\d+: \S+ \.* +Passed | +Passed \S.* \[[<\d][^\]]{0,20}\]$/,
 ];
 const PASS = anyOf(PASSES, '^');
+const TICK = /^ *[✓✔√] /;
+const PASSED_FILE = /^ ?PASS {1,2}\S/;
+/** A line that passes, though some or all of its tests did not run. */
+const SKIPS = /\d (?:skipped|todo)\b|# (?:SKIP|TODO)|\(0 tests?\)|Tests run: 0,/;
+/** Files and suites are ticked too, and not every runner counts them. */
+const TICKS_PER_TEST = 3;
 /** Printed before the result. It matters only when the result is not a pass. */
 const START = /^(?:\[ RUN +\] |(?:\[INFO\] )?Running [\w.$]+$| +Start +\d+: |▶ |test\w* \([\w.]+\)$)/;
 
@@ -34,12 +42,18 @@ export const passingTests: Family = {
   name: 'passing-tests',
   sign: TOTALS,
   shorten(lines, job) {
-    const dropped = lines.map((line) => PASS.test(line));
-    if (dropped.filter(Boolean).length < MIN_PASSES) return lines;
+    const counted = countedTicks(lines);
+    const dropped = lines.map(
+      (line, index) => PASS.test(line) && !SKIPS.test(line) && (counted[index] || !TICK.test(line)),
+    );
+    const passes = lines.filter((_, index) => dropped[index]);
+    if (passes.length < MIN_PASSES || keepsPasses(passes, job)) return lines;
 
     let nextKeptIndent = 0;
     for (let index = lines.length - 1; index >= 0; index--) {
       const line = lines[index] ?? '';
+      // A file that passed still heads its skipped tests and whatever it printed.
+      if (nextKeptIndent > 1 && PASSED_FILE.test(line)) dropped[index] = false;
       if (dropped[index] || isBlank(line)) continue;
       const indent = indentOf(line);
       const headsPasses =
@@ -53,8 +67,32 @@ export const passingTests: Family = {
   },
 };
 
+/** A tick is a test only if totals follow that can account for it. The rest may be a checklist. */
+function countedTicks(lines: string[]): boolean[] {
+  const counted = lines.map(() => false);
+  let ticks: number[] = [];
+  let tests = 0;
+  function settle(): void {
+    if (ticks.length <= tests * TICKS_PER_TEST) for (const index of ticks) counted[index] = true;
+    ticks = [];
+    tests = 0;
+  }
+  lines.forEach((line, index) => {
+    if (TICK.test(line)) {
+      if (tests > 0) settle();
+      ticks.push(index);
+    } else if (ticks.length > 0 && TOTALS.test(line)) {
+      // After a failure, AVA counts nothing else.
+      if (/^ {2}\d+ tests? failed$/.test(line)) tests = ticks.length;
+      tests += (line.match(/\d+/g) ?? []).reduce((sum, count) => sum + Number(count), 0);
+    }
+  });
+  settle();
+  return counted;
+}
+
 function isSuiteName(line: string, next = ''): boolean {
   const indent = indentOf(line);
   if (indent < 2 || indentOf(next) !== indent + 2) return false;
-  return !soundsLikeTrouble(line) && !/^ *(?:[^\w\s]|\d+\) |at )/.test(line);
+  return !soundsLikeTrouble(line) && !isHeading(line) && !/^ *(?:[^\w\s]|\d+\) |at )/.test(line);
 }

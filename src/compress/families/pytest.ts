@@ -1,6 +1,7 @@
 import type { Family, Job } from '../family';
-import { append, groupBy, isBlank, note, sectionsOf } from '../lines';
+import { append, endOfRun, flatMap, groupBy, isBlank, note, sectionsOf } from '../lines';
 import { joinVariants, MANY_FAILURES, PYTEST_TITLE } from './failures';
+import { keepsPasses } from './selected-tests';
 import { isLibraryFrame } from './stack-traces';
 
 const BANNER = /^={3,} .* ={3,}$/;
@@ -21,35 +22,53 @@ const FILLER = /^(?:self = <[\w.<>]+ object at 0x\w+>|E +Use -v+ to get more dif
 export const pytest: Family = {
   name: 'pytest',
   sign: /^={3,} (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =|\.py::\S+ PASSED/m,
-  shorten(lines, job) {
-    const finished = lines.some((line) => TOTALS.test(line));
-    const summarised = new Set(lines.filter((line) => SUMMARY_ROW.test(line)).map((row) => splitRow(row).id));
-    // Without their banner, the first reports were cut off, and a title may be that of a namesake in another file.
-    const titles = lines.some((line) => REPORTS.test(line)) ? lines.filter((line) => PYTEST_TITLE.test(line)) : [];
-    const reported = new Set(titles.map(testOfTitle));
-    return sectionsOf(lines, (line) => BANNER.test(line)).flatMap((section) => {
-      const banner = section[0] ?? '';
-      if (REPORTS.test(banner)) return shortenReports(section, job);
-      if (/^=+ warnings summary /.test(banner)) return shortenWarnings(section, job);
-      const rest = dropProgress(section, finished && !TOTALS.test(banner), summarised, job);
-      return /^=+ short test summary /.test(banner) ? shortenSummary(rest, reported, job) : rest;
-    });
-  },
+  // Totals end a run, and what one run reported says nothing of the next.
+  shorten: (lines, job) =>
+    flatMap(
+      sectionsOf(lines, (_, index) => TOTALS.test(lines[index - 1] ?? '')),
+      (run) => shortenRun(run, job),
+    ),
 };
+
+function shortenRun(lines: string[], job: Job): string[] {
+  const finished = lines.some((line) => TOTALS.test(line));
+  const summarised = new Set(lines.filter((line) => SUMMARY_ROW.test(line)).map((row) => splitRow(row).id));
+  // Without their banner, the first reports were cut off, and a title may be that of a namesake in another file.
+  const titles = lines.some((line) => REPORTS.test(line)) ? lines.filter((line) => PYTEST_TITLE.test(line)) : [];
+  const reported = new Set(titles.map(testOfTitle));
+  return sectionsOf(lines, (line) => BANNER.test(line)).flatMap((section) => {
+    const banner = section[0] ?? '';
+    if (REPORTS.test(banner)) return shortenReports(section, job);
+    if (/^=+ warnings summary /.test(banner)) return shortenWarnings(section, job);
+    const rest = dropProgress(section, finished && !TOTALS.test(banner), summarised, job);
+    return /^=+ short test summary /.test(banner) ? shortenSummary(rest, reported, job) : rest;
+  });
+}
 
 function dropProgress(lines: string[], finished: boolean, summarised: Set<string>, job: Job): string[] {
   // Until the totals are in, these lines are the only sign of how far the run got.
   const lastPass = finished ? -1 : lines.findLastIndex((line) => PASSED.test(line));
+  const showsPasses = keepsPasses(
+    lines.filter((line) => PASSED.test(line) || DOTS.test(line)),
+    job,
+  );
   const kept = lines.filter((line, index) => {
-    if (PASSED.test(line)) return index === lastPass;
+    if (PASSED.test(line)) return showsPasses || index === lastPass;
     if (/^(?:cachedir|plugins): /.test(line)) return false;
     const dots = DOTS.exec(line)?.[1];
-    if (dots) return !finished || (summarised.size === 0 && /[FE]/.test(dots));
+    if (dots) return !finished || showsPasses || hasSkips(lines, index) || (summarised.size === 0 && /[FE]/.test(dots));
     if (STARTED.test(line)) return !finished || !/^(?:\[gw\d|[^\s:]+\.py::|$)/.test(lines[index + 1] ?? '.');
     return !summarised.has(VERBOSE_FAILURE.exec(line)?.[1] ?? '');
   });
   job.leaveOut('passing tests and progress', lines.length - kept.length);
   return kept;
+}
+
+/** Whether a row of dots shows a skipped test, or names the file for the rows after it that do. */
+function hasSkips(lines: string[], row: number): boolean {
+  const goesOn = (line: string): boolean => !line.includes('.py ') && DOTS.test(line);
+  const end = lines[row]?.includes('.py ') ? endOfRun(lines, row + 1, goesOn) : row + 1;
+  return lines.slice(row, end).some((line) => DOTS.exec(line)?.[1]?.includes('s'));
 }
 
 function shortenReports(section: string[], job: Job): string[] {

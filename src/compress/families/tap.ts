@@ -1,5 +1,6 @@
 import type { Family } from '../family';
 import { append, endOfRun, indentOf, isBlank } from '../lines';
+import { keepsPasses } from './selected-tests';
 
 const PASS = /^ *ok \d+(?: |$)/;
 const FAIL = /^ *not ok \d/;
@@ -14,6 +15,10 @@ export const tap: Family = {
   sign: /^(?:TAP version \d|1\.\.\d+$| *# Subtest: )/m,
   shorten(lines, job) {
     const kept: string[] = [];
+    const showsPasses = keepsPasses(
+      lines.filter((line) => PASS.test(line)),
+      job,
+    );
     for (let index = 0; index < lines.length; ) {
       const line = lines[index] ?? '';
       const passed = PASS.test(line) && !DIRECTIVE.test(line);
@@ -28,7 +33,7 @@ export const tap: Family = {
       if (SUBTEST.test(previous) && indentOf(previous) === indentOf(line)) kept.pop();
       const depth = indentOf(line) + 2;
       const report = lines.slice(index + 1, end).filter((row) => indentOf(row) !== depth || !BOOKKEEPING.test(row));
-      if (passed && report.length === 0) job.leaveOut('passing tests', end - index);
+      if (passed && !showsPasses && report.length === 0) job.leaveOut('passing tests', end - index);
       else append(kept, [line].concat(report));
       index = end;
     }

@@ -6,6 +6,7 @@ const REASONS = new Map(
     binary: 'it is not text',
     'both-ends': 'cut to its start and end, to fit the agent’s limit',
     'exact-data': 'the command asks for exact data',
+    excluded: 'the setting compression.exclude names the command',
     fault: 'the hook failed; the doctor has the cause',
     'file-read': 'the agent was reading a file',
     filtered: 'the agent had filtered it already',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { removeHooks } from '../../../src/setup/hooks/install';
@@ -132,6 +132,48 @@ describe('compression with the real agents', () => {
       );
       assert.deepEqual(faultsOf(box), []);
     });
+
+    for (const shell of ['bash', 'zsh']) {
+      describe(`in ${shell}`, () => {
+        beforeEach(function () {
+          box.env.SHELL = `/bin/${shell}`;
+          if (!existsSync(box.env.SHELL)) this.skip();
+        });
+
+        it('shortens a failing command of one word or many, unless it is excluded', async () => {
+          writeFileSync(join(box.project, 'check.sh'), `#!/bin/sh\n${runTests('failing')}\n`, { mode: 0o755 });
+          await installForClaude();
+          box.write({ '.promptpilot/settings.json': '{"compressExclude": ["check.sh --raw"]}' }, box.home);
+          const steps = [
+            './check.sh',
+            "./check.sh 'a b'",
+            'set -eu; ./check.sh',
+            'true | ./check.sh',
+            './check.sh <<E\nx\nE',
+          ];
+          const seen = await claude([...steps, './check.sh --raw']);
+          for (const index of steps.keys()) assertShowsFailure(seen[index], 200);
+          assert.ok(!seen.at(-1).includes(NOTICE));
+          assert.deepEqual(
+            eventsOf(box).map(({ command }) => command),
+            [...steps, './check.sh --raw'],
+          );
+          assert.deepEqual(faultsOf(box), []);
+        });
+
+        it("changes no line number, and leaves the user's own trap", async () => {
+          const steps = ['nosuch', 'echo a\nnosuch --all', 'echo $LINENO'];
+          const without = await claude(steps);
+          await installForClaude();
+          assert.deepEqual(await claude(steps), without);
+          assert.match(without[0], /1: .*not found/);
+
+          box.write({ 'env.sh': 'trap "echo own trap" EXIT\n' }, box.home);
+          box.env.CLAUDE_ENV_FILE = join(box.home, 'env.sh');
+          assert.match((await claude(['echo out; false']))[0], /out\nown trap/);
+        });
+      });
+    }
 
     it('gives back the whole original when the model follows a notice, with no permission to read elsewhere', async () => {
       await installForClaude();

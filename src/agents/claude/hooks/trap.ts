@@ -17,6 +17,16 @@ const MAX_BYTES_PER_CHARACTER = 3;
 /** Claude Code takes exit code 1 from these as an answer, and passes their output to PostToolUse. */
 const ANSWERS_WITH_ONE = /^\s*(?:grep|rg|find|diff|test|\[|git (?:diff|grep))\s/;
 
+/** zsh shows no traps to a subshell such as `$(trap)`, so there they go through a temporary file, `=(:)`. */
+const LIST_TRAPS =
+  `if [ -z "\${ZSH_VERSION:-}" ]; then __promptpilot_traps=$(trap); ` +
+  `else eval 'for __promptpilot_traps in =(:); do trap >|$__promptpilot_traps; __promptpilot_traps=$(<$__promptpilot_traps); done' 2>/dev/null; fi`;
+/**
+ * Our line goes before the command, and bash would count it in "line 1: …". It undoes an assignment to LINENO when
+ * the command ends, except in the redirection of a group. The expansion is empty, and zsh skips it.
+ */
+const UNCOUNT_LINE = `{ :; } <"/dev/null\${BASH_VERSION:+\${BASH_VERSION:0:0*(LINENO-=1)}}"`;
+
 export interface TrapCall {
   project: string;
   /** The project's folder in Claude Code's own storage. */
@@ -33,18 +43,17 @@ export function setTrap(payload: JsonObject, project: string, env: Environment):
   const session = [dirname(textAt(payload, 'transcript_path')), textAt(payload, 'session_id')];
   const call = [runtimePaths(env).sh, TRAP_MODE, project, ...session, String(Date.now())].map(quoteForShell).join(' ');
   const home = `PROMPTPILOT_HOME=${quoteForShell(homeFolder(env))}`;
-  const lines = [
-    '',
-    '__promptpilot_exit() {',
-    '  local code=$?',
-    `  [ "$code" -eq 0 ] || ${home} /bin/sh ${call} "$code" "\${BASH_EXECUTION_STRING:-\${ZSH_EXECUTION_STRING:-}}" || :`,
-    '  return "$code"',
-    '}',
+  const script = `"\${BASH_EXECUTION_STRING:-\${ZSH_EXECUTION_STRING:-}}"`;
+  const run = `[ "$code" -eq 0 ] || ${home} /bin/sh ${call} "$code" ${script} || :`;
+  const commands = [
+    `__promptpilot_exit() { local code=$?; ${run}; return "$code"; }`,
+    LIST_TRAPS,
     // Someone else's trap stays. The braces keep ours out of a `set -x` trace, and `&& :` out of an ERR trap.
-    `case "$(trap)" in *EXIT*) ;; *) trap '{ __promptpilot_exit && :; } 2>/dev/null' EXIT ;; esac`,
-    '',
+    `case "\${__promptpilot_traps-EXIT}" in *EXIT*) ;; *) trap '{ __promptpilot_exit && :; } 2>/dev/null' EXIT ;; esac`,
+    'unset __promptpilot_traps',
+    UNCOUNT_LINE,
   ];
-  appendFileSync(env.CLAUDE_ENV_FILE, lines.join('\n'));
+  appendFileSync(env.CLAUDE_ENV_FILE, `\n${commands.join('; ')}\n`);
 }
 
 export function readTrapCall(args: string[]): TrapCall {
@@ -84,10 +93,12 @@ export function failedOutput(call: TrapCall, cwd: string, env: Environment): She
   };
 }
 
-/** The script ends in `&& eval '<command>' < /dev/null && pwd -P >| <file>`. */
+/** The script ends in `&& eval '<command>' < /dev/null && pwd -P >| <file>`. One plain word has no quotes. */
 export function commandIn(script: string): string {
   const marked = script.replaceAll(`'"'"'`, '\0');
   const body = marked.slice(0, Math.max(marked.lastIndexOf(' && pwd -P'), 0)).replace(/ < \/dev\/null$/, '');
+  const lastWord = body.slice(body.lastIndexOf(' ') + 1);
+  if (!body.endsWith("'") && body.endsWith(` eval ${lastWord}`)) return lastWord;
   const opening = body.lastIndexOf("'", body.length - 2);
   if (!body.endsWith("'") || !body.slice(0, opening).endsWith(' eval ')) {
     throw new Error('Claude Code ran the command in a way that this version does not know.');

@@ -1,6 +1,8 @@
 import type { Family, Job } from '../../family';
+import { isHeading } from '../../headings';
 import { flatMap, groupBy, isBlank, note, sectionsOf } from '../../lines';
 import { listByFolder } from '../../paths';
+import { compilesOneFile } from '../build-progress';
 import { isExcerpt } from '../excerpts';
 import { type Diagnostic, isContext, NOTE, parseDiagnostics, UNDERLINE } from './formats';
 
@@ -11,8 +13,6 @@ const RARE = 3;
 /** Up to this many kinds of warning keep their quoted source, unless there are errors to look at. */
 const FEW_WARNINGS = 10;
 
-/** After one of these, the same relative path can be another file. */
-const NEW_FOLDER = /^(?:> \S+@\S+ |g?make(?:\[\d+\])?: Entering directory )/;
 const SYSTEM_HEADER = /^\/(?:usr|opt|Library|Applications)\/(?:[^:]*\/)?include\//;
 const UNHELPFUL_NOTE = /: note: candidate|\/c\+\+\/[^:]{1,100}[\d:]{1,20} note: in instantiation of /;
 /** Quoted names and figures. A rule's code is neither. */
@@ -26,15 +26,20 @@ type Group = [Diagnostic, ...Diagnostic[]];
 export const diagnostics: Family = {
   name: 'diagnostics',
   sign: /\w(?::\d+(?::\d+(?::| -) |: (?:error|warning|fatal|info|style|[A-Z]+\d))|\(\d+,\d+\): |:\[\d+,\d+\] |: line \d+, col )|^ {1,12}(?:--> |\d+:\d+ +[ew✖⚠])/m,
-  shorten: (lines, job) =>
-    flatMap(
-      sectionsOf(lines, (line) => NEW_FOLDER.test(line)),
-      (part) => regroup(part, job),
-    ),
+  shorten(lines, job) {
+    const items = flatMap(sectionsOf(lines, isHeading), parseDiagnostics);
+    // Pyright heads each file's findings with its name, which would mislead once they are regrouped.
+    const rest = items.filter((item, index) => {
+      const next = items[index + 1];
+      return typeof next !== 'object' || next.file !== item;
+    });
+    // Any line between findings may be a heading, after which the same path can be another file.
+    const parts = sectionsOf(rest, (item) => typeof item === 'string' && !isBlank(item) && !compilesOneFile(item));
+    return flatMap(parts, (part) => regroup(part, job));
+  },
 };
 
-function regroup(lines: string[], job: Job): string[] {
-  const items = parseDiagnostics(lines);
+function regroup(items: (Diagnostic | string)[], job: Job): string[] {
   const found = items.filter((item) => typeof item !== 'string');
   for (const diagnostic of found) diagnostic.details = withoutCandidates(diagnostic.details, job);
   const hasErrors = found.some(({ isWarning }) => !isWarning);
@@ -48,12 +53,7 @@ function regroup(lines: string[], job: Job): string[] {
       rendered.set(group[0], render(group, { quotes, brief }, job));
     }
   }
-  return flatMap(items, (item, index) => {
-    if (typeof item !== 'string') return rendered.get(item) ?? [];
-    const next = items[index + 1];
-    // Pyright heads each file's findings with its name, which would mislead once they are regrouped.
-    return typeof next === 'object' && next.file === item ? [] : [item];
-  });
+  return flatMap(items, (item) => (typeof item === 'string' ? [item] : (rendered.get(item) ?? [])));
 }
 
 /** One list for each tool's errors, and one for its warnings. */

@@ -1,4 +1,24 @@
-import { pipelinesOf, type Stage } from './shell';
+import {
+  ARCHIVER,
+  DATA_TOOL,
+  DATA_VERB,
+  FETCHER,
+  fromProgram,
+  HOUSEKEEPER,
+  INTERPRETER,
+  LISTER,
+  PASSES_ON,
+  programOf,
+  READER,
+  RESHAPER,
+  SEARCHER,
+  SERVICE_CLIENT,
+  SHELL,
+  WORK_VERB,
+  WRAPPER,
+} from './programs';
+import { namesRunner } from './selection';
+import { MAX_NESTING, pipelinesOf, type Stage } from './shell';
 
 /** What a command line asks for. When it asks for several things, the earliest in this list decides. */
 const PURPOSES = [
@@ -19,27 +39,6 @@ interface Request {
   searchTerms: string[];
 }
 
-// Sets, because compiling a regular expression for each is a noticeable part of the hook's start.
-const setOf = (names: string): Set<string> => new Set(names.split(' '));
-const READER = setOf(
-  'cat zcat bzcat xzcat zstdcat tac bat batcat nl pr head tail less more sed awk gawk mawk cut paste column fold expand sort uniq tr rev comm iconv strings xxd od hexdump base64 dd jq yq xq xmllint pdftotext tee type get-content gc read',
-);
-const DATA_TOOL = setOf(
-  'diff sdiff colordiff man printenv psql mysql sqlite3 duckdb redis-cli mongosh pg_dump objdump ps top lsof df',
-);
-const SEARCHER = setOf('grep egrep fgrep zgrep ugrep rg ag ack');
-const LISTER = setOf('ls find fd fdfind tree du wc locate');
-const HOUSEKEEPER = setOf('cd pushd popd pwd export set source . echo printf true sleep mkdir for done fi test [ [[ }');
-const SHELL = setOf('sh bash zsh dash ksh fish pwsh powershell cmd eval ssh su watch');
-const WRAPPER = setOf(
-  'sudo doas env time timeout nice nohup stdbuf command builtin exec xargs parallel busybox docker podman kubectl wsl npx uv poetry',
-);
-const INTERPRETER = setOf('python py node deno bun ruby perl php');
-const ARCHIVER = setOf('unzip gzip gunzip tar wget');
-const PREFIX = setOf('if then else elif while until do ! {');
-/** Programs that hand a pipe's lines on as they are. */
-const PASSES_ON = setOf('head tail cat tee less more');
-
 const SAVED_OUTPUT = /outputs[\\/]+[0-9a-z]+-[0-9a-z]+(?:\.\w+)?\.txt/;
 const SCRIPT_READS = /\bopen\(|read_?(?:file|text|lines)|File\.read|file_get_contents|getsource| -\w{0,3}[np]e? /i;
 const EXACT_FLAG =
@@ -48,7 +47,9 @@ const EXACT_GIT_FLAG =
   /^(?:-z$|--(?:format|pretty|oneline|raw|numstat|name-only|name-status|binary|word-diff|color-words|graph))/;
 const SEARCH_OPTION_WITH_VALUE =
   /^(?:-[ABCmgtTMfdj]|--(?:include|exclude(?:-dir)?|i?glob|type(?:-not)?|context|sort))$/;
-const MAX_NESTING = 4;
+const CMDLET_OPTION_WITH_VALUE = /^-(?:(?:literal)?path|include|exclude|context|encoding)$/i;
+/** How many words after the program can be its subcommand, as in `kubectl -n shop get`. */
+const SUBCOMMAND_REACH = 3;
 
 /** Reads a command line for what the agent wants to see, through `cd … &&`, pipes, wrappers and `sh -c`. */
 export function requestOf(command: string, depth = 0): Request {
@@ -69,27 +70,33 @@ function combined(requests: Request[]): Request {
   return { purpose, searchTerms: requests.flatMap(({ searchTerms }) => searchTerms) };
 }
 
-function programOf(word = ''): string {
-  const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
-  if (name.startsWith('python')) return 'python';
-  return name.endsWith('.exe') ? name.slice(0, -4) : name;
-}
-
 function pipelineRequest(stages: Stage[], command: string, depth: number): Request {
   let request = plain('housekeeping');
   stages.forEach(({ words, readsFile }, index) => {
     const program = programOf(words[0]);
     const own = stageRequest(words, command, depth);
-    const isFilter = index > 0 && (READER.has(program) || SEARCHER.has(program) || PASSES_ON.has(program));
+    // Given files, Select-String searches in them, as `xargs grep` does.
+    const searchesFiles = request.purpose === 'listing' && isSelectString(program);
+    const isFilter =
+      index > 0 && !searchesFiles && [READER, RESHAPER, SEARCHER, PASSES_ON].some((names) => names.has(program));
     if (own.purpose === 'housekeeping' && readsFile) request = plain('file-read');
     else if (!isFilter) request = index > 0 && own.purpose === 'run' ? afterProgram(request, program) : own;
     else if (request.purpose === 'run' || request.purpose === 'history') {
-      const keepsShape = PASSES_ON.has(program) || (SEARCHER.has(program) && words.some((w) => /^-\w?v\w?$/.test(w)));
-      if (!keepsShape) request = plain('filtered');
+      if (!keepsShape(program, words)) request = plain('filtered');
     }
   });
   // Only the errors of a redirected program reach the agent.
   return stages.at(-1)?.writesFile && request.purpose !== 'run' ? plain('housekeeping') : request;
+}
+
+function isSelectString(program: string): boolean {
+  return program === 'select-string' || program === 'sls';
+}
+
+/** Whether a filter only takes an end of its input, or drops some lines of it. */
+function keepsShape(program: string, words: string[]): boolean {
+  if (SEARCHER.has(program)) return words.some((word) => /^(?:-\w?v\w?|-NotMatch|\/[vV])$/.test(word));
+  return PASSES_ON.has(program) || (program.startsWith('select') && /^-(?:first|last)$/i.test(words[1] ?? ''));
 }
 
 /** A file piped through an unknown program may come out much as it went in. */
@@ -98,9 +105,8 @@ function afterProgram(before: Request, program: string): Request {
 }
 
 function stageRequest(allWords: string[], command: string, depth: number): Request {
-  const start = allWords.findIndex((word) => !PREFIX.has(word) && !(word.includes('=') && /^\w+=/.test(word)));
-  if (start < 0) return plain('housekeeping');
-  const [first, ...args] = allWords.slice(start);
+  const [first, ...args] = fromProgram(allWords);
+  if (first === undefined) return plain('housekeeping');
   const program = programOf(first);
   const line = ` ${args.join(' ')} `;
 
@@ -109,29 +115,40 @@ function stageRequest(allWords: string[], command: string, depth: number): Reque
     if (inner) return inner;
   }
   if (program === 'sed' && / (?:-i|--in-place)/.test(line)) return plain('housekeeping');
-  if (READER.has(program)) return plain('file-read');
-  if (HOUSEKEEPER.has(first ?? ''))
+  if (READER.has(program) || program.includes('file]::read')) return plain('file-read');
+  if (HOUSEKEEPER.has(first.toLowerCase()))
     return plain(program !== 'for' && /\$\((?:<|cat )/.test(line) ? 'file-read' : 'housekeeping');
   if (EXACT_FLAG.test(line) || DATA_TOOL.has(program)) return plain('exact-data');
   if (program === 'make' && / -n /.test(line)) return plain('exact-data');
-  if (SEARCHER.has(program)) return searchRequest(args);
+  if (SEARCHER.has(program)) return searchRequest(asGrepArguments(program, args));
   if (LISTER.has(program)) return plain('listing');
   if (program === 'git') return gitRequest(args);
-  if (program === 'curl' && !/ -\w{0,6}[oO] | --output/.test(line)) return plain('exact-data');
+  if (FETCHER.has(program) && !/ -\w{0,6}[oO] | --output| -OutFile /.test(line)) return plain('exact-data');
+  if (fetchesOrRenders(program, args)) return plain('exact-data');
   if (ARCHIVER.has(program) && / -\w{0,4}[pO]|^ -\w?d?cd? /.test(line)) return plain('file-read');
   const isInlineScript = INTERPRETER.has(program) && (args.length === 0 || / -(?:\w{0,3}[cepr])? /.test(line));
   return plain(isInlineScript && SCRIPT_READS.test(command) ? 'file-read' : 'run');
 }
 
+function fetchesOrRenders(program: string, args: string[]): boolean {
+  if (SERVICE_CLIENT.has(program)) return !args.some((word) => /^(?:--log(?:-failed)?|-*watch|trace|tail)$/.test(word));
+  const operands = args.filter((word) => !word.startsWith('-'));
+  const verb = operands.slice(0, SUBCOMMAND_REACH).findIndex((word) => DATA_VERB.has(word));
+  if (verb < 0 || namesRunner([program, ...operands.slice(0, verb)])) return false;
+  // Straight after the program it is the subcommand. Further on it may be an option's value.
+  return operands[verb] === args[0] || !operands.some((word) => WORK_VERB.has(word));
+}
+
 /** What `sudo`, `xargs`, `ssh`, `bash -c` and their like go on to run, if it is a program that we know. */
 function wrappedRequest(wrapper: string, args: string[], command: string, depth: number): Request | null {
   if (depth >= MAX_NESTING) return null;
-  const known = [READER, DATA_TOOL, SEARCHER, LISTER, SHELL, INTERPRETER, setOf('git curl')];
+  const known = [READER, DATA_TOOL, SEARCHER, LISTER, SHELL, INTERPRETER, FETCHER, SERVICE_CLIENT];
   for (const [index, word] of args.entries()) {
     if (SHELL.has(wrapper) && /\s/.test(word)) return requestOf(word, depth + 1);
     if (wrapper === 'find' && !args[index - 1]?.startsWith('-exec')) continue;
     const program = programOf(word);
-    if (known.some((names) => names.has(program))) return stageRequest(args.slice(index), command, depth + 1);
+    if (program === 'git' || known.some((names) => names.has(program)))
+      return stageRequest(args.slice(index), command, depth + 1);
   }
   return null;
 }
@@ -149,6 +166,21 @@ function gitRequest(args: string[]): Request {
   if (/^(?:add|rm|mv|restore|reset|stash|checkout|switch|apply)$/.test(action)) return plain('housekeeping');
   const works = /^(?:clone|fetch|pull|push|commit|merge|rebase|cherry-pick|submodule|bisect|gc|lfs)$/.test(action);
   return plain(works ? 'run' : 'exact-data');
+}
+
+/** Select-String's and findstr's arguments as grep would take them, as far as they bear on the request. */
+function asGrepArguments(program: string, args: string[]): string[] {
+  if (program === 'findstr') {
+    return args.flatMap((word) => {
+      if (/^\/c:/i.test(word)) return ['-e', word.slice('/c:'.length)];
+      return word.startsWith('/') ? ({ '/v': '-v', '/m': '-l' }[word.toLowerCase()] ?? []) : word;
+    });
+  }
+  if (!isSelectString(program)) return args;
+  return args.flatMap((word, index) => {
+    if (word.startsWith('-')) return { '-pattern': '-e', '-notmatch': '-v' }[word.toLowerCase()] ?? [];
+    return CMDLET_OPTION_WITH_VALUE.test(args[index - 1] ?? '') ? [] : word;
+  });
 }
 
 function searchRequest(args: string[]): Request {

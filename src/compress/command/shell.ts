@@ -11,6 +11,9 @@ const TOKEN =
   /(?<redirect>[\d&]?(?:<<<|<<-?|>>|[<>])&?)|(?<operator>&&|\|\||\|&|[|;&\n()])|(?<word>(?:\$\([^()]{0,2000}\)|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?|\\[\s\S]|[^\s|;&<>()'"\\])+)/g;
 const QUOTED = /'([^']*)'?|"((?:[^"\\]|\\[\s\S])*)"?|\\\n/g;
 
+/** How far to follow a shell that is started by a shell. */
+export const MAX_NESTING = 4;
+
 const newStage = (): Stage => ({ words: [], readsFile: false, writesFile: false });
 
 /** Splits a command line into pipelines. It expands nothing and accepts anything: the result only names programs. */
