@@ -19,8 +19,19 @@ export function setting<T>(name: string, schema: z.ZodType<T>, folder?: vscode.U
   throw new ProblemError(problem(message, 'openSettings'));
 }
 
+let saving: Promise<unknown> = Promise.resolve();
+
 export async function changeSetting(name: 'agent' | 'normalizer', value: string): Promise<void> {
-  await vscode.workspace.getConfiguration('promptpilot').update(name, value, vscode.ConfigurationTarget.Global);
+  const update = vscode.workspace
+    .getConfiguration('promptpilot')
+    .update(name, value, vscode.ConfigurationTarget.Global);
+  saving = Promise.allSettled([saving, update]);
+  await update;
+}
+
+/** The editor takes a moment to save a choice, and reports the old one until then. */
+export async function settingsSaved(): Promise<void> {
+  await saving;
 }
 
 export function chosenAgent(): AgentId | null {

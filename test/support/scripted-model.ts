@@ -66,6 +66,8 @@ export async function startModel() {
     requests: received.agent,
     smallRequests: received.small,
     script: (...replies) => queues.agent.push(...replies),
+    /** Forgets the agents' replies that no request has taken. */
+    clearScript: () => queues.agent.splice(0),
     scriptSmall: (...replies) => queues.small.push(...replies),
     close() {
       server.close();

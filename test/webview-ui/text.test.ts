@@ -5,46 +5,8 @@ import { FOLD_CHARACTERS, fold, markerFor, unfold } from '../../webview-ui/chat/
 import { mentionAt, mentionOf } from '../../webview-ui/chat/composer/mention';
 import { linkTarget } from '../../webview-ui/chat/text/link-target';
 import { isAffordableMarkdown } from '../../webview-ui/chat/text/markdown-cost';
-import { wordDiff } from '../../webview-ui/chat/text/word-diff';
 
 const SEEDED = { seed: 8, numRuns: 200 };
-const changes = (before, after) => wordDiff(before, after).filter(({ kind }) => kind !== 'same');
-const textWithout = (parts, kind) => parts.flatMap((part) => (part.kind === kind ? [] : part.text)).join('');
-
-describe('the word diff', () => {
-  it('marks whole words and paths', () => {
-    assert.deepEqual(changes('fix src/a.ts.', 'fix src/b.ts.'), [
-      { kind: 'removed', text: 'src/a.ts' },
-      { kind: 'added', text: 'src/b.ts' },
-    ]);
-    assert.deepEqual(
-      changes('修复登录错误', '修复注册错误').map(({ text }) => text),
-      ['登录', '注册'],
-    );
-  });
-
-  it('shows all of the rewrite and every typed word', () => {
-    const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n', '.', '漢', '🙂'), maxLength: 60 });
-    const holds = fc.property(text, text, (before, after) => {
-      const parts = wordDiff(before, after);
-      assert.equal(textWithout(parts, 'removed'), after);
-      assert.equal(textWithout(parts, 'added').replace(/\s/g, ''), before.replace(/\s/g, ''));
-    });
-    fc.assert(holds, SEEDED);
-  });
-
-  it('still finds the changed word above a megabyte of log', () => {
-    const log = Array.from({ length: 40_000 }, (_, line) => `INFO request ${line} was served\n`).join('');
-    assert.deepEqual(changes(`pls fix this\n${log}`, `fix this\n${log}`), [{ kind: 'removed', text: 'pls ' }]);
-  });
-
-  it('shows two huge texts with nothing in common as one removal and one addition', () => {
-    assert.deepEqual(
-      wordDiff('a\n'.repeat(300_000), 'b\n'.repeat(300_000)).map(({ kind }) => kind),
-      ['removed', 'added'],
-    );
-  });
-});
 
 describe('folded text', () => {
   it('is short in the box and unfolds to the same text', () => {

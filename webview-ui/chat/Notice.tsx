@@ -23,8 +23,8 @@ export const Notice = memo(function Notice({ card }: { card: NoticeCard }): Reac
         {card.title}
       </h2>
       {card.lines.length > 0 && (
-        <CappedList items={card.lines} first={30}>
-          {(line) => <LongText text={line} lines={8} />}
+        <CappedList className="stack" items={card.lines} first={2}>
+          {(line) => <LongText text={line} lines={3} />}
         </CappedList>
       )}
       <Folds folds={folds} />

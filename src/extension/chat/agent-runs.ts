@@ -259,7 +259,8 @@ export class AgentRuns implements vscode.Disposable {
       history.showObstacle(turn.id, obstacle);
       const failed = (stored: Turn): Turn =>
         isRunning(stored) ? { ...stored, phase: 'failed' } : { ...turn, phase: 'unsent' };
-      await updateTurn(store, turn, (stored) => ({ ...failed(stored), error: obstacle.message })).catch(logError);
+      const marking = updateTurn(store, turn, (stored) => ({ ...failed(stored), error: obstacle.message }));
+      await marking.then((marked) => marked && this.listener.onNews(marked), logError);
     } finally {
       if (this.active?.id === turn.id) this.active = null;
       history.showActivity(turn.id, null);

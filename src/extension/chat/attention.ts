@@ -10,11 +10,19 @@ export interface Attention {
   onVisibility(): void;
 }
 
-const NEWS: Partial<Record<Phase, string>> = {
-  waiting: 'is waiting for you',
-  finished: 'has finished',
-  failed: 'has failed',
-};
+function newsOf({ phase, agent, error }: Turn): string | undefined {
+  const name = agent ? AGENT_NAMES[agent] : 'The agent';
+  const news: Partial<Record<Phase, string>> = {
+    asking: 'PromptPilot has a question about your prompt.',
+    review: 'A prompt is waiting for your review.',
+    answered: 'The small model has answered.',
+    waiting: `${name} is waiting for you.`,
+    finished: `${name} has finished.`,
+    failed: `${name} has failed.`,
+    unsent: error === null ? undefined : 'A prompt could not be sent.',
+  };
+  return news[phase];
+}
 
 export function attention(viewOf: () => vscode.WebviewView | undefined, reveal: () => Promise<void>): Attention {
   /** The turns that the user has not seen, each with what was last announced. */
@@ -27,16 +35,16 @@ export function attention(viewOf: () => vscode.WebviewView | undefined, reveal: 
   }
 
   return {
-    onNews({ id, phase, agent, source }) {
-      const news = NEWS[phase];
+    onNews(turn) {
+      const { id, phase, source } = turn;
+      const news = newsOf(turn);
       if (!news || viewOf()?.visible || unseen.get(id) === phase) return;
       unseen.set(id, phase);
       showBadge();
       // Whoever typed it in the terminal is looking at the terminal.
       if (source === 'terminal' && phase === 'finished') return;
       // The prompt is left out, because a notification turns text into links that can run commands.
-      const message = `${agent ? AGENT_NAMES[agent] : 'The agent'} ${news}.`;
-      vscode.window.showInformationMessage(message, 'Show').then((choice) => choice && reveal(), logError);
+      vscode.window.showInformationMessage(news, 'Show').then((choice) => choice && reveal(), logError);
     },
 
     onVisibility() {

@@ -1,4 +1,5 @@
 // How a stored turn or notice reads as a card.
+import { sep } from 'node:path';
 import type { Activity } from '../../agents/activity';
 import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
@@ -27,7 +28,7 @@ export function turnCard(
 ): TurnCard {
   const { v, sessionId, owner, wants, memory, smallModelCalls, agent, run, error, limit, verify, warnings, ...shown } =
     turn;
-  const live = isRunning(turn) ? activity : null;
+  const live = isRunning(turn) && activity ? withShortPaths(activity, run?.cwd) : null;
   const other = installed.find((id) => id !== agent);
   const elsewhere: Action[] = other ? [{ id: 'continueElsewhere', label: `Continue in ${AGENT_NAMES[other]}` }] : [];
   const problems = [
@@ -55,6 +56,12 @@ export function turnCard(
 export function noticeCard({ v, sessionId, restartOwner, ...notice }: Notice): NoticeCard {
   const isKnown = (action: Notice['actions'][number]): action is Action => ActionId.safeParse(action.id).success;
   return { ...notice, actions: notice.actions.filter(isKnown) };
+}
+
+/** What awaits an approval is shown exactly as it is. */
+function withShortPaths(activity: Activity, cwd: string | undefined): Activity {
+  const short = (text: string): string => (cwd ? text.replaceAll(cwd + sep, '') : text);
+  return { ...activity, doing: activity.doing && short(activity.doing), files: activity.files.map(short) };
 }
 
 function untilReset({

@@ -1,13 +1,22 @@
 // What the view's messages about constraints do.
-import { addTyped, allowOnce, confirm, drop, editBans, editTyped, moveToProject } from '../../session/constraint-edits';
+import {
+  addTyped,
+  allowOnce,
+  confirm,
+  drop,
+  type Editing,
+  editBans,
+  editTyped,
+  moveToProject,
+} from '../../session/constraint-edits';
 import { acceptProjectFile } from '../../session/project-constraints';
 import { inert } from '../../text/inert';
 import type { FolderChat } from './folder-chat';
-import type { ConstraintMessage } from './protocol';
+import type { Place } from './place';
+import type { ConstraintMessage, ViewMessage } from './protocol';
 
-export async function changeConstraints({ place, runs }: FolderChat, { change }: ConstraintMessage): Promise<void> {
-  const { store, root, cwd, history } = place;
-  const editing = { store, root, cwd, sessionId: history.sessionId };
+export async function changeConstraints({ place }: FolderChat, { change }: ConstraintMessage): Promise<void> {
+  const editing = editingIn(place);
   switch (change.kind) {
     case 'add':
       return addTyped(editing, change.text, 'session');
@@ -22,9 +31,24 @@ export async function changeConstraints({ place, runs }: FolderChat, { change }:
     case 'moveToProject':
       return moveToProject(editing, change.id);
     case 'acceptProject':
-      return acceptProjectFile(store, change.digest);
-    case 'allowOnce':
-      await allowOnce(editing, change.id, change.subject);
-      if (runs.canSteer) await runs.steer(`I allow this once: ${inert(change.subject)}. Try again.`, []);
+      return acceptProjectFile(place.store, change.digest);
   }
+}
+
+/** An agent of ours is told at once. It was told that the call is forbidden, and would not try again by itself. */
+export async function allowRefused(
+  { place, runs, prompts }: FolderChat,
+  { cardId, id, subject }: Extract<ViewMessage, { type: 'allowOnce' }>,
+): Promise<void> {
+  await allowOnce(editingIn(place), id, subject);
+  const turn = place.history.turn(cardId);
+  if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
+  // Worded so that it lifts nothing: only the one call is let through.
+  const words = `The call that was refused has my permission for one more try. It was about: ${inert(subject)}`;
+  if (runs.canSteer && (await runs.steer(words, []))) return;
+  await prompts.sendFor(words, { wants: { agent: turn.agent } }, 'You allowed a refused call.');
+}
+
+function editingIn({ store, root, cwd, history }: Place): Editing {
+  return { store, root, cwd, sessionId: history.sessionId };
 }

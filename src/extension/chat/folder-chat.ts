@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { PROJECT_FILE } from '../../constraints/project-file';
 import { launchHooks } from '../../setup/hooks/launcher';
 import { offerHooks } from '../commands/hooks';
 import { logError } from '../log';
@@ -44,13 +45,20 @@ export async function openFolderChat(
   }
   const recovery = recoverTurns(place, runsOf);
   const userEdits = noteUserEdits(place);
+  const projectFile = watchProjectFile(place.root, listener.onSession);
   return {
     place,
-    prompts: new Prompts(place, runsOf, normalizers, recovery.now),
+    prompts: new Prompts(place, runsOf, normalizers, recovery.now, listener.onNews),
     get runs() {
       return runsOf(place.history.sessionId);
     },
     allRuns,
-    dispose: () => vscode.Disposable.from(recovery, userEdits, ...allRuns.values(), place).dispose(),
+    dispose: () => vscode.Disposable.from(recovery, userEdits, projectFile, ...allRuns.values(), place).dispose(),
   };
+}
+
+function watchProjectFile(root: string, onChange: () => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(root, PROJECT_FILE));
+  for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(() => onChange());
+  return watcher;
 }

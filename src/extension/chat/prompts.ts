@@ -31,6 +31,7 @@ export class Prompts {
     private readonly runsOf: (sessionId: string) => AgentRuns,
     private readonly normalizers: Normalizers,
     private readonly recover: () => Promise<void>,
+    private readonly onNews: (turn: Turn) => void,
   ) {}
 
   async send({ draft, as, wants }: Message<'send'>): Promise<void> {
@@ -44,7 +45,17 @@ export class Prompts {
     }
     if (as === 'steering' && (await this.steer(draft))) return;
     const { text: prompt, attachments, images } = draft;
-    await this.route(this.added({ prompt, attachments, images, wants }));
+    const turn = this.added({ prompt, attachments, images, wants });
+    // The user has moved on from our question.
+    if (latest?.phase === 'asking') this.cancel(latest.id).catch(logError);
+    await this.route(turn);
+  }
+
+  /** Sends words that a button stands for. Nothing routes them. */
+  async sendFor(prompt: string, start: Partial<Turn>, reason: string): Promise<string> {
+    const turn = sendAsTyped(this.added({ ...start, prompt }), reason);
+    await this.dispatch(turn);
+    return turn.id;
   }
 
   /** A null answer sends the prompt as it is. */
@@ -63,9 +74,8 @@ export class Prompts {
     if (!turn || !isDecided(turn)) return;
     if (route === 'clarify') return this.hold(askUser(turn), 'asking');
     if (route === 'answer') return this.dispatch(sendAsQuestion(turn));
-    const original =
-      turn.decision.route === 'passthrough' ? turn : sendAsTyped(turn, 'You chose to send the original.');
-    await this.dispatch(route === 'act' ? withEditedBrief(turn, brief) : original);
+    const asTyped = turn.decision.route === 'passthrough' ? turn : sendAsTyped(turn, 'You sent it as typed.');
+    await this.dispatch(route === 'act' ? withEditedBrief(turn, brief) : asTyped);
   }
 
   async askAgent(id: string): Promise<void> {
@@ -93,13 +103,8 @@ export class Prompts {
     const agent = AgentId.options.find((other) => other !== turn?.agent);
     if (!turn) return undefined;
     const prompt = `${CARRY_ON} from where the other agent stopped. Look at what it has changed so far first.`;
-    const next = sendAsTyped(
-      this.added({ prompt, images: turn.images, wants: { agent } }),
-      'You chose the other agent.',
-    );
-    const runs = this.runsOf(turn.sessionId);
-    void runs.dispatch(next);
-    if (isRunning(turn)) await runs.sendNow(next.id);
+    const next = await this.sendFor(prompt, { images: turn.images, wants: { agent } }, 'You chose the other agent.');
+    if (isRunning(turn)) await this.runsOf(turn.sessionId).sendNow(next);
     return agent;
   }
 
@@ -171,7 +176,11 @@ export class Prompts {
         const obstacle = signal.aborted ? null : problemOf(error);
         if (obstacle) logError(error);
         place.history.showObstacle(turn.id, obstacle);
-        await updateTurn(place.store, turn, () => ({ phase: 'unsent', error: obstacle?.message ?? null }));
+        const unsent = await updateTurn(place.store, turn, () => ({
+          phase: 'unsent',
+          error: obstacle?.message ?? null,
+        }));
+        if (unsent) this.onNews(unsent);
       } finally {
         this.hurry.delete(turn.id);
       }
@@ -196,11 +205,13 @@ export class Prompts {
 
   private async hold(turn: DecidedTurn, phase: Phase): Promise<void> {
     await updateTurn(this.place.store, turn, () => ({ ...turn, phase }));
+    this.onNews({ ...turn, phase, error: null });
   }
 
   /** With nowhere to run there is no log or memory either. */
   private async endWithoutAgent(turn: DecidedTurn, phase: Phase): Promise<void> {
-    await (mayRun(this.place) ? finishWithoutAgent(pilotOf(this.place), turn) : this.hold(turn, phase));
+    if (!mayRun(this.place)) return this.hold(turn, phase);
+    this.onNews((await finishWithoutAgent(pilotOf(this.place), turn)).turn);
   }
 
   private turnIn(id: string, ...phases: Phase[]): Turn | undefined {

@@ -26,7 +26,6 @@ const ConstraintMessage = message('constraint', {
     kind('confirm', { id }),
     kind('moveToProject', { id }),
     kind('acceptProject', { digest: z.string() }),
-    kind('allowOnce', { id, subject: z.string() }),
   ]),
 });
 export type ConstraintMessage = z.infer<typeof ConstraintMessage>;
@@ -39,7 +38,7 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('saveDraft', { draft: Draft }),
   /** A null answer sends the prompt as it is. */
   message('answer', { cardId, answer: z.string().nullable() }),
-  /** From `review`: send this brief, send the original (`passthrough`), or have the prompt taken as another route. */
+  /** From `review`: send this brief, send the typed words alone (`passthrough`), or have the prompt taken as another route. */
   message('approve', { cardId, route: z.enum(['act', 'passthrough', 'answer', 'clarify']), brief: z.string() }),
   /** From `answered` or `unsent`: give the prompt to the agent. */
   message('askAgent', { cardId }),
@@ -65,12 +64,16 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('chooseNormalizer', { normalizer: NormalizerName }),
   message('chooseFolder', { path: z.string() }),
   ConstraintMessage,
+  /** Lets the next call through that a constraint has refused on this card. */
+  message('allowOnce', { cardId, id, subject: z.string() }),
 ]);
 export type ViewMessage = z.infer<typeof ViewMessage>;
 
 export interface ConstraintView extends Constraint {
-  /** Refused before it happens, checked afterwards, or only told to the agent. */
-  effect: 'enforced' | 'checked' | 'told';
+  /** Refused before it happens, checked afterwards, only told to the agent, or not even that. */
+  effect: 'enforced' | 'checked' | 'told' | 'none';
+  /** Why one that names a path or a command is not enforced. */
+  hindrance: 'unconfirmed' | 'no-hooks' | 'switched-off' | null;
 }
 
 export interface SessionView {
@@ -82,10 +85,12 @@ export interface SessionView {
   /** The goal of the handoff that the session started from. */
   handoffGoal: string | null;
   constraints: ConstraintView[];
+  /** Those of the latest task, which a bare reply goes on with. */
+  task: ConstraintView[];
   /** Dropped or retired, and still there to be restored. */
   gone: Constraint[];
   /** `toAccept` is the digest of a constraints file that the user has not accepted. */
-  project: { toAccept: string | null; problems: string[] };
+  project: { path: string; toAccept: string | null; problems: string[] };
   /** The agent's context at its latest request, as measured. */
   contextTokens: number | null;
   /** A long pause or a newer session, with the offer that goes with it. */

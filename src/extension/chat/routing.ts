@@ -10,7 +10,7 @@ import type { DecidedTurn, Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
 import { pathInside } from '../../workspace/paths';
 import type { Normalizers } from '../normalizers';
-import { alwaysWaits, routingSettings } from '../settings';
+import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
 import type { Place } from './place';
 
 interface Routing {
@@ -32,6 +32,7 @@ export interface Routed {
 export async function routeInEditor(typed: Turn, routing: Routing): Promise<Routed> {
   const { place, normalizers, hurry, signal } = routing;
   const { uri } = place;
+  await settingsSaved();
   const [normalizer, files, turn] = await Promise.all([
     normalizers.current(),
     place.files.index(),

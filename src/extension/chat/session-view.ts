@@ -1,6 +1,8 @@
 // The session as the view shows it: its constraints, its memory and the size of its thread.
+import { join } from 'node:path';
 import type { AgentId } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
+import { PROJECT_FILE } from '../../constraints/project-file';
 import type { Constraint } from '../../constraints/record';
 import { standingIn } from '../../session/constraints';
 import { titleOf } from '../../session/history';
@@ -8,7 +10,7 @@ import { carriedTurns, pauseAdvice } from '../../session/memory';
 import { projectRules } from '../../session/project-constraints';
 import type { Session } from '../../session/session';
 import { currentId, readSession } from '../../session/store';
-import { resumable } from '../../session/threads';
+import { resumable, threadIn } from '../../session/threads';
 import { clip } from '../../text/clip';
 import { sharedSettings } from '../exported-settings';
 import { problem } from '../problems';
@@ -23,11 +25,11 @@ export async function sessionView(place: Place, agent: AgentId | null, hasHooks:
   const { store, history, root } = place;
   const session = readSession(store, history.sessionId);
   const project = await projectRules(store, root);
-  const isEnforcing = hasHooks && sharedSettings(store.stateFolder).enforceConstraints;
-  const viewOf = (constraint: Constraint): ConstraintView => ({
-    ...constraint,
-    effect: !canBeChecked(constraint) ? 'told' : isEnforcing && constraint.confirmed ? 'enforced' : 'checked',
-  });
+  const { enforceConstraints } = sharedSettings(store.stateFolder);
+  const hindrance = !enforceConstraints ? 'switched-off' : hasHooks ? null : 'no-hooks';
+  const listed = (constraint: Constraint): ConstraintView => viewOf(constraint, hindrance, project.isAccepted);
+  const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
+  const standing = [...project.constraints, ...standingIn(session)];
   const thread = agent && resumable(session, agent)[0];
   return {
     id: session.id,
@@ -35,12 +37,29 @@ export async function sessionView(place: Place, agent: AgentId | null, hasHooks:
     turns: session.totals.turns,
     carried: carriedTurns(session),
     handoffGoal: session.handoff?.content.goal ?? null,
-    constraints: [...project.constraints, ...standingIn(session)].map(viewOf),
+    constraints: standing.map(listed),
+    task: task.filter(({ text }) => standing.every((each) => each.text !== text)).map(listed),
     gone: session.constraints.filter(({ state }) => state !== 'standing'),
-    project: { toAccept: project.isAccepted ? null : project.digest, problems: project.problems },
+    project: {
+      path: join(root, PROJECT_FILE),
+      toAccept: project.isAccepted ? null : project.digest,
+      problems: project.problems,
+    },
     contextTokens: thread?.contextTokens ?? null,
     advice: adviceFor(place, session),
   };
+}
+
+/** `hindrance` is what keeps every constraint from being enforced. */
+function viewOf(constraint: Constraint, hindrance: ConstraintView['hindrance'], isAccepted: boolean): ConstraintView {
+  const { lasts, confirmed, forbids, allows, byHandOnly } = constraint;
+  if (!canBeChecked(constraint)) {
+    return { ...constraint, effect: lasts === 'project' && !isAccepted ? 'none' : 'told', hindrance: null };
+  }
+  const obstacle = hindrance ?? (confirmed || lasts === 'task' ? null : 'unconfirmed');
+  // The files cannot show that a command ran, or who wrote them.
+  const showsInFiles = !byHandOnly && forbids.paths.length + allows.paths.length > 0;
+  return { ...constraint, effect: !obstacle ? 'enforced' : showsInFiles ? 'checked' : 'told', hindrance: obstacle };
 }
 
 function adviceFor({ store, ignoredSession }: Place, session: Session): Problem | null {

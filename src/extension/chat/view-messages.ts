@@ -8,7 +8,7 @@ import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
 import type { ActionId } from './cards';
-import { changeConstraints } from './constraint-messages';
+import { allowRefused, changeConstraints } from './constraint-messages';
 import { mayRun, pilotOf } from './place';
 import type { ViewMessage } from './protocol';
 import type { Sidebar } from './sidebar';
@@ -65,6 +65,8 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return sidebar.chooseFolder(message.path);
     case 'constraint':
       return changeConstraints(chat, message).finally(() => sidebar.refreshStatus());
+    case 'allowOnce':
+      return allowRefused(chat, message);
   }
 }
 

@@ -32,7 +32,7 @@ describe('deciding with a small model', () => {
     await journey.chat.frame.getByText(/Prompts go to .* at 127\.0\.0\.1/).waitFor();
   });
 
-  it('shows the brief, the facts and the spec, and sends the brief after the typed words', async () => {
+  it('shows the brief, keeps the spec in one fold, and sends the brief after the typed words', async () => {
     const brief = 'Raise the exported timeout, and keep the realm.';
     const reply = specReply({ downstream_prompt: brief, target_files: ['src/auth.ts'] });
     const card = await decide('pls bump the timeout in src/auth.ts to 30', reply, 'finished');
@@ -41,14 +41,16 @@ describe('deciding with a small model', () => {
       lastRequest(),
       /pls bump the timeout in src\/auth\.ts to 30\s+<promptpilot-brief>.*Raise the exported/s,
     );
-    await card.getByText(brief).first().waitFor();
+    await card.getByRole('figure', { name: "PromptPilot's brief" }).getByText(brief).waitFor();
+    assert.doesNotMatch(await card.innerText(), /A clear, local change|scope|risk|rewrite|kept/i);
 
-    await button(card, /facts? kept/).click();
-    await card
-      .getByRole('listitem')
-      .filter({ hasText: /^src\/auth\.tspath$/ })
-      .waitFor();
-    await button(card, 'JSON').click();
+    await button(card, 'Route: Act').click();
+    const fold = card.getByRole('region', { name: 'Route: Act' });
+    assert.match(await fold.innerText(), /A clear, local change.*Scope.*Risk\s+low.*Exact terms\s+src\/auth\.ts/s);
+    await button(fold, /^Show more/).click();
+    const shown = await fold.getByRole('figure', { name: 'Sent to the agent' }).locator('p').textContent();
+    assert.ok(lastRequest().includes(shown) && shown.includes(brief), shown);
+    await button(fold, 'ExecutionSpec as JSON').click();
     assert.equal(JSON.parse(await card.locator('pre').innerText()).downstream_prompt, brief);
     await button(card, 'auth.ts').click();
     await journey.editor.page.locator('.tab.active', { hasText: 'auth.ts' }).waitFor();
@@ -94,6 +96,52 @@ describe('deciding with a small model', () => {
     });
   }
 
+  it('lets a question be left, by Esc or by its button', async () => {
+    const { chat, model } = journey;
+    for (const leave of [() => chat.box.press('Escape'), (card) => button(card, 'Never mind').click()]) {
+      const card = await decide('Fix auth.', specReply(QUESTION), 'asking');
+      await leave(card);
+      await reaches(card, 'unsent');
+    }
+    await decide('Explain src/auth.ts', PASS, 'finished');
+    assert.doesNotMatch(model.requests.at(-1).userText.split('<promptpilot-context>')[0], /Fix auth|Clarification/);
+  });
+
+  it('reviews a previewed prompt that is sent as it is', async () => {
+    const card = await decide('Fix auth.', specReply(QUESTION), 'asking', 'Alt+Enter');
+    await button(card, 'Send as it is').click();
+    await reaches(card, 'review');
+    await button(card, 'Cancel').click();
+    await button(card, 'Remove').click();
+    await card.waitFor({ state: 'detached' });
+  });
+
+  it('keeps an edited brief through Cancel, and through Try Again', async () => {
+    const { chat, model } = journey;
+    const reply = specReply({ downstream_prompt: 'Delete each unused export.' });
+    const card = await decide('deal with the unused exports', reply, 'review', 'Alt+Enter');
+    await card.getByRole('textbox', { name: 'Brief' }).fill('List each unused export.');
+    await button(card, 'Cancel').click();
+    await card.getByRole('figure', { name: 'Your brief' }).getByText('List each unused export.').waitFor();
+
+    model.script({ status: 400 }, { status: 400 });
+    await button(card, 'Send to the agent').click();
+    await reaches(card, 'failed');
+    assert.match(lastRequest(), /List each unused export/);
+    model.clearScript();
+    await reaches(await chat.newCardAfter(() => button(card, 'Try Again').click()), 'finished');
+    const [task] = lastRequest().split('<promptpilot-context>');
+    assert.match(task, /List each unused export/);
+    assert.doesNotMatch(task, /Delete each/);
+  });
+
+  it('sends the typed words at once on request, while the small model is still thinking', async () => {
+    const card = await decide('Rename realm in src/auth.ts', { stall: true }, 'routing');
+    await button(card, 'Send now').click();
+    await reaches(card, 'finished');
+    assert.ok(lastRequest().includes('Rename realm in src/auth.ts'));
+  });
+
   it('answers by itself, and asks the agent on request', async () => {
     const launched = journey.model.requests.length;
     const reply = specReply({ route: 'answer', intent: 'explain', answer: 'Use:\n\n```sh\ngit stash pop\n```' });
@@ -107,16 +155,17 @@ describe('deciding with a small model', () => {
     assert.ok(lastRequest().includes('How do I get a stash back?'));
   });
 
-  it('stops at a preview, and sends the edited brief or the original', async () => {
+  it('stops at a preview, and sends the edited brief or the typed words alone', async () => {
     const reply = specReply({ downstream_prompt: 'Log each failed login.' });
     const edited = await decide('log failed logins', reply, 'review', 'Alt+Enter');
+    assert.equal(await edited.getByRole('textbox', { name: 'Brief' }).inputValue(), 'Log each failed login.');
     await edited.getByRole('textbox', { name: 'Brief' }).fill('Log each failed login at warning level.');
     await journey.editor.page.keyboard.press('Control+Enter');
     await reaches(edited, 'finished');
     assert.ok(lastRequest().includes('Log each failed login at warning level.'));
 
     const original = await decide('log every failed login pls', reply, 'review', 'Alt+Enter');
-    await button(original, 'Send original').click();
+    await button(original, 'Send as typed').click();
     await reaches(original, 'finished');
     assert.equal(await routeOf(original), 'Passthrough');
     assert.ok(lastRequest().includes('log every failed login pls'));
@@ -138,6 +187,8 @@ describe('deciding with a small model', () => {
     assert.equal(await routeOf(card), 'Passthrough');
     assert.ok(lastRequest().includes('Sort the exports of src/auth.ts'));
     await button(card, /API key/i).waitFor();
+    await button(card, 'Receipt').click();
+    assert.doesNotMatch(await card.innerText(), /not used/);
   });
 
   it('sends a pasted megabyte whole, and keeps it out of the box', async () => {
@@ -187,7 +238,7 @@ describe('deciding with a small model', () => {
     const done = await decide('pls tidy src/auth.ts. Do not touch migrations.', reply, 'finished');
     await button(done, 'Receipt').click();
     await decide('Fix auth.', specReply(QUESTION), 'asking');
-    await button(done, 'Rewrite').click();
+    await button(done, /^Route/).click();
     await button(chat.frame, /^Session/).click();
 
     await editor.page.setViewportSize({ width: 1280, height: 1600 });

@@ -102,7 +102,7 @@ describe('windows and folders', () => {
       return { text: 'Emptied it.' };
     });
     const card = await journey.chat.send('Empty src/retry.ts');
-    await button(card, 'Send original').click();
+    await button(card, 'Send as typed').click();
     await reaches(card, 'finished');
 
     assert.equal(model.smallRequests.length, asked + 1);

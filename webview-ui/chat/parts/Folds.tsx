@@ -5,23 +5,23 @@ import { reveal } from './reveal';
 export interface Fold {
   id: string;
   label: string;
+  /** Shown in place of the label. */
+  face?: ReactNode;
   /** Called only while the fold is open. */
   content: () => ReactNode;
 }
 
 interface FoldsProps {
   folds: Fold[];
-  /** The id of the one that is open until the user chooses. */
-  suggested?: string | null;
   /** Shown beside the row while everything is folded. */
   gist?: string;
 }
 
 /** A row of details, of which one at a time is unfolded. */
-export function Folds({ folds, suggested = null, gist }: FoldsProps): ReactElement | null {
-  const [chosen, setChosen] = useState<string | null>();
+export function Folds({ folds, gist }: FoldsProps): ReactElement | null {
+  const [chosen, setChosen] = useState<string | null>(null);
   const panelId = useId();
-  const open = folds.find(({ id }) => id === (chosen === undefined ? suggested : chosen));
+  const open = folds.find(({ id }) => id === chosen);
   if (folds.length === 0) return null;
   return (
     <div className="folds">
@@ -31,11 +31,12 @@ export function Folds({ folds, suggested = null, gist }: FoldsProps): ReactEleme
             key={fold.id}
             kind="quiet"
             icon={fold === open ? 'chevron-down' : 'chevron-right'}
+            aria-label={fold.label}
             aria-expanded={fold === open}
             aria-controls={fold === open ? panelId : undefined}
             onClick={() => setChosen(fold === open ? null : fold.id)}
           >
-            {fold.label}
+            {fold.face ?? fold.label}
           </Button>
         ))}
         {gist && !open && (
@@ -45,13 +46,7 @@ export function Folds({ folds, suggested = null, gist }: FoldsProps): ReactEleme
         )}
       </div>
       {open && (
-        <section
-          key={open.id}
-          id={panelId}
-          ref={chosen ? reveal : undefined}
-          className="fold stack"
-          aria-label={open.label}
-        >
+        <section key={open.id} id={panelId} ref={reveal} className="fold stack" aria-label={open.label}>
           {open.content()}
         </section>
       )}

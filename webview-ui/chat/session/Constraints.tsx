@@ -1,14 +1,13 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
-import type { SessionView, ViewMessage } from '../../../src/extension/chat/protocol';
+import type { SessionView } from '../../../src/extension/chat/protocol';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { isEnter } from '../composer/keys';
-import { post } from '../host';
+import { Constraint } from './Constraint';
+import { type Change, changeConstraint } from './change';
+import { ProjectFile } from './ProjectFile';
 
-const takeFocus = (input: HTMLInputElement | null): void => input?.focus();
-
-export function Constraints({ session: { constraints, gone } }: { session: SessionView }): ReactElement {
-  const [editingId, setEditingId] = useState<string | null>(null);
+export function Constraints({ session: { constraints, task, gone, project } }: { session: SessionView }): ReactElement {
   const [typed, setTyped] = useState('');
   const [submitted, setSubmitted] = useState<string | null>(null);
   const addBox = useRef<HTMLInputElement>(null);
@@ -21,67 +20,26 @@ export function Constraints({ session: { constraints, gone } }: { session: Sessi
 
   function add(event: KeyboardEvent): void {
     if (!isEnter(event) || typed.trim() === '') return;
-    post({ type: 'constraint', change: { kind: 'add', text: typed.trim() } });
+    changeConstraint({ kind: 'add', text: typed.trim() });
     setSubmitted(typed.trim());
   }
 
   /** The control that was used is about to go, and the focus must not go with it. */
-  function finish(message: ViewMessage | null): void {
-    if (message) post(message);
-    setEditingId(null);
-    addBox.current?.focus();
-  }
-
-  function edit(event: KeyboardEvent<HTMLInputElement>, id: string): void {
-    const text = event.currentTarget.value.trim();
-    if (isEnter(event)) finish(text === '' ? null : { type: 'constraint', change: { kind: 'edit', id, text } });
-    if (event.key === 'Escape') {
-      event.preventDefault();
-      finish(null);
-    }
+  function finish(change: Change | null): void {
+    if (change) changeConstraint(change);
+    addBox.current?.focus({ preventScroll: true });
   }
 
   return (
     <>
-      <h2>Standing constraints</h2>
-      {constraints.length === 0 && <p className="muted">What you rule out goes to the agent with every turn.</p>}
-      <ul aria-label="Standing constraints">
-        {constraints.map(({ id, text }) => (
-          <li key={id} className="line constraint">
-            <Icon name="lock" />
-            {id === editingId ? (
-              <input
-                className="grow"
-                aria-label="Constraint"
-                ref={takeFocus}
-                defaultValue={text}
-                onKeyDown={(event) => edit(event, id)}
-              />
-            ) : (
-              <>
-                <span className="grow">{text}</span>
-                <IconButton icon="edit" label={`Edit: ${text}`} onClick={() => setEditingId(id)} />
-                <IconButton
-                  icon="close"
-                  label={`Drop: ${text}`}
-                  onClick={() => finish({ type: 'constraint', change: { kind: 'drop', id } })}
-                />
-              </>
-            )}
-          </li>
-        ))}
-        {gone.map(({ id, text }) => (
-          <li key={id} className="line constraint muted">
-            <Icon name="unlock" />
-            <s className="grow">{text}</s>
-            <IconButton
-              icon="discard"
-              label={`Restore: ${text}`}
-              onClick={() => finish({ type: 'constraint', change: { kind: 'confirm', id } })}
-            />
-          </li>
+      <h2>Constraints</h2>
+      {constraints.length === 0 && <p className="muted">What you rule out goes to the agent with every task.</p>}
+      <ul aria-label="Constraints">
+        {[...constraints, ...task].map((constraint) => (
+          <Constraint key={constraint.id} constraint={constraint} onDone={finish} />
         ))}
       </ul>
+      <ProjectFile project={project} />
       <input
         ref={addBox}
         aria-label="Add a constraint"
@@ -90,6 +48,19 @@ export function Constraints({ session: { constraints, gone } }: { session: Sessi
         onChange={({ target }) => setTyped(target.value)}
         onKeyDown={add}
       />
+      {gone.length > 0 && (
+        <ul aria-label="Dropped and retired">
+          {gone.toReversed().map(({ id, text, state }) => (
+            <li key={id} className="line constraint muted">
+              <Icon name="unlock" />
+              <span className="grow">
+                <s>{text}</s> {state}
+              </span>
+              <IconButton icon="discard" label={`Restore: ${text}`} onClick={() => finish({ kind: 'confirm', id })} />
+            </li>
+          ))}
+        </ul>
+      )}
     </>
   );
 }

@@ -8,6 +8,7 @@ import { post } from '../host';
 import { Picker } from '../parts/Picker';
 import { compact } from '../text/format';
 import { Constraints } from './Constraints';
+import { ProjectFileHint } from './ProjectFile';
 
 function chooseFolder(path: string): void {
   saveDraftNow();
@@ -26,6 +27,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
     .join(' · ');
   return (
     <div className="session">
+      {!isOpen && <ProjectFileHint session={session} onReview={() => setOpen(true)} />}
       <div className="session-bar">
         <Button
           kind="quiet"

@@ -3,10 +3,10 @@ import type { TurnCard } from '../../../src/extension/chat/cards';
 import { someOf } from '../../../src/text/lists';
 import { count, plural } from '../../../src/text/numbers';
 import { Button, IconButton } from '../../common/Button';
-import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { CappedList } from '../parts/CappedList';
+import { Note } from '../parts/Note';
 import { splitPath } from '../text/format';
 
 type File = NonNullable<TurnCard['changes']>['files'][number];
@@ -27,24 +27,17 @@ export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boo
     <>
       {files.length > 0 && <FileList card={card} files={files} isLatest={isLatest} />}
       {commits.length > 0 && (
-        <Note icon="git-commit" text={`Committed ${someOf(committed, 3)}. Undo leaves commits alone.`} />
+        <Note icon="git-commit">{`Committed ${someOf(committed, 3)}. Undo leaves commits alone.`}</Note>
       )}
       {leftOut.map((text) => (
-        <Note key={text} icon="eye-closed" text={text} />
+        <Note key={text} icon="eye-closed">
+          {text}
+        </Note>
       ))}
       {files.length > 0 && card.snapshots && card.snapshots !== 'kept' && (
-        <Note icon="info" text={NO_UNDO[card.snapshots]} />
+        <Note icon="info">{NO_UNDO[card.snapshots]}</Note>
       )}
     </>
-  );
-}
-
-function Note({ icon, text }: { icon: string; text: string }): ReactElement {
-  return (
-    <p className="line note">
-      <Icon name={icon} />
-      {text}
-    </p>
   );
 }
 

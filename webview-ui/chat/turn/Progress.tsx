@@ -2,10 +2,13 @@ import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import { Button, IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
-import { postAndRefocus, reuse } from '../composer/draft';
-import { post } from '../host';
+import { postAndRefocus } from '../composer/draft';
+import { KeyButton } from '../parts/KeyButton';
 import { CopyButton } from '../text/CopyButton';
-import { isWorking, phaseText } from './wording';
+import { showTerminal } from './Activity';
+import { Elapsed } from './Elapsed';
+import { putInBox } from './Prompt';
+import { isOurs, isWorking, phaseText } from './wording';
 
 /** A phase that is not listed here is still under way, and spins. */
 const LOOKS: Partial<Record<TurnCard['phase'], { icon: string; tone: string }>> = {
@@ -18,7 +21,6 @@ const LOOKS: Partial<Record<TurnCard['phase'], { icon: string; tone: string }>> 
   unsent: { icon: 'circle-slash', tone: '' },
 };
 
-const showTerminal = (card: TurnCard): void => post({ type: 'action', action: 'showTerminal', cardId: card.id });
 const cancel = (card: TurnCard): void => postAndRefocus({ type: 'cancel', cardId: card.id });
 
 export function Progress({ card, reply }: { card: TurnCard; reply: string | null }): ReactElement {
@@ -26,23 +28,12 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
   return (
     <div className={`progress line ${look?.tone ?? ''}`}>
       <Icon name={look?.icon ?? 'loading'} spin={!look} />
-      <span className="grow">{phaseText(card)}</span>
-      {card.phase === 'routing' && (
-        <Button kind="quiet" aria-keyshortcuts="Escape" onClick={() => cancel(card)}>
-          Cancel{' '}
-          <span className="key" aria-hidden="true">
-            Esc
-          </span>
-        </Button>
-      )}
-      {card.phase === 'running' && (
+      <h2 className="grow">{phaseText(card)}</h2>
+      {isWorking(card) && card.startedAt !== null && <Elapsed since={card.startedAt} />}
+      {card.phase === 'running' && isOurs(card) && (
         <IconButton icon="terminal" label="Show terminal" onClick={() => showTerminal(card)} />
       )}
-      {isWorking(card) && (
-        <Button kind="quiet" icon="stop-circle" onClick={() => cancel(card)}>
-          Stop
-        </Button>
-      )}
+      {isWorking(card) && isOurs(card) && <IconButton icon="debug-stop" label="Stop" onClick={() => cancel(card)} />}
       {reply && <CopyButton text={reply} label="Copy the reply" />}
     </div>
   );
@@ -50,21 +41,28 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
 
 export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: boolean }): ReactElement | null {
   const askAgent = (): void => postAndRefocus({ type: 'askAgent', cardId: card.id });
+  const sendNow = (): void => postAndRefocus({ type: 'sendNow', cardId: card.id });
+  const withdraw = (): void => postAndRefocus({ type: 'withdraw', cardId: card.id });
+  function edit(): void {
+    putInBox(card);
+    withdraw();
+  }
+  if (!isOurs(card)) return null;
   switch (card.phase) {
-    case 'waiting':
+    case 'routing':
       return (
-        <div className="actions">
-          <Button kind="primary" icon="terminal" onClick={() => showTerminal(card)}>
-            Show terminal
-          </Button>
+        <div className="actions muted">
+          <KeyButton label="Send now" shortcut="Enter" onClick={sendNow} />
+          <KeyButton label="Cancel" shortcut="Escape" onClick={() => cancel(card)} />
         </div>
       );
     case 'queued':
       return (
         <div className="actions">
-          <Button onClick={() => postAndRefocus({ type: 'sendNow', cardId: card.id })}>Stop and send now</Button>
-          <Button kind="quiet" onClick={() => cancel(card)}>
-            Cancel
+          <Button onClick={sendNow}>Stop and send now</Button>
+          <Button onClick={edit}>Edit</Button>
+          <Button kind="quiet" onClick={withdraw}>
+            Remove
           </Button>
         </div>
       );
@@ -79,10 +77,11 @@ export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: bool
       return (
         <div className="actions">
           {canLaunch && <Button onClick={askAgent}>Send to the agent</Button>}
-          <Button onClick={() => reuse({ text: card.prompt, attachments: card.attachments, images: card.images })}>
-            Edit
-          </Button>
+          <Button onClick={() => putInBox(card)}>Edit</Button>
           <CopyButton text={task} label="Copy" labelled />
+          <Button kind="quiet" onClick={withdraw}>
+            Remove
+          </Button>
         </div>
       );
     }

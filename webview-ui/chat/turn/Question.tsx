@@ -3,6 +3,7 @@ import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { Decision } from '../../../src/routing/decision';
 import { Button } from '../../common/Button';
 import { postAndRefocus } from '../composer/draft';
+import { KeyButton } from '../parts/KeyButton';
 
 /** The option that a number key stands for, while `card` is asking. */
 export function optionFor(card: TurnCard | undefined, key: string): string | undefined {
@@ -31,9 +32,11 @@ export function Question({ card, decision }: { card: TurnCard; decision: Decisio
       ))}
       <div className="actions">
         <Button onClick={() => answerWith(card, null)}>Send as it is</Button>
-        <Button kind="quiet" onClick={() => postAndRefocus({ type: 'cancel', cardId: card.id })}>
-          Cancel
-        </Button>
+        <KeyButton
+          label="Never mind"
+          shortcut="Escape"
+          onClick={() => postAndRefocus({ type: 'cancel', cardId: card.id })}
+        />
       </div>
     </fieldset>
   );

@@ -10,8 +10,8 @@ import { Picker } from '../parts/Picker';
 import { ROUTES } from './wording';
 
 const SEND_LABELS: Record<Route, string> = {
-  act: 'Send brief',
-  passthrough: 'Send original',
+  act: 'Send with brief',
+  passthrough: 'Send as typed',
   answer: 'Get an answer',
   clarify: 'Ask me first',
 };
@@ -27,6 +27,7 @@ export function Review({ card, decision }: { card: TurnCard; decision: Decision 
   const [brief, setBrief] = useState(() => fold(edited ?? decision.brief ?? ''));
   const [route, setRoute] = useState(edited === undefined ? decision.route : 'act');
   const briefId = useId();
+  const sendsAs = route === 'act' && brief.text.trim() === '' ? 'passthrough' : route;
   // One request never gets a second question.
   const options = ROUTE_OPTIONS.filter(({ value }) => value !== 'clarify' || !card.clarification);
 
@@ -55,15 +56,16 @@ export function Review({ card, decision }: { card: TurnCard; decision: Decision 
         id={briefId}
         ref={takeIdleFocus}
         rows={5}
+        placeholder="What you write here follows your words."
         value={brief.text}
         onChange={({ target }) => edit(target.value)}
         onKeyDown={sendOnControlEnter}
       />
       <div className="actions">
         <Button kind="primary" title="Ctrl+Enter" onClick={() => approve(route)}>
-          {SEND_LABELS[route]}
+          {SEND_LABELS[sendsAs]}
         </Button>
-        {route !== 'passthrough' && <Button onClick={() => approve('passthrough')}>{SEND_LABELS.passthrough}</Button>}
+        {sendsAs !== 'passthrough' && <Button onClick={() => approve('passthrough')}>{SEND_LABELS.passthrough}</Button>}
         <Button
           kind="quiet"
           onClick={() =>

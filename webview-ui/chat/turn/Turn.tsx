@@ -1,27 +1,23 @@
 import { memo, type ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat/cards';
+import type { Problem, TurnCard } from '../../../src/extension/chat/cards';
 import { clip } from '../../../src/text/clip';
-import { IconButton } from '../../common/Button';
-import { Icon } from '../../common/Icon';
-import { reuse } from '../composer/draft';
-import { AttachmentChip } from '../parts/AttachmentChip';
+import { Button } from '../../common/Button';
+import { post } from '../host';
 import { Callout } from '../parts/Callout';
-import { CopyButton } from '../text/CopyButton';
+import { Note } from '../parts/Note';
+import { compact } from '../text/format';
 import { LongText } from '../text/LongText';
 import { Markdown } from '../text/Markdown';
+import { Activity } from './Activity';
 import { BrokenConstraints, ChangedFiles } from './ChangedFiles';
-import { DecisionSummary } from './DecisionSummary';
+import { Details } from './Details';
+import { Effects } from './Effects';
 import { NextSteps, Progress } from './Progress';
+import { Prompt } from './Prompt';
 import { Question } from './Question';
-import { Receipt } from './Receipt';
-import { Retired } from './Retired';
+import { Refusals } from './Refusals';
 import { Review } from './Review';
-
-const TYPED_IN = {
-  terminal: 'Typed in the terminal',
-  hook: 'Typed in an agent started by hand',
-  cli: 'Sent with prpt',
-};
+import { isWorking } from './wording';
 
 interface TurnProps {
   card: TurnCard;
@@ -30,61 +26,89 @@ interface TurnProps {
 }
 
 export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps): ReactElement {
-  const { decision, phase, clarification } = card;
+  const { decision, phase } = card;
   const reply = phase === 'answered' ? (decision?.answer ?? null) : card.lastMessage;
   return (
     <article id={card.id} className="card turn" data-phase={phase} aria-label="Turn">
       <Prompt card={card} />
-      {clarification && (
-        <div className="clarification">
-          <p className="muted">{clarification.question}</p>
-          <LongText text={clarification.answer} lines={4} />
-        </div>
-      )}
-      {decision && <DecisionSummary card={card} decision={decision} showsRewrite={isLatest} />}
-      {card.effects.retired.length > 0 && <Retired constraints={card.effects.retired} />}
+      <AddedWords card={card} />
       {decision && phase === 'asking' && <Question card={card} decision={decision} />}
       {decision && phase === 'review' && <Review card={card} decision={decision} />}
       {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
-      {reply && <Markdown text={reply} />}
-      {card.notes.map((note) => (
-        <p key={note} className="line note">
-          <Icon name="info" />
-          {clip(note, 1000)}
-        </p>
+      {isWorking(card) && <Activity card={card} />}
+      {reply && !card.activity?.text && <Markdown text={reply} />}
+      {problemsOn(card, isLatest).map((problem, index) => (
+        <Callout key={index} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
       ))}
-      {card.problems.map((problem) => (
-        <Callout key={problem.message} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
-      ))}
+      <Refusals card={card} />
       <BrokenConstraints card={card} />
       <ChangedFiles card={card} isLatest={isLatest} />
       <NextSteps card={card} canLaunch={canLaunch} />
-      {card.receipt.length > 0 && <Receipt card={card} />}
+      <Effects effects={card.effects} />
+      <Remarks card={card} isLatest={isLatest} />
+      {decision && <Details card={card} decision={decision} />}
     </article>
   );
 });
 
-function Prompt({ card: { prompt, attachments, images, source } }: { card: TurnCard }): ReactElement {
+/** The other agent is handed the session's latest work, so an earlier turn has none to hand over. */
+function problemsOn(card: TurnCard, isLatest: boolean): Problem[] {
+  if (isLatest || isWorking(card)) return card.problems;
+  return card.problems.map(({ message, actions }) => ({
+    message,
+    actions: actions.filter(({ id }) => id !== 'continueElsewhere'),
+  }));
+}
+
+/** What went to the agent after the prompt, in the order in which it went. */
+function AddedWords({ card: { clarification, decision, edited, phase, steering } }: { card: TurnCard }): ReactElement {
   return (
-    <div className="prompt stack">
-      <LongText text={prompt} lines={6} />
-      {attachments.length > 0 && (
-        <div className="chips">
-          {attachments.map((attachment) => (
-            <AttachmentChip key={attachment.id} attachment={attachment} />
-          ))}
-        </div>
+    <>
+      {clarification && <Aside label={clarification.question} text={clarification.answer} />}
+      {decision?.brief && phase !== 'review' && (
+        <Aside label={edited ? 'Your brief' : "PromptPilot's brief"} text={decision.brief} />
       )}
-      {source !== 'editor' && (
-        <p className="line note">
-          <Icon name="terminal" />
-          {TYPED_IN[source]}
-        </p>
+      {steering.map((text, index) => (
+        <Aside key={index} label="Sent during the turn" text={text} />
+      ))}
+    </>
+  );
+}
+
+function Aside({ label, text }: { label: string; text: string }): ReactElement {
+  return (
+    <figure className="aside">
+      <figcaption className="muted">{label}</figcaption>
+      <LongText text={text} lines={3} />
+    </figure>
+  );
+}
+
+function Remarks({ card, isLatest }: { card: TurnCard; isLatest: boolean }): ReactElement {
+  const { decision, rollover, notes } = card;
+  return (
+    <>
+      {decision?.corrections.map((correction) => (
+        <Note key={correction} icon="shield">
+          Only your words were sent. {clip(correction, 400)}
+        </Note>
+      ))}
+      {rollover && (
+        <Note icon="debug-restart">
+          Went on in a fresh thread, with about {compact(rollover.tokensCarried)} tokens in place of{' '}
+          {compact(rollover.tokensBefore)}.{' '}
+          {isLatest && !isWorking(card) && (
+            <Button kind="link" onClick={() => post({ type: 'action', action: 'backToThread', cardId: card.id })}>
+              Back to the earlier thread
+            </Button>
+          )}
+        </Note>
       )}
-      <div className="hover-tools">
-        <IconButton icon="edit" label="Use again" onClick={() => reuse({ text: prompt, attachments, images })} />
-        <CopyButton text={prompt} label="Copy what you typed" />
-      </div>
-    </div>
+      {notes.map((note, index) => (
+        <Note key={index} icon="info">
+          {clip(note, 1000)}
+        </Note>
+      ))}
+    </>
   );
 }

@@ -8,15 +8,15 @@ export const ROUTES: Record<Route, { word: string; icon: string }> = {
   answer: { word: 'Answer', icon: 'comment' },
 };
 
-export function phaseText({ phase, agentName }: TurnCard): string {
+export function phaseText({ phase, agentName, activity }: TurnCard): string {
   const agent = agentName ?? 'The agent';
   return {
     routing: 'Routing…',
     asking: 'Waiting for your answer',
     review: 'Waiting for your review',
     queued: 'Queued until the current turn ends',
-    running: `${agent} is running…`,
-    waiting: `${agent} is waiting for approval`,
+    running: activity?.retry ? `${agent} is retrying…` : `${agent} is working…`,
+    waiting: `${agent} is waiting for ${activity?.waiting?.kind === 'start-up' ? 'you' : 'approval'}`,
     verifying: 'Running the tests…',
     answered: 'Answered by the small model',
     finished: `${agent} finished`,
@@ -25,5 +25,8 @@ export function phaseText({ phase, agentName }: TurnCard): string {
     unsent: 'Not sent',
   }[phase];
 }
+
+/** Its agent runs in a terminal of ours, so the card can show it, stop it and write to it. */
+export const isOurs = ({ source }: TurnCard): boolean => source === 'editor' || source === 'terminal';
 
 export const isWorking = ({ phase }: TurnCard): boolean => ['running', 'waiting', 'verifying'].includes(phase);

@@ -56,4 +56,4 @@ export async function reaches(card: Locator, phase: string) {
 export const button = (scope: Pick<Locator, 'getByRole'>, name: string | RegExp) =>
   scope.getByRole('button', { name, exact: true });
 
-export const routeOf = (card: Locator) => card.getByRole('heading', { level: 2 }).innerText();
+export const routeOf = (card: Locator) => button(card, /^Route: /).innerText();

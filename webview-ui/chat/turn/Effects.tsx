@@ -1,0 +1,85 @@
+// What a turn's words did to the constraints. Each line follows the session's list, so a click shows at once.
+import type { ReactElement } from 'react';
+import type { TurnCard } from '../../../src/extension/chat/cards';
+import type { SessionView } from '../../../src/extension/chat/protocol';
+import { Button } from '../../common/Button';
+import { focusPrompt } from '../composer/draft';
+import { CappedList } from '../parts/CappedList';
+import { Note } from '../parts/Note';
+import { type Change, changeConstraint } from '../session/change';
+import { chat } from '../store';
+
+type TurnEffects = TurnCard['effects'];
+
+interface Line {
+  icon: string;
+  says: string;
+  text: string;
+  choices: { label: string; change: Change }[];
+}
+
+export function Effects({ effects }: { effects: TurnEffects }): ReactElement | null {
+  // Only a card that has any renders again when the session changes.
+  return Object.values(effects).some((list) => list.length > 0) ? <Lines effects={effects} /> : null;
+}
+
+function Lines({ effects }: { effects: TurnEffects }): ReactElement | null {
+  const session = chat.use().status?.session;
+  if (!session) return null;
+
+  function choose(change: Change): void {
+    changeConstraint(change);
+    focusPrompt();
+  }
+  return (
+    <CappedList className="stack effects" label="Constraints of this turn" items={linesOf(effects, session)} first={4}>
+      {({ icon, says, text, choices }) => (
+        <Note icon={icon}>
+          {says} “{text}”
+          {choices.map(({ label, change }) => (
+            <Button key={label} kind="link" aria-label={`${label} “${text}”`} onClick={() => choose(change)}>
+              {label}
+            </Button>
+          ))}
+        </Note>
+      )}
+    </CappedList>
+  );
+}
+
+function linesOf({ adopted, suggested, lifted, retired }: TurnEffects, session: SessionView): Line[] {
+  const find = <T extends { id: string; text: string }>(list: T[], text: string, id?: string): T | undefined =>
+    list.find((each) => each.id === id || each.text === text);
+
+  function kept(text: string, id?: string): Line | undefined {
+    const standing = find(session.constraints, text, id);
+    if (!standing) return undefined;
+    const choices: Line['choices'] = [{ label: 'Drop', change: { kind: 'drop', id: standing.id } }];
+    if (standing.hindrance === 'unconfirmed')
+      choices.unshift({ label: 'Enforce', change: { kind: 'confirm', id: standing.id } });
+    return { icon: 'lock', says: `Kept for the ${standing.lasts}:`, text, choices };
+  }
+
+  function ended(says: string, text: string, id: string): Line {
+    const gone = find(session.gone, text, id);
+    const choices: Line['choices'] = gone ? [{ label: 'Restore', change: { kind: 'confirm', id: gone.id } }] : [];
+    return { icon: 'unlock', says, text, choices };
+  }
+
+  const offer = (text: string): Line => ({
+    icon: 'lightbulb',
+    says: 'For this task only:',
+    text,
+    choices: [{ label: 'Keep', change: { kind: 'add', text } }],
+  });
+  return [
+    ...lifted.map(({ text }) => ({ icon: 'unlock', says: 'Lifted for this turn:', text, choices: [] })),
+    ...retired.map(({ id, text }) =>
+      find(session.constraints, text, id)
+        ? { icon: 'lock', says: 'Retired, and restored since:', text, choices: [] }
+        : ended('Retired:', text, id),
+    ),
+    ...adopted.map(({ id, text }) => kept(text, id) ?? ended('No longer kept:', text, id)),
+    ...suggested.map((text) => kept(text) ?? offer(text)),
+  ];
+}

@@ -1,0 +1,44 @@
+import type { ReactElement } from 'react';
+import type { TurnCard } from '../../../src/extension/chat/cards';
+import { IconButton } from '../../common/Button';
+import { Icon } from '../../common/Icon';
+import { reuse } from '../composer/draft';
+import { AttachmentChip } from '../parts/AttachmentChip';
+import { CopyButton } from '../text/CopyButton';
+import { LongText } from '../text/LongText';
+
+const TYPED_IN = {
+  terminal: 'Typed in the terminal',
+  hook: 'Typed in an agent started by hand',
+  cli: 'Sent with prpt',
+};
+
+export function putInBox({ prompt, attachments, images }: TurnCard): void {
+  reuse({ text: prompt, attachments, images });
+}
+
+export function Prompt({ card }: { card: TurnCard }): ReactElement {
+  const { prompt, attachments, source } = card;
+  return (
+    <div className="prompt stack">
+      <LongText text={prompt} lines={6} />
+      {attachments.length > 0 && (
+        <div className="chips">
+          {attachments.map((attachment) => (
+            <AttachmentChip key={attachment.id} attachment={attachment} />
+          ))}
+        </div>
+      )}
+      {source !== 'editor' && (
+        <p className="line note">
+          <Icon name="terminal" />
+          {TYPED_IN[source]}
+        </p>
+      )}
+      <div className="hover-tools">
+        <IconButton icon="edit" label="Use again" onClick={() => putInBox(card)} />
+        <CopyButton text={prompt} label="Copy what you typed" />
+      </div>
+    </div>
+  );
+}
