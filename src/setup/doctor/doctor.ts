@@ -1,15 +1,16 @@
 // The checks behind Run Doctor, `prpt doctor` and `prpt setup`. None of them calls a model.
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { wrongPathMessage } from '../../agents/choice';
 import { quoteForShell } from '../../agents/hooks/runtime';
 import { AGENT_NAMES, findAgents, findProgram, INSTALL_HINTS } from '../../agents/installed';
 import { LOGIN_COMMANDS, loginOf } from '../../agents/login';
 import { AgentId, type InstalledAgent } from '../../agents/turn';
+import { OLDEST_SUPPORTED, tooOldMessage, updateAdvice, versionOf } from '../../agents/versions';
 import type { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
 import { messageOf } from '../../workspace/errors';
 import { git } from '../../workspace/git';
-import { inScratchFolder, runProgram } from '../../workspace/run-program';
 import { readSharedSettings, SHARED_SETTINGS_FILE } from '../../workspace/shared-settings';
 import {
   type Environment,
@@ -31,10 +32,6 @@ interface DoctorRequest {
   agent: AgentId | null;
 }
 
-/** The versions whose behaviour the code relies on. */
-const OLDEST_SUPPORTED: Record<AgentId, string> = { claude: '2.1.358', codex: '0.177.3' };
-const VERSION_TIMEOUT_MS = 15_000;
-
 export async function runDoctor(request: DoctorRequest): Promise<Check[]> {
   const { folder, env } = request;
   const state = stateFolder(folder, env);
@@ -55,7 +52,7 @@ async function checkAgents({ folder, env, agent: chosen }: DoctorRequest): Promi
   const checks = await Promise.all(
     AgentId.options.map(async (id) => {
       const agent = installed.find((candidate) => candidate.id === id);
-      if (!agent) return [missingAgent(id, inUse)];
+      if (!agent) return [missingAgent(id, inUse, env)];
       const [version, login, hook] = await Promise.all([
         attempt(agent.name, () => checkVersion(agent, env)),
         checkLogin(agent, env),
@@ -72,8 +69,10 @@ function atMostWarning(check: Check): Check {
   return check.status === 'failed' ? { ...check, status: 'warning' } : check;
 }
 
-function missingAgent(id: AgentId, inUse: AgentId | undefined): Check {
+function missingAgent(id: AgentId, inUse: AgentId | undefined, env: Environment): Check {
   const name = AGENT_NAMES[id];
+  const wrongPath = wrongPathMessage(id, env);
+  if (wrongPath) return failed(name, 'Not found.', wrongPath);
   if (inUse && inUse !== id) return ok(name, 'Not installed. One agent is enough.');
   return failed(
     name,
@@ -82,16 +81,13 @@ function missingAgent(id: AgentId, inUse: AgentId | undefined): Check {
   );
 }
 
-async function checkVersion({ id, name, executable }: InstalledAgent, env: Environment): Promise<Check> {
-  const { stdout, exitCode } = await inScratchFolder(env, (cwd) =>
-    runProgram(executable, ['--version'], { cwd, env, signal: AbortSignal.timeout(VERSION_TIMEOUT_MS) }),
-  );
-  const version = /\b\d+\.\d+\.\d+/.exec(stdout)?.[0];
-  const update = `Run \`${INSTALL_HINTS[id]}@latest\`.`;
-  if (exitCode !== 0) return failed(name, `${executable} does not run.`, update);
-  if (!version) return warning(name, `${executable} did not report its version.`, update);
-  if (version.localeCompare(OLDEST_SUPPORTED[id], 'en', { numeric: true }) < 0) {
-    return warning(name, `Version ${version} is older than ${OLDEST_SUPPORTED[id]}, the oldest supported.`, update);
+async function checkVersion(agent: InstalledAgent, env: Environment): Promise<Check> {
+  const { id, name, executable } = agent;
+  const version = await versionOf(agent, env);
+  if (!version) return failed(name, `${executable} does not run, or reports no version.`, await updateAdvice(agent));
+  if (await tooOldMessage(agent, env)) {
+    const detail = `Version ${version} is older than ${OLDEST_SUPPORTED[id]}, the oldest supported.`;
+    return warning(name, detail, await updateAdvice(agent));
   }
   return ok(name, `Version ${version}, at ${executable}.`);
 }
