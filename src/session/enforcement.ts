@@ -1,9 +1,9 @@
 // What the hook before a tool call reads and writes in the store. It takes no lock and loads no package, for speed.
-import { appendFileSync, readFileSync, unlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Constraint } from '../constraints/record';
 import { OWNER_ONLY_FILE } from '../workspace/state-folder';
-import { passFile, refusalsFile, sessionFile, storeFolder, threadFile } from './layout';
+import { askedFile, passFile, refusalsFile, sessionFile, storeFolder, threadFile } from './layout';
 
 /** Stored for each thread: the session that it belongs to, and what its latest turn adds to that session's list. */
 export interface Binding {
@@ -54,6 +54,18 @@ export function recordRefusal(stateFolder: string, { sessionId, turnId }: Bindin
 export function refusalsOf(stateFolder: string, sessionId: string, turnId: string): RefusalRecord[] {
   const lines = textOf(stateFolder, refusalsFile(sessionId, turnId)).split('\n');
   return lines.flatMap((line) => parsed<RefusalRecord>(line) ?? []);
+}
+
+/** `asked` completes "the agent asks to …". Null says that the agent has gone on. */
+export function noteAsked(stateFolder: string, { sessionId, turnId }: Binding, asked: string | null): void {
+  if (turnId === null) return;
+  const path = join(storeFolder(stateFolder), askedFile(sessionId, turnId));
+  if (asked !== null) writeFileSync(path, JSON.stringify({ v: 2, asked }), { mode: OWNER_ONLY_FILE });
+  else if (existsSync(path)) rmSync(path, { force: true });
+}
+
+export function askedIn(stateFolder: string, sessionId: string, turnId: string): string | null {
+  return readStored<{ asked: string }>(stateFolder, askedFile(sessionId, turnId))?.asked ?? null;
 }
 
 function readStored<T>(stateFolder: string, name: string): T | null {

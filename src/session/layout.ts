@@ -14,6 +14,7 @@ export const sessionFile = (sessionId: string): string => `${sessionFolder(sessi
 export const turnsFolder = (sessionId: string): string => `${sessionFolder(sessionId)}/turns`;
 export const turnFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.json`;
 export const refusalsFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.refusals`;
+export const askedFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.asked`;
 export const imagesFolder = (sessionId: string): string => `${sessionFolder(sessionId)}/images`;
 export const openMarker = (sessionId: string, id: string): string => `${OPEN_TURNS}/${sessionId}.${id}.json`;
 /** Keeps a window from restoring a session that was deleted. */

@@ -48,6 +48,8 @@ export const Thread = z.object({
   contextTokens: z.number().nullable(),
   model: z.string().nullable(),
   cacheExpiresAt: z.number().nullable(),
+  /** The user has been told, in the agent, that it has grown large. */
+  wasAdvised: z.boolean().optional(),
 });
 export type Thread = z.infer<typeof Thread>;
 

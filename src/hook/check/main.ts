@@ -1,3 +1,5 @@
-import { readPayload } from '../payload';
+// The script that agents start before every tool call. It loads no package and takes no lock, for speed.
+import { answerEvent } from '../event';
+import { checkCall } from './check';
 
-readPayload(process.env);
+void answerEvent(checkCall);

@@ -1,3 +1,30 @@
-import { readPayload } from '../payload';
+// The script that agents start when a thread or a turn begins or ends.
+import { openStore } from '../../session/store';
+import type { Pilot } from '../../turn/pilot';
+import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';
+import { CATCH_UP, catchUp } from './catch-up';
+import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
+import { onPrompt } from './prompt';
+import { onSessionStart, onSubagentStart } from './start';
 
-readPayload(process.env);
+const HANDLERS: Record<string, (event: HookEvent, pilot: Pilot) => Promise<object | null>> = {
+  SessionStart: onSessionStart,
+  SubagentStart: onSubagentStart,
+  UserPromptSubmit: onPrompt,
+  Stop: onStop,
+  StopFailure: onFailure,
+  Interrupt: onInterrupt,
+  SessionEnd: onSessionEnd,
+};
+
+async function handle(event: HookEvent): Promise<object | null> {
+  const { name, root, stateFolder, settings, env } = event;
+  const handler = HANDLERS[name];
+  if (!handler || !claimEvent(event)) return null;
+  const store = openStore(stateFolder, { warn: (message) => noteFault(event, message), keepsUnsaved: true });
+  return handler(event, { folder: root, stateFolder, env, store, settings });
+}
+
+if (process.argv[2] === CATCH_UP) void catchUp(process.cwd(), process.env);
+// The agent waits for this process, so a snapshot that is still running must not keep it alive.
+else void answerEvent(handle).then(() => process.exit());

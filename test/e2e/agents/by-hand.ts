@@ -1,9 +1,25 @@
 // Agents as people start them without PromptPilot: in a terminal, headless, or under their own editor extensions.
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { currentId, openStore } from '../../../src/session/store';
+import { isRunning } from '../../../src/turn/turn';
+import { entryIds, readTurn } from '../../../src/turn/turn-store';
+import { install, stateOf } from '../../hook/support';
+import { repositoryRoot } from '../../support/sandbox';
 import { startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
+import { cleanUps, setUp } from './set-up';
 
+export const RULE = 'Never edit package.json.';
+export const MANIFEST = '{"version": "1.0.0"}\n';
+const FILES = {
+  'package.json': MANIFEST,
+  'notes.txt': '',
+  'sub/keep': '',
+  'bump.sh': 'cp package.json "$TMPDIR/old"; echo bumped > package.json\n',
+  'unbump.sh': 'cp "$TMPDIR/old" package.json\n',
+};
 const ARGS = {
   claude: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
   codex: ['-c', 'sandbox_mode="danger-full-access"', '-c', 'approval_policy="never"'],
@@ -11,6 +27,32 @@ const ARGS = {
 
 /** Each starts one thread. `say` returns when the agent has ended the turn; in a terminal, once it shows `reply`. */
 export const WAYS = { terminal: inTerminal, headless, protocol: overProtocol };
+
+export const count = (text, part) => text.split(part).length - 1;
+
+/** A project with one standing constraint and approved hooks. */
+export async function withHooks(agent, { bothScopes = false, installed = true, rule = RULE } = {}) {
+  const { box, model } = await setUp(agent, { files: FILES });
+  const options = { agents: [agent], approve: true };
+  if (installed) await install(box, options);
+  if (bothScopes) await install(box, { ...options, global: true });
+  const prpt = (...args) => start(box, 'node', [join(repositoryRoot, 'dist', 'prpt.cjs'), ...args], { input: '' });
+  if (rule) await prpt('constraints', '--add', rule);
+
+  const store = openStore(stateOf(box), { warn: assert.fail });
+  function turns() {
+    const sessionId = currentId(store);
+    return entryIds(store, sessionId).flatMap((id) => readTurn(store, { sessionId, id }) ?? []);
+  }
+  const ended = (wanted) =>
+    waitFor(`${wanted} turns to end`, () => turns().filter((turn) => !isRunning(turn)).length >= wanted && turns());
+  async function startThread(way) {
+    const thread = await WAYS[way](box, agent);
+    cleanUps.push(thread.close);
+    return thread;
+  }
+  return { box, model, store, prpt, turns, ended, start: startThread };
+}
 
 async function inTerminal(box, agent) {
   const shellArgs = [...ARGS[agent], ...(agent === 'codex' ? ['--no-daemon'] : [])];

@@ -15,7 +15,7 @@ export const ESC = '\x1b';
 /** Claude Code's default mode asks a classifier that the scripted model does not play. */
 export const USUAL_ARGS = { claude: ['--permission-mode', 'manual', '--allowedTools', 'Bash'], codex: [] };
 
-const cleanUps = [];
+export const cleanUps = [];
 
 export async function cleanUp() {
   for (const step of cleanUps.splice(0).reverse()) await step();

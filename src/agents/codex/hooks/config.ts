@@ -27,8 +27,8 @@ export const codexHookConfig: HookConfig = {
 /** The user approves every field of an entry, so a change here makes everyone approve that entry again. */
 function entries(scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
   function entry(role: HookRole, event: string, matcher: string | null, timeout: number, more = {}): HookEntry {
-    // Codex runs both scopes' entries even when they are identical, so the one that claims an output names its scope.
-    const args = role === 'compress' ? ['codex', scope] : [role, 'codex'];
+    // Codex runs both scopes' entries even when they are identical, so each names its scope.
+    const args = role === 'compress' ? ['codex', scope] : [role, 'codex', scope];
     const command = platform === 'win32' ? windowsCommand(args, env) : shellCommand(args, env);
     return { role, event, matcher, handler: { type: 'command', command, timeout, ...more } };
   }

@@ -1,0 +1,87 @@
+// Refuses a tool call that breaks a constraint. It never grants a permission.
+import { objectAt, textAt } from '../../agents/hooks/output';
+import { refusalOf, type ToolCall } from '../../constraints/check';
+import { patchWrites } from '../../constraints/shell/actions';
+import { type Binding, bindingOf, enforcedIn, noteAsked, recordRefusal, takePass } from '../../session/enforcement';
+import { messageOf } from '../../workspace/errors';
+import { pathInside } from '../../workspace/paths';
+import { keepOriginal } from '../../workspace/snapshots/originals';
+import { claimEvent, type HookEvent, noteFault } from '../event';
+
+export function checkCall(event: HookEvent): object | null {
+  const { name, agent, threadId, payload, root, stateFolder, settings } = event;
+  const binding = bindingOf(stateFolder, agent, threadId);
+  if (!binding) return null;
+  const call = callIn(event);
+  const cwd = textAt(payload, 'cwd');
+  noteAsked(stateFolder, binding, name === 'PermissionRequest' ? describe(call, event) : null);
+  if (name !== 'PreToolUse' || !call) return null;
+
+  const reason = settings.enforceConstraints ? whyRefused(call, cwd, binding, event) : null;
+  if (reason) {
+    return {
+      hookSpecificOutput: { hookEventName: name, permissionDecision: 'deny', permissionDecisionReason: reason },
+    };
+  }
+  for (const path of editedBy(call, cwd)) if (binding.turnId) keepOriginal(stateFolder, root, binding.turnId, path);
+  return null;
+}
+
+function whyRefused(call: ToolCall, cwd: string, binding: Binding, event: HookEvent): string | null {
+  const { root, stateFolder } = event;
+  const enforced = enforcedIn(stateFolder, binding);
+  // Only one entry may count the refusal or use up a pass. One refusal stops the call.
+  if (!refusalOf(call, enforced, { root, cwd }) || !unlessFailing(event, () => claimEvent(event), true)) return null;
+  for (const constraint of enforced) {
+    const subject = refusalOf(call, [constraint], { root, cwd })?.subject;
+    if (subject === undefined) continue;
+    const wasAllowed = takePass(stateFolder, binding, constraint.id, subject);
+    const refusal = { constraintId: constraint.id, constraint: constraint.text, subject, wasAllowed };
+    unlessFailing(event, () => recordRefusal(stateFolder, binding, refusal), undefined);
+    if (wasAllowed) continue;
+    return `PromptPilot refused this (${subject}), because of a constraint: "${constraint.text}" Do not get round it. Go on without it, or ask the user.`;
+  }
+  return null;
+}
+
+/** A full disk must not switch the constraints off. */
+function unlessFailing<Result>(event: HookEvent, write: () => Result, otherwise: Result): Result {
+  try {
+    return write();
+  } catch (error) {
+    noteFault(event, messageOf(error));
+    return otherwise;
+  }
+}
+
+function callIn({ payload }: HookEvent): ToolCall | null {
+  const { command, file_path, notebook_path } = objectAt(payload, 'tool_input');
+  const path = file_path ?? notebook_path;
+  switch (payload.tool_name) {
+    case 'Edit':
+    case 'MultiEdit':
+    case 'Write':
+    case 'NotebookEdit':
+      return typeof path === 'string' ? { kind: 'edit', paths: [path] } : null;
+    case 'apply_patch':
+      return typeof command === 'string' ? { kind: 'patch', patch: command } : null;
+    case 'Bash':
+    case 'PowerShell':
+      return typeof command === 'string' ? { kind: 'shell', command } : null;
+    default:
+      return null;
+  }
+}
+
+function editedBy(call: ToolCall, cwd: string): string[] {
+  if (call.kind === 'shell') return [];
+  return call.kind === 'edit' ? call.paths : patchWrites(call.patch, cwd).map(({ path }) => path);
+}
+
+function describe(call: ToolCall | null, { payload, root }: HookEvent): string {
+  if (!call) return `use ${payload.tool_name}`;
+  if (call.kind === 'shell') return `run ${call.command}`;
+  return `edit ${editedBy(call, textAt(payload, 'cwd'))
+    .map((path) => pathInside(root, path) ?? path)
+    .join(', ')}`;
+}

@@ -1,0 +1,16 @@
+import type { Pilot } from '../../turn/pilot';
+import { launchIn, type SeenThread } from '../../turn/sighting';
+import type { HookEvent } from '../event';
+
+export function threadOf({ agent, threadId }: HookEvent, pilot: Pilot): SeenThread {
+  return { agent, threadId, launch: launchIn(pilot) };
+}
+
+/** `context` goes to the model and `line` to the user. Codex drops a whole answer that has any other field. */
+export function telling({ name }: HookEvent, context: string | null, line: string | null = null): object | null {
+  if (!context && !line) return null;
+  return {
+    ...(line && { systemMessage: line }),
+    ...(context && { hookSpecificOutput: { hookEventName: name, additionalContext: context } }),
+  };
+}

@@ -1,0 +1,99 @@
+// A turn or a thread ends. A turn that the editor or `prpt` follows is theirs to finish.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { AgentOutcome } from '../../agents/turn';
+import { canBeChecked } from '../../constraints/check';
+import { bindingOf, enforcedIn, refusalsOf } from '../../session/enforcement';
+import { changesIn } from '../../turn/changes';
+import { brokenIn } from '../../turn/finish';
+import { transcribed } from '../../turn/outcomes';
+import type { Pilot } from '../../turn/pilot';
+import { finishFromTranscript, isOrphan, settleThread } from '../../turn/recovery';
+import { type BegunTurn, hasBegun, isRunning, promptIdsOf } from '../../turn/turn';
+import { readTurn, updateTurn } from '../../turn/turn-store';
+import { expireSnapshots } from '../../workspace/snapshots/expire';
+import { type HookEvent, optionalText } from '../event';
+import { promptIdOf } from './prompt';
+
+const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
+const NAMED_FILES = 10;
+/** Claude Code writes its transcript in batches, a tenth of a second apart. */
+const TRANSCRIPT_WAIT = { tries: 40, milliseconds: 25 };
+
+export async function onStop(event: HookEvent, pilot: Pilot): Promise<object | null> {
+  const turn = turnOf(event, pilot);
+  if (!turn) return null;
+  const lastMessage = optionalText(event, 'last_assistant_message');
+  const watched = watchedIn(event, turn);
+  if (watched.run.constraints.length === 0 && !isOrphan(turn)) return null;
+  const outcome = await outcomeUpTo(lastMessage, pilot, turn);
+  const reason = outcome && (await whatGotPast(pilot, watched, outcome));
+  if (reason) return { decision: 'block', reason };
+  if (isOrphan(turn)) {
+    await finishFromTranscript(pilot, turn, { status: 'finished', ...(lastMessage && { lastMessage }) });
+    await expireSnapshots(pilot);
+  }
+  return null;
+}
+
+export function onFailure(event: HookEvent, pilot: Pilot): Promise<null> {
+  const error = optionalText(event, 'last_assistant_message') ?? optionalText(event, 'error');
+  return endAs({ status: 'failed', error }, event, pilot);
+}
+
+export function onInterrupt(event: HookEvent, pilot: Pilot): Promise<null> {
+  return endAs({ status: 'interrupted' }, event, pilot);
+}
+
+export async function onSessionEnd({ threadId }: HookEvent, pilot: Pilot): Promise<null> {
+  await settleThread(pilot, threadId);
+  return null;
+}
+
+async function endAs(told: Partial<AgentOutcome>, event: HookEvent, pilot: Pilot): Promise<null> {
+  const turn = turnOf(event, pilot);
+  if (turn && isRunning(turn) && isOrphan(turn)) await finishFromTranscript(pilot, turn, told);
+  return null;
+}
+
+function turnOf(event: HookEvent, { store, stateFolder }: Pilot): BegunTurn | null {
+  const binding = optionalText(event, 'agent_id') ? null : bindingOf(stateFolder, event.agent, event.threadId);
+  const turn = binding?.turnId ? readTurn(store, { sessionId: binding.sessionId, id: binding.turnId }) : null;
+  if (!turn || !hasBegun(turn)) return null;
+  const promptId = promptIdOf(event);
+  return isRunning(turn) || promptId === null || promptIdsOf(turn.run).includes(promptId) ? turn : null;
+}
+
+/** The turn, with only the constraints that may send its agent back. That happens once, as Codex has no cap. */
+function watchedIn({ agent, threadId, stateFolder, settings }: HookEvent, turn: BegunTurn): BegunTurn {
+  const binding = bindingOf(stateFolder, agent, threadId);
+  const maySendBack = binding && settings.enforceConstraints && !turn.notes.includes(TOLD_NOTE);
+  const enforced = maySendBack ? enforcedIn(stateFolder, binding).filter(canBeChecked) : [];
+  const constraints = turn.run.constraints.filter(({ id }) => enforced.some((each) => each.id === id));
+  return { ...turn, run: { ...turn.run, constraints } };
+}
+
+/** Waits for the transcript to hold the reply that the hook was given, and with it all usage and tool calls. */
+async function outcomeUpTo(lastMessage: string | null, pilot: Pilot, turn: BegunTurn): Promise<AgentOutcome | null> {
+  for (let tries = 1; ; tries++) {
+    const outcome = (await transcribed(pilot, turn))?.outcome ?? null;
+    const isComplete =
+      turn.agent === 'codex' || lastMessage === null || outcome?.lastMessage?.trim() === lastMessage.trim();
+    if (isComplete || tries === TRANSCRIPT_WAIT.tries) return outcome;
+    await sleep(TRANSCRIPT_WAIT.milliseconds);
+  }
+}
+
+async function whatGotPast(pilot: Pilot, turn: BegunTurn, outcome: AgentOutcome): Promise<string | null> {
+  if (turn.run.constraints.length === 0 || outcome.toolCalls.length === 0) return null;
+  const { changes } = await changesIn(pilot, turn, outcome);
+  const broken = brokenIn(turn, changes, refusalsOf(pilot.stateFolder, turn.sessionId, turn.id));
+  if (broken.length === 0) return null;
+  await updateTurn(pilot.store, turn, ({ notes }) => ({ notes: [...notes, TOLD_NOTE] }));
+  const lines = broken.slice(0, NAMED_FILES).map(({ file, constraint }) => `- ${JSON.stringify(file)}: ${constraint}`);
+  return [
+    'PromptPilot: these files changed during this turn, against a constraint.',
+    ...lines,
+    ...(broken.length > lines.length ? [`- and ${broken.length - lines.length} more`] : []),
+    'If your commands changed them, undo just those changes and tell the user. If not, leave them and say so.',
+  ].join('\n');
+}
