@@ -6,6 +6,7 @@ import { claimOutput } from '../agents/codex/hooks/claim';
 import { codexOutput } from '../agents/codex/hooks/reply';
 import type { JsonObject, ShellOutput } from '../agents/hooks/output';
 import { REMOVAL_STAMP } from '../agents/hooks/runtime';
+import { bindingOf, noteAsked } from '../session/enforcement';
 import { logFault } from '../telemetry/log/faults';
 import { pruneSavedOutputs } from '../telemetry/log/saved-output';
 import { messageOf } from '../workspace/errors';
@@ -36,9 +37,13 @@ export function runHook([mode = '', ...args]: string[], cwd: string, env: Enviro
     const settings = readSharedSettings(state, env);
     telemetry = settings.telemetry;
     pruneSavedOutputs(state, settings.retentionDays);
+    const payload = trap ? {} : parsePayload(input);
+    // A command that has run awaits no approval any more.
+    const binding = payload.hook_event_name === 'PostToolUse' && bindingOf(state, mode, String(payload.session_id));
+    if (binding) noteAsked(state, binding, null);
     if (!settings.compression) return false;
     const context = { project, state, settings, env };
-    const output = trap ? fromTrap(trap, cwd, context) : fromEvent(mode, args, parsePayload(input), context);
+    const output = trap ? fromTrap(trap, cwd, context) : fromEvent(mode, args, payload, context);
     return output !== null && shorten(output, state, settings);
   } catch (error) {
     if (telemetry) logFault(state, `${mode}: ${messageOf(error)}`);

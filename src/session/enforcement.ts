@@ -56,7 +56,7 @@ export function refusalsOf(stateFolder: string, sessionId: string, turnId: strin
   return lines.flatMap((line) => parsed<RefusalRecord>(line) ?? []);
 }
 
-/** `asked` completes "the agent asks to …". Null says that the agent has gone on. */
+/** `asked` is the command or file that the agent wants approved. Null says that the agent has gone on. */
 export function noteAsked(stateFolder: string, { sessionId, turnId }: Binding, asked: string | null): void {
   if (turnId === null) return;
   const path = join(storeFolder(stateFolder), askedFile(sessionId, turnId));

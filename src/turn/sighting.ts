@@ -111,7 +111,8 @@ async function rejoin(
   );
   const turn = same ?? (isUsers ? by === 'hook' && expectedIn(pilot, seen) : recent[0]);
   if (!turn) return null;
-  if (same && !isRunning(same)) return { turn, isSteering: false };
+  // Words that are typed while the Stop hook runs carry a finished turn on.
+  if (same && !isRunning(same) && (by === 'editor' || isSameText(same))) return { turn, isSteering: false };
 
   const isOurs = turn.source === 'editor' || turn.source === 'cli';
   const digest = digestOf(prompt);
@@ -122,7 +123,7 @@ async function rejoin(
   const run = isWakeUp
     ? withNextPrompt(turn.run, promptId)
     : { ...turn.run, promptId: same ? turn.run.promptId : promptId };
-  const owner = by === 'editor' ? THIS_PROCESS : isWakeUp && !isRunning(turn) ? null : turn.owner;
+  const owner = by === 'editor' ? THIS_PROCESS : isRunning(turn) ? turn.owner : null;
   const hookedDigest = run.hookedDigest ?? (by === 'hook' ? digest : null);
   const going = { ...turn, owner, phase: isRunning(turn) ? turn.phase : ('running' as const) };
   const { transcript = run.transcript, agentProcess = run.agentProcess } = seen;

@@ -1,9 +1,9 @@
 // The cards of the session that a window shows, kept in step with the store whoever writes to it.
 import type { Activity } from '../../agents/activity';
 import type { AgentId } from '../../agents/turn';
-import { refusalsOf } from '../../session/enforcement';
+import { askedIn, refusalsOf } from '../../session/enforcement';
 import type { Store } from '../../session/store';
-import { stamp, type Turn } from '../../turn/turn';
+import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
 import { snapshotState } from '../../workspace/snapshots/read';
 import { logError } from '../log';
@@ -16,6 +16,7 @@ export type NewNotice = Pick<NoticeCard, 'title'> &
 
 /** Older ones are read on request, so that a long session opens as fast as a short one. */
 const PAGE = 100;
+const NO_ACTIVITY: Activity = { doing: null, files: [], text: '', waiting: null, retry: null, steering: [] };
 
 export class ChatHistory {
   sessionId = '';
@@ -132,8 +133,11 @@ export class ChatHistory {
   private cardOf(entry: Entry): Card {
     if (entry.kind === 'notice') return noticeCard(entry);
     const { id, sessionId, run, changes } = entry;
-    return turnCard(entry, {
-      activity: this.activities.get(id) ?? null,
+    // Of a turn that only hooks follow, the question that the agent asks is all that we can see.
+    const what = entry.owner === null && isRunning(entry) ? askedIn(this.store.stateFolder, sessionId, id) : null;
+    const asking: Activity | null = what ? { ...NO_ACTIVITY, waiting: { kind: 'approval', what } } : null;
+    return turnCard(asking ? { ...entry, phase: 'waiting' } : entry, {
+      activity: asking ?? this.activities.get(id) ?? null,
       advice: this.advice.get(id) ?? null,
       obstacle: this.obstacles.get(id) ?? null,
       refusals: run?.hookedDigest ? refusalsOf(this.store.stateFolder, sessionId, id) : [],

@@ -65,7 +65,7 @@ export async function openPlace(
 
   function onWrite(name: string): void {
     const { sessionId } = history;
-    const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals)$/.exec(name)?.[1];
+    const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals|asked)$/.exec(name)?.[1];
     if (id) history.reread(id);
     if (name === sessionFile(sessionId)) copySession();
     if (name === CURRENT) listener.onSession();

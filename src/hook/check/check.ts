@@ -79,9 +79,8 @@ function editedBy(call: ToolCall, cwd: string): string[] {
 }
 
 function describe(call: ToolCall | null, { payload, root }: HookEvent): string {
-  if (!call) return `use ${payload.tool_name}`;
-  if (call.kind === 'shell') return `run ${call.command}`;
-  return `edit ${editedBy(call, textAt(payload, 'cwd'))
-    .map((path) => pathInside(root, path) ?? path)
-    .join(', ')}`;
+  if (!call) return textAt(payload, 'tool_name');
+  if (call.kind === 'shell') return call.command;
+  const paths = editedBy(call, textAt(payload, 'cwd'));
+  return paths.map((path) => pathInside(root, path) ?? path).join(', ');
 }

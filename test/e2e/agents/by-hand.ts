@@ -6,7 +6,7 @@ import { currentId, openStore } from '../../../src/session/store';
 import { isRunning } from '../../../src/turn/turn';
 import { entryIds, readTurn } from '../../../src/turn/turn-store';
 import { install, stateOf } from '../../hook/support';
-import { repositoryRoot } from '../../support/sandbox';
+import { PRPT } from '../../support/prpt';
 import { startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
 import { cleanUps, setUp } from './set-up';
@@ -36,7 +36,7 @@ export async function withHooks(agent, { bothScopes = false, installed = true, r
   const options = { agents: [agent], approve: true };
   if (installed) await install(box, options);
   if (bothScopes) await install(box, { ...options, global: true });
-  const prpt = (...args) => start(box, 'node', [join(repositoryRoot, 'dist', 'prpt.cjs'), ...args], { input: '' });
+  const prpt = (...args) => start(box, 'node', [PRPT, ...args], { input: '' });
   if (rule) await prpt('constraints', '--add', rule);
 
   const store = openStore(stateOf(box), { warn: assert.fail });
@@ -62,6 +62,8 @@ async function inTerminal(box, agent) {
     terminal,
     shown: terminal.screen,
     async say(prompt, reply = /Done\./) {
+      // Text that is sent while the last turn's hook runs would join that turn.
+      await waitFor('the agent to rest', () => !/esc to interrupt|running.* hook/i.test(terminal.screen()));
       await terminal.submit(prompt);
       await terminal.sees(reply);
     },

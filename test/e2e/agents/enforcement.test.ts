@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { allowOnce } from '../../../src/session/constraint-edits';
 import { refusalsOf } from '../../../src/session/enforcement';
 import { faultsOf, stateOf } from '../../hook/support';
-import { count, MANIFEST, RULE, withHooks } from './by-hand';
+import { MANIFEST, RULE, withHooks } from './by-hand';
 import { AGENTS, cleanUp, codexScript } from './set-up';
 
 const EDITS = {
@@ -43,7 +43,7 @@ for (const agent of AGENTS) {
       const [edit, redirect, read] = toolOutputs.slice(opening.length);
       for (const output of [edit, redirect]) assert.ok(output.includes(`constraint: "${RULE}"`), output);
       assert.match(read, /version/);
-      assert.equal(count(raw, 'these files changed during this turn') > 0, true);
+      assert.match(raw, /these files changed during this turn/);
       assert.equal(manifestIn(box), MANIFEST);
       const [, turn] = await ended(2);
       assert.deepEqual(
@@ -74,7 +74,7 @@ for (const agent of AGENTS) {
       await thread.say('Make the files');
       const [turn] = await ended(1);
       const [{ constraintId, subject }] = refusalsIn(box, turn);
-      await allowOnce(store, turn.sessionId, constraintId, subject);
+      await allowOnce({ store, sessionId: turn.sessionId }, constraintId, subject);
       model.script({ shell: 'touch two' }, { shell: 'touch three' });
       await thread.say('Try again');
       assert.deepEqual(

@@ -36,7 +36,7 @@ for (const agent of AGENTS) {
         assert.ok(first.receipt.length > 0);
         assert.deepEqual(
           second.effects.adopted.map(({ text }) => text),
-          ['Never run git push.'],
+          ['Never run git push'],
         );
         const output = (id) => eventsOf(box).findLast((event) => event.id === id).agentUsage[0].outputTokens;
         const [one, two, three] = model.requests.map(({ usage }) => usage.output);
@@ -106,7 +106,7 @@ for (const agent of AGENTS) {
     it('ends a turn that the model fails, and logs nothing with telemetry off', async () => {
       const { box, model, start, ended } = await withHooks(agent);
       box.write({ '.promptpilot/settings.json': '{"telemetry": false}' }, box.home);
-      model.script(...Array(4).fill({ status: 400 }));
+      model.script(...Array(20).fill({ status: 400 }));
       const thread = await start('protocol');
       await thread.say('Fail');
       await thread.close();
@@ -121,7 +121,7 @@ for (const agent of AGENTS) {
       await thread.say('Wait', /Wait/);
       await waitFor('the request', () => model.requests.length > 0);
       thread.terminal.press('\x1b');
-      await thread.terminal.sees(agent === 'claude' ? /Interrupted|❯ Wait\s*\n─/ : /interrupted/);
+      await thread.terminal.sees(agent === 'claude' ? /Interrupted|─\n❯.Wait/ : /interrupted/);
       thread.terminal.press('\x15');
       await thread.say('Again', /Second\./);
       assert.deepEqual(
