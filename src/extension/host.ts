@@ -1,8 +1,9 @@
 // The working extension. It is loaded when the view or a command is first used.
 import * as vscode from 'vscode';
+import { watchSelection } from './chat/box';
 import { Sidebar } from './chat/sidebar';
 import { handleViewMessage } from './chat/view-messages';
-import { addDiagnostic, addSelection } from './commands/attach';
+import { addDiagnostic, addProblems, addSelection, addTerminalSelection } from './commands/attach';
 import { openTelemetry } from './commands/telemetry';
 import { registerDiffView } from './diff-view';
 import { log, logError } from './log';
@@ -30,8 +31,11 @@ const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<v
   setApiKey: async (sidebar) => (await setup()).setApiKey(sidebar),
   runDoctor: async (sidebar) => (await setup()).showDoctor(sidebar),
   switchAgent: async () => (await setup()).switchAgent(),
+  chooseSmallModel: async () => (await import('./commands/small-model')).chooseSmallModel(),
   focusPrompt: (sidebar) => sidebar.reveal({ type: 'focus' }),
   addSelectionToPrompt: addSelection,
+  addTerminalSelectionToPrompt: addTerminalSelection,
+  addProblemsToPrompt: addProblems,
   addDiagnosticToPrompt: addDiagnostic,
 };
 
@@ -48,6 +52,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
   context.subscriptions.push(
     log,
     registerDiffView(),
+    watchSelection(sidebar),
     context.secrets.onDidChange(reconsider),
     vscode.workspace.onDidGrantWorkspaceTrust(reconsider),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('promptpilot') && reconsider()),

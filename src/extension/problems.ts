@@ -14,6 +14,7 @@ const LABELS: Record<ActionId, string> = {
   openSettings: 'Open Settings',
   openHandoff: 'Open Handoff',
   setApiKey: 'Set API Key',
+  chooseSmallModel: 'Choose Small Model',
   runDoctor: 'Run Doctor',
   installHooks: 'Install Hooks',
   installHooksGlobally: 'Install for All Projects',

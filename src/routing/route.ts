@@ -19,7 +19,6 @@ import { constraintsIn, typedText } from './typed';
 
 export { withBrief } from './brief';
 export { continuesWork } from './offline/follow-up';
-export { isSlashCommand } from './offline/instant';
 export { assertSendable, MAX_PROMPT_BYTES } from './typed';
 
 /** A longer prompt is a specification or a paste, to which a brief adds nothing. */

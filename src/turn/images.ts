@@ -2,12 +2,10 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { MAX_IMAGE_BYTES, tooLarge } from '../text/image-limits';
 import { unlessMissing } from '../workspace/errors';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import type { Image } from './turn';
-
-const MAX_MEGABYTES = 10;
-export const MAX_IMAGE_BYTES = MAX_MEGABYTES * 2 ** 20;
 
 const SIGNATURES: Record<string, RegExp> = {
   png: /^\x89PNG/,
@@ -37,5 +35,5 @@ export async function keepImage(folder: string, name: string, bytes: Buffer): Pr
 }
 
 function assertFits(name: string, size: number): void {
-  if (size > MAX_IMAGE_BYTES) throw new Error(`${name} is over the limit of ${MAX_MEGABYTES} MB for an image.`);
+  if (size > MAX_IMAGE_BYTES) throw new Error(tooLarge(name));
 }

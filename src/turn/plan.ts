@@ -1,10 +1,11 @@
 // The first half of a turn: from what was typed to a decision. Nothing here stores or launches anything.
 import { estimateTokens } from '../models/tokens';
 import type { Decision, RouteRequest } from '../routing/decision';
-import { isSlashCommand, passThrough, type RouteOptions, routePrompt, withBrief } from '../routing/route';
+import { passThrough, type RouteOptions, routePrompt, withBrief } from '../routing/route';
 import { standingIn } from '../session/constraints';
 import { historyOf } from '../session/memory';
 import type { Session } from '../session/session';
+import { isSlashCommand } from '../text/slash-command';
 import type { DecidedTurn, Turn } from './turn';
 
 /** What a normalizer is told besides the session. */

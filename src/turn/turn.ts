@@ -34,7 +34,7 @@ export const Phase = z.enum([
 ]);
 export type Phase = z.infer<typeof Phase>;
 
-/** Code or a diagnostic attached to a prompt. `text` is appended to the task verbatim. */
+/** Code, a diagnostic or a terminal's output, which has no `path`. `text` is appended to the task verbatim. */
 export const Attachment = z.object({ id: z.string(), label: z.string(), path: z.string(), text: z.string() });
 export type Attachment = z.infer<typeof Attachment>;
 

@@ -85,13 +85,14 @@ const scrolling = (chat: Chat): Promise<number[]> =>
     return stamps.slice(1).map((stamp, index) => stamp - stamps[index]);
   })()`);
 
-async function chooseNormalizer(chat: Chat, name: string, description: RegExp) {
-  await chat.frame.getByRole('combobox', { name: 'Normalizer' }).selectOption(name);
-  await chat.frame.getByText(description).first().waitFor();
+async function chooseNormalizer(label: string) {
+  await editor.palette('PromptPilot: Choose Small Model');
+  await editor.page.getByPlaceholder(/^The normalizer/).waitFor();
+  await editor.pick(label);
 }
 
 async function measureChat(chat: Chat, turnsSent: number, turns: number) {
-  await chooseNormalizer(chat, 'slm', /^Prompts go to/);
+  await chooseNormalizer('Automatic');
   const cards = chat.frame.locator('.turn');
   for (let turn = turnsSent; turn < turns; turn++) {
     model.scriptSmall(specReply({ route: 'answer', intent: 'explain', answer: ANSWER }));
@@ -106,7 +107,7 @@ async function measureChat(chat: Chat, turnsSent: number, turns: number) {
   rows[`Key to paint, ${shown}`] = { measured: spread(await typing(chat)), target };
   rows[`Scroll frame, ${shown}`] = { measured: spread(await scrolling(chat)), target };
 
-  await chooseNormalizer(chat, 'heuristic', /^Offline rules\./);
+  await chooseNormalizer('Offline rules');
   const decisions = await latenciesOf(chat, async () => {
     for (let run = 0; run < DECISIONS; run++) {
       // Nothing polls the page meanwhile, because that would be measured too.

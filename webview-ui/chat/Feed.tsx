@@ -7,6 +7,7 @@ import { post } from './host';
 import { Notice } from './Notice';
 import { turnsOf } from './store';
 import { Turn } from './turn/Turn';
+import { SetUp } from './Welcome';
 
 /** Older cards are rendered on request, so a long chat is as fast as a short one. */
 const PAGE = 30;
@@ -83,6 +84,7 @@ export function Feed({
         onScroll={(event) => noteScroll(event.currentTarget)}
       >
         <div ref={list} className="cards">
+          {!latestTurnId && <SetUp status={status} />}
           {(start > 0 || hasEarlier) && (
             <Button kind="link" className="earlier" onClick={showEarlier}>
               Show earlier turns

@@ -3,6 +3,7 @@ import './chat.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
 import { attach, focusPrompt, loadDraft, saveDraftNow } from './composer/draft';
+import { followNews } from './composer/news';
 import { listen, post } from './host';
 import { handleShortcut } from './shortcuts';
 import { chat, chatAfter } from './store';
@@ -10,6 +11,7 @@ import { chat, chatAfter } from './store';
 listen((message) => {
   if (message.type === 'draft') loadDraft(message.draft);
   if (message.type === 'attach') attach(message.attachment);
+  if (message.type === 'box') followNews(message.news);
   if (message.type === 'focus') focusPrompt();
   chat.set(chatAfter(chat.get(), message));
 });

@@ -1,7 +1,6 @@
 // One session's agent in this window: its terminal, and its turns from waiting in line to their end.
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import type { Offers } from '../../agents/activity';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
 import { createTerminalSlot, type TerminalSlot } from '../../agents/terminal/slot';
@@ -22,6 +21,7 @@ import { log, logError } from '../log';
 import { problemOf } from '../problems';
 import { agentArgs, memoryMode, verifySettings } from '../settings';
 import { editorTerminals } from '../terminal';
+import type { AgentChoices, Live } from './agent-choices';
 import { launchAdvice } from './launch-advice';
 import { type Place, pilotOf, requireAgent } from './place';
 import { turnObserver } from './turn-observer';
@@ -52,6 +52,7 @@ export class AgentRuns implements vscode.Disposable {
     private readonly place: Place,
     readonly sessionId: string,
     private readonly listener: RunListener,
+    private readonly choices: AgentChoices,
   ) {}
 
   get state(): AgentState {
@@ -71,8 +72,9 @@ export class AgentRuns implements vscode.Disposable {
     return this.active !== null && (this.slot?.canSteer() ?? false);
   }
 
-  get offers(): Offers | null {
-    return this.slot?.offers() ?? null;
+  get live(): Live | null {
+    const [agent, offers] = [this.slot?.live()?.agent, this.slot?.offers()];
+    return agent && offers ? { agent, offers, sessionId: this.sessionId } : null;
   }
 
   has(id: string): boolean {
@@ -90,7 +92,8 @@ export class AgentRuns implements vscode.Disposable {
         const [agent] = await Promise.all([requireAgent(turn.wants.agent), queuing]);
         await this.typedTurnsEnd(signal);
         if (signal.aborted || !(await this.mayRelaunch(agent))) return null;
-        return (await runTurn(pilot, turn, { ...(await this.runner(turn, agent, signal)), later })).turn;
+        const wants = { ...this.choices.wants(agent.id, this.live), ...turn.wants };
+        return (await runTurn(pilot, { ...turn, wants }, { ...(await this.runner(turn, agent, signal)), later })).turn;
       }),
     );
   }

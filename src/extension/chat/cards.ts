@@ -22,6 +22,7 @@ export const ActionId = z.enum([
   'openSettings',
   'openHandoff',
   'setApiKey',
+  'chooseSmallModel',
   'runDoctor',
   'installHooks',
   'installHooksGlobally',

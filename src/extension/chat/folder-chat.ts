@@ -5,6 +5,7 @@ import { offerHooks } from '../commands/hooks';
 import { logError } from '../log';
 import type { Normalizers } from '../normalizers';
 import { hookRuntime } from '../upkeep';
+import { AgentChoices } from './agent-choices';
 import { AgentRuns, type RunListener } from './agent-runs';
 import { openPlace, type Place, type PlaceListener } from './place';
 import { Prompts } from './prompts';
@@ -15,6 +16,7 @@ import { noteUserEdits } from './user-edits';
 export interface FolderChat extends vscode.Disposable {
   place: Place;
   prompts: Prompts;
+  choices: AgentChoices;
   /** Those of the session that is shown. */
   readonly runs: AgentRuns;
   /** Each session has its own terminal, and goes on working while another is shown. */
@@ -28,6 +30,7 @@ export async function openFolderChat(
   listener: PlaceListener & Pick<RunListener, 'onAgentState' | 'onNews'>,
 ): Promise<FolderChat> {
   const place = await openPlace(context, folder, listener);
+  const choices = new AgentChoices(context.workspaceState, place.keyOf);
   const allRuns = new Map<string, AgentRuns>();
   const runListener: RunListener = {
     ...listener,
@@ -39,7 +42,7 @@ export async function openFolderChat(
       }),
   };
   function runsOf(sessionId: string): AgentRuns {
-    const runs = allRuns.get(sessionId) ?? new AgentRuns(place, sessionId, runListener);
+    const runs = allRuns.get(sessionId) ?? new AgentRuns(place, sessionId, runListener, choices);
     allRuns.set(sessionId, runs);
     return runs;
   }
@@ -49,6 +52,7 @@ export async function openFolderChat(
   return {
     place,
     prompts: new Prompts(place, runsOf, normalizers, recovery.now, listener.onNews),
+    choices,
     get runs() {
       return runsOf(place.history.sessionId);
     },

@@ -1,8 +1,8 @@
 // The messages between the chat view and the host. The host holds the state; the view renders it.
 import * as z from 'zod';
 import { Constraint } from '../../constraints/record';
-import { NormalizerName } from '../../routing/decision';
 import { Turn } from '../../turn/turn';
+import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box-messages';
 import { ActionId, type Attachment, type Card, Draft, type Problem } from './cards';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -61,7 +61,7 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('action', { action: ActionId, cardId: cardId.nullable() }),
   message('findFiles', { query: z.string() }),
   message('chooseAgent', { agent: AgentChoice }),
-  message('chooseNormalizer', { normalizer: NormalizerName }),
+  message('box', { request: BoxRequest }),
   message('chooseFolder', { path: z.string() }),
   ConstraintMessage,
   /** Lets the next call through that a constraint has refused on this card. */
@@ -103,12 +103,10 @@ export interface ChatStatus {
   folders: { name: string; path: string }[];
   folder: string | null;
   agent: { choice: AgentChoice; options: { value: AgentChoice; label: string }[] };
-  normalizer: {
-    choice: NormalizerName;
-    options: { value: NormalizerName; label: string }[];
-    /** What is really in use, who receives the prompt and whose quota that spends. Null until it is known. */
-    description: string | null;
-  };
+  /** Null with no agent. */
+  offers: AgentOffers | null;
+  /** Empty once the session has a turn. */
+  readiness: Readiness[];
   session: SessionView;
   /** The running turn can take a message. */
   canSteer: boolean;
@@ -124,4 +122,5 @@ export type HostMessage =
   | { type: 'removeCard'; cardId: string }
   | { type: 'files'; query: string; paths: string[] }
   | { type: 'attach'; attachment: Attachment }
+  | { type: 'box'; news: BoxNews }
   | { type: 'focus' };

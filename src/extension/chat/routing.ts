@@ -11,6 +11,7 @@ import { openTurns } from '../../turn/turn-store';
 import { pathInside } from '../../workspace/paths';
 import type { Normalizers } from '../normalizers';
 import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
+import { withOpenFile } from './attachments';
 import type { Place } from './place';
 
 interface Routing {
@@ -43,11 +44,11 @@ export async function routeInEditor(typed: Turn, routing: Routing): Promise<Rout
   const isFollowUp = routing.mayGoAtOnce && !turn.clarification && !alwaysWaits(uri) && continuesWork(turn.prompt);
   if (isFollowUp && normalizer.transport) {
     const { decision, later } = await routeAlongside(requestOf(turn), options);
-    return { turn: { ...turn, decision }, later };
+    return { turn: withOpenFile({ ...turn, decision }), later };
   }
   const deciding = decide(turn, options);
   const decided = await Promise.race([deciding, hurry]);
-  if (decided) return { turn: decided };
+  if (decided) return { turn: withOpenFile(decided) };
   const sent = sendAsTyped(turn, 'You sent it without waiting.');
   const later = deciding.then(
     ({ decision }) => withLateReading(sent.decision, decision),

@@ -8,6 +8,7 @@ import { problemOf } from '../problems';
 import { agentStatusBar } from '../status-bar';
 import { webviewPage } from '../webview-page';
 import { type Attention, attention } from './attention';
+import { showSelection } from './box';
 import type { Draft } from './cards';
 import { loadDraft, saveDraft } from './draft';
 import { type FolderChat, openFolderChat } from './folder-chat';
@@ -93,7 +94,7 @@ export class Sidebar {
   async showChat(): Promise<void> {
     const { place } = await this.current();
     this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, place) });
-    await this.showCards();
+    await Promise.all([this.showCards(), showSelection(this)]);
     // Ready by the time that a prompt has been typed.
     void place.files.index();
   }

@@ -7,6 +7,7 @@ import { openChange, openFile, openLink, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
+import { handleBoxRequest, sendFromBox } from './box';
 import type { ActionId } from './cards';
 import { allowRefused, changeConstraints } from './constraint-messages';
 import { mayRun, pilotOf } from './place';
@@ -20,7 +21,7 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'ready':
       return sidebar.onReady();
     case 'send':
-      return prompts.send(message);
+      return sendFromBox(sidebar, message);
     case 'saveDraft':
       if (message.draft.text && mayRun(place)) void prepareSnapshots(pilotOf(place));
       return sidebar.saveDraft(message.draft);
@@ -59,8 +60,8 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return sidebar.post({ type: 'files', query: message.query, paths: await place.files.search(message.query) });
     case 'chooseAgent':
       return changeSetting('agent', message.agent);
-    case 'chooseNormalizer':
-      return changeSetting('normalizer', message.normalizer);
+    case 'box':
+      return handleBoxRequest(sidebar, message.request);
     case 'chooseFolder':
       return sidebar.chooseFolder(message.path);
     case 'constraint':
@@ -117,6 +118,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'approveHooks':
       return (await import('../commands/hooks')).HOOK_ACTIONS[action](sidebar);
     case 'setApiKey':
+    case 'chooseSmallModel':
     case 'runDoctor':
     case 'installHooks':
     case 'restartSession':

@@ -1,53 +1,67 @@
-// Code and errors that travel with a prompt, word for word.
+// The commands that add a chip to the prompt box.
 import * as vscode from 'vscode';
-import { newEventId } from '../../telemetry/log/append';
-import { pathInside } from '../../workspace/paths';
+import { codeAttachment, problemAttachment, terminalAttachment } from '../chat/attachments';
+import type { Attachment } from '../chat/cards';
 import type { Sidebar } from '../chat/sidebar';
 
-const MAX_ATTACHED_CHARACTERS = 1_000_000;
+const MAX_LISTED_PROBLEMS = 200;
+
+const attach = (sidebar: Sidebar, attachment: Attachment): Promise<void> =>
+  sidebar.reveal({ type: 'attach', attachment });
 
 export async function addSelection(sidebar: Sidebar): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return void vscode.window.showInformationMessage('Select some code in an editor first.');
+  const { place } = await sidebar.current();
   for (const selection of editor.selections) {
     const range = selection.isEmpty ? editor.document.lineAt(selection.start).range : selection;
-    await attach(sidebar, editor.document, range, null);
+    await attach(sidebar, codeAttachment(place, editor.document, range));
   }
 }
 
 export async function addDiagnostic(sidebar: Sidebar, uri: vscode.Uri, diagnostic: vscode.Diagnostic): Promise<void> {
   const document = await vscode.workspace.openTextDocument(uri);
-  const { range, source, code, message, severity } = diagnostic;
-  const lines = document.lineAt(range.start).range.union(document.lineAt(range.end).range);
-  const origin = [source, typeof code === 'object' ? code.value : code].filter(Boolean).join(' ');
-  await attach(
-    sidebar,
-    document,
-    lines,
-    `${vscode.DiagnosticSeverity[severity]}${origin && ` (${origin})`}: ${message}`,
-  );
+  await attach(sidebar, problemAttachment((await sidebar.current()).place, document, diagnostic));
 }
 
-async function attach(
-  sidebar: Sidebar,
-  document: vscode.TextDocument,
-  range: vscode.Range,
-  error: string | null,
-): Promise<void> {
-  const code = document.getText(range);
-  if (code.length > MAX_ATTACHED_CHARACTERS) {
-    throw new Error('A selection can have at most a million characters. Mention the file with @ instead.');
+/** The open file's problems come first, and are ticked. */
+export async function addProblems(sidebar: Sidebar): Promise<void> {
+  const open = vscode.window.activeTextEditor?.document.uri.toString();
+  const problems = vscode.languages
+    .getDiagnostics()
+    .flatMap(([uri, diagnostics]) => diagnostics.map((diagnostic) => ({ uri, diagnostic })))
+    .filter(({ diagnostic }) => diagnostic.severity <= vscode.DiagnosticSeverity.Warning)
+    .map(({ uri, diagnostic }) => ({
+      uri,
+      diagnostic,
+      label: diagnostic.message.split('\n')[0] ?? '',
+      description: `${vscode.workspace.asRelativePath(uri)}:${diagnostic.range.start.line + 1}`,
+      picked: uri.toString() === open,
+    }))
+    .sort((one, other) => +other.picked - +one.picked || one.diagnostic.severity - other.diagnostic.severity);
+  if (problems.length === 0) return void vscode.window.showInformationMessage('There are no errors or warnings.');
+  const cut = problems.length > MAX_LISTED_PROBLEMS ? ` (the first ${MAX_LISTED_PROBLEMS})` : '';
+  const chosen = await vscode.window.showQuickPick(problems.slice(0, MAX_LISTED_PROBLEMS), {
+    title: `Add Problems to Prompt${cut}`,
+    canPickMany: true,
+    matchOnDescription: true,
+  });
+  for (const { uri, diagnostic } of chosen ?? []) await addDiagnostic(sidebar, uri, diagnostic);
+}
+
+/** The editor gives a terminal's selection only through the clipboard, whose text is put back. */
+export async function addTerminalSelection(sidebar: Sidebar): Promise<void> {
+  const { clipboard } = vscode.env;
+  const terminal = vscode.window.activeTerminal;
+  const before = await clipboard.readText();
+  let output = '';
+  try {
+    await clipboard.writeText('');
+    if (terminal) await vscode.commands.executeCommand('workbench.action.terminal.copySelection');
+    output = await clipboard.readText();
+  } finally {
+    await clipboard.writeText(before);
   }
-  const folder = (await sidebar.current()).place.uri?.fsPath;
-  const path = (folder && pathInside(folder, document.uri.fsPath)) || document.uri.fsPath;
-  const first = range.start.line + 1;
-  // A selection of whole lines ends at the start of the next one.
-  const last = Math.max(first, range.end.line + (range.end.character === 0 ? 0 : 1));
-  const lines = last > first ? `${first}-${last}` : `${first}`;
-  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  const heading = [`${path}:${lines}`, error].filter(Boolean).join('\n');
-  const text = `${heading}\n${fence}${document.languageId}\n${code}${code.endsWith('\n') ? '' : '\n'}${fence}`;
-  const label = `${path.split(/[\\/]/).at(-1)}:${lines}${error ? ` ${error.split('\n')[0]}` : ''}`;
-  await sidebar.reveal({ type: 'attach', attachment: { id: newEventId(), label, path, text } });
+  if (terminal && output.trim()) await attach(sidebar, terminalAttachment(terminal.name, output));
+  else void vscode.window.showInformationMessage('Select some text in a terminal first.');
 }

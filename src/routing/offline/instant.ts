@@ -1,5 +1,7 @@
 // Prompts that need no thought: they are routed at once, whatever the normalizer.
+
 import { anyOf } from '../../text/cues';
+import { isSlashCommand } from '../../text/slash-command';
 
 const MAX_REPLY_CHARS = 80;
 
@@ -19,11 +21,6 @@ const REPLY_PHRASE = anyOf(`
   [是好对嗯行]的? 好吧 可以 继续吧? 繼續 不 不要 はい いいえ うん お願い(?:します)? (?:続け|進め)て(?:ください)? 네 예 응 아니요? 좋아요? (?:계속|진행)(?:해|해줘|해_주세요)? 👍 ✅
 `);
 const BARE_REPLY = new RegExp(`^(?:${REPLY_PHRASE}(?: |$)){1,6}$`);
-
-/** `/review` or `/plugin:name args`, but not a path such as `/etc/hosts`. */
-export function isSlashCommand(prompt: string): boolean {
-  return /^\/[a-z][\w:-]*(?:\s|$)/i.test(prompt.trimStart());
-}
 
 /** A slash command, or `!ls` for the agent's shell. Anything put after one would become its arguments. */
 export function isAgentCommand(prompt: string): boolean {

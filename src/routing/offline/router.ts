@@ -68,7 +68,7 @@ function targetsOf(
     request.activeFile && meansOpenFile && named.length === 0 && request.attachments.length === 0
       ? [request.activeFile]
       : [];
-  const targets = [...named, ...request.attachments.map(({ path }) => path), ...open];
+  const targets = [...named, ...request.attachments.flatMap(({ path }) => path || []), ...open];
   return [...new Set(targets)].slice(0, MAX_TARGETS);
 }
 

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { isBareReply, isSlashCommand } from '../../../src/routing/offline/instant';
+import { isBareReply } from '../../../src/routing/offline/instant';
 import { routeOffline } from '../../../src/routing/offline/router';
 import { ExecutionSpec } from '../../../src/routing/spec';
+import { isSlashCommand } from '../../../src/text/slash-command';
 import { fileIndexOf } from '../../../src/workspace/file-index';
 import { requestFor } from '../../support/small-model';
 import { fixture, readCases, scoreRoutes } from '../corpus';

@@ -1,104 +1,151 @@
-import type { ReactElement } from 'react';
-import type { TurnCard } from '../../../src/extension/chat/cards';
+import { type DragEvent, type ReactElement, useRef, useState } from 'react';
+import type { Attachment, Image, TurnCard } from '../../../src/extension/chat/cards';
 import type { ChatStatus } from '../../../src/extension/chat/protocol';
 import { clip } from '../../../src/text/clip';
-import { IconButton } from '../../common/Button';
-import { post } from '../host';
-import { AttachmentChip } from '../parts/AttachmentChip';
+import { Button, IconButton } from '../../common/Button';
+import { Icon } from '../../common/Icon';
 import { Chip } from '../parts/Chip';
-import { Picker } from '../parts/Picker';
-import { chat, turnsOf } from '../store';
-import { answerWith, optionFor } from '../turn/Question';
-import { changeDraft, draft, focusPrompt, postAndRefocus, takeDraft } from './draft';
+import { Attached } from './Attached';
+import { box, changeBox } from './box';
+import { changeDraft, draft, focusPrompt } from './draft';
+import { addDropped, addFiles, holdsFiles } from './files';
 import { unfold } from './folded-text';
+import { Pickers } from './Pickers';
 import { PromptBox } from './PromptBox';
+import { offeredSelection, send, type Way, waysFor } from './sending';
 
-function send(preview: boolean): void {
-  const { text, attachments } = draft.get();
-  if (text.trim() === '') return;
-  const latest = turnsOf(chat.get().cards).at(-1);
-  const option = optionFor(latest, text);
-  if (latest && option && attachments.length === 0) {
-    takeDraft();
-    answerWith(latest, option);
-  } else {
-    const as = latest?.phase === 'asking' && !text.startsWith('/') ? 'answer' : 'prompt';
-    postAndRefocus({ type: 'send', draft: takeDraft(), as, wants: preview ? { review: true } : {} });
-  }
-}
+const OTHER_KEY = navigator.userAgent.includes('Mac') ? 'Cmd+Enter' : 'Ctrl+Enter';
+
+const WAYS: Record<Exclude<Way, 'send'>, { label: string; effect: string }> = {
+  answer: { label: 'Answer', effect: 'Answer the question' },
+  newPrompt: { label: 'New prompt', effect: 'Leave the question, and send this as a new prompt' },
+  queue: { label: 'Queue', effect: 'Send when the running turn has ended' },
+  steer: { label: 'Steer', effect: 'Send into the running turn' },
+};
 
 export function Composer({ turns, status }: { turns: TurnCard[]; status: ChatStatus | null }): ReactElement {
-  const isEmpty = draft.use().text.trim() === '';
-  const description = turns.length > 0 && status?.normalizer.description;
+  const { text } = draft.use();
+  const [isDropping, setDropping] = useState(false);
+  const isEmpty = text.trim() === '';
+  const ways = waysFor(turns, text, status?.canSteer ?? false);
+  const [way, otherWay] = ways;
+
+  function handleDrag(event: DragEvent): void {
+    if (!holdsFiles(event.dataTransfer)) return;
+    event.preventDefault();
+    setDropping(event.type === 'dragover');
+    if (event.type === 'drop') addDropped(event.dataTransfer);
+  }
   return (
     <>
-      <div className="composer">
+      <Notes />
+      <fieldset
+        className={isDropping ? 'composer dropping' : 'composer'}
+        aria-label="Prompt box"
+        onDragOver={handleDrag}
+        onDragLeave={handleDrag}
+        onDrop={handleDrag}
+      >
         <Chips />
-        <PromptBox turns={turns} onSend={send} />
+        <PromptBox turns={turns} ways={ways} />
         <div className="composer-bar">
-          <div className="pickers">{status && <Pickers status={status} />}</div>
-          <IconButton icon="eye" label="Preview (Alt+Enter)" disabled={isEmpty} onClick={() => send(true)} />
-          <IconButton icon="send" label="Send (Enter)" disabled={isEmpty} onClick={() => send(false)} />
+          <AddImage />
+          <IconButton icon="eye" label="Preview (Alt+Enter)" disabled={isEmpty} onClick={() => send(way, true)} />
+          <span className="grow" />
+          {otherWay && <SendButton way={otherWay} isMain={false} disabled={isEmpty} />}
+          <SendButton way={way} isMain disabled={isEmpty} />
         </div>
-      </div>
-      {description && (
-        <p className="provider clipped muted" title={description}>
-          {description}
+      </fieldset>
+      {status && <Pickers status={status} />}
+    </>
+  );
+}
+
+function SendButton({ way, isMain, disabled }: { way: Way; isMain: boolean; disabled: boolean }): ReactElement {
+  const shared = { disabled, onClick: () => send(way) };
+  if (way === 'send') return <IconButton icon="send" label="Send (Enter)" {...shared} />;
+  const { label, effect } = WAYS[way];
+  return (
+    <Button kind={isMain ? 'secondary' : 'quiet'} title={`${effect} (${isMain ? 'Enter' : OTHER_KEY})`} {...shared}>
+      {label}
+      {isMain && <Icon name="newline" />}
+    </Button>
+  );
+}
+
+/** The browser's own dialog, because in a remote window the screenshot is on the user's side. */
+function AddImage(): ReactElement {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <IconButton icon="file-media" label="Add an image" onClick={() => input.current?.click()} />
+      <input
+        ref={input}
+        type="file"
+        accept="image/png,image/jpeg,image/gif,image/webp"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          addFiles([...(target.files ?? [])]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+function Notes(): ReactElement {
+  const { steering, problems } = box.use();
+  function dismiss(): void {
+    changeBox({ problems: [] });
+    focusPrompt();
+  }
+  return (
+    <>
+      {steering.length > 0 && (
+        <p className="box-note line muted">
+          <Icon name="loading" spin />
+          Goes in at the agent's next step: {clip(steering.join(' · '), 200)}
+        </p>
+      )}
+      {problems.length > 0 && (
+        <p className="box-note line warning" role="alert">
+          <Icon name="warning" />
+          <span className="grow">{clip(problems.join(' '), 400)}</span>
+          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
         </p>
       )}
     </>
   );
 }
 
-function Pickers({ status: { agent, normalizer } }: { status: ChatStatus }): ReactElement {
-  return (
-    <>
-      <Picker
-        label="Agent"
-        icon="terminal"
-        value={agent.choice}
-        options={agent.options}
-        onChoose={(choice) => post({ type: 'chooseAgent', agent: choice })}
-      />
-      <Picker
-        label="Normalizer"
-        icon="compass"
-        value={normalizer.choice}
-        options={normalizer.options}
-        onChoose={(choice) => post({ type: 'chooseNormalizer', normalizer: choice })}
-      />
-    </>
-  );
-}
-
-function Chips(): ReactElement | null {
-  const { text, pastes, attachments } = draft.use();
+function Chips(): ReactElement {
+  const { text, pastes, attachments, images } = draft.use();
+  const { selection } = box.use();
   const pasted = Object.entries(pastes).filter(([marker]) => text.includes(marker));
-  if (attachments.length + pasted.length === 0) return null;
 
   function change(to: Parameters<typeof changeDraft>[0]): void {
     changeDraft(to);
     focusPrompt();
   }
+  function remove(removed: Attachment | Image): void {
+    if ('text' in removed && removed.text === selection?.text) changeBox({ isSelectionSpent: true });
+    const stays = (other: Attachment | Image): boolean => other !== removed;
+    change({ attachments: attachments.filter(stays), images: images.filter(stays) });
+  }
   return (
-    <div className="chips">
-      {attachments.map((attachment) => (
-        <AttachmentChip
-          key={attachment.id}
-          attachment={attachment}
-          onRemove={() => change({ attachments: attachments.filter((other) => other !== attachment) })}
-        />
-      ))}
-      {pasted.map(([marker, content]) => (
-        <Chip
-          key={marker}
-          icon="note"
-          label={marker.slice(1, -1)}
-          tooltip={`Sent in full in place of its marker. Click to unfold it.\n\n${clip(content, 400)}`}
-          onOpen={() => change({ text: unfold({ text, pastes: { [marker]: content } }) })}
-          onRemove={() => change({ text: text.replaceAll(marker, '') })}
-        />
-      ))}
-    </div>
+    <Attached attachments={[...attachments, ...offeredSelection()]} images={images} onRemove={remove}>
+      {pasted.length > 0 &&
+        pasted.map(([marker, content]) => (
+          <Chip
+            key={marker}
+            icon="note"
+            label={marker.slice(1, -1)}
+            tooltip={`Sent in full in place of its marker. Click to unfold it.\n\n${clip(content, 400)}`}
+            onOpen={() => change({ text: unfold({ text, pastes: { [marker]: content } }) })}
+            onRemove={() => change({ text: text.replaceAll(marker, '') })}
+          />
+        ))}
+    </Attached>
   );
 }

@@ -3,9 +3,11 @@ import type { TurnCard } from '../../../src/extension/chat/cards';
 import { optionFor } from '../turn/Question';
 import { COMPLETIONS_ID, Completions, completionId, useCompletion } from './Completions';
 import { changeDraft, draft, PROMPT_ID } from './draft';
+import { addFiles } from './files';
 import { FOLD_CHARACTERS, markerFor } from './folded-text';
 import { isComposing, isEnter } from './keys';
 import { useRecall } from './recall';
+import { send, stopWaitingForSmallModel, type Way } from './sending';
 
 /** A number picks an option after this pause, so that an answer such as "3 retries" can still be typed. */
 const NUMBER_KEY_PAUSE_MS = 700;
@@ -14,11 +16,12 @@ const NUMBER_KEY_PAUSE_MS = 700;
 const insertAtCaret = (text: string): boolean => document.execCommand('insertText', false, text);
 
 function placeholderFor(latest: TurnCard | undefined): string {
-  if (latest?.phase !== 'asking') return latest ? 'Follow up, @ for files' : 'Describe a task, @ for files';
+  if (latest?.phase === 'routing') return 'Enter again sends it without waiting';
+  if (latest?.phase !== 'asking') return `${latest ? 'Follow up' : 'Describe a task'}, @ for files, / for commands`;
   return latest.decision?.options.length ? 'Press a number or type an answer' : 'Type an answer';
 }
 
-export function PromptBox({ turns, onSend }: { turns: TurnCard[]; onSend: (preview: boolean) => void }): ReactElement {
+export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [Way, Way] }): ReactElement {
   const { text } = draft.use();
   const box = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState<number | null>(null);
@@ -29,7 +32,7 @@ export function PromptBox({ turns, onSend }: { turns: TurnCard[]; onSend: (previ
     box.current?.setSelectionRange(start, caret);
     insertAtCaret(by);
   });
-  const isCompleting = completion.paths.length > 0;
+  const isCompleting = completion.items.length > 0;
 
   useEffect(() => {
     box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
@@ -43,17 +46,26 @@ export function PromptBox({ turns, onSend }: { turns: TurnCard[]; onSend: (previ
     if (completion.handleKey(event) || recall(event)) event.preventDefault();
     else if (isEnter(event)) {
       event.preventDefault();
-      onSend(event.altKey);
+      const [way, otherWay = way] = ways;
+      if (text.trim() === '' && !event.repeat) stopWaitingForSmallModel(turns);
+      send(event.ctrlKey || event.metaKey ? otherWay : way, event.altKey);
     } else if (text === '' && optionFor(latest, event.key)) {
       numberKeyTimer.current = window.setTimeout(
-        () => draft.get().text === event.key && onSend(false),
+        () => draft.get().text === event.key && send('answer'),
         NUMBER_KEY_PAUSE_MS,
       );
     }
   }
 
-  function foldHugePaste(event: ClipboardEvent): void {
+  function handlePaste(event: ClipboardEvent): void {
     const pasted = event.clipboardData.getData('text/plain').replaceAll('\r\n', '\n');
+    const files = [...event.clipboardData.files];
+    // Copied cells and slides come as text and as a picture of it. A copied file comes with its name as text.
+    if (files.length > 0 && (pasted.trim() === '' || files.some(({ name }) => pasted.includes(name)))) {
+      event.preventDefault();
+      addFiles(files);
+      return;
+    }
     if (pasted.length <= FOLD_CHARACTERS) return;
     event.preventDefault();
     const marker = markerFor(pasted, draft.get());
@@ -82,7 +94,7 @@ export function PromptBox({ turns, onSend }: { turns: TurnCard[]; onSend: (previ
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
         onBlur={() => setCaret(null)}
         onKeyDown={handleKey}
-        onPaste={foldHugePaste}
+        onPaste={handlePaste}
       />
     </>
   );

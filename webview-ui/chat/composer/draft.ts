@@ -1,5 +1,5 @@
 // What is in the prompt box. The host stores it, so that it outlives the view and the window.
-import type { Attachment, Draft } from '../../../src/extension/chat/cards';
+import type { Attachment, Draft, Image } from '../../../src/extension/chat/cards';
 import type { ViewMessage } from '../../../src/extension/chat/protocol';
 import { post } from '../host';
 import { createStore } from '../store';
@@ -54,11 +54,16 @@ export function attach(attachment: Attachment): void {
   changeDraft({ attachments: [...others, attachment] });
 }
 
+export function addImage(image: Image): void {
+  changeDraft({ images: [...draft.get().images.filter(({ path }) => path !== image.path), image] });
+}
+
 /** Puts a prompt in the box, after whatever is there. */
-export function reuse({ text, attachments }: Draft): void {
+export function reuse({ text, attachments, images }: Draft): void {
   const typed = wholeDraft().text;
   changeDraft(fold(typed.trim() === '' || typed === text ? text : `${typed}\n\n${text}`));
   attachments.forEach(attach);
+  images.forEach(addImage);
   focusPrompt();
 }
 

@@ -2,8 +2,8 @@ import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
+import { Attached } from '../composer/Attached';
 import { reuse } from '../composer/draft';
-import { AttachmentChip } from '../parts/AttachmentChip';
 import { CopyButton } from '../text/CopyButton';
 import { LongText } from '../text/LongText';
 
@@ -18,17 +18,11 @@ export function putInBox({ prompt, attachments, images }: TurnCard): void {
 }
 
 export function Prompt({ card }: { card: TurnCard }): ReactElement {
-  const { prompt, attachments, source } = card;
+  const { prompt, attachments, images, source } = card;
   return (
     <div className="prompt stack">
       <LongText text={prompt} lines={6} />
-      {attachments.length > 0 && (
-        <div className="chips">
-          {attachments.map((attachment) => (
-            <AttachmentChip key={attachment.id} attachment={attachment} />
-          ))}
-        </div>
-      )}
+      <Attached attachments={attachments} images={images} />
       {source !== 'editor' && (
         <p className="line note">
           <Icon name="terminal" />

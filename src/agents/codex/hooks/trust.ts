@@ -33,7 +33,9 @@ export interface CodexHooks {
 }
 
 export async function listCodexHooks(codex: Codex, folder: string): Promise<CodexHooks> {
-  const reply = z.object({ data: z.tuple([Listing]) }).safeParse(await ask(codex, 'hooks/list', { cwds: [folder] }));
+  const reply = z
+    .object({ data: z.tuple([Listing]) })
+    .safeParse(await askCodex(codex, 'hooks/list', { cwds: [folder] }));
   if (!reply.success) throw new Error('`codex app-server` gave no list of hooks');
   const [{ hooks, errors, warnings }] = reply.data.data;
   return { hooks, problem: [...errors, ...warnings].find((text) => text.includes('hooks.json')) ?? null };
@@ -46,7 +48,7 @@ export function isApproved({ trustStatus }: ListedHook): boolean {
 /** This skips Codex's own review, so it is only for our own commands, and only after the user's explicit yes. */
 export async function approveInCodex(codex: Codex, hooks: ListedHook[]): Promise<void> {
   const value = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
-  await ask(codex, 'config/batchWrite', { edits: [{ keyPath: 'hooks.state', value, mergeStrategy: 'upsert' }] });
+  await askCodex(codex, 'config/batchWrite', { edits: [{ keyPath: 'hooks.state', value, mergeStrategy: 'upsert' }] });
 }
 
 export async function withdrawApprovals(codex: Codex, hooks: ListedHook[]): Promise<void> {
@@ -55,10 +57,10 @@ export async function withdrawApprovals(codex: Codex, hooks: ListedHook[]): Prom
     value: null,
     mergeStrategy: 'replace',
   }));
-  await ask(codex, 'config/batchWrite', { edits });
+  await askCodex(codex, 'config/batchWrite', { edits });
 }
 
-async function ask({ executable, env }: Codex, method: string, params: object): Promise<unknown> {
+export async function askCodex({ executable, env }: Codex, method: string, params: object): Promise<unknown> {
   const { execa } = await import('execa');
   const server = execa(executable, ['app-server'], {
     cwd: userHome(env),

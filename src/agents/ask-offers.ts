@@ -1,0 +1,60 @@
+// What an agent offers before it has been launched. Asking starts the program, and makes no request to a model.
+import * as z from 'zod';
+import { runProgram } from '../workspace/run-program';
+import type { Environment } from '../workspace/state-folder';
+import type { Offers } from './activity';
+import { untrustedSettings } from './claude/hooks/trust';
+import { askCodex } from './codex/hooks/trust';
+import { parseJson } from './files';
+import type { InstalledAgent } from './turn';
+
+export type Lists = Pick<Offers, 'models' | 'commands'>;
+
+const TIMEOUT_MS = 20_000;
+
+const Command = z.object({ name: z.string(), description: z.string() });
+const Initialized = z.object({
+  response: z.object({
+    response: z.object({
+      models: z.array(z.object({ value: z.string(), displayName: z.string() })),
+      commands: z.array(Command),
+    }),
+  }),
+});
+const Models = z.object({ data: z.array(z.object({ model: z.string(), displayName: z.string() })) });
+const Skills = z.object({ data: z.array(z.object({ skills: z.array(Command.extend({ enabled: z.boolean() })) })) });
+
+export function askOffers(agent: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
+  return (agent.id === 'claude' ? claudeLists : codexLists)(agent, cwd, env);
+}
+
+async function claudeLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
+  const args = [
+    ...['--print', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
+    ...['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}'],
+    // With --print, Claude Code obeys a folder's settings without asking whether to trust it.
+    ...(untrustedSettings(cwd, env).length > 0 ? ['--setting-sources', 'user'] : []),
+  ];
+  const input = `${JSON.stringify({ type: 'control_request', request_id: '1', request: { subtype: 'initialize' } })}\n`;
+  const { stdout, stderr } = await runProgram(executable, args, {
+    cwd,
+    env,
+    input,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  const [reply] = stdout.split('\n').flatMap((line) => Initialized.safeParse(parseJson(line)).data ?? []);
+  if (!reply) throw new Error(stderr.trim().split('\n')[0] || 'it did not answer');
+  const { models, commands } = reply.response.response;
+  return {
+    models: models.map(({ value, displayName }) => ({ id: value, label: displayName })),
+    commands: commands.filter(({ name }) => !name.startsWith('_')),
+  };
+}
+
+async function codexLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
+  // One after the other, because two first starts at once collide over Codex's database.
+  const models = Models.parse(await askCodex({ executable, env }, 'model/list', {}));
+  const found = Skills.parse(await askCodex({ executable, env }, 'skills/list', { cwds: [cwd] }));
+  const skills = found.data.flatMap((entry) => entry.skills).flatMap(({ enabled, ...skill }) => (enabled ? skill : []));
+  return { models: models.data.map(({ model, displayName }) => ({ id: model, label: displayName })), commands: skills };
+}

@@ -1,0 +1,87 @@
+// The model and the mode that the user picks beside the agent. A later change in the agent's terminal replaces a pick.
+import type { Memento } from 'vscode';
+import type { Offers } from '../../agents/activity';
+import { askOffers, type Lists } from '../../agents/ask-offers';
+import { type AgentId, AgentMode, type InstalledAgent } from '../../agents/turn';
+import { messageOf } from '../../workspace/errors';
+import { type AgentOffers, Picked } from './box-messages';
+
+/** A session's open agent. */
+export interface Live {
+  agent: AgentId;
+  sessionId: string;
+  offers: Offers;
+}
+
+export class AgentChoices {
+  private readonly lists = new Map<AgentId, Lists>();
+  private readonly problems = new Map<AgentId, string>();
+  private readonly asking = new Set<AgentId>();
+  private readonly lastSeen = new Map<string, Offers>();
+
+  constructor(
+    private readonly state: Pick<Memento, 'get' | 'update'>,
+    private readonly keyOf: (name: string) => string,
+  ) {}
+
+  pick(agent: AgentId, change: Picked): void {
+    void this.state.update(this.keyOf(`picked.${agent}`), { ...this.picked(agent), ...change });
+  }
+
+  /** What a prompt has to ask for, which leaves out what the open agent is already set to. */
+  wants(agent: AgentId, live: Live | null): Picked {
+    const now = this.follow(agent, live);
+    const { model, mode } = this.picked(agent);
+    return { ...(model && model !== now?.model && { model }), ...(mode && mode !== now?.mode && { mode }) };
+  }
+
+  offers(agent: AgentId, live: Live | null): AgentOffers {
+    const now = this.follow(agent, live);
+    const { model, mode } = this.picked(agent);
+    const lists = this.lists.get(agent);
+    return {
+      agent,
+      models: lists?.models ?? [],
+      commands: lists?.commands ?? [],
+      modes: now?.modes ?? AgentMode.options,
+      model: model ?? now?.model ?? null,
+      mode: mode ?? now?.mode ?? null,
+      isListed: lists !== undefined,
+      problem: lists ? null : (this.problems.get(agent) ?? null),
+    };
+  }
+
+  async list(agent: InstalledAgent, cwd: string): Promise<void> {
+    if (this.lists.has(agent.id) || this.asking.has(agent.id)) return;
+    this.asking.add(agent.id);
+    try {
+      const lists = await askOffers(agent, cwd, process.env);
+      if (!this.lists.has(agent.id)) this.lists.set(agent.id, lists);
+    } catch (error) {
+      this.problems.set(agent.id, `${agent.name} did not list its models and commands: ${messageOf(error)}`);
+    } finally {
+      this.asking.delete(agent.id);
+    }
+  }
+
+  private picked(agent: AgentId): Picked {
+    return Picked.catch({}).parse(this.state.get(this.keyOf(`picked.${agent}`)));
+  }
+
+  /** Only a pick follows the terminal: what the user never picked here is not forced on a later launch. */
+  private follow(agent: AgentId, live: Live | null): Offers | null {
+    if (live?.agent !== agent) return null;
+    const { offers } = live;
+    const key = `${live.sessionId} ${agent}`;
+    const before = this.lastSeen.get(key);
+    this.lastSeen.set(key, offers);
+    const named = this.lists.get(agent)?.models ?? [];
+    const models = offers.models.map((model) => named.find(({ id }) => id === model.id) ?? model);
+    this.lists.set(agent, { models, commands: offers.commands });
+    for (const field of ['model', 'mode'] as const) {
+      const hasChanged = before && before[field] !== offers[field];
+      if (hasChanged && this.picked(agent)[field]) this.pick(agent, { [field]: offers[field] ?? undefined });
+    }
+    return offers;
+  }
+}

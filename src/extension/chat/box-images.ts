@@ -1,0 +1,43 @@
+// Files that are pasted, dropped or picked in the prompt box, and the bytes behind its thumbnails.
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import { imagesFolder, SESSIONS } from '../../session/layout';
+import { keepImage, readImage } from '../../turn/images';
+import { messageOf, unlessMissing } from '../../workspace/errors';
+import { pathInside } from '../../workspace/paths';
+import type { Added } from './box-messages';
+import type { Image } from './cards';
+import type { Place } from './place';
+
+const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp)$/i;
+
+const folderOf = ({ store, history }: Place): string => join(store.folder, imagesFolder(history.sessionId));
+const refusal = (error: unknown): Added => ({ problem: messageOf(error) });
+
+export function addImage(place: Place, name: string, bytes: Uint8Array): Promise<Added> {
+  return keepImage(folderOf(place), name, Buffer.from(bytes)).then((image) => ({ image }), refusal);
+}
+
+/** `address` comes from the Explorer or an editor's tab. */
+export async function addFile(place: Place, address: string): Promise<Added> {
+  const { fsPath } = vscode.Uri.parse(address).with({ scheme: 'file', authority: '' });
+  if (!IMAGE_NAME.test(fsPath)) return { mention: (place.uri && pathInside(place.uri.fsPath, fsPath)) || fsPath };
+  return readImage(fsPath).then((bytes) => addImage(place, basename(fsPath), bytes), refusal);
+}
+
+export async function storedImage({ store }: Place, path: string): Promise<Uint8Array | null> {
+  const isOurs = IMAGE_NAME.test(path) && pathInside(join(store.folder, SESSIONS), path) !== null;
+  const bytes = isOurs && (await unlessMissing(readFile(path)));
+  return bytes ? new Uint8Array(bytes) : null;
+}
+
+/** A draft may be sent in a later session, whose card must outlive the earlier one. A missing file fails the turn. */
+export function inThisSession(place: Place, images: Image[]): Promise<Image[]> {
+  const folder = folderOf(place);
+  const moved = async (image: Image): Promise<Image> => {
+    const bytes = pathInside(folder, image.path) === null && (await storedImage(place, image.path));
+    return bytes ? keepImage(folder, image.name, Buffer.from(bytes)) : image;
+  };
+  return Promise.all(images.map((image) => moved(image).catch(() => image)));
+}

@@ -1,0 +1,69 @@
+// The host's side of the prompt box.
+import * as vscode from 'vscode';
+import { logError } from '../log';
+import { selectionAttachment } from './attachments';
+import { addFile, addImage, inThisSession, storedImage } from './box-images';
+import type { BoxNews, BoxRequest } from './box-messages';
+import { mayRun, requireAgent } from './place';
+import type { ViewMessage } from './protocol';
+import type { Sidebar } from './sidebar';
+
+/** Dragging a selection changes it many times a second. */
+const SELECTION_DELAY_MS = 50;
+
+const steering = new Set<{ text: string }>();
+
+const tell = (sidebar: Sidebar, news: BoxNews): void => sidebar.post({ type: 'box', news });
+
+export async function handleBoxRequest(sidebar: Sidebar, request: BoxRequest): Promise<void> {
+  const { place, choices } = await sidebar.current();
+  switch (request.kind) {
+    case 'addImage':
+      return tell(sidebar, { kind: 'added', added: await addImage(place, request.name, request.bytes) });
+    case 'addFile':
+      return tell(sidebar, { kind: 'added', added: await addFile(place, request.uri) });
+    case 'readImage':
+      return tell(sidebar, { kind: 'image', path: request.path, bytes: await storedImage(place, request.path) });
+    case 'listOffers':
+      if (mayRun(place)) await choices.list(await requireAgent(request.agent), place.cwd);
+      return sidebar.refreshStatus();
+    case 'pick':
+      choices.pick(request.agent, request.picked);
+      return sidebar.refreshStatus();
+  }
+}
+
+/** An agent takes steering only between its steps, so the words stay in sight until then. */
+export async function sendFromBox(sidebar: Sidebar, message: Extract<ViewMessage, { type: 'send' }>): Promise<void> {
+  const { place, prompts } = await sidebar.current();
+  const draft = { ...message.draft, images: await inThisSession(place, message.draft.images) };
+  const showSteering = (): void => tell(sidebar, { kind: 'steering', pending: [...steering].map(({ text }) => text) });
+  if (message.as !== 'steering') return prompts.send({ ...message, draft });
+  steering.add(draft);
+  showSteering();
+  await prompts.send({ ...message, draft }).finally(() => {
+    steering.delete(draft);
+    showSteering();
+  });
+}
+
+export async function showSelection(sidebar: Sidebar): Promise<void> {
+  const { place } = await sidebar.current();
+  tell(sidebar, { kind: 'selection', selection: selectionAttachment(place, vscode.window.activeTextEditor) });
+}
+
+export function watchSelection(sidebar: Sidebar): vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  function showSoon(): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => showSelection(sidebar).catch(logError), SELECTION_DELAY_MS);
+  }
+  return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(showSoon),
+    vscode.window.onDidChangeTextEditorSelection(showSoon),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document === vscode.window.activeTextEditor?.document) showSoon();
+    }),
+    { dispose: () => clearTimeout(timer) },
+  );
+}

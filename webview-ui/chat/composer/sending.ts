@@ -1,0 +1,60 @@
+// What Enter and the buttons do with the draft, which depends on what the session is doing.
+import type { Attachment, TurnCard } from '../../../src/extension/chat/cards';
+import { isSlashCommand } from '../../../src/text/slash-command';
+import { post } from '../host';
+import { chat, turnsOf } from '../store';
+import { answerWith, optionFor } from '../turn/Question';
+import { box, changeBox } from './box';
+import { draft, postAndRefocus, takeDraft } from './draft';
+import { afterFiles } from './files';
+
+export type Way = 'send' | 'answer' | 'newPrompt' | 'queue' | 'steer';
+
+const WITH_AGENT: TurnCard['phase'][] = ['queued', 'running', 'waiting', 'verifying'];
+
+/** Enter takes the first way, and Ctrl+Enter the last. */
+export function waysFor(turns: TurnCard[], text: string, canSteer: boolean): [Way] | [Way, Way] {
+  const isCommand = isSlashCommand(text);
+  if (turns.at(-1)?.phase === 'asking' && !isCommand) return ['answer', 'newPrompt'];
+  if (!turns.some(({ phase }) => WITH_AGENT.includes(phase))) return ['send'];
+  return canSteer && !isCommand ? ['queue', 'steer'] : ['queue'];
+}
+
+/** The editor's selection, if it goes with the draft. A command would take it for its arguments. */
+export function offeredSelection(): Attachment[] {
+  const { selection, isSelectionSpent } = box.get();
+  const { text, attachments } = draft.get();
+  if (!selection || isSelectionSpent || isSlashCommand(text)) return [];
+  return attachments.some((other) => other.id === selection.id || other.text === selection.text) ? [] : [selection];
+}
+
+export function send(way: Way, preview = false): void {
+  afterFiles(() => {
+    const { text, attachments, images } = draft.get();
+    if (text.trim() === '') {
+      if (images.length > 0) changeBox({ problems: ['Write what the agent should do with the image.'] });
+      return;
+    }
+    const latest = turnsOf(chat.get().cards).at(-1);
+    const option = way === 'answer' && optionFor(latest, text);
+    if (latest && option && attachments.length + images.length === 0) {
+      takeDraft();
+      answerWith(latest, option);
+      return;
+    }
+    const selection = offeredSelection();
+    const taken = takeDraft();
+    changeBox({ problems: [], isSelectionSpent: box.get().isSelectionSpent || !isSlashCommand(text) });
+    postAndRefocus({
+      type: 'send',
+      draft: { ...taken, attachments: [...taken.attachments, ...selection] },
+      as: way === 'answer' ? 'answer' : way === 'steer' ? 'steering' : 'prompt',
+      wants: preview ? { review: true } : {},
+    });
+  });
+}
+
+export function stopWaitingForSmallModel(turns: TurnCard[]): void {
+  const routing = turns.findLast(({ phase }) => phase === 'routing');
+  if (routing) post({ type: 'sendNow', cardId: routing.id });
+}
