@@ -29,8 +29,9 @@ export async function restartSession(sidebar: Sidebar): Promise<void> {
   const restarting = runs.betweenTurns(async (signal) => {
     try {
       if (signal.aborted) return;
-      showReport(place, await withProgress(async () => restart(await writing(sidebar, options, signal))));
-      await runs.endThread();
+      const report = await withProgress(async () => restart(await writing(sidebar, options, signal)));
+      // Closing the terminal moves the focus, so it comes before the card that invites the next prompt.
+      await runs.endThread().finally(() => showReport(place, report));
     } finally {
       if (waiting) await place.history.remove(waiting, sessionId);
     }

@@ -157,12 +157,12 @@ describe('the real agents, from the view', () => {
       const card = chat.turns.filter({ hasText: 'Typed in the terminal' });
       await reaches(card, 'finished');
       await card.getByText('It is a delay.').waitFor();
-      await button(chat.frame, /^Session/).click();
+      await button(chat.frame, /^Session: /).click();
       await chat.frame
         .getByRole('list', { name: 'Carried turns' })
         .getByText(/what is this/i)
         .waitFor();
-      await button(chat.frame, /^Session/).click();
+      await button(chat.frame, /^Session: /).click();
     });
 
     it('does not stay on running after a slash command that makes no request', async () => {

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { waitFor } from '../../support/wait';
-import { seriousAxeFindings } from './support/axe';
 import { button, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
+import { assertLooksRight } from './support/looks';
 import { specReply } from './support/replies';
-import { THEMES } from './support/workbench';
 
 const QUESTION = {
   route: 'clarify',
@@ -228,7 +227,7 @@ describe('deciding with a small model', () => {
   });
 
   it('fits 220 px, with no serious axe finding in any theme', async () => {
-    const { chat, editor, model } = journey;
+    const { chat, model } = journey;
     await chat.newSession();
     model.script(() => {
       journey.sandbox.write({ 'migrations/a-file-with-a-rather-long-name.sql': '', 'src/auth.ts': '' });
@@ -239,22 +238,7 @@ describe('deciding with a small model', () => {
     await button(done, 'Receipt').click();
     await decide('Fix auth.', specReply(QUESTION), 'asking');
     await button(done, /^Route/).click();
-    await button(chat.frame, /^Session/).click();
-
-    await editor.page.setViewportSize({ width: 1280, height: 1600 });
-    await editor.setSidebarWidth(220);
-    await waitFor('a narrow view', () => chat.frame.evaluate(() => innerWidth <= 220));
-    const overflowing = await chat.frame
-      .locator('main *')
-      .evaluateAll((elements) =>
-        elements
-          .filter((element) => !element.closest('.clipped') && element.getBoundingClientRect().right > innerWidth)
-          .map((element) => element.outerHTML),
-      );
-    assert.deepEqual(overflowing, []);
-    for (const theme of Object.keys(THEMES)) {
-      await editor.setTheme(theme);
-      assert.deepEqual(await seriousAxeFindings(chat.frame), [], theme);
-    }
+    await button(chat.frame, /^Session: /).click();
+    await assertLooksRight(journey, 'question', 220);
   });
 });

@@ -99,7 +99,7 @@ describe('writing a prompt, with no key and no agent', () => {
 
   it('adds, edits and drops a standing constraint', async () => {
     const { frame } = journey.chat;
-    await button(frame, /^Session/).click();
+    await button(frame, /^Session: /).click();
     await frame.getByRole('textbox', { name: 'Add a constraint' }).pressSequentially('No new dependencies\n');
     await button(frame, 'Edit: No new dependencies').click();
     await frame.getByRole('textbox', { name: 'Constraint', exact: true }).fill('No new packages');
