@@ -75,7 +75,10 @@ describe('constraints in the view', () => {
     await button(chat.frame, 'Review').click();
     await says('vendor/', /Enforced · for this project/);
     await says('Latin', /Not sent until accepted/);
-    await panel().getByRole('list', { name: 'Problems' }).getByText(/line 3/i).waitFor();
+    await panel()
+      .getByRole('list', { name: 'Problems' })
+      .getByText(/line 3/i)
+      .waitFor();
     await finish('Explain src/tax.js');
     assert.doesNotMatch(model.requests.at(-1).raw, /Latin/);
     await assertLooksRight(journey, 'constraints');

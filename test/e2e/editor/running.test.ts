@@ -22,7 +22,9 @@ describe('the card of a running turn', () => {
     },
   });
   const write = (path: string) => ({
-    blocks: [{ type: 'tool_use', name: 'Write', input: { file_path: join(journey.sandbox.project, path), content: '' } }],
+    blocks: [
+      { type: 'tool_use', name: 'Write', input: { file_path: join(journey.sandbox.project, path), content: '' } },
+    ],
   });
   const everythingSent = () => journey.model.requests.map(({ raw }) => raw).join();
   let running;
