@@ -3,10 +3,19 @@ import { clearTelemetry } from '../telemetry/log/clear';
 import { readLedger } from '../telemetry/log/ledger';
 import { jsonExport } from '../telemetry/report/export';
 import { outputReasonText } from '../telemetry/report/output-reasons';
-import { CELL_NOTES, routeText, sessionText, sessionTitle, turnCells } from '../telemetry/report/row-wording';
-import { type Summary, summarize } from '../telemetry/report/summary';
+import {
+  accountStatement,
+  constraintText,
+  contextText,
+  costStatements,
+  limitLines,
+  type Statement,
+} from '../telemetry/report/overview-wording';
+import { cellNotes, netCell, routeText, sessionText, sessionTitle, turnCells } from '../telemetry/report/row-wording';
+import { type Summary, summarize, unpricedModels } from '../telemetry/report/summary';
 import { totalLines } from '../telemetry/report/totals';
 import { type Line, tokensSaved } from '../telemetry/report/wording';
+import { oneLine } from '../text/clip';
 import { joined } from '../text/lists';
 import { count, plural } from '../text/numbers';
 import { timeText } from '../text/time';
@@ -16,6 +25,8 @@ import { type Column, table } from './table';
 
 const USUAL_ROWS = 50;
 const REASONS_SHOWN = 3;
+const CONSTRAINTS_SHOWN = 5;
+const QUOTE_CHARACTERS = 60;
 const COLUMNS: Column[] = [
   { title: 'Time' },
   { title: 'Route' },
@@ -44,7 +55,7 @@ export async function showStats({ stateFolder, settings, last, json, clear }: St
     if (!json) return;
   }
   const ledger = await readLedger(stateFolder, settings.retentionDays, last);
-  const summary = await summarize(ledger, await loadPrices(settings.prices));
+  const summary = await summarize(ledger, await loadPrices(settings.prices), { isWholeLog: last === undefined });
   if (!settings.telemetry) warn('Telemetry is off, so nothing new is recorded.');
   for (const warning of summary.warnings) warn(warning);
   if (json) for await (const part of jsonExport(summary)) process.stdout.write(escapeControls(part));
@@ -53,26 +64,76 @@ export async function showStats({ stateFolder, settings, last, json, clear }: St
   else print(readable(summary, last === undefined ? USUAL_ROWS : Infinity));
 }
 
+/** The figures come last, where a terminal leaves them in view. */
 function readable(summary: Summary, maxRows: number): string {
   const totals = totalLines(summary.totals).map(({ label, value, detail }) => ({
     label,
     value: joined(value, detail),
   }));
-  const lines = [...totals, ...breakdown(summary)].filter((line) => line.value !== '');
-  const footer = labelled(lines.map(({ label, value }) => ({ label, value: inert(value).replace(/\s/g, ' ') })));
-  if (summary.history.length === 0) return footer;
+  const statements = [accountStatement(summary.account), ...(summary.costs ? costStatements(summary.costs) : [])];
+  const unpriced = unpricedModels(summary).join(', ');
+  const parts = [
+    summary.history.length > 0 && historyTable(summary, maxRows),
+    block([...totals, ...breakdown(summary), ...oversight(summary)]),
+    ...statements.map(statementText),
+    unpriced &&
+      `No price for ${plain(unpriced)}. Enter one in the telemetry panel, or under "prices" in $PROMPTPILOT_HOME/settings.json.`,
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+const plain = (text: string): string => inert(text).replace(/\s/g, ' ');
+
+function block(lines: Line[]): string {
+  return labelled(lines.flatMap(({ label, value }) => (value ? { label: plain(label), value: plain(value) } : [])));
+}
+
+function statementText({ title, headline, note, rows }: Statement): string {
+  const width = Math.max(0, ...rows.map(({ amount }) => amount.length));
+  const lines = rows.map(({ label, detail, amount }) => ({
+    label: `  ${amount.padStart(width)}  ${label}`,
+    value: detail || ' ',
+  }));
+  return [`${paint('bold', `${title}: ${headline}`, process.stdout)} · ${note}`, block(lines)].join('\n').trimEnd();
+}
+
+function oversight({ context, constraints, limits }: Summary): Line[] {
+  const more = constraints.length - CONSTRAINTS_SHOWN;
+  return [
+    { label: 'Context', value: contextText(context) },
+    ...constraints.slice(0, CONSTRAINTS_SHOWN).map((total) => ({
+      label: 'Constraint',
+      value: joined(
+        `“${oneLine(total.constraint, QUOTE_CHARACTERS)}”`,
+        constraintText(total),
+        `latest: ${oneLine(total.target, QUOTE_CHARACTERS)}`,
+      ),
+    })),
+    { label: '', value: more > 0 ? `and ${count(more)} more` : '' },
+    ...limitLines(limits).map(({ label, usedPercent, detail }) => ({
+      label: 'Plan',
+      value: joined(`${label}: ${usedPercent}% used`, detail),
+    })),
+  ];
+}
+
+function historyTable(summary: Summary, maxRows: number): string {
+  const { account } = summary;
   const rows = summary.history
     .slice(0, maxRows)
     .reverse()
     .map((row) => {
-      if (row.type === 'session') return [`${timeText(row.at)} ── ${sessionTitle(row)}: ${sessionText(row)}`];
-      const { input, cached, output, cost, files, net } = turnCells(row);
+      if (row.type === 'session') {
+        const net = row.smallModelCalls.length > 0 && `net ${netCell(row.saved, account)}`;
+        return [`${timeText(row.at)} ── ${sessionTitle(row)}: ${joined(sessionText(row), net)}`];
+      }
+      const { input, cached, output, cost, files, net } = turnCells(row, account);
       const status = row.status === 'failed' || row.status === 'interrupted' ? `(${row.status}) ` : '';
       return [timeText(row.at), routeText(row), input, cached, output, cost, files, net, status + row.prompt];
     });
   const earlier = summary.history.length - rows.length;
   if (earlier > 0) rows.unshift([`… ${plural(earlier, 'earlier row')}, counted in the totals; --last shows more`]);
-  return `${table(COLUMNS, rows)}\n${paint('dim', CELL_NOTES, process.stdout)}\n\n${footer}`;
+  return `${table(COLUMNS, rows)}\n${paint('dim', cellNotes(account), process.stdout)}`;
 }
 
 function breakdown({ routes, families, outputs }: Summary): Line[] {

@@ -11,6 +11,7 @@ import { exportSettings, tidyUp } from './upkeep';
 
 export interface Host {
   resolveView(view: vscode.WebviewView): void;
+  restorePanel(panel: vscode.WebviewPanel): Promise<void>;
   runCommand(name: string, args: unknown[]): Promise<void>;
   close(): Promise<void>;
 }
@@ -61,6 +62,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
   tidyUp(context).catch(logError);
   return {
     resolveView: (view) => sidebar.resolve(view, (message) => handleViewMessage(sidebar, message)),
+    restorePanel: (panel) => sidebar.reporting(() => openTelemetry(sidebar, null, panel)),
     runCommand: (name, args) => sidebar.reporting(async () => COMMANDS[name]?.(sidebar, ...(args as never[]))),
     close: () => sidebar.close(),
   };

@@ -25,6 +25,9 @@ export function activate(context: vscode.ExtensionContext): void {
       // A long chat takes a moment to draw, and the view is hidden and shown all day.
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
+    vscode.window.registerWebviewPanelSerializer('promptpilot.telemetry', {
+      deserializeWebviewPanel: async (panel) => (await host()).restorePanel(panel),
+    }),
     vscode.languages.registerCodeActionsProvider(
       '*',
       { provideCodeActions: quickFixes },

@@ -74,7 +74,7 @@ export async function planReplay(request: ReplayRequest): Promise<ReplayPlan> {
   const ledger = await readLedger(request.stateFolder, request.settings.retentionDays, request.last);
   const saved = await savedOutputIds(request.stateFolder);
   const entries = await filterInSlices(ledger.entries, (entry) => {
-    if (entry.type === 'turn') return entry.source !== 'terminal';
+    if (entry.type === 'turn') return entry.source === 'editor' || entry.source === 'cli';
     return entry.type === 'compression' && entry.replaced && saved.has(entry.id);
   });
   const records = entries.filter((entry) => entry.type !== 'session').reverse();

@@ -98,7 +98,7 @@ async function timePanel(editor, turns: number) {
   const usable = performance.now() - started;
   await panel.getByText('Kept on this machine').waitFor();
   const complete = performance.now() - started;
-  assert.equal(await panel.locator('.side-totals .figure').first().textContent(), turns.toLocaleString('en-US'));
+  assert.equal(await panel.locator('.totals .figure').first().textContent(), turns.toLocaleString('en-US'));
 
   writeLog(state, [turn({ prompt: 'A live turn' })]);
   await panel.getByLabel('Filter turns').fill('live');

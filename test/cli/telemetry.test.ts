@@ -9,7 +9,7 @@ import { startModel } from '../support/scripted-model';
 import { specReply } from '../support/small-model';
 import { startTerminal } from '../support/terminal';
 import { waitFor } from '../support/wait';
-import { leftAlone, minutesAgo, restart, settings, turn, usage, writeLog } from '../telemetry/events';
+import { leftAlone, minutesAgo, restart, settings, smallCall, turn, usage, writeLog } from '../telemetry/events';
 
 const PRPT = join(repositoryRoot, 'dist', 'prpt.cjs');
 const CONTROLS = 'a\x1b]0;title\x07b\x1b[2J\x9b31m\rc\x7f';
@@ -53,7 +53,7 @@ describe('prpt stats and prpt replay', () => {
       /passthrough +10,000 +8,000 +200 +\$0\.0380\* +1 +0 +first\n.*Restart: 12 turns.*\n.*act( +unknown){5} +0 +\(failed\) second line\n/,
     );
     assert.match(stdout, /Left alone because +it is short \(1\)/);
-    assert.doesNotMatch(stdout, /too old/);
+    assert.doesNotMatch(stdout, /too old|Today/);
 
     const { turns } = JSON.parse((await prpt('stats', '--last', '2', '--json')).stdout);
     assert.deepEqual(
@@ -67,6 +67,22 @@ describe('prpt stats and prpt replay', () => {
         { route: 'act', filesChanged: null, agentUsage: null },
       ],
     );
+  });
+
+  it('ends with the panel’s figures, and names a missing price once', async () => {
+    const refusals = [{ constraint: 'Never edit .env', target: '.env' }];
+    const unpriced = () => turn({ agent: 'codex', agentUsage: [usage('mystery', 5, 0, 5)] });
+    writeLog(state, [turn({ refusals, smallModelCalls: [smallCall()] }), unpriced(), unpriced()]);
+    const { stdout } = await prpt('stats');
+    assert.match(
+      stdout,
+      /This session: \$0\.0390 · 3 turns · leaves out 2 unknown costs\n +\$0\.0380 +Claude Code · large/,
+    );
+    assert.match(stdout, /Saved and added: ~\$0\.0010 added.*\n +-\$0\.0010 +Small model/);
+    assert.match(stdout, /“Never edit \.env” · 1 action refused/);
+    assert.equal(stdout.match(/no price/gi).length, 1);
+    const { costs } = JSON.parse((await prpt('stats', '--json')).stdout);
+    assert.equal(costs.session.costUsd.toFixed(4), '0.0390');
   });
 
   it('warns of damage on stderr, and clears', async () => {
@@ -85,6 +101,7 @@ describe('prpt stats and prpt replay', () => {
       route: 'act',
       forward: `other ${CONTROLS}`,
       agentUsage: [usage(CONTROLS, 1, 0, 1)],
+      refusals: [{ constraint: CONTROLS, target: CONTROLS }],
     });
     writeLog(state, [leftAlone({ reason: CONTROLS }), hostile]);
     for (const command of [['stats'], ['replay', '--normalizer', 'heuristic']]) {

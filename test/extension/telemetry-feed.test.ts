@@ -33,7 +33,8 @@ describe('what the telemetry panel is sent', () => {
     assert.deepEqual(messages, []);
     current = { ...settings, prices: {} };
     await feed.refresh();
-    assert.equal(shown().turns.rows[0].cells.cost, 'no price');
+    assert.equal(shown().turns.rows[0].cells.cost, '–');
+    assert.deepEqual(shown().overview.unpricedModels, ['large']);
 
     await clearTelemetry(state.folder);
     await feed.refresh();
@@ -71,12 +72,12 @@ describe('what the telemetry panel is sent', () => {
     assert.deepEqual(texts(), ['más caché', 'Añade caché']);
   });
 
-  it('charts cached input apart, unknown as unknown, and marks a restart', async () => {
+  it('charts cached input apart, unknown as unknown, and marks restarts, rollovers and compactions', async () => {
     const asked = turn({ status: 'asked', agent: null });
     writeLog(state.folder, [
       turn(),
       restart({ action: 'checkpoint' }),
-      turn({ agentUsage: null }),
+      turn({ agentUsage: null, compactions: 1, rollover: { tokensBefore: 90_000, tokensCarried: 900 } }),
       restart(),
       asked,
       turn(),
@@ -84,11 +85,11 @@ describe('what the telemetry panel is sent', () => {
     await feed.refresh();
     const known = { cached: 8000, fullPrice: 2000, output: 200 };
     assert.deepEqual(
-      shown().overview.bars.map(({ tokens, afterRestart }) => [tokens, afterRestart]),
+      shown().overview.bars.map(({ tokens, marks }) => [tokens, marks]),
       [
-        [known, false],
-        [null, false],
-        [known, true],
+        [known, []],
+        [null, ['rollover', 'compaction']],
+        [known, ['restart']],
       ],
     );
   });

@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -18,11 +19,11 @@ import { appendEvent, newEventId, timeOfEventId } from '../../src/telemetry/log/
 import { clearTelemetry } from '../../src/telemetry/log/clear';
 import { isClipped, MAX_LOGGED_CHARACTERS } from '../../src/telemetry/log/clip';
 import { logFault } from '../../src/telemetry/log/faults';
-import { dayFileName, dayFiles, logFolder } from '../../src/telemetry/log/files';
+import { dayFileName, dayFiles, logFolder, removeExpiredDays } from '../../src/telemetry/log/files';
 import { followLog, fullTurn, readLedger } from '../../src/telemetry/log/ledger';
 import { readLog } from '../../src/telemetry/log/read';
 import { saveOutput } from '../../src/telemetry/log/saved-output';
-import { leftAlone, minutesAgo, output, restart, settings, turn, useStateFolder, writeLog } from './events';
+import { leftAlone, minutesAgo, output, restart, settings, smallCall, turn, useStateFolder, writeLog } from './events';
 
 const DAY = 24 * 60;
 const FOREVER = 1e6;
@@ -136,6 +137,71 @@ describe('the telemetry log', () => {
     assert.deepEqual(ids(await contents()), [recent.id]);
     append(turn());
     assert.equal((await contents(FOREVER)).length, 2);
+  });
+
+  it('deletes nothing by a clock that has leapt 400 days ahead, until it has held for a week', async () => {
+    const writtenDaysAgo = (days) => {
+      const event = turn({ at: minutesAgo(days * DAY) });
+      writeLog(state.folder, [event]);
+      utimesSync(join(logFolder(state.folder), dayFileName(event.at)), new Date(event.at), new Date(event.at));
+      return event.id;
+    };
+    const beforeTheLeap = [420, 400].map(writtenDaysAgo);
+    writtenDaysAgo(1);
+    append(turn());
+    assert.deepEqual(ids(await contents(FOREVER)).slice(0, 2), beforeTheLeap);
+    writtenDaysAgo(8);
+    removeExpiredDays(state.folder, 30);
+    assert.equal((await contents(FOREVER)).length, 3);
+  });
+
+  it('masks a secret in every field, when one field labels it', () => {
+    const everyField = [
+      turn({
+        clarification: { question: '', answer: '' },
+        memory: {
+          ...turn().memory,
+          history: [''],
+          lastMessage: '',
+          standingConstraints: [''],
+          activeFile: '',
+          attachments: [{ path: '', text: '' }],
+        },
+        spec: { intent: '', constraints: [''], nested: { deeper: [''] } },
+        corrections: [''],
+        context: '',
+        smallModelCalls: [smallCall()],
+        replacedOutputs: [''],
+        verify: { status: 'failed', command: '', detail: '', retries: 0 },
+        refusals: [{ constraint: '', target: '' }],
+        broken: [{ constraint: '', file: '' }],
+      }),
+      output(),
+      restart(),
+    ];
+    const labels = ['password: ', 'API key: ', 'My API key is ', 'STRIPE_KEY=', '--token='];
+    const secrets = fc.stringMatching(/^hu[a-z]{4}\d[a-z]{2}\d[A-Za-z0-9]{0,20}$/);
+    const planted = fc.property(
+      fc.constantFrom(...everyField),
+      fc.constantFrom(...labels),
+      secrets,
+      fc.nat(),
+      (event, label, secret, choice) => {
+        const { v, at, ...fields } = event;
+        let texts = 0;
+        const plant = (textFor) =>
+          JSON.stringify(fields, (_, value) => (typeof value === 'string' ? textFor(texts++) : value));
+        plant(() => '');
+        const labelled = texts + (choice % texts);
+        append(
+          JSON.parse(plant((index) => (index === labelled ? `use ${label}${secret} here` : `use ${secret} here`))),
+        );
+        const line = readFileSync(today(), 'utf8').trimEnd().split('\n').at(-1);
+        assert.ok(!line.includes(secret), line);
+        assert.equal(line.split('[redacted]').length - 1, texts / 2);
+      },
+    );
+    fc.assert(planted, { seed: 18 });
   });
 
   it('keeps today whatever the retention', async () => {

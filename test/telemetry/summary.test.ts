@@ -5,7 +5,7 @@ import { readLedger } from '../../src/telemetry/log/ledger';
 import { csvExport, jsonExport } from '../../src/telemetry/report/export';
 import { summarize } from '../../src/telemetry/report/summary';
 import { totalLines } from '../../src/telemetry/report/totals';
-import { leftAlone, output, restart, settings, smallCall, turn, usage, useStateFolder, writeLog } from './events';
+import { leftAlone, output, restart, settings, turn, usage, useStateFolder, writeLog } from './events';
 
 describe('the summary of a log', () => {
   const state = useStateFolder();
@@ -27,7 +27,7 @@ describe('the summary of a log', () => {
     ]);
     const lines = worded(summary);
     assert.equal(lines['Output removed'], '~7,000 tokens saved | 1 output shortened · 1 left alone');
-    assert.equal(lines['Net effect (estimate)'], '~7,000 tokens saved | ~$0.0700 saved');
+    assert.equal(summary.account.net.tokens, 7000);
     assert.match(lines.Unconfirmed, /^~5,000 tokens saved \| 1 output/);
     assert.deepEqual(summary.families, [
       { family: 'passing-tests', outputs: 1, savedTokens: 7000, unconfirmedOutputs: 1, unconfirmedTokens: 5000 },
@@ -42,26 +42,14 @@ describe('the summary of a log', () => {
     ]);
     assert.equal(
       worded(summary).Agent,
-      '10,005 tokens in | 8,000 of them cached · 205 out · $0.0380 · tokens unknown for 1 of 3 · cost unknown for 2 of 3 · no price for mystery',
+      '10,005 tokens in | 8,000 of them cached · 205 out · $0.0380 · tokens unknown for 1 of 3 · cost unknown for 2 of 3',
     );
-  });
-
-  it('does not call the cost unchanged when only the free turns are known', async () => {
-    const free = turn({ tokens: { typed: 5, forwarded: 5, context: 0 } });
-    const unpriced = turn({ tokens: { typed: 5, forwarded: 5, context: 9 }, agentUsage: [usage('mystery', 5, 0, 5)] });
-    const net = worded(await summaryOf([free, unpriced]))['Net effect (estimate)'];
-    assert.equal(net, '~9 tokens added | cost unknown for 1 of 2');
   });
 
   it('has no total when nothing is known', async () => {
     const summary = await summaryOf([turn({ agentUsage: null }), turn({ agentUsage: null })]);
     assert.equal(summary.totals.agent.inputTokens.sum, null);
     assert.equal(worded(summary).Agent, 'unknown | cost unknown');
-  });
-
-  it('charges a handoff’s model call to the net effect', async () => {
-    const summary = await summaryOf([turn(), restart({ smallModelCalls: [smallCall()] })]);
-    assert.equal(worded(summary)['Net effect (estimate)'], '~600 tokens added | ~$0.0010 extra');
   });
 
   it('counts each request once in the route mix, a clarified one under clarify', async () => {
@@ -83,6 +71,11 @@ describe('the summary of a log', () => {
     );
     assert.deepEqual(Object.keys(exported), [
       'version',
+      'costs',
+      'account',
+      'context',
+      'constraints',
+      'limits',
       'totals',
       'routes',
       'families',
@@ -102,7 +95,7 @@ describe('the summary of a log', () => {
     assert.equal(rows.length, prompts.length);
     for (const [index, prompt] of prompts.entries()) {
       assert.ok(rows[index].includes(`,"'${prompt.replaceAll('"', '""')}",`), rows[index]);
-      assert.match(rows[index], /,,,,,false,1,"'=cmd\.txt",0,0,1,0,-7,$/);
+      assert.match(rows[index], /,,,,,false,1,"'=cmd\.txt",0,0,1,0,-7,,"session",10000,-\d+,$/);
     }
   });
 });

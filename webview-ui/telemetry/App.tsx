@@ -51,7 +51,7 @@ function Header({ overview }: { overview: Overview | undefined }): ReactElement 
         <h1>Telemetry</h1>
         <p className="muted" role="status">
           {overview && !overview.isPartial ? (
-            `Kept on this machine for ${days}. “~” marks an estimate.`
+            `This project. Kept on this machine for ${days}. “~” marks an estimate.`
           ) : (
             <>
               <Icon name="loading" spin /> Reading the log…
@@ -87,6 +87,21 @@ function Notices({ overview }: { overview: Overview }): ReactElement {
           </span>
         </p>
       )}
+      {overview.unpricedModels.map((model) => (
+        <p className="notice calm" key={model}>
+          <Icon name="info" />
+          <span>
+            No price is known for <code>{model}</code>, so its cost is left out.{' '}
+            <Button
+              kind="link"
+              aria-label={`Enter the price of ${model}`}
+              onClick={() => host.post({ type: 'enterPrice', model })}
+            >
+              Enter price
+            </Button>
+          </span>
+        </p>
+      ))}
       {overview.warnings.map((warning) => (
         <p className="notice" key={warning}>
           <Icon name="warning" /> <span>{warning}</span>
@@ -97,10 +112,10 @@ function Notices({ overview }: { overview: Overview }): ReactElement {
 }
 
 const WHAT_WILL_APPEAR = {
-  'git-compare': 'The route of each prompt, the reason for it, and any rewrite beside what you typed',
-  graph: 'The tokens that the agent reported, cached input apart, and their cost',
-  fold: 'Each shell output that was shortened, and what was removed',
-  'debug-restart': 'What a restart kept and what it left behind',
+  'credit-card': 'What today, this week and this session cost, by agent and model',
+  graph: 'How the agent’s context grew, and where it was rolled over or compacted',
+  shield: 'What your constraints stopped',
+  law: 'What PromptPilot saved, and what it added',
 };
 
 function Empty(): ReactElement {

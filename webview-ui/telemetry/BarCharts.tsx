@@ -3,7 +3,7 @@ import type { Overview, TurnQuery } from '../../src/extension/telemetry/protocol
 import { count } from '../../src/text/numbers';
 import { compact, percent } from './figures';
 import { ROUTES } from './RouteLabel';
-import { Key } from './TokenChart';
+import { Key } from './TurnCharts';
 
 const FAMILIES_SHOWN = 8;
 

@@ -1,13 +1,14 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
 import type { HostMessage, OutputQuery, Overview, TurnQuery } from '../../src/extension/telemetry/protocol';
 import { FamilyChart, RouteChart } from './BarCharts';
+import { FirstScreen } from './FirstScreen';
 import { host } from './host';
 import { Outputs } from './Outputs';
 import { Replay } from './Replay';
-import { TokenChart } from './TokenChart';
+import { TokenChart } from './TurnCharts';
 import { Turns } from './Turns';
 
-const TABS = ['Turns', 'Outputs', 'Replay'] as const;
+const TABS = ['Turns', 'Outputs', 'Totals', 'Replay'] as const;
 type Tab = (typeof TABS)[number];
 
 export function Dashboard({ overview, state }: { overview: Overview; state: HostMessage }): ReactElement {
@@ -22,23 +23,30 @@ export function Dashboard({ overview, state }: { overview: Overview; state: Host
   function chooseRoute(route: TurnQuery['route']): void {
     setTurnQuery({ ...turnQuery, route, page: 0 });
     setTab('Turns');
+    document.getElementById('tab-Turns')?.focus();
   }
 
   const panels: Record<Tab, ReactElement | undefined> = {
-    Turns: state.turns && <Turns page={state.turns} query={turnQuery} onQuery={setTurnQuery} />,
+    Turns: state.turns && (
+      <Turns page={state.turns} query={turnQuery} notes={overview.cellNotes} onQuery={setTurnQuery} />
+    ),
     Outputs: state.outputs && <Outputs page={state.outputs} query={outputQuery} onQuery={setOutputQuery} />,
+    Totals: (
+      <>
+        <Totals lines={overview.totals} />
+        <div className="charts">
+          <TokenChart bars={overview.bars} />
+          <RouteChart routes={overview.routes} chosen={turnQuery.route} onChoose={chooseRoute} />
+          <FamilyChart families={overview.families} />
+        </div>
+      </>
+    ),
     Replay: state.replay && <Replay state={state.replay} normalizers={state.normalizers ?? []} />,
   };
 
   return (
     <>
-      <Totals className="totals" lines={overview.totals.filter((line) => line.isMain)} />
-      <Totals className="side-totals" lines={overview.totals.filter((line) => !line.isMain)} />
-      <div className="charts">
-        <TokenChart bars={overview.bars} />
-        <RouteChart routes={overview.routes} chosen={turnQuery.route} onChoose={chooseRoute} />
-        <FamilyChart families={overview.families} />
-      </div>
+      <FirstScreen overview={overview} />
       <Tabs current={tab} onChoose={setTab} />
       {TABS.map((name) => (
         <div
@@ -56,9 +64,9 @@ export function Dashboard({ overview, state }: { overview: Overview; state: Host
   );
 }
 
-function Totals({ className, lines }: { className: string; lines: Overview['totals'] }): ReactElement {
+function Totals({ lines }: { lines: Overview['totals'] }): ReactElement {
   return (
-    <dl className={className}>
+    <dl className="totals">
       {lines.map(({ label, value, detail }) => (
         <div key={label}>
           <dt>{label}</dt>

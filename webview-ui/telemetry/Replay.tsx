@@ -79,7 +79,7 @@ export function Replay({ state, normalizers }: { state: ReplayState; normalizers
   );
 }
 
-function Result({ line: { id, kind, subject, outcome, change } }: { line: ReplayLine }): ReactElement {
+function Result({ line: { id, kind, subject, outcome, change, textsDiffer } }: { line: ReplayLine }): ReactElement {
   return (
     <li>
       <Icon name={ICONS[outcome]} />
@@ -87,9 +87,10 @@ function Result({ line: { id, kind, subject, outcome, change } }: { line: Replay
         {kind === 'output' ? <code title={subject}>{subject}</code> : <p className="subject">{subject}</p>}
         <p className="muted">
           {outcome} · {change}
+          {outcome === 'different' && !textsDiffer && ' · the text is the same'}
         </p>
       </div>
-      {outcome === 'different' && (
+      {textsDiffer && (
         <Button
           icon="diff"
           aria-label={`Compare recorded and replayed: ${subject}`}

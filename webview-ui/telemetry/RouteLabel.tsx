@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { RouteGroup } from '../../src/telemetry/report/summary';
 
 export const ROUTES: { name: RouteGroup; meaning: string }[] = [
-  { name: 'act', meaning: 'Forwarded as a rewrite' },
+  { name: 'act', meaning: 'Forwarded with a brief' },
   { name: 'passthrough', meaning: 'Forwarded unchanged' },
   { name: 'clarify', meaning: 'A question was asked first' },
   { name: 'answer', meaning: 'Taken as a question to answer' },

@@ -17,10 +17,11 @@ const FIGURES = [
 interface TurnsProps {
   page: Page<HistoryLine>;
   query: TurnQuery;
+  notes: string;
   onQuery(query: TurnQuery): void;
 }
 
-export function Turns({ page, query, onQuery }: TurnsProps): ReactElement {
+export function Turns({ page, query, notes, onQuery }: TurnsProps): ReactElement {
   return (
     <>
       <Filters
@@ -34,9 +35,9 @@ export function Turns({ page, query, onQuery }: TurnsProps): ReactElement {
       <table className="turns" aria-label="Turns, newest first">
         <thead>
           <tr>
-            <th className="time not-narrow">Time</th>
-            <th>Prompt</th>
-            <th className="route-column">Route</th>
+            <th className="not-narrow">Time</th>
+            <th className="prompt">Prompt</th>
+            <th>Route</th>
             {FIGURES.map(({ key, title, className }) => (
               <th key={key} className={className}>
                 {title}
@@ -50,11 +51,7 @@ export function Turns({ page, query, onQuery }: TurnsProps): ReactElement {
           ))}
         </tbody>
       </table>
-      <p className="muted footnote">
-        {page.total === 0
-          ? 'No turn matches.'
-          : 'Tokens and cost are the agent’s; * marks a list-price equivalent. Net is an estimate of tokens saved (+) or added (-).'}
-      </p>
+      <p className="muted footnote">{page.total === 0 ? 'No turn matches.' : notes}</p>
     </>
   );
 }
@@ -63,7 +60,7 @@ function Row({ row }: { row: HistoryLine }): ReactElement {
   return (
     <tr className={row.type}>
       <td className="muted not-narrow">{row.time}</td>
-      <th scope="row">
+      <th scope="row" className="prompt" colSpan={row.type === 'session' ? 2 : 1}>
         <button
           type="button"
           className="row-opener"
@@ -83,10 +80,14 @@ function Row({ row }: { row: HistoryLine }): ReactElement {
           )}
         </button>
       </th>
-      <td>{row.type === 'turn' && <RouteLabel group={row.group} text={row.route} />}</td>
+      {row.type === 'turn' && (
+        <td>
+          <RouteLabel group={row.group} text={row.route} />
+        </td>
+      )}
       {FIGURES.map(({ key, className }) => (
         <td key={key} className={className}>
-          {row.type === 'turn' && row.cells[key]}
+          {row.type === 'turn' ? row.cells[key] : key === 'net' && row.net}
         </td>
       ))}
     </tr>

@@ -1,5 +1,6 @@
 import '../common/base.css';
 import './layout.css';
+import './first-screen.css';
 import './charts.css';
 import './tables.css';
 import './timeline.css';

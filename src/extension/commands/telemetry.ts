@@ -1,3 +1,4 @@
+import type * as vscode from 'vscode';
 import { pilotOf } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
@@ -7,7 +8,11 @@ export async function enterPrice(model: string): Promise<boolean> {
   return (await import('../telemetry/enter-price')).enterPrice(model);
 }
 
-export async function openTelemetry(sidebar: Sidebar, turnId: string | null = null): Promise<void> {
+export async function openTelemetry(
+  sidebar: Sidebar,
+  turnId: string | null = null,
+  restored?: vscode.WebviewPanel,
+): Promise<void> {
   const { folder, stateFolder, env } = pilotOf((await sidebar.current()).place);
   const { showTelemetry } = await import('../telemetry/panel');
   showTelemetry({
@@ -18,5 +23,6 @@ export async function openTelemetry(sidebar: Sidebar, turnId: string | null = nu
     settings: () => sharedSettings(stateFolder),
     normalizerFor: sidebar.normalizers.find,
     turnId,
+    restored,
   });
 }

@@ -4,8 +4,9 @@ import type { TurnEvent } from '../../telemetry/log/events';
 import { followLog, fullTurn } from '../../telemetry/log/ledger';
 import { type OutputRow, type Summary, summarize } from '../../telemetry/report/summary';
 import type { SharedSettings } from '../../workspace/shared-settings';
+import { overviewOf } from './overview';
 import type { HostMessage, OutputQuery, TurnQuery } from './protocol';
-import { outputsPage, overviewOf, sessionDetail, turnDetail, turnsPage } from './views';
+import { outputsPage, sessionDetail, turnDetail, turnsPage } from './views';
 
 /** A long log shows its newest part at once. Each further update waits for this many times more events. */
 const FIRST_UPDATE_SLICES = 4;
@@ -29,7 +30,7 @@ export function createFeed(
 ): Feed {
   const log = followLog(stateFolder);
   let summary: Summary | null = null;
-  let settingsShown = '';
+  let basisShown = '';
   let turnQuery: TurnQuery = { text: '', route: null, page: 0 };
   let outputQuery: OutputQuery = { text: '', effect: null, page: 0 };
   let reading: Promise<unknown> = Promise.resolve();
@@ -53,9 +54,13 @@ export function createFeed(
       nextUpdate *= UPDATE_GROWTH;
       await publish(current, prices, true);
     }
-    const settingsNow = JSON.stringify(current);
-    if (summary && slices === 0 && !resend && settingsNow === settingsShown) return summary;
-    settingsShown = settingsNow;
+    // Midnight and the end of a plan's window change the figures without a new event.
+    const basis = JSON.stringify([current, new Date().toDateString()]);
+    const hasReset = summary?.limits.some(({ fiveHour, week }) =>
+      [fiveHour, week].some((window) => (window?.resetsAt ?? Infinity) <= Date.now()),
+    );
+    if (summary && slices === 0 && !resend && !hasReset && basis === basisShown) return summary;
+    basisShown = basis;
     return publish(current, prices, false);
   }
 

@@ -11,8 +11,10 @@ import { csvExport, jsonExport } from '../../telemetry/report/export';
 import { oneLine } from '../../text/clip';
 import { messageOf } from '../../workspace/errors';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { openSettings } from '../commands/open';
 import { showDiff } from '../diff-view';
 import { webviewPage } from '../webview-page';
+import { enterPrice } from './enter-price';
 import { createFeed, type Feed } from './feed';
 import { type HostMessage, PanelMessage } from './protocol';
 import { createReplayer, type ReplayOptions } from './replay';
@@ -26,6 +28,8 @@ interface TelemetryOptions extends ReplayOptions {
   extensionUri: vscode.Uri;
   /** Opens this turn's timeline. */
   turnId?: string | null;
+  /** The tab that the editor brought back after a reload. */
+  restored?: vscode.WebviewPanel;
 }
 
 const openPanels = new Map<string, (turnId: string | null) => void>();
@@ -33,22 +37,20 @@ const openPanels = new Map<string, (turnId: string | null) => void>();
 /** Opens the panel for a workspace, or brings it to the front. */
 export function showTelemetry(options: TelemetryOptions): void {
   const reveal = openPanels.get(options.stateFolder);
-  if (reveal) reveal(options.turnId ?? null);
-  else createPanel(options);
+  if (!reveal) createPanel(options);
+  else if (options.restored) options.restored.dispose();
+  else reveal(options.turnId ?? null);
 }
 
 function createPanel(options: TelemetryOptions): void {
   const { stateFolder, settings } = options;
-  const panel = vscode.window.createWebviewPanel(
-    'promptpilot.telemetry',
-    'PromptPilot Telemetry',
-    vscode.ViewColumn.Active,
-    {
+  const panel =
+    options.restored ??
+    vscode.window.createWebviewPanel('promptpilot.telemetry', 'PromptPilot Telemetry', vscode.ViewColumn.Active, {
       // A diff opens over the panel, and closing it should lead back to the same place.
       retainContextWhenHidden: true,
       enableFindWidget: true,
-    },
-  );
+    });
   panel.iconPath = vscode.Uri.joinPath(options.extensionUri, 'media', 'icon.png');
   const closed = new AbortController();
   const send = (message: HostMessage): void => {
@@ -107,7 +109,9 @@ function createPanel(options: TelemetryOptions): void {
         await clearTelemetry(stateFolder);
         return feed.refresh(true);
       case 'openSettings':
-        return vscode.commands.executeCommand('workbench.action.openSettings', 'promptpilot.telemetry');
+        return openSettings('promptpilot.telemetry');
+      case 'enterPrice':
+        return enterPrice(message.model);
       case 'replay':
         return replayer.start(message.normalizer, message.last);
       case 'cancelReplay':
@@ -157,7 +161,8 @@ async function exportTo(feed: Feed, format: 'json' | 'csv'): Promise<void> {
   if (!target) return;
   const parts = (format === 'csv' ? csvExport : jsonExport)(await feed.refresh());
   await writeFile(target.fsPath, parts, { mode: OWNER_ONLY_FILE });
-  void vscode.window.showInformationMessage(`Exported telemetry to ${target.fsPath}`);
+  const choice = await vscode.window.showInformationMessage(`Exported telemetry to ${target.fsPath}`, 'Open');
+  if (choice) await vscode.commands.executeCommand('vscode.open', target);
 }
 
 async function confirmClearing(): Promise<boolean> {

@@ -2,6 +2,7 @@
 // receives aggregates and one page of rows, whatever the size of the log.
 import * as z from 'zod';
 import { NormalizerName } from '../../routing/decision';
+import type { LimitLine, Statement } from '../../telemetry/report/overview-wording';
 import type { TurnCells } from '../../telemetry/report/row-wording';
 import type { FamilyTotal, OutputRow, RouteGroup } from '../../telemetry/report/summary';
 import type { TotalLine } from '../../telemetry/report/totals';
@@ -31,19 +32,33 @@ export const PanelMessage = z.discriminatedUnion('type', [
   message('export', { format: z.enum(['json', 'csv']) }),
   message('clear', {}),
   message('openSettings', {}),
+  message('enterPrice', { model: z.string() }),
   /** A null normalizer is the one in the settings. */
   message('replay', { normalizer: NormalizerName.nullable(), last: z.int().positive() }),
   message('cancelReplay', {}),
 ]);
 export type PanelMessage = z.infer<typeof PanelMessage>;
 
+export type ChartMark = 'restart' | 'rollover' | 'compaction';
+
 export interface ChartBar {
   id: string;
-  label: string;
+  prompt: string;
+  agent: string | null;
   /** Null when the agent's usage is unknown. */
   tokens: { cached: number; fullPrice: number; output: number } | null;
-  /** The session was restarted or begun anew just before this turn. */
-  afterRestart: boolean;
+  contextTokens: number | null;
+  /** A restart or a rollover came just before this turn, and a compaction during it. */
+  marks: ChartMark[];
+}
+
+export interface ConstraintLine {
+  constraint: string;
+  outcome: string;
+  isBroken: boolean;
+  /** The latest command or file, and its turn. */
+  target: string;
+  turnId: string;
 }
 
 export interface Overview {
@@ -53,7 +68,15 @@ export interface Overview {
   isRecording: boolean;
   retentionDays: number;
   warnings: string[];
+  unpricedModels: string[];
+  costs: Statement[];
+  limits: LimitLine[];
+  context: string;
+  constraints: ConstraintLine[];
+  moreConstraints: number;
+  account: Statement;
   totals: TotalLine[];
+  cellNotes: string;
   /** The latest turns that started an agent, oldest first. */
   bars: ChartBar[];
   routes: Record<RouteGroup, number>;
@@ -70,7 +93,7 @@ export interface Page<Row> {
 
 export type HistoryLine = { id: string; time: string; text: string } & (
   | { type: 'turn'; route: string; group: RouteGroup; trouble: string | null; cells: TurnCells }
-  | { type: 'session'; title: string }
+  | { type: 'session'; title: string; net: string }
 );
 
 export interface OutputLine extends Pick<OutputRow, 'id' | 'command' | 'family' | 'reason' | 'effect'> {
@@ -117,6 +140,8 @@ export interface ReplayLine {
   subject: string;
   outcome: 'same' | 'different' | 'skipped';
   change: string;
+  /** False when only the route changed. */
+  textsDiffer: boolean;
 }
 
 export type ReplayState =

@@ -110,7 +110,14 @@ export function createReplayer(
 function finished(report: ReplayReport): ReplayState {
   const lines = OUTCOME_ORDER.flatMap((outcome) => report.comparisons.filter((item) => item.outcome === outcome))
     .slice(0, LISTED_LINES)
-    .map(({ id, kind, subject, outcome, change }) => ({ id, kind, subject: oneLine(subject, 200), outcome, change }));
+    .map(({ id, kind, subject, outcome, change, before, after }) => ({
+      id,
+      kind,
+      subject: oneLine(subject, 200),
+      outcome,
+      change,
+      textsDiffer: before?.text !== after?.text,
+    }));
   return {
     status: 'finished',
     summary: replaySummary(report),

@@ -3,32 +3,26 @@
 import { tokensInBytes } from '../../models/tokens';
 import type { SessionEvent, TurnEvent } from '../../telemetry/log/events';
 import { forwardedTask } from '../../telemetry/log/ledger';
+import type { Account } from '../../telemetry/report/account';
 import { outputReasonText } from '../../telemetry/report/output-reasons';
 import { receiptLines, usageText, verifyLine } from '../../telemetry/report/receipt-lines';
-import { routeText, sessionText, sessionTitle, turnCells } from '../../telemetry/report/row-wording';
+import { netCell, routeText, sessionText, sessionTitle, turnCells } from '../../telemetry/report/row-wording';
 import { filterInSlices } from '../../telemetry/report/slices';
-import { type OutputRow, routeGroup, type Summary, type TurnRow } from '../../telemetry/report/summary';
-import { totalLines } from '../../telemetry/report/totals';
+import {
+  type OutputRow,
+  routeGroup,
+  type SessionRow,
+  type Summary,
+  type TurnRow,
+} from '../../telemetry/report/summary';
 import { type Line, UNKNOWN } from '../../telemetry/report/wording';
 import { oneLine } from '../../text/clip';
 import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
 import { duration, timeText } from '../../text/time';
-import type { SharedSettings } from '../../workspace/shared-settings';
-import type {
-  ChartBar,
-  HistoryLine,
-  OutputLine,
-  OutputQuery,
-  Overview,
-  Page,
-  SessionDetail,
-  TurnDetail,
-  TurnQuery,
-} from './protocol';
+import type { HistoryLine, OutputLine, OutputQuery, Page, SessionDetail, TurnDetail, TurnQuery } from './protocol';
 
 const PAGE_ROWS = 50;
-const CHART_TURNS = 60;
 const LISTED_ITEMS = 200;
 const ROW_CHARACTERS = 200;
 const SOURCES = {
@@ -42,52 +36,17 @@ const SPEC_LABELS = new Map([
   ['downstream_prompt', 'proposed text'],
 ]);
 
-export function overviewOf(summary: Summary, settings: SharedSettings, isPartial: boolean): Overview {
-  return {
-    isEmpty: summary.history.length + summary.outputs.length === 0,
-    isPartial,
-    isRecording: settings.telemetry,
-    retentionDays: settings.retentionDays,
-    warnings: summary.warnings,
-    totals: totalLines(summary.totals),
-    bars: chartBars(summary.history),
-    routes: summary.routes,
-    families: summary.families,
-  };
-}
-
-function chartBars(history: Summary['history']): ChartBar[] {
-  const bars: ChartBar[] = [];
-  for (const row of history) {
-    const next = bars.at(-1);
-    if (row.type === 'session') {
-      if (next && (row.action === 'restart' || row.action === 'new')) next.afterRestart = true;
-    } else if (row.receipt.agent) {
-      if (bars.length === CHART_TURNS) break;
-      const usage = row.agentUsage;
-      bars.push({
-        id: row.id,
-        label: joined(oneLine(row.prompt, 60), usage ? usageText(usage) : `tokens ${UNKNOWN}`),
-        tokens: usage && {
-          cached: usage.cachedInputTokens,
-          fullPrice: Math.max(0, usage.inputTokens - usage.cachedInputTokens),
-          output: usage.outputTokens,
-        },
-        afterRestart: false,
-      });
-    }
-  }
-  return bars.reverse();
-}
-
-export async function turnsPage({ history }: Summary, { text, route, page }: TurnQuery): Promise<Page<HistoryLine>> {
+export async function turnsPage(
+  { history, account }: Summary,
+  { text, route, page }: TurnQuery,
+): Promise<Page<HistoryLine>> {
   const holdsText = searchFor(text);
   const rows = await filterInSlices(history, (row) => {
     if (row.type === 'session') return route === null && holdsText(() => [sessionTitle(row)]);
     const searched = () => [row.prompt, row.reason, row.agent, row.status, routeText(row), ...(row.filesChanged ?? [])];
     return (route === null || route === routeGroup(row)) && holdsText(searched);
   });
-  return pageOf(rows, page, historyLine);
+  return pageOf(rows, page, (row) => historyLine(row, account));
 }
 
 export async function outputsPage(
@@ -119,9 +78,17 @@ function pageOf<Row, Shown>(rows: Row[], wanted: number, show: (row: Row) => Sho
   return { rows: rows.slice(offset, offset + PAGE_ROWS).map(show), page, offset, total: rows.length };
 }
 
-function historyLine(row: TurnRow | SessionEvent): HistoryLine {
+function historyLine(row: TurnRow | SessionRow, account: Account): HistoryLine {
   const stamp = { id: row.id, time: timeText(row.at) };
-  if (row.type === 'session') return { ...stamp, type: 'session', title: sessionTitle(row), text: sessionText(row) };
+  if (row.type === 'session') {
+    return {
+      ...stamp,
+      type: 'session',
+      title: sessionTitle(row),
+      text: sessionText(row),
+      net: netCell(row.saved, account),
+    };
+  }
   return {
     ...stamp,
     type: 'turn',
@@ -129,7 +96,7 @@ function historyLine(row: TurnRow | SessionEvent): HistoryLine {
     route: routeText(row),
     group: routeGroup(row),
     trouble: row.status === 'failed' || row.status === 'interrupted' ? row.status : null,
-    cells: turnCells(row),
+    cells: turnCells(row, account),
   };
 }
 
@@ -210,13 +177,20 @@ function plainText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-function resultLines({ agent, status, resumed, contextTokens, filesChanged }: TurnEvent): Line[] {
-  const files = filesChanged ?? [];
-  const rest = files.length > LISTED_ITEMS ? [`and ${count(files.length - LISTED_ITEMS)} more`] : [];
+function listed(items: string[]): string {
+  const rest = items.length > LISTED_ITEMS ? [`and ${count(items.length - LISTED_ITEMS)} more`] : [];
+  return [...items.slice(0, LISTED_ITEMS), ...rest].join('\n');
+}
+
+function resultLines(turn: TurnEvent): Line[] {
+  const { agent, status, resumed, contextTokens, filesChanged, refusals = [], broken = [] } = turn;
+  const against = (what: string, constraint: string): string => `${oneLine(what, ROW_CHARACTERS)} (“${constraint}”)`;
   return [
     { label: 'Status', value: joined(status, agent, resumed ? 'resumed thread' : 'fresh thread') },
     { label: 'Context', value: contextTokens === null ? UNKNOWN : plural(contextTokens, 'token') },
-    { label: 'Files', value: [...files.slice(0, LISTED_ITEMS), ...rest].join('\n') },
+    { label: 'Files', value: listed(filesChanged ?? []) },
+    { label: 'Refused', value: listed(refusals.map(({ target, constraint }) => against(target, constraint))) },
+    { label: 'Against a constraint', value: listed(broken.map(({ file, constraint }) => against(file, constraint))) },
   ].filter((line) => line.value !== '');
 }
 

@@ -36,6 +36,10 @@ const COLUMNS: Record<string, (turn: TurnRow) => string | number | boolean | nul
   guard_corrections: ({ receipt }) => receipt.facts.corrections,
   net_tokens_saved_estimate: ({ receipt }) => receipt.net.savedTokens,
   net_usd_saved_estimate: ({ receipt }) => receipt.net.savedUsd,
+  session: (turn) => turn.sessionId,
+  context_tokens: (turn) => turn.contextTokens,
+  tokens_saved_with_resends_estimate: ({ saved }) => saved.tokens,
+  usd_saved_with_resends_estimate: ({ saved }) => (saved.isPriced ? saved.usd : null),
 };
 
 /** One row for each turn, oldest first. A figure that is unknown or does not apply is an empty cell. */

@@ -12,6 +12,7 @@ import {
   agentSpending,
   costOfCall,
   inputRatesOf,
+  launchedAgent,
   Spending,
   smallModelSpending,
   totalTokens,
@@ -77,7 +78,7 @@ export function buildReceipt(
   outputs: ReadonlyMap<string, CompressionEvent>,
   prices: PriceList,
 ): Receipt {
-  const launched = turn.agent !== null && turn.status !== 'asked' && turn.status !== 'answered';
+  const launched = launchedAgent(turn) !== null;
   const savings = savingsOf(turn, outputs);
   const added = launched ? sum(Object.values(tokensAdded(turn))) : 0;
   return {

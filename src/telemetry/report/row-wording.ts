@@ -1,12 +1,12 @@
 // How a turn or a session change reads in a table, in the panel and on the command line.
 
 import { joined } from '../../text/lists';
-import { count, plural, signed } from '../../text/numbers';
+import { count, plural } from '../../text/numbers';
 import type { SessionEvent } from '../log/events';
+import { type Account, type Posting, unitOf } from './account';
 import { routeGroup, type TurnRow } from './summary';
-import { dollars, UNKNOWN } from './wording';
+import { dollars, NOT_APPLICABLE, signedAmount, UNKNOWN } from './wording';
 
-const NOT_APPLICABLE = '–';
 const SESSION_TITLES: Record<SessionEvent['action'], string> = {
   restart: 'Restart',
   checkpoint: 'Checkpoint',
@@ -16,22 +16,30 @@ const SESSION_TITLES: Record<SessionEvent['action'], string> = {
 
 export type TurnCells = Record<'input' | 'cached' | 'output' | 'cost' | 'files' | 'net', string>;
 
-export const CELL_NOTES =
-  'Tokens and cost are the agent’s; * marks a list-price equivalent. Net is an estimate of tokens saved (+) or added (-).';
+export function cellNotes(account: Account): string {
+  const unit = unitOf(account) === 'usd' ? 'dollars' : 'tokens';
+  return `Tokens and cost are the agent’s; * marks a list-price equivalent. Net estimates the ${unit} saved (+) or added (-), with re-sends.`;
+}
 
-export function turnCells({ receipt: { agent, filesChanged, net } }: TurnRow): TurnCells {
+/** The cells add up to the account's headline. */
+export function netCell(saved: Posting, account: Account): string {
+  const unit = unitOf(account);
+  return unit === 'usd' && !saved.isPriced && saved.usd === 0 ? NOT_APPLICABLE : signedAmount(saved[unit], unit);
+}
+
+export function turnCells({ receipt: { agent, filesChanged }, saved }: TurnRow, account: Account): TurnCells {
   const figure = (value: number | undefined): string => {
     if (!agent) return NOT_APPLICABLE;
     return value === undefined ? UNKNOWN : count(value);
   };
-  const unpriced = agent?.unpricedModels.length ? 'no price' : figure(undefined);
+  const unpriced = agent?.unpricedModels.length ? NOT_APPLICABLE : figure(undefined);
   return {
     input: figure(agent?.usage?.inputTokens),
     cached: figure(agent?.usage?.cachedInputTokens),
     output: figure(agent?.usage?.outputTokens),
     cost: !agent || agent.costUsd === null ? unpriced : `${dollars(agent.costUsd)}${agent.listPrice ? '*' : ''}`,
     files: figure(filesChanged?.length),
-    net: net.savedTokens === null ? UNKNOWN : signed(net.savedTokens),
+    net: netCell(saved, account),
   };
 }
 

@@ -21,6 +21,17 @@ export type Spending = z.infer<typeof Spending>;
 
 export type AgentFigures = Pick<TurnEvent, 'agentUsage' | 'agentBilling' | 'reportedCostUsd'>;
 
+/** What one token of input costs: when first sent, and when read from the cache. */
+export interface InputRates {
+  first: number;
+  cached: number;
+}
+
+/** Null for a turn that ended with a question or an answer of ours. */
+export function launchedAgent({ agent, status }: Pick<TurnEvent, 'agent' | 'status'>): string | null {
+  return status === 'asked' || status === 'answered' ? null : agent;
+}
+
 export function smallModelSpending(
   calls: SmallModelCall[],
   prices: PriceList,
@@ -77,12 +88,11 @@ export function agentCosts(turn: AgentFigures, prices: PriceList): (number | nul
 }
 
 /** The usage of the model that did most of the turn's work. */
-export function mainUsage({ agentUsage }: AgentFigures): ModelUsage | undefined {
+function mainUsage({ agentUsage }: AgentFigures): ModelUsage | undefined {
   return agentUsage?.toSorted((a, b) => b.inputTokens - a.inputTokens)[0];
 }
 
-/** What one token of input cost in this turn: when first sent, and when read from the cache. */
-export function inputRatesOf(turn: AgentFigures, prices: PriceList): { first: number; cached: number } | null {
+export function inputRatesOf(turn: AgentFigures, prices: PriceList): InputRates | null {
   if (turn.agentBilling === 'local') return { first: 0, cached: 0 };
   const usage = mainUsage(turn);
   const rates = usage && prices.inputRates(usage.model);

@@ -1,9 +1,13 @@
 // The rows and totals behind the panel, its exports and `prpt stats`. Their fields are public: see docs/telemetry.md.
 import type { PriceList } from '../../models/prices';
+import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import type { CompressionEvent, SessionEvent, TurnEvent } from '../log/events';
 import type { Ledger, TurnEntry } from '../log/ledger';
-import { buildReceipt, type Receipt, tokensRemoved } from './receipt';
+import { type Account, openAccount, type Posting } from './account';
+import { type Costs, costsOf } from './costs';
+import { type Oversight, oversightOf } from './oversight';
+import { buildReceipt, type Receipt, savingsOf, tokensRemoved } from './receipt';
 import { inSlices } from './slices';
 import { smallModelSpending, type TokenUsage } from './spending';
 import { addOverhead, addReceipt, emptyTotals, type Totals } from './totals';
@@ -13,10 +17,15 @@ export type RouteGroup = TurnEvent['route'] | 'direct';
 
 export interface TurnRow
   extends Pick<TurnEvent, 'type' | 'id' | 'at' | 'source' | 'prompt' | 'route' | 'reason' | 'normalizer'>,
-    Pick<TurnEvent, 'status' | 'agent' | 'milliseconds' | 'filesChanged'> {
+    Pick<TurnEvent, 'status' | 'agent' | 'milliseconds' | 'filesChanged' | 'sessionId' | 'contextTokens'> {
   clarified: boolean;
   agentUsage: TokenUsage | null;
   receipt: Receipt;
+  saved: Posting;
+}
+
+export interface SessionRow extends SessionEvent {
+  saved: Posting;
 }
 
 export interface OutputRow extends Omit<CompressionEvent, 'v'> {
@@ -33,10 +42,13 @@ export interface FamilyTotal {
   unconfirmedTokens: number;
 }
 
-export interface Summary {
+export interface Summary extends Oversight {
   /** Turns and session changes, newest first, as are `outputs`. */
-  history: (TurnRow | SessionEvent)[];
+  history: (TurnRow | SessionRow)[];
   outputs: OutputRow[];
+  /** Null for a part of the log, which would understate them. */
+  costs: Costs | null;
+  account: Account;
   totals: Totals;
   routes: Record<RouteGroup, number>;
   /** The largest saving first. */
@@ -44,12 +56,22 @@ export interface Summary {
   warnings: string[];
 }
 
-export async function summarize(ledger: Ledger, prices: PriceList): Promise<Summary> {
+interface Scope {
+  now?: number;
+  /** The current session. */
+  sessionId?: string;
+  isWholeLog?: boolean;
+}
+
+export async function summarize(ledger: Ledger, prices: PriceList, scope: Scope = {}): Promise<Summary> {
+  const { now = Date.now(), sessionId, isWholeLog = true } = scope;
+  const spenders: (TurnEntry | SessionEvent)[] = [];
   const replaced = new Map<string, CompressionEvent>();
   const confirmed = new Set<string>();
   for await (const slice of inSlices(ledger.entries)) {
     for (const entry of slice) {
       if (entry.type === 'compression' && entry.replaced) replaced.set(entry.id, entry);
+      if (entry.type !== 'compression') spenders.push(entry);
       if (entry.type === 'turn') for (const id of entry.replacedOutputs) confirmed.add(id);
     }
   }
@@ -59,10 +81,11 @@ export async function summarize(ledger: Ledger, prices: PriceList): Promise<Summ
   const totals = emptyTotals();
   const routes = { act: 0, passthrough: 0, clarify: 0, answer: 0, direct: 0 };
   const families = new Map<string, FamilyTotal>();
-  for await (const slice of inSlices(ledger.entries)) {
+  const { account, postTurn, postCalls } = openAccount(prices);
+  for await (const slice of inSlices(ledger.entries.toReversed())) {
     for (const entry of slice) {
       if (entry.type === 'turn') {
-        const row = turnRow(entry, buildReceipt(entry, replaced, prices));
+        const row = turnRow(entry, buildReceipt(entry, replaced, prices), postTurn(entry, savingsOf(entry, replaced)));
         history.push(row);
         addReceipt(totals, row.receipt);
         routes[routeGroup(row)]++;
@@ -72,7 +95,7 @@ export async function summarize(ledger: Ledger, prices: PriceList): Promise<Summ
         addOutput(totals, families, row);
       } else {
         const smallModel = smallModelSpending(entry.smallModelCalls, prices);
-        history.push(entry);
+        history.push({ ...entry, saved: postCalls(entry.smallModelCalls) });
         if (smallModel) addOverhead(totals, smallModel);
         if (entry.action === 'restart') totals.restarts++;
       }
@@ -83,8 +106,11 @@ export async function summarize(ledger: Ledger, prices: PriceList): Promise<Summ
     (a, b) => b.savedTokens + b.unconfirmedTokens - (a.savedTokens + a.unconfirmedTokens),
   );
   return {
-    history,
-    outputs,
+    history: history.reverse(),
+    outputs: outputs.reverse(),
+    costs: isWholeLog ? await costsOf(spenders, prices, { now, sessionId }) : null,
+    account,
+    ...(await oversightOf(spenders, now)),
     totals,
     routes,
     families: bySaving,
@@ -98,7 +124,7 @@ export function routeGroup(turn: TurnRow): RouteGroup {
   return turn.clarified ? 'clarify' : turn.route;
 }
 
-function turnRow(turn: TurnEntry, receipt: Receipt): TurnRow {
+function turnRow(turn: TurnEntry, receipt: Receipt, saved: Posting): TurnRow {
   return {
     type: turn.type,
     id: turn.id,
@@ -114,7 +140,10 @@ function turnRow(turn: TurnEntry, receipt: Receipt): TurnRow {
     milliseconds: turn.milliseconds,
     filesChanged: receipt.filesChanged,
     agentUsage: receipt.agent?.usage ?? null,
+    sessionId: turn.sessionId,
+    contextTokens: turn.contextTokens,
     receipt,
+    saved,
   };
 }
 
@@ -164,6 +193,10 @@ function addOutput(totals: Totals, families: Map<string, FamilyTotal>, output: O
     totals.unconfirmed.outputs++;
     totals.unconfirmed.savedTokens += output.savedTokens;
   }
+}
+
+export function unpricedModels({ totals }: Summary): string[] {
+  return unique([...totals.agent.unpricedModels, ...totals.smallModel.unpricedModels]);
 }
 
 export function warningsOf({ damagedLines, hasNewerData }: Ledger): string[] {

@@ -2,7 +2,7 @@ import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
 import type { Receipt } from './receipt';
 import { type Spending, totalTokens } from './spending';
-import { dollars, dollarsSaved, LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
+import { dollars, LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
 
 /** A sum of figures, some of which may be unknown. It is itself null when none was known. */
 interface Tally {
@@ -27,6 +27,7 @@ export interface Totals {
   smallModel: SpendingTotal;
   compression: { outputs: number; savedTokens: Tally };
   facts: { kept: number; corrections: number };
+  /** The sum of the receipts, which count no re-send. Screens show the account instead. */
   net: { savedTokens: Tally; savedUsd: Tally };
   /** Shortened outputs that no turn's transcript confirms. They are in no other total. */
   unconfirmed: { outputs: number; savedTokens: number };
@@ -37,8 +38,6 @@ export interface TotalLine {
   label: string;
   value: string;
   detail: string;
-  /** One of the four figures that the panel sets large. */
-  isMain: boolean;
 }
 
 export function emptyTotals(): Totals {
@@ -107,14 +106,9 @@ function add(tally: Tally, figure: number | null): void {
 
 /** The one wording of the totals, shared by the panel and the command line. */
 export function totalLines(totals: Totals): TotalLine[] {
-  const { agent, smallModel, compression, facts, net, unconfirmed } = totals;
-  // Turns that cost nothing must not make "no change" of a total whose other turns are unknown.
-  const saysNothing = net.savedUsd.sum === 0 && net.savedUsd.unknown > 0;
-  const netCost = saysNothing ? '' : shown(net.savedUsd, dollarsSaved, `cost ${UNKNOWN}`);
-  const atListPrice = Boolean(net.savedUsd.sum) && (agent.listPrice || smallModel.listPrice);
+  const { agent, smallModel, compression, facts, unconfirmed } = totals;
   const lines = [
     {
-      isMain: false,
       label: 'Turns',
       value: count(totals.turns),
       detail: joined(
@@ -126,7 +120,6 @@ export function totalLines(totals: Totals): TotalLine[] {
     spendingLine('Agent', agent),
     spendingLine('Small model', smallModel),
     {
-      isMain: true,
       label: 'Output removed',
       value: compression.outputs === 0 ? 'none' : shown(compression.savedTokens, tokensSaved),
       detail: joined(
@@ -135,24 +128,17 @@ export function totalLines(totals: Totals): TotalLine[] {
         gap(compression.savedTokens, 'size'),
       ),
     },
-    {
-      isMain: true,
-      label: 'Net effect (estimate)',
-      value: shown(net.savedTokens, tokensSaved),
-      detail: joined(atListPrice ? `${netCost} ${LIST_PRICE}` : netCost, gaps(net.savedTokens, net.savedUsd)),
-    },
   ];
   if (unconfirmed.outputs === 0) return lines;
   const detail = `${plural(unconfirmed.outputs, 'output')} shortened that no turn confirms · not in the other totals`;
-  return [...lines, { isMain: false, label: 'Unconfirmed', value: tokensSaved(unconfirmed.savedTokens), detail }];
+  return [...lines, { label: 'Unconfirmed', value: tokensSaved(unconfirmed.savedTokens), detail }];
 }
 
 function spendingLine(label: string, total: SpendingTotal): TotalLine {
-  const { inputTokens, cachedInputTokens, outputTokens, costUsd, unpricedModels } = total;
-  if (inputTokens.known + inputTokens.unknown === 0) return { isMain: true, label, value: 'not used', detail: '' };
+  const { inputTokens, cachedInputTokens, outputTokens, costUsd } = total;
+  if (inputTokens.known + inputTokens.unknown === 0) return { label, value: 'not used', detail: '' };
   const cost = shown(costUsd, dollars, `cost ${UNKNOWN}`);
   return {
-    isMain: true,
     label,
     value: shown(inputTokens, (tokens) => `${plural(tokens, 'token')} in`),
     detail: joined(
@@ -160,7 +146,6 @@ function spendingLine(label: string, total: SpendingTotal): TotalLine {
       shown(outputTokens, (tokens) => `${count(tokens)} out`, ''),
       total.listPrice ? `${cost} ${LIST_PRICE}` : cost,
       gaps(inputTokens, costUsd),
-      unpricedModels.length > 0 && `no price for ${unpricedModels.join(', ')}`,
     ),
   };
 }

@@ -1,7 +1,8 @@
 // How figures read, wherever they are shown. An estimate starts with "~".
-import { plural } from '../../text/numbers';
+import { plural, signed } from '../../text/numbers';
 
 export const UNKNOWN = 'unknown';
+export const NOT_APPLICABLE = '–';
 export const LIST_PRICE = '(list-price equivalent)';
 
 export interface Line {
@@ -11,9 +12,16 @@ export interface Line {
   unpricedModels?: string[];
 }
 
-export function dollars(value: number): string {
+export function dollars(value: number, digits = value > 0 && value < 0.1 ? 4 : 2): string {
   if (value > 0 && value < 0.0001) return '<$0.0001';
-  return `$${value.toFixed(value > 0 && value < 0.1 ? 4 : 2)}`;
+  return `$${value.toFixed(digits).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
+}
+
+/** An entry in an account: + is saved and - is added. */
+export function signedAmount(value: number, unit: 'usd' | 'tokens', digits = 4): string {
+  if (unit === 'tokens') return signed(value);
+  const size = Number(Math.abs(value).toFixed(digits));
+  return size === 0 ? '0' : `${value > 0 ? '+' : '-'}${dollars(size, digits)}`;
 }
 
 /** A saving, which may be negative. */

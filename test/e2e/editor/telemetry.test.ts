@@ -7,7 +7,17 @@ import { stateFolder } from '../../../src/workspace/state-folder';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { waitFor } from '../../support/wait';
-import { leftAlone, minutesAgo, output, restart, settings, smallCall, turn, writeLog } from '../../telemetry/events';
+import {
+  leftAlone,
+  minutesAgo,
+  output,
+  restart,
+  settings,
+  smallCall,
+  turn,
+  usage,
+  writeLog,
+} from '../../telemetry/events';
 import { seriousAxeFindings } from './support/axe';
 import { startEditor } from './support/editor';
 
@@ -21,6 +31,7 @@ describe('the telemetry panel', function () {
   let panel;
   let model;
   const button = (name) => panel.getByRole('button', { name });
+  const card = (name) => panel.getByRole('region', { name });
   const row = (name) => panel.getByRole('row').getByRole('button', { name });
 
   async function expectDiff(title, removed, added) {
@@ -69,13 +80,15 @@ describe('the telemetry panel', function () {
         forward: 'Repair src/retry.ts',
         smallModelCalls: [smallCall()],
         replacedOutputs: [shortened.id],
+        refusals: [{ constraint: 'Never edit .env', target: '.env' }],
+        quota: { fiveHour: { usedPercent: 42, resetsAt: null }, week: null },
       }),
     ]);
     await row(HOSTILE).waitFor();
-    assert.match(
-      await panel.locator('.totals').innerText(),
-      /10,000 tokens in.*tokens and cost unknown for 1 of 2.*~6,400 tokens saved/s,
-    );
+    assert.match(await card('This session').innerText(), /\$0\.0390.*leaves out 1 unknown cost.*Claude Code · large/s);
+    assert.match(await card('Saved and added').innerText(), /~\$0\.0690 saved.*\+\$0\.0700.*-\$0\.0010/s);
+    assert.match(await card('What constraints stopped').innerText(), /Never edit \.env.*1 action refused/s);
+    assert.match(await card('Plan limits').innerText(), /five-hour limit: 42% used/);
     assert.equal(await panel.locator('img').count(), 0);
     assert.deepEqual(await seriousAxeFindings(panel), []);
   });
@@ -128,6 +141,30 @@ describe('the telemetry panel', function () {
     await panel.getByText('after 0 of 3').waitFor();
   });
 
+  it('says once that a model has no price, and takes one', async () => {
+    const unpriced = () => turn({ agent: 'codex', agentUsage: [usage('mystery', 1_000_000, 500_000, 0)] });
+    writeLog(state, [unpriced(), unpriced()]);
+    await panel.getByText('leaves out 3 unknown costs').first().waitFor();
+    assert.equal(await panel.getByText(/no price/i).count(), 1);
+    await button('Enter the price of mystery').click();
+    for (const [index, amount] of ['$2', '0,5', '8'].entries()) {
+      await editor.page.getByText(`Price of mystery (${index + 1}/3)`).waitFor();
+      await editor.page.locator('.quick-input-box input').fill(amount);
+      await editor.page.keyboard.press('Enter');
+    }
+    await card('This session').getByText('$2.54').waitFor();
+    assert.equal(await panel.getByText(/no price/i).count(), 0);
+  });
+
+  it('comes back after a reload, and its gear opens our own settings', async () => {
+    await editor.reload();
+    panel = await editor.webview('.telemetry .turns');
+    await button('Telemetry settings').click();
+    await editor.page.locator('.settings-editor').getByText('How many days the log keeps.').waitFor();
+    await editor.page.keyboard.press('Escape');
+    await editor.palette('PromptPilot: Show Telemetry');
+  });
+
   it('exports CSV, and clears after asking', async () => {
     await button('Export CSV').click();
     const path = join(sandbox.home, 'promptpilot-telemetry.csv');
@@ -136,6 +173,11 @@ describe('the telemetry panel', function () {
     await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await editor.page.getByText('Exported telemetry to').first().waitFor();
     assert.match(readFileSync(path, 'utf8'), /,"'=1\+1 <img/);
+    await editor.page.locator('.notification-toast').getByRole('button', { name: 'Open' }).click();
+    await editor.page
+      .locator('.tab.active', { hasText: 'promptpilot-telemetry.csv' })
+      .locator('.codicon-close')
+      .click();
 
     await button('Clear telemetry').click();
     await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Clear' }).click();
