@@ -1,10 +1,9 @@
 import type { Family, Job } from '../family';
-import { bytesOf, flatMap, note, replaceRuns, sectionsOf } from '../lines';
+import { bytesOf, flatMap, note, sectionsOf } from '../lines';
 import { firstNames, listPaths, NO_ROOM_FOR_NAMES } from '../paths';
 import { fullestThatFits, shareRoom } from '../room';
 
 const MIN_RUN = 5;
-const MAX_TREE_DEPTH = 61;
 /** What `ls -l` says of a file, with the last to go first. */
 const COLUMNS = ['sizes', 'times', 'modes and owners'];
 /** A path and nothing else. `du`, `wc` and error messages all put something before theirs. */
@@ -12,6 +11,18 @@ const PATH = /^(?:[A-Za-z]:)?[^\s:;{}]+(?:[/\\][^:;{}\t]*)?$/;
 const LONG_ROW =
   /^([-dlcbps][-rwxsStT]{9}[.+@]?) +\d+ (\S+) +(\S+) +([\d.,]+[BKMGT]?) (\w+ +\w+ +[\d:]+|[\d-]+ [\d:]+) (.+)$/;
 const TREE_ROW = /^((?:[│| ][ \u00a0]{3}){0,60})(?:[├└]──|[|`]--) (.+)$/;
+
+/** A row of `tree`. Any other line has depth 0. */
+interface Branch {
+  depth: number;
+  name: string;
+}
+
+/** Names that share a line. */
+interface Group {
+  shared: string;
+  names: string[];
+}
 
 /** `find`, `ls`, `tree` and other lists of files. */
 export const listing: Family = {
@@ -39,77 +50,70 @@ function shortenPaths(lines: string[], job: Job): string[] {
 
 /** Without room, the modes and owners go, then the times, then the sizes, and then names. */
 function shortenLongRows(lines: string[], { room }: Job): string[] {
-  const list = (columns: number, limit = Number.POSITIVE_INFINITY): string[] =>
-    replaceRuns(
-      lines,
-      (line) => LONG_ROW.test(line),
-      (run) => joinRows(run, columns, limit),
-    );
-  const inFull = list(COLUMNS.length);
-  if (bytesOf(inFull) <= room) return inFull;
-  for (let columns = COLUMNS.length - 1; columns >= 0; columns--) {
-    const fewer = list(columns).concat(note(`no room for ${COLUMNS.slice(columns).join(', ')}`));
-    if (bytesOf(fewer) <= room) return fewer;
+  const rows = lines.map((line) => LONG_ROW.exec(line) ?? line);
+  for (let columns = COLUMNS.length; columns >= 0 && lines.length <= room; columns--) {
+    const advice = columns < COLUMNS.length ? note(`no room for ${COLUMNS.slice(columns).join(', ')}`) : [];
+    const listed = listGroups(groupRows(rows, columns), lines.length).concat(advice);
+    if (bytesOf(listed) <= room) return listed;
   }
+  const bare = groupRows(rows, 0);
+  const some = (limit: number): string[] => listGroups(bare, limit).concat(NO_ROOM_FOR_NAMES);
   return (
-    fullestThatFits(Math.min(lines.length, room), room, (limit) => list(0, limit).concat(NO_ROOM_FOR_NAMES)) ?? inFull
+    fullestThatFits(Math.min(lines.length, room), room, some) ??
+    listGroups(groupRows(rows, COLUMNS.length), lines.length)
   );
 }
 
 /** Neighbours with the same mode, owner and time share a line, so the order of `ls -lt` or `ls -lS` holds. */
-function joinRows(run: string[], columns: number, limit: number): string[] {
-  const rows = run.map((line) => {
-    const [, mode = '', owner, group, size, time, name] = LONG_ROW.exec(line) ?? [];
+function groupRows(rows: (string[] | string)[], columns: number): Group[] {
+  const groups: Group[] = [];
+  for (const row of rows) {
+    if (typeof row === 'string') {
+      groups.push({ shared: row, names: [] });
+      continue;
+    }
+    const [, mode = '', owner, group, size, time, name] = row;
     const shared = ['', '', `${time}: `][columns] ?? `${mode} ${owner} ${group} ${time}: `;
     const slash = columns < COLUMNS.length && mode.startsWith('d') ? '/' : '';
-    return { shared, own: `${columns > 0 ? `${size} ` : ''}${name}${slash}` };
-  });
-  const alike = sectionsOf(rows, ({ shared }, index) => shared !== rows[index - 1]?.shared);
-  return alike.map(
-    (files) =>
-      files[0]?.shared +
-      firstNames(
-        files.map(({ own }) => own),
-        limit,
-      ),
-  );
+    const own = `${columns > 0 ? `${size} ` : ''}${name}${slash}`;
+    const last = groups.at(-1);
+    if (last?.shared === shared && last.names.length > 0) last.names.push(own);
+    else groups.push({ shared, names: [own] });
+  }
+  return groups;
 }
 
 /** Without room, each folder shows fewer files, and then the deepest folders go. */
 function shortenTree(lines: string[], { room }: Job): string[] {
-  const list = (limit: number, depth = MAX_TREE_DEPTH): string[] =>
-    replaceRuns(
-      lines,
-      (line) => TREE_ROW.test(line),
-      (run) => joinBranches(run, limit, depth),
-    );
-  const inFull = list(Number.POSITIVE_INFINITY);
+  const branches = lines.map((line): Branch => {
+    const [, drawing = '', name] = TREE_ROW.exec(line) ?? [];
+    return name === undefined ? { depth: 0, name: line } : { depth: drawing.length / 4 + 1, name };
+  });
+  const inFull = listTree(branches)(lines.length);
   if (bytesOf(inFull) <= room) return inFull;
-  const upper = (depth: number): string[] =>
-    list(Number.POSITIVE_INFINITY, depth + 1).concat(note(`no room for what is deeper than level ${depth + 1}`));
-  return (
-    fullestThatFits(Math.min(lines.length, room), room, (limit) => list(limit).concat(NO_ROOM_FOR_NAMES)) ??
-    fullestThatFits(MAX_TREE_DEPTH, room, upper) ??
-    inFull
-  );
+  const deepest = branches.reduce((most, { depth }) => Math.max(most, depth), 0);
+  for (let level = deepest; level > 0; level--) {
+    const list = listTree(branches.filter(({ depth }) => depth <= level));
+    const advice = level < deepest ? [note(`no room for what is below level ${level}`)] : [];
+    const some = fullestThatFits(Math.min(lines.length, room), room, (more) =>
+      list(more + 1).concat(advice, NO_ROOM_FOR_NAMES),
+    );
+    if (some) return some;
+  }
+  return inFull;
 }
 
-/** Indentation takes the place of the drawn branches, and neighbouring files share a line. */
-function joinBranches(run: string[], limit: number, maxDepth: number): string[] {
-  const rows = run
-    .map((line) => {
-      const [, branches = '', name = ''] = TREE_ROW.exec(line) ?? [];
-      return { depth: branches.length / 4 + 1, name };
-    })
-    .filter(({ depth }) => depth <= maxDepth);
-  const isFolder = (index: number): boolean => (rows[index + 1]?.depth ?? 0) > (rows[index]?.depth ?? 0);
-  const groups = sectionsOf(rows, ({ depth }, index) => isFolder(index) || depth !== rows[index - 1]?.depth);
-  return groups.map(
-    (group) =>
-      '  '.repeat(group[0]?.depth ?? 0) +
-      firstNames(
-        group.map(({ name }) => name),
-        Math.max(1, limit),
-      ),
+/** Indentation takes the place of the drawn branches, and up to `limit` neighbouring files share a line. */
+function listTree(branches: Branch[]): (limit: number) => string[] {
+  const isFolder = (index: number): boolean => (branches[index + 1]?.depth ?? 0) > (branches[index]?.depth ?? 0);
+  const startsLine = ({ depth }: Branch, index: number): boolean =>
+    depth === 0 || isFolder(index) || depth !== branches[index - 1]?.depth;
+  const groups = sectionsOf(branches, startsLine).map(
+    (group): Group => ({ shared: '  '.repeat(group[0]?.depth ?? 0), names: group.map(({ name }) => name) }),
   );
+  return (limit) => listGroups(groups, limit);
+}
+
+function listGroups(groups: Group[], limit: number): string[] {
+  return groups.map(({ shared, names }) => shared + firstNames(names, limit));
 }

@@ -18,7 +18,7 @@ const MAX_BREAKS = 12;
 const RARITY = 10;
 
 /** One figure, down the lines of one shape. */
-interface Column {
+export interface Column {
   values: number[];
   /** The stand-in value of each figure that is no number. They count down from -1. */
   identifiers: Map<string, number>;

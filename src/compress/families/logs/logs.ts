@@ -1,7 +1,7 @@
 import type { Family } from '../../family';
 import { bytesOf, groupBy, note, soundsLikeTrouble } from '../../lines';
 import { columnsOf, extremesIn, isPredictable, notableIn } from './figures';
-import { whatVaried } from './ranges';
+import { figureRanges, timeSpan, wordRanges } from './ranges';
 import { routineAmong } from './routine';
 import { isRoutineLine, KINDS, type Log, readLog, type Shape } from './shapes';
 
@@ -15,9 +15,15 @@ const FOLD_BYTES = 250;
 const COMMIT = /\bcommit [0-9a-f]{40}\b/;
 const COMMIT_LINES = 6;
 const PROGRESS_SIGN = /\d%|^\W{0,2}(?:epoch|step|iter)/i;
+const MAX_RANGES = 8;
 
-/** Lines that are left out, under the line that stands for them. */
-type Folds = Map<number, number[]>;
+/** Lines that may be left out. The first of `indexes` stands for them. */
+interface Fold {
+  indexes: number[];
+  /** The positions in `indexes` of the lines that say nothing that the others do not. */
+  plain: number[];
+  whatVaried(rows: number[]): string[];
+}
 
 /**
  * The path for output of any tool. Progress always folds. Other lines are different facts while there is room, and
@@ -30,16 +36,17 @@ export const logs: Family = {
     const size = bytesOf(lines);
     if (size <= job.room && !lines.some((line) => PROGRESS_SIGN.test(line))) return lines;
     const log = readLog(lines);
-    const folds: Folds = new Map();
+    const folds: Fold[] = [];
     const isFolded = new Uint8Array(lines.length);
     let excess = size - job.room;
 
-    function fold(under: number, indexes: number[], onlyAsNeeded: boolean): void {
-      if (indexes.length === 0) return;
-      folds.set(under, indexes);
+    function apply(fold: Fold, onlyAsNeeded: boolean): void {
+      if (fold.plain.length === 0) return;
+      folds.push(fold);
       if (size > job.room) excess += FOLD_BYTES;
-      for (const index of indexes.toReversed()) {
+      for (const row of fold.plain.toReversed()) {
         if (onlyAsNeeded && excess <= 0) break;
+        const index = fold.indexes[row] ?? 0;
         isFolded[index] = 1;
         excess -= Buffer.byteLength(lines[index] ?? '') + 1;
       }
@@ -52,15 +59,15 @@ export const logs: Family = {
     for (const kind of KINDS) {
       const mayBeError = kind === 'unknown' || kind === 'trouble';
       // So far the excess is a generous estimate, and no error should go for that.
-      if (mayBeError && excess > 0 && folds.size > 0 && byKind.has(kind)) {
+      if (mayBeError && excess > 0 && folds.length > 0 && byKind.has(kind)) {
         excess = bytesOf(withFolds(lines, folds, isFolded.slice())) - job.room;
       }
       for (const shape of byKind.get(kind) ?? []) {
         if (kind !== 'progress' && excess <= 0) break;
-        fold(shape.indexes[0] ?? 0, plainAmong(shape, lines), mayBeError);
+        apply(foldOf(shape, lines), mayBeError);
       }
       if (kind === 'routine' && excess > 0) {
-        for (const [under, indexes] of recombined(lines, log)) fold(under, indexes, false);
+        for (const fold of recombined(lines, log)) apply(fold, false);
       }
     }
     const result = withFolds(lines, folds, isFolded);
@@ -69,46 +76,44 @@ export const logs: Family = {
   },
 };
 
-function withFolds(lines: string[], folds: Folds, isFolded: Uint8Array): string[] {
+function withFolds(lines: string[], folds: Fold[], isFolded: Uint8Array): string[] {
   showAroundTrouble(lines, isFolded);
   showCommits(lines, isFolded);
-  const result: string[] = [];
-  lines.forEach((line, index) => {
-    if (isFolded[index]) return;
-    const folded = folds
-      .get(index)
-      ?.filter((other) => isFolded[other])
-      .map((other) => lines[other] ?? '');
-    result.push(folded?.length ? `${line} ${note(`${folded.length} more like this${whatVaried(folded)}`)}` : line);
-  });
-  return result;
+  const noted = [...lines];
+  for (const { indexes, plain, whatVaried } of folds) {
+    const rows = plain.filter((row) => isFolded[indexes[row] ?? 0]);
+    if (rows.length === 0) continue;
+    const lineAt = (row = 0): string | undefined => lines[indexes[row] ?? 0];
+    const ranges = timeSpan(lineAt(rows[0]), lineAt(rows.at(-1))).concat(whatVaried(rows));
+    const named = ranges.length > MAX_RANGES ? ranges.slice(0, MAX_RANGES).concat('and more') : ranges;
+    noted[indexes[0] ?? 0] +=
+      ` ${note(`${rows.length} more like this${named.length > 0 ? ': ' : ''}${named.join(', ')}`)}`;
+  }
+  return noted.filter((_, index) => !isFolded[index]);
 }
 
-/** The members that say nothing that the others do not. */
-function plainAmong({ indexes, kind, mayBeReport }: Shape, lines: string[]): number[] {
+function foldOf({ indexes, kind, mayBeReport }: Shape, lines: string[]): Fold {
   const texts = indexes.map((index) => lines[index] ?? '');
   const columns = columnsOf(texts);
-  if (mayBeReport && !columns.every(isPredictable) && bytesOf(texts) <= MAX_REPORT_BYTES) return [];
+  const isReport = mayBeReport && !columns.every(isPredictable) && bytesOf(texts) <= MAX_REPORT_BYTES;
   const extremes = indexes.length >= lines.length * MAIN_SHARE ? columns.flatMap(extremesIn) : [];
   const notable = columns.flatMap((column) => notableIn(column, kind === 'trouble'));
   const shown = new Set([0, indexes.length - 1, ...extremes, ...notable]);
-  return indexes.filter((_, at) => !shown.has(at));
+  const plain = isReport ? [] : indexes.map((_, row) => row).filter((row) => !shown.has(row));
+  return { indexes, plain, whatVaried: (rows) => figureRanges(texts, columns, rows) };
 }
 
-/** Routine lines that vary in their words as well as their figures, under the first such line of their section. */
-function recombined(lines: string[], { shapes, sections }: Log): Folds {
+/** Routine lines that vary in their words as well as their figures: one fold for each section. */
+function recombined(lines: string[], { shapes, sections }: Log): Fold[] {
   const hasShape = new Uint8Array(lines.length);
   for (const { indexes } of shapes) for (const index of indexes) hasShape[index] = 1;
   const candidates = [...lines.keys()].filter((index) => !hasShape[index] && isRoutineLine(lines[index] ?? ''));
-  const folds: Folds = new Map();
-  for (const indexes of groupBy(candidates, (index) => sections[index]).values()) {
-    const isRoutine = routineAmong(indexes.slice(0, -1).map((index) => lines[index] ?? ''));
-    folds.set(
-      indexes[0],
-      indexes.filter((_, at) => isRoutine[at]),
-    );
-  }
-  return folds;
+  return [...groupBy(candidates, (index) => sections[index]).values()].map((indexes) => {
+    const texts = indexes.map((index) => lines[index] ?? '');
+    const isRoutine = routineAmong(texts.slice(0, -1));
+    const plain = indexes.map((_, row) => row).filter((row) => isRoutine[row]);
+    return { indexes, plain, whatVaried: (rows) => wordRanges(rows.map((row) => texts[row] ?? '')) };
+  });
 }
 
 function showCommits(lines: string[], isFolded: Uint8Array): void {

@@ -1,58 +1,53 @@
-import { afterClock, FIGURE } from './figures';
+// What a fold's note says of the lines that it stands for, as in "10:00:01 to 10:02:07, job 12 to 340".
+import { afterClock, type Column, FIGURE } from './figures';
 
-/** A figure with no more values than this has them all named. */
+/** With no more values than this, all are named. */
 const MAX_NAMED = 4;
-const MAX_PARTS = 8;
-const WHEN = /(?:\d{4}-\d\d-\d\d[T ]|\d\d\/\w{3}\/\d{4}:|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d/;
-const NAME_BEFORE = /([a-zA-Z\u00c0-\ud7ff_]{1,30})[^a-zA-Z\d\u00c0-\ud7ff]{0,3}$/;
 const MAX_WORDS = 40;
-const SAMPLE = 40;
+const WHEN = /(?:\d{4}-\d\d-\d\d[T ]|\d\d\/\w{3}\/\d{4}:|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d/;
+const CLOCK = 'hh:mm:ss'.length;
+const NAME_BEFORE = /([a-zA-Z\u00c0-\ud7ff_]{1,30})[^a-zA-Z\d\u00c0-\ud7ff]{0,3}$/;
 
-/** How folded lines differ, as in `: 10:00:01 to 10:02:07, job 12 to 340`. Empty if they are all the same. */
-export function whatVaried(lines: string[]): string {
-  const [first = ''] = lines;
-  const texts = lines.map(afterClock);
-  const isOneShape =
-    new Set(texts.slice(0, SAMPLE).map((text) => text.replace(FIGURE, '').replace(/\W+/g, ''))).size === 1;
-  const parts = timeSpan(first, lines.at(-1) ?? '').concat(isOneShape ? figureRanges(texts) : wordRanges(texts));
-  const named = parts.length > MAX_PARTS ? parts.slice(0, MAX_PARTS).concat('and more') : parts;
-  return named.length > 0 ? `: ${named.join(', ')}` : '';
-}
-
-function timeSpan(first: string, last: string): string[] {
+export function timeSpan(first = '', last = ''): string[] {
   const [from, to] = [first, last].map((line) => WHEN.exec(line.slice(0, 80))?.[0]);
   if (!from || !to || from === to) return [];
-  const isSameDay = from.slice(0, -8) === to.slice(0, -8);
-  return [isSameDay ? `${from.slice(-8)} to ${to.slice(-8)}` : `${from} to ${to}`];
+  const isSameDay = from.slice(0, -CLOCK) === to.slice(0, -CLOCK);
+  return [isSameDay ? `${from.slice(-CLOCK)} to ${to.slice(-CLOCK)}` : `${from} to ${to}`];
 }
 
-function figureRanges(texts: string[]): string[] {
-  const [example = ''] = texts;
+/** For some `rows` of lines that have one shape: each figure that varies, under the word before it. */
+export function figureRanges(lines: string[], columns: Column[], rows: number[]): string[] {
+  const example = afterClock(lines[0] ?? '');
   const names = [...example.matchAll(FIGURE)].map(({ index }) => NAME_BEFORE.exec(example.slice(0, index))?.[1]);
-  const columns = valuesByPosition(texts, (text) => text.match(FIGURE) ?? []);
-  return columns.flatMap((values, at) => (values.size > 1 ? `${names[at] ?? 'a figure'} ${rangeOf([...values])}` : []));
+  return columns.flatMap(({ values }, position) => {
+    const textAt = (row: number): string => afterClock(lines[row] ?? '').match(FIGURE)?.[position] ?? '';
+    const firstRows = new Map<number | undefined, number>();
+    for (const row of rows) {
+      if (!firstRows.has(values[row]) && firstRows.set(values[row], row).size > MAX_NAMED) break;
+    }
+    if (firstRows.size < 2) return [];
+    const name = names[position] ?? 'a figure';
+    if (firstRows.size <= MAX_NAMED) return `${name} ${[...firstRows.values()].map(textAt).join(' or ')}`;
+    const lowest = rows.reduce((a, b) => ((values[b] ?? 0) < (values[a] ?? 0) ? b : a));
+    const highest = rows.reduce((a, b) => ((values[b] ?? 0) > (values[a] ?? 0) ? b : a));
+    const isIdentifier = (values[lowest] ?? 0) < 0;
+    if (isIdentifier) return `${name} ${textAt(lowest)} and ${new Set(rows.map((row) => values[row])).size - 1} others`;
+    return `${name} ${textAt(lowest)} to ${textAt(highest)}`;
+  });
 }
 
-function wordRanges(texts: string[]): string[] {
-  const columns = valuesByPosition(texts, (text) => text.split(' ', MAX_WORDS));
-  return columns.flatMap((values) => (values.size > 1 ? rangeOf([...values]) : []));
-}
-
-function valuesByPosition(texts: string[], valuesOf: (text: string) => string[]): Set<string>[] {
+/** For lines of no common shape: each word that varies. */
+export function wordRanges(lines: string[]): string[] {
   const columns: Set<string>[] = [];
-  for (const text of texts) {
-    valuesOf(text).forEach((value, position) => {
+  for (const line of lines) {
+    for (const [position, word] of afterClock(line).split(' ', MAX_WORDS).entries()) {
       columns[position] ??= new Set();
-      columns[position].add(value);
-    });
+      columns[position].add(word);
+    }
   }
-  return columns;
-}
-
-function rangeOf(values: string[]): string {
-  if (values.length <= MAX_NAMED) return values.join(' or ');
-  if (!values.every((value) => Number.isFinite(Number(value)))) return `${values[0]} and ${values.length - 1} others`;
-  const lowest = values.reduce((a, b) => (Number(b) < Number(a) ? b : a));
-  const highest = values.reduce((a, b) => (Number(b) > Number(a) ? b : a));
-  return `${lowest} to ${highest}`;
+  return columns
+    .filter(({ size }) => size > 1)
+    .map(([...words]) =>
+      words.length <= MAX_NAMED ? words.join(' or ') : `${words[0]} and ${words.length - 1} others`,
+    );
 }
