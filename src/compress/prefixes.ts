@@ -38,7 +38,8 @@ type Shorten = (lines: string[], room: number) => string[];
 export function underPrefixes(lines: string[], room: number, shorten: Shorten): string[] | null {
   const step = Math.ceil(lines.length / SAMPLE);
   const sample = lines.filter((line, index) => index % step === 0 && !isBlank(line));
-  if (sample.filter((line) => PREFIX.test(line)).length <= sample.length * MIN_SHARE) return null;
+  const isMost = (test: (line: string) => boolean): boolean => sample.filter(test).length > sample.length * MIN_SHARE;
+  if (!isMost(mayHavePrefix) || !isMost((line) => PREFIX.test(line))) return null;
 
   const rows = lines.filter((line) => line !== '').map(rowOf);
   const stretches = sectionsOf(rows, ({ label }, index) => (label === null) !== (rows[index - 1]?.label === null));
@@ -50,6 +51,13 @@ export function underPrefixes(lines: string[], room: number, shorten: Shorten): 
   const texts = groups.map((group) => group.map(({ line, text }) => (isStripped(group) ? text : line)));
   const shortened = shareRoom(texts, room - Buffer.byteLength(headings.join('\n')), shorten);
   return flatMap(shortened, (text, index) => (headings[index] ?? []).concat(text));
+}
+
+/** Spares most outputs the compiling of PREFIX. A compiler's `a.ts(1,2): ` is no label. */
+function mayHavePrefix(line: string): boolean {
+  const colon = line.indexOf(': ');
+  if (colon > 0 && line[colon - 1] !== ')') return true;
+  return line.startsWith('[') || line.startsWith('#') || line.includes('Z ') || line.includes(' | ');
 }
 
 function rowOf(line: string): Row {

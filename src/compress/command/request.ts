@@ -17,7 +17,7 @@ import {
   WORK_VERB,
   WRAPPER,
 } from './programs';
-import { namesRunner } from './selection';
+import { isRunner } from './selection';
 import { MAX_NESTING, pipelinesOf, type Stage } from './shell';
 
 /** What a command line asks for. When it asks for several things, the earliest in this list decides. */
@@ -47,6 +47,7 @@ const EXACT_GIT_FLAG =
   /^(?:-z$|--(?:format|pretty|oneline|raw|numstat|name-only|name-status|binary|word-diff|color-words|graph))/;
 const SEARCH_OPTION_WITH_VALUE =
   /^(?:-[ABCmgtTMfdj]|--(?:include|exclude(?:-dir)?|i?glob|type(?:-not)?|context|sort))$/;
+const SHORT_OPTIONS = /^-[a-zA-Z]{1,9}$/;
 const CMDLET_OPTION_WITH_VALUE = /^-(?:(?:literal)?path|include|exclude|context|encoding)$/i;
 /** How many words after the program can be its subcommand, as in `kubectl -n shop get`. */
 const SUBCOMMAND_REACH = 3;
@@ -118,7 +119,7 @@ function stageRequest(allWords: string[], command: string, depth: number): Reque
   if (READER.has(program) || program.includes('file]::read')) return plain('file-read');
   if (HOUSEKEEPER.has(first.toLowerCase()))
     return plain(program !== 'for' && /\$\((?:<|cat )/.test(line) ? 'file-read' : 'housekeeping');
-  if (EXACT_FLAG.test(line) || DATA_TOOL.has(program)) return plain('exact-data');
+  if ((line.includes(' -') && EXACT_FLAG.test(line)) || DATA_TOOL.has(program)) return plain('exact-data');
   if (program === 'make' && / -n /.test(line)) return plain('exact-data');
   if (SEARCHER.has(program)) return searchRequest(asGrepArguments(program, args));
   if (LISTER.has(program)) return plain('listing');
@@ -134,7 +135,7 @@ function fetchesOrRenders(program: string, args: string[]): boolean {
   if (SERVICE_CLIENT.has(program)) return !args.some((word) => /^(?:--log(?:-failed)?|-*watch|trace|tail)$/.test(word));
   const operands = args.filter((word) => !word.startsWith('-'));
   const verb = operands.slice(0, SUBCOMMAND_REACH).findIndex((word) => DATA_VERB.has(word));
-  if (verb < 0 || namesRunner([program, ...operands.slice(0, verb)])) return false;
+  if (verb < 0 || [program, ...operands.slice(0, verb)].some(isRunner)) return false;
   // Straight after the program it is the subcommand. Further on it may be an option's value.
   return operands[verb] === args[0] || !operands.some((word) => WORK_VERB.has(word));
 }
@@ -184,13 +185,15 @@ function asGrepArguments(program: string, args: string[]): string[] {
 }
 
 function searchRequest(args: string[]): Request {
-  const has = (letters: string, names: string): boolean => {
-    const option = new RegExp(`^(?:-[a-zA-Z]{0,4}[${letters}][a-zA-Z]{0,4}$|--(?:${names}))`);
-    return args.some((word) => option.test(word));
-  };
-  if (has('l', 'files')) return plain('listing');
-  if (has('cv', 'count|invert-match|passthru')) return plain('filtered');
-  const flagged = args.filter((_, index) => /^(?:-e|--regexp)$/.test(args[index - 1] ?? ''));
+  const has = (letter: string, ...names: string[]): boolean =>
+    args.some((word) =>
+      word.startsWith('--')
+        ? names.some((name) => word.startsWith(name))
+        : word.includes(letter) && SHORT_OPTIONS.test(word),
+    );
+  if (has('l', '--files')) return plain('listing');
+  if (has('c', '--count') || has('v', '--invert-match', '--passthru')) return plain('filtered');
+  const flagged = args.filter((_, index) => ['-e', '--regexp'].includes(args[index - 1] ?? ''));
   const operand = args.find((word, i) => !word.startsWith('-') && !SEARCH_OPTION_WITH_VALUE.test(args[i - 1] ?? ''));
   const patterns = flagged.length > 0 ? flagged : [operand ?? ''];
   // A pattern that matches every line is a way to read a file.

@@ -9,6 +9,7 @@ export interface Stage {
 
 const TOKEN =
   /(?<redirect>[\d&]?(?:<<<|<<-?|>>|[<>])&?)|(?<operator>&&|\|\||\|&|[|;&\n()])|(?<word>(?:\$\([^()]{0,2000}\)|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?|\\[\s\S]|[^\s|;&<>()'"\\])+)/g;
+const SYNTAX = '|;&<>()\'"\\\n\t\r';
 const QUOTED = /'([^']*)'?|"((?:[^"\\]|\\[\s\S])*)"?|\\\n/g;
 
 /** How far to follow a shell that is started by a shell. */
@@ -18,6 +19,11 @@ const newStage = (): Stage => ({ words: [], readsFile: false, writesFile: false 
 
 /** Splits a command line into pipelines. It expands nothing and accepts anything: the result only names programs. */
 export function pipelinesOf(command: string): Stage[][] {
+  // Most commands are only words, and compiling TOKEN is a noticeable part of the hook's time.
+  if (![...SYNTAX].some((character) => command.includes(character))) {
+    const words = command.split(' ').filter(Boolean);
+    return words.length > 0 ? [[{ ...newStage(), words }]] : [];
+  }
   let stage = newStage();
   const pipelines = [[stage]];
   let redirection: string | undefined;

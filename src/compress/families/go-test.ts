@@ -13,7 +13,7 @@ export const goTest: Family = {
   shorten(lines, job) {
     const passes = lines.filter((line) => PASS.test(line));
     const tests = passes.filter((line) => !line.startsWith(' '));
-    const named = new Set([passes, tests].find((list) => keepsPasses(list, job)));
+    const named = new Set([passes, tests].find((list) => keepsPasses(() => list, job)));
     const kept = lines.filter((line, index) => {
       const next = lines[index + 1] ?? '';
       if (PASS.test(line)) return named.has(line) || OWN_MESSAGE.test(next) || !isQuiet(lines[index - 1]);

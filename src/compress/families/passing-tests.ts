@@ -47,7 +47,7 @@ export const passingTests: Family = {
       (line, index) => PASS.test(line) && !SKIPS.test(line) && (counted[index] || !TICK.test(line)),
     );
     const passes = lines.filter((_, index) => dropped[index]);
-    if (passes.length < MIN_PASSES || keepsPasses(passes, job)) return lines;
+    if (passes.length < MIN_PASSES || keepsPasses(() => passes, job)) return lines;
 
     let nextKeptIndent = 0;
     for (let index = lines.length - 1; index >= 0; index--) {

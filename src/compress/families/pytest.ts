@@ -5,14 +5,12 @@ import { keepsPasses } from './selected-tests';
 import { isLibraryFrame } from './stack-traces';
 
 const BANNER = /^={3,} .* ={3,}$/;
-const REPORTS = /^=+ (?:FAILURES|ERRORS) /;
 const TOTALS = /^(?:=+ )?\d+ (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected)\b.* in \d/;
 const PASSED = /^(?:[^\s:]+::.* PASSED(?: +\[[ \d%/]+\])?|(?:\[gw\d+\] \[[ \d%/]+\] )?PASSED [^\s:]+::.*)$/;
 const DOTS = /^(?:\S+\.py )?([.FEsxX]+) *(?:\[[ \d%/]+\])?$/;
 /** pytest-xdist names a test when it starts, and again with its result. */
 const STARTED = /^[^\s:]+\.py::\S+ $/;
 const VERBOSE_FAILURE = /^([^\s:]+::.*) (?:FAILED|ERROR)(?: +\[[ \d%/]+\])?$/;
-const SUMMARY_ROW = /^(?:FAILED|ERROR) \S/;
 const CAPTURED = /^-{3,} .* -{3,}$/;
 const FRAME_RULE = /^(?:_ ){10}/;
 const LOCATION = /^(?:[^\s:]|:\\|<frozen )+:\d+:(?: in \S+| [\w.]*)?$/;
@@ -25,40 +23,53 @@ export const pytest: Family = {
   // Totals end a run, and what one run reported says nothing of the next.
   shorten: (lines, job) =>
     flatMap(
-      sectionsOf(lines, (_, index) => TOTALS.test(lines[index - 1] ?? '')),
+      sectionsOf(lines, (_, index) => isTotals(lines[index - 1])),
       (run) => shortenRun(run, job),
     ),
 };
 
+// Here and below, a cheap test spares most lines, and most outputs, the compiling of a pattern.
+function isTotals(line = ''): boolean {
+  return line.includes(' in ') && TOTALS.test(line);
+}
+
+function startsReports(line: string): boolean {
+  return line.startsWith('=') && (line.includes('= FAILURES ') || line.includes('= ERRORS '));
+}
+
+function isSummaryRow(line: string): boolean {
+  return (line.startsWith('FAILED ') || line.startsWith('ERROR ')) && line.split(' ', 2)[1] !== '';
+}
+
 function shortenRun(lines: string[], job: Job): string[] {
-  const finished = lines.some((line) => TOTALS.test(line));
-  const summarised = new Set(lines.filter((line) => SUMMARY_ROW.test(line)).map((row) => splitRow(row).id));
+  const finished = isTotals(lines.at(-1));
+  const summarised = new Set(lines.filter(isSummaryRow).map((row) => splitRow(row).id));
   // Without their banner, the first reports were cut off, and a title may be that of a namesake in another file.
-  const titles = lines.some((line) => REPORTS.test(line)) ? lines.filter((line) => PYTEST_TITLE.test(line)) : [];
+  const titles = lines.some(startsReports)
+    ? lines.filter((line) => line.startsWith('_') && PYTEST_TITLE.test(line))
+    : [];
   const reported = new Set(titles.map(testOfTitle));
-  return sectionsOf(lines, (line) => BANNER.test(line)).flatMap((section) => {
+  return sectionsOf(lines, (line) => line.startsWith('=') && BANNER.test(line)).flatMap((section) => {
     const banner = section[0] ?? '';
-    if (REPORTS.test(banner)) return shortenReports(section, job);
-    if (/^=+ warnings summary /.test(banner)) return shortenWarnings(section, job);
-    const rest = dropProgress(section, finished && !TOTALS.test(banner), summarised, job);
-    return /^=+ short test summary /.test(banner) ? shortenSummary(rest, reported, job) : rest;
+    if (startsReports(banner)) return shortenReports(section, job);
+    if (banner.includes('= warnings summary ')) return shortenWarnings(section, job);
+    const rest = dropProgress(section, finished && !isTotals(banner), summarised, job);
+    return banner.includes('= short test summary ') ? shortenSummary(rest, reported, job) : rest;
   });
 }
 
 function dropProgress(lines: string[], finished: boolean, summarised: Set<string>, job: Job): string[] {
   // Until the totals are in, these lines are the only sign of how far the run got.
   const lastPass = finished ? -1 : lines.findLastIndex((line) => PASSED.test(line));
-  const showsPasses = keepsPasses(
-    lines.filter((line) => PASSED.test(line) || DOTS.test(line)),
-    job,
-  );
+  const showsPasses = keepsPasses(() => lines.filter((line) => PASSED.test(line) || DOTS.test(line)), job);
   const kept = lines.filter((line, index) => {
     if (PASSED.test(line)) return showsPasses || index === lastPass;
-    if (/^(?:cachedir|plugins): /.test(line)) return false;
+    if (line.startsWith('cachedir: ') || line.startsWith('plugins: ')) return false;
     const dots = DOTS.exec(line)?.[1];
     if (dots) return !finished || showsPasses || hasSkips(lines, index) || (summarised.size === 0 && /[FE]/.test(dots));
-    if (STARTED.test(line)) return !finished || !/^(?:\[gw\d|[^\s:]+\.py::|$)/.test(lines[index + 1] ?? '.');
-    return !summarised.has(VERBOSE_FAILURE.exec(line)?.[1] ?? '');
+    if (line.endsWith(' ') && STARTED.test(line))
+      return !finished || !/^(?:\[gw\d|[^\s:]+\.py::|$)/.test(lines[index + 1] ?? '.');
+    return summarised.size === 0 || !summarised.has(VERBOSE_FAILURE.exec(line)?.[1] ?? '');
   });
   job.leaveOut('passing tests and progress', lines.length - kept.length);
   return kept;
@@ -127,15 +138,14 @@ function shortenSummary(section: string[], reported: Set<string>, job: Job): str
     return reported.has(row.id.split('::').slice(1).join('.')) ? { ...row, message: '' } : row;
   };
   const print = ({ outcome, id, message }: Row): string => `${outcome} ${id}${message}`;
-  const rows = section.filter((line) => SUMMARY_ROW.test(line));
-  if (rows.length <= MANY_FAILURES)
-    return section.map((line) => (SUMMARY_ROW.test(line) ? print(shortRow(line)) : line));
+  const rows = section.filter(isSummaryRow);
+  if (rows.length <= MANY_FAILURES) return section.map((line) => (isSummaryRow(line) ? print(shortRow(line)) : line));
   const groups = groupBy(rows.map(shortRow), ({ outcome, message }) => outcome + message);
   const joined = [...groups.values()].flatMap((group) => {
     const ids = group.map(({ id }) => id);
     return joinVariants(ids, job.room / 3 / groups.size).map((id) => print({ ...group[0], id }));
   });
-  const [banner = '', ...rest] = section.filter((line) => !SUMMARY_ROW.test(line));
+  const [banner = '', ...rest] = section.filter((line) => !isSummaryRow(line));
   return [banner].concat(joined, rest);
 }
 

@@ -15,10 +15,7 @@ export const tap: Family = {
   sign: /^(?:TAP version \d|1\.\.\d+$| *# Subtest: )/m,
   shorten(lines, job) {
     const kept: string[] = [];
-    const showsPasses = keepsPasses(
-      lines.filter((line) => PASS.test(line)),
-      job,
-    );
+    const showsPasses = keepsPasses(() => lines.filter((line) => PASS.test(line)), job);
     for (let index = 0; index < lines.length; ) {
       const line = lines[index] ?? '';
       const passed = PASS.test(line) && !DIRECTIVE.test(line);

@@ -23,7 +23,7 @@ export interface Hit {
 export type Block = [Hit, ...Hit[]] | string;
 
 export function blocksOf(lines: string[], command: string): Block[] {
-  const isOneFile = ASKS_FOR_NUMBERS.test(command) && lines.every((line) => line === '--' || IN_ONE_FILE.test(line));
+  const isOneFile = lines.every((line) => line === '--' || IN_ONE_FILE.test(line)) && ASKS_FOR_NUMBERS.test(command);
   const items = isOneFile ? lines.map(hitInOneFile) : hitsInFiles(lines);
   // Line numbers show the gaps that `--` marks.
   const isNumbered = (item?: Hit | string): boolean => typeof item === 'object' && item.line !== '';
@@ -41,7 +41,7 @@ function hitInOneFile(text: string): Hit | string {
 function hitsInFiles(lines: string[]): (Hit | string)[] {
   const matches = lines.map(matchOf);
   const files = new Set(matches.map((match) => match?.file));
-  return lines.map((line, index) => contextOf(line, files) ?? matches[index] ?? line);
+  return lines.map((line, index) => (line.includes('-') ? contextOf(line, files) : null) ?? matches[index] ?? line);
 }
 
 function matchOf(text: string): Hit | null {
