@@ -8,7 +8,8 @@ export interface Activity {
   files: string[];
   /** The end of the reply so far. */
   text: string;
-  waiting: { kind: 'approval' | 'start-up'; what: string | null } | null;
+  /** With `dialog` the message waits for the user to close a menu in the terminal. */
+  waiting: { kind: 'approval' | 'start-up' | 'dialog'; what: string | null } | null;
   retry: { message: string; attempt: number | null; resetsAt: number | null; isLimit: boolean } | null;
   /** What the user has sent into the turn. */
   steering: string[];

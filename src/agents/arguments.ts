@@ -9,3 +9,9 @@ export function withoutOptions(args: string[], names: string[]): string[] {
 export function withoutFlags(args: string[], flags: string[]): string[] {
   return args.filter((arg) => !flags.includes(arg));
 }
+
+/** The value of the last `--name x` or `--name=x`. */
+export function lastValueOf(args: string[], name: string): string | null {
+  const index = args.findLastIndex((arg) => arg === name || arg.startsWith(`${name}=`));
+  return index === -1 ? null : args[index]?.slice(name.length + 1) || (args[index + 1] ?? null);
+}

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Environment } from '../workspace/state-folder';
+import type { Channel, ChannelPlace, ChannelPlan } from './channel';
 import type { AgentMode, AgentOutcome } from './turn';
 import type { TurnRecord } from './turn-record';
 
@@ -19,13 +20,21 @@ export interface Driver {
   newerOptions: string[];
   /** The arguments that select a model and a mode. */
   choicesFor(model: string | null, mode: AgentMode | null): Choices;
+  argsWithChoices(args: string[], choices: Choices): string[];
+  /** What the message needs for the agent to attach these images. */
+  imageMentions(images: string[]): string[];
+  /** Throws if the agent would give a slash command in its first message to the model as text. */
+  assertRunsCommands(): void;
   /** Arguments for a run that reads the message on standard input and prints JSON lines. */
   headlessArgs(launch: Launch): string[];
   readEvent(event: unknown): HeadlessNews;
   /** Arguments for the terminal interface, up to the message. */
   terminalArgs(launch: TerminalLaunch): string[];
   /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
-  writePlugin(folder: string, hooks: object | null): Promise<boolean>;
+  writePlugin(folder: string, hooks: object | null, mailbox: string | null): Promise<boolean>;
+  /** `folder` is for the channel's files. */
+  planChannel(launch: TerminalLaunch, first: FirstMessage, folder: string): ChannelPlan;
+  openChannel(place: ChannelPlace): Channel;
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
   watch(start: WatchStart, env: Environment): Watcher;
 }
@@ -64,6 +73,12 @@ export interface TerminalLaunch extends Launch {
   takes: string[];
 }
 
+export interface FirstMessage {
+  cwd: string;
+  isCommand: boolean;
+  mode: AgentMode | null;
+}
+
 export const WatchStart = z.object({
   id: z.string(),
   cwd: z.string(),
@@ -82,6 +97,8 @@ export interface Watcher {
   poll(pid: number | null): Promise<void>;
   /** The launched turn, then those typed in the terminal. A later one without a prompt is no turn. */
   readonly turns: readonly [TurnRecord, ...TurnRecord[]];
+  /** The thread that the process has open. */
+  threadId(): string | null;
   /** Whether the agent has got past its start-up dialogs. */
   isReady(): boolean;
   /** Whether it is at work on something that is not, or not yet, a turn, such as compacting. */

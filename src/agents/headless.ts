@@ -11,6 +11,7 @@ import type { Environment } from '../workspace/state-folder';
 import type { HeadlessNews, WatchStart } from './driver';
 import { DRIVERS } from './drivers';
 import { parseJson } from './files';
+import { assertSendable } from './images';
 import { explainError, failure, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
 import type { AgentOutcome, AgentRequest, Taken } from './turn';
@@ -38,6 +39,8 @@ const DRAIN_MS = 2000;
 /** Runs one turn without a terminal, under the user's own permission settings. Never rejects. */
 export async function runHeadless(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
   try {
+    await assertSendable(request.images ?? []);
+    if (request.slashCommand) DRIVERS[request.agent.id].assertRunsCommands();
     const start = await markStart(request, options.env);
     if (options.signal?.aborted) return outcomeOf([], 'interrupted');
     const exit = await deliver(request, options);
@@ -55,7 +58,7 @@ function deliver(request: AgentRequest, options: HeadlessOptions): Promise<Exit>
   if (fits && !request.hooks) return execute(request, message, null, options);
   return inScratchFolder(options.env, async (folder) => {
     const [file, plugin] = [join(folder, 'message.md'), join(folder, 'plugin')];
-    const hasPlugin = await driver.writePlugin(plugin, request.hooks ?? null);
+    const hasPlugin = await driver.writePlugin(plugin, request.hooks ?? null, null);
     if (!fits) await writeFile(file, message);
     return execute(request, fits ? message : mentionOf(file), hasPlugin ? plugin : null, options);
   });

@@ -10,6 +10,7 @@ import type { AgentId, AgentOutcome, AgentRequest } from './turn';
 import { outcomeOf } from './turn-record';
 
 const LOGIN_PROBLEM = /not logged in|\/login|\b401\b|unauthori[sz]ed|invalid api key|authentication/i;
+const LIMIT = /\b429\b|(rate|usage|session|weekly).limit|hit your .{0,20}limit/i;
 
 /** Notes where a resumed transcript ends now, so that earlier turns are neither read nor counted. */
 export async function markStart(request: AgentRequest, env: Environment): Promise<WatchStart> {
@@ -25,6 +26,8 @@ export function failure(error: string): AgentOutcome {
 
 /** Adds the next step to an error that the agent reported. */
 export function explainError(agent: AgentId, error: string): string {
-  const remedy = LOGIN_PROBLEM.test(error) ? `Log in with \`${LOGIN_COMMANDS[agent]}\`` : 'Deal with that';
-  return `${AGENT_NAMES[agent]} reported: ${error.trim()}\n${remedy}, then send the prompt again.`;
+  const reported = `${AGENT_NAMES[agent]} reported: ${error.trim()}`;
+  if (LOGIN_PROBLEM.test(error))
+    return `${reported}\nLog in with \`${LOGIN_COMMANDS[agent]}\`, then send the prompt again.`;
+  return LIMIT.test(error) ? `${reported}\nWait until the limit resets, or go on with the other agent.` : reported;
 }

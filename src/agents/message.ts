@@ -3,9 +3,10 @@ import type { Driver } from './driver';
 import type { AgentRequest } from './turn';
 
 /** The task, unchanged, then the context. A slash command gets none, as it would take it for its arguments. */
-export function messageFor({ task, context, slashCommand }: AgentRequest, driver: Driver): string {
-  if (slashCommand) return task;
-  const message = context ? `${task}\n\n${context}` : task;
+export function messageFor({ task, context, slashCommand, images = [] }: AgentRequest, driver: Driver): string {
+  const mentions = driver.imageMentions(images);
+  if (slashCommand) return [task, ...mentions].join(' ');
+  const message = [task, ...mentions, ...(context ? [context] : [])].join('\n\n');
   return driver.takesAsCommand(message) ? `Task: ${message}` : message;
 }
 

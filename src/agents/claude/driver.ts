@@ -1,5 +1,6 @@
 import { withoutOptions } from '../arguments';
-import type { Driver, Launch } from '../driver';
+import type { Choices, Driver, Launch } from '../driver';
+import { openMod } from './channel/channel';
 import { PERMISSION_MODES } from './modes';
 import { writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
@@ -20,27 +21,36 @@ export const claudeDriver: Driver = {
     ...(model && { model: ['--model', model] }),
     ...(mode && { mode: ['--permission-mode', PERMISSION_MODES[mode]] }),
   }),
+  argsWithChoices,
+  imageMentions: (images) => images.map((path) => `@"${path}"`),
+  assertRunsCommands() {},
   headlessArgs: (launch) => [
-    ...argsWithChoices(launch),
+    ...commonArgs(launch),
     ...['--print', '--output-format', 'stream-json', '--verbose'],
     ...(launch.resume ? [`--resume=${launch.resume}`] : []),
   ],
   readEvent: readPrintEvent,
   terminalArgs: (launch) => [
-    ...argsWithChoices(launch),
+    ...commonArgs(launch),
     ...(launch.promptFolder ? ['--add-dir', launch.promptFolder] : []),
     launch.resume ? `--resume=${launch.resume}` : `--session-id=${launch.id}`,
   ],
   writePlugin,
+  planChannel: () => ({ server: null, isBare: false }),
+  openChannel: openMod,
   findTranscript,
   watch: watchClaude,
 };
 
-function argsWithChoices({ args, choices, plugin }: Launch): string[] {
+function commonArgs({ args, choices, plugin }: Launch): string[] {
+  return [...argsWithChoices(args, choices), ...(plugin ? [`--plugin-dir=${plugin}`] : [])];
+}
+
+function argsWithChoices(args: string[], choices: Choices): string[] {
   const chosen = Object.values(choices).flat();
   const overridden = chosen.filter((arg) => arg.startsWith('--'));
   // This flag would beat the chosen mode. Its milder twin keeps the bypass among the modes on offer.
   const yielding = (arg: string) =>
     choices.mode && arg === SKIP_PERMISSIONS ? '--allow-dangerously-skip-permissions' : arg;
-  return [...withoutOptions(args, overridden).map(yielding), ...chosen, ...(plugin ? [`--plugin-dir=${plugin}`] : [])];
+  return [...withoutOptions(args, overridden).map(yielding), ...chosen];
 }

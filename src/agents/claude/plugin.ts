@@ -1,14 +1,25 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { inboxIn } from './channel/mailbox';
+import { modSource, PLUGIN_NAME } from './channel/mod';
+
+const MESSAGE_COMMAND_FILE = `---
+description: Used by PromptPilot for a follow-up that mentions a file
+disable-model-invocation: true
+---
+Say that this command is only for PromptPilot's own use.
+`;
 
 /** The plugin that `--plugin-dir` loads for one launch, so that nothing needs installing. */
-export async function writePlugin(folder: string, hooks: object | null): Promise<boolean> {
-  if (!hooks) return false;
+export async function writePlugin(folder: string, hooks: object | null, mailbox: string | null): Promise<boolean> {
+  if (!hooks && !mailbox) return false;
   const files = {
-    '.claude-plugin/plugin.json': JSON.stringify({ name: 'promptpilot' }),
-    'hooks/hooks.json': JSON.stringify({ hooks }),
+    '.claude-plugin/plugin.json': JSON.stringify({ name: PLUGIN_NAME }),
+    'hooks/hooks.json': JSON.stringify({ hooks: hooks ?? {}, ...(mailbox && { modules: ['./register.js'] }) }),
+    ...(mailbox && { 'hooks/register.js': modSource(mailbox), 'commands/message.md': MESSAGE_COMMAND_FILE }),
   };
+  if (mailbox) makePrivateFolder(inboxIn(mailbox));
   for (const [name, text] of Object.entries(files)) {
     makePrivateFolder(dirname(join(folder, name)));
     await writeFile(join(folder, name), text, { mode: OWNER_ONLY_FILE });

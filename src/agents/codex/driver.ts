@@ -1,5 +1,7 @@
 import { withoutFlags, withoutOptions } from '../arguments';
-import type { Driver, Launch } from '../driver';
+import type { Choices, Driver, Launch } from '../driver';
+import { openServer } from './channel/channel';
+import { planServer, REMOTE } from './channel/launch';
 import { readExecEvent } from './exec-events';
 import { findRollout } from './transcript/storage';
 import { watchCodex } from './transcript/watch';
@@ -17,30 +19,46 @@ export const codexDriver: Driver = {
   takesAsSubcommand: () => false,
   readsInputInTerminal: false,
   maxMessageLength: 2 ** 20,
-  newerOptions: [NO_DAEMON],
+  newerOptions: [NO_DAEMON, REMOTE],
   choicesFor: (model, mode) => ({
     ...(model && { model: ['--model', model] }),
     ...(mode && { mode: ['--sandbox', mode === 'accept-edits' ? 'workspace-write' : 'read-only'] }),
   }),
+  argsWithChoices,
+  imageMentions: () => [],
+  assertRunsCommands() {
+    throw new Error('here it would take a slash command for text. Type it in Codex itself, or write a skill as $name.');
+  },
   headlessArgs: (launch) => [
     'exec',
-    ...withoutFlags(argsWithChoices(launch), EXEC_FLAGS),
+    ...withoutFlags(argsWithChoices(launch.args, launch.choices), EXEC_FLAGS),
     ...EXEC_FLAGS,
     ...(launch.resume ? ['resume', launch.resume] : []),
-    '-',
+    ...imageArgs(launch),
+    ...['--', '-'],
   ],
   readEvent: readExecEvent,
   terminalArgs: (launch) => [
     ...(launch.resume ? ['resume', launch.resume] : []),
-    ...withoutFlags(argsWithChoices(launch), [NO_DAEMON]),
+    ...interactiveArgs(launch),
     ...(launch.takes.includes(NO_DAEMON) ? [NO_DAEMON] : []),
   ],
   writePlugin: async () => false,
+  planChannel: (launch, first, folder) => planServer(interactiveArgs(launch), launch, first, folder),
+  openChannel: openServer,
   findTranscript: findRollout,
   watch: watchCodex,
 };
 
-function argsWithChoices({ args, choices }: Launch): string[] {
+function interactiveArgs(launch: Launch): string[] {
+  return [...withoutFlags(argsWithChoices(launch.args, launch.choices), [NO_DAEMON]), ...imageArgs(launch)];
+}
+
+function imageArgs({ images }: Launch): string[] {
+  return images.map((path) => `--image=${path}`);
+}
+
+function argsWithChoices(args: string[], choices: Choices): string[] {
   const overridden = [...(choices.model ? ['--model', '-m'] : []), ...(choices.mode ? MODE_OPTIONS : [])];
   const kept = withoutFlags(withoutOptions(args, overridden), choices.mode ? MODE_FLAGS : []);
   return [...kept, ...Object.values(choices).flat()];

@@ -1,11 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { endProcessTree, isRunning } from '../../workspace/processes';
-import { liveLauncher, numberIn, type RunFiles } from './run-folder';
+import { liveProcess, numberIn, type RunFiles } from './run-folder';
 import type { Terminal, Terminals } from './terminals';
 
 export type ProcessState =
   | { kind: 'starting' }
-  | { kind: 'running'; pid: number }
+  | { kind: 'running'; pid: number; serverPid: number | null }
   /** Without a code, the terminal was closed. */
   | { kind: 'ended'; code: number | null }
   | { kind: 'never-started' };
@@ -28,7 +28,7 @@ export function processInTerminal(files: RunFiles, terminal: Terminal): AgentPro
 
 /** After a reload the process is checked at once, whereas its terminal can take many seconds to come back. */
 export async function recoverProcess(files: RunFiles, terminals: Terminals): Promise<AgentProcess> {
-  const launcher = await liveLauncher(files);
+  const launcher = await liveProcess(files, 'launcherPid');
   // A job that no terminal has taken yet must not run unwatched.
   if (!launcher) await rm(files.job, { force: true });
   return trackProcess(files, launcher ? terminals.find(launcher) : Promise.resolve(null), !launcher);
@@ -40,6 +40,7 @@ function trackProcess(files: RunFiles, finding: Promise<Terminal | null>, isGone
   const withTerminal = (use: (terminal: Terminal) => unknown) => void finding.then((found) => found && use(found));
   let closed: { code: number | undefined } | null = isGone ? { code: undefined } : null;
   let pid: number | null = null;
+  let serverPid: number | null = null;
   let launcher: number | null = null;
   let endedEarly = false;
   withTerminal(async (terminal) => {
@@ -51,14 +52,17 @@ function trackProcess(files: RunFiles, finding: Promise<Terminal | null>, isGone
 
   async function state(): Promise<ProcessState> {
     launcher ??= await numberIn(files.launcherPid);
-    pid ??= await numberIn(files.agentPid);
+    if (!pid) {
+      pid = await numberIn(files.agentPid);
+      serverPid = pid && (await liveProcess(files, 'serverPid'));
+    }
     if (launcher && !isRunning(launcher)) closed ??= { code: undefined };
     const wasClosed = closed;
     const code = await numberIn(files.exitCode);
     if (code !== null) return { kind: 'ended', code };
     if (wasClosed && !hasLauncher) return { kind: 'ended', code: wasClosed.code ?? null };
     if (endedEarly || (wasClosed && launcher)) return { kind: 'ended', code: null };
-    if (pid) return { kind: 'running', pid };
+    if (pid) return { kind: 'running', pid, serverPid };
     return { kind: wasClosed || Date.now() - openedAt > START_TIMEOUT_MS ? 'never-started' : 'starting' };
   }
 
@@ -67,8 +71,9 @@ function trackProcess(files: RunFiles, finding: Promise<Terminal | null>, isGone
     async end() {
       await rm(files.job, { force: true });
       const now = await state();
-      if (now.kind === 'running') await endProcessTree(now.pid);
-      else if (now.kind === 'starting') withTerminal((terminal) => terminal.dispose());
+      if (now.kind === 'starting') withTerminal((terminal) => terminal.dispose());
+      const pids = [now.kind === 'running' ? now.pid : null, await liveProcess(files, 'serverPid')];
+      await Promise.all(pids.map((member) => member && endProcessTree(member)));
       endedEarly = true;
     },
     show: () => withTerminal((terminal) => terminal.show(true)),

@@ -2,6 +2,10 @@ import * as z from 'zod';
 import { Choices, WatchStart } from '../driver';
 import { AgentId } from '../turn';
 
+/** A message that went to a launch through its channel. */
+const FollowUp = z.object({ id: z.uuid(), sentAt: z.number(), digest: z.string() });
+export type FollowUp = z.infer<typeof FollowUp>;
+
 /** All that is needed to pick a launch up again after a window reload. It holds no prompt text. */
 export const TerminalHandle = z.object({
   v: z.literal(1),
@@ -12,7 +16,15 @@ export const TerminalHandle = z.object({
   /** The user's arguments, and what the user had picked in earlier terminals under those arguments. */
   args: z.array(z.string()),
   choices: Choices,
-  /** Set for a turn that went to the launch through its channel. */
-  followUp: z.object({ id: z.uuid(), sentAt: z.number() }).optional(),
+  /** How the launch was made, or why it has no channel. Version 1.0 wrote neither. */
+  channel: z
+    .union([z.object({ stamp: z.string(), isBare: z.boolean() }), z.object({ problem: z.string() })])
+    .optional(),
+  followUp: FollowUp.optional(),
 });
 export type TerminalHandle = z.infer<typeof TerminalHandle>;
+
+/** Whether the agent was launched without a message, to get its first through the channel. */
+export function isBare({ channel }: TerminalHandle): boolean {
+  return channel !== undefined && 'isBare' in channel && channel.isBare;
+}

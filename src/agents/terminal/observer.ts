@@ -16,10 +16,10 @@ export function doingIn(turn: TurnRecord): string | null {
 }
 
 /** Each call of the result tells the observer what has changed. `live` is what is known ahead of the transcript. */
-export function reporterFor(turn: TurnRecord, observer: Observer): (live: Partial<Activity>) => void {
+export function reporterFor(observer: Observer): (turn: TurnRecord, live: Partial<Activity>) => void {
   let isTaken = false;
   let reported = '';
-  return (live) => {
+  return (turn, live) => {
     if (!isTaken && turn.prompt !== null && turn.threadId) {
       isTaken = true;
       observer.onTaken?.({ threadId: turn.threadId, promptId: turn.promptId });
@@ -31,7 +31,7 @@ export function reporterFor(turn: TurnRecord, observer: Observer): (live: Partia
       text: sliceWhole(text, text.length - MAX_TEXT_LENGTH),
       waiting: live.waiting ?? null,
       retry: live.retry ?? null,
-      steering: [...turn.steering, ...(live.steering ?? [])],
+      steering: [...turn.steering],
     };
     const json = JSON.stringify(activity);
     if (json !== reported) observer.onActivity?.(activity);

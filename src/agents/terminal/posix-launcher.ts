@@ -1,3 +1,4 @@
+import type { ServerLaunch } from '../channel';
 import { mentionOf } from '../message';
 import type { Delivery } from './delivery';
 import type { RunFiles } from './run-folder';
@@ -8,7 +9,9 @@ interface Job {
   executable: string;
   args: string[];
   cwd: string;
-  delivery: Delivery;
+  /** Null for a launch without a message. */
+  delivery: Delivery | null;
+  server: ServerLaunch | null;
   storageVariable: string;
 }
 
@@ -29,23 +32,34 @@ export function launcherCommand(files: RunFiles, cwd: string): TerminalCommand {
 }
 
 /** The script holds no prompt text. It sets no variable either, as that could change one that the user exported. */
-export function jobScript({ name, executable, args, cwd, delivery, storageVariable }: Job, files: RunFiles): string {
+export function jobScript(job: Job, files: RunFiles): string {
+  const { name, executable, args, cwd, delivery, server, storageVariable } = job;
   const prompt = quote(files.prompt);
   // The "x" keeps the shell from dropping trailing newlines.
   const [preparation, message] = {
     argument: [`set -- "$(cat ${prompt}; printf x)"; rm -f ${prompt}`, `-- "\${1%x}"`],
     input: [':', `< ${prompt}`],
     mention: [':', `-- ${quote(mentionOf(files.prompt))}`],
-  }[delivery];
-  const recordPidAndRun = `/bin/sh -c 'echo $$ > "$0"; exec "$@"' ${quote(files.agentPid)}`;
+    none: [':', ''],
+  }[delivery ?? 'none'];
+  const agent = (words: string[]): string => `${recorded(files.agentPid, [executable, ...words])} ${message}`;
+  const run = server
+    ? [
+        ...serverLines(executable, server, files),
+        `if [ -S ${quote(server.socket)} ]; then ${agent(server.terminalArgs)} 9>&-`,
+        `else exec 9>&-; : > ${quote(server.endMark)}; ${agent(args)}; fi`,
+      ]
+    : [agent(args)];
   return [
     `echo $$ > ${quote(files.launcherPid)}`,
     `printf %s "$${storageVariable}" > ${quote(files.storage)}`,
     preparation,
     'trap : INT',
-    `{ [ . -ef ${quote(cwd)} ] || cd ${quote(cwd)}; } &&`,
-    `${recordPidAndRun} ${[executable, ...args].map(quote).join(' ')} ${message}`,
+    `{ [ . -ef ${quote(cwd)} ] || cd ${quote(cwd)}; } && {`,
+    ...run,
+    '}',
     'set -- $?',
+    'exec 9>&-',
     `echo "$1" > ${quote(files.exitCode)}`,
     // Killing a wrapper script leaves the real agent running in our process group.
     `trap '' HUP; kill -HUP -$$ 2>/dev/null; trap - HUP`,
@@ -55,4 +69,27 @@ export function jobScript({ name, executable, args, cwd, delivery, storageVariab
     'read -r _',
     '',
   ].join('\n');
+}
+
+function recorded(pidFile: string, command: string[]): string {
+  return `/bin/sh -c 'echo $$ > "$0"; exec "$@"' ${[pidFile, ...command].map(quote).join(' ')}`;
+}
+
+/**
+ * Starts the server and waits for it. A watchdog ends it when the lifeline closes, which happens however the launcher
+ * ends. The first signal only asks the server to finish its turn, so it gets several.
+ */
+function serverLines(executable: string, { args, socket, endMark }: ServerLaunch, files: RunFiles): string[] {
+  const [lifeline, ended] = [quote(files.lifeline), quote(endMark)];
+  const detached = '< /dev/null > /dev/null 2>&1 &';
+  return [
+    `if mkfifo ${lifeline}; then`,
+    `{ ${recorded(files.serverPid, [executable, ...args])}; : > ${ended}; } ${detached}`,
+    `{ trap '' HUP; exec < ${lifeline}; until [ -s ${quote(files.serverPid)} ] || [ ! -p ${lifeline} ]; do sleep 0.02; done`,
+    `set -- "$(cat ${quote(files.serverPid)})"; read -r _; [ -e ${ended} ] && exit`,
+    `for _ in $(seq 30); do kill "$1" || exit; sleep 0.1; done; kill -KILL "$1"; } ${detached}`,
+    `exec 9> ${lifeline}`,
+    `for _ in $(seq 1000); do [ -S ${quote(socket)} ] || [ -e ${ended} ] && break; sleep 0.02; done`,
+    'fi',
+  ];
 }

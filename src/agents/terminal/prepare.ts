@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
+import { pathInside, realPath } from '../../workspace/paths';
 import { programBehind } from '../../workspace/programs';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import type { Choices } from '../driver';
+import type { ChannelPlan } from '../channel';
+import type { Choices, TerminalLaunch } from '../driver';
 import { DRIVERS } from '../drivers';
 import { markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
@@ -11,7 +14,7 @@ import { takesOption } from '../versions';
 import { deliveryFor } from './delivery';
 import type { TerminalHandle } from './handle';
 import { jobScript, launcherCommand } from './posix-launcher';
-import { removeFolder, runFiles, runsFolder } from './run-folder';
+import { type RunFiles, removeFolder, runFiles, runsFolder } from './run-folder';
 import type { TerminalCommand } from './terminals';
 import { windowsCommand, windowsDelivery } from './windows-launcher';
 
@@ -20,26 +23,41 @@ interface Launch {
   command: TerminalCommand;
 }
 
+interface LaunchOptions {
+  folder: string;
+  env: Environment;
+  /** Why this launch must do without a channel. */
+  channelProblem?: string;
+}
+
 /** Writes a launch's files, and returns the command that a terminal must run. */
-export async function prepareLaunch(
-  request: AgentRequest,
-  choices: Choices,
-  { folder, env }: { folder: string; env: Environment },
-): Promise<Launch> {
+export async function prepareLaunch(request: AgentRequest, choices: Choices, options: LaunchOptions): Promise<Launch> {
   // A full or read-only state folder must not keep the prompt from the agent.
-  return prepareIn(runsFolder(folder), request, choices, env).catch(() =>
-    prepareIn(env.TMPDIR || tmpdir(), request, choices, env),
+  return prepareIn(runsFolder(options.folder), request, choices, options).catch(() =>
+    prepareIn(options.env.TMPDIR || tmpdir(), request, choices, options),
   );
 }
 
-async function prepareIn(parent: string, request: AgentRequest, choices: Choices, env: Environment): Promise<Launch> {
-  const { agent, cwd, resume } = request;
+/** Tells whether a running agent was launched as this request would launch it. */
+export function stampOf({ args, hooks, cwd }: AgentRequest): string {
+  return digestOf(JSON.stringify([args, hooks ?? null, cwd]));
+}
+
+async function prepareIn(
+  parent: string,
+  request: AgentRequest,
+  choices: Choices,
+  options: LaunchOptions,
+): Promise<Launch> {
+  const { agent, cwd, resume, images = [], mode = null } = request;
+  const { env } = options;
   const driver = DRIVERS[agent.id];
   const message = messageFor(request, driver);
   const program = process.platform === 'win32' ? await programBehind(agent.executable, env) : null;
   const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
 
-  const answers = await Promise.all(driver.newerOptions.map((option) => takesOption(agent, option, env)));
+  const takes: string[] = [];
+  for (const option of driver.newerOptions) if (await takesOption(agent, option, env)) takes.push(option);
   const start = await markStart(request, env);
   const files = runFiles(parent, start.id);
   const sent = delivery === 'mention' ? mentionOf(files.prompt) : message;
@@ -47,27 +65,53 @@ async function prepareIn(parent: string, request: AgentRequest, choices: Choices
 
   makePrivateFolder(files.promptFolder);
   try {
-    const plugin = (await driver.writePlugin(files.plugin, request.hooks ?? null)) ? files.plugin : null;
-    const { images = [] } = request;
-    const args = driver.terminalArgs({
+    makePrivateFolder(files.channel);
+    const launch: TerminalLaunch = {
       id: start.id,
       resume,
       args: request.args,
       choices,
       promptFolder,
-      plugin,
+      plugin: null,
       images,
-      takes: driver.newerOptions.filter((_, index) => answers[index]),
-    });
+      takes,
+    };
+    const problem = options.channelProblem ?? channelProblem(request, files, env);
+    const first = { cwd, mode, isCommand: request.slashCommand };
+    const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
+    const { server = null, isBare = false } = 'problem' in plan ? {} : plan;
+    if (request.slashCommand && !isBare) driver.assertRunsCommands();
+    const mailbox = 'problem' in plan ? null : files.channel;
+    if (await driver.writePlugin(files.plugin, request.hooks ?? null, mailbox)) launch.plugin = files.plugin;
+
+    const args = driver.terminalArgs(launch);
     const command = program ? windowsCommand(program, args, sent, cwd) : launcherCommand(files, cwd);
-    const job = { ...agent, args, cwd, delivery, storageVariable: driver.storageVariable };
-    await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
+    const job = {
+      ...agent,
+      args,
+      cwd,
+      server,
+      delivery: isBare ? null : delivery,
+      storageVariable: driver.storageVariable,
+    };
+    if (!isBare) await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
     if (!program) await writeFile(files.job, jobScript(job, files), { mode: OWNER_ONLY_FILE });
     start.messageDigest = digestOf(sent);
-    const handle: TerminalHandle = { v: 1, agent: agent.id, start, parent, args: request.args, choices };
+    const channel = 'problem' in plan ? plan : { stamp: stampOf(request), isBare };
+    const handle: TerminalHandle = { v: 1, agent: agent.id, start, parent, args: request.args, choices, channel };
     return { command: { ...command, env: request.env }, handle };
   } catch (error) {
     await removeFolder(files.folder);
     throw error;
   }
+}
+
+function channelProblem({ agent, cwd }: AgentRequest, files: RunFiles, env: Environment): string | null {
+  const disabled = env.PROMPTPILOT_CHANNEL_DISABLE?.split(',') ?? [];
+  if (disabled.includes('1') || disabled.includes(agent.id)) return 'PROMPTPILOT_CHANNEL_DISABLE is set.';
+  if (process.platform === 'win32') return 'On Windows each follow-up needs a restart.';
+  // Whoever can write there can speak as the user.
+  const writable = [cwd, '/tmp', env.TMPDIR || tmpdir()].filter((folder) => existsSync(folder)).map(realPath);
+  const isInReach = writable.some((folder) => pathInside(folder, realPath(files.channel)) !== null);
+  return isInReach ? "PromptPilot's files lie where a sandboxed agent may write, so it opens no channel." : null;
 }

@@ -18,6 +18,8 @@ const Progress = z.object({
   v: z.literal(1),
   outcome: AgentOutcome.nullable(),
   reportedUpTo: z.number(),
+  /** The latest message that went through the channel. */
+  followUp: z.object({ id: z.string(), promptId: z.string().nullable(), outcome: AgentOutcome.nullable() }).optional(),
   /** Set once the process has ended and all its turns are reported. */
   finalChoices: Choices.nullable(),
 });
@@ -42,6 +44,10 @@ export function runFiles(parent: string, id: string) {
     /** Where the terminal's environment, which can differ from ours, has the agent keep its files. */
     storage: join(folder, 'storage'),
     plugin: join(folder, 'plugin'),
+    channel: join(folder, 'channel'),
+    /** A pipe that the launcher holds open for as long as the server should live. */
+    lifeline: join(folder, 'lifeline'),
+    serverPid: join(folder, 'server.pid'),
     launcherPid: join(folder, 'launcher.pid'),
     agentPid: join(folder, 'agent.pid'),
     exitCode: join(folder, 'exit-code'),
@@ -55,9 +61,9 @@ export async function numberIn(path: string): Promise<number | null> {
   return text && /^\d+\n$/.test(text) ? Number(text) : null;
 }
 
-/** The launcher's process, if it still runs. After a restart its number may belong to any other program. */
-export async function liveLauncher(files: RunFiles): Promise<number | null> {
-  const pid = await numberIn(files.launcherPid);
+/** The launcher's or the server's process, if it still runs. Its number may since have gone to any other program. */
+export async function liveProcess(files: RunFiles, which: 'launcherPid' | 'serverPid'): Promise<number | null> {
+  const pid = await numberIn(files[which]);
   return pid && (await commandLineOf(pid)).includes(files.id) ? pid : null;
 }
 
@@ -86,6 +92,7 @@ export async function removeAbandonedRuns(stateFolder: string): Promise<void> {
   for (const name of await namesIn(parent)) {
     const files = runFiles(parent, name.slice(PREFIX.length));
     const changedAt = (await unlessMissing(stat(files.folder)))?.mtimeMs ?? Date.now();
-    if (Date.now() - changedAt > ABANDONED_AFTER_MS && !(await liveLauncher(files))) await removeFolder(files.folder);
+    if (Date.now() - changedAt > ABANDONED_AFTER_MS && !(await liveProcess(files, 'launcherPid')))
+      await removeFolder(files.folder);
   }
 }

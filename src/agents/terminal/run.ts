@@ -2,14 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
 import type { Activity } from '../activity';
+import { type Message, type Receipt, refused } from '../channel';
 import { DRIVERS } from '../drivers';
 import { textOf } from '../files';
 import type { AgentId, AgentOutcome } from '../turn';
-import type { TurnRecord } from '../turn-record';
 import type { AgentProcess, ProcessState } from './agent-process';
 import { concludeTurn } from './conclusion';
-import type { TerminalHandle } from './handle';
+import type { FollowUp, TerminalHandle } from './handle';
 import { doingIn, type Observer, reporterFor } from './observer';
+import type { OpenTurn } from './open-turns';
+import { trackTurns } from './open-turns';
 import { type Progress, type RunFiles, removeFolder, saveProgress } from './run-folder';
 
 /** A turn that the user typed straight into the terminal. It is announced when it starts. */
@@ -27,11 +29,19 @@ export interface TypedTurn {
 }
 
 export interface RunListeners {
-  /** The run became busy or idle, or began or ceased to wait for the user. */
+  /** The run became busy or idle, began or ceased to wait for the user, or has other offers. */
   onStateChange(): void;
   onTypedTurn(turn: TypedTurn): void;
   /** A fault in following the agent, which goes on unharmed. */
   onError(error: unknown): void;
+}
+
+export interface Launched {
+  handle: TerminalHandle;
+  files: RunFiles;
+  agentProcess: AgentProcess;
+  progress: Progress;
+  env: Environment;
 }
 
 export type Run = ReturnType<typeof followRun>;
@@ -39,40 +49,44 @@ export type Run = ReturnType<typeof followRun>;
 const POLL_MS = 150;
 /** An agent that has not taken the prompt by now is showing a dialog, such as for trust or login. */
 const START_UP_MS = 4000;
+/** If the channel has not ended a turn by now, the process is ended. */
+const INTERRUPT_MS = 8000;
 
 /** Follows one launch of an agent, with all its turns, until the process ends. */
-export function followRun(
-  launch: { handle: TerminalHandle; files: RunFiles; agentProcess: AgentProcess; progress: Progress; env: Environment },
-  listeners: RunListeners,
-) {
+export function followRun(launch: Launched, listeners: RunListeners) {
   const { handle, files, agentProcess, progress } = launch;
   const driver = DRIVERS[handle.agent];
   const agentEnv = { ...launch.env };
   const watcher = driver.watch(handle.start, agentEnv);
-  /** The turns that have been announced and have not ended, each with the way to deliver its outcome. */
-  const open = new Map<TurnRecord, (outcome: AgentOutcome) => void>();
-  const outcomeLater = (turn: TurnRecord) => new Promise<AgentOutcome>((resolve) => open.set(turn, resolve));
-  const [launched] = watcher.turns;
-  const outcome = progress.outcome ? Promise.resolve(progress.outcome) : outcomeLater(launched);
-  const announced = new Set([launched]);
+  const turns = trackTurns(launch, watcher.turns);
+  const over = new AbortController();
   let state: ProcessState = progress.finalChoices ? { kind: 'ended', code: null } : { kind: 'starting' };
   let wasSeenRunning = false;
-  let waiting = false;
+  let waiting: Activity['waiting'] = null;
   let stopped = false;
   let abandoned = false;
+  let announced = '';
   let lastFault = '';
   let polling = Promise.resolve();
 
   const isOver = () => state.kind === 'ended' || state.kind === 'never-started';
-  const isBusy = () => open.size > 0 || (!isOver() && watcher.isOccupied());
+  const isBusy = () => turns.open.size > 0 || (!isOver() && watcher.isOccupied());
   const choices = () => progress.finalChoices ?? { ...handle.choices, ...watcher.choices() };
+  const args = () => driver.argsWithChoices(handle.args, choices());
+  const place = { folder: files.channel, cwd: handle.start.cwd, args, onChange: () => void refresh() };
+  const channel =
+    handle.channel && 'stamp' in handle.channel
+      ? driver.openChannel({ ...place, isBare: turns.awaitsFirstMessage })
+      : null;
+  const threadId = () => channel?.threadId() ?? watcher.threadId();
+  const hasChannel = () => state.kind === 'running' && (channel?.isOpen() ?? false);
+  const runningPromptId = () => (hasChannel() ? ([...turns.open].at(-1)?.record.promptId ?? null) : null);
 
-  const observers = new Set<() => void>();
-  function observe(turn: TurnRecord, observer: Observer): void {
-    const report = reporterFor(turn, observer);
-    observers.add(() => {
-      const kind = watcher.isReady() ? 'approval' : 'start-up';
-      if (open.has(turn)) report(waiting ? { waiting: { kind, what: doingIn(turn) } } : {});
+  function observe(turn: OpenTurn, observer: Observer): void {
+    const report = reporterFor(observer);
+    turn.reporters.push(() => {
+      const isLatest = turn.record === watcher.turns.at(-1) && !turn.record.end;
+      report(turn.record, { ...(isLatest && channel?.activity()), waiting });
     });
   }
 
@@ -83,46 +97,46 @@ export function followRun(
     if (state.kind === 'starting') return;
     if (wasStarting)
       agentEnv[driver.storageVariable] = (await textOf(files.storage)) ?? agentEnv[driver.storageVariable];
-    await watcher.poll(state.kind === 'running' ? state.pid : null);
+    await watcher.poll(state.kind === 'running' ? (state.serverPid ?? state.pid) : null);
+    // Not sooner: Codex names its requests to the model after the first client, which must be its terminal.
+    if (state.kind === 'running' && watcher.threadId() !== null) await channel?.poll();
   }
 
-  function announceTypedTurns(): void {
-    for (const turn of watcher.turns) {
-      if (turn.prompt === null || announced.has(turn) || turn.startedAt <= progress.reportedUpTo) continue;
-      announced.add(turn);
-      const { prompt, threadId, promptId, startedAt, isUsers } = turn;
-      const watch = (onActivity: Observer['onActivity']) => observe(turn, { onActivity });
-      const facts = { agent: handle.agent, prompt, threadId, promptId, startedAt, isUsers };
-      listeners.onTypedTurn({ ...facts, outcome: outcomeLater(turn), watch });
-    }
+  function announce(turn: OpenTurn): void {
+    const { prompt, threadId, promptId, startedAt, isUsers } = turn.record;
+    const watch = (onActivity: Observer['onActivity']) => observe(turn, { onActivity });
+    const facts = { agent: handle.agent, prompt: prompt ?? '', threadId, promptId, startedAt, isUsers };
+    listeners.onTypedTurn({ ...facts, outcome: turn.outcome, watch });
   }
 
-  async function deliverEndedTurns(): Promise<void> {
-    for (const [turn, deliver] of open) {
-      const ended = concludeTurn(turn, state, handle, stopped);
-      if (!ended) continue;
-      if (turn === launched) progress.outcome = ended;
-      progress.reportedUpTo = turn.startedAt;
-      await saveProgress(files, progress).catch(report);
-      open.delete(turn);
-      waiting = false;
-      deliver(ended);
+  function waitingNow(): Activity['waiting'] {
+    if (!isBusy() || isOver()) return null;
+    if (!watcher.isReady()) {
+      return Date.now() - handle.start.launchedAt > START_UP_MS ? { kind: 'start-up', what: null } : null;
     }
+    const live = channel?.activity() ?? {};
+    if (!(live.waiting === undefined ? watcher.awaitsApproval() : live.waiting)) return null;
+    const latest = watcher.turns.at(-1);
+    if (!latest || latest.end) return { kind: 'dialog', what: null };
+    return { kind: 'approval', what: live.waiting?.what ?? live.doing ?? doingIn(latest) };
   }
 
   async function poll(): Promise<void> {
-    if (isOver() || abandoned) return;
-    const before = `${isBusy()} ${waiting}`;
+    if (abandoned || (isOver() && turns.open.size === 0)) return;
     await look().catch(report);
     if (abandoned) return;
+    turns.findSent(channel?.isIdle() ?? true);
     // Once the process is gone, nothing tells its turns from those of another that resumed the thread.
-    if (wasSeenRunning) announceTypedTurns();
-    for (const update of observers) update();
-    await deliverEndedTurns();
-    const isHeldUp = !watcher.isReady() && Date.now() - handle.start.launchedAt > START_UP_MS;
-    waiting = isBusy() && (isHeldUp || watcher.awaitsApproval());
-    if (before !== `${isBusy()} ${waiting}`) listeners.onStateChange();
+    if (wasSeenRunning) turns.takeTyped().forEach(announce);
+    waiting = waitingNow();
+    for (const turn of turns.open) for (const update of turn.reporters) update();
+    await turns.deliverEnded((record) => concludeTurn(record, state, handle, stopped)).catch(report);
+    waiting = waitingNow();
+    const now = JSON.stringify([isBusy(), waiting !== null, runningPromptId() !== null, channel?.offers()]);
+    if (now !== announced) listeners.onStateChange();
+    announced = now;
     if (!isOver()) return;
+    letGo();
     await removeFolder(files.promptFolder);
     await saveProgress(files, { ...progress, finalChoices: choices() });
   }
@@ -138,6 +152,26 @@ export function followRun(
     return polling;
   }
 
+  function letGo(): void {
+    over.abort();
+    channel?.close();
+  }
+
+  /** Ends the process, then reads what the agent wrote on its way out. */
+  async function end(): Promise<void> {
+    await refresh();
+    stopped = true;
+    await agentProcess.end().catch(report);
+    await refresh();
+  }
+
+  async function interruptByChannel(): Promise<boolean> {
+    const [turn, promptId] = [[...turns.open].at(-1), runningPromptId()];
+    if (!channel || !turn || !promptId) return false;
+    const interrupted = channel.interrupt(promptId).then((isDone) => isDone && turn.outcome.then(() => true));
+    return Promise.race([interrupted.catch(() => false), sleep(INTERRUPT_MS, false, { ref: false })]);
+  }
+
   async function keepPolling(): Promise<void> {
     for (await refresh(); !isOver() && !abandoned; await refresh()) await sleep(POLL_MS);
   }
@@ -147,27 +181,53 @@ export function followRun(
     handle,
     files,
     agentProcess,
-    outcome,
     refresh,
-    observe: (observer: Observer) => observe(launched, observer),
-    live() {
-      const threadId = watcher.turns.findLast((turn) => turn.threadId)?.threadId ?? null;
-      return state.kind === 'running' ? { agent: handle.agent, threadId, pid: state.pid, hasChannel: false } : null;
-    },
     isBusy,
-    isWaiting: () => waiting,
-    backgroundTasks: () => (isOver() ? [] : watcher.backgroundTasks()),
     choices,
-    threadToKeep: watcher.threadToKeep,
-    /** Ends the process, then reads what the agent wrote on its way out. */
+    end,
+    /** The outcome of the turn that a handle stands for. */
+    outcome(followUp: FollowUp | undefined, observer: Observer): Promise<AgentOutcome> {
+      const turn = turns.ownTurn(followUp);
+      observe(turn, observer);
+      return turn.outcome;
+    },
+    /** Sends a message through the channel. If that is refused, `outcome` must not be asked for. */
+    async send(message: Message, followUp: FollowUp, observer: Observer, signal?: AbortSignal): Promise<Receipt> {
+      if (!channel) return refused('It has no channel.');
+      const sending = turns.expect(followUp, message.isCommand);
+      observe(sending, { onActivity: observer.onActivity });
+      const either = AbortSignal.any([over.signal, ...(signal ? [signal] : [])]);
+      const receipt = await channel.send(message, either).catch((error) => refused(`${messageOf(error)}.`));
+      sending.reporters = [];
+      // After a reload the turn is the next window's, which finds out from the transcript what became of it.
+      if (abandoned) return { kind: 'taken', promptId: '' };
+      await refresh();
+      const settled = await turns.settle(sending, receipt, threadId());
+      void refresh();
+      return settled;
+    },
+    async steer(text: string, images: string[]): Promise<boolean> {
+      const promptId = runningPromptId();
+      return promptId !== null && (await channel?.steer(promptId, text, images, over.signal)) === true;
+    },
+    /** Ends the turn under way, and the process only if the channel cannot do that. */
     async stop(): Promise<void> {
       await refresh();
-      stopped = true;
-      await agentProcess.end().catch(report);
-      await refresh();
+      if (isBusy() && !(await interruptByChannel())) await end();
     },
+    live: () =>
+      state.kind === 'running'
+        ? { agent: handle.agent, threadId: threadId(), pid: state.pid, hasChannel: hasChannel() }
+        : null,
+    exitCode: () => (state.kind === 'ended' ? state.code : undefined),
+    canSteer: () => runningPromptId() !== null,
+    offers: () => (hasChannel() ? (channel?.offers() ?? null) : null),
+    isWaiting: () => waiting !== null,
+    backgroundTasks: () => (isOver() ? [] : watcher.backgroundTasks()),
+    threadToKeep: watcher.threadToKeep,
     abandon(): void {
       abandoned = true;
+      letGo();
     },
   };
 }

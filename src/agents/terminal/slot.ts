@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
@@ -5,13 +6,15 @@ import type { Environment } from '../../workspace/state-folder';
 import type { Offers } from '../activity';
 import type { Choices } from '../driver';
 import { DRIVERS } from '../drivers';
+import { assertSendable } from '../images';
 import { failure } from '../launch';
+import { digestOf, messageFor } from '../message';
 import type { AgentId, AgentOutcome, AgentRequest } from '../turn';
 import { outcomeOf } from '../turn-record';
 import { type AgentProcess, processInTerminal, recoverProcess } from './agent-process';
-import type { TerminalHandle } from './handle';
+import { type FollowUp, isBare, type TerminalHandle } from './handle';
 import type { Observer } from './observer';
-import { prepareLaunch } from './prepare';
+import { prepareLaunch, stampOf } from './prepare';
 import { followRun, type Run, type RunListeners } from './run';
 import { type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
 import type { Terminals } from './terminals';
@@ -33,23 +36,31 @@ export interface TurnOptions extends Observer {
   onDelivery?(route: Route): void;
   /** Aborting stops the turn. */
   signal?: AbortSignal;
-  /** Keep the handle, and give it to `reattach` after a reload. */
+  /** Keep the latest handle, and give it to `reattach` after a reload. */
   onLaunched?(handle: TerminalHandle): void;
-  /** Whether the agent is waiting for the user in its terminal: for an approval, trust or a login. */
-  onWaiting?(waiting: boolean): void;
+  /** Asked before a restart that would end these background tasks. Without a yes nothing is sent. */
+  mayRestart?(tasks: string[]): Promise<boolean>;
+}
+
+/** A turn that a run has. Without `followUp` it is the one that the run was launched with. */
+interface Given {
+  run: Run;
+  followUp?: FollowUp;
 }
 
 export type TerminalSlot = ReturnType<typeof createTerminalSlot>;
 
-const BUSY_CHECK_MS = 100;
+const BUSY_CHECK_MS = 50;
 
-/** One terminal for the agent. A follow-up ends the idle process and launches another, since typing into it is unsafe. */
+/**
+ * One terminal for the agent. A follow-up goes through the agent's channel, or else ends the idle process and launches
+ * another. Nothing is ever typed into the terminal, where it could join a draft or answer a dialog.
+ */
 export function createTerminalSlot(options: SlotOptions) {
   const { folder, env, terminals } = options;
   const remembered = new Map<AgentId, { args: string[]; choices: Choices }>();
   let current: Run | null = null;
   let runOfEndedSession: Run | null = null;
-  let onWaiting: TurnOptions['onWaiting'];
   let queue: Promise<unknown> = Promise.resolve();
   let queued = 0;
 
@@ -62,104 +73,133 @@ export function createTerminalSlot(options: SlotOptions) {
   }
 
   async function follow(handle: TerminalHandle, files: RunFiles, agentProcess: AgentProcess): Promise<Run> {
-    let waiting = false;
-    const onStateChange = () => {
-      if (waiting !== run.isWaiting()) onWaiting?.(run.isWaiting());
-      waiting = run.isWaiting();
-      options.onStateChange();
-    };
-    const progress = await readProgress(files);
-    const run = followRun({ handle, files, agentProcess, progress, env }, { ...options, onStateChange });
-    current = run;
-    return run;
+    current = followRun({ handle, files, agentProcess, progress: await readProgress(files), env }, options);
+    return current;
   }
 
-  /** Returns the thread that the next turn has to continue to keep the user's mode, if any. */
-  async function vacate(): Promise<string | null> {
+  async function vacate(): Promise<void> {
     const run = current;
-    if (!run) return null;
-    await run.stop();
+    if (!run) return;
+    await run.end();
     // What the user picked in a terminal goes when the user closes it.
     const wasClosed = run.agentProcess.isTerminalClosed();
     remembered.set(run.handle.agent, { args: run.handle.args, choices: wasClosed ? {} : run.choices() });
     run.agentProcess.closeTerminal();
     current = null;
     await removeFolder(run.files.folder).catch(options.onError);
-    return wasClosed || run === runOfEndedSession ? null : run.threadToKeep();
   }
 
-  async function launch(request: AgentRequest, { signal, onLaunched, onDelivery }: TurnOptions): Promise<Run | null> {
-    await current?.refresh();
-    while (current?.isBusy() && !signal?.aborted) await sleep(BUSY_CHECK_MS);
-    if (signal?.aborted) return null;
-    const isSameAgent = current?.handle.agent === request.agent.id;
-    const how = isSameAgent && current?.live() ? 'restart' : 'launch';
-    const keptThread = await vacate();
-    const resume = request.resume ?? (isSameAgent ? keptThread : null);
+  async function launch(request: AgentRequest, turn: TurnOptions, channelProblem?: string): Promise<Given | null> {
+    await vacate();
     // A change to the user's arguments is newer than anything picked before it.
     const earlier = remembered.get(request.agent.id);
     const choices = earlier && JSON.stringify(earlier.args) === JSON.stringify(request.args) ? earlier.choices : {};
     const picked = DRIVERS[request.agent.id].choicesFor(request.model ?? null, request.mode ?? null);
 
-    const { handle, command } = await prepareLaunch({ ...request, resume }, { ...choices, ...picked }, options);
+    const { handle, command } = await prepareLaunch(
+      request,
+      { ...choices, ...picked },
+      { folder, env, channelProblem },
+    );
     const files = runFiles(handle.parent, handle.start.id);
     const terminal = terminals.open(request.agent.name, command);
     terminal.show(false);
     const run = await follow(handle, files, processInTerminal(files, terminal));
-    onLaunched?.(handle);
-    onDelivery?.({ how, reason: null });
     removeAbandonedRuns(folder).catch(options.onError);
-    return run;
+    if (!isBare(handle)) {
+      turn.onLaunched?.(handle);
+      return { run };
+    }
+    const sent = await send(run, request, turn);
+    if (typeof sent !== 'string') return sent;
+    const hasQuit = run.exitCode() === 0 || run.exitCode() === null;
+    if (!hasQuit && !turn.signal?.aborted) return launch(request, turn, sent);
+    await run.end();
+    return null;
   }
 
-  async function outcomeOfTurn(starting: Promise<Run | null>, turn: TurnOptions): Promise<AgentOutcome> {
-    const run = await starting;
-    if (!run) return outcomeOf([], 'interrupted');
-    const stop = () => void run.stop();
+  /** Gives the reason if the channel cannot carry the request. */
+  async function send(run: Run, request: AgentRequest, turn: TurnOptions): Promise<Given | string> {
+    const { resume, slashCommand, images = [], model = null, mode = null } = request;
+    const text = messageFor(request, DRIVERS[request.agent.id]);
+    const followUp = { id: randomUUID(), sentAt: Date.now(), digest: digestOf(text) };
+    turn.onLaunched?.({ ...run.handle, followUp });
+    const message = { id: followUp.id, text, images, model, mode, isCommand: slashCommand, thread: resume };
+    const receipt = await run.send(message, followUp, turn, turn.signal);
+    return receipt.kind === 'refused' ? receipt.reason : { run, followUp };
+  }
+
+  async function deliver(asked: AgentRequest, turn: TurnOptions): Promise<Given | null> {
+    const { signal } = turn;
+    await assertSendable(asked.images ?? []);
+    await current?.refresh();
+    while (current?.isBusy() && !signal?.aborted) await sleep(BUSY_CHECK_MS);
+    if (signal?.aborted) return null;
+    const run = current?.handle.agent === asked.agent.id ? current : null;
+    const isKept = run && run !== runOfEndedSession && !run.agentProcess.isTerminalClosed();
+    const request = { ...asked, resume: asked.resume ?? (isKept ? run.threadToKeep() : null) };
+
+    const sent = run?.live() ? (whyNotSent(run, request) ?? (await send(run, request, turn))) : null;
+    if (sent && typeof sent !== 'string') {
+      turn.onDelivery?.({ how: 'channel', reason: null });
+      return sent;
+    }
+    if (sent && request.slashCommand && 'problem' in (run?.handle.channel ?? {}))
+      DRIVERS[request.agent.id].assertRunsCommands();
+    const tasks = current?.backgroundTasks() ?? [];
+    if (signal?.aborted || (tasks.length > 0 && (await turn.mayRestart?.(tasks)) === false)) return null;
+    // The user may have typed a turn meanwhile.
+    while (current?.isBusy() && !signal?.aborted) await sleep(BUSY_CHECK_MS);
+    if (signal?.aborted) return null;
+    turn.onDelivery?.({ how: sent ? 'restart' : 'launch', reason: sent });
+    return launch(request, turn);
+  }
+
+  async function outcomeOfTurn(starting: Promise<Given | null>, turn: TurnOptions): Promise<AgentOutcome> {
+    const given = await starting;
+    if (!given) return outcomeOf([], 'interrupted');
+    const stop = () => void given.run.stop();
     if (turn.signal?.aborted) stop();
     turn.signal?.addEventListener('abort', stop);
-    onWaiting = turn.onWaiting;
-    run.observe(turn);
-    const outcome = await run.outcome;
-    turn.signal?.removeEventListener('abort', stop);
-    if (onWaiting === turn.onWaiting) onWaiting = undefined;
-    return outcome;
+    return given.run.outcome(given.followUp, turn).finally(() => turn.signal?.removeEventListener('abort', stop));
   }
 
   return {
     /** Runs one turn, after any that is under way. Never rejects. */
     run: (request: AgentRequest, turn: TurnOptions = {}): Promise<AgentOutcome> =>
       outcomeOfTurn(
-        inOrder(() => launch(request, turn)),
+        inOrder(() => deliver(request, turn)),
         turn,
-      ).catch((error) => failure(`Cannot start ${request.agent.name}: ${messageOf(error)}`)),
+      ).catch((error) => failure(`Cannot send this to ${request.agent.name}: ${messageOf(error)}`)),
 
-    /** Picks a launch up after a reload, and gives the outcome of the turn that it was launched with. Never rejects. */
+    /** Picks a launch up after a reload, and gives the outcome of the turn that the handle came with. Never rejects. */
     reattach(handle: TerminalHandle, turn: TurnOptions = {}): Promise<AgentOutcome> {
       const files = runFiles(handle.parent, handle.start.id);
+      const { followUp } = handle;
       const starting = inOrder(async () => {
-        if (current?.handle.start.id === handle.start.id) return current;
+        if (current?.handle.start.id === handle.start.id) return { run: current, followUp };
         if (!existsSync(files.folder)) return null;
         await vacate();
-        return follow(handle, files, await recoverProcess(files, terminals));
+        return { run: await follow(handle, files, await recoverProcess(files, terminals)), followUp };
       });
       return outcomeOfTurn(starting, turn).catch((error) => failure(`Lost track of the terminal: ${messageOf(error)}`));
     },
 
     live: () => current?.live() ?? null,
-    offers: (): Offers | null => null,
-    canSteer: (): boolean => false,
-    /** Sends text into the running turn. False if it was not delivered. */
-    steer: async (_text: string, _images: string[] = []): Promise<boolean> => false,
+    offers: (): Offers | null => current?.offers() ?? null,
+    canSteer: (): boolean => current?.canSteer() ?? false,
+    /** Resolves once the text has entered the running turn, or with false if it was not delivered. */
+    steer: async (text: string, images: string[] = []): Promise<boolean> =>
+      (await current?.steer(text, images).catch(options.onError)) ?? false,
     isBusy: (): boolean => queued > 0 || (current?.isBusy() ?? false),
     isWaiting: (): boolean => current?.isWaiting() ?? false,
-    /** Descriptions of what a follow-up would end. */
+    /** Descriptions of what a restart would end. */
     backgroundTasks: (): string[] => current?.backgroundTasks() ?? [],
     show: (): void => current?.agentProcess.show(),
 
     /** Stops the turn under way, also one that the user typed. */
     async stop(): Promise<void> {
-      if (current?.isBusy()) await current.stop();
+      await current?.stop();
     },
 
     /** Leaves the agent running, but no later turn continues its thread. */
@@ -169,7 +209,7 @@ export function createTerminalSlot(options: SlotOptions) {
 
     /** Ends the agent and closes its terminal. */
     async close(): Promise<void> {
-      await current?.stop();
+      await current?.end();
       await inOrder(vacate);
     },
 
@@ -180,4 +220,12 @@ export function createTerminalSlot(options: SlotOptions) {
       if (process.platform === 'win32') current?.agentProcess.closeTerminal();
     },
   };
+}
+
+function whyNotSent(run: Run, request: AgentRequest): string | null {
+  const { channel = { problem: 'An earlier version of PromptPilot had started it.' } } = run.handle;
+  if ('problem' in channel) return channel.problem;
+  if (channel.stamp !== stampOf(request)) return 'Its arguments, hooks or folder have changed.';
+  const isElsewhere = request.resume !== null && request.resume !== run.live()?.threadId;
+  return isElsewhere ? 'Its terminal was showing another thread.' : null;
 }

@@ -91,7 +91,7 @@ export class AgentRuns implements vscode.Disposable {
         const pilot = pilotOf(this.place);
         const [agent] = await Promise.all([requireAgent(turn.wants.agent), queuing]);
         await this.typedTurnsEnd(signal);
-        if (signal.aborted || !(await this.mayRelaunch(agent))) return null;
+        if (signal.aborted) return null;
         const wants = { ...this.choices.wants(agent.id, this.live), ...turn.wants };
         return (await runTurn(pilot, { ...turn, wants }, { ...(await this.runner(turn, agent, signal)), later })).turn;
       }),
@@ -218,7 +218,7 @@ export class AgentRuns implements vscode.Disposable {
             .then((advice) => this.place.history.showAdvice(turn.id, advice))
             .catch(logError);
         };
-        return this.terminal().run(request, { ...observer, signal, onTaken, onLaunched });
+        return this.terminal().run(request, { ...observer, signal, onTaken, onLaunched, mayRestart });
       },
     };
   }
@@ -283,15 +283,12 @@ export class AgentRuns implements vscode.Disposable {
     if (signal.aborted) return;
     await Promise.race([Promise.all(this.typedTurns.values()), once(signal, 'abort')]);
   }
+}
 
-  private async mayRelaunch(agent: InstalledAgent): Promise<boolean> {
-    const live = this.slot?.live();
-    const tasks = live?.hasChannel && live.agent === agent.id ? [] : (this.slot?.backgroundTasks() ?? []);
-    if (tasks.length === 0) return true;
-    const question = "Sending this prompt ends the agent's background tasks.";
-    const choice = 'End Them and Send';
-    return (
-      (await vscode.window.showWarningMessage(question, { modal: true, detail: tasks.join('\n') }, choice)) === choice
-    );
-  }
+async function mayRestart(tasks: string[]): Promise<boolean> {
+  const question = "Sending this prompt ends the agent's background tasks.";
+  const choice = 'End Them and Send';
+  return (
+    (await vscode.window.showWarningMessage(question, { modal: true, detail: tasks.join('\n') }, choice)) === choice
+  );
 }

@@ -22,10 +22,19 @@ export async function cleanUp() {
 }
 
 /** A real agent, logged in to a scripted model, in a project of its own. */
-export async function setUp(id, { trusted = true, ...options } = {}) {
+export async function setUp(id, { trusted = true, channel = true, retries = null, ...options } = {}) {
   const box = createSandbox({ agents: [id], ...options });
   const model = await startModel();
   box.useModel(model);
+  if (!channel) box.env.PROMPTPILOT_CHANNEL_DISABLE = id;
+  if (retries !== null) {
+    box.env.CLAUDE_CODE_MAX_RETRIES = `${retries}`;
+    const config = readFileSync(join(box.home, '.codex/config.toml'), 'utf8');
+    box.write(
+      { '.codex/config.toml': config.replace('stream_max_retries = 0', `stream_max_retries = ${retries}`) },
+      box.home,
+    );
+  }
   if (!trusted) {
     for (const name of ['.claude.json', '.codex/config.toml']) {
       box.write({ [name]: readFileSync(join(box.home, name), 'utf8').replace(box.project, box.bin) }, box.home);
@@ -42,11 +51,11 @@ export async function setUp(id, { trusted = true, ...options } = {}) {
     ...more,
   });
 
-  function newSlot() {
+  function newSlot(stateFolder = folder) {
     const typed = [];
     const errors = [];
     const listeners = { onStateChange() {}, onTypedTurn: (turn) => typed.push(turn), onError: (e) => errors.push(e) };
-    const slot = createTerminalSlot({ folder, env: box.env, terminals, ...listeners });
+    const slot = createTerminalSlot({ folder: stateFolder, env: box.env, terminals, ...listeners });
     cleanUps.push(async () => {
       await slot.close();
       assert.deepEqual(errors, []);
@@ -56,6 +65,49 @@ export async function setUp(id, { trusted = true, ...options } = {}) {
 
   const requestsReach = (count) => waitFor(`request ${count}`, () => model.requests.length >= count);
   return { box, model, terminals, terminalEnv, folder, request, newSlot, requestsReach };
+}
+
+/** Each agent with its channel on and off, and the `setUp` for that. */
+export const BOTH_WAYS = AGENTS.flatMap((id) =>
+  [true, false].map((channel) => ({
+    id,
+    channel,
+    title: `${id} ${channel ? 'with' : 'without'} its channel`,
+    setUp: (agent, options = {}) => setUp(agent, { ...options, channel }),
+  })),
+);
+
+/** A slot whose agent has had a first turn. `send` gives it a follow-up, and records all that it reports. */
+export async function startSession(id, { firstRequest = {}, ...options } = {}) {
+  const parts = await setUp(id, options);
+  const slot = parts.newSlot();
+  const first = await slot.run(parts.request('start', firstRequest));
+  assert.equal(first.status, 'finished', first.error);
+
+  function send(task, more = {}, listeners = {}) {
+    const seen = { routes: [], taken: [], handles: [], activities: [] };
+    const abort = new AbortController();
+    const outcome = slot.run(parts.request(task, { resume: first.threadId, ...more }), {
+      signal: abort.signal,
+      onDelivery: (route) => seen.routes.push(route),
+      onTaken: (taken) => seen.taken.push(taken),
+      onLaunched: (handle) => seen.handles.push(handle),
+      onActivity: (activity) => seen.activities.push(activity),
+      ...listeners,
+    });
+    const shows = (check) =>
+      waitFor(`${check}`, () => seen.activities.some(check), 20_000).catch((error) => {
+        throw new Error(`${error.message} in ${JSON.stringify(seen.activities)}\n${parts.terminals.last().screen()}`);
+      });
+    return { ...seen, outcome, shows, stop: () => abort.abort() };
+  }
+  return { ...parts, slot, first, send };
+}
+
+/** How often the conversation in the latest request holds this text. */
+export function timesSent(model, pattern) {
+  const { body } = model.requests.at(-1);
+  return JSON.stringify(body.messages ?? body.input).match(new RegExp(pattern, 'g'))?.length ?? 0;
 }
 
 /** The text of the last thing that the user said in a request. */
@@ -86,6 +138,13 @@ export const spawnSubagent = {
 export const codexScript = (code) => ({
   blocks: [{ type: 'custom_tool_call', name: 'exec', input: `text(await tools.${code})` }],
 });
+
+export const NEEDS_APPROVAL = {
+  claude: { blocks: [{ type: 'tool_use', name: 'Write', input: { file_path: 'new.txt', content: 'hi' } }] },
+  codex: codexScript(
+    'exec_command({cmd: "touch new.txt", sandbox_permissions: "require_escalated", justification: "?"})',
+  ),
+};
 
 export const gone = (pid) => waitFor(`process ${pid} to end`, () => !isRunning(pid), 10_000);
 

@@ -26,7 +26,7 @@ describe('what the user picks in the terminal', () => {
   afterEach(cleanUp);
 
   it('outlasts follow-ups in Claude Code, until the terminal is closed', async () => {
-    const { box, model, terminals, request, newSlot } = await setUp('claude');
+    const { box, model, terminals, request, newSlot } = await setUp('claude', { channel: false });
     const slot = newSlot();
     const settings = JSON.stringify({ env: { FROM_SETTINGS: 'kept' } });
     const args = [...request().args, '--model=opus', '--settings', settings];

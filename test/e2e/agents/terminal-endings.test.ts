@@ -4,17 +4,21 @@ import { DRIVERS } from '../../../src/agents/drivers';
 import { TerminalHandle } from '../../../src/agents/terminal/handle';
 import { runFiles } from '../../../src/agents/terminal/run-folder';
 import { waitFor } from '../../support/wait';
-import { AGENTS, assertUsage, cleanUp, codexScript, ESC, gone, longCommand, processesIn, setUp } from './set-up';
+import {
+  assertUsage,
+  BOTH_WAYS,
+  cleanUp,
+  codexScript,
+  ESC,
+  gone,
+  longCommand,
+  NEEDS_APPROVAL,
+  processesIn,
+  setUp,
+} from './set-up';
 
-const NEEDS_APPROVAL = {
-  claude: { blocks: [{ type: 'tool_use', name: 'Write', input: { file_path: 'new.txt', content: 'hi' } }] },
-  codex: codexScript(
-    'exec_command({cmd: "touch new.txt", sandbox_permissions: "require_escalated", justification: "?"})',
-  ),
-};
-
-for (const id of AGENTS) {
-  describe(`how a turn of ${id} ends`, () => {
+for (const { id, channel, title, setUp } of BOTH_WAYS) {
+  describe(`how a turn of ${title} ends`, () => {
     afterEach(cleanUp);
 
     it('is interrupted by Esc during a request, a tool or a dialog, with hooks disabled', async () => {
@@ -34,7 +38,7 @@ for (const id of AGENTS) {
       for (const [reply, reached] of moments) {
         model.script(reply);
         waits.length = 0;
-        const running = slot.run(request('do it'), { onWaiting: (waiting) => waits.push(waiting) });
+        const running = slot.run(request('do it'), { onActivity: ({ waiting }) => waits.push(waiting?.kind) });
         await reached();
         await terminals.last().sees(/esc to (interrupt|cancel)/i);
         terminals.last().press(ESC);
@@ -105,9 +109,9 @@ for (const id of AGENTS) {
     it('waits on the trust dialog, then runs', async () => {
       const { model, terminals, request, newSlot } = await setUp(id, { trusted: false });
       const waits = [];
-      model.script(async () => (await waitFor('the wait to end', () => waits.length > 1)) && { text: 'Done.' });
-      const running = newSlot().run(request('do it'), { onWaiting: (waiting) => waits.push(waiting) });
-      await waitFor('waiting', () => waits[0]);
+      model.script(async () => (await waitFor('the wait to end', () => !waits.at(-1))) && { text: 'Done.' });
+      const running = newSlot().run(request('do it'), { onActivity: ({ waiting }) => waits.push(waiting?.kind) });
+      await waitFor('waiting', () => waits.at(-1));
       await terminals.last().sees(/Trust this folder/);
       if (id === 'claude') {
         terminals.last().press(`${ESC}[B`);
@@ -115,7 +119,7 @@ for (const id of AGENTS) {
       }
       terminals.last().press('\r');
       assert.equal((await running).status, 'finished');
-      assert.deepEqual(waits, [true, false]);
+      assert.deepEqual(waits.filter(Boolean), ['start-up']);
     });
 
     it('is picked up after a reload: running, idle, and ended meanwhile', async () => {
@@ -176,8 +180,16 @@ for (const id of AGENTS) {
       const { status, threadId } = await slot.run(request('serve it'));
       assert.equal(status, 'finished');
       assert.match(slot.backgroundTasks().join(), /^\w+: sh long\.sh$/);
-      const next = await slot.run(request('next', { resume: threadId }));
-      assertUsage(next, model.requests.slice(2));
+      const asked = [];
+      const restart = (answer) =>
+        slot.run(request('next', { resume: threadId, args: [...request().args, '--model=other'] }), {
+          mayRestart: async (tasks) => asked.push(tasks) && answer,
+        });
+      if (channel) assert.equal((await slot.run(request('meanwhile', { resume: threadId }))).status, 'finished');
+      assert.equal((await restart(false)).taken, false);
+      await command.started();
+      assertUsage(await restart(true), [model.requests.at(-1)]);
+      assert.match(asked.join(), /^\w+: sh long\.sh,\w+: sh long\.sh$/);
       assert.deepEqual([slot.backgroundTasks(), slot.typed], [[], []]);
       await command.ended();
     });
@@ -189,7 +201,7 @@ describe('a slash command in Claude Code', () => {
 
   it('ends the turn whether or not it makes a request', async () => {
     const files = { '.claude/commands/greet.md': 'Greet $ARGUMENTS!' };
-    const { model, terminals, request, newSlot } = await setUp('claude', { files });
+    const { model, terminals, request, newSlot } = await setUp('claude', { files, channel: false });
     const slot = newSlot();
     const run = (task) => slot.run(request(task, { slashCommand: true, context: 'Not an argument.' }));
 

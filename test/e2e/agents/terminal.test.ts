@@ -3,12 +3,12 @@ import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '../../support/wait';
-import { AGENTS, assertUsage, cleanUp, lastUserText, setUp, spawnSubagent } from './set-up';
+import { assertUsage, BOTH_WAYS, cleanUp, lastUserText, spawnSubagent } from './set-up';
 
 const HOSTILE = `-x "a" 'b' $(touch pwned) \`touch pwned\` \${env:HOME} %PATH% \\n\n\t漢字 🙂\n\n`;
 
-for (const id of AGENTS) {
-  describe(`${id} in the terminal`, () => {
+for (const { id, title, setUp } of BOTH_WAYS) {
+  describe(`${title} in the terminal`, () => {
     afterEach(cleanUp);
 
     it('gets the text intact, and counts each resumed turn by itself', async () => {

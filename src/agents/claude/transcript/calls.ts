@@ -35,6 +35,10 @@ export function trackCalls() {
       }
     },
     close,
+    /** A task that our mod stops leaves no row. */
+    closeBackground(at: number): void {
+      for (const [id, call] of open) if (call.isBackground && call.from < at) close(id, at);
+    },
     inBackground: (): string[] => [...open.values()].flatMap((call) => (call.isBackground ? call.what : [])),
   };
 }

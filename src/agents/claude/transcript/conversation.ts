@@ -3,6 +3,7 @@ import type { Billing } from '../../../models/usage';
 import { HOUR_MS, MINUTE_MS } from '../../../text/time';
 import type { WatchStart } from '../../driver';
 import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../../turn-record';
+import { MESSAGE_COMMAND } from '../channel/mod';
 import { trackCalls } from './calls';
 import { trackChoices } from './choices';
 import { textIn } from './content';
@@ -31,6 +32,8 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt' | 'threa
   let threadId = start.thread?.id ?? null;
   let billing: Billing = 'unknown';
   let shellInput: string | null = null;
+  /** The row of our message command, whose text is in the next row. */
+  let carrier: UserRow | null = null;
   let cacheLifetime = 5 * MINUTE_MS;
   // A slash command can be over without any row.
   if (start.slashCommand) launched.standing = 'finished';
@@ -61,7 +64,11 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt' | 'threa
       turn.promptId ??= row.promptId;
     }
     calls.answered(row);
-    if (text.startsWith('<task-notification>')) {
+    if (carrier && row.isMeta && row.promptId === carrier.promptId) {
+      begin(text, carrier.timestamp, row.promptId, true);
+      carrier = null;
+    } else if (row.turnOrigin && asTyped(text) === `/${MESSAGE_COMMAND}`) carrier = row;
+    else if (text.startsWith('<task-notification>')) {
       if (turn.end || turn.prompt === null) begin(UNPROMPTED, row.timestamp, row.promptId);
     } else if (row.turnOrigin || row.permissionMode) {
       const prompt = text.startsWith('<bash-stdout>') ? `!${shellInput}` : asTyped(text);
@@ -154,7 +161,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt' | 'threa
     };
   }
 
-  return { turns, backgroundTasks: calls.inBackground, choices: choices.current, threadReader, subagentReader, settle };
+  return { turns, calls, choices: choices.current, threadReader, subagentReader, settle };
 }
 
 function asTyped(text: string): string {

@@ -69,14 +69,17 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
       if (live && !threads.has(live.sessionId)) threads.set(live.sessionId, null);
       for (const id of threads.keys()) await readThread(id);
       settleWhenAtRest();
+      if (live?.status === 'idle' && conversation.turns.at(-1)?.end)
+        conversation.calls.closeBackground(live.statusUpdatedAt);
       idleSince = conversation.turns.at(-1)?.end ? (idleSince ?? Date.now()) : null;
     },
+    threadId: () => live?.sessionId ?? null,
     isReady: () => live !== null || conversation.turns[0].prompt !== null,
     isOccupied: () => live?.status === 'busy' && idleSince !== null && live.statusUpdatedAt > idleSince,
     awaitsApproval: () => live?.status === 'waiting',
     backgroundTasks() {
       if (!live || live.status === 'idle') return [];
-      const known = conversation.backgroundTasks();
+      const known = conversation.calls.inBackground();
       return known.length === 0 && live.status === 'shell' ? ['A shell command'] : known;
     },
     choices: conversation.choices,

@@ -140,6 +140,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
     settle(): void {
       if (completed && runningSubagents.size === 0) turn.end ??= 'finished';
     },
+    threadId: () => activeThread,
     isReady: () => hasBegun,
     isOccupied: () => hasBegun && !turn.end,
     awaitsApproval: () => tools.awaitsApproval(settings, sandbox),

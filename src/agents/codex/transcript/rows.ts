@@ -45,7 +45,6 @@ const RateLimits = z.object({ plan_type: z.string().nullish(), primary: RateWind
 const Item = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('UserMessage'),
-    client_id: z.string().nullish(),
     content: z.array(z.object({ text: z.string().catch('') })),
   }),
   z.object({ type: z.literal('AgentMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),

@@ -8,7 +8,14 @@ import { processHolding } from '../../file-holder';
 import { namesIn } from '../../files';
 
 const LOCKS = 'thread-writer-locks';
-const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})\.(?:lock|jsonl)$/;
+const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})(?:_([\da-f-]{36}))?\.(?:lock|jsonl)$/;
+
+/** Going back to an earlier message (Esc Esc) continues the thread in a new rollout. */
+export interface Rollout {
+  id: string;
+  path: string;
+  createdAt: number;
+}
 
 function codexHome(env: Environment): string {
   return env.CODEX_HOME || join(userHome(env), '.codex');
@@ -19,25 +26,39 @@ function creationTime(threadId: string): number {
   return Number.parseInt(threadId.replace('-', '').slice(0, 12), 16);
 }
 
-/** Rollouts are filed by local date, which is at most a day from the UTC date. */
-async function rolloutsAround(time: number, env: Environment): Promise<{ id: string; path: string }[]> {
-  const days = [time - DAY_MS, time, time + DAY_MS].flatMap((moment) => new Date(moment).toJSON() ?? []);
-  const lists = days.map(async (day) => {
-    const folder = join(codexHome(env), 'sessions', ...day.slice(0, 10).split('-'));
-    return (await namesIn(folder)).flatMap((name) => {
-      const id = THREAD_FILE.exec(name)?.[1];
-      return id ? [{ id, path: join(folder, name) }] : [];
+/** Oldest first. Rollouts are filed by local date, which is at most a day from the UTC date. */
+async function rolloutsFrom(time: number, env: Environment): Promise<Rollout[]> {
+  const firstDay = (new Date(time - DAY_MS).toJSON() ?? '9').slice(0, 10);
+  async function within(parts: string[]): Promise<Rollout[]> {
+    const folder = join(codexHome(env), 'sessions', ...parts);
+    const lists = (await namesIn(folder)).map(async (name): Promise<Rollout[]> => {
+      const [, id, branch] = THREAD_FILE.exec(name) ?? [];
+      if (id) return [{ id, path: join(folder, name), createdAt: creationTime(branch ?? id) }];
+      const date = [...parts, name].join('-');
+      return /^\d+$/.test(name) && date >= firstDay.slice(0, date.length) ? within([...parts, name]) : [];
     });
-  });
-  return (await Promise.all(lists)).flat();
+    return (await Promise.all(lists)).flat();
+  }
+  return (await within([])).sort((a, b) => a.createdAt - b.createdAt);
+}
+
+/** The rollout that the thread was writing to at `time`, if any, then its later ones. */
+export async function rolloutsOf(threadId: string, time: number, env: Environment): Promise<Rollout[]> {
+  const all = (await rolloutsFrom(creationTime(threadId), env)).filter(({ id }) => id === threadId);
+  return all.slice(
+    Math.max(
+      0,
+      all.findLastIndex(({ createdAt }) => createdAt <= time),
+    ),
+  );
 }
 
 export async function findRollout(threadId: string, env: Environment): Promise<string | null> {
-  return (await rolloutsAround(creationTime(threadId), env)).find(({ id }) => id === threadId)?.path ?? null;
+  return (await rolloutsOf(threadId, Number.POSITIVE_INFINITY, env))[0]?.path ?? null;
 }
 
-export async function rolloutsSince(time: number, env: Environment): Promise<{ id: string; path: string }[]> {
-  return (await rolloutsAround(time, env)).filter(({ id }) => creationTime(id) >= time);
+export async function rolloutsSince(time: number, env: Environment): Promise<Rollout[]> {
+  return (await rolloutsFrom(time, env)).filter(({ createdAt }) => createdAt >= time);
 }
 
 /** Codex holds its threads open, which tells them from another Codex's in the same folder. Null if we cannot tell. */

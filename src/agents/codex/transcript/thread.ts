@@ -1,16 +1,21 @@
+import { basename } from 'node:path';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines } from '../../files';
 import type { ThreadPart } from '../../read-turns';
 import type { TurnRecord } from '../../turn-record';
 import { createConversation } from './conversation';
-import { findRollout } from './storage';
+import { findRollout, rolloutsOf } from './storage';
 
 export { findRollout as findTranscript, lockHolder as holderOf } from './storage';
 
 export async function readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly TurnRecord[]> {
   const subagents = new Set<string>();
   const { turns, readerFor, settle } = createConversation({ launchedAt: 0 }, (id) => subagents.add(id));
-  await followJsonLines(path, part.offset, readerFor(part.threadId))();
+  const rollouts = (await rolloutsOf(part.threadId, part.since, env)).map((rollout) => rollout.path);
+  const first = part.transcript ?? rollouts[0] ?? path;
+  const later = rollouts.filter((other) => basename(other) > basename(first));
+  await followJsonLines(first, part.offset, readerFor(part.threadId))();
+  for (const next of later) await followJsonLines(next, 0, readerFor(part.threadId))();
   turns[0].startedAt = turns[0].takenAt ?? part.since;
   for (const id of subagents) {
     const rollout = id !== part.threadId && (await findRollout(id, env));

@@ -8,6 +8,7 @@ const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\]{1,500})/;
 const STILL_RUNNING = /"wall_time_seconds":[\d.e-]{1,30},"session_id":(\d+)|^Process running with session ID (\d+)/gm;
 const REFUSED = /^(approval request failed|patch rejected|.{0,40}approval is not supported)/m;
 const FAILED = /"exit_code":[1-9]|^Process exited with code [1-9]/m;
+const FORCED_REMOVAL = /(^|[;&|(\s])rm +-[a-zA-Z]*f/;
 const BLOCKED_WRITE = /read-only file system|operation not permitted/i;
 
 /** What can be told from the calls that the model made and from their outputs. */
@@ -58,7 +59,7 @@ export function trackToolCalls() {
     awaitsApproval(settings: ThreadSettings | null, sandbox: string): boolean {
       if (settings?.approval_policy === 'never' || settings?.approvals_reviewer !== 'user') return false;
       const asks = sandbox === 'read-only' ? /require_escalated|\*\*\* Begin Patch/ : /require_escalated/;
-      return [...pending.values()].some(({ input }) => asks.test(input));
+      return [...pending.values()].some(({ input, command }) => asks.test(input) || FORCED_REMOVAL.test(command ?? ''));
     },
   };
 }

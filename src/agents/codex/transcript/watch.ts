@@ -7,18 +7,21 @@ import { followJsonLines } from '../../files';
 import { digestOf } from '../../message';
 import { createConversation } from './conversation';
 import { parseRow, textIn } from './rows';
-import { findRollout, lastThreadChange, rolloutsSince, threadsOpenIn } from './storage';
+import { lastThreadChange, type Rollout, rolloutsOf, rolloutsSince, threadsOpenIn } from './storage';
 
 /** Listing open files is too dear for every poll, so it follows a sign of change, or one of these pauses. */
 const RECHECK_MS = 5000;
 const FIRST_THREAD_CHECK_MS = 300;
+const BRANCH_CHECK_MS = 1000;
 
 /** Follows the rollouts of one Codex process. It needs no hook, so it needs no trust either. */
 export function watchCodex(start: WatchStart, env: Environment): Watcher {
   const following = new Set<string>();
-  const readers = new Map<string, () => Promise<void>>();
+  /** For each thread, a reader of each of its rollouts, by path. */
+  const readers = new Map<string, Map<string, () => Promise<void>>>();
   const { turns, readerFor, settle, ...state } = createConversation(start, (id) => following.add(id));
   let checked = { change: -1, at: 0 };
+  let listedAt = 0;
   let canListThreads = false;
 
   /** Returns the threads that the process holds, if it has just been asked and could tell. */
@@ -41,19 +44,28 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
     return open;
   }
 
-  async function read(id: string): Promise<void> {
-    const path = readers.has(id) ? null : await findRollout(id, env);
-    if (path) readers.set(id, followJsonLines(path, id === start.thread?.id ? start.thread.offset : 0, readerFor(id)));
-    await readers.get(id)?.();
+  async function read(id: string, branches: Rollout[]): Promise<void> {
+    const own = readers.get(id) ?? new Map<string, () => Promise<void>>();
+    const found =
+      own.size === 0 ? await rolloutsOf(id, start.launchedAt, env) : branches.filter((file) => file.id === id);
+    for (const { path } of found.filter((file) => !own.has(file.path))) {
+      const offset = own.size === 0 && id === start.thread?.id ? start.thread.offset : 0;
+      readers.set(id, own.set(path, followJsonLines(path, offset, readerFor(id))));
+    }
+    for (const readNew of own.values()) await readNew();
   }
 
   return {
     ...state,
     turns,
+    threadId: () => state.threadId() ?? [...following].at(-1) ?? null,
     async poll(pid) {
       const open = await discover(pid);
       const known = [...following];
-      for (const id of following) await read(id);
+      const isDue = Date.now() - listedAt > BRANCH_CHECK_MS || pid === null;
+      if (isDue) listedAt = Date.now();
+      const branches = isDue ? await rolloutsSince(start.launchedAt, env) : [];
+      for (const id of following) await read(id, branches);
       // Whatever is added to a thread that the process has let go of comes from another Codex.
       for (const id of known) if (open && !open.includes(id)) following.delete(id);
       settle();

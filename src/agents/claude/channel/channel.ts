@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import type { Activity, Offers } from '../../activity';
+import { lastValueOf } from '../../arguments';
+import { type Channel, type ChannelPlace, type Message, type Receipt, refused, splitCommand } from '../../channel';
+import { AgentMode } from '../../turn';
+import { PERMISSION_MODES } from '../modes';
+import { describeCall } from '../transcript/content';
+import { type ModOffers, type ModState, post, readOffers, readState, withdrawAll } from './mailbox';
+
+const MENTION = /(?<![A-Za-z0-9\\])@\S/;
+const STOP_MS = 5000;
+
+/** Talks to the mod that the launch's plugin loads into Claude Code. */
+export function openMod({ folder, args }: ChannelPlace): Channel {
+  let state: ModState | null = null;
+  let offered: ModOffers | null = null;
+  let isNew = true;
+
+  async function poll(): Promise<void> {
+    if (isNew) await withdrawAll(folder);
+    isNew = false;
+    [state, offered] = await Promise.all([readState(folder), readOffers(folder)]);
+  }
+
+  const mode = (): AgentMode | null => {
+    const now = state?.mode === 'manual' ? 'default' : state?.mode;
+    return AgentMode.options.find((option) => PERMISSION_MODES[option] === now) ?? null;
+  };
+  /** The mod knows the model's full id only, whereas the user picks among aliases. */
+  const model = (): string | null =>
+    lastValueOf(args(), '--model') ??
+    offered?.models.find((alias) => offered?.model.includes(`-${alias}-`)) ??
+    offered?.model ??
+    null;
+
+  async function send(message: Message, signal: AbortSignal): Promise<Receipt> {
+    const { id, text, isCommand } = message;
+    if (!state)
+      return refused('Claude Code did not load the mod that takes follow-ups. It may be too old, or have hooks off.');
+    if (message.model && message.model !== model()) return refused('Claude Code takes another model only at launch.');
+    if (message.mode && message.mode !== mode()) return refused('Claude Code takes another mode only at launch.');
+    const typed = splitCommand(text);
+    const command = isCommand ? { command: typed.name, args: typed.args } : null;
+    const letter = { id, text, command, isFresh: message.thread === null, hasMentions: MENTION.test(text) };
+    const answer = await post(folder, 'start', letter, signal);
+    if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
+    if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };
+    if (isCommand && answer?.failed?.includes('no command named')) {
+      return { kind: 'rejected', reason: `Claude Code has no command /${typed.name}.` };
+    }
+    if (!answer) return refused('Claude Code did not pick the message up.');
+    return refused('Claude Code turned the message away, as it does after Esc.');
+  }
+
+  function activity(): Partial<Activity> {
+    if (!state) return {};
+    const { text, calls, asking, retries, limit } = state;
+    const call = asking ?? Object.values(calls).at(-1);
+    const retry = {
+      message: limit ? 'The usage limit is reached.' : 'The request to the model failed.',
+      attempt: retries,
+      resetsAt: Date.parse(limit?.resetsAt ?? '') || null,
+      isLimit: limit !== null,
+    };
+    return { text, doing: call ? describeCall(call) : null, retry: retries > 0 ? retry : null };
+  }
+
+  return {
+    poll,
+    send,
+    activity,
+    isOpen: () => state !== null,
+    threadId: () => null,
+    isIdle: () => state?.status === 'idle',
+    offers: (): Offers | null =>
+      offered && {
+        models: offered.models.map((id) => ({ id, label: id })),
+        modes: AgentMode.options,
+        model: model(),
+        mode: mode(),
+        commands: offered.commands,
+      },
+    async steer(_promptId, text, images, signal) {
+      // Only a turn of its own can attach a file or begin with "/".
+      if (images.length > 0 || MENTION.test(text) || text.trimStart().startsWith('/')) return false;
+      return (await post(folder, 'steer', { id: randomUUID(), text }, signal))?.done !== undefined;
+    },
+    interrupt: async () =>
+      (await post(folder, 'stop', { id: randomUUID() }, AbortSignal.timeout(STOP_MS)))?.done !== undefined,
+    close() {},
+  };
+}

@@ -1,0 +1,76 @@
+// Our side of the files through which we talk to the mod.
+import { rename, unlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { unlessMissing } from '../../../workspace/errors';
+import { OWNER_ONLY_FILE } from '../../../workspace/state-folder';
+import { namesIn, parseJson, textOf } from '../../files';
+
+const Call = z.object({ name: z.string(), input: z.record(z.string(), z.unknown()) });
+
+const Answer = z.object({ promptId: z.string(), done: z.string(), dropped: z.string(), failed: z.string() }).partial();
+type Answer = z.infer<typeof Answer>;
+
+const ModState = z.object({
+  status: z.string(),
+  mode: z.string().nullable().catch(null),
+  receipts: z.record(z.string(), Answer.catch({})),
+  text: z.string(),
+  calls: z.record(z.string(), Call),
+  asking: Call.nullable(),
+  retries: z.number(),
+  limit: z.object({ resetsAt: z.string().optional() }).nullable().catch(null),
+});
+export type ModState = z.infer<typeof ModState>;
+
+const ModOffers = z.object({
+  models: z.array(z.string()),
+  model: z.string(),
+  commands: z.array(z.object({ name: z.string(), description: z.string().catch('') })),
+});
+export type ModOffers = z.infer<typeof ModOffers>;
+
+const CHECK_MS = 15;
+/** A mod that leaves a letter lying for this long is not running. */
+const PICK_UP_MS = 5000;
+
+export function inboxIn(mailbox: string): string {
+  return join(mailbox, 'inbox');
+}
+
+export async function readState(mailbox: string): Promise<ModState | null> {
+  return ModState.safeParse(parseJson(await textOf(join(mailbox, 'state.json')))).data ?? null;
+}
+
+export async function readOffers(mailbox: string): Promise<ModOffers | null> {
+  return ModOffers.safeParse(parseJson(await textOf(join(mailbox, 'offers.json')))).data ?? null;
+}
+
+/** Null if no answer came. A letter that starts a turn waits for as long as the agent is busy or shows a dialog. */
+export async function post(
+  mailbox: string,
+  kind: 'start' | 'steer' | 'stop',
+  letter: { id: string } & Record<string, unknown>,
+  signal: AbortSignal,
+): Promise<Answer | null> {
+  const path = join(inboxIn(mailbox), `${letter.id}.${kind}`);
+  await writeFile(`${path}.draft`, JSON.stringify(letter), { mode: OWNER_ONLY_FILE });
+  await rename(`${path}.draft`, path);
+  for (let deadline = Date.now() + PICK_UP_MS; ; await sleep(CHECK_MS)) {
+    const state = await readState(mailbox);
+    const answer = state?.receipts[letter.id];
+    if (answer) return answer;
+    if (kind === 'start' && state && state.status !== 'idle') deadline = Date.now() + PICK_UP_MS;
+    if ((signal.aborted || Date.now() > deadline) && ((await withdraw(path)) || signal.aborted)) return null;
+  }
+}
+
+/** For letters whose sender is gone, as after a reload. */
+export async function withdrawAll(mailbox: string): Promise<void> {
+  for (const name of await namesIn(inboxIn(mailbox))) await withdraw(join(inboxIn(mailbox), name));
+}
+
+async function withdraw(path: string): Promise<boolean> {
+  return (await unlessMissing(unlink(path).then(() => true))) ?? false;
+}

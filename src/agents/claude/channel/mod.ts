@@ -1,0 +1,200 @@
+// Claude Code runs this source inside itself, without Node, and reads it for the calls that it makes on `$`.
+// So it is kept as text: a bundler would rewrite it.
+
+export const PLUGIN_NAME = 'promptpilot';
+/** A submitted prompt's mentions attach nothing, whereas a command's do. This one's text is the user's message. */
+export const MESSAGE_COMMAND = `${PLUGIN_NAME}:message`;
+
+/** Takes letters from `<mailbox>/inbox`, and keeps `state.json` and `offers.json` up to date. See mailbox.ts. */
+export function modSource(mailbox: string): string {
+  return `const MAILBOX = ${JSON.stringify(mailbox)};\nconst MESSAGE_COMMAND = '${MESSAGE_COMMAND}';\n${BODY}`;
+}
+
+const BODY = String.raw`
+const TICK_MS = 25;
+const TICKS_WITHOUT_TURN = 80;
+const NO_TURN = { text: '', calls: {}, asking: null, retries: 0, limit: null };
+const state = { status: 'idle', mode: null, receipts: {}, ...NO_TURN };
+let isChanged = true;
+let areOffersStale = true;
+let isTicking = false;
+let turnId = null;
+let pending = null;
+let isOthersPrompt = false;
+let stopping = null;
+let stopped = null;
+let tasks = [];
+
+function change(facts) {
+  Object.assign(state, facts);
+  isChanged = true;
+}
+
+function acknowledge(letter, receipt) {
+  if (pending === letter) pending = null;
+  const latest = Object.entries(state.receipts).slice(-20);
+  change({ receipts: { ...Object.fromEntries(latest), [letter.id]: receipt } });
+}
+
+async function publish($, name, value) {
+  await $.fs.write(MAILBOX + '/draft-' + name, JSON.stringify(value));
+  await $.fs.rename(MAILBOX + '/draft-' + name, MAILBOX + '/' + name);
+}
+
+async function publishOffers($) {
+  const models = (await $.config.list()).find((row) => row.key === 'model')?.options ?? [];
+  const commands = (await $.command.list()).filter(({ name }) => name !== MESSAGE_COMMAND && name[0] !== '_');
+  await publish($, 'offers.json', { models, model: await $.session.model(), commands });
+}
+
+async function start($, letter) {
+  pending = letter;
+  if (letter.isFresh) await $.command.run({ command: 'clear' });
+  const { text, command } = letter;
+  if (command) letter.result = await $.command.run(command);
+  else if (letter.hasMentions) letter.result = await $.command.run({ command: MESSAGE_COMMAND });
+  else letter.result = await $.prompt.submit({ text, asUser: true });
+  if (letter.result.drop !== undefined) acknowledge(letter, { dropped: letter.result.drop });
+}
+
+async function steer($, letter) {
+  const { drop } = turnId ? await $.prompt.submit({ text: letter.text, asUser: true, wait: false }) : { drop: '' };
+  acknowledge(letter, drop === undefined ? { done: '' } : { dropped: drop });
+}
+
+async function stop($, letter) {
+  const hasHelpers = (await $.agent.list()).some(({ taskStatus }) => taskStatus === 'running');
+  if (hasHelpers || !turnId) return acknowledge(letter, { dropped: '' });
+  stopping = letter;
+  await $.turn.abort({ turnId });
+}
+
+// An aborted command goes on in the background, and cannot be stopped before its turn is over.
+async function finishStop($, letter, started) {
+  for (const task_id of started) await $.tool.call({ tool: 'TaskStop', task_id });
+  acknowledge(letter, { done: '' });
+}
+
+// A command can be over without a turn, or show a menu until the user closes it.
+async function checkPending($) {
+  const letter = pending;
+  const { status, waitingFor } = (await $.session.info()).state;
+  if (letter !== pending) return;
+  letter.idleTicks = status === 'idle' && letter.result ? (letter.idleTicks ?? 0) + 1 : 0;
+  if (letter.command && waitingFor === 'dialog open') acknowledge(letter, { done: 'It is open in the terminal.' });
+  else if (letter.command && letter.idleTicks > 2) {
+    acknowledge(letter, { done: letter.result.text ?? letter.result.context?.join('\n') ?? '' });
+  } else if (letter.idleTicks > TICKS_WITHOUT_TURN) acknowledge(letter, { dropped: '' });
+}
+
+async function tick($) {
+  for (const { name } of await $.fs.list(MAILBOX + '/inbox')) {
+    const kind = /\.(start|steer|stop)$/.exec(name)?.[1];
+    if (!kind || (kind === 'start' && (pending || (await $.session.info()).state.status !== 'idle'))) continue;
+    // The sender withdraws a letter by deleting it, so only one of us can have it.
+    await $.fs.rename(MAILBOX + '/inbox/' + name, MAILBOX + '/taken');
+    const letter = JSON.parse(await $.fs.read(MAILBOX + '/taken'));
+    const work = kind === 'start' ? start($, letter) : kind === 'steer' ? steer($, letter) : stop($, letter);
+    work.catch((error) => acknowledge(letter, { failed: String(error) }));
+    await $.fs.remove(MAILBOX + '/taken');
+  }
+  if (stopped) {
+    const { letter, tasks } = stopped;
+    stopped = null;
+    finishStop($, letter, tasks).catch((error) => acknowledge(letter, { failed: String(error) }));
+  }
+  if (pending) await checkPending($);
+  if (areOffersStale) {
+    areOffersStale = false;
+    publishOffers($).catch(() => {});
+  }
+  if (isChanged) {
+    isChanged = false;
+    await publish($, 'state.json', state);
+  }
+}
+
+function callOf(name, { command, file_path, pattern, url, description }) {
+  return { name, input: { command, file_path, pattern, url, description } };
+}
+
+export function register(on) {
+  on('session.start', async ($, e, next) => {
+    await publish($, 'state.json', state);
+    $.clock.every(TICK_MS, async () => {
+      if (isTicking) return;
+      isTicking = true;
+      await tick($).catch(() => {});
+      isTicking = false;
+    });
+    return next(e);
+  });
+  on('session.state', ($, e, next) => {
+    areOffersStale ||= e.status === 'idle';
+    change({ status: e.status, ...(e.status !== 'waiting' && { asking: null }) });
+    return next(e);
+  });
+  on('prompt.submit', ($, e, next) => {
+    isOthersPrompt = e.origin.kind !== 'plugin' && !e.turnId;
+    return next(e);
+  });
+  on('skill.prompt', ($, e, next) => (e.skill === MESSAGE_COMMAND && pending ? { text: pending.text } : next(e)));
+  on('turn.start', async ($, e, next) => {
+    if (e.agentId !== undefined) return next(e);
+    [turnId, tasks] = [e.turnId, []];
+    const letter = isOthersPrompt ? null : pending;
+    isOthersPrompt = false;
+    change(NO_TURN);
+    if (letter) acknowledge(letter, { promptId: (await $.session.info()).promptId });
+    return next(e);
+  });
+  on('turn.complete', ($, e, next) => {
+    if (e.turnId === turnId) {
+      if (stopping) stopped = { letter: stopping, tasks };
+      [turnId, stopping] = [null, null];
+      change(NO_TURN);
+    }
+    return next(e);
+  });
+  on('turn.step', async function* ($, e, next) {
+    const step = next(e);
+    let text = '';
+    for await (const chunk of step) {
+      if (state.retries > 0 && chunk.kind !== 'engine') change({ retries: 0, limit: null });
+      if (chunk.kind === 'text' && e.agentId === undefined) change({ text: (text = (text + chunk.text).slice(-8000)) });
+      yield chunk;
+    }
+    return await step.result;
+  });
+  on('tool.call', async ($, e, next) => {
+    if (e.tool === 'TaskStop') return next(e);
+    change({ calls: { ...state.calls, [e.tool_use_id]: callOf(e.tool, e) } });
+    try {
+      const answer = await next(e);
+      if (answer.result?.backgroundTaskId) tasks.push(answer.result.backgroundTaskId);
+      return answer;
+    } finally {
+      const { [e.tool_use_id]: _, ...calls } = state.calls;
+      change({ calls });
+    }
+  });
+  on('classic.PermissionRequest', ($, e, next) => {
+    change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
+    return next(e);
+  });
+  on('classic.UserPromptSubmit', ($, e, next) => {
+    change({ mode: e.permission_mode });
+    return next(e);
+  });
+  on('telemetry.log', { to: 'collector' }, ($, e, next) => {
+    if (e.event === 'permission_mode_changed') change({ mode: e.attributes.to_mode });
+    return next(e);
+  });
+  on('session.append', { door: 'notice' }, async ($, e, next) => {
+    if (e.message.name !== 'api_error') return next(e);
+    const limit = (await $.session.usage()).rateLimits.find(({ percentUsed }) => percentUsed >= 100);
+    change({ retries: state.retries + 1, limit: limit ?? null });
+    return next(e);
+  });
+}
+`;
