@@ -41,8 +41,8 @@ export function isUntouched(entry: Entry, stats: Stats): boolean {
   const { ino, ctimeMs, mtimeMs, size, mode } = stats;
   return (
     entry.ino === ino &&
-    entry.ctimeMs === ctimeMs &&
-    entry.mtimeMs === mtimeMs &&
+    entry.ctimeMs === Math.trunc(ctimeMs) &&
+    entry.mtimeMs === Math.trunc(mtimeMs) &&
     entry.size === size &&
     entry.mode === mode
   );
@@ -55,7 +55,9 @@ export function readContent(path: string, stats: Pick<Entry, 'mode'>): Buffer {
 
 /** Stores a file's content. Null if the file has gone meanwhile. */
 export function keepFile(store: string, path: string, stats: Stats): Entry | null {
-  const { mode, size, mtimeMs, ctimeMs } = stats;
+  const { mode, size } = stats;
+  // Whole milliseconds are much quicker to read back.
+  const [mtimeMs, ctimeMs] = [Math.trunc(stats.mtimeMs), Math.trunc(stats.ctimeMs)];
   const ino = Date.now() - ctimeMs > sameTimeMs(stats) ? stats.ino : null;
   const entry: Entry = { hash: null, mode, size, mtimeMs, ctimeMs, ino };
   if (size > MAX_FILE_BYTES) return entry;

@@ -131,7 +131,8 @@ function differences(store: string, { files, table }: Manifest): Pick<Stored, 't
     const changed: Row[] = [];
     const removed: string[] = [];
     for (const [path, entry] of files) if (shared.get(path) !== entry) changed.push(rowOf([path, entry]));
-    for (const path of shared.keys()) if (!files.has(path)) removed.push(path);
+    const added = changed.filter(([path]) => !shared.has(path)).length;
+    if (files.size - added < shared.size) for (const path of shared.keys()) if (!files.has(path)) removed.push(path);
     if (changed.length + removed.length <= MAX_DIFFERENCES) return { table, changed, removed };
   }
   return { table: writeObject(store, Buffer.from(JSON.stringify(Array.from(files, rowOf)))), changed: [], removed: [] };

@@ -27,7 +27,8 @@ export function writeObject(store: string, content: Buffer): string {
 
 /** Throws if the object is missing or damaged: the compressed form carries a checksum. */
 export function readObject(store: string, hash: string): Buffer {
-  return inflateSync(readFileSync(objectPath(store, hash)));
+  const stored = readFileSync(objectPath(store, hash));
+  return inflateSync(stored, { chunkSize: 4 * stored.length + DISK_BLOCK_BYTES });
 }
 
 /** Other processes see the whole file or none of it. */

@@ -62,11 +62,11 @@ export async function survey(
   }
 
   // The known files are checked while git is still listing.
-  const untouched = new Map<string, Entry>();
+  const untouched = latest?.files ?? new Map<string, Entry>();
   let checked = 0;
-  for (const [path, entry] of latest?.files ?? []) {
+  for (const [path, entry] of untouched) {
     const stats = look(path);
-    if (stats && isUntouched(entry, stats)) untouched.set(path, entry);
+    if (!stats || !isUntouched(entry, stats)) untouched.delete(path);
     if (++checked % 256 === 0) await pause();
   }
 
