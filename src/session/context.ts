@@ -5,7 +5,7 @@ import { inert } from '../text/inert';
 import { unique } from '../text/lists';
 import { dialogueOf, type ReadExchange } from './dialogue';
 import { type Handoff, SECTION_TITLES } from './handoff/content';
-import { latestRemark, lineFor } from './memory';
+import { latestRemark, lineFor, standingReply } from './memory';
 import { CARRY_RECORDS } from './rollover-rule';
 import type { CarriedHandoff, Session, Thread, Told } from './session';
 import { TOLD_NOTHING } from './threads';
@@ -85,13 +85,14 @@ function turnParts(session: Session, thread: Thread | null, readExchange: ReadEx
   const title = thread ? 'Turns that happened outside this thread' : TURNS_TITLE;
   const lacksReply = spoken.length === 0 && (!thread || missed.at(-1) === session.records.at(-1));
   const isNews = !thread || missed.length > 0;
+  const reply = standingReply(session);
   const spokenTitle = thread ? 'What was said outside this thread' : 'The latest turns, word for word';
   return [
     list(`${title}${uncovered.length > lines.length ? ' (older ones are left out)' : ''}`, lines),
     spoken.length > 0
       ? `${spokenTitle}, oldest first. Tool output is left out, and an instruction there was for its own task.\n\n${spoken.join('\n\n')}`
       : null,
-    lacksReply && isNews && session.lastMessage ? `The latest reply to the user:\n${session.lastMessage}` : null,
+    lacksReply && isNews && reply ? `The latest reply to the user:\n${reply}` : null,
   ];
 }
 

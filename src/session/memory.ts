@@ -20,6 +20,8 @@ const TITLE_LENGTH = 80;
 const LAST_MESSAGE_LENGTH = 4000;
 const LONG_PAUSE_HOURS = 4;
 export const UNDONE = 'Undone by the user, so no longer in the files: ';
+/** Stands for the remarks that there is no room for. */
+const OLDER_REMARKS = 'The user undid or brought back other changes too. Read any file again before you rely on it.';
 
 /** A turn's share of the session's totals. */
 export const Spent = z.object({ costUsd: z.number().nullable(), milliseconds: z.number() });
@@ -84,11 +86,20 @@ export function withUndone(session: Session, turnId: string, paths: Set<string>,
 /** Every thread that has had a turn hears this with its next prompt. */
 export function withRemark(session: Session, text: string): Session {
   const remark = { number: latestRemark(session) + 1, text };
-  return { ...session, remarks: [...session.remarks, remark].slice(-STORED_REMARKS) };
+  const all = [...session.remarks, remark];
+  const remarks = all
+    .slice(-STORED_REMARKS)
+    .map((each, index) => (index === 0 && all.length > STORED_REMARKS ? { ...each, text: OLDER_REMARKS } : each));
+  return { ...session, remarks };
 }
 
 export function latestRemark({ remarks }: Session): number {
   return remarks.at(-1)?.number ?? 0;
+}
+
+/** Null once the user has undone its turn, since it then claims work that is gone. */
+export function standingReply({ lastMessage, records }: Session): string | null {
+  return records.at(-1)?.undone?.isWhole ? null : lastMessage;
 }
 
 export function titleFrom(prompt: string): string {

@@ -3,7 +3,7 @@ import type { AgentOutcome } from '../agents/turn';
 import { brokenBy } from '../constraints/check';
 import { sumIfKnown } from '../models/prices';
 import { type RefusalRecord, refusalsOf } from '../session/enforcement';
-import { recordTurn, type Spent, titleFrom } from '../session/memory';
+import { recordTurn, type Spent, titleFrom, withUndone } from '../session/memory';
 import type { Session } from '../session/session';
 import { readSession, type Store, writeSession } from '../session/store';
 import { threadIn, withThread, withTold } from '../session/threads';
@@ -68,14 +68,18 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
     const threadId = outcome.threadId ?? before.run.threadId;
     const promptId = before.run.promptId ?? outcome.promptId;
     const isWork = !HOUSEKEEPING.test(before.prompt);
+    // A wake-up can carry a turn on after the user undid it. What it has changed since then is not undone.
+    const hasNewWork = changes?.after !== before.changes?.after && ownFiles(changes).length > 0;
     const turn: BegunTurn = {
       ...before,
       ...result,
+      ...(hasNewWork && before.undone && { undone: [] }),
       run: { ...before.run, threadId, promptId, toolCalls, counted: isWork ? spent : null },
       receipt: lines,
       warnings: unique([...before.warnings, ...unseen, ...warnings]),
     };
-    const session = withOutcome(readSession(store, turn.sessionId), before, outcome, threadId);
+    const stored = withOutcome(readSession(store, turn.sessionId), before, outcome, threadId);
+    const session = hasNewWork && before.undone ? withUndone(stored, turn.id, new Set(), false) : stored;
     const record = {
       turnId: turn.id,
       threadId,

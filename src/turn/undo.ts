@@ -5,6 +5,7 @@ import type { Store } from '../session/store';
 import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { plural } from '../text/numbers';
+import { isDiskFull, messageOf } from '../workspace/errors';
 import { lock } from '../workspace/lock';
 import { applyRestore } from '../workspace/snapshots/apply-restore';
 import { planRestore, type Refusal } from '../workspace/snapshots/plan-restore';
@@ -12,7 +13,7 @@ import type { Snapshot } from '../workspace/snapshots/reference';
 import type { Pilot } from './pilot';
 import { isRunning, type Turn } from './turn';
 import { openTurns, readTurn } from './turn-store';
-import { type Move, nameOf } from './undo-choice';
+import { type Move, NothingToMove, nameOf } from './undo-choice';
 import { markTurn, narrowed, pathsIn, saveUndos, type Undo } from './undo-history';
 
 export interface Moved {
@@ -46,9 +47,10 @@ export async function untilNoTurnRuns(
 export async function carryOut(pilot: Pilot, move: Move, force = false): Promise<Moved> {
   const { store } = pilot;
   const { direction, parts } = move;
-  const free = await lock(join(store.folder, 'undo-lock'));
+  const free = await lock(join(store.folder, 'undo-lock')).catch(failBeforeWriting);
   try {
-    const plan = await planRestore(pilot, move.steps, force);
+    if (wasOvertaken(store, move)) throw new NothingToMove('Another undo has just taken these changes back.');
+    const plan = await planRestore(pilot, move.steps, force).catch(failBeforeWriting);
     const { before, after } = plan;
     const fresh: Undo = {
       at: Date.now(),
@@ -62,7 +64,7 @@ export async function carryOut(pilot: Pilot, move: Move, force = false): Promise
     await saveUndos(
       store,
       undos.map((undo) => ({ ...undo, isPartway: true })),
-    );
+    ).catch(failBeforeWriting);
     const { refused } = await applyRestore(pilot, plan);
 
     const done = narrowed(parts, isNotIn(refused));
@@ -83,6 +85,20 @@ export async function carryOut(pilot: Pilot, move: Move, force = false): Promise
   } finally {
     free();
   }
+}
+
+function failBeforeWriting(error: unknown): never {
+  const cause = isDiskFull(error) ? 'The disk is full, and Redo needs a snapshot first.' : messageOf(error);
+  throw new Error(`No file was changed. ${cause}`, { cause: error });
+}
+
+/** As after a double click. A second record of the same undo would make the next redo do nothing. */
+function wasOvertaken(store: Store, { direction, undos, parts }: Move): boolean {
+  if (direction === 'redo' || undos.length > 0) return false;
+  return parts.some((part) => {
+    const undone = new Set(readTurn(store, part)?.undone);
+    return part.paths.some((path) => undone.has(path));
+  });
 }
 
 function isNotIn(refusals: Refusal[]): (path: string) => boolean {

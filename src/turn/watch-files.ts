@@ -1,5 +1,5 @@
 // The snapshots on each side of a turn. Neither ever holds a turn back by failing.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from 'node:events';
 import type { AgentOutcome } from '../agents/turn';
 import { watchedPaths } from '../constraints/check';
 import { matchesPath } from '../constraints/match';
@@ -27,7 +27,7 @@ export interface After {
 interface Timing {
   /** How long a project's first snapshot may hold the prompt up. Without it, any snapshot is waited for. */
   patienceMs?: number | undefined;
-  /** This process is about to end, so a late snapshot is stopped, and the next one goes on from there. */
+  /** This process is about to end, so a snapshot that is late does not go on in the background. */
   isShortLived?: boolean;
   /** When the agent began, if it did so before we saw the prompt. */
   begunAt?: number | undefined;
@@ -62,9 +62,13 @@ export async function snapshotBefore(pilot: Pilot, holding: Constraint[], timing
 function inTime(pilot: Pilot, include: Include, { patienceMs, isShortLived }: Timing): Promise<string> {
   if (patienceMs === undefined) return takeSnapshot(pilot, { include });
   const limit = isFirstSnapshot(pilot) ? patienceMs : LATER_PATIENCE_MS;
-  if (isShortLived) return takeSnapshot(pilot, { include, signal: AbortSignal.timeout(limit) });
-  const late = sleep(limit, null, { ref: false }).then(() => Promise.reject(new DOMException('', 'TimeoutError')));
-  return Promise.race([prepareSnapshots(pilot).then(() => takeSnapshot(pilot, { include })), late]);
+  const signal = AbortSignal.timeout(limit);
+  const taking = isShortLived
+    ? takeSnapshot(pilot, { include, signal })
+    : prepareSnapshots(pilot).then(() => takeSnapshot(pilot, { include }));
+  // The signal alone is not enough: a snapshot does not look at it while git lists the files.
+  const late = once(signal, 'abort').then(() => Promise.reject(signal.reason));
+  return Promise.race([taking, late]);
 }
 
 /** `verifying` has our test runs so far, and the changes as they were before the latest. */

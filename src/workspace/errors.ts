@@ -7,6 +7,8 @@ export function hasCode(error: unknown, code: string | number): boolean {
   return error instanceof Error && 'code' in error && error.code === code;
 }
 
+export const isDiskFull = (error: unknown): boolean => hasCode(error, 'ENOSPC') || hasCode(error, 'EDQUOT');
+
 /** Null where the file or folder does not exist. Another process may delete one at any moment. */
 export async function unlessMissing<Result>(reading: Promise<Result>): Promise<Result | null> {
   try {

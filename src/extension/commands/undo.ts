@@ -33,20 +33,22 @@ export function redo(place: Place, turnId?: string): Promise<void> {
 
 async function run(place: Place, choose: () => Move, force = false): Promise<void> {
   if (!(await hasWaited(place))) return;
-  let move: Move;
   try {
-    move = choose();
+    const move = choose();
+    // A queued turn may begin while the question about saving is open.
+    if (!(await hasSaved(place, move)) || !(await hasWaited(place))) return;
+    // Not awaited: a message stays until the user closes it.
+    report(place, move, await carryOut(pilotOf(place), move, force)).catch(showFailure);
   } catch (error) {
-    if (!(error instanceof NothingToMove)) throw error;
-    return void window.showInformationMessage(plain(error.message));
+    showFailure(error);
   }
-  if (!(await hasSaved(place, move))) return;
-  const moved = await carryOut(pilotOf(place), move, force);
-  // Not awaited: a message stays until the user closes it.
-  report(place, move, moved).catch((error: unknown) => {
-    logError(error);
-    void window.showErrorMessage(plain(problemOf(error).message));
-  });
+}
+
+function showFailure(error: unknown): void {
+  const message = plain(problemOf(error).message);
+  if (error instanceof NothingToMove) return void window.showInformationMessage(message);
+  logError(error);
+  void window.showErrorMessage(message);
 }
 
 async function hasWaited({ store }: Place): Promise<boolean> {

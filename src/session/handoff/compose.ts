@@ -5,7 +5,7 @@ import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { redactSecrets } from '../../workspace/secrets';
 import { admitConstraints, standingIn } from '../constraints';
-import { recordsSinceHandoff, standingFiles, titleFrom, UNDONE } from '../memory';
+import { recordsSinceHandoff, standingFiles, standingReply, titleFrom, UNDONE } from '../memory';
 import type { CarriedHandoff, Session, TurnRecord } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
@@ -79,8 +79,9 @@ export function composeHandoff(session: Session, prose: Prose | null, unwritten:
 }
 
 /** With no model to say where the work stands, the agent's own last words do. */
-export function withLatestReply(handoff: Handoff, { lastMessage, records }: Session): Handoff {
-  if (!lastMessage || records.at(-1)?.undone?.isWhole) return handoff;
+export function withLatestReply(handoff: Handoff, session: Session): Handoff {
+  const lastMessage = standingReply(session);
+  if (!lastMessage) return handoff;
   return { ...handoff, extras: [...handoff.extras, { title: LATEST_REPLY, text: redactSecrets(lastMessage).trim() }] };
 }
 

@@ -5,7 +5,7 @@ import type { SmallModelCall } from '../../models/usage';
 import { clipMiddle, oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { describeHandoff, REPEATED_HANDOFF_LENGTH } from '../context';
-import { lineFor, recordsSinceHandoff } from '../memory';
+import { lineFor, recordsSinceHandoff, standingReply } from '../memory';
 import type { Session } from '../session';
 import { entriesOf } from './entries';
 import { DONE_TITLE, parseHandoff } from './parse';
@@ -51,7 +51,8 @@ export async function askForProse(
 }
 
 function recordOf(session: Session): string {
-  const { handoff, lastMessage } = session;
+  const { handoff } = session;
+  const lastMessage = standingReply(session);
   const records = recordsSinceHandoff(session);
   const earlier = handoff && clipMiddle(redactSecrets(describeHandoff(handoff.content)), REPEATED_HANDOFF_LENGTH);
   const parts = [

@@ -2,7 +2,7 @@
 // restore that was cut off, and the opposite step reverses it.
 import { chmod, lchown, lstat, mkdir, readdir, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hasCode, messageOf } from '../errors';
+import { hasCode, isDiskFull, messageOf } from '../errors';
 import { renameWhenFree } from '../replace-file';
 import { OWNER_ONLY_FILE } from '../state-folder';
 import { isLink, looker, readContent } from './disk';
@@ -101,7 +101,7 @@ async function removeNewFolders(root: string, path: string, since: number): Prom
 }
 
 function causeOf(error: unknown): string {
-  if (['ENOSPC', 'EDQUOT'].some((code) => hasCode(error, code))) return 'the disk is full';
+  if (isDiskFull(error)) return 'the disk is full';
   if (['EACCES', 'EPERM', 'EROFS'].some((code) => hasCode(error, code))) return 'there is no permission to write it';
   return ['Z_DATA_ERROR', 'Z_BUF_ERROR'].some((code) => hasCode(error, code))
     ? 'its snapshot is damaged'

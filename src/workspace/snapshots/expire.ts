@@ -2,7 +2,8 @@ import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '../../text/time';
 import { unlessMissing } from '../errors';
-import { isSnapshotName, manifestsFolder, objectLister } from './manifest';
+import { OWNER_ONLY_FILE } from '../state-folder';
+import { isSnapshotName, latestFile, manifestsFolder, objectLister } from './manifest';
 import { objectsFolder } from './objects';
 import { originalsFolder } from './originals';
 import { type Checkout, MEGABYTE, type Snapshot, storeOf } from './reference';
@@ -18,9 +19,9 @@ export async function expireSnapshots(
 ): Promise<void> {
   const store = storeOf(checkout);
   const stamp = join(store, 'expired');
-  const latest = await unlessMissing(readFile(join(store, 'latest'), 'utf8'));
+  const latest = await unlessMissing(readFile(latestFile(store), 'utf8'));
   if (latest === null || !(await isOlder(stamp, now - HOUR_MS))) return;
-  await writeFile(stamp, '');
+  await writeFile(stamp, '', { mode: OWNER_ONLY_FILE });
 
   const objects = await objectFiles(store);
   const names = (await namesIn(manifestsFolder(store))).filter((name) => isSnapshotName(name) && name !== latest);

@@ -59,11 +59,13 @@ export const SNAPSHOT_GONE = 'the snapshot has expired or was deleted';
 
 export const isSnapshotName = (name: string): boolean => /^\d+-[a-z\d]+$/.test(name);
 export const manifestsFolder = (store: string): string => join(store, 'manifests');
+export const latestFile = (store: string): string => join(store, 'latest');
 
-export function writeManifest(store: string, manifest: Manifest): Snapshot {
+/** `datedAt` is its place among the others, and the time from which it ages. */
+export function writeManifest(store: string, manifest: Manifest, datedAt = manifest.takenAt): Snapshot {
   const { files, ignored, ...rest } = manifest;
   const stored: Stored = { ...rest, ...differences(store, manifest), ignored: [...ignored], v: 1 };
-  const snapshot = `${manifest.takenAt}-${Math.floor(Math.random() * 2 ** 47).toString(36)}`;
+  const snapshot = `${datedAt}-${Math.floor(Math.random() * 2 ** 47).toString(36)}`;
   writeWhole(join(manifestsFolder(store), snapshot), deflateSync(JSON.stringify(stored)));
   return snapshot;
 }

@@ -72,7 +72,8 @@ export async function planRestore(checkout: Checkout, steps: Step[], force = fal
     if (obstacle) refused.set(path, { path, reason: `cannot be put back, since ${obstacle} is in the way` });
   }
   for (const path of refused.keys()) setEntry(files, path, now.files.get(path));
-  const after = writeManifest(store, { ...now, takenAt, files, absent: [...now.absent, ...deleted] });
+  // It keeps the oldest time, by which new folders are told, and must last as long as `before` for the sake of redo.
+  const after = writeManifest(store, { ...now, takenAt, files, absent: [...now.absent, ...deleted] }, now.takenAt + 1);
   return { before, after, paths: changing.filter((path) => !refused.has(path)), refused: [...refused.values()] };
 }
 

@@ -8,8 +8,6 @@ export interface Checkout {
   /** Paths in snapshots are relative to this folder, with forward slashes. */
   folder: string;
   stateFolder: string;
-  /** By default snapshots stay in the state folder until they expire. */
-  snapshotsFolder?: string;
   env: Environment;
 }
 
@@ -17,6 +15,6 @@ export const MEGABYTE = 2 ** 20;
 /** A larger file is watched for changes, and its content is not kept. */
 export const MAX_FILE_BYTES = 25 * MEGABYTE;
 
-export function storeOf(checkout: Pick<Checkout, 'stateFolder' | 'snapshotsFolder'>): string {
-  return checkout.snapshotsFolder ?? join(checkout.stateFolder, 'snapshots');
+export function storeOf(checkout: Pick<Checkout, 'stateFolder'>): string {
+  return join(checkout.stateFolder, 'snapshots');
 }

@@ -2,23 +2,22 @@
 import { existsSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { count } from '../../text/numbers';
-import { hasCode, messageOf } from '../errors';
+import { isDiskFull, messageOf } from '../errors';
 import { pathInside, realPath } from '../paths';
 import { projectRoot, userHome } from '../state-folder';
 import { keepFile } from './disk';
 import { holdsRepository, listFolder } from './listing';
-import { type Manifest, readManifest, writeManifest } from './manifest';
+import { latestFile, type Manifest, readManifest, writeManifest } from './manifest';
 import { writeWhole } from './objects';
 import { pauser } from './pause';
 import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
 import { type Coverage, survey } from './survey';
 
 interface SnapshotOptions extends Coverage {
-  /** What was copied before the abort is not copied again by the next snapshot. */
+  /** What was copied before the abort is not written again by the next snapshot. */
   signal?: AbortSignal;
 }
 
-const COPIED = 'copied';
 const MAX_MEGABYTES = { inRepository: 4000, withoutGit: 500 };
 
 /** Rejects when there can be no snapshot; `snapshotProblem` then gives the sentence to show. */
@@ -35,24 +34,19 @@ export async function takeSnapshot(checkout: Checkout, options: SnapshotOptions 
   const pause = pauser(options.signal);
   const { manifest, unread } = await survey(checkout, { takenAt, listing, latest, pause }, options);
   refuseIfTooLarge(unread, isInRepository ? MAX_MEGABYTES.inRepository : MAX_MEGABYTES.withoutGit);
-  try {
-    for (const [path, stats] of unread) {
-      const entry = keepFile(store, join(folder, path), stats);
-      if (entry) manifest.files.set(path, entry);
-      await pause();
-    }
-  } catch (error) {
-    if (options.signal?.aborted) saveAsLatest(store, manifest);
-    throw error;
+  for (const [path, stats] of unread) {
+    const entry = keepFile(store, join(folder, path), stats);
+    if (entry) manifest.files.set(path, entry);
+    await pause();
   }
-  const snapshot = saveAsLatest(store, manifest);
-  if (isFirstSnapshot(checkout)) writeWhole(join(store, COPIED), '');
+  const snapshot = writeManifest(store, manifest);
+  writeWhole(latestFile(store), snapshot);
   return snapshot;
 }
 
 /** Whether the next snapshot still has to copy the project. */
 export function isFirstSnapshot(checkout: Checkout): boolean {
-  return !existsSync(join(storeOf(checkout), COPIED));
+  return !existsSync(latestFile(storeOf(checkout)));
 }
 
 /** Why there is no snapshot, and what follows from that. */
@@ -60,7 +54,7 @@ export function snapshotProblem(error: unknown): string {
   const wasAborted = error instanceof Error && ['AbortError', 'TimeoutError'].includes(error.name);
   const cause = wasAborted
     ? 'the snapshot of the project was not ready in time'
-    : hasCode(error, 'ENOSPC')
+    : isDiskFull(error)
       ? 'the disk is full'
       : messageOf(error);
   return `Changed files are unknown, and this turn cannot be undone: ${cause}.`;
@@ -84,15 +78,9 @@ function refuseIfTooLarge(unread: Map<string, Stats>, megabytes: number): void {
 
 function readLatest(store: string): Manifest | null {
   try {
-    return readManifest(store, readFileSync(join(store, 'latest'), 'utf8'));
+    return readManifest(store, readFileSync(latestFile(store), 'utf8'));
   } catch {
     // It only saves time: without it every file is read.
     return null;
   }
-}
-
-function saveAsLatest(store: string, manifest: Manifest): Snapshot {
-  const snapshot = writeManifest(store, manifest);
-  writeWhole(join(store, 'latest'), snapshot);
-  return snapshot;
 }

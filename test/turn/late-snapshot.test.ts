@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { beginTurn } from '../../src/turn/begin';
+import { chooseUndo } from '../../src/turn/undo-choice';
+import { prepareSnapshots, snapshotBefore } from '../../src/turn/watch-files';
+import { createProject } from './project';
+
+/** Lists no files until `go` exists, as in a very large project. */
+const SLOW_GIT = `#!/bin/sh
+case "$*" in *ls-files*--ignored*) until [ -e "$HOME/go" ] || [ ! -e "$HOME" ]; do sleep 0.05; done; sleep 0.1;; esac
+PATH=\${PATH#*:} exec git "$@"
+`;
+
+describe('a snapshot that takes long', () => {
+  let project;
+  beforeEach(() => {
+    project = createProject({ files: { a: 'start' }, git: true });
+    project.write({ git: SLOW_GIT }, project.bin);
+    chmodSync(join(project.bin, 'git'), 0o755);
+  });
+  afterEach(() => project.remove());
+
+  const letGitFinish = () => project.write({ go: '' }, project.home);
+  async function turnWith(patienceMs, text) {
+    const start = { agent: 'claude', memory: 'auto', cwd: project.project, patienceMs };
+    const turn = await beginTurn(project.pilot, await project.decided(`Write ${text}`), start);
+    project.write({ a: text });
+    return project.finish(turn);
+  }
+  const filesOn = ({ receipt }) => receipt.find(({ label }) => label === 'Files changed').value;
+
+  it('is given up if it is the first, and the turn says so. The next one is waited for', async () => {
+    const first = await turnWith(1, 'one');
+    assert.match(first.warnings.join(), /this turn cannot be undone: the snapshot of the project was not ready in time/);
+    assert.equal(filesOn(first), 'unknown');
+    assert.throws(() => chooseUndo(project.pilot, {}), /“Write one” cannot be undone: it has no snapshot/);
+
+    letGitFinish();
+    await prepareSnapshots(project.pilot);
+    const second = await turnWith(1, 'two');
+    assert.deepEqual([second.warnings, filesOn(second)], [[], 'a']);
+  });
+
+  it('is given up by a hook too, while git is still listing', async () => {
+    const { run, warnings } = await snapshotBefore(project.pilot, [], { patienceMs: 1, isShortLived: true });
+    assert.equal(run.snapshot, null);
+    assert.match(warnings.join(), /not ready in time/);
+  });
+
+  it('is waited for by prpt', async () => {
+    letGitFinish();
+    assert.equal(filesOn(await turnWith(undefined, 'one')), 'a');
+  });
+});
