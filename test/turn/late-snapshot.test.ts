@@ -32,7 +32,10 @@ describe('a snapshot that takes long', () => {
 
   it('is given up if it is the first, and the turn says so. The next one is waited for', async () => {
     const first = await turnWith(1, 'one');
-    assert.match(first.warnings.join(), /this turn cannot be undone: the snapshot of the project was not ready in time/);
+    assert.match(
+      first.warnings.join(),
+      /this turn cannot be undone: the snapshot of the project was not ready in time/,
+    );
     assert.equal(filesOn(first), 'unknown');
     assert.throws(() => chooseUndo(project.pilot, {}), /“Write one” cannot be undone: it has no snapshot/);
 
