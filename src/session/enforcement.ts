@@ -13,6 +13,8 @@ export interface Binding {
   /** The task's constraints and the project's. */
   extra: Constraint[];
   lifted: string[];
+  /** Forbidden files that the agent may write for the rest of its turn, so that it can put them back. */
+  sentBackFor?: string[];
 }
 
 export interface RefusalRecord {

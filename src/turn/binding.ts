@@ -53,6 +53,7 @@ export async function writeBinding(store: Store, { agent, sessionId, id, run, ef
     turnId: id,
     extra,
     lifted: effects.lifted.map(({ id }) => id),
+    ...(run.sentBackFor && { sentBackFor: run.sentBackFor }),
   };
   if (run.threadId) await store.write(threadFile(agent, run.threadId), binding);
 }

@@ -1,8 +1,7 @@
 // The end of a turn: its changes, its receipt, its event in the log and its line in memory.
 import type { AgentOutcome } from '../agents/turn';
-import { brokenBy } from '../constraints/check';
 import { sumIfKnown } from '../models/prices';
-import { type RefusalRecord, refusalsOf } from '../session/enforcement';
+import { refusalsOf } from '../session/enforcement';
 import { recordTurn, type Spent, titleFrom, withUndone } from '../session/memory';
 import type { Session } from '../session/session';
 import { readSession, type Store, writeSession } from '../session/store';
@@ -14,6 +13,7 @@ import { receiptLines, verifyLine } from '../telemetry/report/receipt-lines';
 import { unique } from '../text/lists';
 import { messageOf } from '../workspace/errors';
 import { addSteering, withThreadOf, writeBinding } from './binding';
+import { brokenIn } from './broken';
 import { ownFiles } from './changes';
 import { agentEvent, routedEvent, summaryOf } from './event';
 import type { Pilot } from './pilot';
@@ -58,7 +58,7 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
     limit,
     changes,
     verify,
-    broken: brokenIn(latest(), changes, refusals),
+    broken: brokenIn(pilot, latest(), changes, refusals),
   };
   const event = agentEvent({ ...latest(), ...result }, outcome, refusals, endedAt);
   const { receipt, lines, spent, warnings } = await account(pilot, event);
@@ -125,15 +125,6 @@ export async function finishWithoutAgent(pilot: Pilot, decided: DecidedTurn): Pr
       receipt,
     };
   });
-}
-
-/** Files that the turn changed against a constraint. One that the user allowed once does not count. */
-export function brokenIn(turn: BegunTurn, changes: Turn['changes'], refusals: RefusalRecord[]): Turn['broken'] {
-  const wasAllowed = (id: string, file: string): boolean =>
-    refusals.some((each) => each.wasAllowed && each.constraintId === id && each.subject === file);
-  return brokenBy(ownFiles(changes), turn.run.constraints)
-    .filter(({ constraint, file }) => !wasAllowed(constraint.id, file))
-    .map(({ constraint, file }) => ({ constraint: constraint.text, file }));
 }
 
 /** What the thread knows after the turn, and how large it is. */

@@ -77,6 +77,8 @@ export const Run = z.object({
   told: z.object({ before: Told, after: Told }).nullable(),
   /** Files that the user saved meanwhile. A constraint binds the agent, not them. */
   savedByUser: z.array(z.string()),
+  /** The forbidden files that the agent was sent back to put right. That happens once in a turn. */
+  sentBackFor: z.array(z.string()).optional(),
   toolCalls: AgentOutcome.shape.toolCalls,
   /** Estimated size of the test failures that were sent back to the agent. */
   retryTokens: z.number(),

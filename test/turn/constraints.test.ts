@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { addTyped, confirm, drop, editTyped, moveToProject } from '../../src/session/constraint-edits';
 import { standingIn } from '../../src/session/constraints';
@@ -107,6 +107,17 @@ describe('constraints from turn to turn', () => {
     project.write({ '.gitignore': '.env\n', '.env': 'A=1' });
     const turn = await project.play('Never edit .env', { work: editingFile('.env') });
     assert.deepEqual(turn.broken, [{ constraint: 'Never edit .env', file: '.env' }]);
+  });
+
+  it('does not flag a turn that puts a forbidden file back, but one that changes it anew', async () => {
+    const flagged = async (work) => (await project.play('Go on with the tax', { work })).broken.map(({ file }) => file);
+    const writing = (files) => () => project.write(files);
+    await project.play('Never edit package.json or *.lock');
+    assert.deepEqual(await flagged(writing({ 'package.json': '[]', 'a.lock': '' })), ['a.lock', 'package.json']);
+    assert.deepEqual(await flagged(writing({ 'package.json': '{ }' })), ['package.json']);
+    assert.deepEqual(await flagged(writing({ 'package.json': '{}', 'b.lock': '' })), ['b.lock']);
+    assert.deepEqual(await flagged(() => rmSync(join(project.project, 'a.lock'))), []);
+    assert.deepEqual(await flagged(editingFile('package.json')), ['package.json']);
   });
 
   it('adopts and enforces one that is typed during a turn, and shows those words once', async () => {

@@ -1,6 +1,8 @@
 // Refuses a tool call that breaks a constraint. It never grants a permission.
 import { objectAt, textAt } from '../../agents/hooks/output';
 import { refusalOf, type ToolCall } from '../../constraints/check';
+import { forbidsPath } from '../../constraints/match';
+import type { Constraint } from '../../constraints/record';
 import { patchWrites } from '../../constraints/shell/actions';
 import { type Binding, bindingOf, enforcedIn, noteAsked, recordRefusal, takePass } from '../../session/enforcement';
 import { messageOf } from '../../workspace/errors';
@@ -29,7 +31,7 @@ export function checkCall(event: HookEvent): object | null {
 
 function whyRefused(call: ToolCall, cwd: string, binding: Binding, event: HookEvent): string | null {
   const { root, stateFolder } = event;
-  const enforced = enforcedIn(stateFolder, binding);
+  const enforced = enforcedIn(stateFolder, binding).map((each) => excepting(each, binding.sentBackFor ?? []));
   // Only one entry may count the refusal or use up a pass. One refusal stops the call.
   if (!refusalOf(call, enforced, { root, cwd }) || !unlessFailing(event, () => claimEvent(event), true)) return null;
   for (const constraint of enforced) {
@@ -42,6 +44,11 @@ function whyRefused(call: ToolCall, cwd: string, binding: Binding, event: HookEv
     return `PromptPilot refused this (${subject}), because of a constraint: "${constraint.text}" Do not get round it. Go on without it, or ask the user.`;
   }
   return null;
+}
+
+function excepting(constraint: Constraint, files: string[]): Constraint {
+  const paths = files.filter((file) => forbidsPath(constraint, [file])).map((file) => `/${file}`);
+  return { ...constraint, allows: { ...constraint.allows, paths: [...constraint.allows.paths, ...paths] } };
 }
 
 /** A full disk must not switch the constraints off. */

@@ -3,12 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentOutcome } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
 import { bindingOf, enforcedIn, refusalsOf } from '../../session/enforcement';
-import { brokenIn } from '../../turn/finish';
+import { unique } from '../../text/lists';
+import { writeBinding } from '../../turn/binding';
+import { brokenIn } from '../../turn/broken';
 import { transcribed } from '../../turn/outcomes';
 import type { Pilot } from '../../turn/pilot';
 import { finishFromTranscript, isOrphan, settleThread } from '../../turn/recovery';
 import { type BegunTurn, hasBegun, isRunning, promptIdsOf } from '../../turn/turn';
-import { readTurn, updateTurn } from '../../turn/turn-store';
+import { readTurn, writeTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
 import { expireSnapshots } from '../../workspace/snapshots/expire';
 import { type HookEvent, optionalText } from '../event';
@@ -66,7 +68,7 @@ function turnOf(event: HookEvent, { store, stateFolder }: Pilot): BegunTurn | nu
 /** The turn, with only the constraints that may send its agent back. That happens once, as Codex has no cap. */
 function watchedIn({ agent, threadId, stateFolder, settings }: HookEvent, turn: BegunTurn): BegunTurn {
   const binding = bindingOf(stateFolder, agent, threadId);
-  const maySendBack = binding && settings.enforceConstraints && !turn.notes.includes(TOLD_NOTE);
+  const maySendBack = binding && settings.enforceConstraints && !turn.run.sentBackFor;
   const enforced = maySendBack ? enforcedIn(stateFolder, binding).filter(canBeChecked) : [];
   const constraints = turn.run.constraints.filter(({ id }) => enforced.some((each) => each.id === id));
   return { ...turn, run: { ...turn.run, constraints } };
@@ -86,14 +88,24 @@ async function outcomeUpTo(lastMessage: string | null, pilot: Pilot, turn: Begun
 async function whatGotPast(pilot: Pilot, turn: BegunTurn, outcome: AgentOutcome): Promise<string | null> {
   if (turn.run.constraints.length === 0 || outcome.toolCalls.length === 0) return null;
   const { changes } = await changesIn(pilot, turn, outcome);
-  const broken = brokenIn(turn, changes, refusalsOf(pilot.stateFolder, turn.sessionId, turn.id));
-  if (broken.length === 0) return null;
-  await updateTurn(pilot.store, turn, ({ notes }) => ({ notes: [...notes, TOLD_NOTE] }));
+  const broken = brokenIn(pilot, turn, changes, refusalsOf(pilot.stateFolder, turn.sessionId, turn.id));
+  if (broken.length === 0 || !(await noteSentBack(pilot, turn, unique(broken.map(({ file }) => file))))) return null;
   const lines = broken.slice(0, NAMED_FILES).map(({ file, constraint }) => `- ${JSON.stringify(file)}: ${constraint}`);
   return [
     'PromptPilot: these files changed during this turn, against a constraint.',
     ...lines,
     ...(broken.length > lines.length ? [`- and ${broken.length - lines.length} more`] : []),
-    'If your commands changed them, undo just those changes and tell the user. If not, leave them and say so.',
+    'If your commands changed them, take back just those changes, keep any other uncommitted work in them, and tell the user. You may edit them for that. If not, leave them and say so.',
   ].join('\n');
+}
+
+/** False if it could not be stored: the next Stop would not know of it, and would send the agent back again. */
+function noteSentBack({ store }: Pilot, ref: BegunTurn, sentBackFor: string[]): Promise<boolean> {
+  return store.locked(async () => {
+    const turn = readTurn(store, ref);
+    if (!turn || !hasBegun(turn)) return false;
+    const noted = { ...turn, notes: [...turn.notes, TOLD_NOTE], run: { ...turn.run, sentBackFor } };
+    await writeBinding(store, await writeTurn(store, noted));
+    return store.whyUnsaved() === null;
+  });
 }

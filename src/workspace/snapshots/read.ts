@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { git } from '../git';
-import { isSnapshotName, manifestsFolder, readManifest } from './manifest';
+import { isSame, isSnapshotName, manifestsFolder, readManifest } from './manifest';
 import { readObject } from './objects';
 import { type Checkout, type Snapshot, storeOf } from './reference';
 
@@ -16,6 +16,14 @@ export function snapshotState(checkout: Pick<Checkout, 'stateFolder'>, snapshots
   if (snapshots.every((name) => isSnapshotName(name) && existsSync(join(manifestsFolder(store), name)))) return 'kept';
   const days = snapshots.map((name) => GIT_TREE.exec(name)?.[1]);
   return days.every((day) => day && existsSync(join(store, day))) ? 'viewOnly' : 'gone';
+}
+
+/** Those of `paths` that the two snapshots hold alike, or both lack. None if either snapshot is gone. */
+export function sameInBoth(checkout: Checkout, first: Snapshot, second: Snapshot, paths: string[]): string[] {
+  if (snapshotState(checkout, [first, second]) !== 'kept') return [];
+  const one = readManifest(storeOf(checkout), first).files;
+  const other = readManifest(storeOf(checkout), second).files;
+  return paths.filter((path) => isSame(one.get(path), other.get(path)));
 }
 
 /** A file's text, which is empty if the snapshot has no such file. */
