@@ -1,21 +1,36 @@
 // Drives the built hook through its installed command, with the payloads that the agents send.
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { noticedOutputs } from '../../src/compress/notice';
+import { currentId, openStore } from '../../src/session/store';
 import { installHooks } from '../../src/setup/hooks/install';
 import { TelemetryEvent } from '../../src/telemetry/log/events';
 import { faultsSince } from '../../src/telemetry/log/faults';
 import { dayFiles } from '../../src/telemetry/log/files';
 import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
+import { entryIds, readTurn } from '../../src/turn/turn-store';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { repositoryRoot } from '../support/sandbox';
 
 export const runtime = { nodePath: process.execPath, hookScript: join(repositoryRoot, 'dist', 'hook.cjs') };
 export const CONFIG_FILES = { claude: '.claude/settings.local.json', codex: '.codex/hooks.json' };
 export const ASSERTION = 'E       AssertionError: assert 41 == 42';
+
+const version1 = (name) => readFileSync(join(repositoryRoot, 'test/setup/hooks/fixtures/v1', name), 'utf8');
+/** The files that version 1.0 installed. */
+export const VERSION_1 = { claude: version1('claude-settings.json'), codex: version1('codex-hooks.json') };
+
+/** Stores what Codex stored when a user approved that entry, and returns it. */
+export function approveVersion1(box) {
+  const key = JSON.stringify(`${join(box.project, CONFIG_FILES.codex)}:post_tool_use:0:0`);
+  const approval = `[hooks.state.${key}]\ntrusted_hash = "sha256:6ed175d3babb7af9c8141103d96e8145a673da83699b94639d2d9b6aefb33dc1"\n`;
+  appendFileSync(join(box.home, '.codex/config.toml'), approval);
+  return approval;
+}
 
 export const requestFor = (box, options = {}) => ({
   folder: box.project,
@@ -29,6 +44,25 @@ export const install = (box, options = {}) => installHooks(requestFor(box, optio
 
 export function commandOf(box, agent, path = join(box.project, CONFIG_FILES[agent])) {
   return JSON.parse(readFileSync(path, 'utf8')).hooks.PostToolUse.at(-1).hooks[0].command;
+}
+
+/** The installed command that checks or follows an event. */
+export function entryOf(box, agent, event) {
+  return JSON.parse(readFileSync(join(box.project, CONFIG_FILES[agent]), 'utf8')).hooks[event].at(-1).hooks[0].command;
+}
+
+export function eventOf(box, name, fields = {}) {
+  const transcript_path = join(box.home, '.claude/projects/slug/thread-1.jsonl');
+  return { session_id: 'thread-1', transcript_path, cwd: box.project, hook_event_name: name, ...fields };
+}
+
+export const storeOf = (box) => openStore(stateOf(box), { warn: assert.fail });
+
+/** Of the current session. */
+export function turnsOf(box) {
+  const store = storeOf(box);
+  const sessionId = currentId(store);
+  return sessionId ? entryIds(store, sessionId).flatMap((id) => readTurn(store, { sessionId, id }) ?? []) : [];
 }
 
 /** The output of `pytest -v`, about 75 bytes for each test. */

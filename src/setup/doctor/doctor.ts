@@ -1,4 +1,4 @@
-// The checks behind Run Doctor, `prpt doctor` and `prpt setup`. None of them calls a model.
+// The checks behind Run Doctor, `prpt doctor` and `prpt setup`. A model is called only if its last call failed.
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { wrongPathMessage } from '../../agents/choice';
@@ -21,6 +21,7 @@ import {
 } from '../../workspace/state-folder';
 import { type Check, failed, ok, warning } from './check';
 import { checkFaults, checkHook } from './hooks';
+import { checkNormalizer } from './normalizer';
 
 interface DoctorRequest {
   folder: string;
@@ -37,7 +38,7 @@ export async function runDoctor(request: DoctorRequest): Promise<Check[]> {
   const state = stateFolder(folder, env);
   const [agents, ...others] = await Promise.all([
     checkAgents(request),
-    checkNormalizer(request),
+    attempt('Normalizer', () => checkNormalizer(request.normalizer, request.normalizerSetting, state)),
     attempt('Git', () => checkGit(folder, env)),
     checkStateFolder(state, env),
     checkSettings(state, env),
@@ -97,25 +98,6 @@ async function checkLogin(agent: InstalledAgent, env: Environment): Promise<Chec
   const { loggedIn, detail } = await loginOf(agent, env);
   const sentence = `${agent.name} is ${detail}.`;
   return loggedIn ? ok(name, sentence) : failed(name, sentence, `Run \`${LOGIN_COMMANDS[agent.id]}\`.`);
-}
-
-function checkNormalizer({ normalizer, normalizerSetting }: DoctorRequest): Check {
-  const name = 'Normalizer';
-  const detail = normalizer.description;
-  if (normalizer.problem) {
-    return failed(
-      name,
-      detail,
-      normalizer.problem,
-      /API key/.test(normalizer.problem) ? { kind: 'set-api-key' } : null,
-    );
-  }
-  if (normalizer.name === 'heuristic' && normalizerSetting !== 'heuristic') {
-    const fix =
-      'For a small model, log in to an agent, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or run PromptPilot: Set API Key.';
-    return warning(name, detail, fix, { kind: 'set-api-key' });
-  }
-  return ok(name, detail);
 }
 
 async function checkGit(folder: string, env: Environment): Promise<Check> {

@@ -7,8 +7,9 @@ import { chooseNormalizer } from '../../../src/routing/normalizer';
 import { runDoctor } from '../../../src/setup/doctor/doctor';
 import { removeHooks } from '../../../src/setup/hooks/install';
 import { logFault } from '../../../src/telemetry/log/faults';
-import { CONFIG_FILES, eventsOf, install, requestFor, stateOf } from '../../hook/support';
-import { AGENT_KEY, createSandbox, repositoryRoot } from '../../support/sandbox';
+import { approveVersion1, CONFIG_FILES, eventsOf, install, requestFor, stateOf, VERSION_1 } from '../../hook/support';
+import { prpt } from '../../support/prpt';
+import { AGENT_KEY, createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 
 describe('the doctor', () => {
@@ -65,14 +66,10 @@ describe('the doctor', () => {
     box.useModel(model);
     const config = () => readFileSync(join(box.home, '.codex/config.toml'), 'utf8');
     const before = config();
-    const file = JSON.parse(
-      readFileSync(join(repositoryRoot, 'test/setup/hooks/fixtures/v1/codex-hooks.json'), 'utf8'),
-    );
+    const file = JSON.parse(VERSION_1.codex);
     file.hooks.Stop = [{ hooks: [{ type: 'command', command: 'echo theirs' }] }];
     box.write({ [CONFIG_FILES.codex]: JSON.stringify(file) });
-    const key = JSON.stringify(`${join(box.project, CONFIG_FILES.codex)}:post_tool_use:0:0`);
-    const approval = `[hooks.state.${key}]\ntrusted_hash = "sha256:6ed175d3babb7af9c8141103d96e8145a673da83699b94639d2d9b6aefb33dc1"\n`;
-    box.write({ '.codex/config.toml': before + approval }, box.home);
+    const approval = approveVersion1(box);
 
     assert.equal((await install(box, { agents: ['codex'] }))[0].state, 'unapproved');
     assert.equal(config(), before + approval);
@@ -81,6 +78,19 @@ describe('the doctor', () => {
     await removeHooks(requestFor(box));
     // Codex keeps the emptied table.
     assert.equal(config(), `${before}\n[hooks.state]\n`);
+  });
+
+  it('tries the small model again after its last call failed, and fails while the key is refused', async () => {
+    box = createSandbox({ agents: ['claude'] });
+    model = await startModel();
+    box.useModel(model);
+    box.env.PROMPTPILOT_TELEMETRY_DISABLE = '1';
+    model.scriptSmall({ status: 401 }, { status: 401 });
+    await prpt(box, ['--normalizer', 'slm-anthropic-v2', 'Add a tax field to the invoice']);
+    const { status, detail, action } = (await doctor({ name: 'slm-anthropic-v2' })).Normalizer;
+    assert.deepEqual([status, action], ['failed', { kind: 'set-api-key' }]);
+    assert.match(detail, /rejected the API key/);
+    assert.equal((await doctor({ name: 'slm-anthropic-v2' })).Normalizer.status, 'ok');
   });
 
   it('names the commands for a logged-out agent and an untrusted folder', async () => {

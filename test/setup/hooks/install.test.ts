@@ -31,12 +31,11 @@ import {
   runtime,
   SILENCE,
   stateOf,
+  VERSION_1,
 } from '../../hook/support';
 import { createSandbox } from '../../support/sandbox';
 
 const RUN = pytestRun(200);
-const fixture = (name) => readFileSync(join(import.meta.dirname, 'fixtures/v1', name), 'utf8');
-const VERSION_1 = { claude: fixture('claude-settings.json'), codex: fixture('codex-hooks.json') };
 const outcomes = (results) => results.map(({ outcome }) => outcome);
 
 describe('installing the hook', () => {

@@ -1,0 +1,39 @@
+import type { NormalizerName } from '../../routing/decision';
+import type { Normalizer } from '../../routing/normalizer';
+import { currentId, openStore } from '../../session/store';
+import { entryIds, readTurn } from '../../turn/turn-store';
+import { type Check, type DoctorAction, failed, ok, warning } from './check';
+
+const NAME = 'Normalizer';
+const RECENT_TURNS = 30;
+
+export async function checkNormalizer(normalizer: Normalizer, wanted: NormalizerName, state: string): Promise<Check> {
+  const { name, description, problem, transport, timeoutSeconds } = normalizer;
+  if (problem) return failed(NAME, description, problem, keyActionFor(problem));
+  if (name === 'heuristic' && wanted !== 'heuristic') {
+    const fix =
+      'For a small model, log in to an agent, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or run PromptPilot: Set API Key.';
+    return warning(NAME, description, fix, { kind: 'set-api-key' });
+  }
+  if (!transport || !hasFailedLately(state)) return ok(NAME, description);
+  // The key may have been replaced since, so only another call can tell.
+  const signal = AbortSignal.timeout(timeoutSeconds * 1000);
+  const reply = await transport.send({ system: 'Reply with one word.', input: 'Ready?', schema: null, signal });
+  return 'failure' in reply
+    ? failed(NAME, reply.failure, 'Until that is corrected, prompts go as typed.', keyActionFor(reply.failure))
+    : ok(NAME, `${description} Its last call failed, but it answers now.`);
+}
+
+function keyActionFor(problem: string): DoctorAction | null {
+  return /API key/.test(problem) ? { kind: 'set-api-key' } : null;
+}
+
+function hasFailedLately(state: string): boolean {
+  const store = openStore(state, { warn() {} });
+  const sessionId = currentId(store);
+  if (sessionId === null) return false;
+  const decisions = entryIds(store, sessionId)
+    .slice(-RECENT_TURNS)
+    .map((id) => readTurn(store, { sessionId, id })?.decision);
+  return Boolean(decisions.findLast((decision) => decision?.smallModel || decision?.failure)?.failure);
+}
