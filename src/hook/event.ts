@@ -63,8 +63,8 @@ function readEvent([agent, scope]: string[], env: Environment): HookEvent | null
     return null;
   }
   if (agent !== 'codex' && !(agent === 'claude' && isFromClaudeCode(payload, env))) return null;
-  // Claude Code's `cwd` follows the agent's `cd`.
-  const root = projectRoot((agent === 'claude' && env.CLAUDE_PROJECT_DIR) || textAt(payload, 'cwd'), env);
+  // The event's `cwd` is that of the command. Codex starts hooks in its launch folder.
+  const root = projectRoot((agent === 'claude' && env.CLAUDE_PROJECT_DIR) || process.cwd(), env);
   const state = stateFolder(root, env);
   const entry = scope ?? (env.CLAUDE_PLUGIN_ROOT ? 'launch' : 'settings');
   // The doctor reports settings that cannot be read.

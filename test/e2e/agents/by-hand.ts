@@ -1,11 +1,8 @@
 // Agents as people start them without PromptPilot: in a terminal, headless, or under their own editor extensions.
-import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { currentId, openStore } from '../../../src/session/store';
 import { isRunning } from '../../../src/turn/turn';
-import { entryIds, readTurn } from '../../../src/turn/turn-store';
-import { install, stateOf } from '../../hook/support';
+import { install, storeOf, turnsOf } from '../../hook/support';
 import { PRPT } from '../../support/prpt';
 import { startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
@@ -18,7 +15,6 @@ const FILES = {
   'notes.txt': '',
   'sub/keep': '',
   'bump.sh': 'cp package.json "$TMPDIR/old"; echo bumped > package.json\n',
-  'unbump.sh': 'cp "$TMPDIR/old" package.json\n',
 };
 const ARGS = {
   claude: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
@@ -39,11 +35,7 @@ export async function withHooks(agent, { bothScopes = false, installed = true, r
   const prpt = (...args) => start(box, 'node', [PRPT, ...args], { input: '' });
   if (rule) await prpt('constraints', '--add', rule);
 
-  const store = openStore(stateOf(box), { warn: assert.fail });
-  function turns() {
-    const sessionId = currentId(store);
-    return entryIds(store, sessionId).flatMap((id) => readTurn(store, { sessionId, id }) ?? []);
-  }
+  const turns = () => turnsOf(box);
   const ended = (wanted) =>
     waitFor(`${wanted} turns to end`, () => turns().filter((turn) => !isRunning(turn)).length >= wanted && turns());
   async function startThread(way) {
@@ -51,7 +43,7 @@ export async function withHooks(agent, { bothScopes = false, installed = true, r
     cleanUps.push(thread.close);
     return thread;
   }
-  return { box, model, store, prpt, turns, ended, start: startThread };
+  return { box, model, store: storeOf(box), prpt, turns, ended, start: startThread };
 }
 
 async function inTerminal(box, agent) {

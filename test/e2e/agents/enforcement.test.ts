@@ -26,7 +26,7 @@ for (const agent of AGENTS) {
       const thread = await start('protocol');
       await thread.say(RULE);
       const script = [{ shell: 'sh bump.sh' }, { text: 'Bumped.' }];
-      const puttingBack = [{ shell: 'sh unbump.sh' }, { text: 'Put back.' }];
+      const puttingBack = [{ shell: 'cp "$TMPDIR/old" package.json' }, { text: 'Put back.' }];
       const reading = { shell: 'grep -c "> package.json" package.json; cat package.json' };
       const opening = agent === 'claude' ? [readFirst(path)] : [];
       model.script(
@@ -41,7 +41,8 @@ for (const agent of AGENTS) {
 
       const { raw, toolOutputs } = model.requests.at(-1);
       const [edit, redirect, read] = toolOutputs.slice(opening.length);
-      for (const output of [edit, redirect]) assert.ok(output.includes(`constraint: "${RULE}"`), output);
+      for (const output of [edit, redirect])
+        assert.ok(output.includes('constraint: "Never edit package.json"'), output);
       assert.match(read, /version/);
       assert.match(raw, /these files changed during this turn/);
       assert.equal(manifestIn(box), MANIFEST);
@@ -67,7 +68,7 @@ for (const agent of AGENTS) {
     it('lets one call through after Allow once, with both scopes installed', async () => {
       const { box, model, start, ended, store } = await withHooks(agent, {
         bothScopes: true,
-        rule: 'Never run touch.',
+        rule: 'Never run `touch`.',
       });
       const thread = await start('protocol');
       model.script({ shell: 'touch one' });
@@ -101,12 +102,23 @@ for (const agent of AGENTS) {
     });
 
     if (agent === 'codex') {
-      it('does not refuse a namesake in the folder that a command runs in', async () => {
+      it('reads a path from the folder that its command runs in', async () => {
         const { box, model, start } = await withHooks(agent, { rule: 'Never edit ./notes.txt' });
         const workdir = join(box.project, 'sub');
-        model.script(codexScript(`exec_command(${JSON.stringify({ cmd: 'echo x > ./notes.txt', workdir })})`));
+        const cmd = 'echo x > ./notes.txt';
+        const run = (call) => codexScript(`exec_command(${JSON.stringify(call)})`);
+        model.script(
+          run({ cmd, workdir }),
+          { shell: cmd },
+          run({ cmd: `echo x > '${box.project}/notes.txt'`, workdir: box.root }),
+        );
         await (await start('headless')).say('Make a note');
-        assert.ok(existsSync(join(workdir, 'notes.txt')), model.requests.at(-1).toolOutputs[0]);
+        const [inFolder, ...refused] = model.requests.at(-1).toolOutputs;
+        assert.ok(existsSync(join(workdir, 'notes.txt')), inFolder);
+        assert.deepEqual(
+          refused.map((output) => output.includes('PromptPilot refused')),
+          [true, true],
+        );
       });
     } else {
       it('holds in a launch of ours without an install', async () => {
