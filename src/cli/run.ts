@@ -39,7 +39,7 @@ export async function endWithoutAgent(
   { json }: TurnOptions,
 ): Promise<void> {
   const finished = await finishWithoutAgent(pilot, decided);
-  if (json) printJson(resultJson(finished));
+  if (json) printJson(resultJson(decided, finished));
   else printText(text);
   for (const warning of finished.turn.warnings) warn(warning);
   if (decided.decision.route === 'clarify') progress('Run prpt again with the answer in the prompt, or add --auto.');
@@ -73,7 +73,7 @@ export async function runAgent(
   const tooOld = tooOldMessage(agent, pilot.env);
   const result = await runTurn(pilot, decided, await runnerFor(pilot, decided, agent, options, signal));
   const { turn, outcome } = result;
-  if (options.json) printJson(resultJson(result));
+  if (options.json) printJson(resultJson(decided, result));
   else if (turn.lastMessage) printText(turn.lastMessage);
   showFindings(pilot, result);
   const advice = await tooOld;
@@ -152,11 +152,11 @@ function showFindings({ stateFolder }: Pilot, { outcome, turn }: TurnResult): vo
   if (outcome.status === 'interrupted') warn('Interrupted.');
 }
 
-function resultJson({ turn, event, receipt }: Finished<DecidedTurn>): object {
+function resultJson(decided: DecidedTurn, { turn, event, receipt }: Finished<DecidedTurn>): object {
   const { status, agent, filesChanged, verify, context, refusals = [] } = event;
   const { id: turnId, sessionId, lastMessage, error, broken: brokenConstraints, notes, warnings } = turn;
   return {
-    ...decisionJson(turn, context),
+    ...decisionJson(decided, context),
     status,
     agent,
     filesChanged,

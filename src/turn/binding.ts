@@ -9,6 +9,7 @@ import { readSession, type Store, writeSession } from '../session/store';
 import { threadIn, withThread, withTold } from '../session/threads';
 import { unique } from '../text/lists';
 import { STORE_FORMAT } from '../workspace/records';
+import { redactSecrets } from '../workspace/secrets';
 import type { Pilot } from './pilot';
 import { rulingOn, taskIn } from './ruling';
 import { type BegunTurn, hasBegun, isRunning, type Run, type Turn, type TurnRef } from './turn';
@@ -60,7 +61,8 @@ export async function writeBinding(store: Store, { agent, sessionId, id, run, ef
 
 /** Words that the user sent into a turn. Whoever sees them may call this: they are taken once. */
 export async function addSteering(pilot: Pilot, ref: TurnRef, text: string): Promise<void> {
-  const isKnown = ({ steering }: Turn): boolean => steering.some((each) => each.trim() === text.trim());
+  const isKnown = ({ steering }: Turn): boolean =>
+    steering.some((each) => redactSecrets(each).trim() === redactSecrets(text).trim());
   await addWords(pilot, ref, (turn) =>
     isKnown(turn) ? null : { text, change: { steering: [...turn.steering, text] } },
   );

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { OPEN_TURNS, openMarker, turnFile, turnsFolder } from '../session/layout';
 import { titleFrom } from '../session/memory';
 import { isDeleted, point, readSession, type Store, writeSession } from '../session/store';
+import { maskRecord } from '../workspace/secrets';
 import { isUnderway, Stamp, Turn, type TurnRef } from './turn';
 
 /** Anything in a chat that is not a turn: a restart's report, the doctor's findings, the offer to install hooks. */
@@ -56,7 +57,7 @@ export async function writeTurn<T extends Turn>(store: Store, changed: T): Promi
   const isOpen = isUnderway(turn) || turn.isProvisional;
   const isMarked = openRefs(store).some((ref) => ref.id === id);
   if (isOpen && !isMarked) await point(store, openMarker(sessionId, id), id);
-  await store.write(turnFile(sessionId, id), Turn.parse(turn));
+  await store.write(turnFile(sessionId, id), Turn.parse(asStored(turn)));
   if (!isOpen && isMarked) await store.remove(openMarker(sessionId, id));
   return turn;
 }
@@ -96,6 +97,13 @@ export function removeEntry(store: Store, { sessionId, id }: TurnRef): Promise<v
     await store.remove(turnFile(sessionId, id));
     await store.remove(openMarker(sessionId, id));
   });
+}
+
+/** A prompt from the editor is kept as typed, so that it can be sent again. No other needs its secrets. */
+function asStored(turn: Turn): Turn {
+  if (turn.source === 'editor') return turn;
+  const { prompt, clarification, steering, decision, memory, context, lastMessage, error } = turn;
+  return { ...turn, ...maskRecord({ prompt, clarification, steering, decision, memory, context, lastMessage, error }) };
 }
 
 function idsIn(names: string[]): string[] {

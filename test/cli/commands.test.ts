@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateFolder } from '../../src/workspace/state-folder';
 import { OFFLINE, PRPT, prpt, prptJson } from '../support/prpt';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
@@ -208,7 +209,7 @@ describe('prpt without an agent', () => {
 
   it('shows, replays and clears the log, and writes none when switched off', async () => {
     await prpt(box, ['Fix auth.'], { env: { PROMPTPILOT_TELEMETRY_DISABLE: '1' } });
-    storesNothing();
+    assert.deepEqual(readdirSync(stateFolder(box.project, box.env)), ['store']);
     await prpt(box, ['Fix auth.']);
     assert.match((await prpt(box, ['stats', '--last', '10'])).stdout, /clarify.*Fix auth\./);
     const replay = await prpt(box, ['replay', ...OFFLINE]);

@@ -29,6 +29,8 @@ describe('what prpt leaves behind', () => {
       .map((name) => join(state, name))
       .filter((path) => statSync(path).isFile());
 
+  const storedFolders = () => [...new Set(storedFiles().map((path) => relative(state, path).split('/')[0]))].sort();
+
   async function killDuring(command, args) {
     const running = prpt(box, [...OFFLINE, ...args, 'Run the slow script in sum.js. Never push.']);
     await command.started();
@@ -45,8 +47,14 @@ describe('what prpt leaves behind', () => {
       await killDuring(command, ALLOWED[agent]);
       const { stderr } = await prpt(box, [...OFFLINE, ...ALLOWED[agent], 'continue']);
       assert.match(stderr, /killed during "Run the slow script/);
-      assert.match(lastUserText(model.requests.at(-1)), /slow script in sum\.js\. \(interrupted\).*- Never push/s);
-      assert.deepEqual(readdirSync(join(state, 'running')), []);
+      assert.match(model.requests.at(-1).raw, /Run the slow script in sum\.js\. Never push\./);
+      const [, killed] = (await prptJson(box, ['stats'])).turns;
+      assert.deepEqual(
+        [killed.status, killed.agentUsage[0].outputTokens],
+        ['interrupted', model.requests[0].usage.output],
+      );
+      assert.match(await memory(), /slow script in sum\.js.*unfinished \(interrupted\).*- Never push/s);
+      assert.deepEqual(readdirSync(join(state, 'store', 'open')), []);
     });
   }
 
@@ -56,51 +64,88 @@ describe('what prpt leaves behind', () => {
     await killDuring(command, [...ALLOWED.claude, '--verify-command', command.line]);
   });
 
-  it('no secret from a prompt, a reply or an uncommitted file', async () => {
+  it('no secret from a prompt or a reply, and none that others can read from an uncommitted file', async () => {
     box.write({ '.env': 'DB_PASSWORD=abc123def' });
     model.script({ text: 'I used --token=abc123def.' });
-    await claude(['Call sum.js with --token=abc123def']);
+    const { forward, lastMessage } = await claude(['Call sum.js with --token=abc123def']);
+    assert.deepEqual([forward, lastMessage], ['Call sum.js with --token=abc123def', 'I used --token=abc123def.']);
     await prpt(box, ['checkpoint', ...OFFLINE]);
-    assert.deepEqual(
-      storedFiles().map((path) => relative(state, path).split('/')[0]),
-      ['session.json', 'telemetry'],
-    );
-    for (const path of [...storedFiles(), join(box.project, 'handoff.md')]) {
+    assert.deepEqual(storedFolders(), ['snapshots', 'store', 'telemetry']);
+    assert.equal(statSync(state).mode & 0o077, 0);
+    for (const path of [
+      ...storedFiles().filter((each) => !each.includes('/snapshots/')),
+      join(box.project, 'handoff.md'),
+    ]) {
       assert.doesNotMatch(readFileSync(path, 'utf8'), /abc123def/);
     }
   });
 
-  it('nothing but memory with telemetry off', async () => {
+  it('nothing but the session and its snapshots with telemetry off', async () => {
     model.script({ shell: 'echo 1 > sum.js' });
     const { filesChanged } = await claude(['Fix sum.js'], { env: { PROMPTPILOT_TELEMETRY_DISABLE: '1' } });
-    assert.deepEqual([filesChanged, storedFiles()], [['sum.js'], [join(state, 'session.json')]]);
+    assert.deepEqual([filesChanged, storedFolders()], [['sum.js'], ['snapshots', 'store']]);
   });
 
   it('the question behind a "yes" in memory, and no housekeeping command', async () => {
     model.script({ text: 'It subtracts. Shall I make it add?' }, { text: 'It adds now.' });
     for (const prompt of ['Explain sum.js', 'yes', '/compact']) await claude([prompt]);
-    assert.match(await memory(), /- Replied "yes" to: Shall I make it add\?\n\n.*:\nIt adds now\./);
+    assert.match(await memory(), /Shall I make it add\?\n\nUser: yes\nAgent: It adds now\.\n<\//);
+    assert.equal(
+      (await prptJson(box, ['sessions', '--search', 'Replied "yes" to: Shall I make'])).sessions[0].turns,
+      2,
+    );
   });
 
-  it('no old thread to resume when the session was cleared mid-turn', async () => {
+  it('a turn in its own session, when a new one starts in mid-turn', async () => {
     await claude(['Explain sum.js']);
     model.script(() => prpt(box, ['new-session']).then(() => ({ text: 'Done.' })));
-    await claude(['Fix sum.js']);
-    assert.deepEqual(JSON.parse(readFileSync(join(state, 'session.json'), 'utf8')).threads, {});
+    const { sessionId } = await claude(['Fix sum.js']);
+    await claude(['Add a test']);
+    assert.doesNotMatch(model.requests.at(-1).raw, /Explain sum|Fix sum/);
+    await claude(['--session', sessionId, 'Add a comment']);
+    assert.match(model.requests.at(-1).raw, /Explain sum.*Fix sum/s);
+    const { sessions } = await prptJson(box, ['sessions']);
+    assert.deepEqual(
+      sessions.map(({ title, turns, current }) => [title, turns, current]),
+      [
+        ['Explain sum.js', 3, false],
+        ['Add a test', 1, true],
+      ],
+    );
+  });
+
+  it('each of three turns at once with its own reply and usage, and all remembered', async () => {
+    await claude(['Explain sum.js']);
+    const names = ['alpha', 'beta', 'gamma'];
+    const nameIn = (request) => /^Add (\w+)/.exec(lastUserText(request))[1];
+    const together = async (request) => {
+      await waitFor('all three requests', () => model.requests.length >= 4);
+      return { text: `Added ${nameIn(request)}.` };
+    };
+    model.script(together, together, together);
+    const results = await Promise.all(names.map((name) => claude([`Add ${name} to sum.js`])));
+    const usageFor = (name) => model.requests.slice(1).find((request) => nameIn(request) === name).usage.output;
+    assert.deepEqual(
+      results.map(({ lastMessage, agentUsage }) => [lastMessage, agentUsage.outputTokens]),
+      names.map((name) => [`Added ${name}.`, usageFor(name)]),
+    );
+    await claude(['Sum up']);
+    for (const name of names) assert.equal(model.requests.at(-1).raw.split(`Added ${name}.`).length, 2);
+    assert.equal((await prptJson(box, ['sessions'])).sessions[0].turns, 5);
   });
 
   it('no dropped constraint in force in a resumed thread', async () => {
     await claude(['Explain sum.js. Never push.']);
     await prpt(box, ['constraints', '--drop', '1']);
     await claude(['Fix sum.js']);
-    assert.match(lastUserText(model.requests.at(-1)), /has lifted:\n- Never push\n<\//);
+    assert.match(lastUserText(model.requests.at(-1)), /no longer hold:\n- Never push\n<\//);
   });
 
   it('a newer session untouched, while the turn runs', async () => {
-    box.write({ 'session.json': '{"v":2}' }, state);
+    box.write({ 'store/current.json': '{"v":3}' }, state);
     const { status, stderr } = await claude(['Explain sum.js']);
-    assert.deepEqual([status, readFileSync(join(state, 'session.json'), 'utf8')], ['finished', '{"v":2}']);
-    assert.equal(stderr.match(/Cannot read .* newer PromptPilot/g).length, 1);
+    assert.deepEqual([status, readFileSync(join(state, 'store/current.json'), 'utf8')], ['finished', '{"v":3}']);
+    assert.equal(stderr.match(/cannot be read.* newer PromptPilot/g).length, 1);
   });
 
   it("no trace of an untrusted repository's Claude Code hooks, unless the user agrees", async () => {
