@@ -43,10 +43,12 @@ export interface ServerOptions {
   restricted?: boolean;
   /** Whether to install the packaged extension. */
   install?: boolean;
+  /** Another package than this checkout's. */
+  vsix?: string;
 }
 
 export async function startServer(sandbox: Sandbox, options: ServerOptions = {}) {
-  const { settings = {}, restricted = false, install = true } = options;
+  const { settings = {}, restricted = false, install = true, vsix = vsixPath } = options;
   const command = ensureCodeServer();
   if (!command) throw new Error(MISSING_CODE_SERVER);
   const [program, ...entry] = command;
@@ -62,7 +64,7 @@ export async function startServer(sandbox: Sandbox, options: ServerOptions = {})
   sandbox.write({ 'User/settings.json': json, 'Machine/settings.json': machineJson }, data);
   // The editor takes PATH from a login shell.
   sandbox.write({ '.profile': `export PATH='${sandbox.env.PATH}'\n` }, sandbox.home);
-  if (install) await promisify(execFile)(program, [...args, '--install-extension', vsixPath], { env });
+  if (install) await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
 
   const flags = ['telemetry', 'update-check', 'proxy', 'getting-started-override'].map((name) => `--disable-${name}`);
   if (!restricted) flags.push('--disable-workspace-trust');
