@@ -1,4 +1,4 @@
-import { bytesOf, groupBy, note } from './lines';
+import { bytesOf, flatMap, groupBy, note, sectionsOf } from './lines';
 import { fullestThatFits } from './room';
 
 export const NO_ROOM_FOR_NAMES = note('no room for every name; list fewer folders to see the rest');
@@ -54,6 +54,23 @@ export function listPaths(paths: string[], room: number): string[] {
     listWith(limit).concat(NO_ROOM_FOR_NAMES),
   );
   return some ?? upperFolders(folders, room);
+}
+
+/** Only neighbours share a folder. Without room the middle goes, since a sorted list is read for one of its ends. */
+export function listInOrder(paths: string[], room: number): string[] {
+  const list = (some: string[]): string[] =>
+    flatMap(
+      sectionsOf(some, (path, index) => folderOf(path) !== folderOf(some[index - 1] ?? '')),
+      (neighbours) => listByFolder(neighbours.map((path) => ({ path }))),
+    );
+  const everything = list(paths);
+  if (bytesOf(everything) <= room) return everything;
+  const ends = (count: number): string[] =>
+    list(paths.slice(0, count)).concat(
+      note(`no room for ${paths.length - count * 2} names here`),
+      list(paths.slice(paths.length - count)),
+    );
+  return fullestThatFits(Math.min((paths.length - 1) >> 1, Math.floor(room)), room, ends) ?? ends(0);
 }
 
 function mayBeFolder(name: string): boolean {

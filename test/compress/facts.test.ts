@@ -30,6 +30,91 @@ describe('ticks', () => {
   });
 });
 
+describe('lines that only look like noise', () => {
+  const REPORTS = {
+    'a percentage with no bar': (index) => `volume ${index} usage ${(index * 37) % 90}% | free ${index * 11} GB`,
+    'a percentage in a table': (index) =>
+      `| shard ${index}          | ${(index * 37) % 90}% | since the last release |`,
+    'a step that trains nothing': (index) => `Step ${index}: refund order ${index * index} for ${index * 3}.50 EUR`,
+    'a check that is no test': (index) => `Checking the replica ${word(index)}.internal ... ok`,
+  };
+  for (const [name, line] of Object.entries(REPORTS)) {
+    it(`stay: ${name}`, () => {
+      const output = `${times(70, line)}70 passed\n`;
+      assert.equal(textOf('./report', output), output);
+    });
+  }
+
+  it('are told from bars and from tests with a docstring', () => {
+    const bar = (index) => '='.repeat(index >> 2).padEnd(25);
+    for (const line of [
+      (index) => `fetching the index ${index}%|${bar(index)}|`,
+      (index) => `fetching the index [${bar(index)}] ${index}%`,
+      (index) => `test_${word(index)} (shop.Loans)\nLends the book. ... ok`,
+    ]) {
+      assert.ok(shortened('./work', `${times(100, line)}Ran 100 tests\n`).length < 500);
+    }
+  });
+});
+
+describe('a sorted listing', () => {
+  const paths = (count) => times(count, (index) => `packages/shop/${word((index >> 2) % 3)}/${word(index)}.ts`);
+  const namesIn = (text) => text.match(/\w+(?=\.ts)/g);
+
+  for (const command of ['ls -1t packages/*/*/*', 'find . | xargs ls -S', 'gci -r | Sort-Object Length | % FullName']) {
+    it(`keeps its order, and without room both its ends: ${command}`, () => {
+      assert.deepEqual(namesIn(shortened(command, paths(200))), namesIn(paths(200)));
+      const text = shortened(command, paths(2_000));
+      const [all, half] = [namesIn(paths(2_000)), namesIn(text).length / 2];
+      assert.deepEqual(namesIn(text), [...all.slice(0, half), ...all.slice(-half)]);
+      assert.ok(text.includes(`no room for ${2_000 - half * 2} names`) && text.length > 9_000 && text.length <= 9_500);
+    });
+  }
+});
+
+describe('a search in another layout', () => {
+  const rows = Array.from({ length: 240 }, (_, index) => ({
+    file: `src/${word(Math.floor(index / 12))}.ts`,
+    line: index + 1,
+    isMatch: index % 3 === 1,
+    text: `charge(${word(index)}, ${'member.days, '.repeat(index % 11)}fee);`,
+  }));
+  const numbered = ({ line, isMatch, text }) => `${line}${isMatch ? ':' : '-'}${text}`;
+  const grep = rows.map((row) => `${row.file}${row.isMatch ? ':' : '-'}${numbered(row)}\n`).join('');
+
+  it("is shortened like grep's: Select-String, which breaks long lines", () => {
+    const marked = rows.map(({ file, line, isMatch, text }) => `${isMatch ? '>' : ' '} ${file}:${line}:${text}`);
+    const output = `\n${marked.flatMap((row) => row.match(/.{1,119}/g)).join('\r\n')}\n\n`;
+    assert.equal(shortened('gci src | Select-String charge -Context 1', output), shortened('grep -rnC1 charge', grep));
+  });
+
+  it("is shortened like grep's: rg --heading", () => {
+    const output = rows.map((row, index) => `${index % 12 === 0 ? `\n${row.file}\n` : ''}${numbered(row)}\n`).join('');
+    assert.equal(shortened('rg --heading -nC1 charge', output.slice(1)), shortened('grep -rnC1 charge', grep));
+  });
+
+  it('keeps the context of some files when that of all does not fit', () => {
+    const text = shortened('grep -rnC1 charge', grep);
+    assert.ok(text.length > 8_000 && text.length <= 9_500, String(text.length));
+    assertKeeps(text, [`1- ${rows[0].text}`, `239: ${rows[238].text}`, 'no room for the context of the later matches']);
+  });
+
+  it('keeps its text if giving it up would not make it fit', () => {
+    const output = times(300, (index) => `src/${word(index)}.ts:1:charge(${word(index)},\n  fee);`);
+    assertKeeps(textOf('rg charge', output, 6_000), [`charge(${word(0)},`, `charge(${word(299)},`]);
+  });
+});
+
+describe('failures that differ in their values', () => {
+  it('are shown as far as there is room', () => {
+    const report = (index) =>
+      `FAIL: test_fee (shop.Loans) (day=${index})\nTraceback (most recent call last):\n  File "/app/test_loans.py", line 9, in test_fee\n    self.assertEqual(fee(day), 0)\nAssertionError: ${index * 7} != 0\n`;
+    const text = shortened('python -m unittest', `${times(80, report)}Ran 80 tests in 1s\n`);
+    assert.ok(text.length > 8_500 && text.length <= 9_500, String(text.length));
+    assertKeeps(text, ['AssertionError: 140 != 0', '(day=79)']);
+  });
+});
+
 describe('what did not run', () => {
   it('stays, under its file', () => {
     const jest = `FAIL a.test.js\n${ticks(30)}PASS b.test.js\n${ticks(30)}  ○ skipped refunds\nTests: 1 skipped, 60 passed\n`;
@@ -63,6 +148,9 @@ describe('what did not run', () => {
 describe('tests that were selected by name', () => {
   for (const [command, name, pass] of [
     ['pytest -v -k fee', 'pytest-verbose', /PASSED/],
+    ['pytest -vk fee', 'pytest-verbose', /PASSED/],
+    ['pytest -v -k"not fee"', 'pytest-verbose', /PASSED/],
+    ['cargo +nightly nextest run fee', 'cargo-nextest', / PASS /],
     ['npx mocha --grep fee', 'mocha-spec', /✔/],
     ['npm test -- -t fee', 'vitest-verbose-colour', /✓/],
     ['node --test --test-name-pattern=fee', 'node-tap', /^ *ok \d/m],
@@ -90,6 +178,15 @@ describe('a fold', () => {
     assertKeeps(shortened('./work', times(320, line)), [
       '2030-01-10 10:00:00 to 2030-01-19 10:00:00, job 2 to 318, took 21 to 49, node 0 or 1]',
     ]);
+  });
+
+  it('counts each phase of a log under that phase', () => {
+    const phase = (table, batches) =>
+      `10:00:00 INFO migrating ${table}\n${times(batches, (index) => `10:00:00 INFO copied batch ${index}`)}`;
+    assert.match(
+      shortened('./migrate', phase('users', 200) + phase('orders', 300)),
+      /users\n.*199 more like this: batch 1 to 199\]\n.*orders\n.*298 more like this: batch 1 to 298\]/,
+    );
   });
 
   it('leaves as many errors as there is room for', () => {

@@ -91,6 +91,7 @@ describe('output that is left alone', () => {
     'Set-Location app; $env:CI = 1; pytest -v | Select-Object -Last 200',
     'gh run view 7 --log',
     'pytest -v api',
+    'python3 -m pytest -p no:cacheprovider -v',
     'pnpm --filter api test',
     'docker compose logs api',
     'pytest -v | grep -v DEBUG',

@@ -127,7 +127,9 @@ function stageRequest(allWords: string[], command: string, depth: number): Reque
   if (FETCHER.has(program) && !/ -\w{0,6}[oO] | --output| -OutFile /.test(line)) return plain('exact-data');
   if (fetchesOrRenders(program, args)) return plain('exact-data');
   if (ARCHIVER.has(program) && / -\w{0,4}[pO]|^ -\w?d?cd? /.test(line)) return plain('file-read');
-  const isInlineScript = INTERPRETER.has(program) && (args.length === 0 || / -(?:\w{0,3}[cepr])? /.test(line));
+  // What follows `python -m` is the module's own.
+  const isInlineScript =
+    INTERPRETER.has(program) && !line.startsWith(' -m ') && (args.length === 0 || / -(?:\w{0,3}[cepr])? /.test(line));
   return plain(isInlineScript && SCRIPT_READS.test(command) ? 'file-read' : 'run');
 }
 

@@ -23,8 +23,10 @@ export function selectsTests(command: string): boolean {
       // Cargo takes the name without an option, and `-R` is a reporter everywhere but in CTest.
       const isCargoName = (word: string, index: number): boolean =>
         /^(?!run$)\w+$/.test(word) && !/^(?:-p|-j|--(?:package|features|bin))$/.test(args[index - 1] ?? '');
-      if (words[runner - 1] === 'cargo' && args.some(isCargoName)) return true;
+      if (words.slice(0, runner).includes('cargo') && args.some(isCargoName)) return true;
       if (words[runner] === 'ctest' && args.includes('-R')) return true;
+      // pytest and unittest also take `-kname` and `-vk name`.
+      if (/(?:py|unit)test$/.test(words[runner] ?? '') && args.some((word) => /^-[qsvx]{0,4}k/.test(word))) return true;
       return args.some((word) => SELECTORS.has(word.split('=')[0] ?? '') || word.includes('::'));
     });
 }

@@ -7,8 +7,9 @@ import { isLibraryFrame } from './stack-traces';
 
 /** Up to this many failures, two count as the same only if every line of them is. */
 export const MANY_FAILURES = 25;
-/** Of assertion failures that differ only in their values, this many stay whole when room runs out. */
+/** Of assertion failures that differ only in their values, at least this many stay whole. */
 const EXAMPLES = 3;
+const NOTE_BYTES = 50;
 
 export const PYTEST_TITLE = /^_+ (?!_ )\S.* _+$/;
 /** How each runner heads a failure. */
@@ -49,13 +50,14 @@ export const failures: Family = {
   shorten(lines, job) {
     const runs = sectionsOf(lines, (line) => RUN_BOUNDARY.test(line) || isHeading(line));
     return flatMap(
-      shareRoom(runs, job.room, (run, room) => foldRun(run, { ...job, room: Math.max(room, job.room / 2) })),
+      shareRoom(runs, job.room, (run, room) => foldRun(run, { ...job, room: Math.max(room, job.room / 2) }, room)),
       (run) => run,
     );
   },
 };
 
-function foldRun(lines: string[], job: Job): string[] {
+/** `job.room` is generous, and decides what is folded. Further examples only use what is left of the run's `share`. */
+function foldRun(lines: string[], job: Job, share: number): string[] {
   const sections = sectionsOf(lines, (line) => TITLE.test(line) || AFTER_REPORT.test(line)).map(reportOf);
   const reports = sections.filter((section, index) => standsAlone(section, sections[index - 1]));
   if (reports.length < 2) return lines;
@@ -65,7 +67,8 @@ function foldRun(lines: string[], job: Job): string[] {
   const room = Math.max(job.room - others, job.room / 2);
   const replacements = new Map<Report, string[]>();
   for (const own of groupBy(reports, ({ title }) => TITLES.find((style) => style.test(title[0] ?? ''))).values()) {
-    for (const [report, replacement] of foldRunner(own, { ...job, room })) replacements.set(report, replacement);
+    const spare = ((share - others) * own.length) / reports.length;
+    for (const [report, replacement] of foldRunner(own, { ...job, room }, spare)) replacements.set(report, replacement);
   }
   return flatMap(sections, (section) => replacements.get(section) ?? linesOf(section));
 }
@@ -77,13 +80,13 @@ function standsAlone({ title, content }: Report, previous?: Report): boolean {
 }
 
 /** What to print in place of the reports of one runner. */
-function foldRunner(reports: Report[], job: Job): Map<Report, string[]> {
+function foldRunner(reports: Report[], job: Job, spare: number): Map<Report, string[]> {
   // Jest prints every report a second time at the end of a long run.
   const isFlood = new Set(reports.map(({ title }) => title.join())).size > MANY_FAILURES;
   const causes = [...groupBy(reports, isFlood ? causeOf : ({ content }) => content.join('\n'))];
   const fits = !isFlood || causes.reduce((sum, [, [first]]) => sum + bytesOf(linesOf(first)), 0) <= job.room;
   const groups = fits ? causes.map(([, group]) => group) : alikeOf(causes);
-  const examples = fits ? 1 : EXAMPLES;
+  const examples = fits ? 1 : examplesThatFit(groups, spare);
   const replacements = new Map<Report, string[]>();
   for (const group of groups) {
     const last = group[examples - 1];
@@ -101,6 +104,23 @@ function foldRunner(reports: Report[], job: Job): Map<Report, string[]> {
     }
   }
   return replacements;
+}
+
+/** How many reports of each group can stay whole, beside the names of the rest. */
+function examplesThatFit(groups: Report[][], room: number): number {
+  let left =
+    room -
+    groups.length * NOTE_BYTES -
+    bytesOf(flatMap(groups, (group) => group.map((report) => `  ${nameOf(report)}`)));
+  let count = 0;
+  for (let open = groups; open.length > 0; open = open.filter(({ length }) => length > count)) {
+    for (const report of flatMap(open, (group) => group.slice(count, count + 1))) {
+      left -= bytesOf(linesOf(report)) - Buffer.byteLength(nameOf(report));
+    }
+    if (left < 0) break;
+    count++;
+  }
+  return Math.max(count, EXAMPLES);
 }
 
 /** The first report of each cause leads its group, so that the examples differ. */

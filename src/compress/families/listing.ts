@@ -1,6 +1,7 @@
+import { asksForOrder } from '../command/order';
 import type { Family, Job } from '../family';
 import { bytesOf, flatMap, note, sectionsOf } from '../lines';
-import { firstNames, listPaths, NO_ROOM_FOR_NAMES } from '../paths';
+import { firstNames, listInOrder, listPaths, NO_ROOM_FOR_NAMES } from '../paths';
 import { fullestThatFits, shareRoom } from '../room';
 
 const MIN_RUN = 5;
@@ -41,7 +42,8 @@ function shortenPaths(lines: string[], job: Job): string[] {
   const runs = parts.filter((part) => part.length >= MIN_RUN && isPath(part[0]));
   const room = job.room - bytesOf(lines) + runs.reduce((sum, run) => sum + bytesOf(run), 0);
   // Where the other lines alone are too long, giving up names would gain nothing.
-  const listed = shareRoom(runs, room > 0 ? room : Number.POSITIVE_INFINITY, listPaths);
+  const list = asksForOrder(job.command) ? listInOrder : listPaths;
+  const listed = shareRoom(runs, room > 0 ? room : Number.POSITIVE_INFINITY, list);
   const listOf = new Map(runs.map((run, index) => [run, listed[index]]));
   const result = flatMap(parts, (part) => listOf.get(part) ?? part);
   const last = result.lastIndexOf(NO_ROOM_FOR_NAMES);

@@ -9,7 +9,7 @@ const PASSES = [
   // Jest, Vitest, Mocha, AVA, Playwright, Bun, node:test and PHPUnit's testdox. Build tools tick their outcome too.
   / *[✓✔√] (?!Compiled|built in|\d+ modules)| ?PASS {1,2}\S+\.\w+(?: \(.*\))?$|\(pass\) /,
   // unittest, cargo test, nextest
-  /\S.* \.\.\. ok$| +PASS \[ *[\d.]+s\] /,
+  /(?:test \S.*|\S+ \([\w.]+\)) \.\.\. ok$| +PASS \[ *[\d.]+s\] /,
   // JUnit's console, Gradle, Surefire
   /[│├└─ |+'-]{3}.+ (?:✔|\[OK\])$|\S+ > .* PASSED$/,
   /(?:\[INFO\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: /,
@@ -23,6 +23,8 @@ const PASSED_FILE = /^ ?PASS {1,2}\S/;
 const SKIPS = /\d (?:skipped|todo)\b|# (?:SKIP|TODO)|\(0 tests?\)|Tests run: 0,/;
 /** Files and suites are ticked too, and not every runner counts them. */
 const TICKS_PER_TEST = 3;
+/** unittest names a test, and gives the result after the first line of its docstring. */
+const NAMES_UNITTEST = /^\w+ \([\w.]+\)$/;
 /** Printed before the result. It matters only when the result is not a pass. */
 const START = /^(?:\[ RUN +\] |(?:\[INFO\] )?Running [\w.$]+$| +Start +\d+: |▶ |test\w* \([\w.]+\)$)/;
 
@@ -43,8 +45,10 @@ export const passingTests: Family = {
   sign: TOTALS,
   shorten(lines, job) {
     const counted = countedTicks(lines);
+    const isPass = (line: string, index: number): boolean =>
+      PASS.test(line) || (line.endsWith(' ... ok') && NAMES_UNITTEST.test(lines[index - 1] ?? ''));
     const dropped = lines.map(
-      (line, index) => PASS.test(line) && !SKIPS.test(line) && (counted[index] || !TICK.test(line)),
+      (line, index) => isPass(line, index) && !SKIPS.test(line) && (counted[index] || !TICK.test(line)),
     );
     const passes = lines.filter((_, index) => dropped[index]);
     if (passes.length < MIN_PASSES || keepsPasses(() => passes, job)) return lines;

@@ -59,6 +59,13 @@ export function notableIn({ values, identifiers }: Column, isTrouble: boolean): 
   return [statesOf(values, isTrouble), breaksOf(values) ?? [], identifiers.size > 0 ? [] : outliersOf(values)].flat();
 }
 
+/** Where a counter starts again, as it does with the next table, file or task. */
+export function restartsIn({ values, identifiers }: Column): number[] {
+  if (identifiers.size > 0) return [];
+  const at = (index: number): number => values[index] ?? 0;
+  return (breaksOf(values) ?? []).filter((index) => at(index) < at(index - 1) && at(index + 1) > at(index));
+}
+
 /** The positions of the lowest and the highest value. Of equal ones it takes an end, which is shown anyway. */
 export function extremesIn({ values, identifiers }: Column): number[] {
   if (identifiers.size > 0) return [];

@@ -1,6 +1,6 @@
 import type { Family } from '../../family';
 import { bytesOf, groupBy, note, soundsLikeTrouble } from '../../lines';
-import { columnsOf, extremesIn, isPredictable, notableIn } from './figures';
+import { columnsOf, extremesIn, isPredictable, notableIn, restartsIn } from './figures';
 import { figureRanges, timeSpan, wordRanges } from './ranges';
 import { routineAmong } from './routine';
 import { isRoutineLine, KINDS, type Log, readLog, type Shape } from './shapes';
@@ -22,6 +22,8 @@ interface Fold {
   indexes: number[];
   /** The positions in `indexes` of the lines that say nothing that the others do not. */
   plain: number[];
+  /** The positions of lines that start a new count. Each stands for its own lines, and has its own note. */
+  restarts: number[];
   whatVaried(rows: number[]): string[];
 }
 
@@ -43,7 +45,7 @@ export const logs: Family = {
     function apply(fold: Fold, onlyAsNeeded: boolean): void {
       if (fold.plain.length === 0) return;
       folds.push(fold);
-      if (size > job.room) excess += FOLD_BYTES;
+      if (size > job.room) excess += FOLD_BYTES * (1 + fold.restarts.length);
       for (const row of fold.plain.toReversed()) {
         if (onlyAsNeeded && excess <= 0) break;
         const index = fold.indexes[row] ?? 0;
@@ -80,16 +82,21 @@ function withFolds(lines: string[], folds: Fold[], isFolded: Uint8Array): string
   showAroundTrouble(lines, isFolded);
   showCommits(lines, isFolded);
   const noted = [...lines];
-  for (const { indexes, plain, whatVaried } of folds) {
-    const rows = plain.filter((row) => isFolded[indexes[row] ?? 0]);
-    if (rows.length === 0) continue;
-    const lineAt = (row = 0): string | undefined => lines[indexes[row] ?? 0];
-    const ranges = timeSpan(lineAt(rows[0]), lineAt(rows.at(-1))).concat(whatVaried(rows));
-    const named = ranges.length > MAX_RANGES ? ranges.slice(0, MAX_RANGES).concat('and more') : ranges;
-    noted[indexes[0] ?? 0] +=
-      ` ${note(`${rows.length} more like this${named.length > 0 ? ': ' : ''}${named.join(', ')}`)}`;
+  for (const fold of folds) {
+    const starts = [0, ...fold.restarts];
+    const folded = fold.plain.filter((row) => isFolded[fold.indexes[row] ?? 0]);
+    for (const [start = 0, rows] of groupBy(folded, (row) => starts.findLast((other) => other <= row))) {
+      noted[fold.indexes[start] ?? 0] += ` ${noteOf(fold, rows, lines)}`;
+    }
   }
   return noted.filter((_, index) => !isFolded[index]);
+}
+
+function noteOf({ indexes, whatVaried }: Fold, rows: number[], lines: string[]): string {
+  const lineAt = (row = 0): string | undefined => lines[indexes[row] ?? 0];
+  const ranges = timeSpan(lineAt(rows[0]), lineAt(rows.at(-1))).concat(whatVaried(rows));
+  const named = ranges.length > MAX_RANGES ? ranges.slice(0, MAX_RANGES).concat('and more') : ranges;
+  return note(`${rows.length} more like this${named.length > 0 ? ': ' : ''}${named.join(', ')}`);
 }
 
 function foldOf({ indexes, kind, mayBeReport }: Shape, lines: string[]): Fold {
@@ -100,7 +107,12 @@ function foldOf({ indexes, kind, mayBeReport }: Shape, lines: string[]): Fold {
   const notable = columns.flatMap((column) => notableIn(column, kind === 'trouble'));
   const shown = new Set([0, indexes.length - 1, ...extremes, ...notable]);
   const plain = isReport ? [] : indexes.map((_, row) => row).filter((row) => !shown.has(row));
-  return { indexes, plain, whatVaried: (rows) => figureRanges(texts, columns, rows) };
+  const followsOtherLine = (row: number): boolean => indexes[row - 1] !== (indexes[row] ?? 0) - 1;
+  const restarts = columns
+    .flatMap(restartsIn)
+    .filter(followsOtherLine)
+    .sort((a, b) => a - b);
+  return { indexes, plain, restarts, whatVaried: (rows) => figureRanges(texts, columns, rows) };
 }
 
 /** Routine lines that vary in their words as well as their figures: one fold for each section. */
@@ -112,7 +124,7 @@ function recombined(lines: string[], { shapes, sections }: Log): Fold[] {
     const texts = indexes.map((index) => lines[index] ?? '');
     const isRoutine = routineAmong(texts.slice(0, -1));
     const plain = indexes.map((_, row) => row).filter((row) => isRoutine[row]);
-    return { indexes, plain, whatVaried: (rows) => wordRanges(rows.map((row) => texts[row] ?? '')) };
+    return { indexes, plain, restarts: [], whatVaried: (rows) => wordRanges(rows.map((row) => texts[row] ?? '')) };
   });
 }
 

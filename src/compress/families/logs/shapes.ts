@@ -10,9 +10,9 @@ const MIN_STRETCH = 50;
 const MIN_LINE = 8;
 const MAX_LINE = 1_000;
 
-/** A time or a level near the start, a progress bar, or a container's prefix. */
+/** A time or a level near the start, or a container's prefix. */
 const LOG_LINE =
-  /^(?:[^,|\t ]| (?! )){0,48}?(?:\d\d:\d\d:\d\d(?:[.,]\d+)?Z?[ \]+:-]|\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR)\b[ \]:]|level=\w)|\d% ?[|[]|[\]|] {1,3}\d{1,3}%|^#\d+ \d+\.\d+ |^[\w.-]{1,60}-\d +\| /;
+  /^(?:[^,|\t ]| (?! )){0,48}?(?:\d\d:\d\d:\d\d(?:[.,]\d+)?Z?[ \]+:-]|\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR)\b[ \]:]|level=\w)|^#\d+ \d+\.\d+ |^[\w.-]{1,60}-\d +\| /;
 const BAR = /[█▏▎▍▌▋▊▉━╸╺░▒▓#=>. -]+/g;
 const NEVER_FOLDED = anyOf([
   // Test results and data, however alike their lines are
@@ -24,12 +24,15 @@ const NEVER_FOLDED = anyOf([
   // `git log --oneline` behind such a prefix
   /[\dZ\]|] (?:[0-9a-f]{7}|[0-9a-f]{40}) [^\d\s]/,
 ]);
-/** A step with a measurement. Without one, it may be any numbered step. */
-const TRAINING_STEP = /^\W{0,2}(?:epoch|step|iter(?:ation)?)\W{1,3}\d.{0,200}\d\.\d/i;
+/** A step with a model's measurement. Without one, it may be any numbered step. */
+const TRAINING_STEP =
+  /^\W{0,2}(?:epoch|step|iter(?:ation)?)\W{1,3}\d.{0,200}(?:loss|\bacc(?:uracy)?|\blr|\bppl|reward|residual)\W{1,3}\d/i;
 const COUNTS_OR_TIMES = /\d(?: ?\/ ?| of )\d+(?![\d/])|\d ?(?:ms|s)\b/;
 const TABLE_ROW = /\t|\S {2,}\S+ {2,}\S| \| [^|]{0,80} \| |,\S[^,]{0,80},\S/;
 const WORD = /(?:^|[\s["])[a-zA-Z]{2,30}[\s:=\]]|[\u00c0-\u1fff\u3040-\ud7ff]{2}/;
-const PROGRESS_BAR = /\d% ?[|[]|[\]|] {1,3}\d{1,3}%/;
+/** A percentage beside a drawn bar. Beside a mere `|` or `[`, it may be a disk's use or a file's coverage. */
+const PROGRESS_BAR =
+  /\d% ?[|[](?:[█-▓━╸╺#=>. -]{5,200}|#{0,200}\d {0,200})[\]|]|[|[][█-▓━╸╺#=>. -]{5,200}[\]|] {1,3}\d{1,3}%/;
 const QUIET_LEVEL = /^.{0,80}?(?:\b(?:TRACE|DEBUG|INFO)\b|level=(?:trace|debug|info)|\[(?:trace|debug|info)\])/;
 const CONTAINER = /^[\w.-]{1,60}-\d +\| /;
 const EXCEPTION = /^(?:Traceback|Caused by|During handling|[\w.$]{0,200}(?:Error|Exception)(?::|$))/;
@@ -86,18 +89,22 @@ export function isRoutineLine(line: string): boolean {
 
 /** A row of a listing may start with a time too, but no sentence follows it. */
 function isLogLine(line: string): boolean {
-  return LOG_LINE.test(line) && (WORD.test(afterClock(line)) || PROGRESS_BAR.test(line));
+  return isBar(line) || (LOG_LINE.test(line) && WORD.test(afterClock(line)));
+}
+
+function isBar(line: string): boolean {
+  return line.includes('%') && PROGRESS_BAR.test(line);
 }
 
 /** Whatever a script prints between two logs is taken for a heading, except an exception. */
 function mayBeHeading(line: string): boolean {
-  return isHeading(line) || (/^\S/.test(line) && !LOG_LINE.test(line) && !EXCEPTION.test(line));
+  return isHeading(line) || (/^\S/.test(line) && !LOG_LINE.test(line) && !isBar(line) && !EXCEPTION.test(line));
 }
 
 function kindOf(line: string): Shape['kind'] {
   const status = Number(NAMING_FIGURE.exec(line)?.[1]);
   if (soundsLikeTrouble(line) || status >= 400) return 'trouble';
-  if (TRAINING_STEP.test(line) || PROGRESS_BAR.test(line)) return 'progress';
+  if (TRAINING_STEP.test(line) || isBar(line)) return 'progress';
   return status < 400 || QUIET_LEVEL.test(line) ? 'routine' : 'unknown';
 }
 

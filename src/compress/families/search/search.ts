@@ -2,6 +2,7 @@ import type { Family, Job } from '../../family';
 import { bytesOf, countOf, flatMap, indentOf, isBlank, note, sectionsOf } from '../../lines';
 import { listByFolder, listPaths } from '../../paths';
 import { fullestThatFits } from '../../room';
+import { asGrepLines } from './dialects';
 import { aroundMatch, type Block, blocksOf, clipMinified, type Hit } from './hits';
 
 /** The characters of a match that stay when not all of it can: usually, and at the least. */
@@ -22,7 +23,7 @@ export const search: Family = {
   name: 'search',
   sign: /^/,
   shorten(lines, job) {
-    const blocks = blocksOf(lines, job.command);
+    const blocks = blocksOf(asGrepLines(lines, job.command), job.command);
     const mayFit = lines.length * MIN_BYTES <= job.room;
     const inFull = mayFit ? listInFull(blocks, job) : null;
     if (inFull && bytesOf(inFull) <= job.room) return inFull;
@@ -76,11 +77,14 @@ function withLessContext(blocks: Block[], job: Job): string[] | null {
   const matches = hits.filter(({ isMatch }) => isMatch).length;
   if (matches === hits.length || matches * MIN_BYTES > job.room) return null;
   const furthest = Math.min(hits.length - matches, Math.floor(job.room / MIN_BYTES / matches), 200);
-  return fullestThatFits(furthest, job.room, (reach) =>
-    listInFull(withContext(blocks, reach), job).concat(
-      note(`no room for context beyond ${countOf(reach, 'line')} from a match`),
-    ),
-  );
+  // Each line of reach is given to one file after another.
+  return fullestThatFits((furthest + 1) * blocks.length, job.room, (amount) => {
+    const reach = Math.floor(amount / blocks.length);
+    const wider = amount % blocks.length;
+    const shown = withContext(blocks.slice(0, wider), reach + 1).concat(withContext(blocks.slice(wider), reach));
+    const what = reach === 0 ? 'the context of' : `context beyond ${countOf(reach, 'line')} from`;
+    return listInFull(shown, job).concat(note(`no room for ${what} the ${wider > 0 ? 'later ' : ''}matches`));
+  });
 }
 
 /** Every file gets the text of one match before any gets that of a second. */
@@ -157,9 +161,10 @@ function namesOnly(blocks: Block[], job: Job): string[] | null {
     blocks,
     (block, index) => typeof block === 'string' || typeof blocks[index - 1] === 'string',
   );
-  return flatMap(sections, (section) => {
+  const names = flatMap(sections, (section) => {
     if (typeof section[0] === 'string') return [clipMinified(section[0], job.searchTerms)];
     const paths = filesIn(section).map(([{ file }]) => file);
     return listPaths(paths, (room * paths.length) / files.length);
   }).concat(advice);
+  return bytesOf(names) <= job.room ? names : null;
 }
