@@ -53,7 +53,7 @@ export function createProfile() {
     prpt: (args, options = {}) => run(process.execPath, [join(PACKAGE, 'dist', 'prpt.cjs'), ...args], options),
     /** The turns that the stand-in agents were given. */
     calls: () =>
-      (existsSync(calls) ? readFileSync(calls, 'utf8').trim().split('\n') : []).map((row) => JSON.parse(row)),
+      (existsSync(calls) ? readFileSync(calls, 'utf8').split('\n').slice(0, -1) : []).map((row) => JSON.parse(row)),
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };
 }
