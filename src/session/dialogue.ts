@@ -1,7 +1,7 @@
 // The turns that a thread has missed: the latest word for word, and older ones as their one-line records.
 import { estimateTokens } from '../models/tokens';
 import { clipMiddle } from '../text/clip';
-import { redactSecrets } from '../workspace/secrets';
+import { maskRecord } from '../workspace/secrets';
 import { filesOf } from './memory';
 import { CARRY_TOKENS } from './rollover-rule';
 import type { TurnRecord } from './session';
@@ -42,9 +42,10 @@ export function dialogueOf(records: TurnRecord[], read: ReadExchange): { spoken:
   return { spoken, older: records.slice(0, records.length - spoken.length) };
 }
 
-function textOf(record: TurnRecord, { prompt, steering, reply }: Exchange, isWhole: boolean): string {
-  const clipped = (text: string): string => clipMiddle(redactSecrets(text), MAX_PART_LENGTH);
-  const said = isWhole ? redactSecrets : clipped;
+function textOf(record: TurnRecord, exchange: Exchange, isWhole: boolean): string {
+  const { prompt, steering, reply } = maskRecord(exchange);
+  const clipped = (text: string): string => clipMiddle(text, MAX_PART_LENGTH);
+  const said = (text: string): string => (isWhole ? text : clipped(text));
   return [
     `User: ${said(prompt)}`,
     ...steering.map((text) => `User, during the turn: ${said(text)}`),

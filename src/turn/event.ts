@@ -7,14 +7,24 @@ import type { Unstamped } from '../telemetry/log/append';
 import type { TurnEvent } from '../telemetry/log/events';
 import { oneLine } from '../text/clip';
 import { sentencesOf } from '../text/sentences';
+import { maskRecord } from '../workspace/secrets';
 import { ownFiles } from './changes';
 import { promptTokens, requestOf, taskOf } from './plan';
 import type { BegunTurn, DecidedTurn } from './turn';
 
 const QUESTION_LENGTH = 200;
 
+/** Masked together with what the user sent, since a reply repeats a secret without its label. */
+export function wordsToRemember(
+  turn: DecidedTurn,
+  reply: string | null,
+): { summary: string; lastMessage: string | null } {
+  const sent = [turn.prompt, turn.clarification, turn.steering, turn.attachments];
+  return maskRecord({ sent, kept: { summary: summaryOf(turn), lastMessage: reply } }).kept;
+}
+
 /** A bare "yes" would say nothing later, so it keeps the question that it answered. */
-export function summaryOf({ prompt, clarification, memory, decision }: DecidedTurn): string {
+function summaryOf({ prompt, clarification, memory, decision }: DecidedTurn): string {
   const isReply = !clarification && isBareReply(prompt);
   const question = isReply && sentencesOf(memory?.lastMessage ?? '').findLast((part) => part.endsWith('?'));
   return question

@@ -15,7 +15,7 @@ import { messageOf } from '../workspace/errors';
 import { addSteering, withThreadOf, writeBinding } from './binding';
 import { brokenIn } from './broken';
 import { ownFiles } from './changes';
-import { agentEvent, routedEvent, summaryOf } from './event';
+import { agentEvent, routedEvent, wordsToRemember } from './event';
 import type { Pilot } from './pilot';
 import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from './turn';
 import { readTurn, writeTurn } from './turn-store';
@@ -83,9 +83,8 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
     const record = {
       turnId: turn.id,
       threadId,
-      summary: summaryOf(turn),
+      ...wordsToRemember(turn, lastMessage),
       files: ownFiles(changes),
-      lastMessage,
       status,
     };
     await writeSession(
@@ -114,7 +113,7 @@ export async function finishWithoutAgent(pilot: Pilot, decided: DecidedTurn): Pr
   return store.locked(async () => {
     const stored = readSession(store, decided.sessionId);
     const session = { ...stored, title: stored.title ?? titleFrom(decided.prompt) };
-    const record = { turnId: decided.id, threadId: null, summary: summaryOf(decided), files: [], lastMessage: answer };
+    const record = { turnId: decided.id, threadId: null, ...wordsToRemember(decided, answer), files: [] };
     const remembered =
       answer === null ? session : recordTurn(session, { ...record, status: 'finished', spent, counted: null });
     await writeSession(store, remembered);

@@ -97,8 +97,9 @@ export function replaceSecrets(text: string, replacement: (secret: string) => st
   );
 }
 
+/** A secret that has its label once is masked wherever the text repeats it. */
 export function redactSecrets(text: string): string {
-  return replaceSecrets(text, () => MASK);
+  return maskRecord(text);
 }
 
 /** A plain word, such as the password `postgres`, means something else where it has no label. */
