@@ -8,7 +8,7 @@ import type { MemoryMode } from '../session/memory';
 import { projectRules } from '../session/project-constraints';
 import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
-import { previewContext } from '../turn/begin';
+import { previewContext } from '../turn/carry';
 import { keepImage, readImage } from '../turn/images';
 import type { Pilot } from '../turn/pilot';
 import { decide, sendAsTyped, withAnswer, withMemory } from '../turn/plan';

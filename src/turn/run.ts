@@ -2,8 +2,9 @@
 import type { AgentOutcome, AgentRequest, Taken } from '../agents/turn';
 import type { Decision } from '../routing/decision';
 import { messageOf } from '../workspace/errors';
-import { beginAfresh, beginTurn, type Start } from './begin';
+import { beginAfresh, beginTurn } from './begin';
 import { markTaken } from './binding';
+import type { Start } from './carry';
 import { type Finished, finishTurn } from './finish';
 import { addLateReading, amendIfLate } from './late-reading';
 import type { Pilot } from './pilot';

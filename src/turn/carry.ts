@@ -1,0 +1,65 @@
+// What goes to the agent with a prompt, and in which thread. Nothing here stores anything.
+import type { AgentId } from '../agents/turn';
+import { contextFor } from '../session/context';
+import type { MemoryMode } from '../session/memory';
+import { type ProjectRules, projectRules } from '../session/project-constraints';
+import type { Session, Thread } from '../session/session';
+import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
+import { exchangeReader } from './exchange';
+import type { Pilot } from './pilot';
+import { isTypedCommand, ownWords } from './plan';
+import { type Ruling, rulingOn } from './ruling';
+import type { DecidedTurn, Run } from './turn';
+
+export interface Start {
+  agent: AgentId;
+  cwd: string;
+  memory: MemoryMode;
+  /** The thread that the caller's own agent has open. */
+  liveThread?: string | null;
+  /** How long a snapshot may hold the prompt up. */
+  patienceMs?: number;
+}
+
+/** The context that the turn would carry, without storing anything. */
+export async function previewContext(
+  pilot: Pilot,
+  turn: DecidedTurn,
+  session: Session,
+  start: Start,
+): Promise<string | null> {
+  if (turn.decision.forward === null) return null;
+  const ruled = ruling(pilot, turn, session, await projectRules(pilot.store, pilot.folder), start);
+  return carryFor(pilot, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
+}
+
+export function ruling(
+  pilot: Pilot,
+  turn: DecidedTurn,
+  session: Session,
+  project: ProjectRules,
+  { cwd }: Start,
+): Ruling {
+  const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
+  const words = { text: ownWords(turn), turnId: turn.id, root: pilot.folder, cwd, task };
+  return rulingOn({ ...words, proposal: turn.decision.proposal }, session, project);
+}
+
+interface Carry extends Pick<Run, 'told'> {
+  /** The thread to continue, or the one that is left for a fresh one. */
+  thread: Thread | null;
+  left: Thread | null;
+  context: string | null;
+}
+
+export function carryFor(pilot: Pilot, turn: DecidedTurn, ruled: Ruling, latest: Thread | null, start: Start): Carry {
+  // A command such as /compact is about the current thread, and would take our block for its argument.
+  if (isTypedCommand(turn)) return { thread: latest, left: null, context: null, told: null };
+  const leaves =
+    latest && (turn.wants.freshThread || rolloverOf(latest, start.memory, pilot.settings).action === 'take');
+  const thread = leaves ? null : latest;
+  const readExchange = exchangeReader(pilot.store, turn.sessionId);
+  const { text, told } = contextFor({ session: ruled.session, thread, inForce: ruled.inForce, readExchange });
+  const before = thread?.told ?? TOLD_NOTHING;
+  return { thread, left: leaves ? latest : null, context: text, told: { before, after: told } };
+}
