@@ -46,7 +46,8 @@ describe('what prpt leaves behind', () => {
       model.script({ shell: command.line });
       await killDuring(command, ALLOWED[agent]);
       const { stderr } = await prpt(box, [...OFFLINE, ...ALLOWED[agent], 'continue']);
-      assert.match(stderr, /killed during "Run the slow script/);
+      // Claude Code runs our hooks without an install, and they record the turn as it shuts down.
+      if (agent === 'codex') assert.match(stderr, /killed during "Run the slow script/);
       assert.match(model.requests.at(-1).raw, /Run the slow script in sum\.js\. Never push\./);
       const [, killed] = (await prptJson(box, ['stats'])).turns;
       assert.deepEqual(
@@ -70,7 +71,7 @@ describe('what prpt leaves behind', () => {
     const { forward, lastMessage } = await claude(['Call sum.js with --token=abc123def']);
     assert.deepEqual([forward, lastMessage], ['Call sum.js with --token=abc123def', 'I used --token=abc123def.']);
     await prpt(box, ['checkpoint', ...OFFLINE]);
-    assert.deepEqual(storedFolders(), ['snapshots', 'store', 'telemetry']);
+    assert.deepEqual(storedFolders(), ['claims', 'snapshots', 'store', 'telemetry']);
     assert.equal(statSync(state).mode & 0o077, 0);
     for (const path of [
       ...storedFiles().filter((each) => !each.includes('/snapshots/')),
@@ -83,7 +84,7 @@ describe('what prpt leaves behind', () => {
   it('nothing but the session and its snapshots with telemetry off', async () => {
     model.script({ shell: 'echo 1 > sum.js' });
     const { filesChanged } = await claude(['Fix sum.js'], { env: { PROMPTPILOT_TELEMETRY_DISABLE: '1' } });
-    assert.deepEqual([filesChanged, storedFolders()], [['sum.js'], ['snapshots', 'store']]);
+    assert.deepEqual([filesChanged, storedFolders()], [['sum.js'], ['claims', 'snapshots', 'store']]);
   });
 
   it('the question behind a "yes" in memory, and no housekeeping command', async () => {
@@ -100,16 +101,16 @@ describe('what prpt leaves behind', () => {
     await claude(['Explain sum.js']);
     model.script(() => prpt(box, ['new-session']).then(() => ({ text: 'Done.' })));
     const { sessionId } = await claude(['Fix sum.js']);
-    await claude(['Add a test']);
+    await claude(['Add a test for sum.js']);
     assert.doesNotMatch(model.requests.at(-1).raw, /Explain sum|Fix sum/);
-    await claude(['--session', sessionId, 'Add a comment']);
+    await claude(['--session', sessionId, 'Add a comment to sum.js']);
     assert.match(model.requests.at(-1).raw, /Explain sum.*Fix sum/s);
     const { sessions } = await prptJson(box, ['sessions']);
     assert.deepEqual(
       sessions.map(({ title, turns, current }) => [title, turns, current]),
       [
         ['Explain sum.js', 3, false],
-        ['Add a test', 1, true],
+        ['Add a test for sum.js', 1, true],
       ],
     );
   });
