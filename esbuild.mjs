@@ -34,7 +34,7 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 const results = await Promise.all([
   splitProgram('extension', 'src/extension/main.ts'),
-  splitProgram('prpt', 'src/cli/main.ts'),
+  splitProgram('prpt', 'src/cli/start.ts'),
   // Each hook is one file, because it is copied out of the package when it is installed.
   build({
     ...forNode,

@@ -39,7 +39,7 @@ export async function installFolders(agent: AgentId, env: Environment): Promise<
     ...systemFolders(env),
     ...(await namesIn(nvm)).sort(newestFirst).map((version) => join(nvm, version, 'bin')),
     ...(await extensionFolders(agent, home)),
-  ];
+  ].filter(existsSync);
 }
 
 function systemFolders({ APPDATA, LOCALAPPDATA, HOMEBREW_PREFIX }: Environment): string[] {

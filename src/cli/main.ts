@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { useProxyVariables } from '../models/proxy';
 import { hasCode, messageOf } from '../workspace/errors';
