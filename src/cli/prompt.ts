@@ -1,10 +1,11 @@
 import { fstatSync } from 'node:fs';
+import { quotedText } from '../agents/quoted';
 import { assertSendable, MAX_PROMPT_BYTES } from '../routing/route';
 import { messageOf } from '../workspace/errors';
 import { progress, UsageError } from './output';
 
 /** `ownLength` is set when piped text follows the user's own words. */
-export async function readPrompt(words: string[]): Promise<{ prompt: string; ownLength?: number }> {
+export async function readPrompt(words: string[], folder: string): Promise<{ prompt: string; ownLength?: number }> {
   if (words.length === 0 && process.stdin.isTTY) {
     throw new UsageError('Give a prompt, such as: prpt "Fix the failing auth test". Add --help for more.');
   }
@@ -12,7 +13,8 @@ export async function readPrompt(words: string[]): Promise<{ prompt: string; own
   const typed = (readsInput ? words.slice(0, -1) : words).join(' ');
   // Reading it unasked would hang where a CI job leaves the pipe open.
   if (!readsInput && hasPipedInput()) progress('Standard input is not read. End the prompt with "-" to add it.', 'dim');
-  const prompt = [typed, readsInput ? await readInput() : ''].filter(Boolean).join('\n\n');
+  const input = readsInput ? await readInput() : '';
+  const prompt = [typed, typed ? quotedText(input, folder) : input].filter(Boolean).join('\n\n');
   try {
     assertSendable(prompt);
   } catch (error) {

@@ -42,7 +42,7 @@ export interface TurnOptions extends NormalizerOptions, SessionOptions {
 
 export async function turn(words: string[], options: TurnOptions): Promise<void> {
   const pilot = pilotFor(options, { keepsUnsaved: true });
-  const typed = await readPrompt(words);
+  const typed = await readPrompt(words, workingFolder(options));
   const signal = interruption();
   const [session, agents] = await Promise.all([sessionFor(pilot, options), findAgents(pilot.env)]);
   const agent = agentToRun(agents, chosenAgent(options));

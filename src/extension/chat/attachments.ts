@@ -1,5 +1,6 @@
 // Code, problems and terminal output as they travel with a prompt, word for word.
 import * as vscode from 'vscode';
+import { quotedText } from '../../agents/quoted';
 import { newEventId } from '../../telemetry/log/append';
 import { plural } from '../../text/numbers';
 import { taskOf } from '../../turn/plan';
@@ -26,7 +27,7 @@ export function codeAttachment(
     id: newEventId(),
     label: problem ? `${label} ${problem.split('\n')[0]}` : label,
     path,
-    text: text.filter(Boolean).join('\n'),
+    text: quotedText(text.filter(Boolean).join('\n'), place.uri?.fsPath ?? null),
   };
 }
 
@@ -42,9 +43,10 @@ export function problemAttachment(
   return codeAttachment(place, document, lines, problem);
 }
 
-export function terminalAttachment(name: string, output: string): Attachment {
+export function terminalAttachment(place: Place, name: string, output: string): Attachment {
   const label = `${name}: ${plural(output.trim().split('\n').length, 'line')}`;
-  return { id: newEventId(), label, path: '', text: `From my terminal (${name})\n${fenced(output, '')}` };
+  const text = quotedText(`From my terminal (${name})\n${fenced(output, '')}`, place.uri?.fsPath ?? null);
+  return { id: newEventId(), label, path: '', text };
 }
 
 /** The chip that follows the editor's selection. Its id stays the same while the same lines are selected. */

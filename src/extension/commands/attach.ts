@@ -62,6 +62,7 @@ export async function addTerminalSelection(sidebar: Sidebar): Promise<void> {
   } finally {
     await clipboard.writeText(before);
   }
-  if (terminal && output.trim()) await attach(sidebar, terminalAttachment(terminal.name, output));
+  const { place } = await sidebar.current();
+  if (terminal && output.trim()) await attach(sidebar, terminalAttachment(place, terminal.name, output));
   else void vscode.window.showInformationMessage('Select some text in a terminal first.');
 }
