@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
+import { stateFolder } from '../../../src/workspace/state-folder';
+import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { waitFor } from '../../support/wait';
+import { count, withHooks } from './by-hand';
+import { AGENTS, cleanUp } from './set-up';
 
 describe('prpt undo with the real agents', () => {
   let box;
@@ -115,6 +119,43 @@ describe('prpt undo with the real agents', () => {
     assert.match((await undoing).stderr, /Waiting for the running turn/);
   });
 
+  it('keeps its copies of uncommitted files where only their owner can read them', async () => {
+    box.write({ 'draft.txt': 'uncommitted' });
+    await turn('claude', 'Remove the draft', 'rm draft.txt');
+    const folder = join(stateFolder(box.project, box.env), 'snapshots');
+    const isShared = (name) => (statSync(join(folder, name)).mode & 0o077) !== 0;
+    assert.deepEqual(['.', ...readdirSync(folder, { recursive: true })].filter(isShared), []);
+    await prpt(box, ['undo']);
+    assert.equal(read('draft.txt'), 'uncommitted');
+  });
+
+  /** Runs `prpt undo` with `folder` on a small disk that is full, and copies the folder back. */
+  function undoOnFullDisk(folder) {
+    const script = `cp -a "$1" "$TMPDIR/copy" && mount -t tmpfs -o size=4m,mode=700 tmpfs "$1" || exit 77
+      cp -a "$TMPDIR/copy/." "$1"; cat /dev/zero > "$1/filler" 2> /dev/null
+      node "$0" undo; status=$?
+      rm "$1/filler"; cp -a "$1" "$TMPDIR/result"; umount "$1"; rm -r "$1"; mv "$TMPDIR/result" "$1"
+      rm -r "$TMPDIR/copy"; exit $status`;
+    const options = { cwd: box.project, env: box.env, encoding: 'utf8' };
+    return spawnSync('unshare', ['-rm', 'sh', '-c', script, PRPT, folder], options);
+  }
+
+  it('leaves every file whole on a full disk, and finishes when there is room', async function () {
+    if (spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'tmpfs', box.bin]).status !== 0) this.skip();
+    await turn('claude', 'Change both', 'echo turn > src/a.txt; echo turn > old.txt');
+    const noSnapshot = undoOnFullDisk(join(stateFolder(box.project, box.env), 'snapshots'));
+    assert.match(noSnapshot.stderr, /No file was changed\. The disk is full/);
+    assert.deepEqual([noSnapshot.status, read('src/a.txt'), read('old.txt')], [1, 'turn\n', 'turn\n']);
+
+    const partly = undoOnFullDisk(join(box.project, 'src'));
+    assert.match(partly.stderr, /src\/a\.txt was left as it is: the disk is full/);
+    assert.deepEqual([partly.status, read('src/a.txt'), read('old.txt')], [1, 'turn\n', 'old\n']);
+    assert.deepEqual(readdirSync(join(box.project, 'src')), ['a.txt']);
+
+    assert.deepEqual((await prptJson(box, ['undo'])).files, ['src/a.txt']);
+    assert.equal(box.git('status', '--porcelain'), '');
+  });
+
   for (const [next, remaining] of [
     ['undo', 0],
     ['redo', 400],
@@ -136,6 +177,31 @@ describe('prpt undo with the real agents', () => {
         [texts().filter((text) => text === 'new\n').length, readdirSync(join(box.project, 'many')).length],
         [remaining, 400],
       );
+    });
+  }
+});
+
+describe('prpt undo after an agent that was started by hand', () => {
+  afterEach(cleanUp);
+
+  for (const agent of AGENTS) {
+    it(`${agent}: takes back what it wrote at once in its terminal, and tells it once`, async () => {
+      const { box, model, start, ended, prpt } = await withHooks(agent, { rule: null });
+      box.write({ 'notes.txt': 'uncommitted\n' });
+      const thread = await start('terminal');
+      model.script({ shell: 'echo turn >> notes.txt; echo new > sub/new' }, { text: 'Noted.' });
+      await thread.say('Take a note', /Noted\./);
+      await ended(1);
+      assert.deepEqual(JSON.parse((await prpt('undo', '--json')).stdout).files, ['notes.txt', 'sub/new']);
+      assert.equal(readFileSync(join(box.project, 'notes.txt'), 'utf8'), 'uncommitted\n');
+      assert.equal(existsSync(join(box.project, 'sub/new')), false);
+
+      model.script({ text: 'Second.' }, { text: 'Third.' });
+      await thread.say('What now?', /Second\./);
+      assert.match(model.requests.at(-1).raw, /The user undid .*Take a note.* made to notes\.txt, sub\/new/);
+      await ended(2);
+      await thread.say('And then?', /Third\./);
+      assert.equal(count(model.requests.at(-1).raw, 'The user undid'), 1);
     });
   }
 });
