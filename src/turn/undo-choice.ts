@@ -20,6 +20,11 @@ export interface UndoRequest {
   withLater?: boolean;
 }
 
+export interface RedoRequest {
+  turnId?: string;
+  undoneAt?: number;
+}
+
 export interface Move {
   direction: 'undo' | 'redo';
   /** Newest first, like `steps`. */
@@ -67,13 +72,12 @@ export function chooseUndo(pilot: Pilot, request: UndoRequest): Move {
   };
 }
 
-/** The latest undo, or every one that took part of this turn. */
-export function chooseRedo(pilot: Pilot, turnId?: string): Move {
+/** The latest undo, or every one that took part of this turn, or the one made at this time. */
+export function chooseRedo(pilot: Pilot, { turnId, undoneAt }: RedoRequest = {}): Move {
   const all = readUndos(pilot.store).toReversed();
   const cutOff = all.filter(({ isPartway }) => isPartway);
-  const undos = turnId
-    ? all.filter(({ parts }) => parts.some(({ id }) => id === turnId))
-    : [...cutOff, ...all].slice(0, 1);
+  const isNamed = ({ at, parts }: Undo): boolean => at === undoneAt || parts.some(({ id }) => id === turnId);
+  const undos = turnId || undoneAt ? all.filter(isNamed) : [...cutOff, ...all].slice(0, 1);
   if (undos.length === 0) throw new NothingToMove('There is no undo to redo.');
   if (undos.some(({ before, after }) => snapshotState(pilot, [before, after]) !== 'kept')) {
     throw new NothingToMove('That undo cannot be redone: its snapshot has expired.');

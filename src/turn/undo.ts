@@ -24,6 +24,8 @@ export interface Moved {
   refused: Refusal[];
   /** The project just before, to show a refused file as it is. */
   before: Snapshot;
+  /** Names this undo to `chooseRedo`. */
+  undoneAt: number;
   /** What undo does not take back: commits, others' changes, and whatever the snapshots left out. */
   notes: string[];
 }
@@ -81,7 +83,7 @@ export async function carryOut(pilot: Pilot, move: Move, force = false): Promise
       (part) => readTurn(store, part) ?? [],
     );
     const notes = direction === 'undo' ? unique(turns.flatMap(notesOn)) : [];
-    return { summary: summaryOf(move, turns, files), files, refused, before, notes };
+    return { summary: summaryOf(move, turns, files), files, refused, before, undoneAt: (undos[0] ?? fresh).at, notes };
   } finally {
     free();
   }

@@ -59,16 +59,18 @@ export async function snapshotBefore(pilot: Pilot, holding: Constraint[], timing
   }
 }
 
-function inTime(pilot: Pilot, include: Include, { patienceMs, isShortLived }: Timing): Promise<string> {
+async function inTime(pilot: Pilot, include: Include, { patienceMs, isShortLived }: Timing): Promise<string> {
   if (patienceMs === undefined) return takeSnapshot(pilot, { include });
   const limit = isFirstSnapshot(pilot) ? patienceMs : LATER_PATIENCE_MS;
-  const signal = AbortSignal.timeout(limit);
-  const taking = isShortLived
-    ? takeSnapshot(pilot, { include, signal })
-    : prepareSnapshots(pilot).then(() => takeSnapshot(pilot, { include }));
-  // The signal alone is not enough: a snapshot does not look at it while git lists the files.
-  const late = once(signal, 'abort').then(() => Promise.reject(signal.reason));
-  return Promise.race([taking, late]);
+  if (isShortLived) return within(limit, (signal) => takeSnapshot(pilot, { include, signal }));
+  await within(limit, () => prepareSnapshots(pilot));
+  return within(isFirstSnapshot(pilot) ? limit : LATER_PATIENCE_MS, () => takeSnapshot(pilot, { include }));
+}
+
+/** The signal alone is not enough: a snapshot does not look at it while git lists the files. */
+function within<Result>(milliseconds: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const signal = AbortSignal.timeout(milliseconds);
+  return Promise.race([work(signal), once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
 }
 
 /** `verifying` has our test runs so far, and the changes as they were before the latest. */

@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { applyRestore } from '../../src/workspace/snapshots/apply-restore';
 import { changesBetween } from '../../src/workspace/snapshots/changes';
 import { planRestore } from '../../src/workspace/snapshots/plan-restore';
@@ -25,4 +27,14 @@ export const redoOf = ({ before, after, restored }) => ({ from: after, to: befor
 export async function restore(checkout, steps, force = false) {
   const plan = await planRestore(checkout, steps, force);
   return { ...plan, ...(await applyRestore(checkout, plan)) };
+}
+
+/** As in a very large project, git does not answer a snapshot until the function that this returns is called. */
+export function holdListing(box) {
+  const script = `#!/bin/sh
+    case "$*" in *ls-files*--ignored\\ --directory) while [ -e "$0.held" ]; do sleep 0.05; done;; esac
+    PATH=/usr/bin:/bin exec git "$@"`;
+  writeFileSync(join(box.bin, 'git.held'), '');
+  writeFileSync(join(box.bin, 'git'), script, { mode: 0o755 });
+  return () => rmSync(join(box.bin, 'git.held'));
 }

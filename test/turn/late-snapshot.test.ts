@@ -1,27 +1,19 @@
 import assert from 'node:assert/strict';
-import { chmodSync } from 'node:fs';
-import { join } from 'node:path';
 import { beginTurn } from '../../src/turn/begin';
 import { chooseUndo } from '../../src/turn/undo-choice';
 import { prepareSnapshots, snapshotBefore } from '../../src/turn/watch-files';
+import { holdListing } from '../support/snapshots';
 import { createProject } from './project';
-
-/** Lists no files until `go` exists, as in a very large project. */
-const SLOW_GIT = `#!/bin/sh
-case "$*" in *ls-files*--ignored*) until [ -e "$HOME/go" ] || [ ! -e "$HOME" ]; do sleep 0.05; done; sleep 0.1;; esac
-PATH=\${PATH#*:} exec git "$@"
-`;
 
 describe('a snapshot that takes long', () => {
   let project;
+  let letGitFinish;
   beforeEach(() => {
     project = createProject({ files: { a: 'start' }, git: true });
-    project.write({ git: SLOW_GIT }, project.bin);
-    chmodSync(join(project.bin, 'git'), 0o755);
+    letGitFinish = holdListing(project);
   });
   afterEach(() => project.remove());
 
-  const letGitFinish = () => project.write({ go: '' }, project.home);
   async function turnWith(patienceMs, text) {
     const start = { agent: 'claude', memory: 'auto', cwd: project.project, patienceMs };
     const turn = await beginTurn(project.pilot, await project.decided(`Write ${text}`), start);

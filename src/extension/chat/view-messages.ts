@@ -49,7 +49,7 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return (await import('../commands/undo')).undo(place, { turnId, paths: path ? [path] : undefined, withLater });
     }
     case 'redo':
-      return (await import('../commands/undo')).redo(place, message.cardId);
+      return (await import('../commands/undo')).redo(place, { turnId: message.cardId });
     case 'openLink':
       return openLink(message.url);
     case 'copy':

@@ -8,6 +8,7 @@ import {
   chooseUndo,
   type Move,
   NothingToMove,
+  type RedoRequest,
   remainderOf,
   type UndoRequest,
 } from '../../turn/undo-choice';
@@ -22,13 +23,20 @@ const { window, workspace } = vscode;
 const VERB = { undo: 'Undo', redo: 'Redo' };
 const SHOW_DIFF = 'Show Diff';
 
-export function undo(place: Place, request: Omit<UndoRequest, 'sessionId'>): Promise<void> {
+export async function undo(place: Place, request: Omit<UndoRequest, 'sessionId'>): Promise<void> {
   const { sessionId } = place.history;
-  return run(place, () => chooseUndo(pilotOf(place), { ...request, sessionId }));
+  await run(place, () => chooseUndo(pilotOf(place), { ...request, sessionId }));
+  refreshCard(place, request.turnId);
 }
 
-export function redo(place: Place, turnId?: string): Promise<void> {
-  return run(place, () => chooseRedo(pilotOf(place), turnId));
+export async function redo(place: Place, request: RedoRequest): Promise<void> {
+  await run(place, () => chooseRedo(pilotOf(place), request));
+  refreshCard(place, request.turnId);
+}
+
+/** Its snapshot may have expired since it was drawn. */
+function refreshCard({ history }: Place, turnId: string | undefined): void {
+  if (turnId) history.reread(turnId);
 }
 
 async function run(place: Place, choose: () => Move, force = false): Promise<void> {
@@ -77,17 +85,15 @@ async function hasSaved({ uri, cwd, root }: Place, move: Move): Promise<boolean>
     (document) => document.isDirty && document.uri.scheme === 'file' && paths.has(pathOf(document.uri)),
   );
   if (unsaved.length === 0) return true;
-  const message = `There are unsaved edits in ${someOf(
-    unsaved.map((document) => pathOf(document.uri)),
-    3,
-  )}.`;
+  const names = unsaved.map((document) => pathOf(document.uri));
+  const message = `There are unsaved edits in ${someOf(names, 3)}.`;
   const detail = 'They are saved first, and kept. A file in which they clash with the change is left as it is.';
   if (!(await window.showWarningMessage(message, { modal: true, detail }, `Save and ${VERB[move.direction]}`)))
     return false;
   return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
 }
 
-async function report(place: Place, move: Move, { summary, refused, notes, before }: Moved): Promise<void> {
+async function report(place: Place, move: Move, { summary, refused, notes, before, undoneAt }: Moved): Promise<void> {
   const reasons = someOf(
     refused.map(({ path, reason }) => `${path} ${reason}`),
     3,
@@ -95,27 +101,18 @@ async function report(place: Place, move: Move, { summary, refused, notes, befor
   const message = plain([summary, ...(reasons ? [`${reasons}.`] : []), ...notes].join(' '));
   if (refused.length === 0) {
     const offer = move.direction === 'undo' ? [VERB.redo] : [];
-    if (await window.showInformationMessage(message, ...offer)) await redo(place, move.parts.at(-1)?.id);
+    if (await window.showInformationMessage(message, ...offer)) await redo(place, { undoneAt });
     return;
   }
 
   const clashes = refused.flatMap(({ path, forcedTo }) => (forcedTo ? { path, left: before, right: forcedTo } : []));
   const insist = `${VERB[move.direction]} Anyway`;
   const ask = () => window.showWarningMessage(message, ...(clashes.length > 0 ? [SHOW_DIFF, insist] : []));
+  const paths = clashes.map(({ path }) => path);
+  const title = `What “${insist}” would change${paths.length === 1 ? ` in ${paths[0]}` : ''}`;
   let choice = await ask();
-  for (; choice === SHOW_DIFF; choice = await ask())
-    await showSnapshots(pilotOf(place), `What “${insist}” would change`, clashes);
-  if (choice)
-    await run(
-      place,
-      () =>
-        remainderOf(
-          pilotOf(place),
-          move,
-          clashes.map(({ path }) => path),
-        ),
-      true,
-    );
+  for (; choice === SHOW_DIFF; choice = await ask()) await showSnapshots(pilotOf(place), title, clashes);
+  if (choice) await run(place, () => remainderOf(pilotOf(place), move, paths), true);
 }
 
 /** A notification turns `[text](command:…)` into a link, and prompts and file names are not ours. */

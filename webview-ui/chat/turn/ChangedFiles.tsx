@@ -44,6 +44,7 @@ export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boo
 function FileList({ card, files, isLatest }: { card: TurnCard; files: File[]; isLatest: boolean }): ReactElement {
   const cardId = card.id;
   const undone = new Set(card.undone);
+  const undoneCount = files.filter(({ path }) => undone.has(path)).length;
   const canUndo = card.snapshots === 'kept';
   const hasWorkLeft = files.some(({ by, path }) => by === 'turn' && !undone.has(path));
   return (
@@ -58,7 +59,7 @@ function FileList({ card, files, isLatest }: { card: TurnCard; files: File[]; is
         >
           <span className="clipped grow">
             {plural(files.length, 'file')} changed
-            {undone.size > 0 && `, ${undone.size === files.length ? 'all' : count(undone.size)} undone`}
+            {undoneCount > 0 && `, ${undoneCount === files.length ? 'all' : count(undoneCount)} undone`}
           </span>
         </Button>
       </div>
