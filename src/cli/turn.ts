@@ -9,7 +9,7 @@ import { projectRules } from '../session/project-constraints';
 import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
 import { previewContext } from '../turn/carry';
-import { keepImage, readImage } from '../turn/images';
+import { imageExtension, keepImage, readImage } from '../turn/images';
 import type { Pilot } from '../turn/pilot';
 import { decide, sendAsTyped, withAnswer, withMemory } from '../turn/plan';
 import { type DecidedTurn, type Image, newTurn, type Turn } from '../turn/turn';
@@ -46,7 +46,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
   const signal = interruption();
   const [session, agents] = await Promise.all([sessionFor(pilot, options), findAgents(pilot.env)]);
   const agent = agentToRun(agents, chosenAgent(options));
-  const images = options.dryRun ? [] : await imagesFor(pilot, session, options);
+  const images = await imagesFor(pilot, session, options);
   showSession(session);
 
   const start = {
@@ -97,12 +97,14 @@ async function sessionFor(pilot: Pilot, options: TurnOptions): Promise<Session> 
 }
 
 async function imagesFor({ store }: Pilot, { id }: Session, options: TurnOptions): Promise<Image[]> {
-  const keep = async (path: string): Promise<Image> =>
-    keepImage(
-      join(store.folder, imagesFolder(id)),
-      basename(path),
-      await readImage(resolve(workingFolder(options), path)),
-    );
+  async function keep(given: string): Promise<Image> {
+    const [name, path] = [basename(given), resolve(workingFolder(options), given)];
+    const bytes = await readImage(path);
+    if (!options.dryRun) return keepImage(join(store.folder, imagesFolder(id)), name, bytes);
+    // A dry run stores nothing, but refuses the same files.
+    imageExtension(name, bytes);
+    return { name, path };
+  }
   return Promise.all(options.image.map(keep)).catch((error: unknown) => {
     throw new UsageError(`--image: ${messageOf(error)}`);
   });

@@ -66,6 +66,8 @@ export interface RouteRequest {
   clarification: Clarification | null;
   /** Code and diagnostics attached to the prompt. They give "fix this" a target; the caller appends them verbatim. */
   attachments: { path: string; text: string }[];
+  /** No normalizer sees an image, so none may ask what it shows. */
+  hasImages?: boolean;
   /** One-line records of recent turns, oldest first, such as "Fixed the retry delay. Files: src/retry.ts". */
   history: string[];
   /** The agent's latest message, which "yes" or "do option 2" refers to. */

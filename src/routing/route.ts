@@ -115,10 +115,8 @@ function withoutBrief(request: RouteRequest, spec: ExecutionSpec, proposal: Prop
   const held = { ...asTyped, forward: null, facts: [] };
   if (spec.route === 'answer' && spec.answer && request.letSlmAnswer) return { ...held, answer: spec.answer };
   if (spec.route !== 'clarify') return asTyped;
-  if (!request.autonomous && !request.clarification) return { ...held, question: spec.question, options: spec.options };
-  const reason = request.clarification
-    ? 'One question is the limit, so the agent gets the prompt and your answer.'
-    : 'Autonomous mode asks no questions, so the agent gets the request as typed.';
+  const reason = whyNotAsk(request);
+  if (!reason) return { ...held, question: spec.question, options: spec.options };
   const typed = typedText(request);
   return {
     ...asTyped,
@@ -126,6 +124,12 @@ function withoutBrief(request: RouteRequest, spec: ExecutionSpec, proposal: Prop
     reason,
     spec: { ...asTyped.spec, downstream_prompt: typed, memory_record: summaryOf(typed) },
   };
+}
+
+function whyNotAsk({ clarification, autonomous, hasImages }: RouteRequest): string | null {
+  if (clarification) return 'One question is the limit, so the agent gets the prompt and your answer.';
+  if (autonomous) return 'Autonomous mode asks no questions, so the agent gets the request as typed.';
+  return hasImages ? 'Only the agent sees the image, so it gets the request as typed.' : null;
 }
 
 function forwarding(request: RouteRequest, spec: ExecutionSpec, proposal: Proposal | null): Decision {

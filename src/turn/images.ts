@@ -24,14 +24,19 @@ export async function readImage(path: string): Promise<Buffer> {
 
 /** The agents go by a file's extension, and a card outlives the original, so a copy named after its bytes is sent. */
 export async function keepImage(folder: string, name: string, bytes: Buffer): Promise<Image> {
-  assertFits(name, bytes.length);
-  const start = bytes.toString('latin1', 0, 12);
-  const extension = Object.keys(SIGNATURES).find((each) => SIGNATURES[each]?.test(start));
-  if (!extension) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image. Mention other files with @.`);
+  const extension = imageExtension(name, bytes);
   const digest = createHash('sha256').update(bytes).digest('hex').slice(0, 16);
   const path = join(makePrivateFolder(folder), `${digest}.${extension}`);
   await writeFile(path, bytes, { mode: OWNER_ONLY_FILE });
   return { name, path };
+}
+
+export function imageExtension(name: string, bytes: Buffer): string {
+  assertFits(name, bytes.length);
+  const start = bytes.toString('latin1', 0, 12);
+  const extension = Object.keys(SIGNATURES).find((each) => SIGNATURES[each]?.test(start));
+  if (!extension) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image. Mention other files with @.`);
+  return extension;
 }
 
 function assertFits(name: string, size: number): void {

@@ -36,7 +36,7 @@ export function groundedInput(request: RouteRequest, repository: Repository, mas
     }));
   const rules = [
     request.letSlmAnswer ? 'You may answer.' : 'Leave answer null.',
-    ...(request.autonomous || request.clarification ? ['Do not clarify.'] : []),
+    ...(request.autonomous || request.clarification || request.hasImages ? ['Do not clarify.'] : []),
   ];
   return `<context>\n${[rules.join(' '), ...fit(sections)].join('\n')}\n</context>\n<prompt>\n${mask.prompt}\n</prompt>`;
 }
@@ -45,6 +45,7 @@ function sectionsOf(request: RouteRequest, { files, languages, testRunner, chang
   const { prompt, clarification, activeFile, attachments, history, lastMessage, standingConstraints } = request;
   const isKnown = (path: string): boolean => files?.has(path) ?? false;
   const attached = attachments.map(({ path }) => (isKnown(path) ? path : 'some text'));
+  if (request.hasImages) attached.push('an image');
   const matching = files?.matching(`${prompt} ${clarification?.answer ?? ''}`, MAX_ITEMS) ?? [];
   const present = (text: string | null | undefined): string[] => (text ? [text] : []);
   return [

@@ -63,7 +63,7 @@ function targetsOf(
   });
   const meansOpenFile =
     /\b(?:this|current|open) (?:file|function|class|component|module|test)\b/i.test(task) ||
-    (!followsUp && /\b(?:this|here)\W*$/i.test(task.trim()));
+    (!followsUp && !request.hasImages && /\b(?:this|here)\W*$/i.test(task.trim()));
   const open =
     request.activeFile && meansOpenFile && named.length === 0 && request.attachments.length === 0
       ? [request.activeFile]

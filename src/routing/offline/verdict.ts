@@ -24,7 +24,10 @@ export function decide(reading: Reading): Verdict {
   const { request, words, clauses, pasted, risk, memory } = reading;
   const pass = (reason: string): Verdict => ({ route: 'passthrough', reason });
   const isAllThereIs =
-    request.clarification === null && request.attachments.length === 0 && request.prompt.length <= READ_CHARS;
+    request.clarification === null &&
+    request.attachments.length === 0 &&
+    !request.hasImages &&
+    request.prompt.length <= READ_CHARS;
   // In mid-session the agent knows far more than these rules do, and can ask for itself.
   const mayAsk = isAllThereIs && (memory === '' || opensNewSubject(words, memory));
   const ask = (gap: Gap): Verdict => ({ route: 'clarify', reason: WHY_ASK[gap.missing], gap });
