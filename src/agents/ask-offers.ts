@@ -4,6 +4,7 @@ import { runProgram } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import type { Offers } from './activity';
 import { untrustedSettings } from './claude/hooks/trust';
+import { COMMANDS, listOffers } from './codex/channel/offers';
 import { askCodex } from './codex/hooks/trust';
 import { parseJson } from './files';
 import type { InstalledAgent } from './turn';
@@ -21,8 +22,6 @@ const Initialized = z.object({
     }),
   }),
 });
-const Models = z.object({ data: z.array(z.object({ model: z.string(), displayName: z.string() })) });
-const Skills = z.object({ data: z.array(z.object({ skills: z.array(Command.extend({ enabled: z.boolean() })) })) });
 
 export function askOffers(agent: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
   return (agent.id === 'claude' ? claudeLists : codexLists)(agent, cwd, env);
@@ -52,9 +51,6 @@ async function claudeLists({ executable }: InstalledAgent, cwd: string, env: Env
 }
 
 async function codexLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
-  // One after the other, because two first starts at once collide over Codex's database.
-  const models = Models.parse(await askCodex({ executable, env }, 'model/list', {}));
-  const found = Skills.parse(await askCodex({ executable, env }, 'skills/list', { cwds: [cwd] }));
-  const skills = found.data.flatMap((entry) => entry.skills).flatMap(({ enabled, ...skill }) => (enabled ? skill : []));
-  return { models: models.data.map(({ model, displayName }) => ({ id: model, label: displayName })), commands: skills };
+  const { models, skills } = await listOffers((method, params) => askCodex({ executable, env }, method, params), cwd);
+  return { models, commands: [...COMMANDS, ...skills] };
 }

@@ -21,12 +21,16 @@ export interface Driver {
   /** The arguments that select a model and a mode. */
   choicesFor(model: string | null, mode: AgentMode | null): Choices;
   argsWithChoices(args: string[], choices: Choices): string[];
-  /** What the message needs for the agent to attach these images. */
+  /** What the message needs for the agent's terminal to attach these images. */
   imageMentions(images: string[]): string[];
+  /** Its terminal leaves out a larger image. */
+  maxImageBytes: number;
   /** Throws if the agent would give a slash command in its first message to the model as text. */
   assertRunsCommands(): void;
   /** Arguments for a run that reads the message on standard input and prints JSON lines. */
   headlessArgs(launch: Launch): string[];
+  /** What that run reads. */
+  headlessInput(message: string, images: string[]): Promise<string>;
   readEvent(event: unknown): HeadlessNews;
   /** Arguments for the terminal interface, up to the message. */
   terminalArgs(launch: TerminalLaunch): string[];

@@ -53,7 +53,7 @@ export async function runHeadless(request: AgentRequest, options: HeadlessOption
 
 function deliver(request: AgentRequest, options: HeadlessOptions): Promise<Exit> {
   const driver = DRIVERS[request.agent.id];
-  const message = messageFor(request, driver);
+  const message = messageFor({ ...request, images: [] }, driver);
   const fits = message.length <= driver.maxMessageLength;
   if (fits && !request.hooks) return execute(request, message, null, options);
   return inScratchFolder(options.env, async (folder) => {
@@ -79,7 +79,7 @@ async function execute(
     cwd: request.cwd,
     env: { ...options.env, ...request.env },
     extendEnv: false,
-    input: message,
+    input: await driver.headlessInput(message, images),
     buffer: false,
     reject: false,
   });

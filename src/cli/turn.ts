@@ -8,8 +8,9 @@ import type { MemoryMode } from '../session/memory';
 import { projectRules } from '../session/project-constraints';
 import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
+import { imageFormat } from '../text/image-limits';
 import { previewContext } from '../turn/carry';
-import { imageExtension, keepImage, readImage } from '../turn/images';
+import { keepImage, readImage } from '../turn/images';
 import type { Pilot } from '../turn/pilot';
 import { decide, sendAsTyped, withAnswer, withMemory } from '../turn/plan';
 import { type DecidedTurn, type Image, newTurn, type Turn } from '../turn/turn';
@@ -102,7 +103,7 @@ async function imagesFor({ store }: Pilot, { id }: Session, options: TurnOptions
     const bytes = await readImage(path);
     if (!options.dryRun) return keepImage(join(store.folder, imagesFolder(id)), name, bytes);
     // A dry run stores nothing, but refuses the same files.
-    imageExtension(name, bytes);
+    imageFormat(name, bytes);
     return { name, path };
   }
   return Promise.all(options.image.map(keep)).catch((error: unknown) => {

@@ -1,18 +1,11 @@
-// Images that go with a prompt. Both agents' models take these four formats.
+// Images that go with a prompt.
 import { createHash } from 'node:crypto';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { MAX_IMAGE_BYTES, tooLarge } from '../text/image-limits';
+import { imageFormat, MAX_IMAGE_BYTES, tooLarge } from '../text/image-limits';
 import { unlessMissing } from '../workspace/errors';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import type { Image } from './turn';
-
-const SIGNATURES: Record<string, RegExp> = {
-  png: /^\x89PNG/,
-  jpg: /^\xff\xd8\xff/,
-  gif: /^GIF8/,
-  webp: /^RIFF....WEBP/s,
-};
 
 /** These throw, with the reason, for a file that cannot be sent. */
 export async function readImage(path: string): Promise<Buffer> {
@@ -24,19 +17,12 @@ export async function readImage(path: string): Promise<Buffer> {
 
 /** The agents go by a file's extension, and a card outlives the original, so a copy named after its bytes is sent. */
 export async function keepImage(folder: string, name: string, bytes: Buffer): Promise<Image> {
-  const extension = imageExtension(name, bytes);
+  assertFits(name, bytes.length);
+  const extension = imageFormat(name, bytes);
   const digest = createHash('sha256').update(bytes).digest('hex').slice(0, 16);
   const path = join(makePrivateFolder(folder), `${digest}.${extension}`);
   await writeFile(path, bytes, { mode: OWNER_ONLY_FILE });
   return { name, path };
-}
-
-export function imageExtension(name: string, bytes: Buffer): string {
-  assertFits(name, bytes.length);
-  const start = bytes.toString('latin1', 0, 12);
-  const extension = Object.keys(SIGNATURES).find((each) => SIGNATURES[each]?.test(start));
-  if (!extension) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image. Mention other files with @.`);
-  return extension;
 }
 
 function assertFits(name: string, size: number): void {

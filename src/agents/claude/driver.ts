@@ -1,9 +1,11 @@
+import { MAX_MENTIONED_BYTES } from '../../text/image-limits';
 import { withoutOptions } from '../arguments';
 import type { Choices, Driver, Launch } from '../driver';
 import { openMod } from './channel/channel';
 import { PERMISSION_MODES } from './modes';
 import { writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
+import { inputArgs, printInput } from './print-input';
 import { findTranscript } from './transcript/storage';
 import { watchClaude } from './transcript/watch';
 
@@ -23,12 +25,15 @@ export const claudeDriver: Driver = {
   }),
   argsWithChoices,
   imageMentions: (images) => images.map((path) => `@"${path}"`),
+  maxImageBytes: MAX_MENTIONED_BYTES,
   assertRunsCommands() {},
   headlessArgs: (launch) => [
     ...commonArgs(launch),
     ...['--print', '--output-format', 'stream-json', '--verbose'],
+    ...inputArgs(launch.images),
     ...(launch.resume ? [`--resume=${launch.resume}`] : []),
   ],
+  headlessInput: printInput,
   readEvent: readPrintEvent,
   terminalArgs: (launch) => [
     ...commonArgs(launch),

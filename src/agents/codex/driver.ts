@@ -26,6 +26,7 @@ export const codexDriver: Driver = {
   }),
   argsWithChoices,
   imageMentions: () => [],
+  maxImageBytes: Number.POSITIVE_INFINITY,
   assertRunsCommands() {
     throw new Error('here it would take a slash command for text. Type it in Codex itself, or write a skill as $name.');
   },
@@ -37,6 +38,7 @@ export const codexDriver: Driver = {
     ...imageArgs(launch),
     ...['--', '-'],
   ],
+  headlessInput: async (message) => message,
   readEvent: readExecEvent,
   terminalArgs: (launch) => [
     ...(launch.resume ? ['resume', launch.resume] : []),

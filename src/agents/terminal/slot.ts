@@ -131,7 +131,7 @@ export function createTerminalSlot(options: SlotOptions) {
 
   async function deliver(asked: AgentRequest, turn: TurnOptions): Promise<Given | null> {
     const { signal } = turn;
-    await assertSendable(asked.images ?? []);
+    await assertSendable(asked.images ?? [], DRIVERS[asked.agent.id].maxImageBytes);
     await current?.refresh();
     while (current?.isBusy() && !signal?.aborted) await sleep(BUSY_CHECK_MS);
     if (signal?.aborted) return null;

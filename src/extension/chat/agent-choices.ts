@@ -18,6 +18,8 @@ export class AgentChoices {
   private readonly problems = new Map<AgentId, string>();
   private readonly asking = new Set<AgentId>();
   private readonly lastSeen = new Map<string, Offers>();
+  /** What the latest prompt asked for, until the agent shows it. */
+  private readonly underway = new Map<AgentId, Picked>();
 
   constructor(
     private readonly state: Pick<Memento, 'get' | 'update'>,
@@ -29,10 +31,12 @@ export class AgentChoices {
   }
 
   /** What a prompt has to ask for, which leaves out what the open agent is already set to. */
-  wants(agent: AgentId, live: Live | null): Picked {
+  wants(agent: AgentId, live: Live | null): { model?: string; mode?: AgentMode } {
     const now = this.follow(agent, live);
     const { model, mode } = this.picked(agent);
-    return { ...(model && model !== now?.model && { model }), ...(mode && mode !== now?.mode && { mode }) };
+    const wanted = { ...(model && model !== now?.model && { model }), ...(mode && mode !== now?.mode && { mode }) };
+    this.underway.set(agent, { ...wanted });
+    return wanted;
   }
 
   offers(agent: AgentId, live: Live | null): AgentOffers {
@@ -47,6 +51,7 @@ export class AgentChoices {
       model: model ?? now?.model ?? null,
       mode: mode ?? now?.mode ?? null,
       isListed: lists !== undefined,
+      isLive: now !== null,
       problem: lists ? null : (this.problems.get(agent) ?? null),
     };
   }
@@ -78,9 +83,14 @@ export class AgentChoices {
     const named = this.lists.get(agent)?.models ?? [];
     const models = offers.models.map((model) => named.find(({ id }) => id === model.id) ?? model);
     this.lists.set(agent, { models, commands: offers.commands });
+    const asked = this.underway.get(agent) ?? {};
     for (const field of ['model', 'mode'] as const) {
-      const hasChanged = before && before[field] !== offers[field];
-      if (hasChanged && this.picked(agent)[field]) this.pick(agent, { [field]: offers[field] ?? undefined });
+      const value = offers[field];
+      // A restarted agent shows nothing for a moment, and then what it was asked for.
+      const isOurDoing = asked[field] && (value === null || value === asked[field]);
+      if (value === asked[field]) asked[field] = null;
+      const hasChanged = before && before[field] !== value && !isOurDoing;
+      if (hasChanged && this.picked(agent)[field]) this.pick(agent, { [field]: value });
     }
     return offers;
   }

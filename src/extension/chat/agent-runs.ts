@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
 import { createTerminalSlot, type TerminalSlot } from '../../agents/terminal/slot';
-import type { AgentOutcome, InstalledAgent } from '../../agents/turn';
+import type { AgentId, AgentOutcome, InstalledAgent } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
 import { newEventId } from '../../telemetry/log/append';
 import { addSteering } from '../../turn/binding';
@@ -68,8 +68,8 @@ export class AgentRuns implements vscode.Disposable {
     return this.slot?.live()?.threadId ?? null;
   }
 
-  get canSteer(): boolean {
-    return this.active !== null && (this.slot?.canSteer() ?? false);
+  get steers(): AgentId | null {
+    return (this.active && this.slot?.canSteer() && this.slot.live()?.agent) || null;
   }
 
   get live(): Live | null {

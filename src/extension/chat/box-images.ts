@@ -23,7 +23,7 @@ export function addImage(place: Place, name: string, bytes: Uint8Array): Promise
 export async function addFile(place: Place, address: string): Promise<Added> {
   const { fsPath } = vscode.Uri.parse(address).with({ scheme: 'file', authority: '' });
   if (!IMAGE_NAME.test(fsPath)) return { mention: (place.uri && pathInside(place.uri.fsPath, fsPath)) || fsPath };
-  return readImage(fsPath).then((bytes) => addImage(place, basename(fsPath), bytes), refusal);
+  return readImage(fsPath).then((bytes) => ({ name: basename(fsPath), bytes: new Uint8Array(bytes) }), refusal);
 }
 
 export async function storedImage({ store }: Place, path: string): Promise<Uint8Array | null> {

@@ -6,7 +6,8 @@ import type { Action, Attachment, Image } from './cards';
 
 const Bytes = z.custom<Uint8Array>((value) => ArrayBuffer.isView(value));
 
-export const Picked = z.object({ model: z.string().optional(), mode: AgentMode.optional() });
+/** Null leaves it to the agent again. */
+export const Picked = z.object({ model: z.string().nullish(), mode: AgentMode.nullish() });
 export type Picked = z.infer<typeof Picked>;
 
 export const BoxRequest = z.discriminatedUnion('kind', [
@@ -19,8 +20,8 @@ export const BoxRequest = z.discriminatedUnion('kind', [
 ]);
 export type BoxRequest = z.infer<typeof BoxRequest>;
 
-/** What a pasted, dropped or picked file became. A project's file that is no image is mentioned. */
-export type Added = { image: Image } | { mention: string } | { problem: string };
+/** What a file became. An image from the Explorer comes back as `bytes`, to be added like a pasted one. */
+export type Added = { image: Image } | { name: string; bytes: Uint8Array } | { mention: string } | { problem: string };
 
 export type BoxNews =
   | { kind: 'added'; added: Added }
@@ -35,6 +36,8 @@ export interface AgentOffers extends Offers {
   agent: AgentId;
   /** False until the agent has been asked for its models and commands, or has been launched. */
   isListed: boolean;
+  /** The agent is open in a terminal. */
+  isLive: boolean;
   problem: string | null;
 }
 

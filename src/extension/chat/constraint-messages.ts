@@ -45,7 +45,7 @@ export async function allowRefused(
   if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
   // Worded so that it lifts nothing: only the one call is let through.
   const words = `The call that was refused has my permission for one more try. It was about: ${inert(subject)}`;
-  if (runs.canSteer && (await runs.steer(words, []))) return;
+  if (runs.steers && (await runs.steer(words, []))) return;
   await prompts.sendFor(words, { wants: { agent: turn.agent } }, 'You allowed a refused call.');
 }
 

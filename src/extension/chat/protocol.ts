@@ -1,5 +1,6 @@
 // The messages between the chat view and the host. The host holds the state; the view renders it.
 import * as z from 'zod';
+import type { AgentId } from '../../agents/turn';
 import { Constraint } from '../../constraints/record';
 import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box-messages';
@@ -108,8 +109,8 @@ export interface ChatStatus {
   /** Empty once the session has a turn. */
   readiness: Readiness[];
   session: SessionView;
-  /** The running turn can take a message. */
-  canSteer: boolean;
+  /** The agent whose running turn can take a message. */
+  steers: AgentId | null;
 }
 
 export type HostMessage =

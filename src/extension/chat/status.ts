@@ -31,7 +31,7 @@ export async function statusOf(
     offers: agent && choices.offers(agent.id, runs.live),
     readiness: place.history.turns().length === 0 ? await readinessOf(place, agent, normalizer) : [],
     session: await sessionView(place, agent?.id ?? null, isHooked),
-    canSteer: runs.canSteer,
+    steers: runs.steers,
   };
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runHeadless } from '../../../src/agents/headless';
 import { readTurns } from '../../../src/agents/read-turns';
+import { noisyPng } from '../../support/png';
 import { waitFor } from '../../support/wait';
 import { AGENTS, assertUsage, BOTH_WAYS, cleanUp, ESC, lastUserText, setUp, startSession, timesSent } from './set-up';
 
@@ -44,11 +45,19 @@ describe('an image', () => {
       await run({ resume: threadId, images: [imageIn(box, 'b.png')] });
       assert.equal(imagesSent(model), 2);
       box.write({ 'text.png': 'words' });
-      assert.match((await run({ images: [join(box.project, 'text.png')] })).error, /text\.png is no PNG/);
+      assert.match((await run({ images: [join(box.project, 'text.png')] })).error, /text\.png is not a PNG/);
       assert.match((await run({ images: [join(box.project, 'lost.png')] })).error, /lost\.png is gone/);
       assert.equal(model.requests.length, 2);
     });
   }
+
+  it("is refused by name where Claude Code's terminal would leave it out", async () => {
+    const { box, terminals, request, newSlot } = await setUp('claude');
+    box.write({ 'photo.png': noisyPng(400, 300) });
+    const { error } = await newSlot().run(request('what is this', { images: [join(box.project, 'photo.png')] }));
+    assert.match(error, /photo\.png is too large for its terminal/);
+    assert.equal(terminals.opened.length, 0);
+  });
 });
 
 describe("Claude Code's channel", () => {

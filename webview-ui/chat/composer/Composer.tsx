@@ -25,9 +25,10 @@ const WAYS: Record<Exclude<Way, 'send'>, { label: string; effect: string }> = {
 
 export function Composer({ turns, status }: { turns: TurnCard[]; status: ChatStatus | null }): ReactElement {
   const { text } = draft.use();
+  const { isAdding } = box.use();
   const [isDropping, setDropping] = useState(false);
   const isEmpty = text.trim() === '';
-  const ways = waysFor(turns, text, status?.canSteer ?? false);
+  const ways = waysFor(turns, status);
   const [way, otherWay] = ways;
 
   function handleDrag(event: DragEvent): void {
@@ -51,6 +52,7 @@ export function Composer({ turns, status }: { turns: TurnCard[]; status: ChatSta
         <div className="composer-bar">
           <AddImage />
           <IconButton icon="eye" label="Preview (Alt+Enter)" disabled={isEmpty} onClick={() => send(way, true)} />
+          {isAdding && <Icon name="loading" spin />}
           <span className="grow" />
           {otherWay && <SendButton way={otherWay} isMain={false} disabled={isEmpty} />}
           <SendButton way={way} isMain disabled={isEmpty} />

@@ -33,23 +33,26 @@ export function Pickers({ status: { agent, offers } }: { status: ChatStatus }): 
 }
 
 function ModelAndMode({ offers }: { offers: AgentOffers }): ReactElement {
-  const { agent, models, modes, model, mode, isListed, problem } = offers;
+  const { agent, models, modes, model, mode, isListed, isLive, problem } = offers;
   const pick = (picked: Picked): void => ask({ kind: 'pick', agent, picked });
   const unlisted = model !== null && !models.some(({ id }) => id === model) ? [{ id: model, label: model }] : [];
+  // An open agent keeps what it was last set to.
+  const wayBack = (chosen: string | null) =>
+    chosen && !isLive ? [{ value: '' as const, label: "The agent's own setting" }] : [];
   return (
     <>
       <Picker
         label="Model"
         value={model ?? ''}
-        options={[...unlisted, ...models].map(({ id, label }) => ({ value: id, label }))}
+        options={[...[...unlisted, ...models].map(({ id, label }) => ({ value: id, label })), ...wayBack(model)]}
         note={isListed ? undefined : (problem ?? 'Asking the agent…')}
-        onChoose={(chosen) => pick({ model: chosen })}
+        onChoose={(chosen) => pick({ model: chosen || null })}
       />
       <Picker<AgentMode | ''>
         label="Mode"
         value={mode ?? ''}
-        options={modes.map((value) => ({ value, label: MODES[value] }))}
-        onChoose={(chosen) => chosen && pick({ mode: chosen })}
+        options={[...modes.map((value) => ({ value, label: MODES[value] })), ...wayBack(mode)]}
+        onChoose={(chosen) => pick({ mode: chosen || null })}
       />
     </>
   );

@@ -9,11 +9,18 @@ interface Box {
   /** The selection was removed or sent, and is not offered again until it changes. */
   isSelectionSpent: boolean;
   steering: string[];
+  isAdding: boolean;
   /** Why a file was not added. */
   problems: string[];
 }
 
-export const box = createStore<Box>({ selection: null, isSelectionSpent: false, steering: [], problems: [] });
+export const box = createStore<Box>({
+  selection: null,
+  isSelectionSpent: false,
+  steering: [],
+  isAdding: false,
+  problems: [],
+});
 
 export const changeBox = (change: Partial<Box>): void => box.set({ ...box.get(), ...change });
 export const ask = (request: BoxRequest): void => post({ type: 'box', request });

@@ -1,11 +1,10 @@
 // Files that are pasted, dropped or picked. The host keeps a copy of each image, and the draft names that copy.
 import type { Added } from '../../../src/extension/chat/box-messages';
-import { MAX_IMAGE_BYTES, MAX_IMAGES, tooLarge } from '../../../src/text/image-limits';
+import { imageFormat, MAX_IMAGE_BYTES, MAX_IMAGES, tooLarge } from '../../../src/text/image-limits';
 import { ask, box, changeBox } from './box';
 import { addImage, changeDraft, draft, focusPrompt } from './draft';
 import { mentionOf } from './mention';
-
-const SENDABLE = /^image\/(?:png|jpeg|gif|webp)$/;
+import { shrunk } from './shrink';
 
 /** The host answers in turn, so one file is asked about at a time. */
 let adding: Promise<void> | null = null;
@@ -20,18 +19,17 @@ export function afterFiles(send: () => void): void {
 }
 
 export function addFiles(files: File[]): void {
-  inTurn(
-    files.map((file) => async () => {
-      if (file.size > MAX_IMAGE_BYTES) return { problem: tooLarge(file.name) };
-      const bytes = await file.arrayBuffer().catch(() => null);
-      if (!bytes) return { problem: `${file.name} cannot be read. Is it a folder?` };
-      // The model would refuse the whole request for one broken image.
-      if (SENDABLE.test(file.type) && !(await decodes(file))) {
-        return { problem: `${file.name} is damaged, or is not an image.` };
-      }
-      return answerTo({ kind: 'addImage', name: file.name, bytes: new Uint8Array(bytes) });
-    }),
-  );
+  inTurn(files.map((file) => () => addFile(file)));
+}
+
+async function addFile(file: File): Promise<void> {
+  const { name } = file;
+  if (file.size > MAX_IMAGE_BYTES) throw new Error(tooLarge(name));
+  const start = await bytesOf(file.slice(0, 12)).catch(failWith(`${name} cannot be read. Is it a folder?`));
+  imageFormat(name, start);
+  // The model would refuse the whole request for one broken image.
+  const image = await shrunk(file).catch(failWith(`${name} is damaged.`));
+  await handOver({ kind: 'addImage', name, bytes: await bytesOf(image) });
 }
 
 /** Whether a drag holds files, and not just text. */
@@ -42,44 +40,45 @@ export function addDropped(data: DataTransfer): void {
   if (data.files.length > 0) addFiles([...data.files]);
   else {
     const uris = data.getData('application/vnd.code.uri-list').split(/\r?\n/).filter(Boolean);
-    inTurn(uris.map((uri) => () => answerTo({ kind: 'addFile', uri })));
+    inTurn(uris.map((uri) => () => handOver({ kind: 'addFile', uri })));
   }
 }
 
-function inTurn(steps: (() => Promise<Added>)[]): void {
-  changeBox({ problems: [] });
+function inTurn(steps: (() => Promise<void>)[]): void {
   const earlier = adding;
+  changeBox({ isAdding: true, ...(!earlier && { problems: [] }) });
   async function addAll(): Promise<void> {
     await earlier;
     for (const step of steps) {
-      const isFull = draft.get().images.length >= MAX_IMAGES;
-      take(isFull ? { problem: `A prompt can have at most ${MAX_IMAGES} images.` } : await step());
-      if (isFull) return;
+      if (draft.get().images.length >= MAX_IMAGES) return refuse(`A prompt can have at most ${MAX_IMAGES} images.`);
+      await step().catch((error: Error) => refuse(error.message));
     }
   }
   const these: Promise<void> = addAll().finally(() => {
-    if (adding === these) adding = null;
+    if (adding !== these) return;
+    adding = null;
+    changeBox({ isAdding: false });
   });
   adding = these;
   focusPrompt();
 }
 
-function answerTo(request: Parameters<typeof ask>[0]): Promise<Added> {
+async function handOver(request: Parameters<typeof ask>[0]): Promise<void> {
   ask(request);
-  return new Promise((resolve) => {
+  const added = await new Promise<Added>((resolve) => {
     onAdded = resolve;
   });
-}
-
-function take(added: Added): void {
   const { text } = draft.get();
   if ('image' in added) addImage(added.image);
-  else if ('problem' in added) changeBox({ problems: [...box.get().problems, added.problem] });
+  else if ('bytes' in added) await addFile(new File([new Uint8Array(added.bytes)], added.name));
+  else if ('problem' in added) refuse(added.problem);
   else changeDraft({ text: `${text}${/\S$/.test(text) ? ' ' : ''}${mentionOf(added.mention)}` });
 }
 
-async function decodes(file: File): Promise<boolean> {
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  bitmap?.close();
-  return bitmap !== null;
-}
+const refuse = (problem: string): void => changeBox({ problems: [...box.get().problems, problem] });
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+
+const failWith = (message: string) => (): never => {
+  throw new Error(message);
+};

@@ -1,5 +1,7 @@
 // What Enter and the buttons do with the draft, which depends on what the session is doing.
 import type { Attachment, TurnCard } from '../../../src/extension/chat/cards';
+import type { ChatStatus } from '../../../src/extension/chat/protocol';
+import { needsOwnTurn } from '../../../src/text/mentions';
 import { isSlashCommand } from '../../../src/text/slash-command';
 import { post } from '../host';
 import { chat, turnsOf } from '../store';
@@ -13,11 +15,19 @@ export type Way = 'send' | 'answer' | 'newPrompt' | 'queue' | 'steer';
 const WITH_AGENT: TurnCard['phase'][] = ['queued', 'running', 'waiting', 'verifying'];
 
 /** Enter takes the first way, and Ctrl+Enter the last. */
-export function waysFor(turns: TurnCard[], text: string, canSteer: boolean): [Way] | [Way, Way] {
+export function waysFor(turns: TurnCard[], status: ChatStatus | null): [Way] | [Way, Way] {
+  const { text } = draft.get();
   const isCommand = isSlashCommand(text);
   if (turns.at(-1)?.phase === 'asking' && !isCommand) return ['answer', 'newPrompt'];
   if (!turns.some(({ phase }) => WITH_AGENT.includes(phase))) return ['send'];
-  return canSteer && !isCommand ? ['queue', 'steer'] : ['queue'];
+  return !isCommand && canSteer(status) ? ['queue', 'steer'] : ['queue'];
+}
+
+function canSteer(status: ChatStatus | null): boolean {
+  if (!status?.steers) return false;
+  const { text, attachments, images } = draft.get();
+  const texts = [text, ...[...attachments, ...offeredSelection()].map((attachment) => attachment.text)];
+  return status.steers === 'codex' || !needsOwnTurn(texts.join('\n'), images);
 }
 
 /** The editor's selection, if it goes with the draft. A command would take it for its arguments. */

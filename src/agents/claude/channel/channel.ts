@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { hasMention, needsOwnTurn } from '../../../text/mentions';
 import type { Activity, Offers } from '../../activity';
 import { lastValueOf } from '../../arguments';
 import { type Channel, type ChannelPlace, type Message, type Receipt, refused, splitCommand } from '../../channel';
@@ -7,7 +8,6 @@ import { PERMISSION_MODES } from '../modes';
 import { describeCall } from '../transcript/content';
 import { type ModOffers, type ModState, post, readOffers, readState, withdrawAll } from './mailbox';
 
-const MENTION = /(?<![A-Za-z0-9\\])@\S/;
 const STOP_MS = 5000;
 
 /** Talks to the mod that the launch's plugin loads into Claude Code. */
@@ -41,7 +41,7 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     if (message.mode && message.mode !== mode()) return refused('Claude Code takes another mode only at launch.');
     const typed = splitCommand(text);
     const command = isCommand ? { command: typed.name, args: typed.args } : null;
-    const letter = { id, text, command, isFresh: message.thread === null, hasMentions: MENTION.test(text) };
+    const letter = { id, text, command, isFresh: message.thread === null, hasMentions: hasMention(text) };
     const answer = await post(folder, 'start', letter, signal);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };
@@ -81,8 +81,7 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
         commands: offered.commands,
       },
     async steer(_promptId, text, images, signal) {
-      // Only a turn of its own can attach a file or begin with "/".
-      if (images.length > 0 || MENTION.test(text) || text.trimStart().startsWith('/')) return false;
+      if (needsOwnTurn(text, images)) return false;
       return (await post(folder, 'steer', { id: randomUUID(), text }, signal))?.done !== undefined;
     },
     interrupt: async () =>

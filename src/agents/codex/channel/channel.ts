@@ -7,19 +7,14 @@ import { type Channel, type ChannelPlace, type Message, type Receipt, refused, s
 import { AgentMode } from '../../turn';
 import { type Connection, connect } from './connection';
 import { endMarkIn, permissionsIn, socketIn } from './launch';
-import { Commands, Models, ServerEvent, Skills, Started } from './protocol';
+import { COMMANDS, listOffers } from './offers';
+import { Commands, ServerEvent, Started } from './protocol';
 import { type Shown, trackThreads } from './threads';
 import { modeOf, turnSettings } from './turn-settings';
 
 const CHECK_MS = 20;
 const OPENING_MS = 10_000;
 const RECONNECT_MS = 15_000;
-/** Codex's other commands belong to its terminal interface, which nothing outside it can drive. */
-const COMMANDS = [
-  { name: 'compact', description: 'Summarize the conversation to free up context' },
-  { name: 'plan', description: 'Plan the task that follows, in Plan mode' },
-  { name: 'review', description: 'Review the uncommitted changes, or what you name' },
-];
 
 /** Talks to the app-server that the launch's terminal is attached to. */
 export function openServer(place: ChannelPlace): Channel {
@@ -46,10 +41,7 @@ export function openServer(place: ChannelPlace): Channel {
   }
 
   async function list(connection: Connection): Promise<void> {
-    const found = Skills.parse(await connection.call('skills/list', { cwds: [place.cwd] }));
-    skills = found.data.flatMap((entry) => entry.skills).flatMap(({ enabled, ...skill }) => (enabled ? skill : []));
-    const { data } = Models.parse(await connection.call('model/list', {}));
-    models = data.map(({ model, displayName }) => ({ id: model, label: displayName }));
+    ({ models, skills } = await listOffers((method, params) => connection.call(method, params), place.cwd));
   }
 
   async function runningCommands(connection: Connection, threadId: string): Promise<string[]> {
