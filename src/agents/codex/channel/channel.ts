@@ -13,7 +13,7 @@ import { type Shown, trackThreads } from './threads';
 import { modeOf, turnSettings } from './turn-settings';
 
 const CHECK_MS = 20;
-const OPENING_MS = 10_000;
+const OPENING_MS = 60_000;
 const RECONNECT_MS = 15_000;
 
 /** Talks to the app-server that the launch's terminal is attached to. */
