@@ -1,5 +1,5 @@
 import type { Activity, Offers } from './activity';
-import type { AgentMode } from './turn';
+import type { AgentMode, AgentOutcome } from './turn';
 
 export interface Message {
   id: string;
@@ -34,6 +34,8 @@ export interface Channel {
   /** What the running turn is doing, ahead of the transcript. `waiting` is left out where the channel cannot tell. */
   activity(): Partial<Activity>;
   offers(): Offers | null;
+  /** A subscription's limits, for an agent that leaves them out of its transcript. */
+  quota?(): AgentOutcome['quota'];
   /** Starts a turn. Aborting withdraws a message that the agent has not yet picked up. */
   send(message: Message, signal: AbortSignal): Promise<Receipt>;
   /** Resolves once the text has entered the running turn, or with false once it no longer can. */

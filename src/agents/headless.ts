@@ -146,6 +146,7 @@ function conclude(request: AgentRequest, exit: Exit, turns: readonly TurnRecord[
     ...recorded,
     threadId: news.threadId ?? null,
     lastMessage: news.lastMessage ?? recorded.lastMessage,
+    quota: news.quota ?? recorded.quota,
     error: status === 'failed' ? causeOfFailure(request, exit) : null,
     resumeFailed:
       status === 'failed' && request.resume !== null && !news.threadId && exit.stderr.includes(request.resume),

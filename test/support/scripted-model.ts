@@ -17,6 +17,8 @@ export interface Reply {
   /** An HTTP error, or with `body` any reply at all. */
   status?: number;
   body?: string;
+  /** Added to a successful response. */
+  headers?: Record<string, string>;
   /** Never answer. */
   stall?: boolean;
 }
@@ -54,7 +56,10 @@ export async function startModel() {
       return response.end(reply.body ?? JSON.stringify(error));
     }
     const { whole, events } = wire.answer(body, { ...reply, usage: request.usage }, number);
-    response.writeHead(200, { 'content-type': body.stream ? 'text/event-stream' : 'application/json' });
+    response.writeHead(200, {
+      'content-type': body.stream ? 'text/event-stream' : 'application/json',
+      ...reply.headers,
+    });
     const stream = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     response.end(body.stream ? stream.join('') : JSON.stringify(whole));
   });

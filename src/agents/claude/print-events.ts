@@ -6,11 +6,24 @@ import { Content, describeCall, EDIT_TOOLS } from './transcript/content';
 const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
 type Denial = z.infer<typeof Denial>;
 
+const LimitWindow = z
+  .object({ utilization: z.number(), resetsAt: z.number().nullish() })
+  .transform(({ utilization, resetsAt }) => ({
+    usedPercent: Math.round(utilization * 1000) / 10,
+    resetsAt: resetsAt ? resetsAt * 1000 : null,
+  }))
+  .nullable()
+  .catch(null);
+
 const PrintEvent = z.discriminatedUnion('type', [
   z.discriminatedUnion('subtype', [
     z.object({ type: z.literal('system'), subtype: z.literal('init'), session_id: z.string() }),
     z.object({ type: z.literal('system'), subtype: z.literal('api_retry'), attempt: z.number(), error: z.string() }),
   ]),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ unifiedWindows: z.object({ five_hour: LimitWindow, seven_day: LimitWindow }) }),
+  }),
   z.object({ type: z.literal('assistant'), message: z.object({ content: Content }) }),
   z.object({
     type: z.literal('result'),
@@ -29,6 +42,10 @@ export function readPrintEvent(line: unknown): HeadlessNews {
     case 'system':
       if (event.subtype === 'init') return { threadId: event.session_id };
       return { progress: [`The request failed (${event.error.replaceAll('_', ' ')}); retry ${event.attempt}`] };
+    case 'rate_limit_event': {
+      const { five_hour: fiveHour, seven_day: week } = event.rate_limit_info.unifiedWindows;
+      return fiveHour || week ? { quota: { fiveHour, week } } : {};
+    }
     case 'assistant':
       return { progress: event.message.content.filter((block) => block.type === 'tool_use').map(describeCall) };
     case 'result':

@@ -6,6 +6,7 @@ import { type Message, type Receipt, refused } from '../channel';
 import { DRIVERS } from '../drivers';
 import { textOf } from '../files';
 import type { AgentId, AgentOutcome } from '../turn';
+import type { TurnRecord } from '../turn-record';
 import type { AgentProcess, ProcessState } from './agent-process';
 import { concludeTurn } from './conclusion';
 import type { FollowUp, TerminalHandle } from './handle';
@@ -121,6 +122,12 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     return { kind: 'approval', what: live.waiting?.what ?? live.doing ?? doingIn(latest) };
   }
 
+  function conclude(record: TurnRecord): AgentOutcome | null {
+    const outcome = concludeTurn(record, state, handle, stopped);
+    // Only a reply from the model brings the limits up to date.
+    return outcome?.usage?.length ? { ...outcome, quota: outcome.quota ?? channel?.quota?.() ?? null } : outcome;
+  }
+
   async function poll(): Promise<void> {
     if (abandoned || (isOver() && turns.open.size === 0)) return;
     await look().catch(report);
@@ -130,7 +137,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     if (wasSeenRunning) turns.takeTyped().forEach(announce);
     waiting = waitingNow();
     for (const turn of turns.open) for (const update of turn.reporters) update();
-    await turns.deliverEnded((record) => concludeTurn(record, state, handle, stopped)).catch(report);
+    await turns.deliverEnded(conclude).catch(report);
     waiting = waitingNow();
     const now = JSON.stringify([isBusy(), waiting !== null, runningPromptId() !== null, channel?.offers()]);
     if (now !== announced) listeners.onStateChange();

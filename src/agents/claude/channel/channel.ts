@@ -3,10 +3,10 @@ import { hasMention, needsOwnTurn } from '../../../text/mentions';
 import type { Activity, Offers } from '../../activity';
 import { lastValueOf } from '../../arguments';
 import { type Channel, type ChannelPlace, type Message, type Receipt, refused, splitCommand } from '../../channel';
-import { AgentMode } from '../../turn';
+import { AgentMode, type AgentOutcome } from '../../turn';
 import { PERMISSION_MODES } from '../modes';
 import { describeCall } from '../transcript/content';
-import { type ModOffers, type ModState, post, readOffers, readState, withdrawAll } from './mailbox';
+import { type ModOffers, type ModState, post, readOffers, readQuota, readState, withdrawAll } from './mailbox';
 
 const STOP_MS = 5000;
 
@@ -14,12 +14,13 @@ const STOP_MS = 5000;
 export function openMod({ folder, args }: ChannelPlace): Channel {
   let state: ModState | null = null;
   let offered: ModOffers | null = null;
+  let quota: AgentOutcome['quota'] = null;
   let isNew = true;
 
   async function poll(): Promise<void> {
     if (isNew) await withdrawAll(folder);
     isNew = false;
-    [state, offered] = await Promise.all([readState(folder), readOffers(folder)]);
+    [state, offered, quota] = await Promise.all([readState(folder), readOffers(folder), readQuota(folder)]);
   }
 
   const mode = (): AgentMode | null => {
@@ -69,6 +70,7 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     poll,
     send,
     activity,
+    quota: () => quota,
     isOpen: () => state !== null,
     threadId: () => null,
     isIdle: () => state?.status === 'idle',

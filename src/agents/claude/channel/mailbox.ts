@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { unlessMissing } from '../../../workspace/errors';
 import { OWNER_ONLY_FILE } from '../../../workspace/state-folder';
 import { namesIn, parseJson, textOf } from '../../files';
+import type { AgentOutcome } from '../../turn';
 
 const Call = z.object({ name: z.string(), input: z.record(z.string(), z.unknown()) });
 
@@ -31,6 +32,8 @@ const ModOffers = z.object({
 });
 export type ModOffers = z.infer<typeof ModOffers>;
 
+const Limits = z.array(z.object({ kind: z.string(), percentUsed: z.number(), resetsAt: z.string().nullish() }));
+
 const CHECK_MS = 15;
 /** A mod that leaves a letter lying for this long is not running. */
 const PICK_UP_MS = 5000;
@@ -45,6 +48,16 @@ export async function readState(mailbox: string): Promise<ModState | null> {
 
 export async function readOffers(mailbox: string): Promise<ModOffers | null> {
   return ModOffers.safeParse(parseJson(await textOf(join(mailbox, 'offers.json')))).data ?? null;
+}
+
+/** Null without a subscription. */
+export async function readQuota(mailbox: string): Promise<AgentOutcome['quota']> {
+  const limits = Limits.safeParse(parseJson(await textOf(join(mailbox, 'limits.json')))).data;
+  const [fiveHour = null, week = null] = ['five_hour', 'seven_day'].map((kind) => {
+    const limit = limits?.find((each) => each.kind === kind);
+    return limit && { usedPercent: limit.percentUsed, resetsAt: Date.parse(limit.resetsAt ?? '') || null };
+  });
+  return fiveHour || week ? { fiveHour, week } : null;
 }
 
 /** Null if no answer came. A letter that starts a turn waits for as long as the agent is busy or shows a dialog. */

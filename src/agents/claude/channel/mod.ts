@@ -5,7 +5,7 @@ export const PLUGIN_NAME = 'promptpilot';
 /** A submitted prompt's mentions attach nothing, whereas a command's do. This one's text is the user's message. */
 export const MESSAGE_COMMAND = `${PLUGIN_NAME}:message`;
 
-/** Takes letters from `<mailbox>/inbox`, and keeps `state.json` and `offers.json` up to date. See mailbox.ts. */
+/** Takes letters from `<mailbox>/inbox`, and keeps `state.json`, `offers.json` and `limits.json` up to date. See mailbox.ts. */
 export function modSource(mailbox: string): string {
   return `const MAILBOX = ${JSON.stringify(mailbox)};\nconst MESSAGE_COMMAND = '${MESSAGE_COMMAND}';\n${BODY}`;
 }
@@ -45,6 +45,12 @@ async function publishOffers($) {
   const models = (await $.config.list()).find((row) => row.key === 'model')?.options ?? [];
   const commands = (await $.command.list()).filter(({ name }) => name !== MESSAGE_COMMAND && name[0] !== '_');
   await publish($, 'offers.json', { models, model: await $.session.model(), commands });
+}
+
+// Not left to the next tick, which may come after the turn has been read.
+async function publishLimits($) {
+  const { rateLimits } = await $.session.usage();
+  if (rateLimits.length > 0) await publish($, 'limits.json', rateLimits);
 }
 
 async function start($, letter) {
@@ -164,7 +170,9 @@ export function register(on) {
       if (chunk.kind === 'text' && e.agentId === undefined) change({ text: (text = (text + chunk.text).slice(-8000)) });
       yield chunk;
     }
-    return await step.result;
+    const result = await step.result;
+    if (e.agentId === undefined) await publishLimits($).catch(() => {});
+    return result;
   });
   on('tool.call', async ($, e, next) => {
     if (e.tool === 'TaskStop') return next(e);
