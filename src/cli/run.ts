@@ -19,6 +19,7 @@ import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
 import { expireSnapshots } from '../workspace/snapshots/expire';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
+import { offerRollover } from './rollover-offer';
 import { decisionJson } from './show-decision';
 import type { TurnOptions } from './turn';
 import { HOOK_RUNTIME, workingFolder } from './workspace';
@@ -79,6 +80,7 @@ export async function runAgent(
   const advice = await tooOld;
   if (advice) warn(advice);
   progress(labelled(turn.receipt), 'dim');
+  await offerRollover(pilot, turn.sessionId, agent.id, options.memory);
   if (outcome.status !== 'finished' || turn.verify?.status === 'failed') process.exitCode = EXIT.failed;
   await expireSnapshots(pilot).catch((error: unknown) => warn(`Old snapshots were not removed: ${messageOf(error)}`));
 }

@@ -25,7 +25,7 @@ export interface PriceList {
   costOfSum(usage: ModelUsage): number | null;
   costOfRequest(usage: ModelUsage): number | null;
   /** Dollars for one token of input: when it is first sent, and each time it is read from the cache. */
-  inputRates(model: string): { written: number; cached: number } | null;
+  inputRates(model: string, keptAnHour?: boolean): { written: number; cached: number } | null;
   /** The user has set this model's price. */
   isOwn(model: string): boolean;
   /** One sentence for each of the user's overrides that cannot be used. Its model counts as unpriced. */
@@ -61,9 +61,14 @@ export async function loadPrices(overrides: Record<string, Price>, models?: stri
   return {
     costOfSum: (usage) => costAt(ratesOf(usage.model, 0), usage),
     costOfRequest: (usage) => costAt(ratesOf(usage.model, usage.inputTokens), usage),
-    inputRates(model) {
+    inputRates(model, keptAnHour) {
       const rates = ratesOf(model, 0);
-      return rates && { written: rates.cacheWrite / MILLION, cached: rates.cachedInput / MILLION };
+      return (
+        rates && {
+          written: rates[keptAnHour ? 'cacheWrite1h' : 'cacheWrite'] / MILLION,
+          cached: rates.cachedInput / MILLION,
+        }
+      );
     },
     isOwn: (model) => nameIn(own, model) !== undefined,
     problems: [...own]

@@ -21,31 +21,40 @@ export type ReadExchange = (turnId: string) => Exchange | null;
 /** Of a reply, and of a prompt other than the latest task's. Both keep their start and their end. */
 const MAX_PART_LENGTH = 6000;
 
+interface Chosen {
+  record: TurnRecord;
+  exchange: Exchange;
+  extent: 'whole' | 'clipped' | 'prompt';
+}
+
 /** `spoken` are the latest of the records, oldest first. The latest task is whole, even past the budget. */
 export function dialogueOf(records: TurnRecord[], read: ReadExchange): { spoken: string[]; older: TurnRecord[] } {
-  const spoken: string[] = [];
+  const chosen: Chosen[] = [];
   let tokens = 0;
   let hasTask = false;
   for (const record of records.toReversed()) {
     const exchange = record.turnId === null ? null : read(record.turnId);
     if (!exchange) break;
     const isLatestTask: boolean = !hasTask && exchange.isTask;
-    const text = textOf(record, exchange, isLatestTask);
-    tokens += estimateTokens(text);
-    if (tokens > CARRY_TOKENS && !isLatestTask && spoken.length > 0) {
+    const turn: Chosen = { record, exchange, extent: isLatestTask ? 'whole' : 'clipped' };
+    tokens += estimateTokens(textOf(turn));
+    if (tokens > CARRY_TOKENS && !isLatestTask && chosen.length > 0) {
       if (hasTask) break;
       // A long run of bare replies must not push their task out.
-      spoken.unshift(`User: ${exchange.prompt}`);
-    } else spoken.unshift(text);
+      turn.extent = 'prompt';
+    }
+    chosen.unshift(turn);
     hasTask ||= isLatestTask;
   }
-  return { spoken, older: records.slice(0, records.length - spoken.length) };
+  // Masked together and before any cut, since a reply may repeat a prompt's secret without its label.
+  const masked = maskRecord({ chosen, older: records.slice(0, records.length - chosen.length) });
+  return { spoken: masked.chosen.map(textOf), older: masked.older };
 }
 
-function textOf(record: TurnRecord, exchange: Exchange, isWhole: boolean): string {
-  const { prompt, steering, reply } = maskRecord(exchange);
+function textOf({ record, exchange: { prompt, steering, reply }, extent }: Chosen): string {
+  if (extent === 'prompt') return `User: ${prompt}`;
   const clipped = (text: string): string => clipMiddle(text, MAX_PART_LENGTH);
-  const said = (text: string): string => (isWhole ? text : clipped(text));
+  const said = (text: string): string => (extent === 'whole' ? text : clipped(text));
   return [
     `User: ${said(prompt)}`,
     ...steering.map((text) => `User, during the turn: ${said(text)}`),

@@ -121,7 +121,10 @@ export function historyOf(session: Session): string[] {
   if (!session.handoff) return carriedTurns(session);
   const { goal, openItems } = session.handoff.content;
   const open = openItems.length > 0 ? ` Open items: ${oneLine(openItems.join('; '), 2 * SUMMARY_LENGTH)}` : '';
-  return [`Started from a handoff. Goal: ${oneLine(goal, SUMMARY_LENGTH)}${open}`, ...carriedTurns(session)];
+  const aim = goal ? ` Goal: ${oneLine(goal, SUMMARY_LENGTH)}` : '';
+  // With no goal, only the turns themselves say what "it" means in the next prompt.
+  const turns = goal ? carriedTurns(session) : session.records.slice(-CARRY_RECORDS).map(lineFor);
+  return [`Started from a handoff.${aim}${open}`, ...turns];
 }
 
 export function lineFor(record: TurnRecord): string {

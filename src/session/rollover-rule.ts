@@ -45,6 +45,16 @@ export function rolloverFor(thread: ThreadState): RolloverAdvice {
   return { action: isUnasked ? 'take' : 'offer', isCacheWarm, limit };
 }
 
+/** When the cache's warmth will next be judged differently, if it will. */
+export function warmthChangesAt({
+  cacheExpiresAt,
+  lastTurnAt,
+  now,
+}: Pick<ThreadState, 'cacheExpiresAt' | 'lastTurnAt' | 'now'>): number | null {
+  const guesses = lastTurnAt === null ? [] : [lastTurnAt + SURELY_WARM_MS, lastTurnAt + SURELY_COLD_MS];
+  return (cacheExpiresAt === null ? guesses : [cacheExpiresAt]).find((time) => time >= now) ?? null;
+}
+
 function cacheWarmth({ cacheExpiresAt, lastTurnAt, now }: ThreadState): boolean | null {
   if (cacheExpiresAt !== null) return now < cacheExpiresAt;
   if (lastTurnAt === null || now < lastTurnAt) return null;
@@ -57,8 +67,8 @@ export interface RolloverChoice {
   model: string | null;
   contextTokens: number;
   carryTokens: number;
-  /** The context of this thread's first request, if known. */
-  firstRequestTokens: number | null;
+  /** The agent writes its cache for an hour, which costs more. */
+  keepsCacheAnHour: boolean;
   isCacheWarm: boolean | null;
 }
 
@@ -77,9 +87,9 @@ export interface RolloverCosts {
 
 /** A cache that may be warm is priced as warm, so that a rollover is never oversold. */
 export function rolloverCosts(choice: RolloverChoice, prices: PriceList): RolloverCosts {
-  const { agent, model, contextTokens, carryTokens, firstRequestTokens, isCacheWarm } = choice;
-  const freshTokens = (firstRequestTokens ?? usualFirstRequest(agent)) + carryTokens;
-  const rates = model === null ? null : prices.inputRates(model);
+  const { agent, model, contextTokens, carryTokens, keepsCacheAnHour, isCacheWarm } = choice;
+  const freshTokens = usualFirstRequest(agent) + carryTokens;
+  const rates = model === null ? null : prices.inputRates(model, keepsCacheAnHour);
   if (!rates) {
     return {
       keep: { tokens: contextTokens, usd: null },

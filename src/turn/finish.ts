@@ -83,7 +83,8 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
     const record = {
       turnId: turn.id,
       threadId,
-      ...wordsToRemember(turn, lastMessage),
+      // The stored prompt may have been masked already.
+      ...wordsToRemember({ ...turn, prompt: begun.prompt }, lastMessage),
       files: ownFiles(changes),
       status,
     };
@@ -92,15 +93,13 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
       isWork ? recordTurn(session, { ...record, spent, counted: before.run.counted }) : session,
     );
     if (before.run.threadId !== threadId) await writeBinding(store, turn);
-    return {
-      turn: await writeTurn(store, {
-        ...turn,
-        isProvisional: ending.isProvisional,
-        warnings: withUnsaved(store, turn.warnings),
-      }),
-      event,
-      receipt,
-    };
+    const written = await writeTurn(store, {
+      ...turn,
+      lastMessage: turn.source === 'editor' ? lastMessage : record.lastMessage,
+      isProvisional: ending.isProvisional,
+      warnings: withUnsaved(store, turn.warnings),
+    });
+    return { turn: { ...written, lastMessage }, event, receipt };
   });
 }
 

@@ -1,12 +1,12 @@
-// The same 15 turns through `prpt` and the real `codex`, with bounded memory and with native resume.
+// The same 15 turns through `prpt` and the real `codex`, in each memory mode.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { addConstraint } from '../../src/session/constraints';
-import { contextFor } from '../../src/session/context';
+import { estimateTokens } from '../../src/models/tokens';
 import { formatHandoff } from '../../src/session/handoff/format';
 import { parseHandoff } from '../../src/session/handoff/parse';
 import { emptySession } from '../../src/session/session';
+import { freshContext } from '../../src/session/thread-size';
 import { withTurn } from '../session/turns';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
@@ -24,6 +24,12 @@ const sourceFile = (name) =>
     .join('')
     .slice(0, FILE_BYTES);
 
+/** `auto` goes by the context that the model reports, so the report follows the size of the request. */
+const withUsage = (reply) => (request) => ({
+  ...reply,
+  usage: { input: estimateTokens(request.raw, 'codex'), cached: 0, written: 0, output: 50 },
+});
+
 /** The requests of each turn. */
 async function runChain(memory) {
   const modules = Array.from({ length: TURNS }, (_, turn) =>
@@ -37,7 +43,8 @@ async function runChain(memory) {
     const turns = [];
     for (const names of modules) {
       const reply = `I read ${names.join(', ')}. Every constant is exported once and none is duplicated.`;
-      model.script(...names.map((name) => ({ shell: `cat src/${name}.ts` })), { text: reply });
+      const replies = [...names.map((name) => ({ shell: `cat src/${name}.ts` })), { text: reply }];
+      model.script(...replies.map(withUsage));
       const rule = turns.length === 0 ? ' Keep the public API.' : '';
       const prompt = `Check src/${names[0]}.ts and the three parts after it for duplicated constants, and list any that you find.${rule}`;
       const args = ['--tool', 'codex', '--normalizer', 'heuristic', '--auto', '--memory', memory];
@@ -77,6 +84,8 @@ function measure(turns) {
     first: bytesOf(turns[0][0]),
     last: bytesOf(turns.at(-1)[0]),
     total: sum(requests.map(bytesOf)),
+    threads: new Set(keys).size,
+    largest: Math.max(...requests.map(bytesOf)),
     input: sum(inputs.map((input) => input.length)),
     anyThread: sum(repeated),
     sameThread: sum(repeated.filter((_, index) => keys[index] === keys[index - 1])),
@@ -85,34 +94,43 @@ function measure(turns) {
 
 async function compareChains() {
   const bounded = measure(await runChain('bounded'));
+  const auto = measure(await runChain('auto'));
   const native = measure(await runChain('native'));
-  const row = (show) => ({ bounded: show(bounded), native: show(native) });
+  const row = (show) => ({ bounded: show(bounded), auto: show(auto), native: show(native) });
   console.table({
     'First request of turn 1': row(({ first }) => kilobytes(first)),
     [`First request of turn ${TURNS}`]: row(({ last }) => kilobytes(last)),
+    'Largest request': row(({ largest }) => kilobytes(largest)),
+    Threads: row(({ threads }) => threads),
     'All requests': row(({ total }) => kilobytes(total)),
     'Cacheable within a thread': row(({ sameThread, input }) => percent(sameThread / input)),
     'Cacheable across threads too': row(({ anyThread, input }) => percent(anyThread / input)),
   });
   const price = (chain, cached) => chain.input - chain[cached] * (1 - CACHED_PRICE);
-  const gain = (cached) => (price(native, cached) / price(bounded, cached)).toFixed(1);
-  console.log(`Bounded sends ${(native.total / bounded.total).toFixed(2)} times fewer bytes (target: at least 4).`);
-  console.log(
-    `Its turn ${TURNS} starts ${percent(bounded.last / bounded.first - 1)} larger than turn 1 (target: 10%).`,
-  );
-  console.log(
-    `With cached input at a tenth of the price, the gain is ${gain('sameThread')} to ${gain('anyThread')} times.`,
-  );
+  for (const [name, chain] of Object.entries({ Bounded: bounded, Auto: auto })) {
+    const gain = (cached) => (price(native, cached) / price(chain, cached)).toFixed(1);
+    console.log(
+      `${name} sends ${(native.total / chain.total).toFixed(2)} times fewer bytes than native. With cached input at a ` +
+        `tenth of the price, the gain is ${gain('sameThread')} to ${gain('anyThread')} times.`,
+    );
+  }
+  console.log(`Bounded starts turn ${TURNS} ${percent(bounded.last / bounded.first - 1)} larger than turn 1.`);
 }
 
 function longSession() {
-  let session = addConstraint(emptySession(), 'Keep the public API');
+  const readExchange = (id) => ({
+    prompt: `Merge the duplicated constants in src/${id}.ts. `.repeat(5),
+    steering: [],
+    reply: `I merged three constants in src/${id}.ts, and the tests pass. `.repeat(20),
+    isTask: true,
+  });
+  let session = emptySession();
   const rows = {};
   for (let turn = 1; turn <= 1000; turn++) {
     const name = `module${String(turn).padStart(4, '0')}`;
-    session = withTurn(session, `Merged the duplicates in ${name}`, { files: [`src/${name}.ts`], lastMessage: name });
+    session = withTurn(session, `Merge the duplicates in ${name}`, { turnId: name, files: [`src/${name}.ts`] });
     if (turn !== 50 && turn !== 1000) continue;
-    const carried = contextFor(session, { agent: 'codex', resumed: false });
+    const carried = freshContext(session, readExchange);
     rows[`Turn ${turn}`] = { 'carried bytes': carried.length, 'stored bytes': JSON.stringify(session).length };
   }
   console.table(rows);

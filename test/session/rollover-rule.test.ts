@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { loadPrices } from '../../src/models/prices';
-import { rolloverCosts, rolloverFor } from '../../src/session/rollover-rule';
+import { rolloverCosts, rolloverFor, warmthChangesAt } from '../../src/session/rollover-rule';
 import { settings } from '../telemetry/events';
 
 const now = 1e12;
@@ -32,10 +32,23 @@ describe('the rollover rule', () => {
     });
   }
 
+  it('knows when the cache will next be judged differently', () => {
+    const at = (minutes, cacheExpiresAt = null) =>
+      warmthChangesAt({ lastTurnAt: 0, cacheExpiresAt, now: minutes * 60_000 });
+    assert.deepEqual([at(1), at(6), at(61), at(1, 90_000), at(2, 90_000)], [300_000, 3_600_000, null, 90_000, null]);
+  });
+
+  it('prices a fresh thread at the one-hour rate for an agent that writes its cache so', async () => {
+    const prices = await loadPrices({ m: { input: 4, cacheWrite: 5, cacheWrite1h: 8, output: 20 } }, ['m']);
+    const choice = { agent: 'claude', model: 'm', contextTokens: 140_000, carryTokens: 0, isCacheWarm: true };
+    const usd = (keepsCacheAnHour) => rolloverCosts({ ...choice, keepsCacheAnHour }, prices).fresh.usd.toFixed(3);
+    assert.deepEqual([usd(false), usd(true)], ['0.125', '0.200']);
+  });
+
   it('prices the next request both ways, and says when the fresh thread has paid off', async () => {
     const prices = await loadPrices(settings.prices, ['large']);
     const costs = (changes) => {
-      const sizes = { contextTokens: 140_000, carryTokens: 5000, firstRequestTokens: 20_000 };
+      const sizes = { contextTokens: 140_000, carryTokens: 0 };
       const { keep, fresh, paysOffAfter } = rolloverCosts(
         { agent: 'claude', model: 'large', ...sizes, ...changes },
         prices,
@@ -46,6 +59,6 @@ describe('the rollover rule', () => {
     assert.deepEqual(costs({ isCacheWarm: null }), costs({ isCacheWarm: true }));
     assert.deepEqual(costs({ isCacheWarm: false }), [140_000, '2.80', 25_000, '0.50', 1]);
     assert.equal(costs({ contextTokens: 30_000 })[4], null);
-    assert.deepEqual(costs({ model: null, firstRequestTokens: null }), [140_000, undefined, 30_000, undefined, null]);
+    assert.deepEqual(costs({ model: null, carryTokens: 5000 }), [140_000, undefined, 30_000, undefined, null]);
   });
 });

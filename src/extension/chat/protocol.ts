@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { AgentId } from '../../agents/turn';
 import { Constraint } from '../../constraints/record';
+import type { ThreadSize } from '../../session/thread-size';
 import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box-messages';
 import { ActionId, type Attachment, type Card, Draft, type Problem } from './cards';
@@ -92,8 +93,8 @@ export interface SessionView {
   gone: Constraint[];
   /** `toAccept` is the digest of a constraints file that the user has not accepted. */
   project: { path: string; toAccept: string | null; problems: string[] };
-  /** The agent's context at its latest request, as measured. */
-  contextTokens: number | null;
+  /** Of the thread that the next prompt continues. */
+  thread: ThreadSize | null;
   /** A long pause or a newer session, with the offer that goes with it. */
   advice: Problem | null;
 }

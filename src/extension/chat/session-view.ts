@@ -10,10 +10,13 @@ import { carriedTurns, pauseAdvice } from '../../session/memory';
 import { projectRules } from '../../session/project-constraints';
 import type { Session } from '../../session/session';
 import { currentId, readSession } from '../../session/store';
-import { resumable, threadIn } from '../../session/threads';
+import { threadSize } from '../../session/thread-size';
+import { threadIn } from '../../session/threads';
 import { clip } from '../../text/clip';
+import { exchangeReader } from '../../turn/exchange';
 import { sharedSettings } from '../exported-settings';
 import { problem } from '../problems';
+import { memoryMode } from '../settings';
 import type { Problem } from './cards';
 import type { Place } from './place';
 import type { ConstraintView, SessionView } from './protocol';
@@ -25,12 +28,12 @@ export async function sessionView(place: Place, agent: AgentId | null, hasHooks:
   const { store, history, root } = place;
   const session = readSession(store, history.sessionId);
   const project = await projectRules(store, root);
-  const { enforceConstraints } = sharedSettings(store.stateFolder);
-  const hindrance = !enforceConstraints ? 'switched-off' : hasHooks ? null : 'no-hooks';
+  const settings = sharedSettings(store.stateFolder);
+  const hindrance = !settings.enforceConstraints ? 'switched-off' : hasHooks ? null : 'no-hooks';
   const listed = (constraint: Constraint): ConstraintView => viewOf(constraint, hindrance, project.isAccepted);
   const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
   const standing = [...project.constraints, ...standingIn(session)];
-  const thread = agent && resumable(session, agent)[0];
+  const next = { memory: memoryMode(place.uri), settings, readExchange: exchangeReader(store, session.id) };
   return {
     id: session.id,
     title: titleOf(session),
@@ -45,7 +48,7 @@ export async function sessionView(place: Place, agent: AgentId | null, hasHooks:
       toAccept: project.isAccepted ? null : project.digest,
       problems: project.problems,
     },
-    contextTokens: thread?.contextTokens ?? null,
+    thread: agent && (await threadSize(session, { agent, ...next })),
     advice: adviceFor(place, session),
   };
 }

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { findAgents } from '../../agents/installed';
+import { HOUR_MS } from '../../text/time';
 import { log, logError } from '../log';
 import { editorNormalizers, type Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
@@ -30,6 +31,7 @@ export class Sidebar {
   /** What must reach the view when it has loaded. State is not kept here, because it is sent whole then. */
   private undelivered: HostMessage[] = [];
   private statusRequests = 0;
+  private cacheTimer: NodeJS.Timeout | undefined;
 
   constructor(readonly context: vscode.ExtensionContext) {
     this.normalizers = editorNormalizers(context.secrets);
@@ -153,12 +155,20 @@ export class Sidebar {
     const chat = await this.current();
     const post = async (normalizer: Parameters<typeof statusOf>[1]): Promise<void> => {
       const status = await statusOf(chat, normalizer);
-      if (request === this.statusRequests) this.post({ type: 'status', status });
+      if (request !== this.statusRequests) return;
+      this.post({ type: 'status', status });
+      this.refreshAt(status.session.thread?.changesAt);
     };
     const finding = this.normalizers.current();
     const early = await Promise.race([finding.catch(() => null), sleep(20, null)]);
     await post(early);
     if (!early) await post(await finding);
+  }
+
+  /** A cache expires while nothing happens, and the gauge and the offer change with it. */
+  private refreshAt(time: number | null | undefined): void {
+    clearTimeout(this.cacheTimer);
+    if (time) this.cacheTimer = setTimeout(() => this.refreshStatus(), Math.min(time - Date.now(), HOUR_MS)).unref();
   }
 
   private async showAgentState(): Promise<void> {

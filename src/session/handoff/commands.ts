@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Transport } from '../../models/transport';
 import type { SmallModelCall } from '../../models/usage';
 import { plural } from '../../text/numbers';
-import { redactSecrets } from '../../workspace/secrets';
+import { maskRecord } from '../../workspace/secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { standingIn } from '../constraints';
 import type { ReadExchange } from '../dialogue';
@@ -17,6 +17,7 @@ import type { Handoff } from './content';
 import { readHandoffFile, writeHandoffFile } from './file';
 import { askForProse } from './prose';
 import { contentsOf, endedWith, lostWith, report, type SessionReport } from './report';
+import { saidIn } from './said';
 
 export const HANDOFF_FILE = 'handoff.md';
 
@@ -136,31 +137,34 @@ interface SavedHandoff extends Composition {
 }
 
 async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
-  const { store, sessionId, transport, timeoutSeconds, signal } = options;
+  const { store, sessionId, transport, timeoutSeconds, signal, readExchange } = options;
   const asked = readSession(store, sessionId);
   if (asked.records.length === 0 && standingIn(asked).length === 0 && !asked.handoff) {
     throw new Error('There is nothing to hand off yet: this session has no turns.');
   }
   const asksModel = transport && recordsSinceHandoff(asked).length > 0;
-  const written = asksModel ? await askForProse(asked, { transport, timeoutSeconds, signal }) : null;
-  const prose = written && 'prose' in written ? written.prose : null;
+  const written = asksModel
+    ? await askForProse(asked, saidIn(asked, readExchange), { transport, timeoutSeconds, signal })
+    : null;
+  const prose = written && 'prose' in written ? { ...written.prose, covers: asked.totals.turns } : null;
 
   // Another window may have finished a turn while the model was writing.
   const before = readSession(store, sessionId);
   signal.throwIfAborted();
-  const unwritten = recordsSinceHandoff(before).filter(({ number }) => !prose || number > asked.totals.turns);
-  const composition = composeHandoff(before, prose, unwritten);
+  const composition = composeHandoff(before, saidIn(before, readExchange), prose);
   const path = resolve(options.folder, options.to ?? HANDOFF_FILE);
   const content = prose ? composition.handoff : withLatestReply(composition.handoff, before);
-  // The file lies in the repository, where it may be committed.
-  const constraints = content.constraints.map(redactSecrets);
-  const { digest, keptCopy } = await writeHandoffFile(path, { ...content, constraints }, before.writtenHandoff);
+  // The file lies in the repository, where it may be committed. A secret's label may be only in a prompt.
+  const exchanges = before.records.map(({ turnId }) => turnId && readExchange(turnId));
+  const { masked } = maskRecord({ masked: content, exchanges });
+  const { digest, keptCopy } = await writeHandoffFile(path, masked, before.writtenHandoff);
 
   const notes = [];
-  if (!written) notes.push('Built from the records, with no model.');
+  if (!written)
+    notes.push('Built from the records, with no model: it quotes the turns, and guesses at no goal or decision.');
   else if ('failure' in written)
     notes.push(`Built from the records, because the small model failed: ${written.failure}`);
-  if (constraints.some((text) => !content.constraints.includes(text)))
+  if (masked.constraints.some((text) => !content.constraints.includes(text)))
     notes.push('A secret in a constraint is masked in the file.');
   if (keptCopy) notes.push(`The file that was there is kept as ${keptCopy}`);
   return { ...composition, before, path, digest, keptCopy, call: written?.call ?? null, notes };

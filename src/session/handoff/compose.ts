@@ -3,15 +3,23 @@
 import { constraintFrom } from '../../constraints/record';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
-import { redactSecrets } from '../../workspace/secrets';
 import { admitConstraints, standingIn } from '../constraints';
 import { recordsSinceHandoff, standingFiles, standingReply, titleFrom, UNDONE } from '../memory';
-import type { CarriedHandoff, Session, TurnRecord } from '../session';
+import type { CarriedHandoff, Session } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
+import {
+  ASKED_AND_ANSWERED,
+  askedAndAnswered,
+  OPEN_QUESTION,
+  openQuestions,
+  type SaidTurn,
+  unfinishedItem,
+  unfinishedWordings,
+} from './said';
 
 /** How many entries restarts may add to each list. Entries read from a file are not counted, and always stay. */
-const ROOM = { decisions: 60, files: 200, openItems: 20 };
+const ROOM = { decisions: 60, files: 200, openItems: 20, exchanges: 50 };
 const LATEST_GOAL = '\n\nMost recently: ';
 const LATEST_REPLY = 'Latest reply';
 
@@ -22,10 +30,15 @@ export interface Composition {
   omitted: string[];
 }
 
-/** `unwritten` are the turns that `prose` does not cover: all of them when there is none. */
-export function composeHandoff(session: Session, prose: Prose | null, unwritten: TurnRecord[]): Composition {
+/** `turns` are all of the session's records. Those after `prose.covers`, or all new ones without prose, are quoted. */
+export function composeHandoff(
+  session: Session,
+  turns: SaidTurn[],
+  prose: (Prose & { covers: number }) | null,
+): Composition {
   const earlier = session.handoff?.content ?? EMPTY_HANDOFF;
   const records = recordsSinceHandoff(session);
+  const unwritten = turns.filter(({ number }) => number > (prose?.covers ?? session.handoff?.covers ?? 0));
   const wasGenerated = new Set(session.handoff?.generated);
   const settled = earlier.openItems.filter((item) => prose?.settled.includes(item));
   const omitted = settled.map((item) => `The open item "${item}", which the small model found finished`);
@@ -44,32 +57,45 @@ export function composeHandoff(session: Session, prose: Prose | null, unwritten:
   }
 
   // An undo may also have taken back work that an earlier restart wrote down.
-  const undone = session.records.filter((record) => record.undone?.isWhole).map(({ summary }) => summary);
-  const standing = new Set(session.records.flatMap(standingFiles));
-  const undoneFiles = session.records
-    .flatMap((record) => record.undone?.files ?? [])
-    .filter((file) => !standing.has(file));
+  const undone = turns.filter((turn) => turn.undone?.isWhole);
+  const standing = new Set(turns.flatMap(standingFiles));
+  const undoneFiles = turns.flatMap((turn) => turn.undone?.files ?? []).filter((file) => !standing.has(file));
   const still = (entries: string[], gone: string[]): string[] =>
     entries.filter((entry) => !(wasGenerated.has(entry) && gone.includes(entry)));
-  const outdated = [...undone, ...session.records.map(({ summary }) => UNDONE + summary)];
+  const undoing = ({ summary }: SaidTurn): string => UNDONE + summary;
+  const bullet = (turn: SaidTurn): string => `- ${askedAndAnswered(turn)}`;
 
-  const done = unwritten.filter((record) => !record.undone?.isWhole);
-  const finished = done.filter(({ status }) => status === 'finished').map(({ summary }) => summary);
-  const unfinished = done
-    .filter(({ status, summary }) => status !== 'finished' && !finished.includes(summary))
-    .map(({ status, summary }) => `Not finished (${status}): ${summary}`);
-  const stillOpen = earlier.openItems.filter((item) => !settled.includes(item));
+  // What an earlier restart found unfinished, or unanswered, is looked at again.
+  const listed = earlier.openItems.filter((item) => !settled.includes(item));
+  const unfinished = turns.flatMap((turn, index) => {
+    const isNews = unwritten.includes(turn) || unfinishedWordings(turn).some((item) => listed.includes(item));
+    return (isNews && !undone.includes(turn) && unfinishedItem(turn, turns.slice(index + 1))) || [];
+  });
+  const stillOpen = still(listed, turns.flatMap(unfinishedWordings)).filter(
+    (item) => records.length === 0 || !item.startsWith(OPEN_QUESTION),
+  );
+
+  const isQuotes = ({ title }: Handoff['extras'][number]): boolean => title === ASKED_AND_ANSWERED;
+  const quoted = earlier.extras.filter(isQuotes).flatMap(({ text }) => text.split('\n'));
+  const newlyQuoted = unwritten.filter((turn) => !undone.includes(turn)).map(bullet);
+  const quotes = extend('exchanges', 'quoted turn', still(quoted, undone.map(bullet)), newlyQuoted).join('\n');
   const handoff = {
-    goal: goalOf(earlier.goal, prose?.goal, records),
-    decisions: extend('decisions', 'decision', still(earlier.decisions, outdated), [
+    goal: goalOf(earlier.goal, prose?.goal),
+    decisions: extend('decisions', 'decision', still(earlier.decisions, turns.map(undoing)), [
       ...(prose?.decisions ?? []),
-      ...finished,
-      ...undone.map((summary) => UNDONE + summary),
+      ...undone.map(undoing),
     ]),
     files: extend('files', 'file', still(earlier.files, undoneFiles), records.flatMap(standingFiles)),
-    openItems: extend('openItems', 'open item', stillOpen, [...(prose?.openItems ?? []), ...unfinished]),
+    openItems: extend('openItems', 'open item', stillOpen, [
+      ...(prose?.openItems ?? []),
+      ...unfinished,
+      ...openQuestions(turns.at(-1)),
+    ]),
     constraints: [...standingIn(session).map(({ text }) => text), ...earlier.constraints],
-    extras: earlier.extras.filter(({ title }) => title !== LATEST_REPLY || !session.lastMessage),
+    extras: [
+      ...earlier.extras.filter((extra) => !isQuotes(extra) && (extra.title !== LATEST_REPLY || !session.lastMessage)),
+      ...(quotes ? [{ title: ASKED_AND_ANSWERED, text: quotes }] : []),
+    ],
   };
   const forgotten = session.totals.turns - (session.handoff?.covers ?? 0) - records.length;
   if (forgotten > 0) omitted.push(`The first ${plural(forgotten, 'turn')}, which memory no longer held`);
@@ -82,11 +108,11 @@ export function composeHandoff(session: Session, prose: Prose | null, unwritten:
 export function withLatestReply(handoff: Handoff, session: Session): Handoff {
   const lastMessage = standingReply(session);
   if (!lastMessage) return handoff;
-  return { ...handoff, extras: [...handoff.extras, { title: LATEST_REPLY, text: redactSecrets(lastMessage).trim() }] };
+  return { ...handoff, extras: [...handoff.extras, { title: LATEST_REPLY, text: lastMessage.trim() }] };
 }
 
-function goalOf(earlier: string, written: string | undefined, records: TurnRecord[]): string {
-  if (!earlier) return written ?? records[0]?.summary ?? '';
+function goalOf(earlier: string, written: string | undefined): string {
+  if (!earlier) return written ?? '';
   if (!written) return earlier;
   const original = earlier.replace(new RegExp(`${LATEST_GOAL}.*$`), '');
   return original === written ? original : original + LATEST_GOAL + written;

@@ -5,18 +5,18 @@ import type { SmallModelCall } from '../../models/usage';
 import { appendEvent, newEventId } from '../../telemetry/log/append';
 import type { SessionEvent } from '../../telemetry/log/events';
 import { smallModelSpending } from '../../telemetry/report/receipt';
-import { dollars } from '../../telemetry/report/wording';
 import { oneLine } from '../../text/clip';
-import { joined } from '../../text/lists';
-import { count, plural } from '../../text/numbers';
+import { joined, someOf } from '../../text/lists';
+import { count, dollars, plural } from '../../text/numbers';
 import { duration } from '../../text/time';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { standingIn } from '../constraints';
-import { contextFor } from '../context';
 import type { ReadExchange } from '../dialogue';
 import type { Session } from '../session';
+import { freshContext } from '../thread-size';
 import type { Handoff } from './content';
+import { ASKED_AND_ANSWERED } from './said';
 
 export interface SessionReport {
   /** The session to go on in. */
@@ -53,6 +53,8 @@ interface Outcome extends Pick<SessionReport, 'title' | 'kept' | 'leftBehind'> {
 
 const HEAVY_CONTEXT_TOKENS = 100_000;
 const SHOWN_LENGTH = 200;
+const SHOWN_ENTRIES = 10;
+const SHOWN_CONSTRAINTS = 50;
 const TOO_LONG = 'That may be more than its model can take. Consider shortening the file.';
 
 /** Also logs the event. The command has succeeded by now, so a log that cannot be written is only remarked on. */
@@ -68,12 +70,11 @@ export async function report(
   const spent = call && smallModelSpending([call], await loadPrices(settings.prices));
   const costUsd = spent ? spent.costUsd : 0;
   const tokensBefore = before.threads.findLast(({ state }) => state !== 'left')?.contextTokens ?? null;
-  const inForce = { own: textsOf(after), unaccepted: [], stated: [], lifted: [] };
   const figures = {
     turns: before.totals.turns,
     milliseconds: Math.round(performance.now() - outcome.started),
     tokensBefore,
-    tokensAfter: estimateTokens(contextFor({ session: after, thread: null, inForce, readExchange }).text ?? ''),
+    tokensAfter: estimateTokens(freshContext(after, readExchange)),
     kept,
     leftBehind,
   };
@@ -104,17 +105,33 @@ function totalsOf({ totals: { turns, unpricedTurns, costUsd, milliseconds } }: S
   return joined(plural(turns, 'turn'), cost, duration(milliseconds));
 }
 
+/** Of a long list, the latest entries. Every constraint that can stand is named. */
 export function contentsOf({ goal, decisions, files, openItems, constraints, extras }: Handoff): string[] {
-  const counted = (entries: unknown[], noun: string): string =>
-    entries.length > 0 ? plural(entries.length, noun) : '';
+  const shown = (label: string, entries: string[], limit = SHOWN_ENTRIES): string[] => [
+    ...entries.slice(-limit).map((entry) => `${label}: ${oneLine(entry, SHOWN_LENGTH)}`),
+    ...(entries.length > limit ? [`And ${plural(entries.length - limit, `earlier ${label.toLowerCase()}`)}`] : []),
+  ];
+  const quotes = extras.find(({ title }) => title === ASKED_AND_ANSWERED)?.text.split('\n') ?? [];
+  const others = extras.map(({ title }) => title).filter((title) => title !== ASKED_AND_ANSWERED);
   return [
-    goal && `Goal: ${oneLine(goal, SHOWN_LENGTH)}`,
-    counted(decisions, 'decision'),
-    counted(files, 'file'),
-    counted(openItems, 'open item'),
-    counted(constraints, 'constraint'),
-    extras.length > 0 ? `Also: ${oneLine(extras.map(({ title }) => title).join(', '), SHOWN_LENGTH)}` : '',
-  ].filter(Boolean);
+    ...shown('Goal', goal ? [goal] : []),
+    ...shown('Constraint', constraints, SHOWN_CONSTRAINTS),
+    ...shown('Decision', decisions),
+    ...shown('Open item', openItems),
+    ...shown(
+      'Turn',
+      quotes.map((line) => line.replace(/^- /, '')),
+    ),
+    ...(files.length > 0
+      ? [
+          `Files: ${someOf(
+            files.map((file) => oneLine(file, SHOWN_LENGTH)),
+            SHOWN_ENTRIES,
+          )}`,
+        ]
+      : []),
+    ...shown('Section', others),
+  ];
 }
 
 /** What a handoff cannot hold. */

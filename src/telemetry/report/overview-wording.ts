@@ -1,12 +1,12 @@
 // The one wording of the first screen, shared by the panel and `prpt stats`.
 import { joined } from '../../text/lists';
-import { count, plural } from '../../text/numbers';
+import { count, dollars, plural } from '../../text/numbers';
 import { timeText } from '../../text/time';
 import { type Account, type AccountItem, unitOf } from './account';
 import { type Costs, type PeriodCost, SMALL_MODEL } from './costs';
 import type { ConstraintTotal, ContextTotal, PlanUsage } from './oversight';
 import { sum } from './receipt';
-import { dollars, LIST_PRICE, NOT_APPLICABLE, signedAmount, UNKNOWN } from './wording';
+import { LIST_PRICE, NOT_APPLICABLE, signedAmount, UNKNOWN } from './wording';
 
 /** A headline and the rows that add up to it. */
 export interface Statement {

@@ -1,10 +1,10 @@
 import { joined, someOf } from '../../text/lists';
-import { count, plural, signed } from '../../text/numbers';
+import { count, dollars, plural, signed } from '../../text/numbers';
 import { duration } from '../../text/time';
 import type { Quota, TurnEvent } from '../log/events';
 import type { Receipt } from './receipt';
 import type { Spending, TokenUsage } from './spending';
-import { dollars, dollarsSaved, LIST_PRICE, type Line, tokensSaved, UNKNOWN } from './wording';
+import { dollarsSaved, LIST_PRICE, type Line, tokensSaved, UNKNOWN } from './wording';
 
 const FILES_NAMED = 3;
 

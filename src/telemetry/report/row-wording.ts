@@ -1,11 +1,11 @@
 // How a turn or a session change reads in a table, in the panel and on the command line.
 
 import { joined } from '../../text/lists';
-import { count, plural } from '../../text/numbers';
+import { count, dollars, plural } from '../../text/numbers';
 import type { SessionEvent } from '../log/events';
 import { type Account, type Posting, unitOf } from './account';
 import { routeGroup, type TurnRow } from './summary';
-import { dollars, NOT_APPLICABLE, signedAmount, UNKNOWN } from './wording';
+import { NOT_APPLICABLE, signedAmount, UNKNOWN } from './wording';
 
 const SESSION_TITLES: Record<SessionEvent['action'], string> = {
   restart: 'Restart',

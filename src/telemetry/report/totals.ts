@@ -1,8 +1,8 @@
 import { joined } from '../../text/lists';
-import { count, plural } from '../../text/numbers';
+import { count, dollars, plural } from '../../text/numbers';
 import type { Receipt } from './receipt';
 import { type Spending, totalTokens } from './spending';
-import { dollars, LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
+import { LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
 
 /** A sum of figures, some of which may be unknown. It is itself null when none was known. */
 interface Tally {

@@ -1,5 +1,5 @@
 // How figures read, wherever they are shown. An estimate starts with "~".
-import { plural, signed } from '../../text/numbers';
+import { dollars, plural, signed } from '../../text/numbers';
 
 export const UNKNOWN = 'unknown';
 export const NOT_APPLICABLE = '–';
@@ -10,11 +10,6 @@ export interface Line {
   value: string;
   /** The models that this line has no price for, so that a screen can offer to enter one. */
   unpricedModels?: string[];
-}
-
-export function dollars(value: number, digits = value > 0 && value < 0.1 ? 4 : 2): string {
-  if (value > 0 && value < 0.0001) return '<$0.0001';
-  return `$${value.toFixed(digits).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
 }
 
 /** An entry in an account: + is saved and - is added. */

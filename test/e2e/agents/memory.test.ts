@@ -74,6 +74,42 @@ describe('memory, as the real agents receive it', () => {
     assert.doesNotMatch(again.message, /exponential/);
   });
 
+  const TASK = 'The import is slow. It was fine in May. Nobody knows why. Add backoff to src/retry.ts';
+  const large = (input) => ({ input, cached: input - 1000, written: 0, output: 10 });
+
+  /** One turn that leaves tool output, and this large a context, in the agent's thread. */
+  function growThread(agent, tokens) {
+    const reply = { text: 'Added it with hunter22x. See @src/retry.ts. Shall I add jitter?', usage: large(tokens) };
+    model.script({ shell: 'cat src/retry.ts' }, reply);
+    return turn(agent, `${TASK}. ${RULE}. The password: hunter22x`);
+  }
+
+  function assertRolledOver({ raw, message, printed }) {
+    assert.ok(message.startsWith('yes\n\n<promptpilot-context>'), message);
+    for (const part of [`User: ${TASK}.`, 'Shall I add jitter?', `- ${RULE}`]) assert.ok(message.includes(part), part);
+    // Neither the tool's output, nor the file that the reply mentions, nor the secret.
+    assert.doesNotMatch(raw, /export const delay|hunter22x/);
+    assert.match(printed, /A fresh thread took over/);
+  }
+
+  it('rolls Codex over by itself past 60,000 tokens, and then stays in the new thread', async () => {
+    assert.doesNotMatch((await growThread('codex', 61_000)).printed, /--rollover/);
+    assertRolledOver(await turn('codex', 'yes'));
+    const next = await turn('codex', 'Add a test for src/retry.ts');
+    assert.equal(next.message, 'Add a test for src/retry.ts');
+    assert.ok(next.raw.includes(`User: ${TASK}`));
+  });
+
+  it('offers Claude Code a rollover past 100,000 tokens, and takes it only on request', async () => {
+    const { printed } = await growThread('claude', 120_000);
+    assert.match(printed, /carries 120,000 tokens \(~\$[\d.]+\)\. Add --rollover .* ~25,\d{3} \(~\$[\d.]+\)/);
+    model.script({ text: 'It is exponential.', usage: large(121_000) });
+    assert.match((await turn('claude', 'Explain the backoff in src/retry.ts')).raw, /export const delay/);
+    const fresh = await turn('claude', 'yes', '--rollover');
+    assertRolledOver(fresh);
+    assert.doesNotMatch(fresh.printed, /Add --rollover/);
+  });
+
   for (const agent of AGENTS) {
     it(`falls back to a fresh thread when ${agent} cannot resume, says so, and resumes the new thread`, async () => {
       await turn(agent, 'Add backoff to src/retry.ts', '--memory', 'native');

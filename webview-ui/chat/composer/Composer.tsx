@@ -10,15 +10,16 @@ import { box, changeBox } from './box';
 import { changeDraft, draft, focusPrompt } from './draft';
 import { addDropped, addFiles, holdsFiles } from './files';
 import { unfold } from './folded-text';
+import { OTHER_KEY } from './keys';
 import { Pickers } from './Pickers';
 import { PromptBox } from './PromptBox';
+import { RolloverOffer } from './RolloverOffer';
 import { offeredSelection, send, type Way, waysFor } from './sending';
-
-const OTHER_KEY = navigator.userAgent.includes('Mac') ? 'Cmd+Enter' : 'Ctrl+Enter';
 
 const WAYS: Record<Exclude<Way, 'send'>, { label: string; effect: string }> = {
   answer: { label: 'Answer', effect: 'Answer the question' },
   newPrompt: { label: 'New prompt', effect: 'Leave the question, and send this as a new prompt' },
+  freshThread: { label: 'Fresh thread', effect: 'Send in a fresh thread that is given the dialogue' },
   queue: { label: 'Queue', effect: 'Send when the running turn has ended' },
   steer: { label: 'Steer', effect: 'Send into the running turn' },
 };
@@ -47,6 +48,7 @@ export function Composer({ turns, status }: { turns: TurnCard[]; status: ChatSta
         onDragLeave={handleDrag}
         onDrop={handleDrag}
       >
+        {status?.session.thread && <RolloverOffer thread={status.session.thread} isOpen={otherWay === 'freshThread'} />}
         <Chips />
         <PromptBox turns={turns} ways={ways} />
         <div className="composer-bar">

@@ -10,7 +10,7 @@ import { box, changeBox } from './box';
 import { draft, postAndRefocus, takeDraft } from './draft';
 import { afterFiles } from './files';
 
-export type Way = 'send' | 'answer' | 'newPrompt' | 'queue' | 'steer';
+export type Way = 'send' | 'freshThread' | 'answer' | 'newPrompt' | 'queue' | 'steer';
 
 const WITH_AGENT: TurnCard['phase'][] = ['queued', 'running', 'waiting', 'verifying'];
 
@@ -19,7 +19,8 @@ export function waysFor(turns: TurnCard[], status: ChatStatus | null): [Way] | [
   const { text } = draft.get();
   const isCommand = isSlashCommand(text);
   if (turns.at(-1)?.phase === 'asking' && !isCommand) return ['answer', 'newPrompt'];
-  if (!turns.some(({ phase }) => WITH_AGENT.includes(phase))) return ['send'];
+  const isFree = !turns.some(({ phase }) => WITH_AGENT.includes(phase));
+  if (isFree) return status?.session.thread?.offer && !isCommand ? ['send', 'freshThread'] : ['send'];
   return !isCommand && canSteer(status) ? ['queue', 'steer'] : ['queue'];
 }
 
@@ -59,7 +60,7 @@ export function send(way: Way, preview = false): void {
       type: 'send',
       draft: { ...taken, attachments: [...taken.attachments, ...selection] },
       as: way === 'answer' ? 'answer' : way === 'steer' ? 'steering' : 'prompt',
-      wants: preview ? { review: true } : {},
+      wants: { ...(preview && { review: true }), ...(way === 'freshThread' && { freshThread: true }) },
     });
   });
 }

@@ -6,8 +6,8 @@ import { Button } from '../../common/Button';
 import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';
-import { compact } from '../text/format';
 import { Constraints } from './Constraints';
+import { Gauge, sizeText } from './Gauge';
 import { ProjectFileHint } from './ProjectFile';
 
 function chooseFolder(path: string): void {
@@ -18,13 +18,7 @@ function chooseFolder(path: string): void {
 export function SessionBar({ status: { session, folders, folder } }: { status: ChatStatus }): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const panelId = useId();
-  const summary = [
-    plural(session.turns, 'turn'),
-    plural(session.constraints.length, 'constraint'),
-    session.contextTokens !== null && `${compact(session.contextTokens)} context`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  const summary = `${plural(session.turns, 'turn')} · ${plural(session.constraints.length, 'constraint')}`;
   return (
     <div className="session">
       {!isOpen && <ProjectFileHint session={session} onReview={() => setOpen(true)} />}
@@ -41,6 +35,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
             {summary}
           </span>
         </Button>
+        {session.thread && <Gauge thread={session.thread} />}
         {folder !== null && folders.length > 1 && (
           <Picker
             label="Folder"
@@ -61,7 +56,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
   );
 }
 
-function Memory({ session: { carried, turns, handoffGoal, contextTokens } }: { session: SessionView }): ReactElement {
+function Memory({ session: { carried, turns, handoffGoal, thread } }: { session: SessionView }): ReactElement {
   return (
     <>
       <h2>Memory</h2>
@@ -70,7 +65,7 @@ function Memory({ session: { carried, turns, handoffGoal, contextTokens } }: { s
         {turns === 0
           ? 'Each turn will leave one line here.'
           : `Carrying ${carried.length} of ${plural(turns, 'turn')}.`}
-        {contextTokens !== null && ` The agent's latest request held ${plural(contextTokens, 'token')}.`}
+        {thread && ` ${sizeText(thread)}`}
       </p>
       {carried.length > 0 && (
         <ol className="bullets" start={Math.max(1, turns - carried.length + 1)} aria-label="Carried turns">

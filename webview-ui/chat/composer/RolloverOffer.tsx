@@ -1,0 +1,68 @@
+import { type ReactElement, useState } from 'react';
+import type { RolloverCosts } from '../../../src/session/rollover-rule';
+import type { ThreadSize } from '../../../src/session/thread-size';
+import { dollars, plural } from '../../../src/text/numbers';
+import { IconButton } from '../../common/Button';
+import { compact } from '../text/format';
+import { focusPrompt } from './draft';
+import { OTHER_KEY } from './keys';
+
+/** Both ways to send the next prompt. Once hidden, it comes back for another thread or when the cache expires. */
+export function RolloverOffer({ thread, isOpen }: { thread: ThreadSize; isOpen: boolean }): ReactElement | null {
+  const [hidden, setHidden] = useState('');
+  const { offer, isCacheWarm, threadId } = thread;
+  const occasion = `${threadId} ${isCacheWarm === false}`;
+  if (!offer || !isOpen || hidden === occasion) return null;
+  function hide(): void {
+    setHidden(occasion);
+    focusPrompt();
+  }
+  return (
+    <section className="rollover-offer" aria-label="Rollover offer">
+      <p className="line">
+        <span className="grow">
+          {isCacheWarm === false ? 'This thread is large, and its cache has expired.' : 'This thread has grown large.'}
+        </span>
+        <IconButton icon="close" label="Hide the offer" onClick={hide} />
+      </p>
+      <table aria-label="The next request">
+        <tbody>
+          <Way keys="Enter" name="Go on" size={compact(offer.keep.tokens)} usd={offer.keep.usd} />
+          <Way keys={OTHER_KEY} name="Fresh thread" size={`~${compact(offer.fresh.tokens)}`} usd={offer.fresh.usd} />
+        </tbody>
+      </table>
+      <p className="muted">A fresh thread keeps the dialogue and drops tool output. {payOff(offer)}</p>
+    </section>
+  );
+}
+
+function Way({
+  keys,
+  name,
+  size,
+  usd,
+}: {
+  keys: string;
+  name: string;
+  size: string;
+  usd: number | null;
+}): ReactElement {
+  return (
+    <tr>
+      <th scope="row">{name}</th>
+      <td>
+        <kbd>{keys}</kbd>
+      </td>
+      <td title="Tokens in the next request">{size}</td>
+      {usd !== null && <td title="Input of the next request, at API prices">~{dollars(usd, 2)}</td>}
+    </tr>
+  );
+}
+
+function payOff({ keep, paysOffAfter }: RolloverCosts): string {
+  if (keep.usd === null) return '';
+  if (paysOffAfter === null) return 'It may not cost less.';
+  return paysOffAfter === 1
+    ? 'It should cost less at once.'
+    : `It should cost less after about ${plural(paysOffAfter, 'request')}.`;
+}
