@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { AGENT_RELEASES } from '../../support/sandbox';
 import { waitFor } from '../../support/wait';
 import { assertUsage, BOTH_WAYS, cleanUp, lastUserText, spawnSubagent } from './set-up';
 
@@ -24,7 +25,9 @@ for (const { id, title, setUp } of BOTH_WAYS) {
       assert.ok(!existsSync(join(box.project, 'pwned')));
       assert.ok(model.requests[0].raw.includes(box.project));
       assert.doesNotMatch(JSON.stringify(terminals.last().command), /pwned|\$\{/);
-      assert.deepEqual([first.status, first.lastMessage, first.billing], ['finished', 'First answer.', 'api']);
+      // That release's transcript does not say whether a key or a login paid.
+      const billing = id === 'claude' && AGENT_RELEASES === 'oldest' ? 'unknown' : 'api';
+      assert.deepEqual([first.status, first.lastMessage, first.billing], ['finished', 'First answer.', billing]);
       assert.equal(first.contextTokens, model.requests[1].usage.input);
       assertUsage(first, model.requests);
 

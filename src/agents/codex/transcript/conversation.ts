@@ -105,8 +105,10 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
   function readerFor(threadId: string): (line: unknown) => void {
     const tally = createTally();
     let meta: Extract<Row, { type: 'session_meta' }> | undefined;
+    let model = 'unknown';
     return (line) => {
       const row = parseRow(line);
+      if (row?.type === 'turn_context') model = row.model;
       if (row?.type === 'session_meta' && !meta) {
         meta = row;
         if (LOCAL_PROVIDERS.includes(row.model_provider ?? '')) billing = 'local';
@@ -118,7 +120,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
 
       const owner = turns.findLast(({ startedAt }) => startedAt <= row.at);
       if (!owner) return;
-      if (row.type === 'token_usage_record') tally.reply(owner, replyId(threadId, row), usageOf(row));
+      if (row.type === 'token_usage_record') tally.reply(owner, replyId(threadId, row), usageOf(row, model));
       else if (row.type === 'custom_tool_call') tools.called(owner, row.call_id, row.input, row.at);
       else if (row.type === 'function_call') tools.called(owner, row.call_id, row.arguments, row.at);
       else if (row.type === 'item_completed' && row.item.type === 'SubAgentActivity')

@@ -20,7 +20,7 @@ const Usage = z.object({
 const UsageRecord = z.object({
   type: z.literal('token_usage_record'),
   response_id: z.string().catch(''),
-  model: z.string().catch('unknown'),
+  model: z.string().nullable().catch(null),
   usage: Usage.nullable().catch(null),
   thread_token_usage: Usage.nullable().catch(null),
 });
@@ -70,7 +70,11 @@ const Event = z.discriminatedUnion('type', [
     /** A subagent's rollout begins with a copy of its parent's history, up to this line. */
     subagent_history_start_ordinal: z.number().catch(0),
   }),
-  z.object({ type: z.literal('turn_context'), sandbox_policy: z.object({ type: z.string() }) }),
+  z.object({
+    type: z.literal('turn_context'),
+    model: z.string().catch('unknown'),
+    sandbox_policy: z.object({ type: z.string() }),
+  }),
   z.object({ type: z.literal('thread_settings_applied'), thread_settings: ThreadSettings }),
   z.object({ type: z.literal('task_started') }),
   z.object({
@@ -111,11 +115,12 @@ export function replyId(threadId: string, record: UsageRecord): string {
   return `${threadId} ${record.response_id} ${record.thread_token_usage?.input_tokens}`;
 }
 
-export function usageOf({ model, usage }: UsageRecord): ModelUsage[] | null {
+/** An older Codex names the model only once for the turn. */
+export function usageOf({ model, usage }: UsageRecord, modelOfTurn: string): ModelUsage[] | null {
   return (
     usage && [
       {
-        model,
+        model: model ?? modelOfTurn,
         inputTokens: usage.input_tokens,
         cachedInputTokens: usage.cached_input_tokens,
         cacheWriteTokens: usage.cache_write_input_tokens,
