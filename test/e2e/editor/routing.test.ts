@@ -46,7 +46,6 @@ describe('deciding with a small model', () => {
     await button(card, 'Route: Act').click();
     const fold = card.getByRole('region', { name: 'Route: Act' });
     assert.match(await fold.innerText(), /A clear, local change.*Scope.*Risk\s+low.*Exact terms\s+src\/auth\.ts/s);
-    await button(fold, /^Show more/).click();
     const shown = await fold.getByRole('figure', { name: 'Sent to the agent' }).locator('p').textContent();
     assert.ok(lastRequest().includes(shown) && shown.includes(brief), shown);
     await button(fold, 'ExecutionSpec as JSON').click();
@@ -123,7 +122,8 @@ describe('deciding with a small model', () => {
     await button(card, 'Cancel').click();
     await card.getByRole('figure', { name: 'Your brief' }).getByText('List each unused export.').waitFor();
 
-    model.script({ status: 400 }, { status: 400 });
+    // Claude Code tries again with fewer features before it gives up.
+    model.script(...Array(10).fill({ status: 400 }));
     await button(card, 'Send to the agent').click();
     await reaches(card, 'failed');
     assert.match(lastRequest(), /List each unused export/);

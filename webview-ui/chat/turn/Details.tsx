@@ -32,7 +32,6 @@ export function Details({ card, decision }: Props): ReactElement {
     },
   ];
   if (card.receipt.length > 0) folds.push({ id: 'receipt', label: 'Receipt', content: () => <Receipt card={card} /> });
-  const agentLine = card.receipt.find(({ label }) => label === 'Agent' && card.phase !== 'answered');
   return (
     <>
       {spec.risk === 'high' && (
@@ -41,9 +40,15 @@ export function Details({ card, decision }: Props): ReactElement {
           High risk. {clip(spec.reason, REASON_LENGTH)}
         </p>
       )}
-      <Folds folds={folds} gist={agentLine?.value} />
+      <Folds folds={folds} gist={costOf(card)} />
     </>
   );
+}
+
+/** Only the agent's cost fits beside the folds. */
+function costOf({ receipt }: TurnCard): string | undefined {
+  const parts = receipt.find(({ label }) => label === 'Agent')?.value.split(' · ');
+  return parts?.find((part) => part.includes('$'));
 }
 
 function Spec({ card, decision }: Props): ReactElement {

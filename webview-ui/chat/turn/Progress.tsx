@@ -22,6 +22,7 @@ const LOOKS: Partial<Record<TurnCard['phase'], { icon: string; tone: string }>> 
 };
 
 const cancel = (card: TurnCard): void => postAndRefocus({ type: 'cancel', cardId: card.id });
+const withdraw = (card: TurnCard): void => postAndRefocus({ type: 'withdraw', cardId: card.id });
 
 export function Progress({ card, reply }: { card: TurnCard; reply: string | null }): ReactElement {
   const look = LOOKS[card.phase];
@@ -34,6 +35,9 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
         <IconButton icon="terminal" label="Show terminal" onClick={() => showTerminal(card)} />
       )}
       {isWorking(card) && isOurs(card) && <IconButton icon="debug-stop" label="Stop" onClick={() => cancel(card)} />}
+      {(card.phase === 'queued' || card.phase === 'unsent') && isOurs(card) && (
+        <IconButton icon="close" label="Remove" onClick={() => withdraw(card)} />
+      )}
       {reply && <CopyButton text={reply} label="Copy the reply" />}
     </div>
   );
@@ -42,10 +46,9 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
 export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: boolean }): ReactElement | null {
   const askAgent = (): void => postAndRefocus({ type: 'askAgent', cardId: card.id });
   const sendNow = (): void => postAndRefocus({ type: 'sendNow', cardId: card.id });
-  const withdraw = (): void => postAndRefocus({ type: 'withdraw', cardId: card.id });
   function edit(): void {
     putInBox(card);
-    withdraw();
+    withdraw(card);
   }
   if (!isOurs(card)) return null;
   switch (card.phase) {
@@ -61,9 +64,6 @@ export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: bool
         <div className="actions">
           <Button onClick={sendNow}>Stop and send now</Button>
           <Button onClick={edit}>Edit</Button>
-          <Button kind="quiet" onClick={withdraw}>
-            Remove
-          </Button>
         </div>
       );
     case 'answered':
@@ -79,9 +79,6 @@ export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: bool
           {canLaunch && <Button onClick={askAgent}>Send to the agent</Button>}
           <Button onClick={() => putInBox(card)}>Edit</Button>
           <CopyButton text={task} label="Copy" labelled />
-          <Button kind="quiet" onClick={withdraw}>
-            Remove
-          </Button>
         </div>
       );
     }

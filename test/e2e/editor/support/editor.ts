@@ -13,6 +13,8 @@ export async function startEditor(sandbox: Sandbox, { display, ...options }: Edi
   const context = await browser.newContext({
     viewport: { width: 1280, height: 860 },
     permissions: ['clipboard-read', 'clipboard-write'],
+    // Without a graphics card, a spinner takes a core.
+    reducedMotion: 'reduce',
     ...display,
   });
   context.setDefaultTimeout(45_000);

@@ -1,4 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inspect } from 'node:util';
 import { createSandbox, repositoryRoot, type Sandbox } from '../../../support/sandbox';
 import { type ScriptedModel, startModel } from '../../../support/scripted-model';
 import { type Chat, openChat } from './chat';
@@ -32,7 +34,7 @@ export async function endJourney({ sandbox, model, editor }: Partial<Journey>) {
   sandbox?.remove();
 }
 
-/** One editor for all the tests of a `describe`. A test that fails leaves a screenshot in out/failures. */
+/** One editor for all the tests of a `describe`. A test that fails leaves a screenshot and its error in out/failures. */
 export function useJourney(options: Parameters<typeof startJourney>[0]): Journey {
   const journey = {} as Journey;
   before(async () => {
@@ -42,7 +44,10 @@ export function useJourney(options: Parameters<typeof startJourney>[0]): Journey
   afterEach(async function () {
     if (!this.currentTest.isFailed()) return;
     const name = this.currentTest.fullTitle().replace(/\W+/g, '-');
-    await journey.editor.page.screenshot({ path: join(repositoryRoot, 'out', 'failures', `${name}.png`) });
+    const path = join(repositoryRoot, 'out', 'failures', name);
+    journey.model.clearScript();
+    await journey.editor.page.screenshot({ path: `${path}.png` });
+    writeFileSync(`${path}.txt`, inspect(this.currentTest.err));
   });
   after(() => endJourney(journey));
   return journey;
