@@ -8,8 +8,9 @@ import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/thread
 import { exchangeReader } from './exchange';
 import type { Pilot } from './pilot';
 import { isTypedCommand, ownWords } from './plan';
-import { type Ruling, rulingOn } from './ruling';
-import type { DecidedTurn, Run } from './turn';
+import { type Ruling, rulingOn, taskIn } from './ruling';
+import { type DecidedTurn, NO_EFFECTS, type Run } from './turn';
+import { readTurn } from './turn-store';
 
 export interface Start {
   agent: AgentId;
@@ -40,9 +41,15 @@ export function ruling(
   project: ProjectRules,
   { cwd }: Start,
 ): Ruling {
+  const where = { turnId: turn.id, root: pilot.folder, cwd };
+  if (turn.continues) {
+    const before = readTurn(pilot.store, { sessionId: turn.sessionId, id: turn.continues });
+    const earlier = { ...NO_EFFECTS, lifted: before?.effects.lifted ?? [] };
+    const task = taskIn(before?.run?.constraints ?? []);
+    return rulingOn({ ...where, text: '', proposal: null, task, earlier }, session, project);
+  }
   const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
-  const words = { text: ownWords(turn), turnId: turn.id, root: pilot.folder, cwd, task };
-  return rulingOn({ ...words, proposal: turn.decision.proposal }, session, project);
+  return rulingOn({ ...where, text: ownWords(turn), proposal: turn.decision.proposal, task }, session, project);
 }
 
 interface Carry extends Pick<Run, 'told'> {

@@ -14,10 +14,7 @@ export function exchangeReader(store: Store, sessionId: string): ReadExchange {
       prompt: [prompt, clarification?.answer, edited && decision?.brief, ...attached].filter(Boolean).join('\n'),
       steering,
       reply: lastMessage ?? decision?.answer ?? null,
-      isTask: !isBareReply(prompt) && !prompt.startsWith(CARRY_ON),
+      isTask: !isBareReply(prompt) && !turn.continues,
     };
   };
 }
-
-/** The prompt that hands an unfinished task to the other agent. The task itself goes with the dialogue. */
-export const CARRY_ON = 'Continue the unfinished task';

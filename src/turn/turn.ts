@@ -109,6 +109,8 @@ export const Turn = Stamp.extend({
   images: z.array(Image),
   clarification: Clarification.nullable(),
   steering: z.array(z.string()),
+  /** The turn whose task this one goes on with, at a click. The prompt is then ours, and changes no constraint. */
+  continues: z.string().optional(),
   /** What the user chose for this turn alone. */
   wants: z.object({
     review: z.boolean().optional(),

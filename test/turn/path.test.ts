@@ -38,6 +38,15 @@ describe('the path of a turn', () => {
     assert.equal((await logged()).length, 1);
   });
 
+  it('goes on with a task under the same constraints, whatever the words of the button say', async () => {
+    await project.play('Never edit package.json. Never edit LICENSE.md.');
+    const task = await project.play('Update package.json to add a lint script. For now, do not touch docs/.');
+    const next = await project.begin('Edit LICENSE.md', { continues: task.id, agent: 'codex' });
+    const texts = (constraints) => constraints.map(({ text }) => text);
+    assert.match(texts(next.run.constraints).join(), /^Never edit LICENSE\.md,[^P]*do not touch docs\/$/);
+    assert.deepEqual(texts(next.effects.lifted), ['Never edit package.json']);
+  });
+
   it('finishes in the session that it began in', async () => {
     const turn = await project.play('Add paging', { work: () => startSession(project.store) });
     const [current, earlier] = [await project.session(), await project.session(turn.sessionId)];

@@ -43,10 +43,10 @@ export async function allowRefused(
   await allowOnce(editingIn(place), id, subject);
   const turn = place.history.turn(cardId);
   if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
-  // Worded so that it lifts nothing: only the one call is let through.
-  const words = `The call that was refused has my permission for one more try. It was about: ${inert(subject)}`;
+  // As a quotation it lifts no constraint, also in mid-turn.
+  const words = `This was refused, and has my permission for one more try:\n\n> ${inert(subject)}`;
   if (runs.steers && (await runs.steer(words, []))) return;
-  await prompts.sendFor(words, { wants: { agent: turn.agent } }, 'You allowed a refused call.');
+  await prompts.sendFor(words, { continues: cardId, wants: { agent: turn.agent } }, 'You allowed a refused call.');
 }
 
 function editingIn({ store, root, cwd, history }: Place): Editing {

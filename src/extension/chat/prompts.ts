@@ -1,7 +1,6 @@
 // A prompt's card from Enter until it is handed to the agent: routing, our question, and review.
 import { AgentId } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
-import { CARRY_ON } from '../../turn/exchange';
 import { finishWithoutAgent } from '../../turn/finish';
 import { Line } from '../../turn/line';
 import { askUser, sendAsQuestion, sendAsTyped, withAnswer, withEditedBrief } from '../../turn/plan';
@@ -102,8 +101,9 @@ export class Prompts {
     const turn = this.place.history.turn(id);
     const agent = AgentId.options.find((other) => other !== turn?.agent);
     if (!turn) return undefined;
-    const prompt = `${CARRY_ON} from where the other agent stopped. Look at what it has changed so far first.`;
-    const next = await this.sendFor(prompt, { images: turn.images, wants: { agent } }, 'You chose the other agent.');
+    const prompt = 'Continue the unfinished task from where the other agent stopped. Look at its changes first.';
+    const start = { continues: id, images: turn.images, wants: { agent } };
+    const next = await this.sendFor(prompt, start, 'You chose the other agent.');
     if (isRunning(turn)) await this.runsOf(turn.sessionId).sendNow(next);
     return agent;
   }
@@ -154,9 +154,9 @@ export class Prompts {
   }
 
   /** A second try is a turn of its own. It takes the place of a card that came to nothing. */
-  private again({ id, phase, prompt, attachments, images, clarification }: Turn): Turn {
+  private again({ id, phase, prompt, attachments, images, clarification, continues }: Turn): Turn {
     if (phase === 'unsent') this.place.history.remove(id).catch(logError);
-    return this.added({ prompt, attachments, images, clarification });
+    return this.added({ prompt, attachments, images, clarification, continues });
   }
 
   private async route(typed: Turn): Promise<void> {

@@ -95,7 +95,7 @@ describe('constraints in the view', () => {
     await button(listed('docs/'), /^Enforce: /).click();
     await says('docs/', /Enforced/);
 
-    await button(listed('dependencies'), /^Edit the paths and commands/).click();
+    await button(listed('dependencies'), /^Add paths and commands/).click();
     await panel().getByRole('textbox', { name: 'Forbidden commands' }).fill('npm install\n\n touch ');
     await assertLooksRight(journey, 'bans');
     await button(panel(), 'Save').click();

@@ -111,7 +111,7 @@ describe('the card of a running turn', () => {
 
   it('shows a rate limit as it happens, and hands the task to Codex and back', async () => {
     const { chat, model } = journey;
-    const task = 'Move the delay of src/retry.ts into src/pause.ts, and document it';
+    const task = 'Move the delay of src/retry.ts into a file of its own, and document it';
     model.script(write('src/pause.ts'), ...Array(50).fill(RATE_LIMIT));
     const card = await chat.send(task);
     await card.getByRole('heading', { name: 'Claude Code is retrying…' }).waitFor();
@@ -122,7 +122,7 @@ describe('the card of a running turn', () => {
     await inCodex.getByRole('heading', { name: 'Codex failed' }).waitFor();
     const { url, userText } = model.requests.at(-1);
     assert.match(url, /responses/);
-    for (const fact of [task, 'never edit LICENSE.md']) assert.ok(userText.includes(fact), userText);
+    for (const fact of [task, 'src/pause.ts', 'never edit LICENSE.md']) assert.ok(userText.includes(fact), userText);
     assert.equal(await button(card, /^Continue in/).count(), 0);
 
     model.clearScript();

@@ -76,9 +76,10 @@ function Bans({ constraint, onEdit }: { constraint: ConstraintView; onEdit: () =
     { label: 'But it may run', items: allows.commands },
   ].filter(({ items }) => items.length > 0);
   // The project's file holds only words, so its bans change with those.
+  const verb = groups.length > 0 ? 'Edit' : 'Add';
   const edit = lasts === 'session' && (
-    <Button kind="link" aria-label={`Edit the paths and commands of: ${text}`} onClick={onEdit}>
-      {groups.length > 0 ? 'Edit' : 'Add'}
+    <Button kind="link" aria-label={`${verb} paths and commands: ${text}`} onClick={onEdit}>
+      {verb}
     </Button>
   );
   if (groups.length === 0) return <p>No path or command.{edit}</p>;

@@ -40,13 +40,13 @@ function Tries({ card, calls }: { card: TurnCard; calls: Refusal[] }): ReactElem
           {wasAllowed ? 'Allowed once' : refused > 1 ? `Refused ${refused} times` : 'Refused'}: <code>{subject}</code>
         </p>
         <p className="muted">“{constraint}”</p>
-        {isAllowed && <p>The next try is let through.{!isOurs(card) && ' Tell the agent to try again.'}</p>}
+        {isAllowed && <p>You allowed one more try.{!isOurs(card) && ' Tell the agent to try again.'}</p>}
+        {!wasAllowed && !isAllowed && (
+          <Button aria-label={`Allow once: ${subject}`} onClick={allow}>
+            Allow once
+          </Button>
+        )}
       </div>
-      {!wasAllowed && !isAllowed && (
-        <Button aria-label={`Allow once: ${subject}`} onClick={allow}>
-          Allow once
-        </Button>
-      )}
     </div>
   );
 }
