@@ -1,6 +1,7 @@
 import type { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
-import { currentId, openStore } from '../../session/store';
+import { isSessionId, SESSIONS } from '../../session/layout';
+import { openStore } from '../../session/store';
 import { entryIds, readTurn } from '../../turn/turn-store';
 import { type Check, type DoctorAction, failed, ok, warning } from './check';
 
@@ -28,12 +29,15 @@ function keyActionFor(problem: string): DoctorAction | null {
   return /API key/.test(problem) ? { kind: 'set-api-key' } : null;
 }
 
+/** Looks at all sessions, because a new one has the same key. */
 function hasFailedLately(state: string): boolean {
   const store = openStore(state, { warn() {} });
-  const sessionId = currentId(store);
-  if (sessionId === null) return false;
-  const decisions = entryIds(store, sessionId)
+  const decisions = store
+    .list(SESSIONS)
+    .filter(isSessionId)
+    .flatMap((sessionId) => entryIds(store, sessionId).map((id) => ({ sessionId, id })))
+    .sort((one, other) => (one.id < other.id ? -1 : 1))
     .slice(-RECENT_TURNS)
-    .map((id) => readTurn(store, { sessionId, id })?.decision);
+    .map((ref) => readTurn(store, ref)?.decision);
   return Boolean(decisions.findLast((decision) => decision?.smallModel || decision?.failure)?.failure);
 }

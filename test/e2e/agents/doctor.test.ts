@@ -4,10 +4,20 @@ import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
 import { findKeys } from '../../../src/models/keys';
 import { chooseNormalizer } from '../../../src/routing/normalizer';
+import { startSession } from '../../../src/session/store';
 import { runDoctor } from '../../../src/setup/doctor/doctor';
 import { removeHooks } from '../../../src/setup/hooks/install';
 import { logFault } from '../../../src/telemetry/log/faults';
-import { approveVersion1, CONFIG_FILES, eventsOf, install, requestFor, stateOf, VERSION_1 } from '../../hook/support';
+import {
+  approveVersion1,
+  CONFIG_FILES,
+  eventsOf,
+  install,
+  requestFor,
+  stateOf,
+  storeOf,
+  VERSION_1,
+} from '../../hook/support';
 import { prpt } from '../../support/prpt';
 import { AGENT_KEY, createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
@@ -87,6 +97,7 @@ describe('the doctor', () => {
     box.env.PROMPTPILOT_TELEMETRY_DISABLE = '1';
     model.scriptSmall({ status: 401 }, { status: 401 });
     await prpt(box, ['--normalizer', 'slm-anthropic-v2', 'Add a tax field to the invoice']);
+    await startSession(storeOf(box));
     const { status, detail, action } = (await doctor({ name: 'slm-anthropic-v2' })).Normalizer;
     assert.deepEqual([status, action], ['failed', { kind: 'set-api-key' }]);
     assert.match(detail, /rejected the API key/);
