@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventsOf, faultsOf } from '../../hook/support';
+import { installRuntime } from '../../../src/setup/hooks/launcher';
+import { approveVersion1, CONFIG_FILES, eventsOf, faultsOf, pytestRun, runtime, VERSION_1 } from '../../hook/support';
 import { waitFor } from '../../support/wait';
 import { count, RULE, WAYS, withHooks } from './by-hand';
 import { AGENTS, cleanUp, spawnSubagent } from './set-up';
@@ -101,6 +102,39 @@ for (const agent of AGENTS) {
       await prpt('restart', '--normalizer', 'heuristic');
       assert.match(await byHand('Go on'), /Handoff from earlier work.*walrus/);
       assert.doesNotMatch(await byHand('Something else'), /walrus/);
+    }).timeout(180_000);
+
+    it('advises a fresh thread once, in a line that the model does not get', async () => {
+      const { model, start, ended } = await withHooks(agent);
+      const thread = await start('protocol');
+      const large = { text: 'Done.', usage: { ...HUGE, input: 120_000 } };
+      model.script(large, large, large);
+      for (const [index, prompt] of ['Read it all', 'Go on', 'And on'].entries()) {
+        await thread.say(prompt);
+        await ended(index + 1);
+      }
+      assert.equal(count(thread.shown(), 'each request here now carries 120,0'), 1);
+      assert.doesNotMatch(model.requests.at(-1).raw, /each request here/);
+    });
+
+    it("only shortens output with version 1.0's entries, until the user installs again", async () => {
+      const { box, model, start, prpt, turns, ended } = await withHooks(agent, { installed: false });
+      box.write({
+        [CONFIG_FILES[agent]]: VERSION_1[agent],
+        pytest: `cat <<'END'\n${pytestRun(200, { failing: true })}END\nexit 1\n`,
+      });
+      await installRuntime(runtime, box.env);
+      if (agent === 'codex') approveVersion1(box);
+      async function byHand() {
+        model.script({ shell: 'sh pytest -v' }, { shell: 'echo new > package.json' });
+        await (await start('headless')).say('Test it');
+        const { raw, toolOutputs } = model.requests.at(-1);
+        assert.match(toolOutputs[0], /PromptPilot shortened/);
+        return [raw.includes(RULE), toolOutputs[1].includes('PromptPilot refused')];
+      }
+      assert.deepEqual([await byHand(), turns()], [[false, false], []]);
+      await prpt('install-hook', '--approve');
+      assert.deepEqual([await byHand(), (await ended(1)).length], [[true, true], 1]);
     });
 
     it('ends a turn that the model fails, and logs nothing with telemetry off', async () => {
