@@ -3,10 +3,12 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stateFolder } from '../../../src/workspace/state-folder';
+import { storeOf } from '../../../src/workspace/snapshots/reference';
+import { isFirstSnapshot, takeSnapshot } from '../../../src/workspace/snapshots/take';
 import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
+import { checkoutOf, holdListing } from '../../support/snapshots';
 import { waitFor } from '../../support/wait';
 import { count, withHooks } from './by-hand';
 import { AGENTS, cleanUp } from './set-up';
@@ -122,7 +124,7 @@ describe('prpt undo with the real agents', () => {
   it('keeps its copies of uncommitted files where only their owner can read them', async () => {
     box.write({ 'draft.txt': 'uncommitted' });
     await turn('claude', 'Remove the draft', 'rm draft.txt');
-    const folder = join(stateFolder(box.project, box.env), 'snapshots');
+    const folder = storeOf(checkoutOf(box));
     const isShared = (name) => (statSync(join(folder, name)).mode & 0o077) !== 0;
     assert.deepEqual(['.', ...readdirSync(folder, { recursive: true })].filter(isShared), []);
     await prpt(box, ['undo']);
@@ -143,7 +145,7 @@ describe('prpt undo with the real agents', () => {
   it('leaves every file whole on a full disk, and finishes when there is room', async function () {
     if (spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'tmpfs', box.bin]).status !== 0) this.skip();
     await turn('claude', 'Change both', 'echo turn > src/a.txt; echo turn > old.txt');
-    const noSnapshot = undoOnFullDisk(join(stateFolder(box.project, box.env), 'snapshots'));
+    const noSnapshot = undoOnFullDisk(storeOf(checkoutOf(box)));
     assert.match(noSnapshot.stderr, /No file was changed\. The disk is full/);
     assert.deepEqual([noSnapshot.status, read('src/a.txt'), read('old.txt')], [1, 'turn\n', 'turn\n']);
 
@@ -184,9 +186,22 @@ describe('prpt undo with the real agents', () => {
 describe('prpt undo after an agent that was started by hand', () => {
   afterEach(cleanUp);
 
+  it('is refused if the first snapshot was late, which is then completed in the background', async () => {
+    const { box, model, start, ended, prpt } = await withHooks('claude', { rule: null });
+    const letGitFinish = holdListing(box);
+    model.script({ shell: 'echo turn > notes.txt' }, { text: 'Noted.' });
+    await (await start('headless')).say('Take a note');
+    assert.match((await ended(1))[0].warnings.join(), /this turn cannot be undone/);
+    await assert.rejects(prpt('undo'), /“Take a note” cannot be undone/);
+    letGitFinish();
+    await waitFor('the first snapshot', () => !isFirstSnapshot(checkoutOf(box)));
+  });
+
   for (const agent of AGENTS) {
     it(`${agent}: takes back what it wrote at once in its terminal, and tells it once`, async () => {
       const { box, model, start, ended, prpt } = await withHooks(agent, { rule: null });
+      // On a busy machine even a small project's first snapshot can be late.
+      await takeSnapshot(checkoutOf(box));
       box.write({ 'notes.txt': 'uncommitted\n' });
       const thread = await start('terminal');
       model.script({ shell: 'echo turn >> notes.txt; echo new > sub/new' }, { text: 'Noted.' });
