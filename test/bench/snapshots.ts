@@ -1,6 +1,6 @@
 // Snapshots beside `git status` on the same tree: the first, a warm one, and the disk used after 200 turns.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { takeSnapshot } from '../../src/workspace/snapshots/take';
@@ -8,20 +8,28 @@ import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { checkoutOf } from '../support/snapshots';
 
 const RUNS = 15;
-const TURNS = 200;
+const TURNS = Number(process.env.BENCH_TURNS ?? 200);
+const TARGET_RATIO = 3;
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [5000, 50_000];
 
 const pathOf = (n) => `packages/p${Math.floor(n / 1000)}/module${Math.floor(n / 20)}/file${n}.ts`;
 const textOf = (n) =>
   Array.from({ length: 20 + (n % 120) }, (_, line) => `export const value${line} = compute(${n * line});\n`).join('');
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+const median = (runs) => runs.map(({ ms }) => ms).sort((a, b) => a - b)[runs.length >> 1];
+const meanCpu = (runs) => runs.reduce((sum, { cpu }) => sum + cpu, 0) / runs.length;
 const megabytes = (...args) =>
   Math.round(Number.parseInt(execFileSync('du', ['-sk', ...args], { encoding: 'utf8' }), 10) / 102.4) / 10;
 
+/** Of this process and the children that it has waited for. Linux counts it in hundredths of a second. */
+function cpuMs() {
+  const ticks = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(11, 15);
+  return 10 * ticks.reduce((sum, each) => sum + Number(each), 0);
+}
+
 async function timed(work) {
-  const started = performance.now();
+  const [started, used] = [performance.now(), cpuMs()];
   await work();
-  return performance.now() - started;
+  return { ms: performance.now() - started, cpu: cpuMs() - used };
 }
 
 /** A program that takes one snapshot and prints the time that it took, as a hook or `prpt` would with nothing cached. */
@@ -54,21 +62,27 @@ async function measure(files) {
     status.push(await timed(() => box.git('status', '--porcelain')));
     warm.push(await timed(() => takeSnapshot(checkout)));
     editThreeFiles();
-    fresh.push(inNewProcess());
+    fresh.push({ ms: inNewProcess() });
   }
   for (let turn = 0; turn < TURNS; turn++) {
     const since = await takeSnapshot(checkout);
     editThreeFiles();
     await takeSnapshot(checkout, { since });
   }
-  const beside = (times) => `${Math.round(median(times))} (${(median(times) / median(status)).toFixed(1)}x)`;
+  function beside(runs, figure = median) {
+    const ratio = figure(runs) / figure(status);
+    return `${Math.round(figure(runs))} (${ratio.toFixed(1)}x${ratio > TARGET_RATIO ? ', missed' : ''})`;
+  }
   const row = {
     files,
     'tree MB': megabytes(join(box.project, 'packages')),
     'git status ms': Math.round(median(status)),
     'warm ms': beside(warm),
     'warm, new process': beside(fresh),
-    'first ms': Math.round(first),
+    'git status CPU ms': Math.round(meanCpu(status)),
+    'warm CPU ms': beside(warm, meanCpu),
+    'first ms': Math.round(first.ms),
+    'first CPU ms': first.cpu,
     'first MB': firstSize,
     [`MB after ${TURNS} turns`]: megabytes(checkout.stateFolder),
   };
@@ -77,9 +91,7 @@ async function measure(files) {
 }
 
 async function main() {
-  const rows = [];
-  for (const files of sizes) rows.push(await measure(files));
-  console.table(rows);
+  for (const files of sizes) console.table(await measure(files));
 }
 
 void main();
