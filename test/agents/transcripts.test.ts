@@ -90,6 +90,16 @@ for (const [id, format] of Object.entries(FORMATS)) {
   });
 }
 
+describe("an older Codex's rollout", () => {
+  it('takes the model from the turn, since a usage row names none', () => {
+    const [turns, take] = FORMATS.codex.open();
+    take(FORMATS.codex.opening[0]);
+    take(line('turn_context', { model: 'gpt-5.5', sandbox_policy: { type: 'read-only' } }));
+    take(line('token_usage_record', { response_id: 'a', usage: { input_tokens: 100, output_tokens: 5 } }));
+    assert.equal(outcomeOf(turns, 'finished').usage[0].model, 'gpt-5.5');
+  });
+});
+
 describe('following a file of JSON lines', () => {
   it('gives each line once and whole, wherever the writes were cut', async () => {
     const box = createSandbox({ git: false });
@@ -130,6 +140,10 @@ describe('a transcript that two Claude Code processes share', () => {
     assert.deepEqual(kept(busy, busy), rows);
     assert.deepEqual(kept({}, busy), rows);
     assert.deepEqual(kept({}, { promptedAt: at - 10 }), rows);
+  });
+
+  it("keeps the launch's turn of a release that does not say when it was prompted", () => {
+    assert.deepEqual(kept({ promptedAt: 0 }, { promptedAt: 0 }), rows);
   });
 
   it("drops the other's turn, also when ours follows at once", () => {

@@ -20,13 +20,17 @@ export function keepOwnRows(take: (line: unknown) => void) {
   let status: LiveStatus | null = null;
   let held: { at: number; seenAt: number; lines: unknown[] } | null = null;
   let followsOwnPrompt = true;
+  let hasHadPrompt = false;
 
   return {
     take(line: unknown): void {
       const row = Row.safeParse(line).data;
       const isPrompt = row?.type === 'user' && Boolean(row.turnOrigin ?? row.permissionMode);
       if (isPrompt) {
-        followsOwnPrompt = !wasResting(status, row.timestamp);
+        // An older Claude Code has no `promptedAt`, and can still say idle long after it took the launch's prompt.
+        const isLaunchPrompt = !hasHadPrompt && !status?.promptedAt;
+        hasHadPrompt = true;
+        followsOwnPrompt = isLaunchPrompt || !wasResting(status, row.timestamp);
         held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), lines: [] };
       }
       const isReply = row?.type === 'assistant';
