@@ -1,15 +1,14 @@
 // What the hook adds to each shell call: its installed command, beside an empty Node process in the same run.
+// npm run bench:hook -- [rounds] [another built checkout, to compare with]
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
-import { claudePayload, codexPayload, commandOf, install, pytestRun, runCommand } from '../hook/support';
-import { createSandbox } from '../support/sandbox';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { claudePayload, codexPayload, commandOf, pytestRun, runCommand } from '../hook/support';
+import { createSandbox, repositoryRoot } from '../support/sandbox';
 
 const ROUNDS = Number(process.argv[2] ?? 60);
-const box = createSandbox();
-await install(box);
-const env = { ...box.env, CLAUDE_PROJECT_DIR: box.project };
 const tests = pytestRun(270, { failing: true });
 const matches = Array.from(
   { length: 190 },
@@ -24,75 +23,92 @@ const typeErrors = Array.from(
     `src/billing/rule${line % 40}.ts(${line},7): error TS2339: Property 'field${line % 9}' does not exist on type 'Basket'.\n`,
 ).join('');
 
-function timed(file, args, options = {}) {
-  const start = performance.now();
-  const { stdout } = spawnSync(file, args, { cwd: box.project, env, encoding: 'utf8', ...options });
-  return { milliseconds: performance.now() - start, stdout };
+async function benchOf(checkout) {
+  const box = createSandbox();
+  const { install } = await import(pathToFileURL(resolve(checkout, 'test/hook/support.ts')).href);
+  await install(box);
+  const env = { ...box.env, CLAUDE_PROJECT_DIR: box.project };
+
+  function timed(file, args, options = {}) {
+    const start = performance.now();
+    const { stdout } = spawnSync(file, args, { cwd: box.project, env, encoding: 'utf8', ...options });
+    return { milliseconds: performance.now() - start, stdout };
+  }
+
+  const event = (agent, payload) => () =>
+    timed('/bin/sh', ['-c', commandOf(box, agent)], { input: JSON.stringify(payload()) });
+
+  mkdirSync(join(box.home, 'slug'));
+  const envFile = join(box.root, 'env.sh');
+  const start = {
+    hook_event_name: 'SessionStart',
+    session_id: 'session',
+    transcript_path: join(box.home, 'slug', 'session.jsonl'),
+  };
+  await runCommand(box, commandOf(box, 'claude'), start, { env: { CLAUDE_ENV_FILE: envFile } });
+  const tasks = join(box.env.TMPDIR, `claude-${process.getuid()}`, 'slug', 'session', 'tasks');
+  mkdirSync(tasks, { recursive: true });
+
+  function exitTrap() {
+    const capture = join(tasks, 'task.output');
+    writeFileSync(capture, tests);
+    const file = openSync(capture, 'a');
+    const script = `${readFileSync(envFile, 'utf8')}\npytest() { return 1; } && eval 'pytest -v' && pwd -P`;
+    const { milliseconds } = timed('/bin/bash', ['-c', script], { stdio: ['ignore', file, file] });
+    closeSync(file);
+    return { milliseconds, stdout: readFileSync(capture, 'utf8') };
+  }
+
+  function persisted(bytes) {
+    const output = pytestRun(Math.round(bytes / 74));
+    const persistedOutputPath = join(box.root, `${bytes}.txt`);
+    writeFileSync(persistedOutputPath, output);
+    return event('claude', () => claudePayload(box, output.slice(0, 30_000), { persistedOutputPath }));
+  }
+
+  const cases = [
+    { name: 'node -e 0', run: () => timed(process.execPath, ['-e', '0']) },
+    { name: 'Claude Code, short output', run: event('claude', () => claudePayload(box, 'ok')) },
+    { name: 'Claude Code, 20 KB of tests', run: event('claude', () => claudePayload(box, tests)) },
+    {
+      name: 'Claude Code, 20 KB of grep',
+      run: event('claude', () => claudePayload(box, matches, { command: 'grep -rn total src' })),
+    },
+    {
+      name: 'Claude Code, 20 KB of type errors',
+      run: event('claude', () => claudePayload(box, typeErrors, { command: 'npx tsc' })),
+    },
+    { name: 'Claude Code, 20 KB failing (with bash)', run: exitTrap },
+    { name: 'Codex, 20 KB of tests', run: event('codex', () => codexPayload(box, tests)) },
+    { name: 'Claude Code, 200 KB of tests', run: persisted(200e3) },
+    { name: 'Claude Code, 10 MB of tests', run: persisted(10e6), rounds: 3 },
+    { name: 'Claude Code, 50 MB of tests', run: persisted(50e6), rounds: 1 },
+  ].map((entry) => ({ rounds: ROUNDS, ...entry, results: [] }));
+  return { box, cases };
 }
 
-const event = (agent, payload) => () =>
-  timed('/bin/sh', ['-c', commandOf(box, agent)], { input: JSON.stringify(payload()) });
-
-mkdirSync(join(box.home, 'slug'));
-const envFile = join(box.root, 'env.sh');
-const start = {
-  hook_event_name: 'SessionStart',
-  session_id: 'session',
-  transcript_path: join(box.home, 'slug', 'session.jsonl'),
-};
-await runCommand(box, commandOf(box, 'claude'), start, { env: { CLAUDE_ENV_FILE: envFile } });
-const tasks = join(box.env.TMPDIR, `claude-${process.getuid()}`, 'slug', 'session', 'tasks');
-mkdirSync(tasks, { recursive: true });
-
-function exitTrap() {
-  const capture = join(tasks, 'task.output');
-  writeFileSync(capture, tests);
-  const file = openSync(capture, 'a');
-  const script = `${readFileSync(envFile, 'utf8')}\npytest() { return 1; } && eval 'pytest -v' && pwd -P`;
-  const { milliseconds } = timed('/bin/bash', ['-c', script], { stdio: ['ignore', file, file] });
-  closeSync(file);
-  return { milliseconds, stdout: readFileSync(capture, 'utf8') };
-}
-
-function persisted(bytes) {
-  const output = pytestRun(Math.round(bytes / 74));
-  const persistedOutputPath = join(box.root, `${bytes}.txt`);
-  writeFileSync(persistedOutputPath, output);
-  return event('claude', () => claudePayload(box, output.slice(0, 30_000), { persistedOutputPath }));
-}
-
-const cases = [
-  { name: 'node -e 0', run: () => timed(process.execPath, ['-e', '0']) },
-  { name: 'Claude Code, short output', run: event('claude', () => claudePayload(box, 'ok')) },
-  { name: 'Claude Code, 20 KB of tests', run: event('claude', () => claudePayload(box, tests)) },
-  {
-    name: 'Claude Code, 20 KB of grep',
-    run: event('claude', () => claudePayload(box, matches, { command: 'grep -rn total src' })),
-  },
-  {
-    name: 'Claude Code, 20 KB of type errors',
-    run: event('claude', () => claudePayload(box, typeErrors, { command: 'npx tsc' })),
-  },
-  { name: 'Claude Code, 20 KB failing (with bash)', run: exitTrap },
-  { name: 'Codex, 20 KB of tests', run: event('codex', () => codexPayload(box, tests)) },
-  { name: 'Claude Code, 200 KB of tests', run: persisted(200e3) },
-  { name: 'Claude Code, 10 MB of tests', run: persisted(10e6), rounds: 3 },
-  { name: 'Claude Code, 50 MB of tests', run: persisted(50e6), rounds: 1 },
-].map((entry) => ({ rounds: ROUNDS, ...entry, results: [] }));
+const benches = [await benchOf(repositoryRoot)];
+if (process.argv[3]) benches.push(await benchOf(process.argv[3]));
+const [{ cases }, other] = benches;
 
 // Interleaved, so that a busy moment slows every case alike.
 for (let round = 0; round < ROUNDS; round++) {
-  for (const { run, rounds, results } of cases) if (round < rounds) results.push(run());
+  for (const index of cases.keys()) {
+    for (const { run, rounds, results } of benches.map((bench) => bench.cases[index])) {
+      if (round < rounds) results.push(run());
+    }
+  }
 }
-box.remove();
+for (const { box } of benches) box.remove();
 
 const median = ({ results }) =>
   results.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b)[results.length >> 1];
-const rows = cases.map((entry) => [
+const rows = cases.map((entry, index) => [
   entry.name,
   {
     'median ms': Number(median(entry).toFixed(1)),
     'times node -e 0': Number((median(entry) / median(cases[0])).toFixed(2)),
+    ...(other && { 'times the other': Number((median(entry) / median(other.cases[index])).toFixed(2)) }),
     replaced: entry.results.every(({ stdout }) => stdout.includes('PromptPilot shortened')),
   },
 ]);

@@ -24,6 +24,8 @@ const files = {
   'sub/keep.txt': '',
 };
 const runTests = (name) => `node --test-reporter=spec ${name}.mjs`;
+/** The hooks log the turn too. */
+const outputsOf = (box) => eventsOf(box).filter(({ type }) => type === 'compression');
 
 function assertShowsFailure(seen, tests) {
   for (const fact of ['adds the tax', '41 !== 42', `pass ${tests}`, 'fail 1', NOTICE]) {
@@ -76,7 +78,7 @@ describe('compression with the real agents', () => {
       assert.ok(originalOf(box, failing).length > 73_000);
       assert.equal(originalOf(box, persisted).match(/case \d+/g).length, 1050);
 
-      const events = eventsOf(box);
+      const events = outputsOf(box);
       assert.deepEqual(
         events.map(({ replaced, exitCode, sentBytes }) => [replaced, exitCode, sentBytes]),
         [
@@ -96,8 +98,8 @@ describe('compression with the real agents', () => {
         ['passing', 'long-passing', 'long-failing'].map((name) => `${optOut} ${runTests(name)}`),
       );
       assert.doesNotMatch(seen[2], /41 !== 42|fail 1/);
-      assert.equal(eventsOf(box).length, 3);
-      for (const [index, { baselineBytes, replaced }] of eventsOf(box).entries()) {
+      assert.equal(outputsOf(box).length, 3);
+      for (const [index, { baselineBytes, replaced }] of outputsOf(box).entries()) {
         assert.equal(replaced, false);
         assert.ok(
           Math.abs(baselineBytes / Buffer.byteLength(seen[index]) - 1) < 0.05,
@@ -127,7 +129,7 @@ describe('compression with the real agents', () => {
         assert.equal(readFileSync(join(box.project, log), 'utf8').match(/case \d+/g).length, 200);
       }
       assert.deepEqual(
-        eventsOf(box).map(({ command }) => command),
+        outputsOf(box).map(({ command }) => command),
         [steps[1], steps[2], steps[4], steps[5], steps[7]],
       );
       assert.deepEqual(faultsOf(box), []);
@@ -155,7 +157,7 @@ describe('compression with the real agents', () => {
           for (const index of steps.keys()) assertShowsFailure(seen[index], 200);
           assert.ok(!seen.at(-1).includes(NOTICE));
           assert.deepEqual(
-            eventsOf(box).map(({ command }) => command),
+            outputsOf(box).map(({ command }) => command),
             [...steps, './check.sh --raw'],
           );
           assert.deepEqual(faultsOf(box), []);
@@ -219,7 +221,7 @@ describe('compression with the real agents', () => {
       assertShowsFailure(cutTwice, 1050);
       assert.match(cutTwice, /That file is incomplete/);
       assert.deepEqual(
-        eventsOf(box).map(({ sentBytes }) => sentBytes),
+        outputsOf(box).map(({ sentBytes }) => sentBytes),
         [passing, cut, cutTwice].map((seen) => Buffer.byteLength(seen)),
       );
       assert.deepEqual(faultsOf(box), []);
@@ -240,7 +242,7 @@ describe('compression with the real agents', () => {
       }
       assert.match(several, /"exit_code":7.*second/);
       assert.deepEqual(
-        eventsOf(box).map(({ reason }) => reason),
+        outputsOf(box).map(({ reason }) => reason),
         ['shortened', 'script-succeeded', 'script-does-more', 'script-does-more'],
       );
     });
