@@ -78,17 +78,23 @@ const compilePatterns = (): RegExp[] => [
 ];
 let patterns: RegExp[] | undefined;
 
-/** Something that every pattern needs. Compiling them all takes a tenth of the hook's time, so most text is spared. */
-const WORTH_A_LOOK = new RegExp(
-  String.raw`${PASSWORD}|pass|pw|cred|secret|token|key|://|bearer|authorization|cookie|curl|mysql|docker login|redis-cli|hooks|sk-|[sr]k_|gh[pousr]_|_pat_|whsec|npm_|hf_|glpat|xox|xapp|pypi-|A[KS]IA|AIza|SG\.|eyJ`,
-  'i',
-);
+/** Every pattern needs one of these. Compiling the patterns takes a tenth of the hook's time, so most text is spared. */
+const CUES = (
+  'pass|contraseña|senha|пароль|密码|パスワード|비밀번호|pw|cred|secret|token|key|://|bearer|authorization|cookie|curl|mysql|' +
+  'docker login|redis-cli|hooks|sk-|sk_|rk_|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|whsec|npm_|hf_|glpat|xox|xapp|pypi-|akia|asia|aiza|sg.|eyj'
+).split('|');
+
+function isWorthALook(text: string): boolean {
+  // The hook logs "passing-tests" after most test runs.
+  const lowered = text.toLowerCase().replaceAll('passing', ' ');
+  return CUES.some((cue) => lowered.includes(cue));
+}
 
 const MASK = '[redacted]';
 
 /** Replaces whatever is plainly a credential. It cannot recognise a secret that has neither a label nor a known form. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {
-  if (!WORTH_A_LOOK.test(text)) return text;
+  if (!isWorthALook(text)) return text;
   patterns ??= compilePatterns();
   return patterns.reduce(
     (result, pattern) =>

@@ -1,3 +1,4 @@
+import { selectsTests } from '../command/selection';
 import type { Family, Job } from '../family';
 import { append, endOfRun, flatMap, groupBy, isBlank, note, sectionsOf } from '../lines';
 import { joinVariants, MANY_FAILURES, PYTEST_TITLE } from './failures';
@@ -20,13 +21,30 @@ const FILLER = /^(?:self = <[\w.<>]+ object at 0x\w+>|E +Use -v+ to get more dif
 export const pytest: Family = {
   name: 'pytest',
   sign: /^={3,} (?:test session starts|FAILURES|ERRORS|short test summary info|warnings summary) =|\.py::\S+ PASSED/m,
-  // Totals end a run, and what one run reported says nothing of the next.
-  shorten: (lines, job) =>
-    flatMap(
-      sectionsOf(lines, (_, index) => isTotals(lines[index - 1])),
-      (run) => shortenRun(run, job),
-    ),
+  shorten: (lines, job) => flatMap(runsOf(withoutEarlyPasses(lines, job)), (run) => shortenRun(run, job)),
 };
+
+/** Totals end a run, and what one run reported says nothing of the next. */
+function runsOf(lines: string[]): string[][] {
+  return sectionsOf(lines, (_, index) => isTotals(lines[index - 1]));
+}
+
+/** Most of a long run is passes. Only the last of each stretch can matter, so the later steps are spared the rest. */
+function withoutEarlyPasses(lines: string[], job: Job): string[] {
+  if (selectsTests(job.command)) return lines;
+  const kept: string[] = [];
+  let index = 0;
+  for (let followsPass = false; index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    const isPass = PASSED.test(line);
+    if (!isPass && startsReports(line)) break;
+    if (isPass && followsPass) kept.pop();
+    kept.push(line);
+    followsPass = isPass;
+  }
+  job.leaveOut('passing tests and progress', index - kept.length);
+  return kept.concat(lines.slice(index));
+}
 
 // Here and below, a cheap test spares most lines, and most outputs, the compiling of a pattern.
 function isTotals(line = ''): boolean {
