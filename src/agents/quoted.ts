@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { escapeMentions } from '../text/inert';
+import { escapeMentions, escapeSkills } from '../text/inert';
+import type { AgentId } from './turn';
 
 const LEAVES_THE_FOLDER = /^(?:[~/\\]|[a-z]:[/\\])|(?:^|[/\\])\.\.(?![\w.])/i;
 
@@ -15,4 +16,10 @@ export function quotedText(text: string, folder: string | null): string {
     const names = [first, /^.*\w/.exec(first)?.[0] ?? ''].filter(Boolean);
     return LEAVES_THE_FOLDER.test(path) || (folder !== null && names.some((name) => existsSync(join(folder, name))));
   });
+}
+
+/** Codex would run the skill of a `$name` in it, and only Codex knows which names those are. */
+export function quotedFor(agent: AgentId | null, text: string): string {
+  const escaped = agent === 'codex' ? escapeSkills(text) : text;
+  return escaped === text ? text : `${escaped}\n(The U+2060 after a dollar sign above is not in the original.)`;
 }

@@ -1,7 +1,7 @@
 /** In an address, a quoted package name or a path, "@" is no mention. */
 const MENTION = /(?<![A-Za-z0-9'"`/\\])@(?=\S)/g;
-/** A name in capitals is a shell variable, which should stay fit to copy. */
-const SKILL = /\$(?=[\w:-]{0,64}[a-z])/g;
+/** Codex takes these few for shell variables, so they can stay fit to copy. */
+const SKILL = /\$(?!(?:HOME|PATH|PWD|SHELL|TMPDIR|USER)(?![\w:-]))(?=[\w:-])/g;
 const READ_OF_A_PATH = 256;
 const WORD_JOINER = '\u2060';
 
@@ -10,7 +10,11 @@ const WORD_JOINER = '\u2060';
  * Codex runs any `$skill`, even after a backslash.
  */
 export function inert(text: string): string {
-  return text.replace(MENTION, '\\@').replace(SKILL, () => `$${WORD_JOINER}`);
+  return escapeSkills(text.replace(MENTION, '\\@'));
+}
+
+export function escapeSkills(text: string): string {
+  return text.replace(SKILL, () => `$${WORD_JOINER}`);
 }
 
 /** Escapes the mentions whose path is chosen, and those too long to judge. */

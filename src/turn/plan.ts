@@ -1,4 +1,5 @@
 // The first half of a turn: from what was typed to a decision. Nothing here stores or launches anything.
+import { quotedFor } from '../agents/quoted';
 import { estimateTokens } from '../models/tokens';
 import type { Decision, RouteRequest } from '../routing/decision';
 import { passThrough, type RouteOptions, routePrompt, withBrief } from '../routing/route';
@@ -62,9 +63,15 @@ export function withEditedBrief(turn: DecidedTurn, brief: string): DecidedTurn {
   return decision === turn.decision ? turn : { ...turn, decision, edited: decision.brief !== null };
 }
 
-/** The text for the agent, followed by the attachments as they are. Null when nothing is forwarded. */
+/** The text for the agent, followed by the attachments. Null when nothing is forwarded. */
 export function taskOf(turn: DecidedTurn): string | null {
-  return turn.decision.forward === null ? null : withAttachments(turn.decision.forward, turn);
+  const { prompt, ownLength = prompt.length, decision, agent } = turn;
+  if (decision.forward === null) return null;
+  const withPiped = prompt.slice(0, ownLength) + quotedFor(agent, prompt.slice(ownLength));
+  return withAttachments(
+    decision.forward.replace(prompt, () => withPiped),
+    turn,
+  );
 }
 
 export function promptTokens(turn: DecidedTurn): { typed: number; forwarded: number } {
@@ -94,8 +101,8 @@ export function requestOf({ prompt, ownLength, clarification, attachments, image
   return { ...none, autonomous: false, ...memory, letSlmAnswer, ...typed };
 }
 
-function withAttachments(text: string, { attachments }: Turn): string {
-  return [text, ...attachments.map((attachment) => attachment.text)].join('\n\n');
+export function withAttachments(words: string, { attachments, agent }: Pick<Turn, 'attachments' | 'agent'>): string {
+  return [words, ...attachments.map(({ text }) => quotedFor(agent, text))].join('\n\n');
 }
 
 function overruled(turn: DecidedTurn, change: Partial<Decision>): DecidedTurn {

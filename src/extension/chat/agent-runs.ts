@@ -7,10 +7,10 @@ import { createTerminalSlot, type TerminalSlot } from '../../agents/terminal/slo
 import type { AgentId, AgentOutcome, InstalledAgent } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
 import { newEventId } from '../../telemetry/log/append';
-import { addSteering } from '../../turn/binding';
 import { finishTurn } from '../../turn/finish';
 import { Line } from '../../turn/line';
 import { wholeOutcome } from '../../turn/outcomes';
+import { withAttachments } from '../../turn/plan';
 import { carryOn, type Runner, runTurn, takenListener } from '../../turn/run';
 import { sightPrompt } from '../../turn/sighting';
 import { type BegunTurn, type DecidedTurn, isRunning, type Turn, type TurnRef } from '../../turn/turn';
@@ -22,6 +22,7 @@ import { problemOf } from '../problems';
 import { agentArgs, memoryMode, verifySettings } from '../settings';
 import { editorTerminals } from '../terminal';
 import type { AgentChoices, Live } from './agent-choices';
+import type { Draft } from './cards';
 import { launchAdvice } from './launch-advice';
 import { type Place, pilotOf, requireAgent } from './place';
 import { turnObserver } from './turn-observer';
@@ -122,12 +123,13 @@ export class AgentRuns implements vscode.Disposable {
     await this.terminal().reattach(terminal, {});
   }
 
-  /** False if the running turn did not get it. */
-  async steer(text: string, images: string[]): Promise<boolean> {
+  /** False if the agent did not get it. The transcript says on which card it belongs: late words start a turn. */
+  async steer({ text, attachments, images }: Draft): Promise<boolean> {
     const { active, slot } = this;
-    if (!active || !(await slot?.steer(text, images))) return false;
-    await addSteering(pilotOf(this.place), active, text);
-    return true;
+    const agent = slot?.live()?.agent;
+    if (!active || !agent) return false;
+    const paths = images.map(({ path }) => path);
+    return slot.steer(withAttachments(text, { attachments, agent }), paths);
   }
 
   async cancel(id: string): Promise<void> {

@@ -12,7 +12,6 @@ import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
 import { reviewsBeforeSend } from '../settings';
 import type { AgentRuns } from './agent-runs';
-import type { Draft } from './cards';
 import { mayRun, type Place, pilotOf } from './place';
 import type { ViewMessage } from './protocol';
 import { routeInEditor } from './routing';
@@ -42,7 +41,7 @@ export class Prompts {
       };
       return this.route(withAnswer({ ...latest, ...attached, wants: { ...latest.wants, ...wants } }, draft.text));
     }
-    if (as === 'steering' && (await this.steer(draft))) return;
+    if (as === 'steering' && (await this.runsOf(this.place.history.sessionId).steer(draft))) return;
     const { text: prompt, attachments, images } = draft;
     const turn = this.added({ prompt, attachments, images, wants });
     // The user has moved on from our question.
@@ -134,14 +133,6 @@ export class Prompts {
     if (!turn) return;
     if (turn.phase === 'queued') await this.cancel(id);
     await this.place.history.remove(id);
-  }
-
-  private steer({ text, attachments, images }: Draft): Promise<boolean> {
-    const message = [text, ...attachments.map((attachment) => attachment.text)].join('\n\n');
-    return this.runsOf(this.place.history.sessionId).steer(
-      message,
-      images.map(({ path }) => path),
-    );
   }
 
   /** Its card is up at once. Later writes wait for this one. */

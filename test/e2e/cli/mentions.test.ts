@@ -36,3 +36,32 @@ describe('an @path that the user did not type', () => {
     }
   });
 });
+
+describe('a $skill that the user did not type', () => {
+  it('is not loaded from piped text or a reply, whatever its name', async () => {
+    const names = ['greet', 'DEPLOY', '5', 'HOME', 'PATH', 'PWD', 'SHELL', 'TMPDIR', 'USER'];
+    const skill = (name) => [
+      `.agents/skills/${name}/SKILL.md`,
+      `---\nname: ${name}\ndescription: A\n---\nBODY_${name}`,
+    ];
+    const files = Object.fromEntries([...names, 'own'].map(skill));
+    const [box, model] = [createSandbox({ agents: ['codex'], files }), await startModel()];
+    try {
+      box.useModel(model);
+      const text = names.map((name) => `$${name}`).join(' ');
+      model.script({ text: `From the reply. ${text}` });
+      const options = [...OFFLINE, '--memory', 'bounded'];
+      await prpt(box, [...options, 'Explain this log with $own', '-'], { input: text });
+      await prpt(box, [...options, 'Explain the second line of the log']);
+
+      const [first, second] = model.requests;
+      assert.deepEqual(first.raw.match(/BODY_\w+/g), ['BODY_own']);
+      assert.match(first.userText, /\$HOME .*\n\(The U\+2060 .* is not in the original/);
+      assert.match(second.userText, /From the reply/);
+      assert.doesNotMatch(second.raw, /BODY_/);
+    } finally {
+      model.close();
+      box.remove();
+    }
+  });
+});
