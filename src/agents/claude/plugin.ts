@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import { inboxIn } from './channel/mailbox';
+import { createMailbox } from './channel/mailbox';
 import { modSource, PLUGIN_NAME } from './channel/mod';
 
 const MESSAGE_COMMAND_FILE = `---
@@ -19,7 +19,7 @@ export async function writePlugin(folder: string, hooks: object | null, mailbox:
     'hooks/hooks.json': JSON.stringify({ hooks: hooks ?? {}, ...(mailbox && { modules: ['./register.js'] }) }),
     ...(mailbox && { 'hooks/register.js': modSource(mailbox), 'commands/message.md': MESSAGE_COMMAND_FILE }),
   };
-  if (mailbox) makePrivateFolder(inboxIn(mailbox));
+  if (mailbox) await createMailbox(mailbox);
   for (const [name, text] of Object.entries(files)) {
     makePrivateFolder(dirname(join(folder, name)));
     await writeFile(join(folder, name), text, { mode: OWNER_ONLY_FILE });

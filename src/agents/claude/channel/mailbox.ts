@@ -1,10 +1,10 @@
 // Our side of the files through which we talk to the mod.
-import { rename, unlink, writeFile } from 'node:fs/promises';
+import { appendFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { unlessMissing } from '../../../workspace/errors';
-import { OWNER_ONLY_FILE } from '../../../workspace/state-folder';
+import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
 import { namesIn, parseJson, textOf } from '../../files';
 import type { AgentOutcome } from '../../turn';
 
@@ -38,8 +38,14 @@ const CHECK_MS = 15;
 /** A mod that leaves a letter lying for this long is not running. */
 const PICK_UP_MS = 5000;
 
-export function inboxIn(mailbox: string): string {
-  return join(mailbox, 'inbox');
+const inboxIn = (mailbox: string): string => join(mailbox, 'inbox');
+
+/** The mod follows this file, and looks into its inbox when it grows. */
+const ring = (mailbox: string): Promise<void> => appendFile(join(mailbox, 'bell'), '\n', { mode: OWNER_ONLY_FILE });
+
+export async function createMailbox(mailbox: string): Promise<void> {
+  makePrivateFolder(inboxIn(mailbox));
+  await ring(mailbox);
 }
 
 export async function readState(mailbox: string): Promise<ModState | null> {
@@ -70,6 +76,7 @@ export async function post(
   const path = join(inboxIn(mailbox), `${letter.id}.${kind}`);
   await writeFile(`${path}.draft`, JSON.stringify(letter), { mode: OWNER_ONLY_FILE });
   await rename(`${path}.draft`, path);
+  await ring(mailbox);
   for (let deadline = Date.now() + PICK_UP_MS; ; await sleep(CHECK_MS)) {
     const state = await readState(mailbox);
     const answer = state?.receipts[letter.id];

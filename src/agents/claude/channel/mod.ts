@@ -12,12 +12,18 @@ export function modSource(mailbox: string): string {
 
 const BODY = String.raw`
 const TICK_MS = 25;
+const REST_MS = 2000;
+const REST_WITHOUT_BELL_MS = 100;
+// It ends when its input closes, however Claude Code ends.
+const FOLLOW_BELL = 'tail -c +1 -f "$0" & trap "kill $!" EXIT HUP TERM; read -r _';
 const TICKS_WITHOUT_TURN = 80;
 const NO_TURN = { text: '', calls: {}, asking: null, retries: 0, limit: null };
 const state = { status: 'idle', mode: null, receipts: {}, ...NO_TURN };
 let isChanged = true;
 let areOffersStale = true;
-let isTicking = false;
+let restMs = REST_MS;
+let isDue = true;
+let wake = () => {};
 let turnId = null;
 let pending = null;
 let isOthersPrompt = false;
@@ -25,9 +31,15 @@ let stopping = null;
 let stopped = null;
 let tasks = [];
 
+function nudge() {
+  isDue = true;
+  wake();
+}
+
 function change(facts) {
   Object.assign(state, facts);
   isChanged = true;
+  nudge();
 }
 
 function acknowledge(letter, receipt) {
@@ -93,8 +105,24 @@ async function checkPending($) {
   } else if (letter.idleTicks > TICKS_WITHOUT_TURN) acknowledge(letter, { dropped: '' });
 }
 
+// Looking into the inbox at every tick would cost an idle agent several percent of a core.
+async function listenToBell($) {
+  const { token } = await $.process.open({ argv: ['/bin/sh', '-c', FOLLOW_BELL, MAILBOX + '/bell'] });
+  while ((await $.process.read({ token })).stream === 'stdout') nudge();
+}
+
+async function serve($) {
+  for (;;) {
+    isDue = false;
+    await tick($).catch(nudge);
+    const rest = $.clock.sleep(isDue || pending ? TICK_MS : restMs);
+    await (isDue ? rest : Promise.race([rest, new Promise((resolve) => (wake = resolve))]));
+  }
+}
+
 async function tick($) {
   for (const { name } of await $.fs.list(MAILBOX + '/inbox')) {
+    isDue = true;
     const kind = /\.(start|steer|stop)$/.exec(name)?.[1];
     if (!kind || (kind === 'start' && (pending || (await $.session.info()).state.status !== 'idle'))) continue;
     // The sender withdraws a letter by deleting it, so only one of us can have it.
@@ -127,12 +155,9 @@ function callOf(name, { command, file_path, pattern, url, description }) {
 export function register(on) {
   on('session.start', async ($, e, next) => {
     await publish($, 'state.json', state);
-    $.clock.every(TICK_MS, async () => {
-      if (isTicking) return;
-      isTicking = true;
-      await tick($).catch(() => {});
-      isTicking = false;
-    });
+    const poll = () => (restMs = REST_WITHOUT_BELL_MS);
+    listenToBell($).then(poll, poll);
+    serve($).catch(() => {});
     return next(e);
   });
   on('session.state', ($, e, next) => {
