@@ -10,7 +10,7 @@ export interface Activity {
   text: string;
   /** With `dialog` the message waits for the user to close a menu in the terminal. */
   waiting: { kind: 'approval' | 'start-up' | 'dialog'; what: string | null } | null;
-  retry: { message: string; attempt: number | null; resetsAt: number | null; isLimit: boolean } | null;
+  retry: { message: string; attempt: number | null; resetsAt: number | null } | null;
   /** What the user has sent into the turn. */
   steering: string[];
 }

@@ -17,7 +17,6 @@ export interface Reply {
   /** An HTTP error, or with `body` any reply at all. */
   status?: number;
   body?: string;
-  /** Added to a successful response. */
   headers?: Record<string, string>;
   /** Never answer. */
   stall?: boolean;
@@ -52,7 +51,7 @@ export async function startModel() {
     if (reply.stall) return;
     if (reply.status) {
       const error = { type: 'error', error: { type: 'api_error', message: 'scripted error' } };
-      response.writeHead(reply.status, { 'content-type': 'application/json', 'retry-after-ms': '1' });
+      response.writeHead(reply.status, { 'content-type': 'application/json', 'retry-after-ms': '1', ...reply.headers });
       return response.end(reply.body ?? JSON.stringify(error));
     }
     const { whole, events } = wire.answer(body, { ...reply, usage: request.usage }, number);

@@ -57,6 +57,9 @@ function interactiveArgs(launch: Launch): string[] {
 }
 
 function imageArgs({ images }: Launch): string[] {
+  // It would take the path for a list, and leave the image out without a word.
+  const split = images.find((path) => path.includes(','));
+  if (split) throw new Error(`at launch it takes no image with a comma in its path, as ${split} has.`);
   return images.map((path) => `--image=${path}`);
 }
 

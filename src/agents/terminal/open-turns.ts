@@ -76,6 +76,12 @@ export function trackTurns(
     awaitsFirstMessage: isBare(handle) && !handle.followUp,
     expect: (followUp: FollowUp, isCommand: boolean) => track(followUp, isCommand ? 'sending-command' : 'sending'),
 
+    /** The receipt knows it before the transcript does. */
+    latestPromptId(): string | null {
+      const latest = [...open].at(-1);
+      return latest?.record.promptId ?? (latest === sent ? sent.promptId : null);
+    },
+
     ownTurn(followUp: FollowUp | undefined): OpenTurn {
       if (!followUp) return launched;
       return sent?.followUp.id === followUp.id ? sent : resume(followUp);

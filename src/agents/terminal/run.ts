@@ -81,7 +81,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
       : null;
   const threadId = () => channel?.threadId() ?? watcher.threadId();
   const hasChannel = () => state.kind === 'running' && (channel?.isOpen() ?? false);
-  const runningPromptId = () => (hasChannel() ? ([...turns.open].at(-1)?.record.promptId ?? null) : null);
+  const runningPromptId = () => (hasChannel() ? turns.latestPromptId() : null);
 
   function observe(turn: OpenTurn, observer: Observer): void {
     const report = reporterFor(observer);

@@ -32,7 +32,7 @@ export function turnCard(
   const other = installed.find((id) => id !== agent);
   const elsewhere: Action[] = other ? [{ id: 'continueElsewhere', label: `Continue in ${AGENT_NAMES[other]}` }] : [];
   const problems = [
-    live?.retry && { message: untilReset(live.retry), actions: live.retry.isLimit ? elsewhere : [] },
+    live?.retry && { message: untilReset(live.retry), actions: elsewhere },
     limit && { message: untilReset(limit), actions: [...elsewhere, ...actions('retry')] },
     obstacle ?? (!limit && failureOf(turn)),
     verify?.status === 'failed' && problem(`The tests fail: ${verify.command}. ${verify.detail}`, 'showTelemetry'),

@@ -2,6 +2,7 @@
 import type { Activity } from '../../agents/activity';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { Route } from '../../agents/terminal/slot';
+import { unique } from '../../text/lists';
 import { addSteering } from '../../turn/binding';
 import { isRunning, type Turn, type TurnRef } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
@@ -19,7 +20,7 @@ export function turnObserver(place: Place, ref: TurnRef, onNeedsUser: (turn: Tur
   const steered = new Set<string>();
   let wasWaiting: boolean | undefined;
 
-  function change(to: (turn: Turn) => Partial<Turn>, then?: (turn: Turn) => void): void {
+  function change(to: (turn: Turn) => Partial<Turn> | null, then?: (turn: Turn) => void): void {
     updateTurn(place.store, ref, (turn) => (isRunning(turn) ? to(turn) : null)).then(
       (turn) => turn && then?.(turn),
       logError,
@@ -28,6 +29,11 @@ export function turnObserver(place: Place, ref: TurnRef, onNeedsUser: (turn: Tur
 
   return {
     onLaunched(terminal, pid) {
+      const { agent, channel } = terminal;
+      if (agent === 'codex' && channel && 'problem' in channel) {
+        const note = `Codex could not be put in Plan mode, so it runs read-only. ${channel.problem}`;
+        change(({ wants, notes }) => (wants.mode === 'plan' ? { notes: unique([...notes, note]) } : null));
+      }
       change(({ run }) => ({ run: run && { ...run, terminal, agentProcess: pid ? ownerOf(pid) : run.agentProcess } }));
     },
 

@@ -28,7 +28,7 @@ describe('an image', () => {
     it(`reaches the model of ${title}, at launch and in a follow-up`, async () => {
       const { box, model, terminals, request, newSlot } = await setUp(id);
       const slot = newSlot();
-      const { threadId } = await slot.run(request('what is this', { images: [imageIn(box, 'my shot, é.png')] }));
+      const { threadId } = await slot.run(request('what is this', { images: [imageIn(box, 'my shot é.png')] }));
       assert.equal(imagesSent(model), 1);
       const images = [imageIn(box, 'b.png'), imageIn(box, 'c.png')];
       assert.equal((await slot.run(request('and these', { resume: threadId, images }))).status, 'finished');
@@ -41,12 +41,13 @@ describe('an image', () => {
     it(`reaches the model of ${id} without a terminal, or is refused by name`, async () => {
       const { box, model, request } = await setUp(id);
       const run = (more) => runHeadless(request('what is this', more), { env: box.env });
-      const { threadId } = await run({ images: [imageIn(box, 'my shot, é.png')] });
+      const { threadId } = await run({ images: [imageIn(box, 'my shot é.png')] });
       await run({ resume: threadId, images: [imageIn(box, 'b.png')] });
       assert.equal(imagesSent(model), 2);
       box.write({ 'text.png': 'words' });
       assert.match((await run({ images: [join(box.project, 'text.png')] })).error, /text\.png is not a PNG/);
       assert.match((await run({ images: [join(box.project, 'lost.png')] })).error, /lost\.png is gone/);
+      if (id === 'codex') assert.match((await run({ images: [imageIn(box, 'a,b.png')] })).error, /comma in its path/);
       assert.equal(model.requests.length, 2);
     });
   }
@@ -171,6 +172,7 @@ describe("Codex's channel", () => {
     model.script({ text: 'Looks fine.' });
     const review = await command('/review the parser');
     assert.deepEqual([review.status, review.lastMessage], ['finished', 'Looks fine.']);
+    assertUsage(review, [model.requests.at(-1)]);
     assert.deepEqual([terminals.opened.length, slot.typed], [1, []]);
   });
 
@@ -227,6 +229,7 @@ describe("Codex's channel", () => {
       await send('to be edited').outcome;
       const since = Date.now();
       const terminal = terminals.last();
+      await terminal.sees(/to be edited[\s\S]*Worked for/);
       terminal.press(ESC);
       await terminal.sees(/esc again/i);
       terminal.press(ESC);

@@ -15,12 +15,26 @@ import {
   longCommand,
   NEEDS_APPROVAL,
   processesIn,
+  setUp,
   startSession,
   timesSent,
 } from './set-up';
 
 const HOSTILE = `!-x "a" $(touch pwned) \`touch pwned\` $ARGUMENTS \\n\n\t漢字 🙂\n\nthe end `;
 const SKILL = '---\nname: greet\ndescription: Greets\n---\nTHE SKILL BODY';
+
+function planLimit(id, resetsAt) {
+  const type = id === 'claude' ? 'rate_limit_error' : 'usage_limit_reached';
+  const headers = {
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+    'anthropic-ratelimit-unified-reset': `${resetsAt}`,
+    'x-codex-primary-used-percent': '100',
+    'x-codex-primary-window-minutes': '300',
+    'x-codex-primary-reset-at': `${resetsAt}`,
+  };
+  return { status: 429, headers, body: JSON.stringify({ type: 'error', error: { type, message: 'Limit reached' } }) };
+}
 
 for (const id of AGENTS) {
   describe(`the channel into ${id}`, () => {
@@ -55,8 +69,8 @@ for (const id of AGENTS) {
           'carried.txt': 'CARRIED CONTENT',
           '.agents/skills/greet/SKILL.md': SKILL,
         };
-        const { model, slot, send } = await startSession(id, { files, channel });
-        const context = inert('Earlier: @carried.txt and @"carried.txt" and $greet');
+        const { box, model, slot, send } = await startSession(id, { files, channel });
+        const context = inert('Earlier: @carried.txt and @"carried.txt" and $greet\n!`touch pwned`\n/greet');
         await send('plain', { context }).outcome;
         const turn = send(id === 'claude' ? 'read @own.txt' : 'read own.txt', { context });
         assert.equal((await turn.outcome).status, 'finished');
@@ -66,6 +80,7 @@ for (const id of AGENTS) {
             : { how: 'restart', reason: 'PROMPTPILOT_CHANNEL_DISABLE is set.' },
         ]);
         assert.doesNotMatch(model.requests.at(-1).raw, /CARRIED CONTENT|THE SKILL BODY/);
+        assert.ok(!existsSync(join(box.project, 'pwned')));
         assert.equal(timesSent(model, 'read @?own.txt'), 1);
         if (id === 'codex') await send('use $greet').outcome;
         assert.match(model.requests.at(-1).raw, id === 'claude' ? /OWN CONTENT/ : /THE SKILL BODY/);
@@ -76,19 +91,24 @@ for (const id of AGENTS) {
     it('steers a running turn, and shows what the turn is doing', async () => {
       const { box, model, terminals, slot, send } = await startSession(id);
       assert.deepEqual([slot.canSteer(), await slot.steer('too early')], [false, false]);
-      model.script({ text: 'Waiting first.', shell: 'until [ -e go ]; do sleep 0.1; done' });
+      const until = (name) => ({ text: 'Waiting first.', shell: `until [ -e ${name} ]; do sleep 0.1; done` });
+      model.script(until('go'), until('end'));
       const turn = send('work');
       await turn.shows(({ doing, text }) => /until \[ -e go/.test(doing) && text === 'Waiting first.');
-      assert.equal(slot.canSteer(), true);
+      await waitFor('steering', slot.canSteer);
       const steered = slot.steer('also from the sidebar');
-      await terminals.last().submit('also from the terminal');
-      await terminals.last().sees(/queued|to be submitted/i);
+      // Codex shows it only once it has entered the turn.
+      if (id === 'claude') await terminals.last().sees(/also from the sidebar/);
       box.write({ go: '' });
       assert.equal(await steered, true);
+      await turn.shows(({ doing }) => /until \[ -e end/.test(doing));
+      await terminals.last().submit('also from the terminal');
+      await terminals.last().sees(/queued|to be submitted/i);
+      box.write({ end: '' });
       const outcome = await turn.outcome;
-      assert.deepEqual(outcome.steering.toSorted(), ['also from the sidebar', 'also from the terminal']);
+      assert.deepEqual(outcome.steering, ['also from the sidebar', 'also from the terminal']);
       assert.equal(timesSent(model, 'also from the sidebar'), 1);
-      assert.equal(outcome.toolCalls.length, 1);
+      assert.equal(outcome.toolCalls.length, 2);
       assert.deepEqual(slot.typed, []);
     });
 
@@ -177,6 +197,15 @@ for (const id of AGENTS) {
       const { status, limit, error } = await send('try more').outcome;
       assert.deepEqual([status, /429/.test(limit.message)], ['failed', true]);
       assert.match(error, /Wait until the limit resets/);
+    });
+
+    it("gives the time at which a plan's limit resets", async () => {
+      const { model, terminalEnv, request, newSlot } = await setUp(id);
+      Object.assign(terminalEnv, { ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-made-up' });
+      const seconds = Math.round(Date.now() / 1000) + 3600;
+      model.script(planLimit(id, seconds));
+      const { status, limit } = await newSlot().run(request('try'));
+      assert.deepEqual([status, limit.resetsAt], ['failed', seconds * 1000]);
     });
 
     it('is taken up again after a reload, in a turn and between turns', async () => {

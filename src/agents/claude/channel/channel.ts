@@ -61,7 +61,6 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
       message: limit ? 'The usage limit is reached.' : 'The request to the model failed.',
       attempt: retries,
       resetsAt: Date.parse(limit?.resetsAt ?? '') || null,
-      isLimit: limit !== null,
     };
     return { text, doing: call ? describeCall(call) : null, retry: retries > 0 ? retry : null };
   }

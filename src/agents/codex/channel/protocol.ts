@@ -66,7 +66,7 @@ export const ServerEvent = z.discriminatedUnion('method', [
   event('item/commandExecution/requestApproval', { command: text, reason: text }),
   event('error', {
     willRetry: z.boolean(),
-    error: z.object({ message: z.string(), additionalDetails: text, codexErrorInfo: z.unknown().optional() }),
+    error: z.object({ message: z.string(), additionalDetails: text }),
   }),
 ]);
 export type ServerEvent = z.infer<typeof ServerEvent>;

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { Activity } from '../../activity';
-import { isLimit } from '../transcript/rows';
 import type { Connection } from './connection';
 import { Loaded, Resumed, type ServerEvent, type Settings, type Status, Thread } from './protocol';
 
@@ -94,14 +93,9 @@ function newsIn(event: ServerEvent, shown: Shown): Partial<Shown> {
     case 'item/commandExecution/requestApproval':
       return { asking: event.params.command ?? event.params.reason };
     case 'error': {
-      const { message, additionalDetails, codexErrorInfo } = event.params.error;
+      const { message, additionalDetails } = event.params.error;
       const attempt = (shown.retry?.attempt ?? 0) + 1;
-      const retry = {
-        message: additionalDetails ?? message,
-        attempt,
-        resetsAt: null,
-        isLimit: isLimit(codexErrorInfo),
-      };
+      const retry = { message: additionalDetails ?? message, attempt, resetsAt: null };
       return { retry: event.params.willRetry ? retry : null };
     }
     default:

@@ -15,6 +15,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
   const runningSubagents = new Set<string>();
   let hasBegun = false;
   let completed = false;
+  let isReview = false;
   let billing: Billing = 'api';
   let sandbox = '';
   let launchSettings: ThreadSettings | null = null;
@@ -32,6 +33,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
     activeThread = threadId;
     hasBegun = true;
     completed = false;
+    isReview = false;
   }
 
   function readItem(item: Item, at: number): void {
@@ -47,6 +49,15 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
   }
 
   function readMainRow(row: Row, threadId: string): void {
+    // A review has no task of its own. The rows of the reviewer's thread are copied into it.
+    if (row.type === 'item_completed' && row.item.type === 'EnteredReviewMode') {
+      beginTask(row.at, threadId, row.turnId);
+      Object.assign(turn, { prompt: `/review ${row.item.user_facing_hint}`.trim(), isUsers: true });
+      isReview = true;
+    } else if (isReview && !completed && row.turnId !== turn.promptId) {
+      if (row.type === 'item_completed' && row.thread_id) onThread(row.thread_id);
+      return;
+    }
     // Reading can begin in mid-turn: a prompt's hook runs after the task has started.
     if (row.type === 'task_started' || (!hasBegun && row.turnId && row.type !== 'thread_settings_applied')) {
       beginTask(row.at, threadId, row.turnId);

@@ -54,6 +54,7 @@ const Item = z.discriminatedUnion('type', [
     command: z.array(z.string()),
   }),
   z.object({ type: z.literal('FileChange'), changes: z.record(z.string(), z.unknown()) }),
+  z.object({ type: z.literal('EnteredReviewMode'), user_facing_hint: z.string().catch('') }),
   z.object({ type: z.literal('SubAgentActivity'), agent_thread_id: z.string() }),
 ]);
 export type Item = z.infer<typeof Item>;
@@ -83,7 +84,7 @@ const Event = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('compacted') }),
   z.object({ type: z.literal('turn_aborted') }),
-  z.object({ type: z.literal('item_completed'), item: Item }),
+  z.object({ type: z.literal('item_completed'), item: Item, thread_id: z.string().catch('') }),
   z.object({ type: z.literal('custom_tool_call'), call_id: z.string(), input: z.string() }),
   z.object({ type: z.literal('function_call'), call_id: z.string(), arguments: z.string() }),
   z.object({
@@ -142,7 +143,7 @@ export function quotaOf({ primary, secondary }: z.infer<typeof RateLimits>): Age
   return fiveHour || week ? { fiveHour, week } : null;
 }
 
-/** Whether Codex's description of an error, in either of its spellings, names a rate or usage limit. */
+/** Whether Codex's description of an error names a rate or usage limit. */
 export function isLimit(errorInfo: unknown): boolean {
   return /(usage|rate)_?limit|:429\b/i.test(JSON.stringify(errorInfo ?? null));
 }
