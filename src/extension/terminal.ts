@@ -6,6 +6,8 @@ type Variables = Record<string, string | null>;
 
 /** The editor lists a restored terminal many seconds after a reload. */
 const RESTORE_TIMEOUT_MS = 60_000;
+/** These type an activation line into every new or restored terminal that lacks `hideFromUser`. */
+const TYPING_EXTENSIONS = ['ms-python.python', 'ms-python.vscode-python-envs'];
 
 export const editorTerminals: Terminals = {
   open: (name, command) =>
@@ -15,6 +17,9 @@ export const editorTerminals: Terminals = {
         name,
         env: { ...usersOwnValues(), ...command.env },
         iconPath: new vscode.ThemeIcon('sparkle'),
+        // It is shown all the same. The flag keeps other extensions from typing a line that could answer a dialog.
+        hideFromUser: true,
+        location: needsEditorArea() ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : undefined,
       }),
     ),
 
@@ -33,6 +38,11 @@ export const editorTerminals: Terminals = {
       vscode.window.terminals.forEach(check);
     }),
 };
+
+/** When a remote window reloads, only a terminal in the editor area keeps `hideFromUser`. */
+function needsEditorArea(): boolean {
+  return vscode.env.remoteName !== undefined && TYPING_EXTENSIONS.some((id) => vscode.extensions.getExtension(id));
+}
 
 /** Undoes the workspace's `terminal.integrated.env`, with which a repository could run a program or redirect a key. */
 function usersOwnValues(): Variables {

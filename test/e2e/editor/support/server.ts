@@ -1,8 +1,8 @@
 // code-server on loopback, with the sandbox's home and environment and nothing of this machine's.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { ensureCodeServer, MISSING_CODE_SERVER } from '../../../../scripts/code-server.mjs';
 import { repositoryRoot, type Sandbox } from '../../../support/sandbox';
@@ -45,10 +45,12 @@ export interface ServerOptions {
   install?: boolean;
   /** Another package than this checkout's. */
   vsix?: string;
+  /** The folders of further extensions. */
+  extensions?: string[];
 }
 
 export async function startServer(sandbox: Sandbox, options: ServerOptions = {}) {
-  const { settings = {}, restricted = false, install = true, vsix = vsixPath } = options;
+  const { settings = {}, restricted = false, install = true, vsix = vsixPath, extensions = [] } = options;
   const command = ensureCodeServer();
   if (!command) throw new Error(MISSING_CODE_SERVER);
   const [program, ...entry] = command;
@@ -64,6 +66,7 @@ export async function startServer(sandbox: Sandbox, options: ServerOptions = {})
   sandbox.write({ 'User/settings.json': json, 'Machine/settings.json': machineJson }, data);
   // The editor takes PATH from a login shell.
   sandbox.write({ '.profile': `export PATH='${sandbox.env.PATH}'\n` }, sandbox.home);
+  for (const folder of extensions) cpSync(folder, join(data, 'extensions', basename(folder)), { recursive: true });
   if (install) await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
 
   const flags = ['telemetry', 'update-check', 'proxy', 'getting-started-override'].map((name) => `--disable-${name}`);

@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRunning } from '../../../src/workspace/processes';
+import { waitFor } from '../../support/wait';
+import { AGENTS, timesSent } from '../agents/set-up';
+import { button, openChat, reaches } from './support/chat';
+import { useJourney } from './support/journey';
+import { heldReply } from './support/replies';
+
+const DRAFT = 'half a line';
+const FOLLOW_UPS = [
+  'Rename delay to pause in src/retry.ts',
+  'Export a maximum from src/retry.ts',
+  'and name it longest',
+  'Remove the build folder',
+  'Sort the exports of src/retry.ts',
+];
+
+/** The processes that our launches below `folder` have started, and that still run. */
+function liveAgents(folder: string): number[] {
+  const pids = execFileSync('find', [folder, '-name', 'agent.pid', '-exec', 'cat', '{}', '+'], { encoding: 'utf8' });
+  return pids.split('\n').filter(Boolean).map(Number).filter(isRunning);
+}
+
+describe('follow-ups, beside an extension that types into terminals', () => {
+  const journey = useJourney({
+    files: { 'src/retry.ts': 'export const delay = 100;\n', 'edit.sh': 'true\n' },
+    agents: AGENTS,
+    settings: { 'promptpilot.normalizer': 'heuristic' },
+    extensions: [join(import.meta.dirname, 'fixtures', 'terminal-activator')],
+  });
+  const activatorLog = () => join(journey.sandbox.home, 'terminals.log');
+  const activatorDid = () =>
+    existsSync(activatorLog()) ? readFileSync(activatorLog(), 'utf8').trim().split('\n') : [];
+  const terminalShows = (pattern: RegExp) =>
+    waitFor(`${pattern} in the terminal`, async () => pattern.test(await journey.editor.terminalText()));
+
+  async function sendHeld(prompt: string, reply: object) {
+    const held = heldReply(reply);
+    const before = journey.model.requests.length;
+    journey.model.script(held.respond);
+    const card = await journey.chat.send(prompt);
+    await waitFor('the request', () => journey.model.requests.length > before);
+    return { card, release: held.release };
+  }
+
+  for (const agent of AGENTS) {
+    it(`go to one process of ${agent}, also during a turn and after a reload`, async () => {
+      const { editor, model, sandbox } = journey;
+      await journey.chat.chooseAgent(agent);
+      await journey.chat.newSession();
+      rmSync(activatorLog(), { force: true });
+      sandbox.write({ 'build/out.js': '' });
+      await reaches(await journey.chat.send('Explain src/retry.ts'), 'finished');
+      const [pid, ...others] = liveAgents(sandbox.root);
+      assert.deepEqual([typeof pid, others], ['number', []]);
+
+      for (const key of DRAFT) await editor.pressInTerminal(key);
+      await terminalShows(new RegExp(DRAFT));
+      await reaches(await journey.chat.send(FOLLOW_UPS[0]), 'finished');
+
+      const steered = await sendHeld(FOLLOW_UPS[1], { shell: 'sh edit.sh' });
+      await journey.chat.box.fill(FOLLOW_UPS[2]);
+      await button(journey.chat.frame, 'Steer').click();
+      await terminalShows(/name it longest/);
+      steered.release();
+      await reaches(steered.card, 'finished');
+      await steered.card.getByRole('figure', { name: 'Sent during the turn' }).getByText(FOLLOW_UPS[2]).waitFor();
+
+      model.script({ shell: 'rm -rf build' });
+      await reaches(await journey.chat.send(FOLLOW_UPS[3]), 'waiting');
+      await editor.reload();
+      journey.chat = await openChat(editor);
+      await waitFor('the restored terminal', () => activatorDid().length > 1);
+      const asking = journey.chat.turns.last();
+      await asking.locator('pre', { hasText: 'rm -rf build' }).waitFor();
+      await terminalShows(/1\. Yes/);
+      assert.ok(existsSync(join(sandbox.project, 'build')));
+      await editor.pressInTerminal('Enter');
+      await reaches(asking, 'finished');
+      assert.ok(!existsSync(join(sandbox.project, 'build')));
+
+      await reaches(await journey.chat.send(FOLLOW_UPS[4]), 'finished');
+      await terminalShows(new RegExp(DRAFT));
+      assert.deepEqual(liveAgents(sandbox.root), [pid]);
+      assert.deepEqual(
+        [...FOLLOW_UPS, DRAFT, 'venv/bin/activate'].map((text) => timesSent(model, text)),
+        [1, 1, 1, 1, 1, 0, 0],
+      );
+      assert.deepEqual([await journey.chat.turns.count(), activatorDid()], [5, ['skipped', 'skipped']]);
+    });
+
+    it(`reach ${agent} exactly once after Esc`, async () => {
+      const { chat, editor, model, sandbox } = journey;
+      const [pid] = liveAgents(sandbox.root);
+      const { card } = await sendHeld('Document pause in src/retry.ts', {});
+      await terminalShows(/Document pause/);
+      await editor.pressInTerminal('Escape');
+      await reaches(card, 'interrupted');
+
+      const requests = model.requests.length;
+      const next = await chat.send('Inline pause in src/retry.ts');
+      await reaches(next, 'finished');
+      assert.deepEqual([timesSent(model, 'Inline pause'), model.requests.length], [1, requests + 1]);
+      const saysRestarted = /The agent was restarted\. .*after Esc/.test(await next.innerText());
+      assert.equal(saysRestarted, !isRunning(pid));
+    });
+  }
+
+  it('leave any other terminal to that extension', async () => {
+    await journey.editor.palette('Terminal: Create New Terminal');
+    await waitFor('the activation line', () => activatorDid().includes('typed'));
+  });
+});
