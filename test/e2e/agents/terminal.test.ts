@@ -8,7 +8,7 @@ import { assertUsage, BOTH_WAYS, cleanUp, lastUserText, spawnSubagent } from './
 
 const HOSTILE = `-x "a" 'b' $(touch pwned) \`touch pwned\` \${env:HOME} %PATH% \\n\n\t漢字 🙂\n\n`;
 
-for (const { id, title, setUp } of BOTH_WAYS) {
+for (const { id, channel, title, setUp } of BOTH_WAYS) {
   describe(`${title} in the terminal`, () => {
     afterEach(cleanUp);
 
@@ -42,6 +42,19 @@ for (const { id, title, setUp } of BOTH_WAYS) {
       await slot.close();
       assert.deepEqual(readdirSync(join(folder, 'runs')), []);
       assert.deepEqual(slot.typed, []);
+    });
+
+    it("runs the launch's hooks, and says why a follow-up needed a restart", async () => {
+      const { box, model, request, newSlot } = await setUp(id);
+      const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo >> hooked' }] }] };
+      const [slot, routes] = [newSlot(), []];
+      const { threadId: resume } = await slot.run(request('start', { hooks }));
+      await slot.run(request('go on', { hooks, resume }), { onDelivery: (route) => routes.push(route) });
+      assert.deepEqual(model.requests.map(lastUserText), ['start', 'go on']);
+      if (id === 'claude') assert.equal(readFileSync(join(box.project, 'hooked'), 'utf8'), '\n\n');
+      const reason = channel ? AGENT_RELEASES === 'oldest' && /too old/ : /CHANNEL_DISABLE/;
+      assert.equal(routes[0].how, reason ? 'restart' : 'channel');
+      if (reason) assert.match(routes[0].reason, reason);
     });
 
     it('takes text that looks like a command as text', async () => {

@@ -41,9 +41,10 @@ describe('an agent that npm installed', () => {
   it("gets a terminal's prompt as one argument that cmd.exe never sees", async () => {
     const task = 'Fix "a b" & echo %PATH% ^ é\nthen C:\\dir\\';
     for (const agent of agents) {
-      const { command } = await prepareLaunch(request(agent, task), {}, { folder: box.home, env: box.env });
+      const { command, handle } = await prepareLaunch(request(agent, task), {}, { folder: box.home, env: box.env });
       await box.run(command.shellPath, command.shellArgs, { cwd: command.cwd });
       assert.equal(box.calls().at(-1).args.at(-1), task);
+      assert.match(handle.channel.problem, /On Windows each follow-up needs a restart/);
     }
     assert.equal(box.calls().length, 2);
   });
