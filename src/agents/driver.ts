@@ -18,6 +18,8 @@ export interface Driver {
   maxMessageLength: number;
   /** Options that an older version refuses. */
   newerOptions: string[];
+  /** The first version whose channel we trust, where an older one would open it too. */
+  channelSince: string | null;
   /** The arguments that select a model and a mode. */
   choicesFor(model: string | null, mode: AgentMode | null): Choices;
   argsWithChoices(args: string[], choices: Choices): string[];

@@ -26,10 +26,17 @@ export async function takesOption(agent: InstalledAgent, option: string, env: En
   return !help || help.split(/[\s,=]+/).includes(option);
 }
 
+/** The version, if it is known to be older than `least`. */
+export async function versionBelow(agent: InstalledAgent, least: string, env: Environment): Promise<string | null> {
+  const version = await versionOf(agent, env);
+  return version && version.localeCompare(least, 'en', { numeric: true }) < 0 ? version : null;
+}
+
 /** The one message for an agent that is older than we support, else null. Never rejects. */
 export async function tooOldMessage(agent: InstalledAgent, env: Environment): Promise<string | null> {
-  const [version, oldest] = [await versionOf(agent, env), OLDEST_SUPPORTED[agent.id]];
-  if (!version || version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return null;
+  const oldest = OLDEST_SUPPORTED[agent.id];
+  const version = await versionBelow(agent, oldest, env);
+  if (!version) return null;
   return `${agent.name} ${version} is older than ${oldest}, the oldest that PromptPilot supports. ${await updateAdvice(agent)}`;
 }
 

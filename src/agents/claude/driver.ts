@@ -19,6 +19,7 @@ export const claudeDriver: Driver = {
   readsInputInTerminal: true,
   maxMessageLength: Number.POSITIVE_INFINITY,
   newerOptions: [],
+  channelSince: null,
   choicesFor: (model, mode) => ({
     ...(model && { model: ['--model', model] }),
     ...(mode && { mode: ['--permission-mode', PERMISSION_MODES[mode]] }),

@@ -1,7 +1,7 @@
 import { withoutFlags, withoutOptions } from '../arguments';
 import type { Choices, Driver, Launch } from '../driver';
 import { openServer } from './channel/channel';
-import { planServer, REMOTE } from './channel/launch';
+import { planServer } from './channel/launch';
 import { readExecEvent } from './exec-events';
 import { findRollout } from './transcript/storage';
 import { watchCodex } from './transcript/watch';
@@ -19,7 +19,8 @@ export const codexDriver: Driver = {
   takesAsSubcommand: () => false,
   readsInputInTerminal: false,
   maxMessageLength: 2 ** 20,
-  newerOptions: [NO_DAEMON, REMOTE],
+  newerOptions: [NO_DAEMON],
+  channelSince: '0.177.0',
   choicesFor: (model, mode) => ({
     ...(model && { model: ['--model', model] }),
     ...(mode && { mode: ['--sandbox', mode === 'accept-edits' ? 'workspace-write' : 'read-only'] }),

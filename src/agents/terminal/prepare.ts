@@ -10,7 +10,7 @@ import { DRIVERS } from '../drivers';
 import { markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
-import { takesOption } from '../versions';
+import { takesOption, versionBelow } from '../versions';
 import { deliveryFor } from './delivery';
 import type { TerminalHandle } from './handle';
 import { jobScript, launcherCommand } from './posix-launcher';
@@ -56,6 +56,7 @@ async function prepareIn(
   const program = process.platform === 'win32' ? await programBehind(agent.executable, env) : null;
   const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
 
+  const oldVersion = driver.channelSince ? versionBelow(agent, driver.channelSince, env) : null;
   const takes: string[] = [];
   for (const option of driver.newerOptions) if (await takesOption(agent, option, env)) takes.push(option);
   const start = await markStart(request, env);
@@ -76,7 +77,7 @@ async function prepareIn(
       images,
       takes,
     };
-    const problem = options.channelProblem ?? channelProblem(request, files, env);
+    const problem = options.channelProblem ?? channelProblem(request, files, env, await oldVersion);
     const first = { cwd, mode, isCommand: request.slashCommand };
     const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
     const { server = null, isBare = false } = 'problem' in plan ? {} : plan;
@@ -106,10 +107,16 @@ async function prepareIn(
   }
 }
 
-function channelProblem({ agent, cwd }: AgentRequest, files: RunFiles, env: Environment): string | null {
+function channelProblem(
+  { agent, cwd }: AgentRequest,
+  files: RunFiles,
+  env: Environment,
+  oldVersion: string | null,
+): string | null {
   const disabled = env.PROMPTPILOT_CHANNEL_DISABLE?.split(',') ?? [];
   if (disabled.includes('1') || disabled.includes(agent.id)) return 'PROMPTPILOT_CHANNEL_DISABLE is set.';
   if (process.platform === 'win32') return 'On Windows each follow-up needs a restart.';
+  if (oldVersion) return `${agent.name} ${oldVersion} is too old to take a follow-up while it runs.`;
   // Whoever can write there can speak as the user.
   const writable = [cwd, '/tmp', env.TMPDIR || tmpdir()].filter((folder) => existsSync(folder)).map(realPath);
   const isInReach = writable.some((folder) => pathInside(folder, realPath(files.channel)) !== null);

@@ -124,7 +124,7 @@ export class AgentRuns implements vscode.Disposable {
   }
 
   /** False if the agent did not get it. The transcript says on which card it belongs: late words start a turn. */
-  async steer({ text, attachments, images }: Draft): Promise<boolean> {
+  async steer({ text, attachments, images }: Pick<Draft, 'text' | 'attachments' | 'images'>): Promise<boolean> {
     const { active, slot } = this;
     const agent = slot?.live()?.agent;
     if (!active || !agent) return false;

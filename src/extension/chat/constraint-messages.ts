@@ -45,7 +45,7 @@ export async function allowRefused(
   if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
   // As a quotation it lifts no constraint, also in mid-turn.
   const words = `This was refused, and has my permission for one more try:\n\n> ${inert(subject)}`;
-  if (runs.steers && (await runs.steer(words, []))) return;
+  if (runs.steers && (await runs.steer({ text: words, attachments: [], images: [] }))) return;
   await prompts.sendFor(words, { continues: cardId, wants: { agent: turn.agent } }, 'You allowed a refused call.');
 }
 

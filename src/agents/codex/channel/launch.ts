@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import type { ChannelPlan } from '../../channel';
 import type { FirstMessage, TerminalLaunch } from '../../driver';
 
-export const REMOTE = '--remote';
-
 const LONG_NAMES: Record<string, string> = {
   '-c': '--config',
   '-m': '--model',
@@ -37,7 +35,6 @@ export const socketIn = (folder: string): string => join(folder, 'server.sock');
 export const endMarkIn = (folder: string): string => join(folder, 'server-ended');
 
 export function planServer(args: string[], launch: TerminalLaunch, first: FirstMessage, folder: string): ChannelPlan {
-  if (!launch.takes.includes(REMOTE)) return { problem: 'This version of Codex takes a follow-up only at launch.' };
   const options = optionsIn(args);
   const unsupported = options.find(([name]) => !SUPPORTED.includes(name));
   if (unsupported) return { problem: `With the argument ${unsupported[0]}, Codex takes a follow-up only at launch.` };
@@ -56,7 +53,7 @@ export function planServer(args: string[], launch: TerminalLaunch, first: FirstM
     terminalArgs: [
       ...(launch.resume ? ['resume', launch.resume] : []),
       ...words(forTerminal),
-      ...[REMOTE, `unix://${socket}`, '--cd', first.cwd],
+      ...['--remote', `unix://${socket}`, '--cd', first.cwd],
     ],
   };
   return { server, isBare };
