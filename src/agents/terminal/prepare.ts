@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { pathInside, realPath } from '../../workspace/paths';
 import { programBehind } from '../../workspace/programs';
-import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { type Environment, isSwitchedOn, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import type { ChannelPlan } from '../channel';
 import type { Choices, TerminalLaunch } from '../driver';
 import { DRIVERS } from '../drivers';
@@ -113,8 +113,8 @@ function channelProblem(
   env: Environment,
   oldVersion: string | null,
 ): string | null {
-  const disabled = env.PROMPTPILOT_CHANNEL_DISABLE?.split(',') ?? [];
-  if (disabled.includes('1') || disabled.includes(agent.id)) return 'PROMPTPILOT_CHANNEL_DISABLE is set.';
+  const disabled = env.PROMPTPILOT_CHANNEL_DISABLE;
+  if (isSwitchedOn(disabled) || disabled === agent.id) return 'PROMPTPILOT_CHANNEL_DISABLE is set.';
   if (process.platform === 'win32') return 'On Windows each follow-up needs a restart.';
   if (oldVersion) return `${agent.name} ${oldVersion} is too old to take a follow-up while it runs.`;
   // Whoever can write there can speak as the user.

@@ -177,13 +177,15 @@ describe('the real agents, from the view', () => {
       await reaches(card, 'interrupted');
     });
 
-    it("asks before a follow-up ends the agent's background task", async () => {
+    it("keeps a background task through a follow-up, and asks before a restart ends it", async () => {
       const { chat, model, editor } = journey;
       const input = { command: 'sh serve.sh', run_in_background: true };
       model.script({ blocks: [{ type: 'tool_use', name: 'Bash', input }] });
       await reaches(await chat.send('Start serve.sh in the background'), 'finished');
+      await reaches(await chat.send('Export a port from src/retry.ts'), 'finished');
       const requests = model.requests.length;
 
+      await chat.frame.getByRole('combobox', { name: 'Model' }).selectOption('sonnet');
       const card = await chat.send('Rename delay to pause in src/retry.ts');
       const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'sh serve.sh' });
       await button(dialog, 'Cancel').click();
@@ -194,6 +196,7 @@ describe('the real agents, from the view', () => {
       await button(dialog, 'End Them and Send').click();
       await reaches(card, 'finished');
       assert.ok(lastRequest().includes('Rename delay to pause'));
+      await card.getByText('The agent was restarted. Claude Code takes another model only at launch.').waitFor();
     });
 
     it('outlives a reload, and is not sent twice', async () => {

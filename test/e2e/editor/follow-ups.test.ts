@@ -69,6 +69,9 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       await reaches(steered.card, 'finished');
       await steered.card.getByRole('figure', { name: 'Sent during the turn' }).getByText(FOLLOW_UPS[2]).waitFor();
 
+      await terminalShows(new RegExp(DRAFT));
+      await editor.pressInTerminal('Control+U');
+
       model.script({ shell: 'rm -rf build' });
       await reaches(await journey.chat.send(FOLLOW_UPS[3]), 'waiting');
       await editor.reload();
@@ -83,7 +86,6 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       assert.ok(!existsSync(join(sandbox.project, 'build')));
 
       await reaches(await journey.chat.send(FOLLOW_UPS[4]), 'finished');
-      await terminalShows(new RegExp(DRAFT));
       assert.deepEqual(liveAgents(sandbox.root), [pid]);
       assert.deepEqual(
         [...FOLLOW_UPS, DRAFT, 'venv/bin/activate'].map((text) => timesSent(model, text)),
