@@ -48,8 +48,8 @@ export interface Launched {
 export type Run = ReturnType<typeof followRun>;
 
 const POLL_MS = 150;
-/** An agent that has not taken the prompt by now is showing a dialog, such as for trust or login. */
-const START_UP_MS = 4000;
+/** An agent that has run this long without taking the prompt is showing a dialog, such as for trust or login. */
+const START_UP_MS = 8000;
 /** If the channel has not ended a turn by now, the process is ended. */
 const INTERRUPT_MS = 8000;
 
@@ -62,7 +62,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   const turns = trackTurns(launch, watcher.turns);
   const over = new AbortController();
   let state: ProcessState = progress.finalChoices ? { kind: 'ended', code: null } : { kind: 'starting' };
-  let wasSeenRunning = false;
+  let runningSince: number | null = null;
   let waiting: Activity['waiting'] = null;
   let stopped = false;
   let abandoned = false;
@@ -94,7 +94,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   async function look(): Promise<void> {
     const wasStarting = state.kind === 'starting';
     state = await agentProcess.state();
-    wasSeenRunning ||= state.kind === 'running';
+    if (state.kind === 'running') runningSince ??= Date.now();
     if (state.kind === 'starting') return;
     if (wasStarting)
       agentEnv[driver.storageVariable] = (await textOf(files.storage)) ?? agentEnv[driver.storageVariable];
@@ -113,7 +113,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   function waitingNow(): Activity['waiting'] {
     if (!isBusy() || isOver()) return null;
     if (!watcher.isReady()) {
-      return Date.now() - handle.start.launchedAt > START_UP_MS ? { kind: 'start-up', what: null } : null;
+      return runningSince && Date.now() - runningSince > START_UP_MS ? { kind: 'start-up', what: null } : null;
     }
     const live = channel?.activity() ?? {};
     if (!(live.waiting === undefined ? watcher.awaitsApproval() : live.waiting)) return null;
@@ -134,7 +134,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     if (abandoned) return;
     turns.findSent(channel?.isIdle() ?? true);
     // Once the process is gone, nothing tells its turns from those of another that resumed the thread.
-    if (wasSeenRunning) turns.takeTyped().forEach(announce);
+    if (runningSince !== null) turns.takeTyped().forEach(announce);
     waiting = waitingNow();
     for (const turn of turns.open) for (const update of turn.reporters) update();
     await turns.deliverEnded(conclude).catch(report);

@@ -177,7 +177,7 @@ describe('the real agents, from the view', () => {
       await reaches(card, 'interrupted');
     });
 
-    it("keeps a background task through a follow-up, and asks before a restart ends it", async () => {
+    it('keeps a background task through a follow-up, and asks before a restart ends it', async () => {
       const { chat, model, editor } = journey;
       const input = { command: 'sh serve.sh', run_in_background: true };
       model.script({ blocks: [{ type: 'tool_use', name: 'Bash', input }] });
