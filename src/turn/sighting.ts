@@ -109,7 +109,9 @@ async function rejoin(
   const same = recent.find((turn) =>
     promptId === null ? isRunning(turn) && isSameText(turn) : promptIdsOf(turn.run).includes(promptId),
   );
-  const turn = same ?? (isUsers ? by === 'hook' && expectedIn(pilot, seen) : recent[0]);
+  const expected = by === 'hook' && expectedIn(pilot, seen);
+  // A wake-up just ahead of our prompt, as after a restart, is answered along with it.
+  const turn = same ?? (isUsers ? expected : !expected && recent[0]);
   if (!turn) return null;
   // Words that are typed while the Stop hook runs carry a finished turn on.
   if (same && !isRunning(same) && (by === 'editor' || isSameText(same))) return { turn, isSteering: false };

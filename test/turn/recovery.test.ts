@@ -226,3 +226,19 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
     await fc.assert(property, { seed: 12, numRuns: Number(process.env.RUNS ?? 12) });
   });
 });
+
+describe('a wake-up just ahead of our prompt', () => {
+  it('reopens no earlier turn, and leaves the prompt to its own', async () => {
+    const project = createProject();
+    try {
+      const { threadId } = (await project.play('Start the server')).run;
+      const turn = await project.begin('Add paging', { liveThread: threadId });
+      const seen = { threadId, launch: turn };
+      const wakeUp = await sight(project, { ...seen, promptId: 'news', prompt: '<task-notification>', isUsers: false });
+      const prompt = await sight(project, { ...seen, promptId: 'ours', prompt: 'Add paging' });
+      assert.deepEqual([wakeUp.turn, prompt.turn.id, prompt.turn.run.promptId], [null, turn.id, 'ours']);
+    } finally {
+      project.remove();
+    }
+  });
+});

@@ -156,7 +156,7 @@ for (const { id, channel, title, setUp } of BOTH_WAYS) {
         third.dispose();
         return { text: 'Ended alone.' };
       });
-      void third.run(request('one more'), { onLaunched });
+      void third.run(request('one more', { args: [...request().args, '--model=other'] }), { onLaunched });
       await requestsReach(4);
       // The screen shows the end before the transcript has it.
       const transcript = DRIVERS[id].watch(handle.start, box.env);

@@ -197,6 +197,7 @@ describe('the real agents, from the view', () => {
       await reaches(card, 'finished');
       assert.ok(lastRequest().includes('Rename delay to pause'));
       await card.getByText('The agent was restarted. Claude Code takes another model only at launch.').waitFor();
+      await chat.frame.locator('[data-phase="running"]').waitFor({ state: 'detached' });
     });
 
     it('outlives a reload, and is not sent twice', async () => {

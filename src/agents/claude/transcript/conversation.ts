@@ -22,7 +22,9 @@ import {
 const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
 
 /** Turns transcript rows into turns. */
-export function createConversation(start: Pick<WatchStart, 'launchedAt' | 'thread' | 'slashCommand'>) {
+export function createConversation(
+  start: Pick<WatchStart, 'launchedAt' | 'thread' | 'slashCommand' | 'messageDigest'>,
+) {
   const launched = newTurn(start.launchedAt);
   const turns: [TurnRecord, ...TurnRecord[]] = [launched];
   const choices = trackChoices();
@@ -69,7 +71,8 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt' | 'threa
       carrier = null;
     } else if (row.turnOrigin && asTyped(text) === `/${MESSAGE_COMMAND}`) carrier = row;
     else if (text.startsWith('<task-notification>')) {
-      if (turn.end || turn.prompt === null) begin(UNPROMPTED, row.timestamp, row.promptId);
+      // After a restart, news of the tasks that it ended comes just ahead of the launch's message.
+      if (turn.end || (turn.prompt === null && !start.messageDigest)) begin(UNPROMPTED, row.timestamp, row.promptId);
     } else if (row.turnOrigin || row.permissionMode) {
       const prompt = text.startsWith('<bash-stdout>') ? `!${shellInput}` : asTyped(text);
       begin(prompt, row.timestamp, row.promptId, isFromUser(row.origin, text));

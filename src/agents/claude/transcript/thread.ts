@@ -10,7 +10,8 @@ export { findTranscript } from './storage';
 
 export async function readThread(path: string, part: ThreadPart): Promise<readonly TurnRecord[]> {
   const { threadId, offset, since } = part;
-  const conversation = createConversation({ launchedAt: 0, thread: { id: threadId, offset }, slashCommand: false });
+  const start = { launchedAt: 0, thread: { id: threadId, offset }, slashCommand: false, messageDigest: null };
+  const conversation = createConversation(start);
   await followJsonLines(path, offset, conversation.threadReader(threadId, false))();
   const [first] = conversation.turns;
   first.startedAt = first.takenAt ?? since;
