@@ -49,14 +49,17 @@ export function terminalAttachment(place: Place, name: string, output: string): 
   return { id: newEventId(), label, path: '', text };
 }
 
-/** The chip that follows the editor's selection. Its id stays the same while the same lines are selected. */
-export function selectionAttachment(place: Place, editor: vscode.TextEditor | undefined): Attachment | null {
+/** The chip that follows the editor's selection. */
+export function selectionAttachment(
+  place: Place,
+  editor: vscode.TextEditor | undefined,
+  id: string,
+): Attachment | null {
   if (!editor || !['file', 'untitled'].includes(editor.document.uri.scheme)) return null;
   const { document, selection } = editor;
   const code = document.getText(selection);
   if (code.trim() === '' || HOLDS_SECRETS.test(document.uri.fsPath)) return null;
   const { path, where, label } = locate(place, document, selection);
-  const id = `selection ${where}`;
   if (code.length <= MAX_OFFERED_CHARACTERS) return { ...codeAttachment(place, document, selection), id };
   return { id, label, path, text: `${where} is selected in my editor. It is too long to quote.` };
 }

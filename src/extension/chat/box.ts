@@ -1,5 +1,6 @@
 // The host's side of the prompt box.
 import * as vscode from 'vscode';
+import { newEventId } from '../../telemetry/log/append';
 import { logError } from '../log';
 import { selectionAttachment } from './attachments';
 import { addFile, addImage, inThisSession, storedImage } from './box-images';
@@ -12,6 +13,8 @@ import type { Sidebar } from './sidebar';
 const SELECTION_DELAY_MS = 50;
 
 const steering = new Set<{ text: string }>();
+/** A selection goes with one prompt. It is a new one when the user makes it, and not when an edit moves it. */
+let selectionId = newEventId();
 
 const tell = (sidebar: Sidebar, news: BoxNews): void => sidebar.post({ type: 'box', news });
 
@@ -49,20 +52,24 @@ export async function sendFromBox(sidebar: Sidebar, message: Extract<ViewMessage
 
 export async function showSelection(sidebar: Sidebar): Promise<void> {
   const { place } = await sidebar.current();
-  tell(sidebar, { kind: 'selection', selection: selectionAttachment(place, vscode.window.activeTextEditor) });
+  const selection = selectionAttachment(place, vscode.window.activeTextEditor, selectionId);
+  tell(sidebar, { kind: 'selection', selection });
 }
 
 export function watchSelection(sidebar: Sidebar): vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
-  function showSoon(): void {
+  function showSoon(isNew: boolean): void {
+    if (isNew) selectionId = newEventId();
     clearTimeout(timer);
     timer = setTimeout(() => showSelection(sidebar).catch(logError), SELECTION_DELAY_MS);
   }
   return vscode.Disposable.from(
-    vscode.window.onDidChangeActiveTextEditor(showSoon),
-    vscode.window.onDidChangeTextEditorSelection(showSoon),
+    vscode.window.onDidChangeActiveTextEditor(() => showSoon(true)),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      if (textEditor === vscode.window.activeTextEditor) showSoon(kind !== undefined);
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document === vscode.window.activeTextEditor?.document) showSoon();
+      if (document === vscode.window.activeTextEditor?.document) showSoon(false);
     }),
     { dispose: () => clearTimeout(timer) },
   );
