@@ -27,7 +27,8 @@ export async function connect(socket: string, onEvent: (event: unknown) => void)
   const { default: WebSocket } = await import('ws');
   // The path is a link, and can be too long for a socket's address.
   const path = await realpath(socket);
-  const wire = new WebSocket('ws://localhost/', {
+  // The editor gives every request but a ws+unix one its proxy agent. A URL would garble the real path.
+  const wire = new WebSocket('ws+unix:/socket:/', {
     createConnection: () => createConnection(path),
     perMessageDeflate: false,
     maxPayload: MAX_AGENT_LINE_BYTES,
