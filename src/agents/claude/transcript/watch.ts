@@ -1,12 +1,15 @@
 import type { Environment } from '../../../workspace/state-folder';
 import type { Watcher, WatchStart } from '../../driver';
 import { followJsonLines } from '../../files';
+import type { TurnRecord } from '../../turn-record';
 import { createConversation } from './conversation';
 import { keepOwnRows } from './own-rows';
 import { findTranscript, isAtRest, type LiveStatus, readAllStatuses, readStatus, subagentTranscripts } from './storage';
 
 /** The transcript trails the status by a moment. */
 const SETTLE_MS = 1000;
+/** An older Claude Code, which has no `promptedAt`, can go on saying idle for seconds after a prompt. */
+const STALE_SETTLE_MS = 10_000;
 
 /** Follows the transcript and the live status file. It needs no hook, so it works with hooks disabled. */
 export function watchClaude(start: WatchStart, env: Environment): Watcher {
@@ -17,6 +20,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
   const filters = new Map<string, ReturnType<typeof keepOwnRows>>();
   let live: LiveStatus | null = null;
   let rest: { key: string; since: number } | null = null;
+  let seenAtWork: TurnRecord | undefined;
   let idleSince: number | null = null;
 
   async function findStatus(pid: number): Promise<LiveStatus | null> {
@@ -55,10 +59,13 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     // The status also says idle during start-up, before the prompt is taken.
     const wasPrompted = turn?.prompt !== null || turn.error !== null || turn.lastMessage !== null || live?.promptedAt;
     const atRest = (live !== null && isAtRest(live) && wasPrompted) || showsMenu;
-    const key = `${live?.statusUpdatedAt} ${conversation.turns.length} ${turn?.prompt === null}`;
+    if (live && !isAtRest(live)) seenAtWork = turn;
+    const isStale = !live?.promptedAt && seenAtWork !== turn && turn?.prompt && turn.standing === 'interrupted';
+    const lastRow = isStale ? turn.lastRowAt : 0;
+    const key = `${live?.statusUpdatedAt} ${conversation.turns.length} ${turn?.prompt === null} ${lastRow}`;
     if (!atRest) rest = null;
     else if (rest?.key !== key) rest = { key, since: Date.now() };
-    else if (Date.now() - rest.since >= SETTLE_MS) conversation.settle();
+    else if (Date.now() - rest.since >= (isStale ? STALE_SETTLE_MS : SETTLE_MS)) conversation.settle();
   }
 
   return {
