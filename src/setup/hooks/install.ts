@@ -7,7 +7,7 @@ import type { Environment } from '../../workspace/state-folder';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
-import { codexProgram, findHooks, type HookState, hookState, nameOf, ownHooks } from './state';
+import { codexProgram, findHooks, globalHookState, type HookState, hookState, nameOf, ownHooks } from './state';
 
 export const WHAT_HOOKS_DO =
   'The hooks record every prompt typed into the agent, with its reply, changed files and usage, on this machine only. ' +
@@ -44,7 +44,7 @@ export async function installHooks(
     if (file.scope === 'workspace' && !isInGit && isOurOwn(file))
       await hideFromGit(workspaceOf(file.path), file.path, env);
     if (request.approve && file.agent === 'codex') await approveCodexHooks(folder, env);
-    const { state, advice } = await hookState(file.agent, folder, env);
+    const { state, advice } = await (file.scope === 'global' ? globalHookState : hookState)(file.agent, folder, env);
     const name = AGENT_NAMES[file.agent];
     const note = isInGit ? ' Git tracks that file. The entries do nothing for anyone without PromptPilot.' : '';
     return {

@@ -43,15 +43,29 @@ export async function hookState(
   env: Environment,
   runningSince: number | null = null,
 ): Promise<HookState> {
-  const { state, obstacle, file } = await inspectHooks(agent, root, env);
-  if (obstacle) return { state, advice: `${obstacle.detail} ${obstacle.fix}` };
-  if (!file || runningSince === null || changedAt(installStamp(file)) <= runningSince) return { state, advice: null };
+  const inspection = await inspectHooks(agent, root, env);
+  const { obstacle, file } = inspection;
+  if (obstacle || !file || runningSince === null || changedAt(installStamp(file)) <= runningSince)
+    return stateOf(inspection);
   const advice = `${AGENT_NAMES[agent]} was started before the hooks were ready. Close its terminal, and the next prompt resumes the thread with them.`;
   return { state: 'needs-restart', advice };
 }
 
 export async function inspectHooks(agent: AgentId, root: string, env: Environment): Promise<Inspection> {
-  const found = await findHooks(agent, root, env);
+  return inspect(agent, await findHooks(agent, root, env), root, env);
+}
+
+/** How they stand in the projects that have no hooks of their own. */
+export async function globalHookState(agent: AgentId, root: string, env: Environment): Promise<HookState> {
+  const found = (await findHooks(agent, root, env)).filter(({ file }) => file?.scope === 'global');
+  return stateOf(await inspect(agent, found, root, env));
+}
+
+function stateOf({ state, obstacle }: Inspection): HookState {
+  return { state, advice: obstacle && `${obstacle.detail} ${obstacle.fix}` };
+}
+
+async function inspect(agent: AgentId, found: FoundHook[], root: string, env: Environment): Promise<Inspection> {
   const usable = found.flatMap((hook) => (hook.state === 'current' && !hook.ignored ? [hook.file] : []));
   const [file] = usable;
   if (!file) return whyUnusable(agent, found.find(({ state }) => state === 'current') ?? found[0]);

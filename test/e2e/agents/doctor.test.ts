@@ -66,6 +66,8 @@ describe('the doctor', () => {
 
     await install(box, { approve: true });
     assert.deepEqual(problems(await doctor()), []);
+    // This project's approval does nothing for the others.
+    assert.equal((await install(box, { agents: ['codex'], global: true }))[0].state, 'unapproved');
 
     assert.deepEqual([model.requests, model.smallRequests, eventsOf(box)], [[], [], []]);
   });
