@@ -10,5 +10,5 @@ function main(): boolean {
   }
 }
 
-/** Read by the lines that agents/hook-code-cache.ts puts around the installed copy. */
+/** Read by the starter that setup/hooks/code-cache.ts writes. */
 export const shortened = main();

@@ -37,9 +37,13 @@ export async function settleOpenTurns(pilot: Pilot, isSpared: (turn: Turn) => bo
 }
 
 /** The thread has gone on to another prompt, or has closed, so its open turn is over whatever the transcript says. */
-export async function settleThread(pilot: Pilot, threadId: string): Promise<void> {
+export async function settleThread(
+  pilot: Pilot,
+  threadId: string,
+  isSpared: (turn: Turn) => boolean = () => false,
+): Promise<void> {
   for (const turn of openTurns(pilot.store)) {
-    if (turn.run?.threadId === threadId && isOrphan(turn)) await settle(pilot, turn, true);
+    if (turn.run?.threadId === threadId && isOrphan(turn) && !isSpared(turn)) await settle(pilot, turn, true);
   }
 }
 

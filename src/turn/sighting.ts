@@ -67,7 +67,9 @@ export async function sightPrompt(pilot: Pilot, seen: Sighting): Promise<Sighted
   if (known || !seen.isUsers) return { turn: known?.turn ?? null, context: null };
 
   const id = newTurn({ sessionId, source: 'hook', owner: null, prompt: '' }).id;
-  const [project] = await Promise.all([projectRules(store, pilot.folder), settleThread(pilot, seen.threadId)]);
+  // The prompt waits for a hook, so a finished turn's last figures are read when this turn ends.
+  const settling = settleThread(pilot, seen.threadId, ({ phase }) => seen.by === 'hook' && phase === 'finished');
+  const [project] = await Promise.all([projectRules(store, pilot.folder), settling]);
   const ruling = (): Ruling => rulingFor(pilot, { sessionId, id }, seen, project);
   const before = await snapshotBefore(pilot, ruling().holding, {
     patienceMs: PATIENCE_MS,

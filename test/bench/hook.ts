@@ -1,4 +1,4 @@
-// What the hook adds to each shell call: its installed command, beside an empty Node process in the same run.
+// What the hooks add to each tool call and prompt: their installed commands, beside an empty Node process in the same run.
 // npm run bench:hook -- [rounds] [another built checkout, to compare with]
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { claudePayload, codexPayload, commandOf, pytestRun, runCommand } from '../hook/support';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
+import { turnCases } from './hook-turns';
 
 const ROUNDS = Number(process.argv[2] ?? 60);
 const tests = pytestRun(270, { failing: true });
@@ -90,16 +91,18 @@ async function benchOf(checkout) {
 const benches = [await benchOf(repositoryRoot)];
 if (process.argv[3]) benches.push(await benchOf(process.argv[3]));
 const [{ cases }, other] = benches;
+const turns = await turnCases();
+cases.push(...turns.cases.map((entry) => ({ rounds: ROUNDS, ...entry, results: [] })));
 
 // Interleaved, so that a busy moment slows every case alike.
 for (let round = 0; round < ROUNDS; round++) {
   for (const index of cases.keys()) {
-    for (const { run, rounds, results } of benches.map((bench) => bench.cases[index])) {
+    for (const { run, rounds, results } of benches.flatMap((bench) => bench.cases[index] ?? [])) {
       if (round < rounds) results.push(run());
     }
   }
 }
-for (const { box } of benches) box.remove();
+for (const box of [...benches.map(({ box }) => box), ...turns.boxes]) box.remove();
 
 const median = ({ results }) =>
   results.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b)[results.length >> 1];
@@ -108,11 +111,11 @@ const rows = cases.map((entry, index) => [
   {
     'median ms': Number(median(entry).toFixed(1)),
     'times node -e 0': Number((median(entry) / median(cases[0])).toFixed(2)),
-    ...(other && { 'times the other': Number((median(entry) / median(other.cases[index])).toFixed(2)) }),
-    replaced: entry.results.every(({ stdout }) => stdout.includes('PromptPilot shortened')),
+    ...(other?.cases[index] && { 'times the other': Number((median(entry) / median(other.cases[index])).toFixed(2)) }),
+    'did its work': entry.results.every(({ stdout, worked }) => worked ?? stdout.includes('PromptPilot shortened')),
   },
 ]);
 console.log(
-  `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${ROUNDS} rounds. Target on 20 KB: 1.5 times.`,
+  `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${ROUNDS} rounds. Targets: 1.3 times before a call, 1.5 after 20 KB, 4 for a prompt in 1,000 files.`,
 );
 console.table(Object.fromEntries(rows));

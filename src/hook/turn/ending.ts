@@ -31,7 +31,7 @@ export async function onStop(event: HookEvent, pilot: Pilot): Promise<object | n
   const reason = outcome && (await whatGotPast(pilot, watched, outcome));
   if (reason) return { decision: 'block', reason };
   if (isOrphan(turn)) {
-    await finishFromTranscript(pilot, turn, { status: 'finished', ...(lastMessage && { lastMessage }) });
+    await finishAfterEarlier(event, pilot, turn, { status: 'finished', ...(lastMessage && { lastMessage }) });
     await expireSnapshots(pilot);
   }
   return null;
@@ -53,8 +53,18 @@ export async function onSessionEnd({ threadId }: HookEvent, pilot: Pilot): Promi
 
 async function endAs(told: Partial<AgentOutcome>, event: HookEvent, pilot: Pilot): Promise<null> {
   const turn = turnOf(event, pilot);
-  if (turn && isRunning(turn) && isOrphan(turn)) await finishFromTranscript(pilot, turn, told);
+  if (turn && isRunning(turn) && isOrphan(turn)) await finishAfterEarlier(event, pilot, turn, told);
   return null;
+}
+
+async function finishAfterEarlier(
+  { threadId }: HookEvent,
+  pilot: Pilot,
+  turn: BegunTurn,
+  told: Partial<AgentOutcome>,
+): Promise<void> {
+  await settleThread(pilot, threadId, ({ id }) => id === turn.id);
+  await finishFromTranscript(pilot, turn, told);
 }
 
 function turnOf(event: HookEvent, { store, stateFolder }: Pilot): BegunTurn | null {

@@ -1,4 +1,5 @@
 // The script that agents start when a thread or a turn begins or ends.
+import './plain-parsing';
 import { openStore } from '../../session/store';
 import type { Pilot } from '../../turn/pilot';
 import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';

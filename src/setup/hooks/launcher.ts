@@ -6,7 +6,7 @@ import { claudeHookConfig } from '../../agents/claude/hooks/config';
 import { runtimePaths } from '../../agents/hooks/runtime';
 import { replaceFile } from '../../workspace/replace-file';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import { CACHE_SUFFIX, withCodeCache } from './code-cache';
+import { DIGEST_NAME, withCodeCache } from './code-cache';
 import { groupOf } from './entries';
 import { FORMAT, shellLauncher, windowsLauncher } from './launcher-scripts';
 
@@ -29,16 +29,18 @@ export async function installRuntime({ nodePath, hookScript }: HookRuntime, env:
     throw new Error(`A newer PromptPilot installed ${paths.sh}, so it was left alone. Update this copy.`);
   }
   makePrivateFolder(paths.folder);
-  const changed = await Promise.all(
+  const digests = await Promise.all(
     (['compress', 'check', 'turn'] as const).map(async (role) => {
       const bundle = role === 'compress' ? hookScript : join(dirname(hookScript), `hook-${role}.cjs`);
-      return writeIfChanged(paths.scripts[role], withCodeCache(await readFile(bundle, 'utf8'), role));
+      const { digest, starter, source } = withCodeCache(await readFile(bundle, 'utf8'), role);
+      await writeIfChanged(join(paths.folder, source.name), source.text);
+      await writeIfChanged(paths.scripts[role], starter);
+      return digest;
     }),
   );
-  if (changed.includes(true)) {
-    const caches = (await readdir(paths.folder)).filter((name) => name.endsWith(CACHE_SUFFIX));
-    await Promise.all(caches.map((name) => rm(join(paths.folder, name), { force: true })));
-  }
+  const isStale = (name: string): boolean => DIGEST_NAME.test(name) && !digests.some((each) => name.startsWith(each));
+  const stale = (await readdir(paths.folder)).filter(isStale);
+  await Promise.all(stale.map((name) => rm(join(paths.folder, name), { force: true })));
   await writeIfChanged(paths.sh, shellLauncher(nodePath, env));
   if (process.platform === 'win32') await writeIfChanged(paths.cmd, windowsLauncher(nodePath, env));
 }
@@ -59,8 +61,6 @@ async function contentsOf(path: string): Promise<string> {
   return existsSync(path) ? readFile(path, 'utf8') : '';
 }
 
-async function writeIfChanged(path: string, contents: string): Promise<boolean> {
-  if ((await contentsOf(path)) === contents) return false;
-  await replaceFile(path, contents, OWNER_ONLY_FILE);
-  return true;
+async function writeIfChanged(path: string, contents: string): Promise<void> {
+  if ((await contentsOf(path)) !== contents) await replaceFile(path, contents, OWNER_ONLY_FILE);
 }

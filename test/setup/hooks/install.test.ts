@@ -266,6 +266,15 @@ describe('installing the hook', () => {
       assert.ok(statSync(join(folder, caches[0])).size > 100);
     });
 
+    it("clears away an earlier version's code", async () => {
+      await install(box);
+      const { folder } = runtimePaths(box.env);
+      const current = readdirSync(folder);
+      box.write({ '0123456789abcdef.js': '', '0123456789abcdef-linux-x64.v8-cache': '' }, folder);
+      await refreshHookRuntime({ env: box.env, runtime });
+      assert.deepEqual(readdirSync(folder), current);
+    });
+
     it('is not created by a refresh, nor overwritten when a newer version wrote it', async () => {
       await refreshHookRuntime({ env: box.env, runtime });
       assert.equal(existsSync(join(box.home, '.promptpilot')), false);
