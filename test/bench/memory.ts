@@ -110,11 +110,11 @@ async function compareChains() {
   for (const [name, chain] of Object.entries({ Bounded: bounded, Auto: auto })) {
     const gain = (cached) => (price(native, cached) / price(chain, cached)).toFixed(1);
     console.log(
-      `${name} sends ${(native.total / chain.total).toFixed(2)} times fewer bytes than native. With cached input at a ` +
+      `${name} sends ${(native.total / chain.total).toFixed(2)} times fewer bytes than native${name === 'Bounded' ? ' (target: 4)' : ''}. With cached input at a ` +
         `tenth of the price, the gain is ${gain('sameThread')} to ${gain('anyThread')} times.`,
     );
   }
-  console.log(`Bounded starts turn ${TURNS} ${percent(bounded.last / bounded.first - 1)} larger than turn 1.`);
+  console.log(`Bounded starts turn ${TURNS} ${percent(bounded.last / bounded.first - 1)} larger than turn 1 (target: 10%).`);
 }
 
 function longSession() {

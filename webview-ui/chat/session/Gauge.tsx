@@ -20,7 +20,7 @@ export function Gauge({ thread }: { thread: ThreadSize }): ReactElement {
   return (
     <span className={tokens > limit ? 'gauge full' : 'gauge'} title={sizeText(thread)}>
       <meter aria-label="Context" aria-valuetext={sizeText(thread)} value={tokens} max={limit} />
-      {joined(compact(tokens), isCacheWarm !== null && (isCacheWarm ? 'cache warm' : 'cache cold'))}
+      {joined(compact(tokens), isCacheWarm !== null && (isCacheWarm ? 'warm' : 'cold'))}
     </span>
   );
 }
