@@ -114,7 +114,9 @@ async function compareChains() {
         `tenth of the price, the gain is ${gain('sameThread')} to ${gain('anyThread')} times.`,
     );
   }
-  console.log(`Bounded starts turn ${TURNS} ${percent(bounded.last / bounded.first - 1)} larger than turn 1 (target: 10%).`);
+  console.log(
+    `Bounded starts turn ${TURNS} ${percent(bounded.last / bounded.first - 1)} larger than turn 1 (target: 10%).`,
+  );
 }
 
 function longSession() {
