@@ -16,7 +16,16 @@ import type { Pilot } from './pilot';
 import { sendAsTyped, withMemory } from './plan';
 import { settleThread } from './recovery';
 import { type Ruling, rulingOn } from './ruling';
-import { type BegunTurn, hasBegun, isRunning, newTurn, promptIdsOf, type TurnRef, withNextPrompt } from './turn';
+import {
+  type BegunTurn,
+  hasBegun,
+  isRunning,
+  newTurn,
+  promptIdsOf,
+  type Run,
+  type TurnRef,
+  withNextPrompt,
+} from './turn';
 import { openTurns, readTurn } from './turn-store';
 import { type Before, snapshotBefore } from './watch-files';
 
@@ -92,11 +101,17 @@ export async function sessionOfThread({ store, stateFolder }: Pilot, seen: SeenT
 /** The turn of ours whose prompt this agent is about to take. */
 export function expectedIn({ store }: Pilot, { agent, threadId, launch }: SeenThread): BegunTurn | undefined {
   if (!launch) return undefined;
+  // A follow-up that starts a fresh thread in the running agent has only its terminal to be known by.
+  const terminalId = readTurn(store, launch)?.run?.terminal?.start.id;
+  const isFreshHere = ({ resume, terminal }: Run): boolean =>
+    resume === null && terminal?.followUp !== undefined && terminal.start.id === terminalId;
   return openTurns(store)
     .filter(hasBegun)
     .filter((turn) => turn.agent === agent && isRunning(turn) && (turn.source === 'editor' || turn.source === 'cli'))
     .filter(({ run }) => run.promptId === null)
-    .find(({ id, run }) => (run.threadId ? run.threadId === threadId : id === launch.id || run.resume === threadId));
+    .find(({ id, run }) =>
+      run.threadId ? run.threadId === threadId : id === launch.id || run.resume === threadId || isFreshHere(run),
+    );
 }
 
 /** Only inside `store.locked`. Finds the turn that the prompt belongs to, if there is one already. */

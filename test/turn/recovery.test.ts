@@ -242,3 +242,26 @@ describe('a wake-up just ahead of our prompt', () => {
     }
   });
 });
+
+describe('a rollover in the running agent', () => {
+  it('is one turn, although a hook sees its new thread first', async () => {
+    const project = createProject();
+    const start = { cwd: project.project, launchedAt: 0, thread: null, messageDigest: null, slashCommand: false };
+    const sentTo = (turn, id, followUp) => {
+      const terminal = { v: 1, agent: 'claude', start: { ...start, id }, parent: '', args: [], choices: {}, followUp };
+      return updateTurn(project.store, turn, ({ run }) => ({ run: { ...run, terminal } }));
+    };
+    try {
+      const [here, elsewhere] = [crypto.randomUUID(), crypto.randomUUID()];
+      const followUp = { id: crypto.randomUUID(), sentAt: 0, digest: '' };
+      const launch = await sentTo(await project.play('Add paging'), here);
+      const fresh = { source: 'editor', wants: { freshThread: true } };
+      await sentTo(await project.begin('In another window', fresh), elsewhere, followUp);
+      const turn = await sentTo(await project.begin('yes', fresh), here, followUp);
+      const seen = await sight(project, { threadId: 'fresh', launch, promptId: 'ours', prompt: 'yes\n\nThe carry' });
+      assert.deepEqual([seen.turn.id, seen.turn.run.threadId, seen.context], [turn.id, 'fresh', null]);
+    } finally {
+      project.remove();
+    }
+  });
+});

@@ -118,10 +118,7 @@ export function contentsOf({ goal, decisions, files, openItems, constraints, ext
     ...shown('Constraint', constraints, SHOWN_CONSTRAINTS),
     ...shown('Decision', decisions),
     ...shown('Open item', openItems),
-    ...shown(
-      'Turn',
-      quotes.map((line) => line.replace(/^- /, '')),
-    ),
+    ...shown('Turn', quotes).map((line) => line.replace(/^Turn: - /, '')),
     ...(files.length > 0
       ? [
           `Files: ${someOf(

@@ -36,9 +36,9 @@ export function saidIn({ records, lastMessage }: Session, read: ReadExchange): S
 
 const quote = (text: string): string => `“${oneLine(clipMiddle(text, QUOTE_LENGTH))}”`;
 
-export function askedAndAnswered({ asked, reply, status }: SaidTurn): string {
+export function askedAndAnswered({ asked, reply, status, isTask }: SaidTurn): string {
   const parts = [
-    `Asked: ${quote(asked)}`,
+    `${isTask ? 'Asked' : 'Followed up'}: ${quote(asked)}`,
     reply && `Answered: ${quote(reply)}`,
     status !== 'finished' && `(${status})`,
   ];
