@@ -164,7 +164,7 @@ describe('session commands', () => {
     assert.deepEqual(report.kept, [
       `Constraint: ${RULE}`,
       `Open item: ${QUESTION}`,
-      `Turn: ${ASKED}`,
+      ASKED,
       'Files: src/retry.ts',
       'The latest turns, word for word',
     ]);

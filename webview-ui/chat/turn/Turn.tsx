@@ -45,7 +45,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
       <ChangedFiles card={card} isLatest={isLatest} />
       <NextSteps card={card} canLaunch={canLaunch} />
       <Effects effects={card.effects} />
-      <Remarks card={card} isLatest={isLatest} />
+      <Remarks card={card} />
       {decision && <Details card={card} decision={decision} />}
     </article>
   );
@@ -84,7 +84,7 @@ function Aside({ label, text }: { label: string; text: string }): ReactElement {
   );
 }
 
-function Remarks({ card, isLatest }: { card: TurnCard; isLatest: boolean }): ReactElement {
+function Remarks({ card }: { card: TurnCard }): ReactElement {
   const { decision, rollover, notes } = card;
   return (
     <>
@@ -95,9 +95,9 @@ function Remarks({ card, isLatest }: { card: TurnCard; isLatest: boolean }): Rea
       ))}
       {rollover && (
         <Note icon="debug-restart">
-          Went on in a fresh thread, with about {compact(rollover.tokensCarried)} tokens in place of{' '}
-          {compact(rollover.tokensBefore)}.{' '}
-          {isLatest && !isWorking(card) && (
+          Left a thread of {compact(rollover.tokensBefore)} tokens for a fresh one, and carried about{' '}
+          {compact(rollover.tokensCarried)}.{' '}
+          {!isWorking(card) && (
             <Button kind="link" onClick={() => post({ type: 'action', action: 'backToThread', cardId: card.id })}>
               Back to the earlier thread
             </Button>
