@@ -1,9 +1,16 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
 import { pathInside, realPath } from '../../workspace/paths';
 import { programBehind } from '../../workspace/programs';
-import { type Environment, isSwitchedOn, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import {
+  type Environment,
+  isSwitchedOn,
+  makePrivateFolder,
+  OWNER_ONLY_FILE,
+  userHome,
+} from '../../workspace/state-folder';
 import type { ChannelPlan } from '../channel';
 import type { Choices, TerminalLaunch } from '../driver';
 import { DRIVERS } from '../drivers';
@@ -108,7 +115,7 @@ async function prepareIn(
 }
 
 function channelProblem(
-  { agent, cwd }: AgentRequest,
+  { agent, cwd, args }: AgentRequest,
   files: RunFiles,
   env: Environment,
   oldVersion: string | null,
@@ -117,8 +124,14 @@ function channelProblem(
   if (isSwitchedOn(disabled) || disabled === agent.id) return 'PROMPTPILOT_CHANNEL_DISABLE is set.';
   if (process.platform === 'win32') return 'On Windows each follow-up needs a restart.';
   if (oldVersion) return `${agent.name} ${oldVersion} is too old to take a follow-up while it runs.`;
-  // Whoever can write there can speak as the user.
-  const writable = [cwd, '/tmp', env.TMPDIR || tmpdir()].filter((folder) => existsSync(folder)).map(realPath);
+  // Whoever can write there can speak as the user. Any folder in the arguments may be one that they open for writing.
+  const named = args.map((arg) =>
+    resolve(
+      cwd,
+      arg.replace(/^--add-dir=/, '').replace(/^~(?=\/|$)/, () => userHome(env)),
+    ),
+  );
+  const writable = [cwd, '/tmp', env.TMPDIR || tmpdir(), ...named].filter((folder) => existsSync(folder)).map(realPath);
   const isInReach = writable.some((folder) => pathInside(folder, realPath(files.channel)) !== null);
   return isInReach ? "PromptPilot's files lie where a sandboxed agent may write, so it opens no channel." : null;
 }

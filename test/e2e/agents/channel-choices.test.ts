@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runHeadless } from '../../../src/agents/headless';
 import { readTurns } from '../../../src/agents/read-turns';
+import { prepareLaunch } from '../../../src/agents/terminal/prepare';
 import { noisyPng } from '../../support/png';
 import { waitFor } from '../../support/wait';
 import { AGENTS, assertUsage, BOTH_WAYS, cleanUp, ESC, lastUserText, setUp, startSession, timesSent } from './set-up';
@@ -249,14 +250,21 @@ describe("Codex's channel", () => {
   }
 });
 
-describe('a project that holds the state folder', () => {
+describe("a state folder in the agent's reach", () => {
   afterEach(cleanUp);
 
   it('gets no channel', async () => {
-    const { box, request, newSlot } = await setUp('claude');
-    const [slot, routes] = [newSlot(join(box.project, 'state')), []];
-    await slot.run(request('start'));
-    await slot.run(request('go on'), { onDelivery: (route) => routes.push(route) });
-    assert.match(routes[0].reason, /where a sandboxed agent may write/);
+    const { box, folder, request } = await setUp('claude');
+    const problemIn = async (state, args) =>
+      (await prepareLaunch(request('start', { args }), {}, { folder: state, env: box.env })).handle.channel.problem;
+    assert.equal(await problemIn(folder, ['--add-dir', box.bin]), undefined);
+    for (const [state, args] of [
+      [join(box.project, 'state'), []],
+      [join(box.env.TMPDIR, 'state'), []],
+      [folder, ['--add-dir', '~']],
+      [folder, ['--add-dir=..']],
+    ]) {
+      assert.match(await problemIn(state, args), /where a sandboxed agent may write/);
+    }
   });
 });

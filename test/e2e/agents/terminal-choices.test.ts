@@ -62,7 +62,12 @@ describe('what the user picks in the terminal', () => {
     const { box, model, terminals, request, newSlot } = await setUp('codex');
     const slot = newSlot();
     const args = ['-m', 'gpt-6.3-astra', '-s', 'workspace-write', '--no-daemon'];
-    const run = (task) => slot.run(request(task, { args }));
+    async function run(task) {
+      const outcome = await slot.run(request(task, { args }));
+      // The terminal learns of the turn's end after its server has recorded it.
+      await terminals.last().sees(new RegExp(`${task}[\\s\\S]*Worked for`));
+      return outcome;
+    }
     async function pickPermissions(entry) {
       await terminals.last().submit('/permissions');
       await moveTo(terminals.last(), entry);
@@ -78,6 +83,7 @@ describe('what the user picks in the terminal', () => {
     await moveTo(terminal, /High/);
     terminal.press('s');
     await terminal.sees(/Model changed/);
+    await waitFor('the server to have the model', () => slot.offers()?.model === 'gpt-6.2-sol');
     await pickPermissions(/Read Only/);
     await terminal.sees(/Permission selection requested/);
 
