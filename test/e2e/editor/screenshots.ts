@@ -43,6 +43,7 @@ const { sandbox, model, editor } = await startJourney({
   display: { viewport: { width: 1240, height: 800 } },
   settings: {
     'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash', '--model', 'claude-sonnet-5-5'],
+    'promptpilot.routing.wait': 'always',
     'diffEditor.renderSideBySide': false,
     'editor.minimap.enabled': false,
     'breadcrumbs.enabled': false,
@@ -55,7 +56,7 @@ let context = 14_000;
 /** Usage that grows as a resumed thread's does. */
 function withUsage(reply) {
   const cached = context > 14_000 ? context : 0;
-  context += 600 + JSON.stringify(reply).length * 6;
+  context += 2400 + JSON.stringify(reply).length * 6;
   return { ...reply, usage: { input: context, cached, written: 0, output: 60 + JSON.stringify(reply).length } };
 }
 
@@ -100,32 +101,37 @@ try {
     { shell: 'echo "CREATE INDEX sessions_expiry ON sessions (expires_at);" > migrations/0002_expiry.sql' },
     { text: 'Added `migrations/0002_expiry.sql`. I have not run it.' },
   );
-  await editor.palette('PromptPilot: Restart Session');
-  await chat.frame.getByRole('article', { name: /restarted/i }).waitFor();
-  context = 14_000;
   await turn(
     'can you run the tests and say what fails',
-    { downstream_prompt: 'Run the tests and say what fails.', memory_record: 'Ran the tests' },
+    { memory_record: 'Ran the tests' },
     { shell: 'node --test' },
     { text: 'One of 121 tests fails: **a new session is active**.' },
   );
   const fix = await turn(
-    'ok so fix that test pls. Keep the public API stable and do not touch migrations.',
+    'ok fix that test. Never touch migrations/.',
     {
       downstream_prompt:
-        'Fix the failing test in test/session.test.js. Keep the public API stable and do not touch migrations.',
+        'The failing test is in test/session.test.js. Done when it passes.',
       target_files: ['src/session.js', 'test/session.test.js'],
       reason: 'The last turn shows which test is meant.',
       needs_history: true,
       memory_record: 'Fixed the session expiry check',
     },
+    { shell: 'echo "UPDATE sessions SET expires_at = expires_at * 1000;" > migrations/0003_units.sql' },
     { shell: `perl -pi -e 's/expiresAt > now/expiresAt * 1000 > now/' src/session.js` },
     { shell: 'node --test' },
     {
-      text: '`expiresAt` is in seconds but was compared with milliseconds, so every session looked expired.\n\n```js\nreturn session.expiresAt * 1000 > now;\n```\n\nAll 121 tests pass.',
+      text: '`expiresAt` is in seconds but was compared with milliseconds, so every session looked expired. I fixed the comparison and left the stored values alone. All 121 tests pass.',
     },
   );
 
+  const promised = [
+    fix.getByText('Kept for the session'),
+    button(fix, /^Allow once/),
+    button(fix, 'Undo turn'),
+    chat.frame.getByRole('meter'),
+  ];
+  for (const part of promised) await part.waitFor();
   await button(fix.getByRole('list', { name: 'Changed files' }), /session\.js/).click();
   await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   await editor.page.waitForTimeout(3000);
@@ -135,7 +141,7 @@ try {
   await editor.palette('View: Toggle Panel Visibility');
   await editor.palette('View: Toggle Primary Side Bar Visibility');
   await editor.palette('PromptPilot: Show Telemetry');
-  await editor.webview('.telemetry table');
+  await editor.webview('.telemetry .turns');
   await shoot('telemetry');
 } finally {
   await endJourney({ sandbox, model, editor });

@@ -16,7 +16,7 @@ export function phaseText({ phase, agentName, activity }: TurnCard): string {
     review: 'Waiting for your review',
     queued: 'Queued until the current turn ends',
     running: activity?.retry ? `${agent} is retrying…` : `${agent} is working…`,
-    waiting: `${agent} is waiting for ${activity?.waiting?.kind === 'start-up' ? 'you' : 'approval'}`,
+    waiting: `${agent} is waiting for ${activity?.waiting?.kind === 'approval' ? 'approval' : 'you'}`,
     verifying: 'Running the tests…',
     answered: 'Answered by the small model',
     finished: `${agent} finished`,
