@@ -240,5 +240,19 @@ describe('deciding with a small model', () => {
     await button(done, /^Route/).click();
     await button(chat.frame, /^Session: /).click();
     await assertLooksRight(journey, 'question', 220);
+    await chat.box.press('Escape');
+  });
+
+  it('asks no model for a prompt that is sent right after Offline rules are picked', async () => {
+    const { editor, chat, model } = journey;
+    const asked = model.smallRequests.length;
+    await chat.box.fill('Set timeout to 9 in src/auth.ts');
+    await editor.palette('PromptPilot: Choose Small Model');
+    await editor.page.getByPlaceholder(/decides the route/).waitFor();
+    await editor.pick('Offline rules');
+    const card = await chat.newCardAfter(() => chat.box.press('Alt+Enter'));
+    await reaches(card, 'review');
+    assert.equal(model.smallRequests.length, asked);
+    await assertLooksRight(journey, 'review');
   });
 });
