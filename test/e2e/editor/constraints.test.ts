@@ -81,7 +81,9 @@ describe('constraints in the view', () => {
       .waitFor();
     await finish('Explain src/tax.js');
     assert.doesNotMatch(model.requests.at(-1).raw, /Latin/);
+    await button(listed(RULE), /^Edit paths and commands/).click();
     await assertLooksRight(journey, 'constraints');
+    await button(panel(), 'Cancel').click();
 
     sandbox.write({ [PROJECT_FILE]: `${lines.slice(0, 2).join('\n')}\n` });
     await panel().getByRole('list', { name: 'Problems' }).waitFor({ state: 'detached' });
@@ -97,7 +99,6 @@ describe('constraints in the view', () => {
 
     await button(listed('dependencies'), /^Add paths and commands/).click();
     await panel().getByRole('textbox', { name: 'Forbidden commands' }).fill('npm install\n\n touch ');
-    await assertLooksRight(journey, 'bans');
     await button(panel(), 'Save').click();
     await says('dependencies', /Enforced.*No running\s*npm install\s*touch/);
 

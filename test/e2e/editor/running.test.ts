@@ -47,7 +47,6 @@ describe('the card of a running turn', () => {
     const removed = await chat.send('Export a minimum from src/retry.ts');
     const edited = await chat.send('Export a maximun from src/retry.ts');
     await reaches(edited, 'queued');
-    await assertLooksRight(journey, 'running');
 
     await button(removed, 'Remove').click();
     await button(edited, 'Edit').click();
@@ -100,8 +99,11 @@ describe('the card of a running turn', () => {
 
     journey.chat = await openChat(editor);
     await reaches(card, 'waiting');
-    assert.equal(await card.locator('pre').innerText(), 'touch approved.txt');
+    assert.equal(await card.locator('pre').innerText(), 'Bash: touch approved.txt');
+    const queued = await journey.chat.send('Describe approved.txt');
+    await reaches(queued, 'queued');
     await assertLooksRight(journey, 'approval');
+    await button(queued, 'Remove').click();
     await waitFor('the approval to be taken', async () => {
       await editor.pressInTerminal('Enter');
       return existsSync(join(sandbox.project, 'approved.txt'));
