@@ -110,8 +110,7 @@ try {
   const fix = await turn(
     'ok fix that test. Never touch migrations/.',
     {
-      downstream_prompt:
-        'The failing test is in test/session.test.js. Done when it passes.',
+      downstream_prompt: 'The failing test is in test/session.test.js. Done when it passes.',
       target_files: ['src/session.js', 'test/session.test.js'],
       reason: 'The last turn shows which test is meant.',
       needs_history: true,
