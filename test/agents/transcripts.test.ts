@@ -90,6 +90,19 @@ for (const [id, format] of Object.entries(FORMATS)) {
   });
 }
 
+describe("an older Claude Code's transcript", () => {
+  it('gives a prompt the reply that was written ahead of it', () => {
+    const [turns, take] = FORMATS.claude.open();
+    const reply = FORMATS.claude.reply('a', { input_tokens: 100, output_tokens: 5 });
+    take({ ...reply, timestamp: '2026-01-02T00:00:03.000Z' });
+    take(FORMATS.claude.opening[0]);
+    assert.deepEqual(
+      turns.map(({ prompt, end, replies }) => [prompt, end, replies.size]),
+      [['go', null, 1]],
+    );
+  });
+});
+
 describe("an older Codex's rollout", () => {
   it('takes the model from the turn, since a usage row names none', () => {
     const [turns, take] = FORMATS.codex.open();

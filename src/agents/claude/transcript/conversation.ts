@@ -41,6 +41,12 @@ export function createConversation(
   if (start.slashCommand) launched.standing = 'finished';
 
   function begin(prompt: string, at: number, promptId: string | null = null, isUsers = false): void {
+    // An older Claude Code can write a prompt after the first replies to it.
+    const awaitsPrompt = !turn.end && turn.replies.size > 0 && (turn.prompt ?? UNPROMPTED) === UNPROMPTED;
+    if (awaitsPrompt && at < (turn.lastRowAt ?? 0)) {
+      Object.assign(turn, { prompt, promptId, isUsers, takenAt: at, threadId });
+      return;
+    }
     const isUnused = turn.prompt === null && !turn.end && turn.replies.size === 0;
     const isLaunched = isUnused && (!start.slashCommand || prompt.startsWith('/'));
     if (!isLaunched) {
