@@ -129,7 +129,12 @@ export class AgentRuns implements vscode.Disposable {
     const agent = slot?.live()?.agent;
     if (!active || !agent) return false;
     const paths = images.map(({ path }) => path);
-    return slot.steer(withAttachments(text, { attachments, agent }), paths);
+    const isTaken = await slot.steer(withAttachments(text, { attachments, agent }), paths);
+    // The words come back from the agent's transcript, but the images do not.
+    if (isTaken && images.length > 0) {
+      await updateTurn(this.place.store, active, (turn) => ({ images: [...turn.images, ...images] })).catch(logError);
+    }
+    return isTaken;
   }
 
   async cancel(id: string): Promise<void> {
