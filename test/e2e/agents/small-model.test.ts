@@ -7,7 +7,7 @@ import { findAgents } from '../../../src/agents/installed';
 import { loginOf } from '../../../src/agents/login';
 import { findKeys } from '../../../src/models/keys';
 import { chooseNormalizer } from '../../../src/routing/normalizer';
-import { createSandbox } from '../../support/sandbox';
+import { AGENT_RELEASES, createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { nineFields, routeIn, specReply } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
@@ -31,7 +31,7 @@ const AGENTS = {
       ['a refusal', { text: 'No.', override: { stop_reason: 'refusal' } }, /refused/],
       ['a cut-off', { text: '{"route', override: { stop_reason: 'max_tokens' } }, /cut off/],
     ],
-    model: 'claude-haiku-5-5',
+    model: AGENT_RELEASES === 'oldest' ? 'claude-haiku-4-5-20251001' : 'claude-haiku-5-5',
     unknown: ['--safe-mode', "error: unknown option '--safe-mode'"],
     configure: (touch) => ({
       '.claude/settings.json': JSON.stringify({
