@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { removeHooks } from '../../../src/setup/hooks/install';
 import { eventsOf, faultsOf, install, originalOf, requestFor, stateOf } from '../../hook/support';
-import { createSandbox } from '../../support/sandbox';
+import { AGENT_RELEASES, createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 
 const NOTICE = '[PromptPilot shortened this output.';
@@ -219,7 +219,10 @@ describe('compression with the real agents', () => {
       assert.equal(originalOf(box, cut).match(/case \d+/g).length, 700);
       assert.doesNotMatch(cut, /incomplete/);
       assertShowsFailure(cutTwice, 1050);
-      assert.match(cutTwice, /That file is incomplete/);
+      // The oldest release keeps the whole output in its rollout.
+      const isWhole = AGENT_RELEASES === 'oldest';
+      assert.equal(originalOf(box, cutTwice).match(/case \d+/g).length === 1050, isWhole);
+      assert.equal(cutTwice.includes('That file is incomplete'), !isWhole);
       assert.deepEqual(
         outputsOf(box).map(({ sentBytes }) => sentBytes),
         [passing, cut, cutTwice].map((seen) => Buffer.byteLength(seen)),

@@ -125,7 +125,9 @@ for (const { id, channel, title, setUp } of BOTH_WAYS) {
       assert.equal(slot.typed.length, 2);
     });
 
-    it('counts a turn once when a second window continues the thread', async () => {
+    it('counts a turn once when a second window continues the thread', async function () {
+      // That release's status does not say when it was prompted, which is what tells the two windows apart.
+      if (id === 'claude' && AGENT_RELEASES === 'oldest') this.skip();
       const { model, terminals, request, newSlot } = await setUp(id);
       const [first, second] = [newSlot(), newSlot()];
       const { threadId } = await first.run(request('in one window'));
@@ -147,6 +149,8 @@ for (const { id, channel, title, setUp } of BOTH_WAYS) {
     it('tells two launches in one folder apart, even with the same prompt', async () => {
       const { model, request, newSlot } = await setUp(id);
       const models = { claude: ['claude-sonnet-5-6', 'claude-haiku-5-5'], codex: ['gpt-6.2-sol', 'gpt-6-luna'] }[id];
+      // An older Codex fails if two of it create its database at once.
+      if (id === 'codex') await newSlot().run(request('the first start'));
       const echoModel = ({ body }) => ({ text: body.model });
       model.script(echoModel, echoModel);
       const runs = models.map((name) =>
