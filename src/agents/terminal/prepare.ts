@@ -63,9 +63,11 @@ async function prepareIn(
   const program = process.platform === 'win32' ? await programBehind(agent.executable, env) : null;
   const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
 
-  const oldVersion = driver.channelSince ? versionBelow(agent, driver.channelSince, env) : null;
-  const takes: string[] = [];
-  for (const option of driver.newerOptions) if (await takesOption(agent, option, env)) takes.push(option);
+  const [oldVersion, ...isTaken] = await Promise.all([
+    driver.channelSince ? versionBelow(agent, driver.channelSince, env) : null,
+    ...driver.newerOptions.map((option) => takesOption(agent, option, env)),
+  ]);
+  const takes = driver.newerOptions.filter((_, index) => isTaken[index]);
   const start = await markStart(request, env);
   const files = runFiles(parent, start.id);
   const sent = delivery === 'mention' ? mentionOf(files.prompt) : message;
@@ -84,7 +86,7 @@ async function prepareIn(
       images,
       takes,
     };
-    const problem = options.channelProblem ?? channelProblem(request, files, env, await oldVersion);
+    const problem = options.channelProblem ?? channelProblem(request, files, env, oldVersion);
     const first = { cwd, mode, isCommand: request.slashCommand };
     const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
     const { server = null, isBare = false } = 'problem' in plan ? {} : plan;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openChat, reaches } from '../../e2e/editor/support/chat';
 import { startEditor } from '../../e2e/editor/support/editor';
-import { createSandbox } from '../../support/sandbox';
+import { createSandbox, repositoryRoot } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { waitFor } from '../../support/wait';
 import { median } from './times';
@@ -47,15 +47,14 @@ async function measureAgent({ editor, chat, model }, agent: string) {
   /** Nothing polls the page between the two times, because that would be measured too. */
   async function pressEnter(): Promise<Span> {
     await sleep(PAUSE_MS);
-    const requested = new Promise<number>((resolve) =>
-      model.script(() => {
-        resolve(Date.now());
-        return { text: `Reply ${count}.` };
-      }),
-    );
+    let request: number;
+    model.script(() => {
+      request = Date.now();
+      return { text: `Reply ${count}.` };
+    });
     const enter = Date.now();
     await editor.page.keyboard.press('Enter');
-    return { enter, request: await requested };
+    return { enter, request: await waitFor('the request', () => request) };
   }
   const finishes = () => reaches(chat.turns.filter({ hasText: `Reply ${count}.` }), 'finished');
   const terminalShows = (text: string) => waitFor(text, async () => (await editor.terminalText()).includes(text));
@@ -134,6 +133,9 @@ async function measure(fileCount: number) {
         table[row] = { ...table[row], [`${agent}, ${fileCount} files`]: value };
       }
     }
+  } catch (error) {
+    await editor.page.screenshot({ path: join(repositoryRoot, 'out', 'failures', 'bench-turns.png') });
+    throw error;
   } finally {
     await editor.close();
     model.close();

@@ -13,7 +13,7 @@ import { type Shown, trackThreads } from './threads';
 import { modeOf, turnSettings } from './turn-settings';
 
 const CHECK_MS = 20;
-const OPENING_MS = 60_000;
+const OPENING_MS = 20_000;
 const RECONNECT_MS = 15_000;
 
 /** Talks to the app-server that the launch's terminal is attached to. */
@@ -22,6 +22,7 @@ export function openServer(place: ChannelPlace): Channel {
   let server: Connection | null = null;
   let triedAt = 0;
   let isClosed = false;
+  let isUnreachable = false;
   let isFirstMessage = place.isBare;
   let models: Offers['models'] = [];
   let skills: Offers['commands'] = [];
@@ -54,6 +55,7 @@ export function openServer(place: ChannelPlace): Channel {
     if (!server?.isOpen() && !isClosed && Date.now() - triedAt > RECONNECT_MS && existsSync(socket)) {
       [threads, triedAt] = [trackThreads(), Date.now()];
       server = await connect(socket, onEvent).catch(() => null);
+      isUnreachable = server === null;
     }
     if (isClosed) server?.close();
     if (!server?.isOpen()) return;
@@ -68,7 +70,7 @@ export function openServer(place: ChannelPlace): Channel {
   async function send(message: Message, signal: AbortSignal): Promise<Receipt> {
     // The terminal opens its thread only once the user is past its dialogs, such as for trust.
     const isStarting = (): boolean =>
-      !existsSync(endMarkIn(place.folder)) && (triedAt === 0 || Date.now() - triedAt < OPENING_MS);
+      !isUnreachable && !existsSync(endMarkIn(place.folder)) && (triedAt === 0 || Date.now() - triedAt < OPENING_MS);
     while (isFirstMessage && !isOpen() && isStarting() && !signal.aborted) await sleep(CHECK_MS);
     while (isOpen() && !isIdle() && !signal.aborted) await sleep(CHECK_MS);
     const shown = threads.shown();

@@ -20,6 +20,7 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
   /** For each thread, a reader of each of its rollouts, by path. */
   const readers = new Map<string, Map<string, () => Promise<void>>>();
   const { turns, readerFor, settle, ...state } = createConversation(start, (id) => following.add(id));
+  const isPickedUp = Date.now() - start.launchedAt > RECHECK_MS;
   let checked = { change: -1, at: 0 };
   let listedAt = 0;
   let canListThreads = false;
@@ -30,7 +31,7 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
     const isLaunchKnown = following.size > 0 || readers.size > 0;
     const pause = isLaunchKnown ? RECHECK_MS : FIRST_THREAD_CHECK_MS;
     if (pid !== null && change === checked.change && Date.now() - checked.at < pause) return null;
-    const missedStart = checked.at === 0 && Date.now() - start.launchedAt > RECHECK_MS;
+    const missedStart = checked.at === 0 && isPickedUp;
     checked = { change, at: Date.now() };
     const open = pid === null ? null : await threadsOpenIn(pid);
     canListThreads ||= open !== null;
