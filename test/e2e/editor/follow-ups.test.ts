@@ -64,7 +64,9 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       const steered = await sendHeld(FOLLOW_UPS[1], { shell: 'sh edit.sh' });
       await journey.chat.box.fill(FOLLOW_UPS[2]);
       await button(journey.chat.frame, 'Steer').click();
-      await terminalShows(/name it longest/);
+      await journey.chat.frame.getByText(/^Goes in at the agent's next step/).waitFor();
+      // Codex shows it only once it has entered the turn.
+      if (agent === 'claude') await terminalShows(/name it longest/);
       steered.release();
       await reaches(steered.card, 'finished');
       await steered.card.getByRole('figure', { name: 'Sent during the turn' }).getByText(FOLLOW_UPS[2]).waitFor();
