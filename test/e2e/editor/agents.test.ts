@@ -68,7 +68,7 @@ describe('the real agents, from the view', () => {
         const card = await chat.send('Add an attempts limit to src/retry.ts. Do not touch migrations.');
         await reaches(card, 'finished');
 
-        const files = card.getByRole('list', { name: 'Changed files' }).getByRole('button');
+        const files = card.getByRole('list', { name: 'Changed files' }).getByTitle(/^Open the diff of /);
         assert.deepEqual(
           (await files.allInnerTexts()).map((text) => text.split(/\s/)[0]),
           ['0042.sql', 'retry.ts'],
