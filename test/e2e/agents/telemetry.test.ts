@@ -13,11 +13,15 @@ const TEST_RUN = [
 ].join('\n');
 
 const AGENTS = {
-  claude: { args: ['--allowedTools=Bash'], exitCode: 0 },
-  codex: { args: ['--dangerously-bypass-hook-trust', '--dangerously-bypass-approvals-and-sandbox'], exitCode: 1 },
+  claude: { args: ['--allowedTools=Bash'], exitCode: 0, bytesPerToken: 3 },
+  codex: {
+    args: ['--dangerously-bypass-hook-trust', '--dangerously-bypass-approvals-and-sandbox'],
+    exitCode: 1,
+    bytesPerToken: 4.1,
+  },
 };
 
-for (const [agent, { args, exitCode }] of Object.entries(AGENTS)) {
+for (const [agent, { args, exitCode, bytesPerToken }] of Object.entries(AGENTS)) {
   describe(`telemetry with ${agent}`, () => {
     let sandbox;
     let model;
@@ -64,7 +68,7 @@ for (const [agent, { args, exitCode }] of Object.entries(AGENTS)) {
       );
 
       const seen = model.requests.at(-1).toolOutputs.join('');
-      const removed = (TEST_RUN.length - Buffer.byteLength(seen)) / 4;
+      const removed = (TEST_RUN.length - Buffer.byteLength(seen)) / bytesPerToken;
       const { savedTokens } = turns[0].receipt.compression;
       assert.ok(removed > 2000 && Math.abs(savedTokens - removed) < 50, `${savedTokens} claimed, ${removed} removed`);
 
