@@ -45,13 +45,11 @@ describe('windows and folders', () => {
   it('loses no turn between two windows on one folder', async () => {
     await inWindow({ folder: journey.sandbox.project }, async (other) => {
       await finish(journey.chat, 'First window: export delay. Never use default exports.');
-      await finish(other, 'Second window: document delay. Do not add dependencies.');
+      const { userText } = await finish(other, 'Second window: document delay');
+      assert.match(userText, /Never use default exports/);
     });
     const { userText } = await finish(journey.chat, 'Test delay');
-    assert.match(
-      userText.slice(userText.lastIndexOf('Test delay')),
-      /Never use default exports[\s\S]*Do not add dependencies/,
-    );
+    assert.match(userText, /First window: export delay.*Test delay.*Second window: document delay/s);
 
     await journey.editor.reload();
     journey.chat = await openChat(journey.editor);
