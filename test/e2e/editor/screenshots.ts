@@ -131,7 +131,7 @@ try {
     chat.frame.getByRole('meter'),
   ];
   for (const part of promised) await part.waitFor();
-  await button(fix.getByRole('list', { name: 'Changed files' }), /session\.js/).click();
+  await button(fix.getByRole('list', { name: 'Changed files' }), /^session\.js/).click();
   await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   await editor.page.waitForTimeout(3000);
   await shoot('sidebar');
