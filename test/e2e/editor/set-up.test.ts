@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { AGENT_KEY } from '../../support/sandbox';
 import { waitFor } from '../../support/wait';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
+import { assertLooksRight } from './support/looks';
 import { specReply } from './support/replies';
 
 const STORED_KEY = 'sk-ant-made-up-key-from-secret-storage';
@@ -64,18 +66,38 @@ describe('setting up', () => {
     assert.match(journey.model.requests.at(-1).userText, /FAIL: broken exists/);
     await button(card, /^mended/).waitFor();
     await card.getByText(/^Tests passed.*sent back once/).waitFor();
+    await card.getByText(/was started before the hooks were ready/).waitFor();
   });
 
-  it('reports on the set-up with Run Doctor', async () => {
-    journey.model.scriptSmall(PASS);
-    await journey.editor.palette('PromptPilot: Run Doctor');
-    const report = notice(/^Doctor/);
+  it('shows a turn of an agent that was started by hand', async () => {
+    const { chat, model, sandbox } = journey;
+    model.script({ text: 'It checks for a file.' });
+    const options = { cwd: sandbox.project, env: sandbox.env, extendEnv: false, input: '' };
+    const card = await chat.newCardAfter(async () => {
+      await execa(join(sandbox.bin, 'claude'), ['-p', 'Explain check.sh'], options);
+    });
+    await reaches(card, 'finished');
+    assert.match(await card.innerText(), /Explain check\.sh.*It checks for a file/s);
+    await card.getByText(/typed in/i).waitFor();
+  });
+
+  it('reports on the set-up with Run Doctor, a refused key included', async () => {
+    const { chat, editor, model, sandbox } = journey;
+    model.scriptSmall({ status: 401 }, { status: 401 });
+    await reaches(await chat.send('Add a tax field to the invoice in src/invoice.js'), 'finished');
+    await editor.palette('PromptPilot: Run Doctor');
+    const report = notice('Doctor: 2 findings');
+    await report.getByText(/rejected the API key/).waitFor();
+    await button(report, 'Set API Key').waitFor();
     await button(report, /^Passed/).click();
     await report
       .getByRole('region')
       .getByText(/Claude Code/)
       .first()
       .waitFor();
+    const text = await report.innerText();
+    assert.ok(![sandbox.project, '`', 'slm-'].some((raw) => text.includes(raw)), text);
+    await button(report, /^Passed/).click();
   });
 
   it('carries the session across Switch Agent', async () => {
@@ -94,5 +116,17 @@ describe('setting up', () => {
     await reaches(card, 'finished');
     assert.match(model.requests.at(-1).url, /responses/);
     assert.match(model.requests.at(-1).userText, /Describe the change[\s\S]*Mended\./);
+    await button(card, 'Approve in Codex').click();
+    await notice('Codex runs the hooks').waitFor();
+  });
+
+  it('does not call the hooks removed while those for all projects remain', async () => {
+    await button(notice('Codex will not run the hooks yet'), 'Install for All Projects').click();
+    await notice('Codex will not run the hooks yet').filter({ hasNotText: 'Install for All Projects' }).waitFor();
+    await journey.editor.palette('PromptPilot: Remove Hooks');
+    await button(notice('The hooks for all projects still run here'), 'Remove for All Projects').click();
+    await notice('Hooks are removed').waitFor();
+    await assertLooksRight(journey, 'hooks');
+    assert.doesNotMatch(journey.sandbox.git('status', '--porcelain', '--ignored'), /\.codex|\.claude/);
   });
 });

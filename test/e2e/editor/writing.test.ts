@@ -72,9 +72,12 @@ describe('writing a prompt, with no key and no agent', () => {
     const card = await chat.send('Set delay to 200 in src/retry.ts');
     await reaches(card, 'unsent');
     assert.equal(await routeOf(card), 'Act');
-    await button(chat.frame, /install/i)
-      .first()
+    await button(chat.frame, 'How to Install').first().click();
+    await editor.page
+      .locator('.quick-input-list')
+      .getByText(/npm .*codex/)
       .waitFor();
+    await editor.page.keyboard.press('Escape');
     await button(card, 'Copy').click();
     const clipboard = () => editor.page.evaluate(() => navigator.clipboard.readText());
     await waitFor('the task in the clipboard', async () => (await clipboard()).includes('Set delay to 200'));
