@@ -165,10 +165,15 @@ describe('the real agents, from the view', () => {
       await button(chat.frame, /^Session: /).click();
     });
 
-    it('does not stay on running after a slash command that makes no request', async () => {
-      const requests = journey.model.requests.length;
-      await reaches(await journey.chat.send('/status'), 'finished');
-      assert.equal(journey.model.requests.length, requests);
+    it('ends a slash command that makes no request, and holds the next prompt while its menu is open', async () => {
+      const { chat, editor, model } = journey;
+      const requests = model.requests.length;
+      await reaches(await chat.send('/status'), 'finished');
+      const next = await chat.send('Export a default from src/retry.ts');
+      await reaches(next, 'waiting');
+      assert.equal(model.requests.length, requests);
+      await editor.pressInTerminal('Escape');
+      await reaches(next, 'finished');
     });
 
     it('can be stopped from its card', async () => {
