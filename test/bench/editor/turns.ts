@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Locator } from 'playwright-core';
 import { openChat, reaches } from '../../e2e/editor/support/chat';
 import { startEditor } from '../../e2e/editor/support/editor';
 import { createSandbox, repositoryRoot } from '../../support/sandbox';
@@ -45,8 +46,9 @@ async function measureAgent({ editor, chat, model }, agent: string) {
   const nextPrompt = () => `Set the limit in src/m0/file0.ts to ${++count}00 and log it`;
 
   /** Nothing polls the page between the two times, because that would be measured too. */
-  async function pressEnter(): Promise<Span> {
+  async function pressEnter(input: Locator): Promise<Span> {
     await sleep(PAUSE_MS);
+    await input.focus();
     let request: number;
     model.script(() => {
       request = Date.now();
@@ -61,16 +63,17 @@ async function measureAgent({ editor, chat, model }, agent: string) {
 
   async function fromSidebar() {
     await chat.box.fill(nextPrompt());
-    const span = await pressEnter();
+    const span = await pressEnter(chat.box);
     await finishes();
     return span;
   }
 
   async function fromTerminal() {
-    await editor.page.locator('.terminal-wrapper.active .xterm-helper-textarea').focus();
+    const input = editor.page.locator('.terminal-wrapper.active .xterm-helper-textarea');
+    await input.focus();
     await editor.page.keyboard.insertText(nextPrompt());
     await terminalShows(`to ${count}00`);
-    const span = await pressEnter();
+    const span = await pressEnter(input);
     await terminalShows(`Reply ${count}.`);
     return span;
   }
