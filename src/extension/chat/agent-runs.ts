@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import * as vscode from 'vscode';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
-import { createTerminalSlot, type TerminalSlot } from '../../agents/terminal/slot';
+import { createTerminalSlot, type Route, type TerminalSlot } from '../../agents/terminal/slot';
 import type { AgentId, AgentOutcome, InstalledAgent } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
 import { newEventId } from '../../telemetry/log/append';
@@ -40,6 +40,9 @@ export interface RunListener {
 
 /** A first snapshot of a large project may take longer. The turn then goes ahead, and cannot be undone. */
 const SNAPSHOT_PATIENCE_MS = 1000;
+
+/** The user held a prompt back after its turn had begun, as by declining a restart. */
+class HeldBack extends Error {}
 
 export class AgentRuns implements vscode.Disposable {
   /** Turns and session changes, so that each turn starts from the memory that the one before it left. */
@@ -204,6 +207,7 @@ export class AgentRuns implements vscode.Disposable {
 
   private async runner(turn: Turn, agent: InstalledAgent, signal: AbortSignal): Promise<Runner> {
     const { cwd, uri } = this.place;
+    let wasDelivered = isRunning(turn);
     return {
       agent,
       cwd,
@@ -214,7 +218,7 @@ export class AgentRuns implements vscode.Disposable {
       patienceMs: SNAPSHOT_PATIENCE_MS,
       verify: verifySettings(cwd),
       signal,
-      launch: (request, onTaken): Promise<AgentOutcome> => {
+      launch: async (request, onTaken): Promise<AgentOutcome> => {
         log.info(`${turn.id}: sending to ${agent.name}${request.resume ? ' in its earlier thread' : ''}`);
         this.active = turn;
         const observer = this.observer(turn);
@@ -225,7 +229,14 @@ export class AgentRuns implements vscode.Disposable {
             .then((advice) => this.place.history.showAdvice(turn.id, advice))
             .catch(logError);
         };
-        return this.terminal().run(request, { ...observer, signal, onTaken, onLaunched, mayRestart });
+        const onDelivery = (route: Route): void => {
+          wasDelivered = true;
+          observer.onDelivery(route);
+        };
+        const listeners = { ...observer, onTaken, onLaunched, onDelivery, mayRestart };
+        const outcome = await this.terminal().run(request, { ...listeners, signal });
+        if (!wasDelivered && outcome.status === 'interrupted') throw new HeldBack();
+        return outcome;
       },
     };
   }
@@ -259,7 +270,7 @@ export class AgentRuns implements vscode.Disposable {
   private async onCard(turn: Turn, work: () => Promise<Turn | null>): Promise<void> {
     const { history, store } = this.place;
     try {
-      const ended = await work();
+      const ended = await work().catch((error) => (error instanceof HeldBack ? null : Promise.reject(error)));
       if (ended) this.onEnded(ended);
       else await this.change(turn, { ...turn, phase: 'unsent' });
       log.info(`${turn.id}: ${ended?.phase ?? 'not sent'}`);
