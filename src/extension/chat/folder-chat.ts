@@ -1,3 +1,5 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { PROJECT_FILE } from '../../constraints/project-file';
 import { launchHooks } from '../../setup/hooks/launcher';
@@ -61,8 +63,9 @@ export async function openFolderChat(
   };
 }
 
+/** Polled, because the editor's watcher can miss a file that comes with its folder, as in a pull. */
 function watchProjectFile(root: string, onChange: () => void): vscode.Disposable {
-  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(root, PROJECT_FILE));
-  for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(() => onChange());
-  return watcher;
+  const path = join(root, PROJECT_FILE);
+  watchFile(path, { interval: 1000, persistent: false }, onChange);
+  return { dispose: () => unwatchFile(path, onChange) };
 }
