@@ -49,9 +49,9 @@ describe('what prpt leaves behind', () => {
       // Claude Code runs our hooks without an install, and they record the turn as it shuts down.
       if (agent === 'codex') assert.match(stderr, /killed during "Run the slow script/);
       assert.match(model.requests.at(-1).raw, /Run the slow script in sum\.js\. Never push\./);
-      const [, killed] = (await prptJson(box, ['stats'])).turns;
+      const [killed] = (await prptJson(box, ['stats'])).turns;
       assert.deepEqual(
-        [killed.status, killed.agentUsage[0].outputTokens],
+        [killed.status, killed.agentUsage.outputTokens],
         ['interrupted', model.requests[0].usage.output],
       );
       assert.match(await memory(), /slow script in sum\.js.*unfinished \(interrupted\).*- Never push/s);
