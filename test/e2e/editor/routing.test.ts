@@ -222,7 +222,7 @@ describe('deciding with a small model', () => {
 
     assert.equal(await card.locator('img, script, a, [role=link]').count(), 0);
     assert.equal(await card.getByText("<script>document.title='ran'</script>").count(), 2);
-    await button(card, /<img src=x>\.ts/).waitFor();
+    await button(card, /^<img src=x>\.ts/).waitFor();
     assert.deepEqual(fetched, []);
   });
 
