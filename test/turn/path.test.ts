@@ -109,6 +109,14 @@ describe('the path of a turn', () => {
     assert.equal((await project.play('Add export', codex)).run.resume, threadId);
   });
 
+  it('hands the other agent a long failed task whole, after the older reply and marked unfinished', async () => {
+    await project.play('Add paging', { outcome: { lastMessage: 'Paging is in.' } });
+    const task = `${'Some background. '.repeat(500)}Now add sorting.`;
+    await project.play(task, { outcome: { status: 'failed', lastMessage: null } });
+    const { context } = await project.play('continue', { agent: 'codex' });
+    assert.ok(context.includes(`Agent: Paging is in.\n\nUser: ${task}\nThis turn is unfinished (failed).\n</`));
+  });
+
   it('resumes nothing in bounded memory, and leaves a thread on request', async () => {
     await project.play('Add paging');
     assert.equal((await project.play('Add sorting', { memory: 'bounded' })).run.resume, null);
