@@ -39,7 +39,7 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   const wanted = options.search?.toLowerCase() ?? '';
   const sessions = listSessions(store)
     .filter(({ isBlank, current }) => current || !isBlank)
-    .filter(({ title, summaries }) => [title, ...summaries].some((text) => text.toLowerCase().includes(wanted)))
+    .filter(({ title, lines }) => [title, ...lines].some((text) => text.toLowerCase().includes(wanted)))
     .map(({ id, title, turns, current, updatedAt }) => {
       const phase = running.find(({ sessionId }) => sessionId === id)?.phase;
       const state = phase === 'waiting' ? phase : phase ? 'running' : 'idle';

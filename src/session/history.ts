@@ -21,8 +21,8 @@ export interface SessionSummary {
   /** Nothing has happened in it. */
   isBlank: boolean;
   updatedAt: number;
-  /** What a search looks through besides the title. */
-  summaries: string[];
+  /** What a search looks through besides the title: the latest turns' summaries and prompts. */
+  lines: string[];
 }
 
 const MAX_TITLE_LENGTH = 200;
@@ -41,7 +41,7 @@ export function listSessions(store: Store): SessionSummary[] {
       current: session.id === current,
       isBlank: isBlank(store, session),
       updatedAt: session.updatedAt,
-      summaries: session.records.map(({ summary }) => summary),
+      lines: session.records.flatMap(({ summary, asked = [] }) => [summary, asked].flat()),
     }))
     .sort((first, second) => second.updatedAt - first.updatedAt);
 }
@@ -82,7 +82,8 @@ export function deleteSession(store: Store, id: string): Promise<void> {
   });
 }
 
+/** A first turn gives its session a title. A session that cannot be read may still have cards. */
 function isBlank(store: Store, { id, title, constraints, handoff, totals }: Session): boolean {
   const holdsNothing = title === null && constraints.length === 0 && !handoff && totals.turns === 0;
-  return holdsNothing && store.list(turnsFolder(id)).length === 0;
+  return holdsNothing && (findSession(store, id) !== null || store.list(turnsFolder(id)).length === 0);
 }

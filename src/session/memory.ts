@@ -16,6 +16,7 @@ const STORED_FILES = 100;
 const STORED_REMARKS = 10;
 const CARRIED_FILES = 8;
 const SUMMARY_LENGTH = 300;
+const ASKED_LENGTH = 200;
 const TITLE_LENGTH = 80;
 const LAST_MESSAGE_LENGTH = 4000;
 const LONG_PAUSE_HOURS = 4;
@@ -47,7 +48,8 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   const summary = oneLine(redactSecrets(turn.summary), SUMMARY_LENGTH);
   const number = earlier?.number ?? turns;
   const moreFiles = turn.files.length - files.length;
-  const record = { ...earlier, turnId, number, threadId, summary, status, files, moreFiles };
+  const asked = turn.asked && oneLine(redactSecrets(turn.asked), ASKED_LENGTH);
+  const record = { ...earlier, turnId, number, threadId, summary, asked, status, files, moreFiles };
   const records = counted
     ? session.records.map((each) => (each === earlier ? record : each))
     : [...session.records, record].slice(-STORED_TURNS);

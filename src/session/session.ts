@@ -13,6 +13,8 @@ export const TurnRecord = z.object({
   number: z.number(),
   threadId: z.string().nullable(),
   summary: z.string(),
+  /** The start of the prompt, for searching the history. */
+  asked: z.string().optional(),
   status: TurnStatus,
   files: z.array(z.string()),
   /** How many changed files `files` has no room for. */

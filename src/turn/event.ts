@@ -18,9 +18,9 @@ const QUESTION_LENGTH = 200;
 export function wordsToRemember(
   turn: DecidedTurn,
   reply: string | null,
-): { summary: string; lastMessage: string | null } {
+): { summary: string; asked: string; lastMessage: string | null } {
   const sent = [turn.prompt, turn.clarification, turn.steering, turn.attachments];
-  return maskRecord({ sent, kept: { summary: summaryOf(turn), lastMessage: reply } }).kept;
+  return maskRecord({ sent, kept: { summary: summaryOf(turn), asked: turn.prompt, lastMessage: reply } }).kept;
 }
 
 /** A bare "yes" would say nothing later, so it keeps the question that it answered. */

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { startSession } from '../../src/session/store';
+import { withSummary } from '../../src/session/memory';
+import { startSession, updateSession } from '../../src/session/store';
 import { OFFLINE, prpt, prptJson } from '../support/prpt';
 import { createProject } from '../turn/project';
 
@@ -10,7 +11,8 @@ describe('prpt sessions', () => {
   beforeEach(async () => {
     project = createProject();
     first = (await project.play('Add a logger. Never add dependencies.')).sessionId;
-    await project.play('Rotate the log files');
+    const rotating = await project.play('Rotate the log files');
+    await updateSession(project.store, first, (session) => withSummary(session, rotating.id, 'Added daily logs'));
     await startSession(project.store);
     second = (await project.play('Fix the import')).sessionId;
   });
@@ -30,6 +32,7 @@ describe('prpt sessions', () => {
     ]);
     const { stdout } = await run('sessions', '--search', 'ROTATE');
     assert.match(stdout, new RegExp(`^ +${first.slice(0, 8)} .* 2 turns +Add a logger.* \\(running\\)$`));
+    assert.equal((await listed('--search', 'daily')).length, 1);
     const { exitCode, stderr } = await run('sessions', '--delete', first);
     assert.deepEqual([exitCode, /at work/.test(stderr)], [1, true]);
   });

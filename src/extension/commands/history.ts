@@ -45,7 +45,7 @@ function pick({
     const wanted = text.trim().toLowerCase();
     const has = (each: string): boolean => each.toLowerCase().includes(wanted);
     picker.items = sessions.flatMap((session) => {
-      const found = has(session.title) ? null : session.summaries.findLast(has);
+      const found = has(session.title) ? null : session.lines.findLast(has);
       return found === undefined ? [] : itemFor(session, found, running, history.sessionId);
     });
   }
