@@ -137,7 +137,8 @@ function showFindings({ stateFolder }: Pilot, { outcome, turn }: TurnResult): vo
   for (const { text } of effects.retired)
     warn(`This prompt retired the standing constraint "${text}". Repeat it to bring it back.`);
   if (rollover) progress(`A fresh thread took over from one of ${count(rollover.tokensBefore)} tokens.`, 'dim');
-  for (const text of [...notes, ...warnings, ...(changes?.leftOut ?? [])]) warn(text);
+  for (const text of [...notes, ...warnings]) warn(text);
+  for (const text of changes?.leftOut ?? []) (changes?.isLeftOutUsual ? progress : warn)(text);
   for (const { id, subject } of changes?.commits ?? []) progress(`Committed ${id.slice(0, 7)} ${subject}`, 'dim');
   const others = changes?.files.filter(({ by }) => by !== 'turn').map(({ path }) => path) ?? [];
   if (others.length > 0) progress(`Changed meanwhile, and not by this turn: ${someOf(others, 3)}`, 'dim');

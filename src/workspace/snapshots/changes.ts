@@ -45,7 +45,8 @@ export async function changesBetween(checkout: Checkout, before: Snapshot, after
     naming('Ignored files changed too, and are not kept for undo', ignored),
     naming('Changes inside ignored folders are not seen', unwatched),
   ].flat();
-  return { files, commits: commitsBetween(checkout.folder, first, second), leftOut };
+  const usual = unwatched.length > 0 && leftOut.length === 1 && { isLeftOutUsual: true };
+  return { files, commits: commitsBetween(checkout.folder, first, second), leftOut, ...usual };
 }
 
 function changedFile(store: string, { path, before, after }: Difference): Omit<ChangedFile, 'changedAt'> {

@@ -19,5 +19,7 @@ export const Changes = z.object({
   commits: z.array(Commit),
   /** Sentences on what the snapshots do not cover. With one of these, an empty list does not mean "none". */
   leftOut: z.array(z.string()),
+  /** They only name the ignored folders, as they would after any command in this project. */
+  isLeftOutUsual: z.boolean().optional(),
 });
 export type Changes = z.infer<typeof Changes>;

@@ -194,6 +194,7 @@ describe('the changes between two snapshots', () => {
         assert.deepEqual(edited.leftOut, ['Ignored files changed too, and are not kept for undo: .env.']);
         const deep = await around(checkoutOf(box), () => box.write({ 'dist/deep/app.js': 'y' }));
         assert.deepEqual(deep.leftOut, ['Changes inside ignored folders are not seen: dist/.']);
+        assert.deepEqual([edited.isLeftOutUsual, deep.isLeftOutUsual], [undefined, true]);
       });
 
       it('does not call one new when it stops being ignored', async () => {

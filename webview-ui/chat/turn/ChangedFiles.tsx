@@ -21,7 +21,7 @@ const openDiff = (card: TurnCard, path?: string): void => post({ type: 'openDiff
 
 export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boolean }): ReactElement | null {
   if (!card.changes) return null;
-  const { files, commits, leftOut } = card.changes;
+  const { files, commits, isLeftOutUsual } = card.changes;
   const committed = commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`);
   return (
     <>
@@ -29,16 +29,20 @@ export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boo
       {commits.length > 0 && (
         <Note icon="git-commit">{`Committed ${someOf(committed, 3)}. Undo leaves commits alone.`}</Note>
       )}
-      {leftOut.map((text) => (
-        <Note key={text} icon="eye-closed">
-          {text}
-        </Note>
-      ))}
+      {!isLeftOutUsual && <LeftOut card={card} />}
       {files.length > 0 && card.snapshots && card.snapshots !== 'kept' && (
         <Note icon="info">{NO_UNDO[card.snapshots]}</Note>
       )}
     </>
   );
+}
+
+export function LeftOut({ card }: { card: TurnCard }): ReactElement[] {
+  return (card.changes?.leftOut ?? []).map((text) => (
+    <Note key={text} icon="eye-closed">
+      {text}
+    </Note>
+  ));
 }
 
 function FileList({ card, files, isLatest }: { card: TurnCard; files: File[]; isLatest: boolean }): ReactElement {

@@ -11,6 +11,7 @@ import { type Fold, Folds } from '../parts/Folds';
 import { Rows } from '../parts/Rows';
 import { CodeBlock } from '../text/CodeBlock';
 import { LongText } from '../text/LongText';
+import { LeftOut } from './ChangedFiles';
 import { ROUTES } from './wording';
 
 interface Props {
@@ -91,6 +92,7 @@ function Receipt({ card }: { card: TurnCard }): ReactElement {
   return (
     <>
       <Rows rows={card.receipt} />
+      {card.changes?.isLeftOutUsual && <LeftOut card={card} />}
       <p>
         <Button kind="link" onClick={() => post({ type: 'action', action: 'showTelemetry', cardId: card.id })}>
           Open in Telemetry
