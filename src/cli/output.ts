@@ -15,7 +15,7 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
 }
 
 /** Text from a prompt, an agent or a file name must not be able to drive the terminal. */
-export function inert(text: string): string {
+export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
 }
 
@@ -34,11 +34,11 @@ export function escapeControls(json: string): string {
 
 /** A result keeps every byte for a pipe or a file. */
 export function printText(text: string): void {
-  print(process.stdout.isTTY ? inert(text) : text);
+  print(process.stdout.isTTY ? printable(text) : text);
 }
 
 export function progress(text: string, style?: Style): void {
-  process.stderr.write(`${style ? paint(style, inert(text)) : inert(text)}\n`);
+  process.stderr.write(`${style ? paint(style, printable(text)) : printable(text)}\n`);
 }
 
 const warned = new Set<string>();

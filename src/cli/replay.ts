@@ -14,11 +14,11 @@ import {
   canAsk,
   confirm,
   EXIT,
-  inert,
   interruption,
   labelled,
   paint,
   print,
+  printable,
   printJson,
   progress,
   UsageError,
@@ -39,7 +39,7 @@ export async function runReplay(options: ReplayRequest & { json?: boolean; yes?:
   if (question && !options.yes) {
     if (!canAsk())
       throw new UsageError('This replay would spend on a model. Add --yes to allow it, or --normalizer heuristic.');
-    if (!(await confirm(inert(question)))) return EXIT.failed;
+    if (!(await confirm(printable(question)))) return EXIT.failed;
   }
 
   const report = await replay(plan, { signal: interruption(), onProgress: showProgress });
@@ -50,7 +50,7 @@ export async function runReplay(options: ReplayRequest & { json?: boolean; yes?:
     print('Nothing to replay: no prompt or shortened output is recorded for this workspace.');
   } else {
     const notable = report.comparisons.filter((comparison) => comparison.outcome !== 'same');
-    print([...notable.map(describe), inert(labelled(replaySummary(report)))].join('\n\n'));
+    print([...notable.map(describe), printable(labelled(replaySummary(report)))].join('\n\n'));
   }
   return report.cancelled ? EXIT.failed : EXIT.done;
 }
@@ -62,9 +62,9 @@ function showProgress(done: number, total: number): void {
 }
 
 function describe({ at, subject, outcome, change, before, after }: Comparison): string {
-  const title = paint('bold', `${timeText(at)}  ${oneLine(inert(subject), SUBJECT_CHARACTERS)}`, process.stdout);
+  const title = paint('bold', `${timeText(at)}  ${oneLine(printable(subject), SUBJECT_CHARACTERS)}`, process.stdout);
   const details = [
-    `${outcome}: ${oneLine(inert(change), 300)}`,
+    `${outcome}: ${oneLine(printable(change), 300)}`,
     ...(before && after ? changedLines(before.text, after.text) : []),
   ];
   return [title, ...details].join('\n  ');
@@ -75,7 +75,7 @@ function changedLines(before: string, after: string): string[] {
   if (!patch) return ['… too many changes to list; --json has both texts'];
   const lines = patch.hunks.flatMap((hunk) => hunk.lines);
   const shown = lines.slice(0, DIFF_LINES).map((line) => {
-    const text = `${line[0]} ${oneLine(inert(line.slice(1)), 300)}`;
+    const text = `${line[0]} ${oneLine(printable(line.slice(1)), 300)}`;
     return paint(line.startsWith('+') ? 'green' : 'red', text, process.stdout);
   });
   return lines.length > DIFF_LINES

@@ -6,7 +6,7 @@ import { runDoctor } from '../setup/doctor/doctor';
 import { approveCodexHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../setup/hooks/install';
 import { projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
-import { canAsk, confirm, EXIT, inert, paint, print, printJson, printText, progress } from './output';
+import { canAsk, confirm, EXIT, paint, print, printable, printJson, printText, progress } from './output';
 import { chosenAgent, type FolderOptions, HOOK_RUNTIME, type ToolOptions, workingFolder } from './workspace';
 
 type HookOptions = FolderOptions & ToolOptions & { global?: boolean; approve?: boolean };
@@ -72,8 +72,8 @@ async function runChecks(options: NormalizerOptions): Promise<Check[]> {
 }
 
 function showCheck({ name, status, detail, fix }: Check): void {
-  print(`${paint(MARKS[status], status.padEnd(8), process.stdout)}${inert(`${name}: ${detail}`)}`);
-  if (fix) print(`        Fix: ${inert(fix)}`);
+  print(`${paint(MARKS[status], status.padEnd(8), process.stdout)}${printable(`${name}: ${detail}`)}`);
+  if (fix) print(`        Fix: ${printable(fix)}`);
 }
 
 function showResults(results: HookResult[]): void {

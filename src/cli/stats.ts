@@ -20,7 +20,7 @@ import { joined } from '../text/lists';
 import { count, plural } from '../text/numbers';
 import { timeText } from '../text/time';
 import type { SharedSettings } from '../workspace/shared-settings';
-import { escapeControls, inert, labelled, paint, print, progress, warn } from './output';
+import { escapeControls, labelled, paint, print, printable, progress, warn } from './output';
 import { type Column, table } from './table';
 
 const USUAL_ROWS = 50;
@@ -82,7 +82,7 @@ function readable(summary: Summary, maxRows: number): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-const plain = (text: string): string => inert(text).replace(/\s/g, ' ');
+const plain = (text: string): string => printable(text).replace(/\s/g, ' ');
 
 function block(lines: Line[]): string {
   return labelled(lines.flatMap(({ label, value }) => (value ? { label: plain(label), value: plain(value) } : [])));

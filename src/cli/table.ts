@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { clip, oneLine } from '../text/clip';
-import { inert, paint } from './output';
+import { paint, printable } from './output';
 
 const GAP = '  ';
 const WIDTH_WHEN_PIPED = 140;
@@ -44,7 +44,7 @@ export function table(columns: Column[], rows: string[][]): string {
 
 /** One line of at most `width` columns. A wide character takes two. */
 function fitted(text: string, width: number): string {
-  let line = oneLine(inert(text), width);
+  let line = oneLine(printable(text), width);
   for (let length = width - 1; stringWidth(line) > width; length--) line = clip(line, length);
   return line;
 }

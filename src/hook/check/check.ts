@@ -41,7 +41,7 @@ function whyRefused(call: ToolCall, cwd: string, binding: Binding, event: HookEv
     const refusal = { constraintId: constraint.id, constraint: constraint.text, subject, wasAllowed };
     unlessFailing(event, () => recordRefusal(stateFolder, binding, refusal), undefined);
     if (wasAllowed) continue;
-    return `PromptPilot refused this (${subject}), because of a constraint: "${constraint.text}" Do not get round it. Go on without it, or ask the user.`;
+    return `PromptPilot refused this (${subject}), because of a constraint: "${constraint.text}". Do not get round it. Go on without it, or ask the user.`;
   }
   return null;
 }
