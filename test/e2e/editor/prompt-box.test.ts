@@ -184,8 +184,9 @@ describe('the prompt box, with the real agents', () => {
         await waitFor('the menu', async () => /Select model/i.test(await editor.terminalText()));
         await editor.pressInTerminal('ArrowDown');
         const other = await waitFor('another model', async () => {
-          // Codex asks for the effort next.
-          if (/Select (model|reasoning)/i.test(await editor.terminalText())) await editor.pressInTerminal('Enter');
+          // Next, Codex asks for the effort, and Claude Code whether to give up its cache.
+          const isAsking = /Select (model|reasoning)|Switch model\?/i.test(await editor.terminalText());
+          if (isAsking) await editor.pressInTerminal('Enter');
           const shown = await picker('Model').inputValue();
           return shown !== model && shown;
         });
