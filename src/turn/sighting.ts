@@ -59,6 +59,7 @@ export interface Sighted {
 }
 
 const RECENT_TURNS = 3;
+const COMPARED_LENGTH = 200;
 const PATIENCE_MS = 1000;
 
 export const launchValue = ({ sessionId, id }: TurnRef): string => `${sessionId}/${id}`;
@@ -126,7 +127,8 @@ async function rejoin(
   const same = recent.find((turn) =>
     promptId === null ? isRunning(turn) && isSameText(turn) : promptIdsOf(turn.run).includes(promptId),
   );
-  const expected = by === 'hook' && expectedIn(pilot, seen);
+  const next = by === 'hook' && expectedIn(pilot, seen);
+  const expected = next && (!isUsers || mayOpen(next, seen)) && next;
   // A wake-up just ahead of our prompt, as after a restart, is answered along with it.
   const turn = same ?? (isUsers ? expected : !expected && recent[0]);
   if (!turn) return null;
@@ -150,6 +152,14 @@ async function rejoin(
     turn: await bind(pilot.store, going, { ...run, threadId, transcript, agentProcess, hookedDigest }),
     isSteering,
   };
+}
+
+/** While a follow-up is on its way, the agent can take another prompt first: late steering, or one typed there. */
+function mayOpen({ id, decision, run }: BegunTurn, { launch, prompt }: Sighting): boolean {
+  // A command, failing tests and a launch's message by file do not reach the hook in the task's words.
+  if (id === launch?.id || run.earlierPromptIds.length > 0 || prompt.startsWith('/')) return true;
+  const squeezed = (text: string): string => text.replace(/\s+/g, '');
+  return squeezed(prompt).includes(squeezed(decision.forward ?? '').slice(0, COMPARED_LENGTH));
 }
 
 /** The thread's latest turns, newest first. */

@@ -20,6 +20,22 @@ const sight = (project, seen) =>
     ...seen,
   });
 
+describe('a follow-up on its way to a running agent', () => {
+  let project;
+  afterEach(() => project.remove());
+
+  it('is not taken for a prompt that gets there first', async () => {
+    project = createProject();
+    const launch = await project.play('Add paging', { source: 'editor' });
+    const ours = await project.begin('Then document\r\nit', { source: 'editor' });
+    const seen = { launch, threadId: launch.run.threadId };
+    const { turn: other } = await sight(project, { ...seen, promptId: 'early', prompt: 'Call it pages' });
+    const { turn } = await sight(project, { ...seen, promptId: 'ours', prompt: 'Then document\nit\n\nContext' });
+    assert.deepEqual([other.prompt, turn.id, turn.run.promptId], ['Call it pages', ours.id, 'ours']);
+    assert.equal(project.entries(ours.sessionId).length, 3);
+  });
+});
+
 describe('a turn whose owner has died', () => {
   let project;
   beforeEach(() => {

@@ -1,6 +1,7 @@
 // One session's agent in this window: its terminal, and its turns from waiting in line to their end.
 import { once } from 'node:events';
 import * as vscode from 'vscode';
+import { digestOf } from '../../agents/message';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
 import { createTerminalSlot, type Route, type TerminalSlot } from '../../agents/terminal/slot';
@@ -40,6 +41,7 @@ export interface RunListener {
 
 /** A first snapshot of a large project may take longer. The turn then goes ahead, and cannot be undone. */
 const SNAPSHOT_PATIENCE_MS = 1000;
+const LATE_STEERING = 'The turn before had no step left to steer, so this became a turn of its own.';
 
 /** The user held a prompt back after its turn had begun, as by declining a restart. */
 class HeldBack extends Error {}
@@ -48,6 +50,8 @@ export class AgentRuns implements vscode.Disposable {
   /** Turns and session changes, so that each turn starts from the memory that the one before it left. */
   private readonly line = new Line();
   private readonly typedTurns = new Map<string, Promise<void>>();
+  /** Digests of what was sent into a running turn. */
+  private readonly steered = new Set<string>();
   /** The turn that the agent has, whoever typed it. */
   private active: TurnRef | null = null;
   private slot: TerminalSlot | undefined;
@@ -132,7 +136,9 @@ export class AgentRuns implements vscode.Disposable {
     const agent = slot?.live()?.agent;
     if (!active || !agent) return false;
     const paths = images.map(({ path }) => path);
-    const isTaken = await slot.steer(withAttachments(text, { attachments, agent }), paths);
+    const message = withAttachments(text, { attachments, agent });
+    this.steered.add(digestOf(message));
+    const isTaken = await slot.steer(message, paths);
     // The words come back from the agent's transcript, but the images do not.
     if (isTaken && images.length > 0) {
       await updateTurn(this.place.store, active, (turn) => ({ images: [...turn.images, ...images] })).catch(logError);
@@ -249,6 +255,9 @@ export class AgentRuns implements vscode.Disposable {
       const pilot = pilotOf(this.place);
       const launch = { sessionId: this.sessionId, id: key };
       const { turn } = await sightPrompt(pilot, { ...typed, threadId, launch, cwd: this.place.cwd, by: 'editor' });
+      if (turn?.source === 'terminal' && this.steered.has(digestOf(typed.prompt))) {
+        await this.change(turn, { source: 'editor', notes: [...turn.notes, LATE_STEERING] });
+      }
       // A hook may have seen a short turn to its end already.
       if (!turn || !isRunning(turn) || this.line.has(turn.id)) return;
       this.active = turn;

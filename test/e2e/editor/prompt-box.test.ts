@@ -257,7 +257,11 @@ describe('the prompt box, with the real agents', () => {
         await chat.frame.getByText('Call it pause instead.').waitFor();
         held.release();
         await reaches(queued, 'finished');
-        await card.getByText('Call it pause instead.').waitFor();
+        // Claude Code takes steering only between tool calls. After the last request it starts a turn with it.
+        const steered = agent === 'codex' ? card : chat.turns.filter({ hasText: 'became a turn of its own' });
+        await steered.getByText('Call it pause instead.').waitFor();
+        await reaches(steered, 'finished');
+        assert.equal(await chat.turns.filter({ hasText: 'Then document it.' }).count(), 1);
         const first = model.requests.find(({ raw, url }) => url === lastRequest().url && raw.includes('pause instead'));
         assert.ok(!first.raw.includes('Then document it.'));
         if (agent === 'claude') return;

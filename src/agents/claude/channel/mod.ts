@@ -27,6 +27,7 @@ let wake = () => {};
 let turnId = null;
 let pending = null;
 let isOthersPrompt = false;
+let steered = [];
 let stopping = null;
 let stopped = null;
 let tasks = [];
@@ -76,6 +77,7 @@ async function start($, letter) {
 }
 
 async function steer($, letter) {
+  steered = [...steered.slice(-20), letter.text.trim()];
   const { drop } = turnId ? await $.prompt.submit({ text: letter.text, asUser: true, wait: false }) : { drop: '' };
   acknowledge(letter, drop === undefined ? { done: '' } : { dropped: drop });
 }
@@ -173,7 +175,9 @@ export function register(on) {
   on('turn.start', async ($, e, next) => {
     if (e.agentId !== undefined) return next(e);
     [turnId, tasks] = [e.turnId, []];
-    const letter = isOthersPrompt ? null : pending;
+    // Steering that comes after a turn's last request starts a turn of its own.
+    const isSteering = steered.includes(e.text?.trim()) && e.text.trim() !== pending?.text.trim();
+    const letter = isOthersPrompt || isSteering ? null : pending;
     isOthersPrompt = false;
     change(NO_TURN);
     if (letter) acknowledge(letter, { promptId: (await $.session.info()).promptId });
