@@ -24,7 +24,9 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
   }
 
   const mode = (): AgentMode | null => {
-    const now = state?.mode === 'manual' ? 'default' : state?.mode;
+    // The mod hears of it only with a prompt or a change, and its report can trail the turn.
+    const named = state?.mode ?? lastValueOf(args(), '--permission-mode');
+    const now = named === 'manual' ? 'default' : named;
     return AgentMode.options.find((option) => PERMISSION_MODES[option] === now) ?? null;
   };
   /** The mod knows the model's full id only, whereas the user picks among aliases. */
