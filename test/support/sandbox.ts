@@ -76,6 +76,15 @@ export function createSandbox({ files = {}, git = true, agents = [], name = 'my 
     runGit('commit', '--quiet', '--allow-empty', '--message', 'Start');
   }
 
-  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  /** A hook can outlive its agent and still write. Node's own retries do not list a folder again. */
+  function remove() {
+    for (let triesLeft = 100; ; triesLeft--) {
+      try {
+        return rmSync(root, { recursive: true, force: true });
+      } catch (error) {
+        if (error.code !== 'ENOTEMPTY' || triesLeft === 0) throw error;
+      }
+    }
+  }
   return { root, home, project, bin, env, write, git: runGit, useModel, remove };
 }

@@ -1,10 +1,14 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { applyRestore } from '../../src/workspace/snapshots/apply-restore';
 import { changesBetween } from '../../src/workspace/snapshots/changes';
 import { planRestore } from '../../src/workspace/snapshots/plan-restore';
 import { takeSnapshot } from '../../src/workspace/snapshots/take';
 import { stateFolder } from '../../src/workspace/state-folder';
+
+/** The kernel dates files by a coarse clock, so a write at once could seem older than the snapshot. */
+const FILE_CLOCK_TICK_MS = 12;
 
 export const checkoutOf = (box, folder = box.project, env = box.env) => ({
   folder,
@@ -15,6 +19,7 @@ export const checkoutOf = (box, folder = box.project, env = box.env) => ({
 /** Takes a snapshot on each side of `edit`. `listed` has a line such as "added a.txt" for each changed file. */
 export async function around(checkout, edit, options = {}) {
   const before = await takeSnapshot(checkout, options);
+  await sleep(FILE_CLOCK_TICK_MS);
   await edit();
   const after = await takeSnapshot(checkout, { ...options, since: before });
   const changes = await changesBetween(checkout, before, after);

@@ -177,7 +177,11 @@ for (const id of AGENTS) {
       const queued = send('y');
       await terminals.last().sees(/1\. Yes/);
       assert.deepEqual([slot.isWaiting(), model.requests.length], [true, 2]);
-      terminals.last().press('\r');
+      // Claude Code ignores keys for a moment after a dialog opens.
+      await waitFor('the approval to be taken', () => {
+        if (slot.isWaiting()) terminals.last().press('\r');
+        return model.requests.length > 2;
+      });
       assert.equal((await slot.typed[0].outcome).status, 'finished');
       assert.equal((await queued.outcome).status, 'finished');
       assert.equal(existsSync(join(box.project, id === 'codex' ? 'build' : 'new.txt')), id === 'claude');

@@ -58,7 +58,12 @@ describe('deciding with a small model', () => {
     const { editor, chat, model } = journey;
     await editor.openFile('auth.ts');
     await editor.page.keyboard.press('ControlOrMeta+A');
+    // The selection has a chip even before the command, so only the message shows that the command is through.
+    await chat.frame.evaluate(
+      "addEventListener('message', ({ data }) => (window.isAttached ||= data.type === 'attach'))",
+    );
     await editor.palette('PromptPilot: Add Selection to Prompt');
+    await waitFor('the attachment', () => chat.frame.evaluate('window.isAttached'));
     await button(chat.frame, /^Remove .*auth\.ts/).waitFor();
     await decide('Simplify this', specReply({ downstream_prompt: 'Simplify this.' }), 'finished');
     assert.ok(lastRequest().includes('export const timeout = 5;\nexport const realm = "${env:HOME}";'));

@@ -72,7 +72,14 @@ export function workbenchOn(page: Page) {
   }
 
   async function openFile(name: string) {
-    await palette('Go to File...');
+    // An open list does not find a file that was written just before.
+    await waitFor(`${name} in the list`, async () => {
+      await palette('Go to File...');
+      await quickInput.fill(name);
+      const row = page.locator('.quick-input-list .label-name').getByText(name, { exact: true }).first();
+      if (await succeeds(row.waitFor({ timeout: 10_000 }))) return true;
+      await quickInput.press('Escape');
+    });
     await pick(name);
     await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
   }
