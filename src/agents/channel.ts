@@ -14,7 +14,7 @@ export interface Message {
 }
 
 /** What became of a message. */
-export type Receipt =
+export type Acknowledgement =
   | { kind: 'taken'; promptId: string }
   /** A command that is over without a turn. */
   | { kind: 'answered'; text: string | null }
@@ -37,7 +37,7 @@ export interface Channel {
   /** A subscription's limits, for an agent that leaves them out of its transcript. */
   quota?(): AgentOutcome['quota'];
   /** Starts a turn. Aborting withdraws a message that the agent has not yet picked up. */
-  send(message: Message, signal: AbortSignal): Promise<Receipt>;
+  send(message: Message, signal: AbortSignal): Promise<Acknowledgement>;
   /** Resolves once the text has entered the running turn, or with false once it no longer can. */
   steer(promptId: string, text: string, images: string[], signal: AbortSignal): Promise<boolean>;
   /** Ends the turn and the commands that it started. False if only ending the process would do that. */
@@ -69,7 +69,7 @@ export interface ServerLaunch {
 /** `isBare` says that the first message needs the channel too. */
 export type ChannelPlan = { server: ServerLaunch | null; isBare: boolean } | { problem: string };
 
-export function refused(reason: string): Receipt {
+export function refused(reason: string): Acknowledgement {
   return { kind: 'refused', reason };
 }
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Environment } from '../workspace/state-folder';
 import type { Channel, ChannelPlace, ChannelPlan } from './channel';
+import type { ObservedTurn } from './observed-turn';
 import type { AgentMode, AgentOutcome } from './turn';
-import type { TurnRecord } from './turn-record';
 
 /** Everything that differs between agents. Each folder under agents/ supplies one. */
 export interface Driver {
@@ -102,7 +102,7 @@ export interface Watcher {
   /** Reads what is new. `pid` is the agent's process, or null when it is not running. */
   poll(pid: number | null): Promise<void>;
   /** The launched turn, then those typed in the terminal. A later one without a prompt is no turn. */
-  readonly turns: readonly [TurnRecord, ...TurnRecord[]];
+  readonly turns: readonly [ObservedTurn, ...ObservedTurn[]];
   /** The thread that the process has open. */
   threadId(): string | null;
   /** Whether the agent has got past its start-up dialogs. */

@@ -14,8 +14,8 @@ import { parseJson } from './files';
 import { assertSendable } from './images';
 import { explainError, failure, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
+import { type ObservedTurn, outcomeOf } from './observed-turn';
 import type { AgentOutcome, AgentRequest, Taken } from './turn';
-import { outcomeOf, type TurnRecord } from './turn-record';
 
 interface HeadlessOptions {
   env: Environment;
@@ -123,7 +123,7 @@ async function readTurns(
   start: WatchStart,
   threadId: string | null,
   { env, onProgress }: HeadlessOptions,
-): Promise<readonly TurnRecord[]> {
+): Promise<readonly ObservedTurn[]> {
   if (!threadId) return [];
   const thread = start.thread?.id === threadId ? start.thread : { id: threadId, offset: 0 };
   const watcher = DRIVERS[agent.id].watch({ ...start, thread }, env);
@@ -136,7 +136,7 @@ async function readTurns(
   }
 }
 
-function conclude(request: AgentRequest, exit: Exit, turns: readonly TurnRecord[], aborted: boolean): AgentOutcome {
+function conclude(request: AgentRequest, exit: Exit, turns: readonly ObservedTurn[], aborted: boolean): AgentOutcome {
   const { news } = exit;
   const finished = exit.code === 0 && news.completed && !news.error;
   const interrupted = aborted || exit.signal === 'SIGINT' || exit.code === 130;

@@ -6,8 +6,8 @@ import { DRIVERS } from './drivers';
 import { sizeOf } from './files';
 import { AGENT_NAMES } from './installed';
 import { LOGIN_COMMANDS } from './login';
+import { outcomeOf } from './observed-turn';
 import type { AgentId, AgentOutcome, AgentRequest } from './turn';
-import { outcomeOf } from './turn-record';
 
 const LOGIN_PROBLEM = /not logged in|\/login|\b401\b|unauthori[sz]ed|invalid api key|authentication/i;
 const LIMIT = /\b429\b|(rate|usage|session|weekly).limit|hit your .{0,20}limit/i;

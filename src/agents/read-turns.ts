@@ -3,8 +3,8 @@ import type { Environment } from '../workspace/state-folder';
 import * as claude from './claude/transcript/thread';
 import * as codex from './codex/transcript/thread';
 import { sizeOf } from './files';
+import { type ObservedTurn, outcomeOf } from './observed-turn';
 import type { AgentId, AgentOutcome } from './turn';
-import { outcomeOf, type TurnRecord } from './turn-record';
 
 export interface ThreadPart {
   agent: AgentId;
@@ -33,7 +33,7 @@ export interface RecordedTurn {
 
 interface ThreadFiles {
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
-  readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly TurnRecord[]>;
+  readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]>;
   holderOf(threadId: string, env: Environment): Promise<number | null>;
 }
 
@@ -52,7 +52,7 @@ export async function readTurns(part: ThreadPart, env: Environment): Promise<Rec
       startedAt: turn.startedAt,
       lastRowAt: turn.lastRowAt,
       ended: turn.end !== null,
-      outcome: { ...outcomeOf([turn], turn.end ?? turn.standing), threadId: part.threadId },
+      outcome: { ...outcomeOf([turn], turn.end ?? turn.statusSoFar), threadId: part.threadId },
     }));
 }
 

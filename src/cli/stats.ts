@@ -14,7 +14,7 @@ import {
 import { cellNotes, netCell, routeText, sessionText, sessionTitle, turnCells } from '../telemetry/report/row-wording';
 import { type Summary, summarize, unpricedModels } from '../telemetry/report/summary';
 import { totalLines } from '../telemetry/report/totals';
-import { type Line, tokensSaved } from '../telemetry/report/wording';
+import { type LabelledValue, tokensSaved } from '../telemetry/report/wording';
 import { oneLine } from '../text/clip';
 import { joined } from '../text/lists';
 import { count, plural } from '../text/numbers';
@@ -84,7 +84,7 @@ function readable(summary: Summary, maxRows: number): string {
 
 const plain = (text: string): string => printable(text).replace(/\s/g, ' ');
 
-function block(lines: Line[]): string {
+function block(lines: LabelledValue[]): string {
   return labelled(lines.flatMap(({ label, value }) => (value ? { label: plain(label), value: plain(value) } : [])));
 }
 
@@ -97,7 +97,7 @@ function statementText({ title, headline, note, rows }: Statement): string {
   return [`${paint('bold', `${title}: ${headline}`, process.stdout)} · ${note}`, block(lines)].join('\n').trimEnd();
 }
 
-function oversight({ context, constraints, limits }: Summary): Line[] {
+function oversight({ context, constraints, limits }: Summary): LabelledValue[] {
   const more = constraints.length - CONSTRAINTS_SHOWN;
   return [
     { label: 'Context', value: contextText(context) },
@@ -136,7 +136,7 @@ function historyTable(summary: Summary, maxRows: number): string {
   return `${table(COLUMNS, rows)}\n${paint('dim', cellNotes(account), process.stdout)}`;
 }
 
-function breakdown({ routes, families, outputs }: Summary): Line[] {
+function breakdown({ routes, families, outputs }: Summary): LabelledValue[] {
   const reasons = new Map<string, number>();
   for (const { replaced, reason } of outputs) if (!replaced) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
   const commonest = [...reasons].sort(([, a], [, b]) => b - a).slice(0, REASONS_SHOWN);

@@ -14,7 +14,7 @@ import { type Receipt, smallModelSpending } from '../telemetry/report/receipt';
 import { smallModelText } from '../telemetry/report/receipt-lines';
 import { filterInSlices } from '../telemetry/report/slices';
 import { warningsOf } from '../telemetry/report/summary';
-import type { Line } from '../telemetry/report/wording';
+import type { LabelledValue } from '../telemetry/report/wording';
 import { joined } from '../text/lists';
 import { count, plural } from '../text/numbers';
 import { type FileIndex, indexFiles } from '../workspace/file-index';
@@ -128,7 +128,7 @@ export async function replay(
   };
 }
 
-export function replaySummary(report: ReplayReport): Line[] {
+export function replaySummary(report: ReplayReport): LabelledValue[] {
   const tally = (kind: Comparison['kind']): string => {
     const ofKind = report.comparisons.filter((comparison) => comparison.kind === kind);
     const parts = ['different', 'same', 'skipped'].map((outcome) => {

@@ -1,7 +1,8 @@
 // Finishes the turns whose owner has died, or which have none. Whoever comes next does it, from the transcript.
+
+import { outcomeOf } from '../agents/observed-turn';
 import { holderOf } from '../agents/read-turns';
 import type { AgentOutcome } from '../agents/turn';
-import { outcomeOf } from '../agents/turn-record';
 import { openMarker } from '../session/layout';
 import { messageOf } from '../workspace/errors';
 import { isAlive } from '../workspace/owner';

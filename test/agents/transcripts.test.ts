@@ -8,7 +8,7 @@ import { keepOwnRows } from '../../src/agents/claude/transcript/own-rows';
 import { createConversation as codexConversation } from '../../src/agents/codex/transcript/conversation';
 import { DRIVERS } from '../../src/agents/drivers';
 import { followJsonLines } from '../../src/agents/files';
-import { outcomeOf } from '../../src/agents/turn-record';
+import { outcomeOf } from '../../src/agents/observed-turn';
 import { noticeFor } from '../../src/compress/notice';
 import { createSandbox } from '../support/sandbox';
 

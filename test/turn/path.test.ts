@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { outcomeOf } from '../../src/agents/turn-record';
+import { outcomeOf } from '../../src/agents/observed-turn';
 import { deleteSession, listSessions } from '../../src/session/history';
 import { sessionFile, turnFile } from '../../src/session/layout';
 import { findSession, startSession, updateSession } from '../../src/session/store';

@@ -1,7 +1,7 @@
 // A project with a real store, and a stand-in for Claude Code that only writes its transcript.
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { outcomeOf } from '../../src/agents/turn-record';
+import { outcomeOf } from '../../src/agents/observed-turn';
 import { openCurrent, openStore, readSession } from '../../src/session/store';
 import { beginTurn } from '../../src/turn/begin';
 import { markTaken } from '../../src/turn/binding';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import type { Line } from '../../src/telemetry/report/wording';
+import type { LabelledValue } from '../../src/telemetry/report/wording';
 
-export function Lines({ lines }: { lines: Line[] }): ReactElement {
+export function Lines({ lines }: { lines: LabelledValue[] }): ReactElement {
   return (
     <dl className="lines">
       {lines.map(({ label, value }) => (

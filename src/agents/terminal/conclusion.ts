@@ -1,7 +1,7 @@
 import { AGENT_NAMES } from '../installed';
 import { explainError, failure } from '../launch';
+import { type ObservedTurn, outcomeOf } from '../observed-turn';
 import type { AgentOutcome } from '../turn';
-import { outcomeOf, type TurnRecord } from '../turn-record';
 import type { ProcessState } from './agent-process';
 import type { TerminalHandle } from './handle';
 
@@ -10,7 +10,7 @@ const REQUESTED_EXITS = [0, 129, 130, 143];
 
 /** The turn's outcome, or null while it runs. */
 export function concludeTurn(
-  turn: TurnRecord,
+  turn: ObservedTurn,
   state: ProcessState,
   { agent, start }: TerminalHandle,
   stopped: boolean,

@@ -1,8 +1,8 @@
 import { sliceWhole } from '../../text/clip';
 import { unique } from '../../text/lists';
 import type { Activity } from '../activity';
+import type { ObservedTurn } from '../observed-turn';
 import type { Taken } from '../turn';
-import type { TurnRecord } from '../turn-record';
 
 export interface Observer {
   onTaken?(taken: Taken): void;
@@ -11,12 +11,12 @@ export interface Observer {
 
 const MAX_TEXT_LENGTH = 4000;
 
-export function doingIn(turn: TurnRecord): string | null {
+export function doingIn(turn: ObservedTurn): string | null {
   return turn.calls.findLast((call) => call.to === null && !call.isBackground)?.what ?? null;
 }
 
 /** Each call of the result tells the observer what has changed. `live` is what is known ahead of the transcript. */
-export function reporterFor(observer: Observer): (turn: TurnRecord, live: Partial<Activity>) => void {
+export function reporterFor(observer: Observer): (turn: ObservedTurn, live: Partial<Activity>) => void {
   let isTaken = false;
   let reported = '';
   return (turn, live) => {

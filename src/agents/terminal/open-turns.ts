@@ -1,16 +1,16 @@
 // Which of a launch's turns were ours, which were typed, and which have been reported.
-import type { Receipt } from '../channel';
+import type { Acknowledgement } from '../channel';
 import { failure } from '../launch';
 import { digestOf } from '../message';
+import { newObservedTurn, type ObservedTurn, outcomeOf } from '../observed-turn';
 import type { AgentOutcome } from '../turn';
-import { newTurn, outcomeOf, type TurnRecord } from '../turn-record';
 import { type FollowUp, isBare, type TerminalHandle } from './handle';
 import { type Progress, type RunFiles, saveProgress } from './run-folder';
 
 /** A turn whose outcome somebody awaits. */
 export interface OpenTurn {
   /** For a follow-up this is an empty stand-in until the transcript shows the turn. */
-  record: TurnRecord;
+  record: ObservedTurn;
   outcome: Promise<AgentOutcome>;
   deliver(outcome: AgentOutcome): void;
   /** Each reports the turn's activity to one observer. */
@@ -32,10 +32,10 @@ const MISSING_MS = 5000;
 
 export function trackTurns(
   { handle, files, progress }: { handle: TerminalHandle; files: RunFiles; progress: Progress },
-  records: readonly [TurnRecord, ...TurnRecord[]],
+  records: readonly [ObservedTurn, ...ObservedTurn[]],
 ) {
   const open = new Set<OpenTurn>();
-  const known = new Set<TurnRecord>(isBare(handle) ? [] : [records[0]]);
+  const known = new Set<ObservedTurn>(isBare(handle) ? [] : [records[0]]);
   const launched = openTurn(records[0]);
   let sent: SentTurn | null = null;
 
@@ -45,7 +45,7 @@ export function trackTurns(
 
   function track(followUp: FollowUp, stage: SentTurn['stage']): SentTurn {
     const search = { promptId: null, isFound: false, hopefulAt: Date.now() };
-    sent = { ...openTurn(newTurn(followUp.sentAt)), followUp, stage, ...search };
+    sent = { ...openTurn(newObservedTurn(followUp.sentAt)), followUp, stage, ...search };
     open.add(sent);
     return sent;
   }
@@ -88,7 +88,7 @@ export function trackTurns(
     },
 
     /** The transcript outranks the channel: a message that it shows was taken, whatever the receipt says. */
-    async settle(turn: SentTurn, receipt: Receipt, threadId: string | null): Promise<Receipt> {
+    async settle(turn: SentTurn, receipt: Acknowledgement, threadId: string | null): Promise<Acknowledgement> {
       Object.assign(turn, { stage: 'sent', hopefulAt: Date.now() });
       if (turn.isFound || receipt.kind === 'taken') {
         turn.promptId = receipt.kind === 'taken' ? receipt.promptId : turn.record.promptId;
@@ -117,7 +117,7 @@ export function trackTurns(
     takeTyped(): OpenTurn[] {
       // The transcript may spell a command otherwise, so only the receipt tells its turn from a typed one.
       if (sent?.stage === 'sending-command') return [];
-      const isNew = (record: TurnRecord) => record.prompt !== null && record.startedAt > progress.reportedUpTo;
+      const isNew = (record: ObservedTurn) => record.prompt !== null && record.startedAt > progress.reportedUpTo;
       const typed = records.filter((record) => !known.has(record) && isNew(record)).map(openTurn);
       for (const turn of typed) {
         known.add(turn.record);
@@ -126,7 +126,7 @@ export function trackTurns(
       return typed;
     },
 
-    async deliverEnded(conclude: (record: TurnRecord) => AgentOutcome | null): Promise<void> {
+    async deliverEnded(conclude: (record: ObservedTurn) => AgentOutcome | null): Promise<void> {
       for (const turn of open) {
         const outcome = turn === sent && sent.stage !== 'sent' ? null : conclude(turn.record);
         if (outcome) await close(turn, outcome);
@@ -135,7 +135,7 @@ export function trackTurns(
   };
 }
 
-function openTurn(record: TurnRecord): OpenTurn {
+function openTurn(record: ObservedTurn): OpenTurn {
   let deliver: OpenTurn['deliver'] = () => {};
   const outcome = new Promise<AgentOutcome>((resolve) => {
     deliver = resolve;
@@ -144,7 +144,7 @@ function openTurn(record: TurnRecord): OpenTurn {
 }
 
 /** Without a receipt, as after a reload or a channel's fault, the turn is known by its text. */
-function isRecordOf({ followUp, promptId }: SentTurn, record: TurnRecord): boolean {
+function isRecordOf({ followUp, promptId }: SentTurn, record: ObservedTurn): boolean {
   if (promptId !== null && record.promptId === promptId) return true;
   const isLater = (record.takenAt ?? 0) >= followUp.sentAt;
   return record.prompt !== null && isLater && digestOf(record.prompt) === followUp.digest;

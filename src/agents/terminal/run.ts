@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
 import type { Activity } from '../activity';
-import { type Message, type Receipt, refused } from '../channel';
+import { type Acknowledgement, type Message, refused } from '../channel';
 import { DRIVERS } from '../drivers';
 import { textOf } from '../files';
+import type { ObservedTurn } from '../observed-turn';
 import type { AgentId, AgentOutcome } from '../turn';
-import type { TurnRecord } from '../turn-record';
 import type { AgentProcess, ProcessState } from './agent-process';
 import { concludeTurn } from './conclusion';
 import type { FollowUp, TerminalHandle } from './handle';
@@ -45,7 +45,7 @@ export interface Launched {
   env: Environment;
 }
 
-export type Run = ReturnType<typeof followRun>;
+export type AgentRun = ReturnType<typeof followRun>;
 
 const POLL_MS = 150;
 /** An agent that has run this long without taking the prompt is showing a dialog, such as for trust or login. */
@@ -122,7 +122,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     return { kind: 'approval', what: live.waiting?.what ?? live.doing ?? doingIn(latest) };
   }
 
-  function conclude(record: TurnRecord): AgentOutcome | null {
+  function conclude(record: ObservedTurn): AgentOutcome | null {
     const outcome = concludeTurn(record, state, handle, stopped);
     // Only a reply from the model brings the limits up to date.
     return outcome?.usage?.length ? { ...outcome, quota: outcome.quota ?? channel?.quota?.() ?? null } : outcome;
@@ -199,7 +199,12 @@ export function followRun(launch: Launched, listeners: RunListeners) {
       return turn.outcome;
     },
     /** Sends a message through the channel. If that is refused, `outcome` must not be asked for. */
-    async send(message: Message, followUp: FollowUp, observer: Observer, signal?: AbortSignal): Promise<Receipt> {
+    async send(
+      message: Message,
+      followUp: FollowUp,
+      observer: Observer,
+      signal?: AbortSignal,
+    ): Promise<Acknowledgement> {
       if (!channel) return refused('It has no channel.');
       const sending = turns.expect(followUp, message.isCommand);
       observe(sending, { onActivity: observer.onActivity });

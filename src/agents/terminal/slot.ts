@@ -9,13 +9,13 @@ import { DRIVERS } from '../drivers';
 import { assertSendable } from '../images';
 import { failure } from '../launch';
 import { digestOf, messageFor } from '../message';
+import { outcomeOf } from '../observed-turn';
 import type { AgentId, AgentOutcome, AgentRequest } from '../turn';
-import { outcomeOf } from '../turn-record';
 import { type AgentProcess, processInTerminal, recoverProcess } from './agent-process';
 import { type FollowUp, isBare, type TerminalHandle } from './handle';
 import type { Observer } from './observer';
 import { prepareLaunch, stampOf } from './prepare';
-import { followRun, type Run, type RunListeners } from './run';
+import { type AgentRun, followRun, type RunListeners } from './run';
 import { type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
 import type { Terminals } from './terminals';
 
@@ -27,13 +27,13 @@ interface SlotOptions extends RunListeners {
 }
 
 /** How a prompt went to the agent. A restart gives the reason that the channel could not carry it. */
-export interface Route {
+export interface Delivery {
   how: 'launch' | 'channel' | 'restart';
   reason: string | null;
 }
 
 export interface TurnOptions extends Observer {
-  onDelivery?(route: Route): void;
+  onDelivery?(route: Delivery): void;
   /** Aborting stops the turn. */
   signal?: AbortSignal;
   /** Keep the latest handle, and give it to `reattach` after a reload. */
@@ -44,7 +44,7 @@ export interface TurnOptions extends Observer {
 
 /** A turn that a run has. Without `followUp` it is the one that the run was launched with. */
 interface Given {
-  run: Run;
+  run: AgentRun;
   followUp?: FollowUp;
 }
 
@@ -59,8 +59,8 @@ const BUSY_CHECK_MS = 50;
 export function createTerminalSlot(options: SlotOptions) {
   const { folder, env, terminals } = options;
   const remembered = new Map<AgentId, { args: string[]; choices: Choices }>();
-  let current: Run | null = null;
-  let runOfEndedSession: Run | null = null;
+  let current: AgentRun | null = null;
+  let runOfEndedSession: AgentRun | null = null;
   let queue: Promise<unknown> = Promise.resolve();
   let queued = 0;
 
@@ -72,7 +72,7 @@ export function createTerminalSlot(options: SlotOptions) {
     return result;
   }
 
-  async function follow(handle: TerminalHandle, files: RunFiles, agentProcess: AgentProcess): Promise<Run> {
+  async function follow(handle: TerminalHandle, files: RunFiles, agentProcess: AgentProcess): Promise<AgentRun> {
     current = followRun({ handle, files, agentProcess, progress: await readProgress(files), env }, options);
     return current;
   }
@@ -119,7 +119,7 @@ export function createTerminalSlot(options: SlotOptions) {
   }
 
   /** Gives the reason if the channel cannot carry the request. */
-  async function send(run: Run, request: AgentRequest, turn: TurnOptions): Promise<Given | string> {
+  async function send(run: AgentRun, request: AgentRequest, turn: TurnOptions): Promise<Given | string> {
     const { resume, slashCommand, images = [], model = null, mode = null } = request;
     const text = messageFor(request, DRIVERS[request.agent.id]);
     const followUp = { id: randomUUID(), sentAt: Date.now(), digest: digestOf(text) };
@@ -222,7 +222,7 @@ export function createTerminalSlot(options: SlotOptions) {
   };
 }
 
-function whyNotSent(run: Run, request: AgentRequest): string | null {
+function whyNotSent(run: AgentRun, request: AgentRequest): string | null {
   const { channel = { problem: 'An earlier version of PromptPilot had started it.' } } = run.handle;
   if ('problem' in channel) return channel.problem;
   if (channel.stamp !== stampOf(request)) return 'Its arguments, hooks or folder have changed.';

@@ -5,7 +5,7 @@ import { matchesName } from '../match';
 import { unlessFailing, type Write } from '../targets';
 import { programOf, subcommandAt } from './command-match';
 import { parseShell, type Script, type ShellWord, type SimpleCommand } from './parse';
-import { type Effects, effectsOf } from './writers';
+import { type CommandEffects, effectsOf } from './writers';
 
 export interface Actions {
   writes: Write[];
@@ -111,7 +111,7 @@ function runGit(args: ShellWord[], shell: Shell): void {
   if (/^(?:rm|mv)$/.test(subcommand) && !keepsFiles) record(effectsOf(subcommand, args.slice(at + 1)), shell);
 }
 
-function record({ writes = [], removes = [], copies }: Effects, { cwd, actions }: Shell): void {
+function record({ writes = [], removes = [], copies }: CommandEffects, { cwd, actions }: Shell): void {
   const pathsOf = (words: ShellWord[]): string[] => words.flatMap((word) => expand(word, cwd));
   const [destination] = pathsOf(copies?.destination ? [copies.destination] : []);
   const copied = destination && copies ? copiesInto(destination, copies, pathsOf(copies.sources)) : [];
@@ -119,7 +119,7 @@ function record({ writes = [], removes = [], copies }: Effects, { cwd, actions }
   for (const path of pathsOf(removes)) actions.writes.push({ path, removes: true });
 }
 
-function copiesInto(destination: string, copies: NonNullable<Effects['copies']>, sources: string[]): string[] {
+function copiesInto(destination: string, copies: NonNullable<CommandEffects['copies']>, sources: string[]): string[] {
   const isFolder =
     /[/\\]$/.test(copies.destination?.text ?? '') || unlessFailing(() => statSync(destination).isDirectory());
   if (isFolder) return sources.map((source) => join(destination, basename(source)));

@@ -1,7 +1,7 @@
 // The files that well-known programs write or remove, read from their arguments.
 import type { ShellWord } from './parse';
 
-export interface Effects {
+export interface CommandEffects {
   writes?: ShellWord[];
   removes?: ShellWord[];
   /** Each source is written to the destination, or into it if that is a folder. */
@@ -10,7 +10,7 @@ export interface Effects {
 
 const POWERSHELL_SWITCH = /^-(?:force|recurse|append|nonewline|passthru|noclobber|verbose|confirm.*)$/i;
 
-export function effectsOf(program: string, args: ShellWord[]): Effects {
+export function effectsOf(program: string, args: ShellWord[]): CommandEffects {
   const hasFlag = (flag: RegExp): boolean => args.some(({ text }) => flag.test(text));
   if (hasFlag(/^(?:--help|--dry-run|-whatif)$/i)) return {};
   switch (program) {
@@ -53,7 +53,7 @@ export function effectsOf(program: string, args: ShellWord[]): Effects {
   }
 }
 
-function powerShellEffects(program: string, args: ShellWord[]): Effects {
+function powerShellEffects(program: string, args: ShellWord[]): CommandEffects {
   const unnamed = operands(args, { test: (flag) => !POWERSHELL_SWITCH.test(flag) });
   const [path, second] = [...valuesOf(args, /^-(?:literal|file)?path$/i), ...unnamed];
   if (!path) return {};
@@ -66,7 +66,7 @@ function powerShellEffects(program: string, args: ShellWord[]): Effects {
   return program === 'copy-item' ? { copies } : {};
 }
 
-function transfer(args: ShellWord[]): NonNullable<Effects['copies']> {
+function transfer(args: ShellWord[]): NonNullable<CommandEffects['copies']> {
   const files = operands(args, /^(?:-[tmogS]|--target-directory)$/);
   const [folder] = valuesOf(args, /^(?:-t|--target-directory)$/);
   if (args.some(({ text }) => text.startsWith('--target-directory=')))

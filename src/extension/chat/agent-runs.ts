@@ -4,14 +4,14 @@ import * as vscode from 'vscode';
 import { digestOf } from '../../agents/message';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
-import { createTerminalSlot, type Route, type TerminalSlot } from '../../agents/terminal/slot';
+import { createTerminalSlot, type Delivery, type TerminalSlot } from '../../agents/terminal/slot';
 import type { AgentId, AgentOutcome, InstalledAgent } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
 import { newEventId } from '../../telemetry/log/append';
 import { finishTurn } from '../../turn/finish';
-import { Line } from '../../turn/line';
 import { wholeOutcome } from '../../turn/outcomes';
 import { withAttachments } from '../../turn/plan';
+import { Queue } from '../../turn/queue';
 import { carryOn, type Runner, runTurn, takenListener } from '../../turn/run';
 import { sightPrompt } from '../../turn/sighting';
 import { type BegunTurn, type DecidedTurn, isRunning, type Turn, type TurnRef } from '../../turn/turn';
@@ -48,7 +48,7 @@ class HeldBack extends Error {}
 
 export class AgentRuns implements vscode.Disposable {
   /** Turns and session changes, so that each turn starts from the memory that the one before it left. */
-  private readonly line = new Line();
+  private readonly queue = new Queue();
   private readonly typedTurns = new Map<string, Promise<void>>();
   /** Digests of what was sent into a running turn. */
   private readonly steered = new Set<string>();
@@ -65,7 +65,7 @@ export class AgentRuns implements vscode.Disposable {
 
   get state(): AgentState {
     if (this.slot?.isWaiting()) return 'waiting';
-    return this.line.isEmpty && !this.slot?.isBusy() ? 'idle' : 'working';
+    return this.queue.isEmpty && !this.slot?.isBusy() ? 'idle' : 'working';
   }
 
   get hasTerminal(): boolean {
@@ -86,7 +86,7 @@ export class AgentRuns implements vscode.Disposable {
   }
 
   has(id: string): boolean {
-    return this.line.has(id) || this.active?.id === id;
+    return this.queue.has(id) || this.active?.id === id;
   }
 
   /** Never rejects: whatever goes wrong ends on the card. */
@@ -94,7 +94,7 @@ export class AgentRuns implements vscode.Disposable {
     const turn: DecidedTurn = { ...decided, owner: THIS_PROCESS, phase: 'queued', error: null };
     const queuing = this.state === 'idle' ? null : this.change(turn, turn);
     this.place.history.showObstacle(turn.id, null);
-    await this.inLine(turn.id, (signal) =>
+    await this.enqueue(turn.id, (signal) =>
       this.onCard(turn, async () => {
         const pilot = pilotOf(this.place);
         const [agent] = await Promise.all([requireAgent(turn.wants.agent), queuing]);
@@ -109,7 +109,7 @@ export class AgentRuns implements vscode.Disposable {
   /** Carries on with a turn that was running when the window reloaded. */
   async resume(turn: BegunTurn, terminal: TerminalHandle): Promise<void> {
     const slot = this.terminal();
-    await this.inLine(turn.id, (signal) =>
+    await this.enqueue(turn.id, (signal) =>
       this.onCard(turn, async () => {
         const pilot = pilotOf(this.place);
         this.active = turn;
@@ -147,18 +147,18 @@ export class AgentRuns implements vscode.Disposable {
   }
 
   async cancel(id: string): Promise<void> {
-    if (this.line.has(id)) this.line.cancel(id);
+    if (this.queue.has(id)) this.queue.cancel(id);
     else await this.slot?.stop();
   }
 
   async sendNow(id: string): Promise<void> {
-    this.line.jumpAhead(id);
+    this.queue.jumpAhead(id);
     if (this.typedTurns.size > 0) await this.slot?.stop();
   }
 
   /** Runs `work` after the turns before it, and holds back those that follow. */
   betweenTurns(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    return this.inLine(newEventId(), async (signal) => {
+    return this.enqueue(newEventId(), async (signal) => {
       await this.typedTurnsEnd(signal);
       await work(signal);
     });
@@ -180,7 +180,7 @@ export class AgentRuns implements vscode.Disposable {
 
   /** For a session that is deleted. */
   async close(): Promise<void> {
-    this.line.cancelAll();
+    this.queue.cancelAll();
     await this.slot?.close();
   }
 
@@ -188,8 +188,8 @@ export class AgentRuns implements vscode.Disposable {
     this.slot?.dispose();
   }
 
-  private async inLine(id: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    const running = this.line.run(id, work);
+  private async enqueue(id: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const running = this.queue.run(id, work);
     this.listener.onAgentState();
     await running.finally(this.listener.onAgentState);
   }
@@ -235,7 +235,7 @@ export class AgentRuns implements vscode.Disposable {
             .then((advice) => this.place.history.showAdvice(turn.id, advice))
             .catch(logError);
         };
-        const onDelivery = (route: Route): void => {
+        const onDelivery = (route: Delivery): void => {
           wasDelivered = true;
           observer.onDelivery(route);
         };
@@ -259,7 +259,7 @@ export class AgentRuns implements vscode.Disposable {
         await this.change(turn, { source: 'editor', notes: [...turn.notes, LATE_STEERING] });
       }
       // A hook may have seen a short turn to its end already.
-      if (!turn || !isRunning(turn) || this.line.has(turn.id)) return;
+      if (!turn || !isRunning(turn) || this.queue.has(turn.id)) return;
       this.active = turn;
       typed.watch(this.observer(turn).onActivity);
       await this.onCard(turn, async () => {

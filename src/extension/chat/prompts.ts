@@ -2,8 +2,8 @@
 import { AgentId } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
 import { finishWithoutAgent } from '../../turn/finish';
-import { Line } from '../../turn/line';
 import { askUser, sendAsQuestion, sendAsTyped, withAnswer, withEditedBrief } from '../../turn/plan';
+import { Queue } from '../../turn/queue';
 import { type DecidedTurn, isDecided, isRunning, newTurn, type Phase, type Turn } from '../../turn/turn';
 import { addTurn, updateTurn } from '../../turn/turn-store';
 import { THIS_PROCESS } from '../../workspace/owner';
@@ -20,7 +20,7 @@ type Message<Type> = Extract<ViewMessage, { type: Type }>;
 
 export class Prompts {
   /** One at a time, so that prompts reach the agent in the order they were sent. */
-  private readonly routing = new Line();
+  private readonly routing = new Queue();
   /** For each of those, what stops the wait for the small model. */
   private readonly hurry = new Map<string, () => void>();
 

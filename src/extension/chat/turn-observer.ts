@@ -1,7 +1,7 @@
 // Puts what the terminal reports about a running turn on its card. Only what recovery or other windows need is stored.
 import type { Activity } from '../../agents/activity';
 import type { TerminalHandle } from '../../agents/terminal/handle';
-import type { Route } from '../../agents/terminal/slot';
+import type { Delivery } from '../../agents/terminal/slot';
 import { unique } from '../../text/lists';
 import { addSteering } from '../../turn/binding';
 import { isRunning, type Turn, type TurnRef } from '../../turn/turn';
@@ -12,7 +12,7 @@ import { type Place, pilotOf } from './place';
 
 interface TurnObserver {
   onLaunched(terminal: TerminalHandle, pid?: number): void;
-  onDelivery(route: Route): void;
+  onDelivery(route: Delivery): void;
   onActivity(activity: Activity): void;
 }
 

@@ -6,7 +6,7 @@ import type { LimitLine, Statement } from '../../telemetry/report/overview-wordi
 import type { TurnCells } from '../../telemetry/report/row-wording';
 import type { FamilyTotal, OutputRow, RouteGroup } from '../../telemetry/report/summary';
 import type { TotalLine } from '../../telemetry/report/totals';
-import type { Line } from '../../telemetry/report/wording';
+import type { LabelledValue } from '../../telemetry/report/wording';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -112,7 +112,7 @@ export interface TurnDetail {
   route: string;
   group: RouteGroup;
   reason: string;
-  spec: Line[];
+  spec: LabelledValue[];
   facts: { kind: string; text: string }[];
   moreFacts: number;
   corrections: string[];
@@ -120,8 +120,8 @@ export interface TurnDetail {
   context: string | null;
   outputs: OutputLine[];
   moreOutputs: number;
-  result: Line[];
-  receipt: Line[];
+  result: LabelledValue[];
+  receipt: LabelledValue[];
 }
 
 export interface SessionDetail {
@@ -129,7 +129,7 @@ export interface SessionDetail {
   id: string;
   title: string;
   heading: string;
-  figures: Line[];
+  figures: LabelledValue[];
   kept: string[];
   leftBehind: string[];
 }
@@ -148,7 +148,7 @@ export type ReplayState =
   | { status: 'idle' }
   | { status: 'running'; done: number; total: number }
   | { status: 'failed'; problem: string }
-  | { status: 'finished'; summary: Line[]; lines: ReplayLine[]; moreLines: number };
+  | { status: 'finished'; summary: LabelledValue[]; lines: ReplayLine[]; moreLines: number };
 
 export interface PanelState {
   overview: Overview;

@@ -15,7 +15,7 @@ import {
   type Summary,
   type TurnRow,
 } from '../../telemetry/report/summary';
-import { type Line, UNKNOWN } from '../../telemetry/report/wording';
+import { type LabelledValue, UNKNOWN } from '../../telemetry/report/wording';
 import { oneLine } from '../../text/clip';
 import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
@@ -162,7 +162,7 @@ function belongsTo(turn: TurnEvent): (output: OutputRow) => boolean {
 }
 
 /** The proposed text and reason are shown only if they were overruled; otherwise the timeline has them already. */
-function specLines({ spec, route }: TurnEvent): Line[] {
+function specLines({ spec, route }: TurnEvent): LabelledValue[] {
   const repeated = spec?.route === route ? ['downstream_prompt', 'reason'] : [];
   return Object.entries(spec ?? {})
     .filter(([name, value]) => !repeated.includes(name) && value !== null)
@@ -182,7 +182,7 @@ function listed(items: string[]): string {
   return [...items.slice(0, LISTED_ITEMS), ...rest].join('\n');
 }
 
-function resultLines(turn: TurnEvent): Line[] {
+function resultLines(turn: TurnEvent): LabelledValue[] {
   const { agent, status, resumed, contextTokens, filesChanged, refusals = [], broken = [] } = turn;
   const against = (what: string, constraint: string): string => `${oneLine(what, ROW_CHARACTERS)} (“${constraint}”)`;
   return [

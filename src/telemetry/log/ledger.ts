@@ -5,10 +5,10 @@ import { ORDER_SLACK_MS, type TurnFigures } from '../report/receipt';
 import { timeOfEventId } from './append';
 import type { CompressionEvent, SessionEvent, TurnEvent } from './events';
 import { dayFiles } from './files';
-import { eventAt, type LogLine, type Place, readableDays, readBackwards, readLog } from './read';
+import { eventAt, type LogLine, type LogPosition, readableDays, readBackwards, readLog } from './read';
 
 export type TurnEntry = Omit<TurnEvent, 'memory' | 'spec' | 'forward' | 'context' | 'facts' | 'corrections'> &
-  TurnFigures & { place: Place };
+  TurnFigures & { place: LogPosition };
 
 export interface Ledger {
   /** Newest first. A turn that was amended is here once, as it was last logged. */

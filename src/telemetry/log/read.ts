@@ -10,14 +10,14 @@ const NEWLINE = 0x0a;
 const decoder = new TextDecoder();
 
 /** A range of bytes in a day's file. */
-export interface Place {
+export interface LogPosition {
   path: string;
   start: number;
   end: number;
 }
 
 /** `unfinished` is a last line that does not parse and has no line break, so its writer may still be at work. */
-export interface LogLine extends Place {
+export interface LogLine extends LogPosition {
   content: TelemetryEvent | 'damaged' | 'newer' | 'unfinished';
 }
 
@@ -36,7 +36,7 @@ export async function* readLog(stateFolder: string, retentionDays: number): Asyn
 }
 
 /** The lines in a range, last first, in slices. A file that has just been cleared or expired has none. */
-export async function* readBackwards({ path, start, end }: Place): AsyncGenerator<LogLine[]> {
+export async function* readBackwards({ path, start, end }: LogPosition): AsyncGenerator<LogLine[]> {
   const file = await unlessMissing(open(path));
   if (!file) return;
   try {
@@ -72,7 +72,7 @@ export async function* readBackwards({ path, start, end }: Place): AsyncGenerato
 }
 
 /** The event that an earlier read found here, or null if it has since been deleted. */
-export async function eventAt(place: Place): Promise<TelemetryEvent | null> {
+export async function eventAt(place: LogPosition): Promise<TelemetryEvent | null> {
   for await (const [line] of readBackwards(place)) {
     if (line && typeof line.content === 'object') return line.content;
   }

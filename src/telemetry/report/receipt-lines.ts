@@ -4,12 +4,12 @@ import { duration } from '../../text/time';
 import type { Quota, TurnEvent } from '../log/events';
 import type { Receipt } from './receipt';
 import type { Spending, TokenUsage } from './spending';
-import { dollarsSaved, LIST_PRICE, type Line, tokensSaved, UNKNOWN } from './wording';
+import { dollarsSaved, type LabelledValue, LIST_PRICE, tokensSaved, UNKNOWN } from './wording';
 
 const FILES_NAMED = 3;
 
 /** The one wording of a receipt, shared by the turn's card, the panel and the command line. */
-export function receiptLines(receipt: Receipt): Line[] {
+export function receiptLines(receipt: Receipt): LabelledValue[] {
   const { agent } = receipt;
   const agentLines = agent && [
     { label: 'Agent', value: spendingText(agent), ...missingPrices(agent) },
@@ -26,11 +26,11 @@ export function receiptLines(receipt: Receipt): Line[] {
   ];
 }
 
-function missingPrices(spending: Spending | null): Pick<Line, 'unpricedModels'> {
+function missingPrices(spending: Spending | null): Pick<LabelledValue, 'unpricedModels'> {
   return spending?.unpricedModels.length ? { unpricedModels: spending.unpricedModels } : {};
 }
 
-function occasionalLines({ compactions = 0, rollover, constraints, quota }: Receipt): Line[] {
+function occasionalLines({ compactions = 0, rollover, constraints, quota }: Receipt): LabelledValue[] {
   const { refused = 0, broken = 0 } = constraints ?? {};
   const lines = {
     Compaction:
@@ -57,7 +57,7 @@ function quotaText({ fiveHour, week }: Quota): string {
 
 const times = (number: number): string => (number === 1 ? 'once' : `${number} times`);
 
-export function verifyLine(verify: TurnEvent['verify']): Line[] {
+export function verifyLine(verify: TurnEvent['verify']): LabelledValue[] {
   if (!verify) return [];
   const { status, command, detail, retries } = verify;
   const sentBack = retries > 0 && `sent back ${times(retries)}`;

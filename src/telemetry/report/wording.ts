@@ -5,7 +5,7 @@ export const UNKNOWN = 'unknown';
 export const NOT_APPLICABLE = '–';
 export const LIST_PRICE = '(list-price equivalent)';
 
-export interface Line {
+export interface LabelledValue {
   label: string;
   value: string;
   /** The models that this line has no price for, so that a screen can offer to enter one. */

@@ -11,7 +11,7 @@ import { chat } from '../store';
 
 type TurnEffects = TurnCard['effects'];
 
-interface Line {
+interface EffectLine {
   icon: string;
   says: string;
   text: string;
@@ -47,26 +47,26 @@ function Lines({ effects }: { effects: TurnEffects }): ReactElement | null {
   );
 }
 
-function linesOf({ adopted, suggested, lifted, retired }: TurnEffects, session: SessionView): Line[] {
+function linesOf({ adopted, suggested, lifted, retired }: TurnEffects, session: SessionView): EffectLine[] {
   const find = <T extends { id: string; text: string }>(list: T[], text: string, id?: string): T | undefined =>
     list.find((each) => each.id === id || each.text === text);
 
-  function kept(text: string, id?: string): Line | undefined {
+  function kept(text: string, id?: string): EffectLine | undefined {
     const standing = find(session.constraints, text, id);
     if (!standing) return undefined;
-    const choices: Line['choices'] = [{ label: 'Drop', change: { kind: 'drop', id: standing.id } }];
+    const choices: EffectLine['choices'] = [{ label: 'Drop', change: { kind: 'drop', id: standing.id } }];
     if (standing.hindrance === 'unconfirmed')
       choices.unshift({ label: 'Enforce', change: { kind: 'confirm', id: standing.id } });
     return { icon: 'lock', says: `Kept for the ${standing.lasts}:`, text, choices };
   }
 
-  function ended(says: string, text: string, id: string): Line {
+  function ended(says: string, text: string, id: string): EffectLine {
     const gone = find(session.gone, text, id);
-    const choices: Line['choices'] = gone ? [{ label: 'Restore', change: { kind: 'confirm', id: gone.id } }] : [];
+    const choices: EffectLine['choices'] = gone ? [{ label: 'Restore', change: { kind: 'confirm', id: gone.id } }] : [];
     return { icon: 'unlock', says, text, choices };
   }
 
-  const offer = (text: string): Line => ({
+  const offer = (text: string): EffectLine => ({
     icon: 'lightbulb',
     says: 'For this task only:',
     text,

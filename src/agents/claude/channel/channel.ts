@@ -2,7 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { hasMention, needsOwnTurn } from '../../../text/mentions';
 import type { Activity, Offers } from '../../activity';
 import { lastValueOf } from '../../arguments';
-import { type Channel, type ChannelPlace, type Message, type Receipt, refused, splitCommand } from '../../channel';
+import {
+  type Acknowledgement,
+  type Channel,
+  type ChannelPlace,
+  type Message,
+  refused,
+  splitCommand,
+} from '../../channel';
 import { AgentMode, type AgentOutcome } from '../../turn';
 import { PERMISSION_MODES } from '../modes';
 import { describeCall } from '../transcript/content';
@@ -36,7 +43,7 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     offered?.model ??
     null;
 
-  async function send(message: Message, signal: AbortSignal): Promise<Receipt> {
+  async function send(message: Message, signal: AbortSignal): Promise<Acknowledgement> {
     const { id, text, isCommand } = message;
     if (!state)
       return refused('Claude Code did not load the mod that takes follow-ups. It may be too old, or have hooks off.');

@@ -1,4 +1,4 @@
-import type { ToolCall, TurnRecord } from '../../turn-record';
+import type { ObservedTurn, ToolCall } from '../../observed-turn';
 import { describeCall, filesEditedBy } from './content';
 import type { AssistantRow, UserRow } from './rows';
 
@@ -15,7 +15,7 @@ export function trackCalls() {
   }
 
   return {
-    called(turn: TurnRecord, { message, timestamp }: AssistantRow): void {
+    called(turn: ObservedTurn, { message, timestamp }: AssistantRow): void {
       for (const block of message.content) {
         if (block.type !== 'tool_use' || !block.id || open.has(block.id)) continue;
         const call = { what: describeCall(block), files: filesEditedBy(block), from: timestamp, to: null };

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Billing } from '../../../models/usage';
 import { HOUR_MS, MINUTE_MS } from '../../../text/time';
 import type { WatchStart } from '../../driver';
-import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../../turn-record';
+import { createTally, newObservedTurn, type ObservedTurn, UNPROMPTED } from '../../observed-turn';
 import { MESSAGE_COMMAND } from '../channel/mod';
 import { trackCalls } from './calls';
 import { trackChoices } from './choices';
@@ -25,8 +25,8 @@ const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
 export function createConversation(
   start: Pick<WatchStart, 'launchedAt' | 'thread' | 'slashCommand' | 'messageDigest'>,
 ) {
-  const launched = newTurn(start.launchedAt);
-  const turns: [TurnRecord, ...TurnRecord[]] = [launched];
+  const launched = newObservedTurn(start.launchedAt);
+  const turns: [ObservedTurn, ...ObservedTurn[]] = [launched];
   const choices = trackChoices();
   const tally = createTally();
   const calls = trackCalls();
@@ -38,7 +38,7 @@ export function createConversation(
   let carrier: UserRow | null = null;
   let cacheLifetime = 5 * MINUTE_MS;
   // A slash command can be over without any row.
-  if (start.slashCommand) launched.standing = 'finished';
+  if (start.slashCommand) launched.statusSoFar = 'finished';
 
   function begin(prompt: string, at: number, promptId: string | null = null, isUsers = false): void {
     // An older Claude Code can write a prompt after the first replies to it.
@@ -51,15 +51,15 @@ export function createConversation(
     const isLaunched = isUnused && (!start.slashCommand || prompt.startsWith('/'));
     if (!isLaunched) {
       settle();
-      turn = newTurn(at, turn);
+      turn = newObservedTurn(at, turn);
       turns.push(turn);
     }
     Object.assign(turn, { prompt, promptId, isUsers, takenAt: at, threadId, billing, lastMessage: null });
-    turn.standing = 'interrupted';
+    turn.statusSoFar = 'interrupted';
   }
 
   function settle(): void {
-    turn.end ??= turn.standing;
+    turn.end ??= turn.statusSoFar;
     turn.threadId ??= threadId;
   }
 
@@ -94,7 +94,7 @@ export function createConversation(
     const { content, stop_reason: stopReason } = row.message;
     if (row.isApiErrorMessage) {
       turn.error = textIn(content);
-      turn.standing = 'failed';
+      turn.statusSoFar = 'failed';
       const resetsAt = row.quotaLimits && row.quotaLimits.resetsAt * 1000;
       turn.limit = row.error === 'rate_limit' ? { message: turn.error, resetsAt } : null;
     }
@@ -108,17 +108,17 @@ export function createConversation(
     turn.cacheExpiresAt = row.timestamp + cacheLifetime;
     turn.lastMessage = textIn(content) || turn.lastMessage;
     calls.called(turn, row);
-    turn.standing = stopReason === 'tool_use' || stopReason === null ? 'interrupted' : 'finished';
+    turn.statusSoFar = stopReason === 'tool_use' || stopReason === null ? 'interrupted' : 'finished';
   }
 
   function readSystem(row: SystemRow): void {
     if (row.subtype === 'turn_duration' && (turn.prompt !== null || turn.replies.size > 0)) {
-      if (turn.standing !== 'failed') turn.standing = 'finished';
+      if (turn.statusSoFar !== 'failed') turn.statusSoFar = 'finished';
       // Subagents run in the background by default. Their results continue this turn.
       if (row.pendingBackgroundAgentCount === 0) settle();
     } else if (row.preventContinuation && turn.prompt === null) {
       turn.error = row.content;
-      turn.standing = 'failed';
+      turn.statusSoFar = 'failed';
     } else if (row.subtype === 'compact_boundary') {
       turn.compactions++;
     } else if (row.subtype === 'informational' || row.subtype === 'local_command') {

@@ -1,14 +1,14 @@
 import { isRunning } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines } from '../../files';
+import type { ObservedTurn } from '../../observed-turn';
 import type { ThreadPart } from '../../read-turns';
-import type { TurnRecord } from '../../turn-record';
 import { createConversation } from './conversation';
 import { readAllStatuses, subagentTranscripts } from './storage';
 
 export { findTranscript } from './storage';
 
-export async function readThread(path: string, part: ThreadPart): Promise<readonly TurnRecord[]> {
+export async function readThread(path: string, part: ThreadPart): Promise<readonly ObservedTurn[]> {
   const { threadId, offset, since } = part;
   const start = { launchedAt: 0, thread: { id: threadId, offset }, slashCommand: false, messageDigest: null };
   const conversation = createConversation(start);

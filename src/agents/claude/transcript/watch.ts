@@ -1,7 +1,7 @@
 import type { Environment } from '../../../workspace/state-folder';
 import type { Watcher, WatchStart } from '../../driver';
 import { followJsonLines } from '../../files';
-import type { TurnRecord } from '../../turn-record';
+import type { ObservedTurn } from '../../observed-turn';
 import { createConversation } from './conversation';
 import { keepOwnRows } from './own-rows';
 import { findTranscript, isAtRest, type LiveStatus, readAllStatuses, readStatus, subagentTranscripts } from './storage';
@@ -20,7 +20,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
   const filters = new Map<string, ReturnType<typeof keepOwnRows>>();
   let live: LiveStatus | null = null;
   let rest: { key: string; since: number } | null = null;
-  let seenAtWork: TurnRecord | undefined;
+  let seenAtWork: ObservedTurn | undefined;
   let idleSince: number | null = null;
 
   async function findStatus(pid: number): Promise<LiveStatus | null> {
@@ -60,7 +60,7 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     const wasPrompted = turn?.prompt !== null || turn.error !== null || turn.lastMessage !== null || live?.promptedAt;
     const atRest = (live !== null && isAtRest(live) && wasPrompted) || showsMenu;
     if (live && !isAtRest(live)) seenAtWork = turn;
-    const isStale = !live?.promptedAt && seenAtWork !== turn && turn?.prompt && turn.standing === 'interrupted';
+    const isStale = !live?.promptedAt && seenAtWork !== turn && turn?.prompt && turn.statusSoFar === 'interrupted';
     const lastRow = isStale ? turn.lastRowAt : 0;
     const key = `${live?.statusUpdatedAt} ${conversation.turns.length} ${turn?.prompt === null} ${lastRow}`;
     if (!atRest) rest = null;

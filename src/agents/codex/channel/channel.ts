@@ -3,7 +3,14 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../workspace/errors';
 import type { Activity, Offers } from '../../activity';
-import { type Channel, type ChannelPlace, type Message, type Receipt, refused, splitCommand } from '../../channel';
+import {
+  type Acknowledgement,
+  type Channel,
+  type ChannelPlace,
+  type Message,
+  refused,
+  splitCommand,
+} from '../../channel';
 import { AgentMode } from '../../turn';
 import { type Connection, connect } from './connection';
 import { endMarkIn, permissionsIn, socketIn } from './launch';
@@ -67,7 +74,7 @@ export function openServer(place: ChannelPlace): Channel {
     if (isIdle()) spared ??= await runningCommands(server, shown.id).catch(() => []);
   }
 
-  async function send(message: Message, signal: AbortSignal): Promise<Receipt> {
+  async function send(message: Message, signal: AbortSignal): Promise<Acknowledgement> {
     // The terminal opens its thread only once the user is past its dialogs, such as for trust.
     const isStarting = (): boolean =>
       !isUnreachable && !existsSync(endMarkIn(place.folder)) && (triedAt === 0 || Date.now() - triedAt < OPENING_MS);
@@ -83,7 +90,7 @@ export function openServer(place: ChannelPlace): Channel {
     }
   }
 
-  async function startTurn(connection: Connection, shown: Shown, message: Message): Promise<Receipt> {
+  async function startTurn(connection: Connection, shown: Shown, message: Message): Promise<Acknowledgement> {
     const settings = turnSettings(message, shown, isFirstMessage ? permissionsIn(place.args()) : {});
     const input = inputOf(message.text, message.images);
     const answer = await connection.call('turn/start', { threadId: shown.id, input, ...settings });
@@ -91,7 +98,7 @@ export function openServer(place: ChannelPlace): Channel {
     return { kind: 'taken', promptId: Started.parse(answer).turn.id };
   }
 
-  async function runCommand(connection: Connection, shown: Shown, message: Message): Promise<Receipt> {
+  async function runCommand(connection: Connection, shown: Shown, message: Message): Promise<Acknowledgement> {
     const { name, args } = splitCommand(message.text);
     const { id: threadId, turnId: earlier } = shown;
     if (name === 'plan' && args) return startTurn(connection, shown, { ...message, text: args, mode: 'plan' });

@@ -4,7 +4,7 @@ import * as z from 'zod';
 const Status = z.object({ type: z.string(), activeFlags: z.array(z.string()).catch([]) });
 export type Status = z.infer<typeof Status>;
 
-export const Thread = z.object({
+export const ServerThread = z.object({
   id: z.string(),
   ephemeral: z.boolean().catch(false),
   parentThreadId: z.string().nullable().catch(null),
@@ -14,7 +14,7 @@ export const Thread = z.object({
   model: z.string().nullable().catch(null),
   status: Status,
 });
-export type Thread = z.infer<typeof Thread>;
+export type ServerThread = z.infer<typeof ServerThread>;
 
 const Sandbox = z.object({ type: z.string() }).nullable().catch(null);
 const Collaboration = z.object({ mode: z.string() }).nullable().catch(null);
@@ -55,7 +55,7 @@ function event<M extends string, S extends z.ZodRawShape>(method: M, params: S) 
 }
 
 export const ServerEvent = z.discriminatedUnion('method', [
-  z.object({ method: z.literal('thread/started'), params: z.object({ thread: Thread }) }),
+  z.object({ method: z.literal('thread/started'), params: z.object({ thread: ServerThread }) }),
   z.object({ method: z.literal('skills/changed') }),
   event('thread/status/changed', { status: Status }),
   event('thread/settings/updated', { threadSettings: Updated }),

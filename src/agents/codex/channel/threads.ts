@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Activity } from '../../activity';
 import type { Connection } from './connection';
-import { Loaded, Resumed, type ServerEvent, type Settings, type Status, Thread } from './protocol';
+import { Loaded, Resumed, type ServerEvent, ServerThread, type Settings, type Status } from './protocol';
 
 const MAX_TEXT_LENGTH = 8000;
 
@@ -21,18 +21,18 @@ export interface Shown {
 
 /** Follows the server's threads, to know which of them the terminal shows and what it is doing. */
 export function trackThreads() {
-  const threads = new Map<string, Thread>();
+  const threads = new Map<string, ServerThread>();
   const statuses = new Map<string, Status>();
   let shown: Shown | null = null;
 
-  function show(thread: Thread | undefined): void {
+  function show(thread: ServerThread | undefined): void {
     if (!thread || thread.id === shown?.id) return;
     if (thread.ephemeral || thread.parentThreadId || typeof thread.source === 'object') return;
     const { id, model } = thread;
     shown = { id, model, settings: null, turnId: null, text: '', asking: null, retry: null, entered: new Set() };
   }
 
-  function add(thread: Thread): void {
+  function add(thread: ServerThread): void {
     threads.set(thread.id, thread);
     if (!statuses.has(thread.id)) statuses.set(thread.id, thread.status);
     show(thread);
@@ -54,7 +54,7 @@ export function trackThreads() {
       .filter((id) => !threads.has(id))
       .map((threadId) => server.call('thread/read', { threadId }).catch(() => statuses.delete(threadId)));
     const found = (await Promise.all(reading)).flatMap(
-      (answer) => z.object({ thread: Thread }).safeParse(answer).data?.thread ?? [],
+      (answer) => z.object({ thread: ServerThread }).safeParse(answer).data?.thread ?? [],
     );
     for (const thread of found.sort((a, b) => a.updatedAt - b.updatedAt)) add(thread);
     const current = shown;

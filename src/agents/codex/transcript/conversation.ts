@@ -1,6 +1,6 @@
 import type { Billing } from '../../../models/usage';
 import type { WatchStart } from '../../driver';
-import { createTally, newTurn, type TurnRecord, UNPROMPTED } from '../../turn-record';
+import { createTally, newObservedTurn, type ObservedTurn, UNPROMPTED } from '../../observed-turn';
 import { changedChoices, isPlanning } from './choices';
 import { type Item, isLimit, parseRow, quotaOf, type Row, replyId, type ThreadSettings, textIn, usageOf } from './rows';
 import { denialIn, trackToolCalls } from './tool-calls';
@@ -9,8 +9,8 @@ const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
 
 /** Turns the lines of a launch's rollouts into turns. `onThread` names each subagent's thread. */
 export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThread: (id: string) => void) {
-  let turn = newTurn(start.launchedAt);
-  const turns: [TurnRecord, ...TurnRecord[]] = [turn];
+  let turn = newObservedTurn(start.launchedAt);
+  const turns: [ObservedTurn, ...ObservedTurn[]] = [turn];
   const tools = trackToolCalls();
   const runningSubagents = new Set<string>();
   let hasBegun = false;
@@ -26,7 +26,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
   function beginTask(at: number, threadId: string, promptId: string | null): void {
     if (hasBegun) {
       turn.end ??= completed ? 'finished' : 'interrupted';
-      turn = newTurn(at, turn);
+      turn = newObservedTurn(at, turn);
       turns.push(turn);
     }
     Object.assign(turn, { threadId, billing, promptId, takenAt: at, isUsers: false });
@@ -44,7 +44,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
       launchSettings ??= settings;
     } else if (item.type === 'AgentMessage') {
       turn.lastMessage = textIn(item.content);
-      turn.standing = 'finished';
+      turn.statusSoFar = 'finished';
     } else if (item.type === 'CommandExecution') tools.commandExited(item.process_id, item.command.at(-1), at);
   }
 
@@ -83,7 +83,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
       case 'custom_tool_call':
       case 'function_call':
         turn.prompt ??= UNPROMPTED;
-        turn.standing = 'interrupted';
+        turn.statusSoFar = 'interrupted';
         break;
       case 'token_count':
         if (row.rate_limits.plan_type) billing = 'subscription';

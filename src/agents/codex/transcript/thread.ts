@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines } from '../../files';
+import type { ObservedTurn } from '../../observed-turn';
 import type { ThreadPart } from '../../read-turns';
-import type { TurnRecord } from '../../turn-record';
 import { createConversation } from './conversation';
 import { findRollout, rolloutsOf } from './storage';
 
 export { findRollout as findTranscript, lockHolder as holderOf } from './storage';
 
-export async function readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly TurnRecord[]> {
+export async function readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]> {
   const subagents = new Set<string>();
   const { turns, readerFor, settle } = createConversation({ launchedAt: 0 }, (id) => subagents.add(id));
   const rollouts = (await rolloutsOf(part.threadId, part.since, env)).map((rollout) => rollout.path);

@@ -1,6 +1,6 @@
 import { parseJson } from '../../files';
+import type { ObservedTurn, ToolCall } from '../../observed-turn';
 import type { AgentOutcome } from '../../turn';
-import type { ToolCall, TurnRecord } from '../../turn-record';
 import type { ThreadSettings } from './rows';
 
 const COMMAND = /\bcmd"?:\s?("(?:[^"\\]|\\.){1,2000}")/;
@@ -19,7 +19,7 @@ export function trackToolCalls() {
   let running: { session: string | null; command: string | null; call: ToolCall }[] = [];
 
   return {
-    called(turn: TurnRecord, id: string, input: string, at: number): void {
+    called(turn: ObservedTurn, id: string, input: string, at: number): void {
       const found = parseJson(COMMAND.exec(input)?.[1] ?? null);
       const command = typeof found === 'string' ? found : null;
       const patched = PATCHED_FILE.exec(input)?.[1];

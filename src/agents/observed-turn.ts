@@ -13,7 +13,7 @@ export interface ToolCall {
 }
 
 /** What a transcript has shown of one turn so far. */
-export interface TurnRecord {
+export interface ObservedTurn {
   /** Null until the prompt shows up. */
   prompt: string | null;
   promptId: string | null;
@@ -24,8 +24,8 @@ export interface TurnRecord {
   takenAt: number | null;
   lastRowAt: number;
   end: TurnStatus | null;
-  /** How the turn would end, were nothing more to come. */
-  standing: TurnStatus;
+  /** The status that the turn gets if the transcript ends here. */
+  statusSoFar: TurnStatus;
   threadId: string | null;
   lastMessage: string | null;
   error: string | null;
@@ -47,7 +47,7 @@ export interface TurnRecord {
 export const UNPROMPTED = '(The agent went on by itself.)';
 
 /** A background command that the previous turn left running goes on in the new one. */
-export function newTurn(startedAt: number, previous?: TurnRecord): TurnRecord {
+export function newObservedTurn(startedAt: number, previous?: ObservedTurn): ObservedTurn {
   return {
     prompt: null,
     promptId: null,
@@ -56,7 +56,7 @@ export function newTurn(startedAt: number, previous?: TurnRecord): TurnRecord {
     takenAt: null,
     lastRowAt: startedAt,
     end: null,
-    standing: 'interrupted',
+    statusSoFar: 'interrupted',
     threadId: null,
     lastMessage: null,
     error: null,
@@ -76,12 +76,12 @@ export function newTurn(startedAt: number, previous?: TurnRecord): TurnRecord {
 
 /** Counts one transcript's replies. A shortened output counts only once a reply proves that the model received it. */
 export function createTally() {
-  let unsent: { turn: TurnRecord; id: string }[] = [];
+  let unsent: { turn: ObservedTurn; id: string }[] = [];
   return {
-    toolOutput(turn: TurnRecord, output: unknown): void {
+    toolOutput(turn: ObservedTurn, output: unknown): void {
       unsent.push(...noticedOutputs(JSON.stringify(output ?? null)).map((id) => ({ turn, id })));
     },
-    reply(turn: TurnRecord, id: string, usage: ModelUsage[] | null): void {
+    reply(turn: ObservedTurn, id: string, usage: ModelUsage[] | null): void {
       // A reply with parallel calls continues after the first result, which it has not seen.
       if (!turn.replies.has(id)) {
         for (const output of unsent) output.turn.replacedOutputs.add(output.id);
@@ -93,8 +93,8 @@ export function createTally() {
 }
 
 /** The outcome of consecutive records that the user sees as one turn. */
-export function outcomeOf(turns: readonly TurnRecord[], status: TurnStatus): AgentOutcome {
-  const latest = <K extends keyof TurnRecord>(key: K) => turns.findLast((turn) => turn[key] !== null)?.[key] ?? null;
+export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): AgentOutcome {
+  const latest = <K extends keyof ObservedTurn>(key: K) => turns.findLast((turn) => turn[key] !== null)?.[key] ?? null;
   return {
     status,
     threadId: latest('threadId'),
@@ -120,7 +120,7 @@ export function outcomeOf(turns: readonly TurnRecord[], status: TurnStatus): Age
 
 type Windows = AgentOutcome['toolCalls'];
 
-function windowsOf({ calls, startedAt }: TurnRecord): Windows {
+function windowsOf({ calls, startedAt }: ObservedTurn): Windows {
   return calls.map(({ from, to }) => ({ from: Math.max(from, startedAt), to: to ?? Date.now() }));
 }
 

@@ -5,7 +5,7 @@ interface Job {
 }
 
 /** Runs one job at a time, in order. A job can be cancelled or moved to the front while it waits. */
-export class Line {
+export class Queue {
   private jobs: Job[] = [];
 
   get isEmpty(): boolean {

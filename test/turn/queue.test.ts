@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { setImmediate as tick } from 'node:timers/promises';
-import { Line } from '../../src/turn/line';
+import { Queue } from '../../src/turn/queue';
 
 describe('the line of turns', () => {
   function lineOf(...ids) {
-    const line = new Line();
+    const line = new Queue();
     const events = [];
     const jobs = ids.map((id) =>
       line.run(id, async (signal) => {
