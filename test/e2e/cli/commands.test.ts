@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stateFolder } from '../../src/workspace/state-folder';
-import { OFFLINE, PRPT, prpt, prptJson } from '../support/prpt';
-import { createSandbox, repositoryRoot } from '../support/sandbox';
-import { startModel } from '../support/scripted-model';
-import { specReply } from '../support/small-model';
-import { startTerminal } from '../support/terminal';
+import { stateFolder } from '../../../src/workspace/state-folder';
+import { OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
+import { createSandbox, repositoryRoot } from '../../support/sandbox';
+import { startModel } from '../../support/scripted-model';
+import { specReply } from '../../support/small-model';
+import { startTerminal } from '../../support/terminal';
 
 describe('prpt without an agent', () => {
   let box;
