@@ -31,6 +31,8 @@ export interface Channel {
   /** The thread that the terminal shows, where the channel knows it better than the agent's files. */
   threadId(): string | null;
   isIdle(): boolean;
+  /** True only if the agent says so. A transcript can miss the end of a command that was stopped. */
+  runsNothing?(): boolean;
   /** What the running turn is doing, ahead of the transcript. `waiting` is left out where the channel cannot tell. */
   activity(): Partial<Activity>;
   offers(): Offers | null;

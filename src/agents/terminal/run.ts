@@ -235,7 +235,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     canSteer: () => runningPromptId() !== null,
     offers: () => (hasChannel() ? (channel?.offers() ?? null) : null),
     isWaiting: () => waiting !== null,
-    backgroundTasks: () => (isOver() ? [] : watcher.backgroundTasks()),
+    backgroundTasks: () => (isOver() || channel?.runsNothing?.() ? [] : watcher.backgroundTasks()),
     threadToKeep: watcher.threadToKeep,
     abandon(): void {
       abandoned = true;

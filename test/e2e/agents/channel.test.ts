@@ -103,7 +103,9 @@ for (const id of AGENTS) {
       assert.equal(await steered, true);
       await turn.shows(({ doing }) => /until \[ -e end/.test(doing));
       await terminals.last().submit('also from the terminal');
-      await terminals.last().sees(/queued|to be submitted/i);
+      // Codex may leave the command running and take the words at once.
+      const isHeld = () => /queued|to be submitted/i.test(terminals.last().screen());
+      await waitFor('the words to be taken', () => isHeld() || timesSent(model, 'also from the terminal') > 0);
       box.write({ end: '' });
       const outcome = await turn.outcome;
       assert.deepEqual(outcome.steering, ['also from the sidebar', 'also from the terminal']);
@@ -130,7 +132,7 @@ for (const id of AGENTS) {
         turn.stop();
         assert.equal((await turn.outcome).status, 'interrupted');
         await command.ended();
-        assert.deepEqual(slot.backgroundTasks(), []);
+        await waitFor('the agent to report that', () => slot.backgroundTasks().length === 0, 15_000);
       }
       assert.equal((await send('instead').outcome).status, 'finished');
       assert.deepEqual([terminals.opened.length, model.requests.length, slot.typed], [1, 5, []]);

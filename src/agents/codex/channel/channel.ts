@@ -71,7 +71,7 @@ export function openServer(place: ChannelPlace): Channel {
     const shown = threads.shown();
     if (!shown) return;
     listing ??= list(server).catch(() => {});
-    if (isIdle()) spared ??= await runningCommands(server, shown.id).catch(() => []);
+    if (isIdle()) spared ??= await runningCommands(server, shown.id).catch(() => null);
   }
 
   async function send(message: Message, signal: AbortSignal): Promise<Acknowledgement> {
@@ -167,8 +167,10 @@ export function openServer(place: ChannelPlace): Channel {
         if (!kept.includes(processId))
           await connection.call('thread/backgroundTerminals/terminate', { threadId, processId });
       }
+      spared = (await runningCommands(connection, threadId)).filter((processId) => kept.includes(processId));
       return true;
     },
+    runsNothing: () => isOpen() && isIdle() && spared?.length === 0 && !threads.hasActiveSubagent(),
     close() {
       isClosed = true;
       server?.close();
