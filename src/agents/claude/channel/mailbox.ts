@@ -77,12 +77,16 @@ export async function post(
   await writeFile(`${path}.draft`, JSON.stringify(letter), { mode: OWNER_ONLY_FILE });
   await rename(`${path}.draft`, path);
   await ring(mailbox);
+  let givingUpAt: number | null = null;
   for (let deadline = Date.now() + PICK_UP_MS; ; await sleep(CHECK_MS)) {
     const state = await readState(mailbox);
     const answer = state?.receipts[letter.id];
     if (answer) return answer;
     if (kind === 'start' && state && state.status !== 'idle') deadline = Date.now() + PICK_UP_MS;
-    if ((signal.aborted || Date.now() > deadline) && ((await withdraw(path)) || signal.aborted)) return null;
+    if ((signal.aborted || Date.now() > deadline) && (await withdraw(path))) return null;
+    // A letter that the mod has taken becomes a turn, which can be stopped only once it is known.
+    if (signal.aborted) givingUpAt ??= Date.now() + (kind === 'start' ? PICK_UP_MS : 0);
+    if (givingUpAt !== null && Date.now() >= givingUpAt) return null;
   }
 }
 

@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { inboxIn, post } from '../../src/agents/claude/channel/mailbox';
+import { createSandbox } from '../support/sandbox';
+import { waitFor } from '../support/wait';
+
+describe("a prompt for Claude Code's mod that is stopped", () => {
+  let box, stop, answer, letter;
+  beforeEach(async () => {
+    box = createSandbox({ git: false });
+    mkdirSync(inboxIn(box.project));
+    stop = new AbortController();
+    answer = post(box.project, 'start', { id: 'one' }, stop.signal);
+    letter = join(inboxIn(box.project), 'one.start');
+    await waitFor('the letter', () => existsSync(letter));
+  });
+  afterEach(() => box.remove());
+
+  it('is withdrawn if the mod has not taken it', async () => {
+    stop.abort();
+    assert.deepEqual([await answer, readdirSync(inboxIn(box.project))], [null, []]);
+  });
+
+  it('still gives its turn if the mod has, so that the turn can be stopped', async () => {
+    rmSync(letter);
+    stop.abort();
+    const state = { status: 'busy', mode: null, text: '', calls: {}, asking: null, retries: 0, limit: null };
+    setTimeout(
+      () => box.write({ 'state.json': JSON.stringify({ ...state, receipts: { one: { promptId: 'p' } } }) }),
+      100,
+    );
+    assert.deepEqual(await answer, { promptId: 'p' });
+  });
+});
