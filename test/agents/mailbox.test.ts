@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { inboxIn, post } from '../../src/agents/claude/channel/mailbox';
+import { createMailbox, post } from '../../src/agents/claude/channel/mailbox';
 import { createSandbox } from '../support/sandbox';
 import { waitFor } from '../support/wait';
 
@@ -9,17 +9,17 @@ describe("a prompt for Claude Code's mod that is stopped", () => {
   let box, stop, answer, letter;
   beforeEach(async () => {
     box = createSandbox({ git: false });
-    mkdirSync(inboxIn(box.project));
+    await createMailbox(box.project);
     stop = new AbortController();
     answer = post(box.project, 'start', { id: 'one' }, stop.signal);
-    letter = join(inboxIn(box.project), 'one.start');
+    letter = join(box.project, 'inbox', 'one.start');
     await waitFor('the letter', () => existsSync(letter));
   });
   afterEach(() => box.remove());
 
   it('is withdrawn if the mod has not taken it', async () => {
     stop.abort();
-    assert.deepEqual([await answer, readdirSync(inboxIn(box.project))], [null, []]);
+    assert.deepEqual([await answer, readdirSync(join(box.project, 'inbox'))], [null, []]);
   });
 
   it('still gives its turn if the mod has, so that the turn can be stopped', async () => {
