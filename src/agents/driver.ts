@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Environment } from '../workspace/state-folder';
 import type { Channel, ChannelPlace, ChannelPlan } from './channel';
+import type { LaunchHooks } from './hooks/runtime';
 import type { ObservedTurn } from './observed-turn';
 import type { AgentMode, AgentOutcome } from './turn';
 
@@ -37,7 +38,7 @@ export interface Driver {
   /** Arguments for the terminal interface, up to the message. */
   terminalArgs(launch: TerminalLaunch): string[];
   /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
-  writePlugin(folder: string, hooks: object | null, mailbox: string | null): Promise<boolean>;
+  writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: string | null): Promise<boolean>;
   /** `folder` is for the channel's files. */
   planChannel(launch: TerminalLaunch, first: FirstMessage, folder: string): ChannelPlan;
   openChannel(place: ChannelPlace): Channel;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Billing, ModelUsage } from '../models/usage';
+import type { LaunchHooks } from './hooks/runtime';
 
 export const AgentId = z.enum(['claude', 'codex']);
 export type AgentId = z.infer<typeof AgentId>;
@@ -34,7 +35,7 @@ export interface AgentRequest {
   /** Extra variables for an agent that has to be launched. */
   env?: Record<string, string>;
   /** The `hooks` member of a Claude Code hooks.json, loaded for the launch alone. Codex ignores it. */
-  hooks?: object | null;
+  hooks?: LaunchHooks | null;
 }
 
 /** The agent has taken a prompt. `promptId` is the id that its hooks see. */

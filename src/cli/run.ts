@@ -2,6 +2,7 @@
 
 import { untrustedSettings } from '../agents/claude/hooks/trust';
 import { runHeadless } from '../agents/headless';
+import type { LaunchHooks } from '../agents/hooks/runtime';
 import type { InstalledAgent } from '../agents/turn';
 import { tooOldMessage } from '../agents/versions';
 import { refusalsOf } from '../session/enforcement';
@@ -122,7 +123,7 @@ async function runnerFor(
   };
 }
 
-async function hooksFor({ id }: InstalledAgent, { env }: Pilot): Promise<object | null> {
+async function hooksFor({ id }: InstalledAgent, { env }: Pilot): Promise<LaunchHooks | null> {
   if (id === 'claude') return launchHooks(HOOK_RUNTIME, env);
   await refreshHookRuntime({ env, runtime: HOOK_RUNTIME });
   return null;

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { type LaunchHooks, roleOf } from '../hooks/runtime';
 import { createMailbox } from './channel/mailbox';
 import { modSource, PLUGIN_NAME } from './channel/mod';
 
@@ -12,12 +13,17 @@ Say that this command is only for PromptPilot's own use.
 `;
 
 /** The plugin that `--plugin-dir` loads for one launch, so that nothing needs installing. */
-export async function writePlugin(folder: string, hooks: object | null, mailbox: string | null): Promise<boolean> {
+export async function writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: string | null): Promise<boolean> {
   if (!hooks && !mailbox) return false;
+  const command = hooks?.UserPromptSubmit?.[0]?.hooks[0]?.command;
+  const promptHook = command && roleOf(command) ? command : null;
   const files = {
     '.claude-plugin/plugin.json': JSON.stringify({ name: PLUGIN_NAME }),
     'hooks/hooks.json': JSON.stringify({ hooks: hooks ?? {}, ...(mailbox && { modules: ['./register.js'] }) }),
-    ...(mailbox && { 'hooks/register.js': modSource(mailbox), 'commands/message.md': MESSAGE_COMMAND_FILE }),
+    ...(mailbox && {
+      'hooks/register.js': modSource(mailbox, promptHook),
+      'commands/message.md': MESSAGE_COMMAND_FILE,
+    }),
   };
   if (mailbox) await createMailbox(mailbox);
   for (const [name, text] of Object.entries(files)) {

@@ -15,6 +15,14 @@ export interface HookEntry {
   handler: { type: 'command'; command: string; timeout: number; shell?: string; additionalContextLimit?: number };
 }
 
+/** The `hooks` member of a Claude Code plugin's hooks.json: for each event, its groups of handlers. */
+export type LaunchHooks = Record<string, HookGroup[]>;
+
+export interface HookGroup {
+  matcher?: string;
+  hooks: HookEntry['handler'][];
+}
+
 /** What an agent's configuration needs for our hooks. */
 export interface HookConfig {
   entries(scope: HookScope, env: Environment, platform?: NodeJS.Platform): HookEntry[];

@@ -1,6 +1,8 @@
 // One session's agent in this window: its terminal, and its turns from waiting in line to their end.
+
 import { once } from 'node:events';
 import * as vscode from 'vscode';
+import type { LaunchHooks } from '../../agents/hooks/runtime';
 import { digestOf } from '../../agents/message';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
@@ -36,7 +38,7 @@ export interface RunListener {
   /** A turn has ended, or needs the user. */
   onNews(turn: Turn): void;
   /** The hooks that our launches load without an install. */
-  launchHooks(): Promise<object | null>;
+  launchHooks(): Promise<LaunchHooks | null>;
 }
 
 /** A first snapshot of a large project may take longer. The turn then goes ahead, and cannot be undone. */

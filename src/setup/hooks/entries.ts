@@ -1,6 +1,6 @@
 // Our entries in an agent's configuration. Both agents use the layout `hooks.<event>[group].hooks[handler]`.
 import type { Node } from 'jsonc-parser';
-import { type HookEntry, type HookRole, roleOf } from '../../agents/hooks/runtime';
+import { type HookEntry, type HookGroup, type HookRole, roleOf } from '../../agents/hooks/runtime';
 import { append, isEmpty, member, parseDocument, remove, replaceValue } from './json';
 
 /** One of our handlers where it stands in a file. */
@@ -21,7 +21,7 @@ export function withEntries(text: string, entries: HookEntry[]): string {
   return entries.reduce(withEntry, isBlank(text) ? `${text}{}\n` : text);
 }
 
-export function groupOf({ matcher, handler }: HookEntry): object {
+export function groupOf({ matcher, handler }: HookEntry): HookGroup {
   return { ...(matcher && { matcher }), hooks: [handler] };
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { claudeHookConfig } from '../../agents/claude/hooks/config';
-import { runtimePaths } from '../../agents/hooks/runtime';
+import { type LaunchHooks, runtimePaths } from '../../agents/hooks/runtime';
 import { replaceFile } from '../../workspace/replace-file';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { DIGEST_NAME, withCodeCache } from './code-cache';
@@ -50,8 +50,8 @@ export async function refreshHookRuntime({ env, runtime }: { env: Environment; r
   if (existsSync(runtimePaths(env).folder)) await installRuntime(runtime, env);
 }
 
-/** The `hooks` member of a Claude Code plugin's hooks.json, which checks and follows one launch without an install. */
-export async function launchHooks(runtime: HookRuntime, env: Environment): Promise<Record<string, object[]>> {
+/** The hooks that check and follow one launch of Claude Code without an install. */
+export async function launchHooks(runtime: HookRuntime, env: Environment): Promise<LaunchHooks> {
   await installRuntime(runtime, env);
   const entries = claudeHookConfig.entries('workspace', env).filter(({ role }) => role !== 'compress');
   return Object.fromEntries(entries.map((entry) => [entry.event, [groupOf(entry)]]));

@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runHeadless } from '../../../src/agents/headless';
+import { runtimePaths } from '../../../src/agents/hooks/runtime';
 import { readTurns } from '../../../src/agents/read-turns';
 import { prepareLaunch } from '../../../src/agents/terminal/prepare';
+import { installHooks } from '../../../src/setup/hooks/install';
+import { launchHooks } from '../../../src/setup/hooks/launcher';
 import { noisyPng } from '../../support/png';
+import { repositoryRoot } from '../../support/sandbox';
 import { waitFor } from '../../support/wait';
 import { AGENTS, assertUsage, BOTH_WAYS, cleanUp, ESC, lastUserText, setUp, startSession, timesSent } from './set-up';
 
@@ -14,6 +18,12 @@ const PNG = Buffer.from(
   'base64',
 );
 const SKILL = '---\nname: greet\ndescription: Greets\n---\nTHE SKILL BODY';
+/** Notes each prompt, and ends half a second after a file `go` is there. */
+const HELD_HOOK = `const fs = require('node:fs');
+const { prompt } = JSON.parse(fs.readFileSync(0, 'utf8'));
+const note = (word) => fs.appendFileSync('order', word + ' ' + prompt + '\\n');
+const wait = () => (fs.existsSync('go') ? setTimeout(note, 500, 'ended') : setTimeout(wait, 20));
+if (prompt) note('began'), wait();`;
 const BY_CHANNEL = [{ how: 'channel', reason: null }];
 const imagesSent = (model) => timesSent(model, '"type":"(input_)?image"');
 
@@ -118,6 +128,32 @@ describe("Claude Code's channel", () => {
     const { box, send } = await startSession('claude', { firstRequest: { hooks, env: { MARK: 'x' } } });
     const { promptId } = await send('again', { hooks }).outcome;
     assert.equal(JSON.parse(readFileSync(join(box.project, 'seen-x.json'), 'utf8')).prompt_id, promptId);
+  });
+
+  it('asks the model while our hook sees a follow-up, and holds the reply for it', async () => {
+    const { box, model, terminals, request, newSlot, requestsReach } = await setUp('claude');
+    const runtime = { nodePath: process.execPath, hookScript: join(repositoryRoot, 'dist/hook.cjs') };
+    const hooks = await launchHooks(runtime, box.env);
+    await installHooks({ folder: box.project, agents: ['claude'], global: false, env: box.env, runtime });
+    const own = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo users >> order' }] }] };
+    box.write({ '.claude/settings.json': JSON.stringify({ hooks: own }) });
+    const slot = newSlot();
+    const { threadId } = await slot.run(request('start', { hooks }));
+    writeFileSync(runtimePaths(box.env).scripts.turn, HELD_HOOK);
+    const order = () => readFileSync(join(box.project, 'order'), 'utf8').trim().split('\n');
+    box.write({ order: '' });
+
+    model.script({ shell: 'echo tool >> order' });
+    const turn = slot.run(request('again', { hooks, resume: threadId }));
+    await requestsReach(2);
+    await waitFor('the hook', () => order().includes('began again'));
+    box.write({ go: '' });
+    assert.equal((await turn).status, 'finished');
+    assert.deepEqual(order(), ['users', 'began again', 'ended again', 'tool']);
+
+    model.script(() => ({ text: `Seen: ${order().includes('ended typed')}` }));
+    await terminals.last().submit('typed');
+    await terminals.last().sees(/Seen: true/);
   });
 
   it('ends no turn before a slow start has taken its prompt', async () => {

@@ -1,13 +1,15 @@
 // Claude Code runs this source inside itself, without Node, and reads it for the calls that it makes on `$`.
 // So it is kept as text: a bundler would rewrite it.
+import { ASIDE_VARIABLE } from '../hooks/config';
 
 export const PLUGIN_NAME = 'promptpilot';
 /** A submitted prompt's mentions attach nothing, whereas a command's do. This one's text is the user's message. */
 export const MESSAGE_COMMAND = `${PLUGIN_NAME}:message`;
 
 /** Takes letters from `<mailbox>/inbox`, and keeps `state.json`, `offers.json` and `limits.json` up to date. See mailbox.ts. */
-export function modSource(mailbox: string): string {
-  return `const MAILBOX = ${JSON.stringify(mailbox)};\nconst MESSAGE_COMMAND = '${MESSAGE_COMMAND}';\n${BODY}`;
+export function modSource(mailbox: string, promptHook: string | null): string {
+  const constants = Object.entries({ MAILBOX: mailbox, MESSAGE_COMMAND, PROMPT_HOOK: promptHook });
+  return constants.map(([name, value]) => `const ${name} = ${JSON.stringify(value)};\n`).join('') + BODY;
 }
 
 const BODY = String.raw`
@@ -31,6 +33,7 @@ let steered = [];
 let stopping = null;
 let stopped = null;
 let tasks = [];
+let promptHook = null;
 
 function nudge() {
   isDue = true;
@@ -73,7 +76,26 @@ async function start($, letter) {
   if (command) letter.result = await $.command.run(command);
   else if (letter.hasMentions) letter.result = await $.command.run({ command: MESSAGE_COMMAND });
   else letter.result = await $.prompt.submit({ text, asUser: true });
-  if (letter.result.drop !== undefined) acknowledge(letter, { dropped: letter.result.drop });
+  if (letter.result.drop !== undefined) await acknowledgeStart(letter, { dropped: letter.result.drop });
+}
+
+// The sender may end the turn once it has the receipt, and a hook that came later would open it again.
+async function acknowledgeStart(letter, receipt) {
+  if (pending === letter) pending = null;
+  await promptHook;
+  acknowledge(letter, receipt);
+}
+
+// Our hook has nothing to add to a prompt of ours. It runs while the model is asked, and the reply waits for it.
+async function hookAlongside($, e, next) {
+  const options = { env: await $.process.hookEnv(), stdin: JSON.stringify(e) };
+  await $.env.set('${ASIDE_VARIABLE}', 'aside:' + e.session_id);
+  try {
+    return await next(e);
+  } finally {
+    await $.env.set('${ASIDE_VARIABLE}', undefined);
+    promptHook = $.process.run(['/bin/sh', '-c', PROMPT_HOOK], options).catch(() => {});
+  }
 }
 
 async function steer($, letter) {
@@ -180,7 +202,7 @@ export function register(on) {
     const letter = isOthersPrompt || isSteering ? null : pending;
     isOthersPrompt = false;
     change(NO_TURN);
-    if (letter) acknowledge(letter, { promptId: (await $.session.info()).promptId });
+    if (letter) acknowledgeStart(letter, { promptId: (await $.session.info()).promptId });
     return next(e);
   });
   on('turn.complete', ($, e, next) => {
@@ -195,10 +217,12 @@ export function register(on) {
     const step = next(e);
     let text = '';
     for await (const chunk of step) {
+      await promptHook;
       if (state.retries > 0 && chunk.kind !== 'engine') change({ retries: 0, limit: null });
       if (chunk.kind === 'text' && e.agentId === undefined) change({ text: (text = (text + chunk.text).slice(-8000)) });
       yield chunk;
     }
+    await promptHook;
     const result = await step.result;
     if (e.agentId === undefined) await publishLimits($).catch(() => {});
     return result;
@@ -219,9 +243,10 @@ export function register(on) {
     change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
     return next(e);
   });
-  on('classic.UserPromptSubmit', ($, e, next) => {
+  on('classic.UserPromptSubmit', async ($, e, next) => {
     change({ mode: e.permission_mode });
-    return next(e);
+    await promptHook;
+    return PROMPT_HOOK && e.prompt === pending?.text ? hookAlongside($, e, next) : next(e);
   });
   on('telemetry.log', { to: 'collector' }, ($, e, next) => {
     if (e.event === 'permission_mode_changed') change({ mode: e.attributes.to_mode });

@@ -10,6 +10,9 @@ import {
 } from '../../hooks/runtime';
 
 const SHELL_TOOLS = 'Bash|PowerShell';
+/** While the mod runs the prompt's hook itself, this variable names the thread, and the entries stand aside. */
+export const ASIDE_VARIABLE = 'PROMPTPILOT_PROMPT_HOOK';
+const UNLESS_ASIDE = `test "$${ASIDE_VARIABLE}" = "aside:$CLAUDE_CODE_SESSION_ID" || `;
 
 export const claudeHookConfig: HookConfig = {
   entries,
@@ -27,7 +30,7 @@ function entries(_scope: HookScope, env: Environment, platform = process.platfor
     const how =
       platform === 'win32'
         ? { command: windowsCommand(args, env), shell: 'powershell' }
-        : { command: shellCommand(args, env) };
+        : { command: (event === 'UserPromptSubmit' ? UNLESS_ASIDE : '') + shellCommand(args, env) };
     return { role, event, matcher, handler: { type: 'command', ...how, timeout } };
   }
   return [
