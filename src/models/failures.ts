@@ -2,7 +2,6 @@
 import { oneLine } from '../text/clip';
 import { messageOf } from '../workspace/errors';
 import { redactSecrets } from '../workspace/secrets';
-import { ProxyError } from './proxy';
 import type { Endpoint } from './transport';
 
 const DETAIL_LENGTH = 200;
@@ -20,6 +19,9 @@ export const invalidReply = (model: string, detail: string): string =>
 export function excerpt(message: string): string {
   return oneLine(redactSecrets(message), DETAIL_LENGTH).replace(/\.$/, '');
 }
+
+/** Its message completes "Could not reach example.com …". It never holds the proxy's password. */
+export class ProxyError extends Error {}
 
 /** What both SDKs export. Bundling renames the classes, so only `instanceof` tells them apart. */
 interface SdkErrors {

@@ -1,8 +1,7 @@
 // Node's fetch ignores the proxy variables. The editor mends that for its extensions, and this does for `prpt`.
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+import { ProxyError } from '../models/failures';
 
-/** Its message completes "Could not reach example.com …". It never holds the proxy's password. */
-export class ProxyError extends Error {}
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 
 /** Sends `fetch` through HTTPS_PROXY, HTTP_PROXY or ALL_PROXY, except to this machine and the hosts in NO_PROXY. */
 export function useProxyVariables(): void {
