@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
 import { beginTurn } from '../../src/turn/begin';
 import { chooseUndo } from '../../src/turn/undo-choice';
 import { prepareSnapshots, snapshotBefore } from '../../src/turn/watch-files';
@@ -12,7 +13,10 @@ describe('a snapshot that takes long', () => {
     project = createProject({ files: { a: 'start' }, git: true });
     letGitFinish = holdListing(project);
   });
-  afterEach(() => project.remove());
+  afterEach(() => {
+    mock.restoreAll();
+    project.remove();
+  });
 
   async function turnWith(patienceMs, text) {
     const start = { agent: 'claude', memory: 'auto', cwd: project.project, patienceMs };
@@ -40,6 +44,17 @@ describe('a snapshot that takes long', () => {
   it('is given up by a hook too, while git is still listing', async () => {
     const { run, warnings } = await snapshotBefore(project.pilot, [], { patienceMs: 1, isShortLived: true });
     assert.equal(run.snapshot, null);
+    assert.match(warnings.join(), /not ready in time/);
+  });
+
+  it('is given up after ten seconds if it is a later one', async () => {
+    letGitFinish();
+    await prepareSnapshots(project.pilot);
+    holdListing(project);
+    const inAMoment = AbortSignal.timeout.bind(AbortSignal, 1);
+    const timeout = mock.method(AbortSignal, 'timeout', inAMoment);
+    const { run, warnings } = await snapshotBefore(project.pilot, [], { patienceMs: 1, isShortLived: true });
+    assert.deepEqual([run.snapshot, timeout.mock.calls.at(-1).arguments], [null, [10_000]]);
     assert.match(warnings.join(), /not ready in time/);
   });
 

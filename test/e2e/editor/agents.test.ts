@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { waitFor } from '../../support/wait';
 import { button, openChat, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
+import { assertLooksRight } from './support/looks';
 import { heldReply } from './support/replies';
 
 const HOSTILE = [
@@ -203,6 +204,7 @@ describe('the real agents, from the view', () => {
       assert.ok(lastRequest().includes('Rename delay to pause'));
       await card.getByText('The agent was restarted. Claude Code takes another model only at launch.').waitFor();
       await chat.frame.locator('[data-phase="running"]').waitFor({ state: 'detached' });
+      await assertLooksRight(journey, 'restarted');
     });
 
     it('outlives a reload, and is not sent twice', async () => {

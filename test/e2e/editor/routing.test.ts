@@ -154,6 +154,7 @@ describe('deciding with a small model', () => {
     const clipboard = () => journey.editor.page.evaluate(() => navigator.clipboard.readText());
     await waitFor('the code in the clipboard', async () => (await clipboard()) === 'git stash pop');
     assert.equal(journey.model.requests.length, launched);
+    await assertLooksRight(journey, 'answered');
 
     await reaches(await journey.chat.newCardAfter(() => button(card, 'Ask the agent instead').click()), 'finished');
     assert.ok(lastRequest().includes('How do I get a stash back?'));

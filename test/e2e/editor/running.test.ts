@@ -126,6 +126,7 @@ describe('the card of a running turn', () => {
     assert.match(url, /responses/);
     for (const fact of [task, 'src/pause.ts', 'never edit LICENSE.md']) assert.ok(userText.includes(fact), userText);
     assert.equal(await button(card, /^Continue in/).count(), 0);
+    await assertLooksRight(journey, 'failed');
 
     model.clearScript();
     await reaches(await chat.newCardAfter(() => button(inCodex, 'Continue in Claude Code').click()), 'finished');

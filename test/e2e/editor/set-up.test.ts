@@ -97,6 +97,7 @@ describe('setting up', () => {
       .waitFor();
     const text = await report.innerText();
     assert.ok(![sandbox.project, '`', 'slm-'].some((raw) => text.includes(raw)), text);
+    await assertLooksRight(journey, 'doctor');
     await button(report, /^Passed/).click();
   });
 
