@@ -1,7 +1,7 @@
 // What the editor gives the terminal slot, on a real pseudo-terminal with a real terminal emulator.
 import { createRequire } from 'node:module';
 import { spawn } from '@lydell/node-pty';
-import { waitFor } from './wait';
+import { answerDialog, leaveDialog, waitFor } from './wait';
 
 // Its exports cannot be imported the same way under both of tsx's loaders.
 const xterm = createRequire(import.meta.url)('@xterm/headless');
@@ -61,6 +61,13 @@ export function startTerminal(command, env) {
     screen,
     sees,
     press: (keys: string) => pty.write(keys),
+    answer: (dialog: RegExp, keys: string) => answerDialog(dialog, screen, () => pty.write(keys)),
+    leaveDialog: () =>
+      leaveDialog(
+        screen,
+        () => pty.write('\x1b[B'),
+        () => pty.write('\x1b'),
+      ),
     /** Enters a line as the user would. */
     async submit(text: string) {
       pty.write(`\x1b[200~${text}\x1b[201~`);

@@ -179,11 +179,7 @@ for (const id of AGENTS) {
       const queued = send('y');
       await terminals.last().sees(/1\. Yes/);
       assert.deepEqual([slot.isWaiting(), model.requests.length], [true, 2]);
-      // Claude Code ignores keys for a moment after a dialog opens.
-      await waitFor('the approval to be taken', () => {
-        if (slot.isWaiting()) terminals.last().press('\r');
-        return model.requests.length > 2;
-      });
+      await terminals.last().answer(/1\. Yes/, '\r');
       assert.equal((await slot.typed[0].outcome).status, 'finished');
       assert.equal((await queued.outcome).status, 'finished');
       assert.equal(existsSync(join(box.project, id === 'codex' ? 'build' : 'new.txt')), id === 'claude');

@@ -35,8 +35,7 @@ describe('what the user picks in the terminal', () => {
     await terminal.submit('/model');
     await moveTo(terminal, /Sonnet/);
     terminal.press('s');
-    await terminal.sees(/Switch model\?/);
-    terminal.press('\r');
+    await terminal.answer(/Switch model\?/, '\r');
     await terminal.sees(/Set model to/);
     terminal.press(SHIFT_TAB);
     await terminal.sees(/accept edits/i);
@@ -95,8 +94,7 @@ describe('what the user picks in the terminal', () => {
     assert.deepEqual([body.model, body.reasoning.effort], ['gpt-6.2-sol', 'high']);
 
     await pickPermissions(/Full Access/);
-    await terminals.last().sees(/Enable full access/);
-    terminals.last().press('\r');
+    await terminals.last().answer(/Enable full access/, '\r');
     await terminals.last().sees(/Permission selection requested/);
     model.script({ shell: 'touch ~/outside.txt' });
     const { threadId } = await run('with full access');

@@ -41,7 +41,8 @@ for (const { id, channel, title, setUp } of BOTH_WAYS) {
         const running = slot.run(request('do it'), { onActivity: ({ waiting }) => waits.push(waiting?.kind) });
         await reached();
         await terminals.last().sees(/esc to (interrupt|cancel)/i);
-        terminals.last().press(ESC);
+        if (reply === NEEDS_APPROVAL[id]) await terminals.last().leaveDialog();
+        else terminals.last().press(ESC);
         assert.equal((await running).status, 'interrupted');
         assert.deepEqual([slot.isBusy(), slot.isWaiting()], [false, false]);
         if (reply.shell) assert.deepEqual(slot.backgroundTasks(), id === 'codex' ? ['Shell: sh long.sh'] : []);

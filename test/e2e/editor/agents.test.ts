@@ -126,12 +126,9 @@ describe('the real agents, from the view', () => {
       await reaches(card, 'waiting');
       await editor.page.locator('.statusbar').getByText('Agent needs you').waitFor();
       await button(card, 'Show terminal').click();
-      await waitFor('the question', async () => /Do you want to proceed/.test(await editor.terminalText()));
-      await waitFor('the approval to be taken', async () => {
-        await editor.pressInTerminal('Enter');
-        return existsSync(join(sandbox.project, 'approved.txt'));
-      });
+      await editor.answerInTerminal(/Do you want to proceed/, 'Enter');
       await reaches(card, 'finished');
+      assert.ok(existsSync(join(sandbox.project, 'approved.txt')));
     });
 
     it('marks a file that the user saves meanwhile as theirs', async () => {

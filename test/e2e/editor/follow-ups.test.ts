@@ -83,7 +83,7 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       await asking.locator('pre', { hasText: 'rm -rf build' }).waitFor();
       await terminalShows(/1\. Yes/);
       assert.ok(existsSync(join(sandbox.project, 'build')));
-      await editor.pressInTerminal('Enter');
+      await editor.answerInTerminal(/1\. Yes/, 'Enter');
       await reaches(asking, 'finished');
       assert.ok(!existsSync(join(sandbox.project, 'build')));
 

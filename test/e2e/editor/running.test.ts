@@ -104,11 +104,9 @@ describe('the card of a running turn', () => {
     await reaches(queued, 'queued');
     await assertLooksRight(journey, 'approval');
     await button(queued, 'Remove').click();
-    await waitFor('the approval to be taken', async () => {
-      await editor.pressInTerminal('Enter');
-      return existsSync(join(sandbox.project, 'approved.txt'));
-    });
+    await editor.answerInTerminal(/Do you want to proceed/, 'Enter');
     await reaches(card, 'finished');
+    assert.ok(existsSync(join(sandbox.project, 'approved.txt')));
   });
 
   it('shows a rate limit as it happens, and hands the task to Codex and back', async () => {

@@ -113,7 +113,7 @@ describe('setting up', () => {
     // Codex holds the prompt until the user has looked at the new hook.
     await waitFor('the question', async () => /Hooks need review/.test(await editor.terminalText()));
     await reaches(card, 'waiting');
-    await editor.pressInTerminal('Escape');
+    await editor.leaveDialogInTerminal();
     await reaches(card, 'finished');
     assert.match(model.requests.at(-1).url, /responses/);
     assert.match(model.requests.at(-1).userText, /Describe the change[\s\S]*Mended\./);

@@ -1,6 +1,6 @@
 // What a person does in one editor window.
 import type { Frame, Page } from 'playwright-core';
-import { waitFor } from '../../../support/wait';
+import { answerDialog, leaveDialog, waitFor } from '../../../support/wait';
 
 export const THEMES = {
   light: { name: 'Light Modern', className: 'vs' },
@@ -114,6 +114,13 @@ export function workbenchOn(page: Page) {
     openFile,
     terminalText,
     pressInTerminal,
+    answerInTerminal: (dialog: RegExp, key: string) => answerDialog(dialog, terminalText, () => pressInTerminal(key)),
+    leaveDialogInTerminal: () =>
+      leaveDialog(
+        terminalText,
+        () => pressInTerminal('ArrowDown'),
+        () => pressInTerminal('Escape'),
+      ),
     setSidebarWidth,
   };
 }
