@@ -1,6 +1,7 @@
-// Figures from the packaged extension in code-server. `view` or `turns` runs one part, and `turns` takes file counts.
+// Figures from the packaged extension in code-server. `view`, `cards` or `turns` runs one part; `turns` takes file counts.
 export {};
 
 const [part] = process.argv.slice(2);
-if (part !== 'turns') await import('./editor/view');
-if (part !== 'view') await import('./editor/turns');
+if (!part || part === 'view') await import('./editor/view');
+if (!part || part === 'cards') await import('./editor/cards');
+if (!part || part === 'turns') await import('./editor/turns');
