@@ -147,8 +147,7 @@ describe('the real agents, from the view', () => {
     it('gets a card and a line of memory when it is typed in the terminal', async () => {
       const { chat, editor, model } = journey;
       model.script({ text: 'It is a delay.' });
-      await editor.palette('Terminal: Focus on Terminal View');
-      await editor.page.keyboard.type('what is this', { delay: 30 });
+      await editor.typeInTerminal('what is this');
       await waitFor('the typed text', async () => (await editor.terminalText()).includes('what is this'));
       await editor.pressInTerminal('Enter');
 

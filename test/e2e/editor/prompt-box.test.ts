@@ -294,7 +294,7 @@ describe('the prompt box, with the real agents', () => {
     const { editor, sandbox } = journey;
     await editor.palette('Terminal: Create New Terminal');
     await waitFor('the shell', async () => /[$#] *$/m.test(await editor.terminalText()));
-    await editor.page.keyboard.type('echo $((6 * 7)) failing\n');
+    await editor.typeInTerminal('echo $((6 * 7)) failing\n');
     await waitFor('the output', async () => (await editor.terminalText()).includes('42 failing'));
     await editor.page.evaluate(() => navigator.clipboard.writeText('mine'));
     await editor.palette('Terminal: Select All');

@@ -69,8 +69,7 @@ describe('the card of a running turn', () => {
     model.script(held.respond);
     const card = await chat.send('Sort the exports of src/retry.ts');
     await waitFor('the request', () => model.requests.length > requests);
-    await editor.palette('Terminal: Focus on Terminal View');
-    await editor.page.keyboard.type('Also never edit LICENSE.md', { delay: 30 });
+    await editor.typeInTerminal('Also never edit LICENSE.md');
     await waitFor('the typed text', async () => (await editor.terminalText()).includes('never edit LICENSE.md'));
     await editor.pressInTerminal('Enter');
     await waitFor('the agent to hold it', async () => /queued messages/.test(await editor.terminalText()));

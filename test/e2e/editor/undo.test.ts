@@ -111,8 +111,10 @@ describe('undo, from the view', () => {
   it('says so when the snapshot has gone', async () => {
     rmSync(storeOf(checkoutOf(journey.sandbox)), { recursive: true });
     await button(first, 'Redo').click();
-    await toast('its snapshot has expired').waitFor();
     await first.getByText('The snapshot of this turn has expired').waitFor();
+    // The editor shows no toast for the fourth message within 800 ms, and a fast machine gets here that soon.
+    await journey.editor.palette('Notifications: Show Notifications');
+    await journey.editor.page.locator('.notifications-center').getByText('its snapshot has expired').waitFor();
     assert.equal(await button(first, 'Redo').count(), 0);
     await picture('expired');
   });

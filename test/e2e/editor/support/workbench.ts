@@ -90,8 +90,14 @@ export function workbenchOn(page: Page) {
     return rows.join('\n').replaceAll('\u00a0', ' ');
   }
 
-  async function pressInTerminal(key: string) {
-    await page.locator('.terminal-wrapper.active .xterm-helper-textarea').press(key);
+  const terminalInput = page.locator('.terminal-wrapper.active .xterm-helper-textarea');
+  const pressInTerminal = (key: string) => terminalInput.press(key);
+
+  /** The command returns before the focus has moved, and the first keys would go to the editor. */
+  async function typeInTerminal(text: string) {
+    await palette('Terminal: Focus on Terminal View');
+    await terminalInput.and(page.locator(':focus')).waitFor({ state: 'attached' });
+    await terminalInput.pressSequentially(text, { delay: 30 });
   }
 
   async function setSidebarWidth(width: number) {
@@ -114,6 +120,7 @@ export function workbenchOn(page: Page) {
     openFile,
     terminalText,
     pressInTerminal,
+    typeInTerminal,
     answerInTerminal: (dialog: RegExp, key: string) => answerDialog(dialog, terminalText, () => pressInTerminal(key)),
     leaveDialogInTerminal: () =>
       leaveDialog(
