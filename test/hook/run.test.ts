@@ -161,9 +161,21 @@ describe('the installed hook', () => {
       );
     });
 
+    const cutTo = (kept) =>
+      `Warning: truncated output (original token count: 5000)\nTotal output lines: 300\n\n${RUN.slice(0, kept)}…99 tokens truncated…${RUN.slice(-kept)}`;
+
     it('sends no more than the model asked for', async () => {
-      const asked = 'Warning: truncated output (original token count: 5000)\n\n===…4990 tokens truncated…===';
-      assert.deepEqual(await run('codex', codexPayload(box, asked, { whole: RUN })), SILENCE);
+      assert.deepEqual(await run('codex', codexPayload(box, cutTo(20), { whole: RUN })), SILENCE);
+    });
+
+    it("takes the rollout's copy of a cut output only if it begins and ends as the output does", async () => {
+      const response = cutTo(6000);
+      for (const whole of [RUN, '', RUN.slice(8192), RUN.slice(0, 8192)]) {
+        const { reason } = JSON.parse((await run('codex', codexPayload(box, response, { whole }))).stdout);
+        assert.ok(reason.includes(ASSERTION));
+        assert.equal(originalOf(box, reason), whole === RUN ? RUN : response);
+        assert.equal(reason.includes('That file is incomplete'), whole !== RUN);
+      }
     });
 
     it('handles each output once when both scopes run at the same moment', async () => {

@@ -215,14 +215,17 @@ describe('compression with the real agents', () => {
       const [passing, cut, cutTwice] = await codex(steps, ['-m', 'gpt-5.5'], join(box.project, 'sub'));
       assert.match(passing, /^The command ran and exited with code 0\.[\s\S]*pass 200/);
       assert.match(cut, /^The command ran and exited with code 1\./);
-      assertShowsFailure(cut, 700);
-      assert.equal(originalOf(box, cut).match(/case \d+/g).length, 700);
-      assert.doesNotMatch(cut, /incomplete/);
-      assertShowsFailure(cutTwice, 1050);
-      // The oldest release keeps the whole output in its rollout.
-      const isWhole = AGENT_RELEASES === 'oldest';
-      assert.equal(originalOf(box, cutTwice).match(/case \d+/g).length === 1050, isWhole);
-      assert.equal(cutTwice.includes('That file is incomplete'), !isWhole);
+      const areWhole = [
+        [cut, 700],
+        [cutTwice, 1050],
+      ].map(([seen, tests]) => {
+        assertShowsFailure(seen, tests);
+        const isWhole = originalOf(box, seen).match(/case \d+/g).length === tests;
+        assert.equal(seen.includes('That file is incomplete'), !isWhole);
+        return isWhole;
+      });
+      // The oldest release does not cut the copy in its rollout, but now and then loses the start of it.
+      if (AGENT_RELEASES !== 'oldest') assert.deepEqual(areWhole, [true, false]);
       assert.deepEqual(
         outputsOf(box).map(({ sentBytes }) => sentBytes),
         [passing, cut, cutTwice].map((seen) => Buffer.byteLength(seen)),

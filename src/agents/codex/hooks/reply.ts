@@ -7,6 +7,7 @@ import { onlyCommandOf } from './script';
 /** Codex cuts the middle out of a reply of about 10,000 bytes. */
 const MAX_REPLY_BYTES = 9_800;
 const CUT_FOR_THE_MODEL = /^Warning: truncated output /;
+const CUT_MARK = /…\d+ \w+ truncated…/;
 const CUT_IN_THE_ROLLOUT = '... command output truncated for persistence ...';
 
 type Reply = (answer: object) => void;
@@ -38,8 +39,14 @@ interface Original {
 
 function fullestOutput(response: string, inRollout: string | null): Original {
   if (!CUT_FOR_THE_MODEL.test(response)) return { text: response, complete: true };
-  if (inRollout === null) return { text: response, complete: false };
+  if (inRollout === null || !hasSameEnds(response, inRollout)) return { text: response, complete: false };
   return { text: inRollout, complete: !inRollout.includes(CUT_IN_THE_ROLLOUT) };
+}
+
+/** The rollout of an older Codex can lack what a command printed in its first moments. */
+function hasSameEnds(cutResponse: string, inRollout: string): boolean {
+  const parts = cutResponse.slice(cutResponse.indexOf('\n\n') + 2).split(CUT_MARK);
+  return inRollout.startsWith(parts[0] ?? '') && inRollout.endsWith(parts.at(-1) ?? '');
 }
 
 function reasonToLeave(call: RolloutCall, command: string, settings: SharedSettings): string | null {
