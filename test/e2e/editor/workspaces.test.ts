@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { repositoryRoot } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { button, openChat, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
@@ -19,8 +20,14 @@ describe('windows and folders', () => {
 
   async function inWindow(query, steps) {
     const window = await journey.editor.openWindow(query);
-    await steps(await openChat(window), window);
-    await window.page.close();
+    try {
+      await steps(await openChat(window), window);
+    } catch (error) {
+      await window.page.screenshot({ path: join(repositoryRoot, 'out', 'failures', 'second-window.png') });
+      throw error;
+    } finally {
+      await window.page.close();
+    }
   }
 
   async function finish(chat, prompt) {
@@ -63,6 +70,8 @@ describe('windows and folders', () => {
     sandbox.write({ 'other/a.ts': '', 'both.code-workspace': JSON.stringify({ folders }) }, sandbox.root);
     await inWindow({ workspace: join(sandbox.root, 'both.code-workspace') }, async (chat) => {
       const picker = chat.frame.getByRole('combobox', { name: 'Folder' });
+      // The editor reads a workspace's folders after its window has opened.
+      await picker.waitFor();
       const request = await finish(chat, 'Rename delay. Keep the public API stable.');
       assert.ok(request.raw.includes(sandbox.project));
       await chat.box.fill('A draft for the first folder');

@@ -55,7 +55,12 @@ export function workbenchOn(page: Page) {
   /** Shows an activity-bar container, such as "PromptPilot" or "Explorer". */
   async function showView(title: string) {
     const item = page.locator(`.activitybar .action-item:has(a[aria-label^="${title}"])`);
-    if ((await item.getAttribute('aria-selected')) !== 'true') await item.click();
+    const selected = item.and(page.locator('[aria-selected=true]'));
+    // A click hides the view if a reload has restored it just before.
+    await waitFor(`the ${title} view`, async () => {
+      if ((await selected.count()) === 0) await item.click();
+      return succeeds(selected.waitFor({ timeout: 4000 }));
+    });
   }
 
   async function setTheme(kind: keyof typeof THEMES) {
