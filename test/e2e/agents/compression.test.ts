@@ -15,12 +15,14 @@ for (let index = 0; index < ${tests}; index++) {
   test('rounds the price of a basket with discounts, case ' + index, () => {});
   if (${failing} && index === ${tests >> 1}) test('adds the tax', () => assert.equal(41, 42));
 }`;
+/** The oldest Codex keeps no copy of what a command prints before it listens, and gives no sign when it does. */
+const LATE_START = 'await new Promise((start) => setTimeout(start, 2000));';
 const files = {
   'passing.mjs': suite(200, false),
   'long-passing.mjs': suite(1050, false),
   'failing.mjs': suite(200, true),
-  'failing-50k.mjs': suite(700, true),
-  'long-failing.mjs': suite(1050, true),
+  'failing-50k.mjs': LATE_START + suite(700, true),
+  'long-failing.mjs': LATE_START + suite(1050, true),
   'sub/keep.txt': '',
 };
 const runTests = (name) => `node --test-reporter=spec ${name}.mjs`;
@@ -215,17 +217,14 @@ describe('compression with the real agents', () => {
       const [passing, cut, cutTwice] = await codex(steps, ['-m', 'gpt-5.5'], join(box.project, 'sub'));
       assert.match(passing, /^The command ran and exited with code 0\.[\s\S]*pass 200/);
       assert.match(cut, /^The command ran and exited with code 1\./);
-      const areWhole = [
-        [cut, 700],
-        [cutTwice, 1050],
-      ].map(([seen, tests]) => {
-        assertShowsFailure(seen, tests);
-        const isWhole = originalOf(box, seen).match(/case \d+/g).length === tests;
-        assert.equal(seen.includes('That file is incomplete'), !isWhole);
-        return isWhole;
-      });
-      // The oldest release does not cut the copy in its rollout, but now and then loses the start of it.
-      if (AGENT_RELEASES !== 'oldest') assert.deepEqual(areWhole, [true, false]);
+      assertShowsFailure(cut, 700);
+      assert.equal(originalOf(box, cut).match(/case \d+/g).length, 700);
+      assert.doesNotMatch(cut, /incomplete/);
+      assertShowsFailure(cutTwice, 1050);
+      // The oldest release keeps the whole output in its rollout.
+      const isWhole = AGENT_RELEASES === 'oldest';
+      assert.equal(originalOf(box, cutTwice).match(/case \d+/g).length === 1050, isWhole);
+      assert.equal(cutTwice.includes('That file is incomplete'), !isWhole);
       assert.deepEqual(
         outputsOf(box).map(({ sentBytes }) => sentBytes),
         [passing, cut, cutTwice].map((seen) => Buffer.byteLength(seen)),
