@@ -1,9 +1,7 @@
 // From the start of `prpt` until its turn has a card in an open view.
 import { openChat, reaches } from '../../e2e/editor/support/chat';
-import { startEditor } from '../../e2e/editor/support/editor';
+import { endJourney, startJourney } from '../../e2e/editor/support/journey';
 import { ALLOWED, OFFLINE, prptJson } from '../../support/prpt';
-import { createSandbox } from '../../support/sandbox';
-import { startModel } from '../../support/scripted-model';
 import { spread } from './times';
 
 const TURNS = 20;
@@ -16,10 +14,11 @@ const NOTE_CARDS = `
     while (shownAt.length < count) shownAt.push(Date.now());
   }).observe(document.body, { childList: true, subtree: true })`;
 
-const sandbox = createSandbox({ files: { 'src/retry.ts': 'const delay = 100;\n' }, agents: ['claude'] });
-const model = await startModel();
-sandbox.useModel(model);
-const editor = await startEditor(sandbox, { settings: { 'promptpilot.normalizer': 'heuristic' } });
+const { sandbox, model, editor } = await startJourney({
+  files: { 'src/retry.ts': 'const delay = 100;\n' },
+  agents: ['claude'],
+  settings: { 'promptpilot.normalizer': 'heuristic' },
+});
 try {
   const chat = await openChat(editor);
   await chat.frame.evaluate(NOTE_CARDS);
@@ -33,7 +32,5 @@ try {
   const shownAt: number[] = await chat.frame.evaluate('shownAt');
   console.log(`From the start of prpt to its card (target 1 s): ${spread(startedAt.map((at, n) => shownAt[n] - at))}`);
 } finally {
-  await editor.close();
-  model.close();
-  sandbox.remove();
+  await endJourney({ sandbox, model, editor });
 }
