@@ -70,7 +70,7 @@ describe('windows and folders', () => {
     sandbox.write({ 'other/a.ts': '', 'both.code-workspace': JSON.stringify({ folders }) }, sandbox.root);
     await inWindow({ workspace: join(sandbox.root, 'both.code-workspace') }, async (chat) => {
       const picker = chat.frame.getByRole('combobox', { name: 'Folder' });
-      // The editor reads a workspace's folders after its window has opened.
+      // The picker shows that the view knows the workspace's folders.
       await picker.waitFor();
       const request = await finish(chat, 'Rename delay. Keep the public API stable.');
       assert.ok(request.raw.includes(sandbox.project));
