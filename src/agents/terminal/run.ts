@@ -85,10 +85,13 @@ export function followRun(launch: Launched, listeners: RunListeners) {
 
   function observe(turn: OpenTurn, observer: Observer): void {
     const report = reporterFor(observer);
-    turn.reporters.push(() => {
+    const update = (): void => {
       const isLatest = turn.record === watcher.turns.at(-1) && !turn.record.end;
       report(turn.record, { ...(isLatest && channel?.activity()), waiting });
-    });
+    };
+    turn.reporters.push(update);
+    // A short turn can be over before its observer comes, and no later poll would report it.
+    if (turn.record.prompt !== null) update();
   }
 
   async function look(): Promise<void> {

@@ -62,6 +62,20 @@ for (const id of AGENTS) {
       if (id === 'codex') assert.equal(model.requests.at(-1).headers.originator, 'codex-tui');
     });
 
+    it('reports a turn to an observer that comes after its end', async () => {
+      const { model, terminals, slot, send } = await startSession(id);
+      model.script({ text: 'Sent and done.' }, { text: 'Typed and done.' });
+      const turn = send('quick');
+      const { threadId, promptId } = await turn.outcome;
+      const [taken, texts] = [[], []];
+      const onActivity = ({ text }) => texts.push(text);
+      await slot.reattach(turn.handles.at(-1), { onTaken: (each) => taken.push(each), onActivity });
+      await terminals.last().submit('typed here');
+      await (await waitFor('the typed turn', () => slot.typed[0])).outcome;
+      slot.typed[0].watch(onActivity);
+      assert.deepEqual([taken, texts], [[{ threadId, promptId }], ['Sent and done.', 'Typed and done.']]);
+    });
+
     for (const channel of [true, false]) {
       it(`acts on what the user names, and on nothing in carried text, with the channel ${channel ? 'on' : 'off'}`, async () => {
         const files = {
