@@ -8,7 +8,7 @@ import { keepOwnRows } from '../../src/agents/claude/transcript/own-rows';
 import { createConversation as codexConversation } from '../../src/agents/codex/transcript/conversation';
 import { DRIVERS } from '../../src/agents/drivers';
 import { followJsonLines } from '../../src/agents/files';
-import { outcomeOf } from '../../src/agents/observed-turn';
+import { outcomeOf, UNPROMPTED } from '../../src/agents/observed-turn';
 import { noticeFor } from '../../src/compress/notice';
 import { createSandbox } from '../support/sandbox';
 
@@ -99,6 +99,31 @@ describe("an older Claude Code's transcript", () => {
     assert.deepEqual(
       turns.map(({ prompt, end, replies }) => [prompt, end, replies.size]),
       [['go', null, 1]],
+    );
+  });
+
+  it('gives a prompt the whole turn that was written ahead of it, and a later prompt its own', () => {
+    const [turns, take] = FORMATS.claude.open();
+    const at = (second, row) => take({ ...row, timestamp: `2026-01-02T00:00:0${second}.000Z` });
+    const prompt = (content) => ({ ...FORMATS.claude.opening[0], message: { content } });
+    function turnAt(second, id) {
+      at(second, FORMATS.claude.reply(id, { input_tokens: 100, output_tokens: 5 }));
+      at(second, { type: 'system', subtype: 'turn_duration' });
+    }
+    turnAt(2, 'a');
+    at(1, prompt('launched'));
+    turnAt(4, 'b');
+    at(3, prompt('typed'));
+    turnAt(5, 'c');
+    at(6, prompt('after a wake-up'));
+    assert.deepEqual(
+      turns.map(({ prompt, end, replies }) => [prompt, end, replies.size]),
+      [
+        ['launched', 'finished', 1],
+        ['typed', 'finished', 1],
+        [UNPROMPTED, 'finished', 1],
+        ['after a wake-up', null, 0],
+      ],
     );
   });
 });

@@ -41,8 +41,8 @@ export function createConversation(
   if (start.slashCommand) launched.statusSoFar = 'finished';
 
   function begin(prompt: string, at: number, promptId: string | null = null, isUsers = false): void {
-    // An older Claude Code can write a prompt after the first replies to it.
-    const awaitsPrompt = !turn.end && turn.replies.size > 0 && (turn.prompt ?? UNPROMPTED) === UNPROMPTED;
+    // An older Claude Code can write a prompt after the replies to it, and even after the turn's end.
+    const awaitsPrompt = turn.replies.size > 0 && (turn.prompt ?? UNPROMPTED) === UNPROMPTED;
     if (awaitsPrompt && at < (turn.lastRowAt ?? 0)) {
       Object.assign(turn, { prompt, promptId, isUsers, takenAt: at, threadId });
       return;
