@@ -39,6 +39,8 @@ export async function handleBoxRequest(sidebar: Sidebar, request: BoxRequest): P
 /** An agent takes steering only between its steps, so the words stay in sight until then. */
 export async function sendFromBox(sidebar: Sidebar, message: Extract<ViewMessage, { type: 'send' }>): Promise<void> {
   const { place, prompts } = await sidebar.current();
+  // Sent just after New Session, the prompt would run unseen in the session that the user has left.
+  await place.moved();
   const draft = { ...message.draft, images: await inThisSession(place, message.draft.images) };
   const showSteering = (): void => tell(sidebar, { kind: 'steering', pending: [...steering].map(({ text }) => text) });
   if (message.as !== 'steering') return prompts.send({ ...message, draft });

@@ -33,8 +33,10 @@ export interface Place extends vscode.Disposable {
   files: FileCache;
   /** A current session that the user has chosen not to follow. */
   ignoredSession?: string | null;
-  /** Moves this window, and nothing else, to another session. */
-  show(sessionId: string): void;
+  /** Moves this window, and nothing else, to another session, once that is stored. */
+  moveTo(sessionId: Promise<string>): Promise<void>;
+  /** Waits for a move that is under way, whether or not it succeeds. */
+  moved(): Promise<unknown>;
 }
 
 export interface PlaceListener {
@@ -62,6 +64,7 @@ export async function openPlace(
   const history = new ChatHistory(store, listener.onCards);
   const window = { state, key: keyOf('window'), store };
   let watching: vscode.Disposable | undefined;
+  let moving: Promise<unknown> = Promise.resolve();
 
   function onWrite(name: string): void {
     const { sessionId } = history;
@@ -83,6 +86,12 @@ export async function openPlace(
     history.open(sessionId);
     copySession();
     listener.onSwitch();
+  }
+
+  function moveTo(sessionId: Promise<string>): Promise<void> {
+    const move = sessionId.then(show);
+    moving = Promise.allSettled([moving, move]);
+    return move;
   }
 
   async function look(): Promise<void> {
@@ -112,7 +121,7 @@ export async function openPlace(
     watching?.dispose();
     files.dispose();
   }
-  return { uri, cwd, root, keyOf, store, history, files, show, dispose };
+  return { uri, cwd, root, keyOf, store, history, files, moveTo, moved: () => moving, dispose };
 }
 
 function locate(uri: vscode.Uri | undefined, nowhere: string): { cwd: string; root: string; folder: string } {

@@ -94,7 +94,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
       return history.addNotice({ title: 'The next prompt goes to the earlier thread' });
     }
     case 'followCurrent':
-      return place.show(await openCurrent(store));
+      return place.moveTo(openCurrent(store));
     case 'makeCurrent':
       return makeCurrent(store, history.sessionId);
     case 'showTerminal':

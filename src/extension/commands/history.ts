@@ -25,8 +25,7 @@ export async function showHistory(sidebar: Sidebar): Promise<void> {
   if (!choice) return;
   const { session, button } = choice;
   if (!button) {
-    await makeCurrent(chat.place.store, session.id);
-    chat.place.show(session.id);
+    await chat.place.moveTo(makeCurrent(chat.place.store, session.id).then(() => session.id));
     return sidebar.reveal({ type: 'focus' });
   }
   await (button === RENAME ? rename(chat, session) : remove(chat, session));
@@ -100,5 +99,5 @@ async function remove({ place, allRuns }: FolderChat, { id, title }: SessionSumm
   if (!(await vscode.window.showWarningMessage(`Delete “${title}”?`, { modal: true, detail }, 'Delete'))) return;
   await allRuns.get(id)?.close();
   await deleteSession(store, id);
-  if (history.sessionId === id) place.show(await openCurrent(store));
+  if (history.sessionId === id) await place.moveTo(openCurrent(store));
 }

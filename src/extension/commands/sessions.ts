@@ -55,9 +55,10 @@ export async function bootstrapFromHandoff(sidebar: Sidebar): Promise<void> {
   const path = resolve(chat.place.uri?.fsPath ?? '', from);
   const open = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === path);
   if (open?.isDirty) await open.save();
-  const report = await withProgress(() => bootstrap({ ...options, from }));
-  await moveTo(chat, report.sessionId);
-  showReport(chat.place, report);
+  const report = bootstrap({ ...options, from });
+  const sessionId = report.then(({ sessionId }) => sessionId);
+  await withProgress(() => moveTo(chat, sessionId));
+  showReport(chat.place, await report);
   await sidebar.reveal();
 }
 
@@ -65,8 +66,10 @@ export async function startNewSession(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();
   const { place } = chat;
   const { constraints } = readSession(place.store, place.history.sessionId);
-  const id = mayRun(place) ? (await newSession(optionsFor(place))).sessionId : (await startSession(place.store)).id;
-  await moveTo(chat, id);
+  const sessionId = mayRun(place)
+    ? newSession(optionsFor(place)).then(({ sessionId }) => sessionId)
+    : startSession(place.store).then(({ id }) => id);
+  await moveTo(chat, sessionId);
   const items = constraints.filter(({ state }) => state === 'standing').map(({ text }) => text);
   if (items.length > 0) {
     const sections = [{ title: 'Constraints that stay with the earlier one', items }];
@@ -76,8 +79,8 @@ export async function startNewSession(sidebar: Sidebar): Promise<void> {
 }
 
 /** An agent that is at work finishes in its own session. An idle one is closed. */
-async function moveTo({ place, runs }: FolderChat, sessionId: string): Promise<void> {
-  place.show(sessionId);
+async function moveTo({ place, runs }: FolderChat, sessionId: Promise<string>): Promise<void> {
+  await place.moveTo(sessionId);
   if (runs.state === 'idle') await runs.closeIfDone();
 }
 

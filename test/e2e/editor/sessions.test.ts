@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { storeFolder } from '../../../src/session/layout';
+import { openStore } from '../../../src/session/store';
 import { stateFolder } from '../../../src/workspace/state-folder';
 import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
 import { waitFor } from '../../support/wait';
@@ -147,5 +148,22 @@ describe('sessions', () => {
     await waitFor('the rule', async () => /Never edit package/.test((await prpt(sandbox, ['constraints'])).stdout));
     await reaches(await journey.chat.send('Sort the exports of src/retry.ts'), 'finished');
     assert.match(journey.model.requests.at(-1).raw, /Never edit package\.json/);
+  });
+
+  it('give a prompt to the new one, also while that is still being saved', async () => {
+    const { chat, editor, model, sandbox } = journey;
+    const store = openStore(stateFolder(sandbox.project, sandbox.env), { warn: assert.fail });
+    const awaitsLock = () => readdirSync(store.folder).some((name) => name.startsWith('lock.'));
+    await store.locked(async () => {
+      await editor.palette('PromptPilot: New Session');
+      await waitFor('the new session to wait for the store', awaitsLock);
+      await chat.box.fill('Freeze delay in src/retry.ts');
+      await chat.box.press('Enter');
+      await chat.boxHolds('');
+    });
+    await waitFor('the request', () => model.requests.at(-1).userText.includes('Freeze delay'));
+    assert.doesNotMatch(model.requests.at(-1).raw, /Never edit package\.json|Sort the exports/);
+    await reaches(cardOf('Freeze delay'), 'finished');
+    assert.equal(await chat.turns.count(), 1);
   });
 });
