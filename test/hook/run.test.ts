@@ -1,14 +1,5 @@
 import assert from 'node:assert/strict';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MAX_OUTPUT_BYTES } from '../../src/compress/compress';
 import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
@@ -249,7 +240,7 @@ describe('the installed hook', () => {
     });
 
     it('stays silent when nothing at all can be written', async () => {
-      rmSync(join(box.home, '.promptpilot/workspaces'), { recursive: true });
+      box.lose(join(box.home, '.promptpilot/workspaces'));
       box.write({ '.promptpilot/workspaces': '' }, box.home);
       assert.deepEqual(await run('claude', claudePayload(box, RUN)), SILENCE);
       assert.deepEqual(await run('codex', codexPayload(box, RUN)), SILENCE);

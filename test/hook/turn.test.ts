@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { askedIn } from '../../src/session/enforcement';
 import { currentId, updateSession } from '../../src/session/store';
@@ -121,7 +121,7 @@ describe('the hooks for turns and tool calls', () => {
     for (const name of ['PreToolUse', 'Stop']) {
       assert.deepEqual(await runCommand(box, entryOf(box, 'claude', name), 'not JSON'), SILENCE);
     }
-    rmSync(join(box.home, '.promptpilot/workspaces'), { recursive: true });
+    box.lose(join(box.home, '.promptpilot/workspaces'));
     box.write({ '.promptpilot/workspaces': '' }, box.home);
     assert.deepEqual(
       [await type('Never edit .env'), await send('PreToolUse', write('.env')), await send('Stop')],

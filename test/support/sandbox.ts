@@ -1,7 +1,7 @@
 // A throwaway home and git project. The product and the agents find keys and logins by themselves, so nothing
 // of the real environment gets in except the folders on PATH that hold system tools.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
@@ -76,6 +76,11 @@ export function createSandbox({ files = {}, git = true, agents = [], name = 'my 
     runGit('commit', '--quiet', '--allow-empty', '--message', 'Start');
   }
 
+  /** Takes a folder away in one step. Deleting it file by file fails when a live process writes to it meanwhile. */
+  function lose(folder: string) {
+    renameSync(folder, join(mkdtempSync(join(root, 'lost-')), 'folder'));
+  }
+
   /** A hook can outlive its agent and still write. Node's own retries do not list a folder again. */
   function remove() {
     for (let triesLeft = 100; ; triesLeft--) {
@@ -86,5 +91,5 @@ export function createSandbox({ files = {}, git = true, agents = [], name = 'my 
       }
     }
   }
-  return { root, home, project, bin, env, write, git: runGit, useModel, remove };
+  return { root, home, project, bin, env, write, git: runGit, useModel, lose, remove };
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { removeHooks } from '../../../src/setup/hooks/install';
@@ -275,7 +275,7 @@ describe('compression with the real agents', () => {
 
     it('is harmless to a teammate who has the configuration but not PromptPilot', async () => {
       await installForCodex();
-      rmSync(join(box.home, '.promptpilot'), { recursive: true });
+      box.lose(join(box.home, '.promptpilot'));
       const [seen] = await codex([runTests('failing')]);
       assert.equal(seen.match(/case \d+/g).length, 200);
       assert.equal(existsSync(stateOf(box)), false);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
 import { findKeys } from '../../../src/models/keys';
@@ -151,7 +151,7 @@ describe('the doctor', () => {
     assert.equal((await hookCheck()).status, 'ok');
     box.write({ '.claude/settings.json': '{"disableAllHooks": true}' });
     assert.match((await hookCheck()).fix, /disableAllHooks/);
-    rmSync(join(box.home, '.promptpilot/hook'), { recursive: true });
+    box.lose(join(box.home, '.promptpilot/hook'));
     assert.match((await hookCheck()).detail, /script is missing/);
     box.write({ [CONFIG_FILES.claude]: '{' });
     assert.match((await hookCheck()).detail, /line 1, column 2/);

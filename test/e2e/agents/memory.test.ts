@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { createSandbox, repositoryRoot } from '../../support/sandbox';
@@ -113,7 +113,7 @@ describe('memory, as the real agents receive it', () => {
   for (const agent of AGENTS) {
     it(`falls back to a fresh thread when ${agent} cannot resume, says so, and resumes the new thread`, async () => {
       await turn(agent, 'Add backoff to src/retry.ts', '--memory', 'native');
-      rmSync(join(box.home, THREADS[agent]), { recursive: true });
+      box.lose(join(box.home, THREADS[agent]));
       model.script({ text: 'Second reply.' });
       const fallback = await turn(agent, 'Add a test for src/retry.ts', '--memory', 'native');
       assert.match(fallback.printed, /could not be resumed/);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { storeFolder } from '../../../src/session/layout';
 import { openStore } from '../../../src/session/store';
 import { stateFolder } from '../../../src/workspace/state-folder';
@@ -144,7 +144,7 @@ describe('sessions', () => {
 
   it('come back from the window when the store is lost', async () => {
     const { sandbox } = journey;
-    rmSync(storeFolder(stateFolder(sandbox.project, sandbox.env)), { recursive: true, maxRetries: 5 });
+    sandbox.lose(storeFolder(stateFolder(sandbox.project, sandbox.env)));
     await waitFor('the rule', async () => /Never edit package/.test((await prpt(sandbox, ['constraints'])).stdout));
     await reaches(await journey.chat.send('Sort the exports of src/retry.ts'), 'finished');
     assert.match(journey.model.requests.at(-1).raw, /Never edit package\.json/);

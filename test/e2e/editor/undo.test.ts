@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { storeOf } from '../../../src/workspace/snapshots/reference';
 import { isFirstSnapshot } from '../../../src/workspace/snapshots/take';
@@ -109,7 +109,7 @@ describe('undo, from the view', () => {
   });
 
   it('says so when the snapshot has gone', async () => {
-    rmSync(storeOf(checkoutOf(journey.sandbox)), { recursive: true });
+    journey.sandbox.lose(storeOf(checkoutOf(journey.sandbox)));
     await button(first, 'Redo').click();
     await first.getByText('The snapshot of this turn has expired').waitFor();
     // The editor shows no toast for the fourth message within 800 ms, and a fast machine gets here that soon.
