@@ -76,6 +76,20 @@ export function workbenchOn(page: Page) {
     await ready();
   }
 
+  /** VS Code in a browser often misses the folders of a workspace file that is new to it. A reload brings them. */
+  async function loadFolder(name: string) {
+    const row = page.locator('.explorer-folders-view').getByRole('treeitem', { name });
+    await waitFor(
+      `${name} in the Explorer`,
+      async () => {
+        await showView('Explorer');
+        if (await succeeds(row.first().waitFor({ timeout: 10_000 }))) return true;
+        await reload();
+      },
+      90_000,
+    );
+  }
+
   async function openFile(name: string) {
     // An open list does not find a file that was written just before.
     await waitFor(`${name} in the list`, async () => {
@@ -122,6 +136,7 @@ export function workbenchOn(page: Page) {
     showView,
     setTheme,
     reload,
+    loadFolder,
     openFile,
     terminalText,
     pressInTerminal,
