@@ -13,7 +13,9 @@ export function App(): ReactElement | null {
   if (!cards) return null;
   const turns = turnsOf(cards);
   const blocked = status?.blocked;
-  const isSaidOnCard = turns.at(-1)?.problems.some(({ message }) => message === blocked?.message);
+  const onCard = turns.at(-1)?.problems.find(({ message }) => message === blocked?.message);
+  // After a reload a card still has the reason, but no longer the step that mends it.
+  const isSaidOnCard = onCard !== undefined && onCard.actions[0]?.id === blocked?.actions[0]?.id;
   return (
     <main className="chat">
       <h1 className="visually-hidden">PromptPilot chat</h1>

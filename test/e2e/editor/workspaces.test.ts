@@ -37,8 +37,8 @@ describe('windows and folders', () => {
     return journey.model.requests.at(-1);
   }
 
-  it('with no folder, shows the decision and offers to open one', () =>
-    inWindow({ ew: 'true' }, async (chat) => {
+  it('with no folder, shows the decision and offers to open one, also after a reload', () =>
+    inWindow({ ew: 'true' }, async (chat, window) => {
       journey.model.scriptSmall(PASS);
       const card = await chat.send('Write a retry helper');
       await reaches(card, 'unsent');
@@ -48,6 +48,11 @@ describe('windows and folders', () => {
         .first()
         .waitFor();
       assert.equal(journey.model.requests.length, 0);
+
+      await window.reload();
+      const reloaded = await openChat(window);
+      await reaches(reloaded.turns.last(), 'unsent');
+      await button(reloaded.frame, 'Open Folder').waitFor();
     }));
 
   it('loses no turn between two windows on one folder', async () => {
