@@ -195,7 +195,10 @@ describe('the prompt box, with the real agents', () => {
       });
 
       it('sends the selection once, and shows exactly what went', async () => {
-        await selectLines('retry.ts', 2);
+        // In two steps, because the editor may first restore the same two lines from an earlier test.
+        await selectLines('retry.ts', 1);
+        await button(inBox(), 'retry.ts:1').waitFor();
+        await journey.editor.page.keyboard.press('Shift+ArrowDown');
         await button(inBox(), 'retry.ts:1-2').waitFor();
         const card = await finished('Why does this function grow so slowly?');
         await button(card, 'retry.ts:1-2').click();
