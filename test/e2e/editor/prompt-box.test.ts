@@ -54,9 +54,14 @@ describe('the prompt box, with the real agents', () => {
   }
 
   async function selectLines(file, count) {
-    await journey.editor.openFile(file);
-    await journey.editor.page.keyboard.press('Control+Home');
-    for (let line = 0; line < count; line++) await journey.editor.page.keyboard.press('Shift+ArrowDown');
+    const { openFile, page } = journey.editor;
+    await openFile(file);
+    // The list of files keeps this key for a moment after it has closed.
+    await waitFor('the cursor at the start', async () => {
+      await page.keyboard.press('Control+Home');
+      return page.locator('.statusbar').getByText('Ln 1, Col 1', { exact: true }).isVisible();
+    });
+    for (let line = 0; line < count; line++) await page.keyboard.press('Shift+ArrowDown');
   }
 
   it('takes a picture from the clipboard and files from the Explorer, and looks right with them', async () => {
