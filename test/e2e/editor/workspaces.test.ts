@@ -18,10 +18,9 @@ describe('windows and folders', () => {
   });
   after(() => decoy.close());
 
-  async function inWindow({ holding, ...query }, steps) {
+  async function inWindow(query, steps) {
     const window = await journey.editor.openWindow(query);
     try {
-      if (holding) await window.loadFolder(holding);
       await steps(await openChat(window), window);
     } catch (error) {
       await window.page.screenshot({ path: join(repositoryRoot, 'out', 'failures', 'second-window.png') });
@@ -74,7 +73,7 @@ describe('windows and folders', () => {
     const { sandbox } = journey;
     const folders = [{ path: sandbox.project }, { path: 'other' }];
     sandbox.write({ 'other/a.ts': '', 'both.code-workspace': JSON.stringify({ folders }) }, sandbox.root);
-    await inWindow({ workspace: join(sandbox.root, 'both.code-workspace'), holding: 'other' }, async (chat) => {
+    await inWindow({ workspace: join(sandbox.root, 'both.code-workspace') }, async (chat) => {
       const picker = chat.frame.getByRole('combobox', { name: 'Folder' });
       // The picker shows that the view knows the workspace's folders.
       await picker.waitFor();

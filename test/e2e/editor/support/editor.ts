@@ -25,6 +25,7 @@ export async function startEditor(sandbox: Sandbox, { display, ...options }: Edi
     // The editor does not read "+" as a space.
     await window.page.goto(`http://${server.host}/?${new URLSearchParams(query).toString().replaceAll('+', '%20')}`);
     await window.ready();
+    if (query.workspace) await window.loadFolders();
     return window;
   }
 

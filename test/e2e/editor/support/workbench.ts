@@ -77,13 +77,13 @@ export function workbenchOn(page: Page) {
   }
 
   /** VS Code in a browser often misses the folders of a workspace file that is new to it. A reload brings them. */
-  async function loadFolder(name: string) {
-    const row = page.locator('.explorer-folders-view').getByRole('treeitem', { name });
+  async function loadFolders() {
+    const row = page.locator('.explorer-folders-view').getByRole('treeitem').first();
     await waitFor(
-      `${name} in the Explorer`,
+      'a folder in the Explorer',
       async () => {
         await showView('Explorer');
-        if (await succeeds(row.first().waitFor({ timeout: 10_000 }))) return true;
+        if (await succeeds(row.waitFor({ timeout: 10_000 }))) return true;
         await reload();
       },
       90_000,
@@ -136,7 +136,7 @@ export function workbenchOn(page: Page) {
     showView,
     setTheme,
     reload,
-    loadFolder,
+    loadFolders,
     openFile,
     terminalText,
     pressInTerminal,
