@@ -16,6 +16,7 @@ import { settleOpenTurns } from '../turn/recovery';
 import { type Runner, runTurn, type TurnResult } from '../turn/run';
 import type { DecidedTurn } from '../turn/turn';
 import { updateTurn } from '../turn/turn-store';
+import { verifying } from '../turn/verify-loop';
 import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
 import { expireSnapshots } from '../workspace/snapshots/expire';
@@ -101,14 +102,14 @@ async function runnerFor(
   });
   const onProcess = (pid: number): void =>
     void updateTurn(store, turn, ({ run }) => ({ run: run && { ...run, agentProcess: ownerOf(pid) } }));
+  const onVerify = (): void => progress('Running the tests…', 'dim');
   return {
     agent,
     cwd: workingFolder(options),
     args: options.toolArg,
     hooks,
     memory: options.memory,
-    verify: verify || command ? { folder, command, retries, timeoutSeconds } : null,
-    signal,
+    verify: verify || command ? verifying(pilot, { folder, command, retries, timeoutSeconds, signal, onVerify }) : null,
     launch(request, onTaken) {
       progress(`Running ${agent.name}${request.resume ? ' in its earlier thread' : ''}…`, 'dim');
       return runHeadless(request, {
@@ -119,7 +120,6 @@ async function runnerFor(
         onProgress: (line) => progress(`  ${line}`, 'dim'),
       });
     },
-    onVerify: () => progress('Running the tests…', 'dim'),
   };
 }
 

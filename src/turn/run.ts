@@ -5,20 +5,22 @@ import { messageOf } from '../workspace/errors';
 import { beginAfresh, beginTurn } from './begin';
 import { markTaken } from './binding';
 import type { Start } from './carry';
-import { type Finished, finishTurn } from './finish';
+import { type Ending, type Finished, finishTurn } from './finish';
 import { addLateReading, amendIfLate } from './late-reading';
 import type { Pilot } from './pilot';
 import { isTypedCommand, taskOf } from './plan';
 import { LAUNCH_VARIABLE, launchValue } from './sighting';
 import type { BegunTurn, DecidedTurn } from './turn';
-import { type VerifySettings, verified } from './verify-loop';
+
+export type SendBack = (change: Partial<AgentRequest>) => Promise<AgentOutcome>;
+
+/** Checks the agent's work before the turn ends, and may send the agent back. */
+export type Verify = (turn: BegunTurn, first: AgentOutcome, sendBack: SendBack) => Promise<Ending>;
 
 /** How the editor or `prpt` runs the agent. */
 export interface Runner extends Pick<AgentRequest, 'agent' | 'cwd' | 'args' | 'hooks'>, Omit<Start, 'agent'> {
-  verify: VerifySettings | null;
-  signal: AbortSignal;
+  verify: Verify | null;
   launch(request: AgentRequest, onTaken: (taken: Taken) => void): Promise<AgentOutcome>;
-  onVerify?(): void;
   /** The small model's reading, if the prompt goes without waiting for it. */
   later?: Promise<Decision> | undefined;
 }
@@ -45,11 +47,8 @@ export async function carryOn(pilot: Pilot, turn: BegunTurn, first: AgentOutcome
     const fresh = await beginAfresh(pilot, turn, { ...runner, agent: runner.agent.id });
     return carryOn(pilot, fresh, await launch(pilot, fresh, runner), runner);
   }
-  const { verify, signal, onVerify } = runner;
-  const sendBack = (change: Partial<AgentRequest>): Promise<AgentOutcome> => launch(pilot, turn, runner, change);
-  const ending = verify
-    ? await verified(pilot, turn, first, { ...verify, signal, onVerify, sendBack })
-    : { outcome: first };
+  const sendBack: SendBack = (change) => launch(pilot, turn, runner, change);
+  const ending = (await runner.verify?.(turn, first, sendBack)) ?? { outcome: first };
   return { ...(await finishTurn(pilot, turn, ending)), outcome: ending.outcome };
 }
 

@@ -1,6 +1,6 @@
 // Runs the tests after a turn that changed files, and sends a failure back to the agent while retries remain.
 import { join } from 'node:path';
-import type { AgentOutcome, AgentRequest } from '../agents/turn';
+import type { AgentOutcome } from '../agents/turn';
 import { estimateTokens } from '../models/tokens';
 import { inert } from '../text/inert';
 import { messageOf } from '../workspace/errors';
@@ -11,6 +11,7 @@ import type { Ending } from './finish';
 import { combined } from './outcomes';
 import type { Pilot } from './pilot';
 import { taskOf } from './plan';
+import type { SendBack, Verify } from './run';
 import { type BegunTurn, withNextPrompt } from './turn';
 import { readTurn, updateTurn } from './turn-store';
 import { runTests, type TestResult } from './verify';
@@ -27,15 +28,14 @@ export interface VerifySettings {
 interface Verifier extends VerifySettings {
   signal: AbortSignal;
   onVerify?: (() => void) | undefined;
-  sendBack(change: Partial<AgentRequest>): Promise<AgentOutcome>;
+  sendBack: SendBack;
 }
 
-export async function verified(
-  pilot: Pilot,
-  turn: BegunTurn,
-  first: AgentOutcome,
-  verifier: Verifier,
-): Promise<Ending> {
+export function verifying(pilot: Pilot, options: Omit<Verifier, 'sendBack'>): Verify {
+  return (turn, first, sendBack) => verified(pilot, turn, first, { ...options, sendBack });
+}
+
+async function verified(pilot: Pilot, turn: BegunTurn, first: AgentOutcome, verifier: Verifier): Promise<Ending> {
   const testRuns: Span[] = [];
   const look = (outcome: AgentOutcome, earlier: After | undefined): Promise<After> => {
     const run = readTurn(pilot.store, turn)?.run ?? turn.run;

@@ -18,6 +18,7 @@ import { carryOn, type Runner, runTurn, takenListener } from '../../turn/run';
 import { sightPrompt } from '../../turn/sighting';
 import { type BegunTurn, type DecidedTurn, isRunning, type Turn, type TurnRef } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
+import { verifying } from '../../turn/verify-loop';
 import { THIS_PROCESS } from '../../workspace/owner';
 import { expireSnapshots } from '../../workspace/snapshots/expire';
 import { log, logError } from '../log';
@@ -215,6 +216,7 @@ export class AgentRuns implements vscode.Disposable {
 
   private async runner(turn: Turn, agent: InstalledAgent, signal: AbortSignal): Promise<Runner> {
     const { cwd, uri } = this.place;
+    const tests = verifySettings(cwd);
     let wasDelivered = isRunning(turn);
     return {
       agent,
@@ -224,8 +226,7 @@ export class AgentRuns implements vscode.Disposable {
       memory: memoryMode(uri),
       liveThread: this.liveThread,
       patienceMs: SNAPSHOT_PATIENCE_MS,
-      verify: verifySettings(cwd),
-      signal,
+      verify: tests && verifying(pilotOf(this.place), { ...tests, signal }),
       launch: async (request, onTaken): Promise<AgentOutcome> => {
         log.info(`${turn.id}: sending to ${agent.name}${request.resume ? ' in its earlier thread' : ''}`);
         this.active = turn;
