@@ -5,6 +5,8 @@ import { posix } from 'node:path';
 export const LAYERS = [
   ['extension', 'cli', 'hook'],
   ['setup'],
+  ['undo'],
+  ['checks'],
   ['turn'],
   ['routing'],
   ['session'],

@@ -3,10 +3,10 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { AgentId } from '../agents/turn';
+import type { VerifySettings } from '../checks/verify-loop';
 import { NormalizerName } from '../routing/decision';
 import type { NormalizerSettings } from '../routing/normalizer';
 import { MemoryMode } from '../session/memory';
-import type { VerifySettings } from '../turn/verify-loop';
 import { isSwitchedOn } from '../workspace/state-folder';
 import { AgentChoice } from './chat/protocol';
 import { ProblemError, problem } from './problems';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
 import { beginTurn } from '../../src/turn/begin';
-import { chooseUndo } from '../../src/turn/undo-choice';
 import { prepareSnapshots, snapshotBefore } from '../../src/turn/watch-files';
+import { chooseUndo } from '../../src/undo/choice';
 import { holdListing } from '../support/snapshots';
 import { createProject } from './project';
 

@@ -2,7 +2,6 @@
 import { relative, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { someOf } from '../../text/lists';
-import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../../turn/undo';
 import {
   chooseRedo,
   chooseUndo,
@@ -11,8 +10,9 @@ import {
   type RedoRequest,
   remainderOf,
   type UndoRequest,
-} from '../../turn/undo-choice';
-import { pathsIn } from '../../turn/undo-history';
+} from '../../undo/choice';
+import { pathsIn } from '../../undo/history';
+import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../../undo/undo';
 import { pathInside } from '../../workspace/paths';
 import { type Place, pilotOf } from '../chat/place';
 import { showSnapshots } from '../diff-view';

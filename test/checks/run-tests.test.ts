@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { runTests } from '../../src/turn/verify';
+import { runTests } from '../../src/checks/run-tests';
 import { detectTestRunner } from '../../src/workspace/test-runner';
 import { createSandbox } from '../support/sandbox';
 import { waitFor } from '../support/wait';

@@ -1,13 +1,13 @@
 // Which files of which turns an undo or a redo is about.
 import { isSessionId, SESSIONS } from '../session/layout';
 import { oneLine } from '../text/clip';
+import { type Changes, ownFiles } from '../turn/changes';
+import type { Pilot } from '../turn/pilot';
+import type { Turn, TurnRef } from '../turn/turn';
+import { entryIds, readTurn } from '../turn/turn-store';
 import type { Step } from '../workspace/snapshots/plan-restore';
 import { snapshotState } from '../workspace/snapshots/read';
-import { type Changes, ownFiles } from './changes';
-import type { Pilot } from './pilot';
-import type { Turn, TurnRef } from './turn';
-import { entryIds, readTurn } from './turn-store';
-import { narrowed, type Part, pathsIn, readUndos, type Undo } from './undo-history';
+import { narrowed, type Part, pathsIn, readUndos, type Undo } from './history';
 
 export interface UndoRequest {
   /** By default, the project's. */

@@ -4,10 +4,10 @@ import { withRemark, withUndone } from '../session/memory';
 import { readSession, type Store, writeSession } from '../session/store';
 import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
+import { ownFiles, Snapshot } from '../turn/changes';
+import { readTurn, writeTurn } from '../turn/turn-store';
 import { STORE_FORMAT } from '../workspace/records';
 import { redactSecrets } from '../workspace/secrets';
-import { ownFiles, Snapshot } from './changes';
-import { readTurn, writeTurn } from './turn-store';
 
 /** Some files of one turn. */
 const Part = z.object({ sessionId: z.string(), id: z.string(), paths: z.array(z.string()) });

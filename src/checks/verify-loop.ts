@@ -3,19 +3,19 @@ import { join } from 'node:path';
 import type { AgentOutcome } from '../agents/turn';
 import { estimateTokens } from '../models/tokens';
 import { inert } from '../text/inert';
+import type { Span } from '../turn/authors';
+import { ownFiles } from '../turn/changes';
+import type { Ending } from '../turn/finish';
+import { combined } from '../turn/outcomes';
+import type { Pilot } from '../turn/pilot';
+import { taskOf } from '../turn/plan';
+import type { SendBack, Verify } from '../turn/run';
+import { type BegunTurn, withNextPrompt } from '../turn/turn';
+import { readTurn, updateTurn } from '../turn/turn-store';
+import { type After, changesIn } from '../turn/watch-files';
 import { messageOf } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
-import type { Span } from './authors';
-import { ownFiles } from './changes';
-import type { Ending } from './finish';
-import { combined } from './outcomes';
-import type { Pilot } from './pilot';
-import { taskOf } from './plan';
-import type { SendBack, Verify } from './run';
-import { type BegunTurn, withNextPrompt } from './turn';
-import { readTurn, updateTurn } from './turn-store';
-import { runTests, type TestResult } from './verify';
-import { type After, changesIn } from './watch-files';
+import { runTests, type TestResult } from './run-tests';
 
 export interface VerifySettings {
   /** Where the tests run. */

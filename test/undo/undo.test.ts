@@ -6,12 +6,12 @@ import { contextFor } from '../../src/session/context';
 import { carriedTurns } from '../../src/session/memory';
 import { DAY_MS } from '../../src/text/time';
 import { readTurn } from '../../src/turn/turn-store';
-import { carryOut } from '../../src/turn/undo';
-import { chooseRedo, chooseUndo } from '../../src/turn/undo-choice';
 import { snapshotBefore } from '../../src/turn/watch-files';
+import { chooseRedo, chooseUndo } from '../../src/undo/choice';
+import { carryOut } from '../../src/undo/undo';
 import { expireSnapshots } from '../../src/workspace/snapshots/expire';
 import { fileInSnapshot } from '../../src/workspace/snapshots/read';
-import { createProject } from './project';
+import { createProject } from '../turn/project';
 
 describe('undoing turns', () => {
   let project;

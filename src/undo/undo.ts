@@ -5,16 +5,16 @@ import type { Store } from '../session/store';
 import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { plural } from '../text/numbers';
+import type { Pilot } from '../turn/pilot';
+import { isRunning, type Turn } from '../turn/turn';
+import { openTurns, readTurn } from '../turn/turn-store';
 import { isDiskFull, messageOf } from '../workspace/errors';
 import { lock } from '../workspace/lock';
 import { applyRestore } from '../workspace/snapshots/apply-restore';
 import { planRestore, type Refusal } from '../workspace/snapshots/plan-restore';
 import type { Snapshot } from '../workspace/snapshots/reference';
-import type { Pilot } from './pilot';
-import { isRunning, type Turn } from './turn';
-import { openTurns, readTurn } from './turn-store';
-import { type Move, NothingToMove, nameOf } from './undo-choice';
-import { markTurn, narrowed, pathsIn, saveUndos, type Undo } from './undo-history';
+import { type Move, NothingToMove, nameOf } from './choice';
+import { markTurn, narrowed, pathsIn, saveUndos, type Undo } from './history';
 
 export interface Moved {
   /** One sentence on what happened. */
