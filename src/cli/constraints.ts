@@ -1,8 +1,8 @@
 import { PROJECT_FILE } from '../constraints/project-file';
 import type { Constraint } from '../constraints/record';
-import { addTyped, drop } from '../session/constraint-edits';
-import { standingIn } from '../session/constraints';
-import { acceptProjectFile, projectRules } from '../session/project-constraints';
+import { addTyped, drop } from '../session/constraints/edits';
+import { acceptProjectFile, projectRules } from '../session/constraints/project';
+import { standingIn } from '../session/constraints/standing';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
 import { joined } from '../text/lists';
 import { printJson, printText, progress, UsageError, warn } from './output';

@@ -3,8 +3,8 @@ import type { MemoryMode } from '../session/memory';
 import { readSession } from '../session/store';
 import { threadSize } from '../session/thread-size';
 import { count, dollars, plural } from '../text/numbers';
+import type { Pilot } from '../turn/checkout';
 import { exchangeReader } from '../turn/exchange';
-import type { Pilot } from '../turn/pilot';
 import { progress } from './output';
 
 /** After a turn, since only the next command can take the offer. */

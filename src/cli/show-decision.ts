@@ -1,6 +1,6 @@
 import { estimateTokens } from '../models/tokens';
 import type { Decision } from '../routing/decision';
-import { standingIn } from '../session/constraints';
+import { standingIn } from '../session/constraints/standing';
 import { carriedTurns, pauseAdvice } from '../session/memory';
 import type { Session } from '../session/session';
 import { joined } from '../text/lists';

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { unique } from '../text/lists';
-import type { Pilot } from '../turn/pilot';
+import type { Pilot } from '../turn/checkout';
 import { settleOpenTurns } from '../turn/recovery';
 import { chooseRedo, chooseUndo, type Move, NothingToMove, turnBefore } from '../undo/choice';
 import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../undo/undo';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { AgentId } from '../agents/turn';
 import { sessionNamed } from '../session/history';
 import { openStore } from '../session/store';
-import type { Pilot } from '../turn/pilot';
+import type { Pilot } from '../turn/checkout';
 import { messageOf } from '../workspace/errors';
 import { settingsOrCautious } from '../workspace/shared-settings';
 import { projectRoot, stateFolder } from '../workspace/state-folder';

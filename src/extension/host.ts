@@ -1,6 +1,6 @@
 // The working extension. It is loaded when the view or a command is first used.
 import * as vscode from 'vscode';
-import { watchSelection } from './chat/box';
+import { watchSelection } from './chat/box/box';
 import { Sidebar } from './chat/sidebar';
 import { handleViewMessage } from './chat/view-messages';
 import { addDiagnostic, addProblems, addSelection, addTerminalSelection } from './commands/attach';

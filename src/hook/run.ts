@@ -6,7 +6,7 @@ import { claimOutput } from '../agents/codex/hooks/claim';
 import { codexOutput } from '../agents/codex/hooks/reply';
 import type { JsonObject, ShellOutput } from '../agents/hooks/output';
 import { REMOVAL_STAMP } from '../agents/hooks/runtime';
-import { bindingOf, noteAsked } from '../session/enforcement';
+import { bindingOf, noteAsked } from '../session/constraints/enforcement';
 import { logFault } from '../telemetry/log/faults';
 import { pruneSavedOutputs } from '../telemetry/log/saved-output';
 import { messageOf } from '../workspace/errors';

@@ -4,7 +4,7 @@ import { loadPrices } from '../models/prices';
 import { estimateTokens } from '../models/tokens';
 import { MINUTE_MS } from '../text/time';
 import type { SharedSettings } from '../workspace/shared-settings';
-import { standingIn } from './constraints';
+import { standingIn } from './constraints/standing';
 import { contextFor } from './context';
 import type { ReadExchange } from './dialogue';
 import type { MemoryMode } from './memory';

@@ -4,8 +4,8 @@ import { isSessionId, SESSIONS } from '../session/layout';
 import { readSession } from '../session/store';
 import { hasOriginal } from '../workspace/snapshots/originals';
 import type { ChangedFile } from '../workspace/snapshots/schema';
+import type { Pilot } from './checkout';
 import { transcribed } from './outcomes';
-import type { Pilot } from './pilot';
 import { type BegunTurn, hasBegun, isRunning } from './turn';
 import { openTurns, readTurn } from './turn-store';
 

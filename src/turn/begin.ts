@@ -1,13 +1,13 @@
 // What is settled before a prompt of ours goes to the agent: constraints, the thread, the context and a snapshot.
 import { holderOf, transcriptSize } from '../agents/read-turns';
 import { estimateTokens } from '../models/tokens';
+import { projectRules } from '../session/constraints/project';
 import { titleFrom } from '../session/memory';
-import { projectRules } from '../session/project-constraints';
 import type { Session } from '../session/session';
 import { readSession, writeSession } from '../session/store';
 import { leaveThreads, resumable } from '../session/threads';
 import { carryFor, ruling, type Start } from './carry';
-import type { Pilot } from './pilot';
+import type { Pilot } from './checkout';
 import { type BegunTurn, type DecidedTurn, isRunning, type Run } from './turn';
 import { openTurns, readTurn, updateTurn, writeTurn } from './turn-store';
 import { snapshotBefore } from './watch-files';

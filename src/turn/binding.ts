@@ -1,16 +1,16 @@
 // Ties a running turn to the agent's thread, so that hooks, recovery and later turns can find it.
 import type { Taken } from '../agents/turn';
 import type { Proposal } from '../constraints/proposal';
-import type { Binding } from '../session/enforcement';
+import type { Binding } from '../session/constraints/enforcement';
+import { projectRules } from '../session/constraints/project';
 import { threadFile } from '../session/layout';
-import { projectRules } from '../session/project-constraints';
 import type { Session } from '../session/session';
 import { readSession, type Store, writeSession } from '../session/store';
 import { threadIn, withThread, withTold } from '../session/threads';
 import { unique } from '../text/lists';
 import { STORE_FORMAT } from '../workspace/records';
 import { redactSecrets } from '../workspace/secrets';
-import type { Pilot } from './pilot';
+import type { Pilot } from './checkout';
 import { rulingOn, taskIn } from './ruling';
 import { type BegunTurn, hasBegun, isRunning, type Run, type Turn, type TurnRef } from './turn';
 import { readTurn, writeTurn } from './turn-store';

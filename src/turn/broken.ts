@@ -1,10 +1,10 @@
 // Which files a turn changed against a constraint.
 import { brokenBy } from '../constraints/check';
-import type { RefusalRecord } from '../session/enforcement';
+import type { RefusalRecord } from '../session/constraints/enforcement';
 import { readSession } from '../session/store';
 import { sameInBoth } from '../workspace/snapshots/read';
 import { type Changes, ownFiles } from './changes';
-import type { Pilot } from './pilot';
+import type { Pilot } from './checkout';
 import type { BegunTurn, Turn } from './turn';
 import { readTurn } from './turn-store';
 

@@ -1,12 +1,12 @@
 // What goes to the agent with a prompt, and in which thread. Nothing here stores anything.
 import type { AgentId } from '../agents/turn';
+import { type ProjectRules, projectRules } from '../session/constraints/project';
 import { contextFor } from '../session/context';
 import type { MemoryMode } from '../session/memory';
-import { type ProjectRules, projectRules } from '../session/project-constraints';
 import type { Session, Thread } from '../session/session';
 import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
+import type { Pilot } from './checkout';
 import { exchangeReader } from './exchange';
-import type { Pilot } from './pilot';
 import { isTypedCommand, ownWords } from './plan';
 import { type Ruling, rulingOn, taskIn } from './ruling';
 import { type DecidedTurn, NO_EFFECTS, type Run } from './turn';

@@ -2,7 +2,7 @@
 import type { AgentOutcome } from '../agents/turn';
 import { estimateTokens } from '../models/tokens';
 import { isBareReply } from '../routing/offline/instant';
-import type { RefusalRecord } from '../session/enforcement';
+import type { RefusalRecord } from '../session/constraints/enforcement';
 import type { Unstamped } from '../telemetry/log/append';
 import type { TurnEvent } from '../telemetry/log/events';
 import { oneLine } from '../text/clip';

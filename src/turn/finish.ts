@@ -1,7 +1,7 @@
 // The end of a turn: its changes, its receipt, its event in the log and its line in memory.
 import type { AgentOutcome } from '../agents/turn';
 import { sumIfKnown } from '../models/prices';
-import { refusalsOf } from '../session/enforcement';
+import { refusalsOf } from '../session/constraints/enforcement';
 import { recordTurn, type Spent, titleFrom, withUndone } from '../session/memory';
 import type { Session } from '../session/session';
 import { readSession, type Store, writeSession } from '../session/store';
@@ -15,8 +15,8 @@ import { messageOf } from '../workspace/errors';
 import { addSteering, withThreadOf, writeBinding } from './binding';
 import { brokenIn } from './broken';
 import { ownFiles } from './changes';
+import type { Pilot } from './checkout';
 import { agentEvent, routedEvent, wordsToRemember } from './event';
-import type { Pilot } from './pilot';
 import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from './turn';
 import { readTurn, writeTurn } from './turn-store';
 import { type After, changesIn } from './watch-files';

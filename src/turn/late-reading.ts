@@ -2,8 +2,8 @@
 import type { AgentOutcome } from '../agents/turn';
 import type { Decision } from '../routing/decision';
 import { addWords } from './binding';
+import type { Pilot } from './checkout';
 import { type Finished, finishTurn } from './finish';
-import type { Pilot } from './pilot';
 import { ownWords } from './plan';
 import type { BegunTurn, TurnRef } from './turn';
 

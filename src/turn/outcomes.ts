@@ -2,7 +2,7 @@
 import { readTurns } from '../agents/read-turns';
 import type { AgentOutcome } from '../agents/turn';
 import { sumIfKnown } from '../models/prices';
-import type { Pilot } from './pilot';
+import type { Pilot } from './checkout';
 import { type BegunTurn, promptIdsOf } from './turn';
 
 export interface Transcribed {

@@ -3,7 +3,7 @@ import { quotedFor } from '../agents/quoted';
 import { estimateTokens } from '../models/tokens';
 import type { Decision, RouteRequest } from '../routing/decision';
 import { passThrough, type RouteOptions, routePrompt, withBrief } from '../routing/route';
-import { standingIn } from '../session/constraints';
+import { standingIn } from '../session/constraints/standing';
 import { historyOf } from '../session/memory';
 import type { Session } from '../session/session';
 import { isSlashCommand } from '../text/slash-command';

@@ -6,9 +6,9 @@ import type { AgentOutcome } from '../agents/turn';
 import { openMarker } from '../session/layout';
 import { messageOf } from '../workspace/errors';
 import { isAlive } from '../workspace/owner';
+import type { Pilot } from './checkout';
 import { finishTurn } from './finish';
 import { transcribed } from './outcomes';
-import type { Pilot } from './pilot';
 import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from './turn';
 import { openRefs, openTurns, readTurn, updateTurn } from './turn-store';
 

@@ -11,7 +11,7 @@ import { isFirstSnapshot, snapshotProblem, takeSnapshot } from '../workspace/sna
 import { withOriginals } from '../workspace/snapshots/with-originals';
 import { authorsIn, type Span } from './authors';
 import type { Changes } from './changes';
-import type { Pilot } from './pilot';
+import type { Pilot } from './checkout';
 import type { BegunTurn } from './turn';
 
 export interface Before {

@@ -2,7 +2,7 @@
 import { isSessionId, SESSIONS } from '../session/layout';
 import { oneLine } from '../text/clip';
 import { type Changes, ownFiles } from '../turn/changes';
-import type { Pilot } from '../turn/pilot';
+import type { Pilot } from '../turn/checkout';
 import type { Turn, TurnRef } from '../turn/turn';
 import { entryIds, readTurn } from '../turn/turn-store';
 import type { Step } from '../workspace/snapshots/plan-restore';

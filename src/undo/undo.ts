@@ -5,7 +5,7 @@ import type { Store } from '../session/store';
 import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { plural } from '../text/numbers';
-import type { Pilot } from '../turn/pilot';
+import type { Pilot } from '../turn/checkout';
 import { isRunning, type Turn } from '../turn/turn';
 import { openTurns, readTurn } from '../turn/turn-store';
 import { isDiskFull, messageOf } from '../workspace/errors';

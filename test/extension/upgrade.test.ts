@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { upgradeWindow } from '../../src/extension/chat/format-1';
 import { keepCopy, openWindowSession } from '../../src/extension/chat/window-session';
-import { standingIn } from '../../src/session/constraints';
+import { standingIn } from '../../src/session/constraints/standing';
 import { deleteSession, listSessions } from '../../src/session/history';
 import { currentId, openCurrent, peekCurrent, readSession } from '../../src/session/store';
 import { fileInSnapshot } from '../../src/workspace/snapshots/read';

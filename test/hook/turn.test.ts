@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { askedIn } from '../../src/session/enforcement';
+import { askedIn } from '../../src/session/constraints/enforcement';
 import { currentId, updateSession } from '../../src/session/store';
 import { withThread } from '../../src/session/threads';
 import { prpt } from '../support/prpt';

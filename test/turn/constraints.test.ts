@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { addTyped, confirm, drop, editTyped, moveToProject } from '../../src/session/constraint-edits';
-import { standingIn } from '../../src/session/constraints';
-import { bindingOf, enforcedIn } from '../../src/session/enforcement';
-import { acceptProjectFile, projectRules } from '../../src/session/project-constraints';
+import { addTyped, confirm, drop, editTyped, moveToProject } from '../../src/session/constraints/edits';
+import { bindingOf, enforcedIn } from '../../src/session/constraints/enforcement';
+import { acceptProjectFile, projectRules } from '../../src/session/constraints/project';
+import { standingIn } from '../../src/session/constraints/standing';
 import { openCurrent, startSession } from '../../src/session/store';
 import { addSteering } from '../../src/turn/binding';
 import { createProject } from './project';

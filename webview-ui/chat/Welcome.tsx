@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Readiness } from '../../src/extension/chat/box-messages';
+import type { Readiness } from '../../src/extension/chat/box/messages';
 import type { ChatStatus } from '../../src/extension/chat/protocol';
 import { Button } from '../common/Button';
 import { Icon } from '../common/Icon';

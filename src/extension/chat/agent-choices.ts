@@ -4,7 +4,7 @@ import type { Offers } from '../../agents/activity';
 import { askOffers, type Lists } from '../../agents/ask-offers';
 import { type AgentId, AgentMode, type InstalledAgent } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
-import { type AgentOffers, Picked } from './box-messages';
+import { type AgentOffers, Picked } from './box/messages';
 
 /** A session's open agent. */
 export interface Live {

@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import type { Activity } from '../../agents/activity';
 import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
-import type { RefusalRecord } from '../../session/enforcement';
+import type { RefusalRecord } from '../../session/constraints/enforcement';
 import { verifyLine } from '../../telemetry/report/receipt-lines';
 import { timeText } from '../../text/time';
 import { isRunning, type Turn } from '../../turn/turn';

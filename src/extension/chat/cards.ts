@@ -1,7 +1,7 @@
 // What the chat shows. Cards are made from the stored turns, and are not stored themselves.
 import * as z from 'zod';
 import type { Activity } from '../../agents/activity';
-import type { RefusalRecord } from '../../session/enforcement';
+import type { RefusalRecord } from '../../session/constraints/enforcement';
 import { Attachment, Image, type Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
 import type { SnapshotState } from '../../workspace/snapshots/read';

@@ -8,11 +8,11 @@ import {
   editBans,
   editTyped,
   moveToProject,
-} from '../../session/constraint-edits';
-import { acceptProjectFile } from '../../session/project-constraints';
+} from '../../session/constraints/edits';
+import { acceptProjectFile } from '../../session/constraints/project';
 import { inert } from '../../text/inert';
+import type { Place } from './editor-folder';
 import type { FolderChat } from './folder-chat';
-import type { Place } from './place';
 import type { ConstraintMessage, ViewMessage } from './protocol';
 
 export async function changeConstraints({ place }: FolderChat, { change }: ConstraintMessage): Promise<void> {

@@ -9,7 +9,7 @@ import type { Normalizers } from '../normalizers';
 import { hookRuntime } from '../upkeep';
 import { AgentChoices } from './agent-choices';
 import { AgentRuns, type RunListener } from './agent-runs';
-import { openPlace, type Place, type PlaceListener } from './place';
+import { openPlace, type Place, type PlaceListener } from './editor-folder';
 import { Prompts } from './prompts';
 import { recoverTurns } from './recovery';
 import { noteUserEdits } from './user-edits';

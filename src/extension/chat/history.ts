@@ -1,7 +1,7 @@
 // The cards of the session that a window shows, kept in step with the store whoever writes to it.
 import type { Activity } from '../../agents/activity';
 import type { AgentId } from '../../agents/turn';
-import { askedIn, refusalsOf } from '../../session/enforcement';
+import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';
 import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';

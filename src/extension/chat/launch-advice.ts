@@ -5,7 +5,7 @@ import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import { problem } from '../problems';
 import type { Problem } from './cards';
-import type { Place } from './place';
+import type { Place } from './editor-folder';
 
 /** `runningSince` is when the agent's process started. */
 export async function launchAdvice(

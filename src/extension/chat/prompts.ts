@@ -12,7 +12,7 @@ import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
 import { reviewsBeforeSend } from '../settings';
 import type { AgentRuns } from './agent-runs';
-import { mayRun, type Place, pilotOf } from './place';
+import { mayRun, type Place, pilotOf } from './editor-folder';
 import type { ViewMessage } from './protocol';
 import { routeInEditor } from './routing';
 

@@ -4,7 +4,7 @@ import type { AgentId } from '../../agents/turn';
 import { Constraint } from '../../constraints/record';
 import type { ThreadSize } from '../../session/thread-size';
 import { Turn } from '../../turn/turn';
-import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box-messages';
+import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box/messages';
 import { ActionId, type Attachment, type Card, Draft, type Problem } from './cards';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>

@@ -5,8 +5,8 @@ import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import { messageOf } from '../../workspace/errors';
 import { actions } from '../problems';
-import type { Readiness } from './box-messages';
-import { mayRun, type Place } from './place';
+import type { Readiness } from './box/messages';
+import { mayRun, type Place } from './editor-folder';
 
 /** `normalizer` is null while it is being looked for. */
 export async function readinessOf(

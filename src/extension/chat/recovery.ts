@@ -7,7 +7,7 @@ import { openRefs, openTurns, updateTurn } from '../../turn/turn-store';
 import { isAlive, THIS_PROCESS } from '../../workspace/owner';
 import { logError } from '../log';
 import type { AgentRuns } from './agent-runs';
-import { mayRun, type Place, pilotOf } from './place';
+import { mayRun, type Place, pilotOf } from './editor-folder';
 
 const RECHECK_MS = 1000;
 const QUEUE_KEPT_MS = HOUR_MS;

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { routeAlongside, withLateReading } from '../../routing/alongside';
 import type { Decision } from '../../routing/decision';
 import { continuesWork, type RouteOptions } from '../../routing/route';
-import { projectRules } from '../../session/project-constraints';
+import { projectRules } from '../../session/constraints/project';
 import { readSession } from '../../session/store';
 import { decide, requestOf, sendAsTyped, withMemory } from '../../turn/plan';
 import type { DecidedTurn, Turn } from '../../turn/turn';
@@ -11,8 +11,8 @@ import { openTurns } from '../../turn/turn-store';
 import { pathInside } from '../../workspace/paths';
 import type { Normalizers } from '../normalizers';
 import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
-import { withOpenFile } from './attachments';
-import type { Place } from './place';
+import { withOpenFile } from './box/attachments';
+import type { Place } from './editor-folder';
 
 interface Routing {
   place: Place;

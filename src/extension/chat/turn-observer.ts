@@ -1,14 +1,14 @@
 // Puts what the terminal reports about a running turn on its card. Only what recovery or other windows need is stored.
 import type { Activity } from '../../agents/activity';
+import type { Delivery } from '../../agents/terminal/agent-terminal';
 import type { TerminalHandle } from '../../agents/terminal/handle';
-import type { Delivery } from '../../agents/terminal/slot';
 import { unique } from '../../text/lists';
 import { addSteering } from '../../turn/binding';
 import { isRunning, type Turn, type TurnRef } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
 import { ownerOf } from '../../workspace/owner';
 import { logError } from '../log';
-import { type Place, pilotOf } from './place';
+import { type Place, pilotOf } from './editor-folder';
 
 interface TurnObserver {
   onLaunched(terminal: TerminalHandle, pid?: number): void;

@@ -5,7 +5,7 @@ import { isRunning } from '../../turn/turn';
 import { openRefs, updateTurn } from '../../turn/turn-store';
 import { pathInside } from '../../workspace/paths';
 import { logError } from '../log';
-import type { Place } from './place';
+import type { Place } from './editor-folder';
 
 /** Notes, on each running turn of the project, the files that the user saves, creates, renames or deletes. */
 export function noteUserEdits({ uri, cwd, root, store }: Place): vscode.Disposable {

@@ -7,10 +7,10 @@ import { openChange, openFile, openLink, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
-import { handleBoxRequest, sendFromBox } from './box';
+import { handleBoxRequest, sendFromBox } from './box/box';
 import type { ActionId } from './cards';
 import { allowRefused, changeConstraints } from './constraint-messages';
-import { mayRun, pilotOf } from './place';
+import { mayRun, pilotOf } from './editor-folder';
 import type { ViewMessage } from './protocol';
 import type { Sidebar } from './sidebar';
 

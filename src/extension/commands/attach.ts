@@ -1,6 +1,6 @@
 // The commands that add a chip to the prompt box.
 import * as vscode from 'vscode';
-import { codeAttachment, problemAttachment, terminalAttachment } from '../chat/attachments';
+import { codeAttachment, problemAttachment, terminalAttachment } from '../chat/box/attachments';
 import type { Attachment } from '../chat/cards';
 import type { Sidebar } from '../chat/sidebar';
 

@@ -11,7 +11,7 @@ import {
 import { hookState, inspectHooks } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import type { ActionId } from '../chat/cards';
-import { openedFolder, type Place, requireAgent } from '../chat/place';
+import { openedFolder, type Place, requireAgent } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 import { hookRuntime } from '../upkeep';

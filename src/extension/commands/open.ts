@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { oneLine } from '../../text/clip';
 import { snapshotState } from '../../workspace/snapshots/read';
-import { type Place, pilotOf } from '../chat/place';
+import { type Place, pilotOf } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 
 export async function openFile({ uri }: Place, path: string): Promise<void> {

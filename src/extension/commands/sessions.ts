@@ -14,8 +14,8 @@ import type { SessionReport } from '../../session/handoff/report';
 import { readSession, startSession } from '../../session/store';
 import { exchangeReader } from '../../turn/exchange';
 import { THIS_PROCESS } from '../../workspace/owner';
+import { mayRun, openedFolder, type Place } from '../chat/editor-folder';
 import type { FolderChat } from '../chat/folder-chat';
-import { mayRun, openedFolder, type Place } from '../chat/place';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 

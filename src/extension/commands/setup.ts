@@ -7,7 +7,7 @@ import { runDoctor } from '../../setup/doctor/doctor';
 import { forCard } from '../../setup/wording';
 import { plural } from '../../text/numbers';
 import type { ActionId } from '../chat/cards';
-import { openedFolder } from '../chat/place';
+import { openedFolder } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { agentOptions } from '../chat/status';
 import { secretName } from '../normalizers';

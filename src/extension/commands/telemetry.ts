@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { pilotOf } from '../chat/place';
+import { pilotOf } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
 

@@ -14,7 +14,7 @@ import {
 import { pathsIn } from '../../undo/history';
 import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../../undo/undo';
 import { pathInside } from '../../workspace/paths';
-import { type Place, pilotOf } from '../chat/place';
+import { type Place, pilotOf } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 import { logError } from '../log';
 import { problemOf } from '../problems';

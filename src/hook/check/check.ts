@@ -4,7 +4,14 @@ import { refusalOf, type ToolCall } from '../../constraints/check';
 import { forbidsPath } from '../../constraints/match';
 import type { Constraint } from '../../constraints/record';
 import { patchWrites } from '../../constraints/shell/actions';
-import { type Binding, bindingOf, enforcedIn, noteAsked, recordRefusal, takePass } from '../../session/enforcement';
+import {
+  type Binding,
+  bindingOf,
+  enforcedIn,
+  noteAsked,
+  recordRefusal,
+  takePass,
+} from '../../session/constraints/enforcement';
 import { messageOf } from '../../workspace/errors';
 import { pathInside } from '../../workspace/paths';
 import { keepOriginal } from '../../workspace/snapshots/originals';

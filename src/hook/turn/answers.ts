@@ -1,4 +1,4 @@
-import type { Pilot } from '../../turn/pilot';
+import type { Pilot } from '../../turn/checkout';
 import { launchIn, type SeenThread } from '../../turn/sighting';
 import type { HookEvent } from '../event';
 

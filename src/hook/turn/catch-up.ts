@@ -1,6 +1,6 @@
 // A large project's first snapshot takes longer than a prompt may wait. A process of its own then completes it.
 import { spawn } from 'node:child_process';
-import type { Pilot } from '../../turn/pilot';
+import type { Pilot } from '../../turn/checkout';
 import { takeSnapshot } from '../../workspace/snapshots/take';
 import { type Environment, stateFolder } from '../../workspace/state-folder';
 

@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentOutcome } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
-import { bindingOf, enforcedIn, refusalsOf } from '../../session/enforcement';
+import { bindingOf, enforcedIn, refusalsOf } from '../../session/constraints/enforcement';
 import { unique } from '../../text/lists';
 import { writeBinding } from '../../turn/binding';
 import { brokenIn } from '../../turn/broken';
+import type { Pilot } from '../../turn/checkout';
 import { transcribed } from '../../turn/outcomes';
-import type { Pilot } from '../../turn/pilot';
 import { finishFromTranscript, isOrphan, settleThread } from '../../turn/recovery';
 import { type BegunTurn, hasBegun, isRunning, promptIdsOf } from '../../turn/turn';
 import { readTurn, writeTurn } from '../../turn/turn-store';

@@ -1,7 +1,7 @@
 // The script that agents start when a thread or a turn begins or ends.
 import './plain-parsing';
 import { openStore } from '../../session/store';
-import type { Pilot } from '../../turn/pilot';
+import type { Pilot } from '../../turn/checkout';
 import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';
 import { CATCH_UP, catchUp } from './catch-up';
 import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';

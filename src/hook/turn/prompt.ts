@@ -2,7 +2,7 @@
 import { textAt } from '../../agents/hooks/output';
 import { readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
-import type { Pilot } from '../../turn/pilot';
+import type { Pilot } from '../../turn/checkout';
 import { sightPrompt } from '../../turn/sighting';
 import type { BegunTurn } from '../../turn/turn';
 import { ownerOf } from '../../workspace/owner';

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { oneLine } from '../../text/clip';
 import { plural } from '../../text/numbers';
-import type { Pilot } from '../../turn/pilot';
+import type { Pilot } from '../../turn/checkout';
 import { type Greeting, sightThread, subagentContext } from '../../turn/thread-start';
 import { type HookEvent, optionalText } from '../event';
 import { telling, threadOf } from './answers';

@@ -6,7 +6,7 @@ import type { SmallModelCall } from '../../models/usage';
 import { plural } from '../../text/numbers';
 import { maskRecord } from '../../workspace/secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
-import { standingIn } from '../constraints';
+import { standingIn } from '../constraints/standing';
 import type { ReadExchange } from '../dialogue';
 import { recordsSinceHandoff } from '../memory';
 import { emptySession, type Session } from '../session';

@@ -3,7 +3,7 @@
 import { constraintFrom } from '../../constraints/record';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
-import { admitConstraints, standingIn } from '../constraints';
+import { admitConstraints, standingIn } from '../constraints/standing';
 import { recordsSinceHandoff, standingFiles, standingReply, titleFrom, UNDONE } from '../memory';
 import type { CarriedHandoff, Session } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';

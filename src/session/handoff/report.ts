@@ -11,7 +11,7 @@ import { count, dollars, plural } from '../../text/numbers';
 import { duration } from '../../text/time';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
-import { standingIn } from '../constraints';
+import { standingIn } from '../constraints/standing';
 import type { ReadExchange } from '../dialogue';
 import type { Session } from '../session';
 import { freshContext } from '../thread-size';

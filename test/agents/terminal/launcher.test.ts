@@ -5,10 +5,10 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { DRIVERS } from '../../../src/agents/drivers';
+import { createTerminalSlot } from '../../../src/agents/terminal/agent-terminal';
 import { deliveryFor } from '../../../src/agents/terminal/delivery';
 import { TerminalHandle } from '../../../src/agents/terminal/handle';
 import { quote } from '../../../src/agents/terminal/posix-launcher';
-import { createTerminalSlot } from '../../../src/agents/terminal/slot';
 import { createSandbox } from '../../support/sandbox';
 import { createTerminals, startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';

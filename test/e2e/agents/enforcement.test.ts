@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allowOnce } from '../../../src/session/constraint-edits';
-import { refusalsOf } from '../../../src/session/enforcement';
+import { allowOnce } from '../../../src/session/constraints/edits';
+import { refusalsOf } from '../../../src/session/constraints/enforcement';
 import { faultsOf, stateOf } from '../../hook/support';
 import { MANIFEST, RULE, withHooks } from './by-hand';
 import { AGENTS, cleanUp, codexScript } from './set-up';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
-import { createTerminalSlot } from '../../../src/agents/terminal/slot';
+import { createTerminalSlot } from '../../../src/agents/terminal/agent-terminal';
 import { isRunning } from '../../../src/workspace/processes';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { AgentMode } from '../../../src/agents/turn';
-import type { AgentOffers, Picked } from '../../../src/extension/chat/box-messages';
+import type { AgentOffers, Picked } from '../../../src/extension/chat/box/messages';
 import type { ChatStatus } from '../../../src/extension/chat/protocol';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';

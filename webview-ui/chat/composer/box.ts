@@ -1,5 +1,5 @@
 // What stands in the prompt box besides the draft. None of it is stored.
-import type { BoxRequest } from '../../../src/extension/chat/box-messages';
+import type { BoxRequest } from '../../../src/extension/chat/box/messages';
 import type { Attachment } from '../../../src/extension/chat/cards';
 import { post } from '../host';
 import { createStore } from '../store';

@@ -1,5 +1,5 @@
 // Files that are pasted, dropped or picked. The host keeps a copy of each image, and the draft names that copy.
-import type { Added } from '../../../src/extension/chat/box-messages';
+import type { Added } from '../../../src/extension/chat/box/messages';
 import { imageFormat, MAX_IMAGE_BYTES, MAX_IMAGES, tooLarge } from '../../../src/text/image-limits';
 import { ask, box, changeBox } from './box';
 import { addImage, changeDraft, draft, focusPrompt } from './draft';

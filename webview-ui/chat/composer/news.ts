@@ -1,4 +1,4 @@
-import type { BoxNews } from '../../../src/extension/chat/box-messages';
+import type { BoxNews } from '../../../src/extension/chat/box/messages';
 import { box, changeBox } from './box';
 import { receiveAdded } from './files';
 

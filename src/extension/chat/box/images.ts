@@ -2,13 +2,13 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { imagesFolder, SESSIONS } from '../../session/layout';
-import { keepImage, readImage } from '../../turn/images';
-import { messageOf, unlessMissing } from '../../workspace/errors';
-import { pathInside } from '../../workspace/paths';
-import type { Added } from './box-messages';
-import type { Image } from './cards';
-import type { Place } from './place';
+import { imagesFolder, SESSIONS } from '../../../session/layout';
+import { keepImage, readImage } from '../../../turn/images';
+import { messageOf, unlessMissing } from '../../../workspace/errors';
+import { pathInside } from '../../../workspace/paths';
+import type { Image } from '../cards';
+import type { Place } from '../editor-folder';
+import type { Added } from './messages';
 
 const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp)$/i;
 

@@ -6,7 +6,7 @@ import { findAgents } from '../../agents/installed';
 import type { InstalledAgent } from '../../agents/turn';
 import { CURRENT, sessionFile, turnsFolder } from '../../session/layout';
 import { findSession, isDeleted, openCurrent, openStore, type Store } from '../../session/store';
-import type { Pilot } from '../../turn/pilot';
+import type { Pilot } from '../../turn/checkout';
 import { isUnderway } from '../../turn/turn';
 import { pathInside, realPath } from '../../workspace/paths';
 import { projectRoot, stateFolder } from '../../workspace/state-folder';

@@ -1,8 +1,8 @@
 // The messages between the prompt box and the host, apart from sending and the draft.
 import * as z from 'zod';
-import type { Offers } from '../../agents/activity';
-import { AgentId, AgentMode } from '../../agents/turn';
-import type { Action, Attachment, Image } from './cards';
+import type { Offers } from '../../../agents/activity';
+import { AgentId, AgentMode } from '../../../agents/turn';
+import type { Action, Attachment, Image } from '../cards';
 
 const Bytes = z.custom<Uint8Array>((value) => ArrayBuffer.isView(value));
 

@@ -1,13 +1,13 @@
 // The host's side of the prompt box.
 import * as vscode from 'vscode';
-import { newEventId } from '../../telemetry/log/append';
-import { logError } from '../log';
+import { newEventId } from '../../../telemetry/log/append';
+import { logError } from '../../log';
+import { mayRun, requireAgent } from '../editor-folder';
+import type { ViewMessage } from '../protocol';
+import type { Sidebar } from '../sidebar';
 import { selectionAttachment } from './attachments';
-import { addFile, addImage, inThisSession, storedImage } from './box-images';
-import type { BoxNews, BoxRequest } from './box-messages';
-import { mayRun, requireAgent } from './place';
-import type { ViewMessage } from './protocol';
-import type { Sidebar } from './sidebar';
+import { addFile, addImage, inThisSession, storedImage } from './images';
+import type { BoxNews, BoxRequest } from './messages';
 
 /** Dragging a selection changes it many times a second. */
 const SELECTION_DELAY_MS = 50;

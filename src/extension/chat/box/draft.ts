@@ -1,8 +1,8 @@
 // What is in the prompt box, kept in workspace state.
 import type { Memento } from 'vscode';
 import * as z from 'zod';
-import { Draft } from './cards';
-import type { Place } from './place';
+import { Draft } from '../cards';
+import type { Place } from '../editor-folder';
 
 const EMPTY: Draft = { text: '', attachments: [], images: [] };
 const Saved = Draft.extend({ savedAt: z.number().optional() });

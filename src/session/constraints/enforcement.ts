@@ -1,9 +1,9 @@
 // What the hook before a tool call reads and writes in the store. It takes no lock and loads no package, for speed.
 import { appendFileSync, existsSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Constraint } from '../constraints/record';
-import { OWNER_ONLY_FILE } from '../workspace/state-folder';
-import { askedFile, passFile, refusalsFile, sessionFile, storeFolder, threadFile } from './layout';
+import type { Constraint } from '../../constraints/record';
+import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { askedFile, passFile, refusalsFile, sessionFile, storeFolder, threadFile } from '../layout';
 
 /** Stored for each thread: the session that it belongs to, and what its latest turn adds to that session's list. */
 export interface Binding {

@@ -1,11 +1,11 @@
 // What the user does to constraints by hand, in the view or with `prpt constraints`.
-import { appendToProjectFile, editInProjectFile, removeFromProjectFile } from '../constraints/project-file';
-import { type Constraint, constraintFrom } from '../constraints/record';
-import { pathInside } from '../workspace/paths';
-import { addConstraint, endConstraints, forgetConstraint, replaceConstraint } from './constraints';
-import { passFile } from './layout';
-import { changeProjectFile, projectRules } from './project-constraints';
-import { point, readSession, type Store, updateSession } from './store';
+import { appendToProjectFile, editInProjectFile, removeFromProjectFile } from '../../constraints/project-file';
+import { type Constraint, constraintFrom } from '../../constraints/record';
+import { pathInside } from '../../workspace/paths';
+import { passFile } from '../layout';
+import { point, readSession, type Store, updateSession } from '../store';
+import { changeProjectFile, projectRules } from './project';
+import { addConstraint, endConstraints, forgetConstraint, replaceConstraint } from './standing';
 
 export interface Editing {
   store: Store;

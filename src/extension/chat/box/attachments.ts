@@ -1,13 +1,13 @@
 // Code, problems and terminal output as they travel with a prompt, word for word.
 import * as vscode from 'vscode';
-import { quotedText } from '../../agents/quoted';
-import { newEventId } from '../../telemetry/log/append';
-import { plural } from '../../text/numbers';
-import { taskOf } from '../../turn/plan';
-import type { DecidedTurn } from '../../turn/turn';
-import { pathInside } from '../../workspace/paths';
-import type { Attachment } from './cards';
-import type { Place } from './place';
+import { quotedText } from '../../../agents/quoted';
+import { newEventId } from '../../../telemetry/log/append';
+import { plural } from '../../../text/numbers';
+import { taskOf } from '../../../turn/plan';
+import type { DecidedTurn } from '../../../turn/turn';
+import { pathInside } from '../../../workspace/paths';
+import type { Attachment } from '../cards';
+import type { Place } from '../editor-folder';
 
 const MAX_ATTACHED_CHARACTERS = 1_000_000;
 /** Selecting a whole large file must not fill the agent's context unasked. */

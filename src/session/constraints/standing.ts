@@ -1,6 +1,6 @@
 // A session's own list of constraints.
-import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH } from '../constraints/record';
-import type { Session } from './session';
+import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH } from '../../constraints/record';
+import type { Session } from '../session';
 
 const MAX_CONSTRAINTS = 50;
 /** How many dropped and retired ones can still be restored. */

@@ -1,11 +1,11 @@
 // The project's constraints file, and whether the user has accepted it. A clone can put anything there.
 import * as z from 'zod';
-import { canBeChecked } from '../constraints/check';
-import { PROJECT_FILE, type ProjectConstraints, readProjectFile } from '../constraints/project-file';
-import type { Constraint } from '../constraints/record';
-import { oneLine } from '../text/clip';
-import { STORE_FORMAT } from '../workspace/records';
-import type { Store } from './store';
+import { canBeChecked } from '../../constraints/check';
+import { PROJECT_FILE, type ProjectConstraints, readProjectFile } from '../../constraints/project-file';
+import type { Constraint } from '../../constraints/record';
+import { oneLine } from '../../text/clip';
+import { STORE_FORMAT } from '../../workspace/records';
+import type { Store } from '../store';
 
 const ACCEPTED = 'accepted-constraints.json';
 const Accepted = z.object({ v: z.literal(STORE_FORMAT), digest: z.string().nullable() });
