@@ -54,7 +54,7 @@ export interface ChannelPlace {
   /** The user's arguments, and after them those for what the user has picked. */
   args(): string[];
   /** Whether the launch had no message, and so expects its first from the channel. */
-  isBare: boolean;
+  waitsForChannel: boolean;
   onChange(): void;
 }
 
@@ -69,7 +69,7 @@ export interface ServerLaunch {
 }
 
 /** `isBare` says that the first message needs the channel too. */
-export type ChannelPlan = { server: ServerLaunch | null; isBare: boolean } | { problem: string };
+export type ChannelPlan = { server: ServerLaunch | null; waitsForChannel: boolean } | { problem: string };
 
 export function refused(reason: string): Acknowledgement {
   return { kind: 'refused', reason };

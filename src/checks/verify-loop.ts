@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { AgentOutcome } from '../agents/turn';
 import { estimateTokens } from '../models/tokens';
 import { inert } from '../text/inert';
-import type { Span } from '../turn/authors';
+import type { Period } from '../turn/authors';
 import { ownFiles } from '../turn/changes';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import type { Ending } from '../turn/finish';
 import { combined } from '../turn/outcomes';
 import { taskOf } from '../turn/plan';
@@ -31,36 +31,36 @@ interface Verifier extends VerifySettings {
   sendBack: SendBack;
 }
 
-export function verifying(pilot: Pilot, options: Omit<Verifier, 'sendBack'>): Verify {
-  return (turn, first, sendBack) => verified(pilot, turn, first, { ...options, sendBack });
+export function verifying(checkout: Checkout, options: Omit<Verifier, 'sendBack'>): Verify {
+  return (turn, first, sendBack) => verified(checkout, turn, first, { ...options, sendBack });
 }
 
-async function verified(pilot: Pilot, turn: BegunTurn, first: AgentOutcome, verifier: Verifier): Promise<Ending> {
-  const testRuns: Span[] = [];
+async function verified(checkout: Checkout, turn: BegunTurn, first: AgentOutcome, verifier: Verifier): Promise<Ending> {
+  const testRuns: Period[] = [];
   const look = (outcome: AgentOutcome, earlier: After | undefined): Promise<After> => {
-    const run = readTurn(pilot.store, turn)?.run ?? turn.run;
-    return changesIn(pilot, { ...turn, run }, outcome, { testRuns, earlier: earlier?.changes ?? null });
+    const run = readTurn(checkout.store, turn)?.run ?? turn.run;
+    return changesIn(checkout, { ...turn, run }, outcome, { testRuns, earlier: earlier?.changes ?? null });
   };
   let ending: Ending & { after: After } = { outcome: first, after: await look(first, undefined) };
   for (let retries = 0; ending.outcome.status === 'finished'; retries++) {
     const { outcome, after } = ending;
     if (after.changes && ownFiles(after.changes).length === 0 && retries === 0) return { outcome, after };
 
-    await updateTurn(pilot.store, turn, () => ({ phase: 'verifying' }));
+    await updateTurn(checkout.store, turn, () => ({ phase: 'verifying' }));
     const from = Date.now();
-    const tests = await test(pilot, ownFiles(after.changes), verifier);
+    const tests = await test(checkout, ownFiles(after.changes), verifier);
     testRuns.push({ from, to: Date.now() });
     const verify = { status: tests.status, command: tests.command, detail: tests.detail, retries };
     if (verifier.signal.aborted) return { outcome: { ...outcome, status: 'interrupted' }, after, verify };
     if (tests.status !== 'failed' || retries >= verifier.retries) return { outcome, after, verify };
-    const retry = await sendBack(pilot, turn, outcome.threadId, tests, verifier);
+    const retry = await sendBack(checkout, turn, outcome.threadId, tests, verifier);
     const whole = combined(outcome, retry);
     ending = { outcome: whole, after: await look(whole, after), verify: { ...verify, retries: retries + 1 } };
   }
   return ending;
 }
 
-function test({ env, folder: root }: Pilot, files: string[], verifier: Verifier): Promise<TestResult> {
+function test({ env, folder: root }: Checkout, files: string[], verifier: Verifier): Promise<TestResult> {
   const { folder, command, timeoutSeconds, signal } = verifier;
   const filesChanged = files.flatMap((file) => pathInside(folder, join(root, file)) ?? []);
   verifier.onVerify?.();
@@ -71,7 +71,7 @@ function test({ env, folder: root }: Pilot, files: string[], verifier: Verifier)
 }
 
 async function sendBack(
-  { store }: Pilot,
+  { store }: Checkout,
   turn: BegunTurn,
   resume: string | null,
   tests: TestResult,

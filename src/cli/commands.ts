@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { NormalizerName } from '../routing/decision';
 import { MemoryMode } from '../session/memory';
-import { pilotFor } from './workspace';
+import { checkoutFor } from './workspace';
 
 const EXAMPLES = `
 Examples:
@@ -63,15 +63,15 @@ export function subcommands(): Command[] {
       .option(...last)
       .option(...json)
       .option('--clear', 'delete the log and the saved outputs')
-      .action(async (options) => (await import('./stats')).showStats({ ...options, ...pilotFor(options) })),
+      .action(async (options) => (await import('./stats')).showStats({ ...options, ...checkoutFor(options) })),
     withNormalizer(inFolder('replay', 'Show what recorded prompts and outputs would give now'))
       .option(...last)
       .option(...json)
       .option('--yes', 'spend on a model without asking')
       .action(async (options) => {
-        const pilot = pilotFor(options);
+        const checkout = checkoutFor(options);
         const normalizer = await (await import('./normalizer')).normalizerFor(options);
-        process.exitCode = await (await import('./replay')).runReplay({ ...options, ...pilot, normalizer });
+        process.exitCode = await (await import('./replay')).runReplay({ ...options, ...checkout, normalizer });
       }),
     inFolder('constraints', 'List, add or drop standing constraints')
       .option('--add <text>', 'add one')

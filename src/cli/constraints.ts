@@ -6,7 +6,7 @@ import { standingIn } from '../session/constraints/standing';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
 import { joined } from '../text/lists';
 import { printJson, printText, progress, UsageError, warn } from './output';
-import { chosenSession, pilotFor, type SessionOptions, workingFolder } from './workspace';
+import { checkoutFor, chosenSession, type SessionOptions, workingFolder } from './workspace';
 
 interface ConstraintOptions extends SessionOptions {
   add?: string;
@@ -18,9 +18,9 @@ interface ConstraintOptions extends SessionOptions {
 }
 
 export async function constraintsCommand(options: ConstraintOptions): Promise<void> {
-  const pilot = pilotFor(options);
-  const { store, folder: root } = pilot;
-  const chosen = chosenSession(pilot, options);
+  const checkout = checkoutFor(options);
+  const { store, folder: root } = checkout;
+  const chosen = chosenSession(checkout, options);
   if (options.project && options.add === undefined) throw new UsageError('--project goes with --add.');
   const editing = async () => ({
     store,

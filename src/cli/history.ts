@@ -7,7 +7,7 @@ import { settleOpenTurns } from '../turn/recovery';
 import { isRunning } from '../turn/turn';
 import { openTurns } from '../turn/turn-store';
 import { printJson, printText, progress, UsageError } from './output';
-import { chosenSession, namedSession, pilotFor, type SessionOptions } from './workspace';
+import { checkoutFor, chosenSession, namedSession, type SessionOptions } from './workspace';
 
 interface HistoryOptions extends SessionOptions {
   switch?: string;
@@ -18,20 +18,20 @@ interface HistoryOptions extends SessionOptions {
 }
 
 export async function sessionsCommand(options: HistoryOptions): Promise<void> {
-  const pilot = pilotFor(options);
-  const { store } = pilot;
+  const checkout = checkoutFor(options);
+  const { store } = checkout;
   await openCurrent(store);
-  await settleOpenTurns(pilot);
+  await settleOpenTurns(checkout);
   const running = openTurns(store).filter(isRunning);
   const [target, doomed] = [options.switch, options.delete].map((id) =>
-    id === undefined ? null : namedSession(pilot, id),
+    id === undefined ? null : namedSession(checkout, id),
   );
   if (target && target === doomed) throw new UsageError('--switch and --delete name the same session.');
   if (running.some(({ sessionId }) => sessionId === doomed)) throw new Error('An agent is at work in that session.');
 
   if (target) await makeCurrent(store, target);
   if (options.rename !== undefined) {
-    await renameSession(store, chosenSession(pilot, options) ?? (await openCurrent(store)), options.rename);
+    await renameSession(store, chosenSession(checkout, options) ?? (await openCurrent(store)), options.rename);
   }
   if (doomed) await deleteSession(store, doomed);
   if (doomed) progress(`Deleted session ${doomed}.`);

@@ -3,13 +3,13 @@ import type { MemoryMode } from '../session/memory';
 import { readSession } from '../session/store';
 import { threadSize } from '../session/thread-size';
 import { count, dollars, plural } from '../text/numbers';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import { exchangeReader } from '../turn/exchange';
 import { progress } from './output';
 
 /** After a turn, since only the next command can take the offer. */
 export async function offerRollover(
-  { store, settings }: Pilot,
+  { store, settings }: Checkout,
   sessionId: string,
   agent: AgentId,
   memory: MemoryMode,

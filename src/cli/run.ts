@@ -11,7 +11,7 @@ import { launchHooks, refreshHookRuntime } from '../setup/hooks/launcher';
 import { oneLine } from '../text/clip';
 import { someOf } from '../text/lists';
 import { count } from '../text/numbers';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import { type Finished, finishWithoutAgent } from '../turn/finish';
 import { settleOpenTurns } from '../turn/recovery';
 import { type Runner, runTurn, type TurnResult } from '../turn/run';
@@ -28,20 +28,20 @@ import { HOOK_RUNTIME, workingFolder } from './workspace';
 
 const SHOWN_PROMPT_LENGTH = 80;
 
-export async function finishLeftovers(pilot: Pilot): Promise<void> {
-  for (const { source, prompt, phase } of await settleOpenTurns(pilot)) {
+export async function finishLeftovers(checkout: Checkout): Promise<void> {
+  for (const { source, prompt, phase } of await settleOpenTurns(checkout)) {
     const end = phase === 'unsent' ? 'The agent never got it.' : 'That turn is now recorded from its transcript.';
     if (source === 'cli') warn(`prpt was killed during "${oneLine(prompt, SHOWN_PROMPT_LENGTH)}". ${end}`);
   }
 }
 
 export async function endWithoutAgent(
-  pilot: Pilot,
+  checkout: Checkout,
   decided: DecidedTurn,
   text: string,
   { json }: TurnOptions,
 ): Promise<void> {
-  const finished = await finishWithoutAgent(pilot, decided);
+  const finished = await finishWithoutAgent(checkout, decided);
   if (json) printJson(resultJson(decided, finished));
   else printText(text);
   for (const warning of finished.turn.warnings) warn(warning);
@@ -50,7 +50,7 @@ export async function endWithoutAgent(
 }
 
 /** Stands in for the trust dialog that Claude Code skips without a terminal. Where nobody can answer, it only warns. */
-export async function mayStart(agent: InstalledAgent, { env }: Pilot, options: TurnOptions): Promise<boolean> {
+export async function mayStart(agent: InstalledAgent, { env }: Checkout, options: TurnOptions): Promise<boolean> {
   let files: string[];
   try {
     files = agent.id === 'claude' ? untrustedSettings(workingFolder(options), env) : [];
@@ -67,36 +67,38 @@ export async function mayStart(agent: InstalledAgent, { env }: Pilot, options: T
 }
 
 export async function runAgent(
-  pilot: Pilot,
+  checkout: Checkout,
   decided: DecidedTurn,
   agent: InstalledAgent,
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const tooOld = tooOldMessage(agent, pilot.env);
-  const result = await runTurn(pilot, decided, await runnerFor(pilot, decided, agent, options, signal));
+  const tooOld = tooOldMessage(agent, checkout.env);
+  const result = await runTurn(checkout, decided, await runnerFor(checkout, decided, agent, options, signal));
   const { turn, outcome } = result;
   if (options.json) printJson(resultJson(decided, result));
   else if (turn.lastMessage) printText(turn.lastMessage);
-  showFindings(pilot, result);
+  showFindings(checkout, result);
   const advice = await tooOld;
   if (advice) warn(advice);
   progress(labelled(turn.receipt), 'dim');
-  await offerRollover(pilot, turn.sessionId, agent.id, options.memory);
+  await offerRollover(checkout, turn.sessionId, agent.id, options.memory);
   if (outcome.status !== 'finished' || turn.verify?.status === 'failed') process.exitCode = EXIT.failed;
-  await expireSnapshots(pilot).catch((error: unknown) => warn(`Old snapshots were not removed: ${messageOf(error)}`));
+  await expireSnapshots(checkout).catch((error: unknown) =>
+    warn(`Old snapshots were not removed: ${messageOf(error)}`),
+  );
 }
 
 async function runnerFor(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: DecidedTurn,
   agent: InstalledAgent,
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<Runner> {
-  const { env, store, folder } = pilot;
+  const { env, store, folder } = checkout;
   const { verify, verifyCommand: command = null, verifyRetries: retries, verifyTimeout: timeoutSeconds } = options;
-  const hooks = await hooksFor(agent, pilot).catch((error: unknown) => {
+  const hooks = await hooksFor(agent, checkout).catch((error: unknown) => {
     warn(`The hooks could not be set up, so constraints are only checked afterwards: ${messageOf(error)}`);
     return null;
   });
@@ -109,7 +111,8 @@ async function runnerFor(
     args: options.toolArg,
     hooks,
     memory: options.memory,
-    verify: verify || command ? verifying(pilot, { folder, command, retries, timeoutSeconds, signal, onVerify }) : null,
+    verify:
+      verify || command ? verifying(checkout, { folder, command, retries, timeoutSeconds, signal, onVerify }) : null,
     launch(request, onTaken) {
       progress(`Running ${agent.name}${request.resume ? ' in its earlier thread' : ''}…`, 'dim');
       return runHeadless(request, {
@@ -123,13 +126,13 @@ async function runnerFor(
   };
 }
 
-async function hooksFor({ id }: InstalledAgent, { env }: Pilot): Promise<LaunchHooks | null> {
+async function hooksFor({ id }: InstalledAgent, { env }: Checkout): Promise<LaunchHooks | null> {
   if (id === 'claude') return launchHooks(HOOK_RUNTIME, env);
   await refreshHookRuntime({ env, runtime: HOOK_RUNTIME });
   return null;
 }
 
-function showFindings({ stateFolder }: Pilot, { outcome, turn }: TurnResult): void {
+function showFindings({ stateFolder }: Checkout, { outcome, turn }: TurnResult): void {
   const { effects, notes, warnings, broken, changes, rollover } = turn;
   for (const { text } of effects.adopted) progress(`Standing from now on: "${text}"`, 'dim');
   for (const text of effects.suggested)

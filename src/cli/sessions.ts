@@ -13,7 +13,7 @@ import { exchangeReader } from '../turn/exchange';
 import { settleOpenTurns } from '../turn/recovery';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { interruption, printJson, printText, warn } from './output';
-import { chosenSession, type FolderOptions, pilotFor, type SessionOptions, workingFolder } from './workspace';
+import { checkoutFor, chosenSession, type FolderOptions, type SessionOptions, workingFolder } from './workspace';
 
 type WriteOptions = NormalizerOptions & SessionOptions & { to?: string };
 
@@ -40,10 +40,10 @@ export async function bootstrapCommand(
 }
 
 async function caughtUp(options: SessionOptions): Promise<Target> {
-  const pilot = pilotFor(options);
-  const sessionId = chosenSession(pilot, options) ?? (await openCurrent(pilot.store));
-  await settleOpenTurns(pilot);
-  return { ...pilot, sessionId, readExchange: exchangeReader(pilot.store, sessionId) };
+  const checkout = checkoutFor(options);
+  const sessionId = chosenSession(checkout, options) ?? (await openCurrent(checkout.store));
+  await settleOpenTurns(checkout);
+  return { ...checkout, sessionId, readExchange: exchangeReader(checkout.store, sessionId) };
 }
 
 async function writing(options: WriteOptions): Promise<CheckpointOptions> {

@@ -10,7 +10,7 @@ import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
 import { imageFormat } from '../text/image-limits';
 import { previewContext } from '../turn/carry';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import { keepImage, readImage } from '../turn/images';
 import { decide, sendAsTyped, withAnswer, withMemory } from '../turn/plan';
 import { type DecidedTurn, type Image, newTurn, type Turn } from '../turn/turn';
@@ -22,7 +22,7 @@ import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { askLine, canAsk, EXIT, interruption, printJson, printText, progress, UsageError } from './output';
 import { readPrompt } from './prompt';
 import { decisionJson, questionText, showDecision, showSession } from './show-decision';
-import { chosenAgent, chosenSession, pilotFor, type SessionOptions, workingFolder } from './workspace';
+import { checkoutFor, chosenAgent, chosenSession, type SessionOptions, workingFolder } from './workspace';
 
 export interface TurnOptions extends NormalizerOptions, SessionOptions {
   toolArg: string[];
@@ -42,12 +42,12 @@ export interface TurnOptions extends NormalizerOptions, SessionOptions {
 }
 
 export async function turn(words: string[], options: TurnOptions): Promise<void> {
-  const pilot = pilotFor(options, { keepsUnsaved: true });
+  const checkout = checkoutFor(options, { keepsUnsaved: true });
   const typed = await readPrompt(words, workingFolder(options));
   const signal = interruption();
-  const [session, agents] = await Promise.all([sessionFor(pilot, options), findAgents(pilot.env)]);
+  const [session, agents] = await Promise.all([sessionFor(checkout, options), findAgents(checkout.env)]);
   const agent = agentToRun(agents, chosenAgent(options));
-  const images = await imagesFor(pilot, session, options);
+  const images = await imagesFor(checkout, session, options);
   showSession(session);
 
   const start = {
@@ -56,8 +56,8 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
     owner: THIS_PROCESS,
     wants: { freshThread: options.rollover },
   } as const;
-  const informed = await withSurroundings(pilot, newTurn({ ...start, ...typed, images }), session, options);
-  const decided = await route(informed, pilot, options, signal).catch((cause: unknown) => {
+  const informed = await withSurroundings(checkout, newTurn({ ...start, ...typed, images }), session, options);
+  const decided = await route(informed, checkout, options, signal).catch((cause: unknown) => {
     const error = signal.aborted ? 'Interrupted before anything was sent.' : messageOf(cause);
     if (options.json) printJson({ status: signal.aborted ? 'interrupted' : 'failed', error });
     throw new Error(error, { cause });
@@ -69,7 +69,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
     cwd: workingFolder(options),
     memory: options.memory,
   };
-  const context = await previewContext(pilot, decided, session, target);
+  const context = await previewContext(checkout, decided, session, target);
   showDecision(decided, context, options);
   const isQuestion = decision.route === 'clarify';
   if (isQuestion) process.exitCode = EXIT.question;
@@ -78,26 +78,27 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
   if (options.dryRun) return options.json ? printJson(decisionJson(decided, context)) : printText(text);
 
   const run = await import('./run');
-  if (forward === null) return run.endWithoutAgent(pilot, decided, text, options);
-  if (agent && (await run.mayStart(agent, pilot, options))) return run.runAgent(pilot, decided, agent, options, signal);
+  if (forward === null) return run.endWithoutAgent(checkout, decided, text, options);
+  if (agent && (await run.mayStart(agent, checkout, options)))
+    return run.runAgent(checkout, decided, agent, options, signal);
 
   // The text is printed so that it is not lost.
-  const error = agent ? 'Nothing was sent.' : missingAgentMessage(chosenAgent(options), pilot.env);
+  const error = agent ? 'Nothing was sent.' : missingAgentMessage(chosenAgent(options), checkout.env);
   if (options.json) printJson({ ...decisionJson(decided, context), status: 'failed', error });
   else printText(text);
   throw new Error(error);
 }
 
-async function sessionFor(pilot: Pilot, options: TurnOptions): Promise<Session> {
-  const { store } = pilot;
-  const chosen = chosenSession(pilot, options);
+async function sessionFor(checkout: Checkout, options: TurnOptions): Promise<Session> {
+  const { store } = checkout;
+  const chosen = chosenSession(checkout, options);
   if (options.dryRun) return chosen ? readSession(store, chosen) : peekCurrent(store);
   const id = chosen ?? (await openCurrent(store));
-  await (await import('./run')).finishLeftovers(pilot);
+  await (await import('./run')).finishLeftovers(checkout);
   return readSession(store, id);
 }
 
-async function imagesFor({ store }: Pilot, { id }: Session, options: TurnOptions): Promise<Image[]> {
+async function imagesFor({ store }: Checkout, { id }: Session, options: TurnOptions): Promise<Image[]> {
   async function keep(given: string): Promise<Image> {
     const [name, path] = [basename(given), resolve(workingFolder(options), given)];
     const bytes = await readImage(path);
@@ -112,7 +113,7 @@ async function imagesFor({ store }: Pilot, { id }: Session, options: TurnOptions
 }
 
 async function withSurroundings(
-  { store, folder, env }: Pilot,
+  { store, folder, env }: Checkout,
   typed: Turn,
   session: Session,
   options: TurnOptions,
@@ -126,7 +127,7 @@ async function withSurroundings(
 
 async function route(
   typed: Turn,
-  { folder, env }: Pilot,
+  { folder, env }: Checkout,
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<DecidedTurn> {

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { unique } from '../text/lists';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import { settleOpenTurns } from '../turn/recovery';
 import { chooseRedo, chooseUndo, type Move, NothingToMove, turnBefore } from '../undo/choice';
 import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../undo/undo';
@@ -10,7 +10,7 @@ import { pathInside } from '../workspace/paths';
 import type { Refusal } from '../workspace/snapshots/plan-restore';
 import { fileInSnapshot } from '../workspace/snapshots/read';
 import { EXIT, printJson, printText, progress, UsageError, warn } from './output';
-import { type FolderOptions, pilotFor, workingFolder } from './workspace';
+import { checkoutFor, type FolderOptions, workingFolder } from './workspace';
 
 interface RedoOptions extends FolderOptions {
   force?: boolean;
@@ -28,40 +28,40 @@ const DIFF_PATIENCE_MS = 2000;
 export function undoCommand(options: UndoOptions): Promise<void> {
   if (options.turn === '' || options.file.includes('')) throw new UsageError('--turn and --file cannot be empty.');
   if (options.andLater && !options.turn) throw new UsageError('--and-later needs --turn.');
-  const pilot = pilotFor(options);
+  const checkout = checkoutFor(options);
   const undoOf = (folder: string): Move => {
-    const paths = options.file.length > 0 ? options.file.map((file) => inProject(pilot, folder, file)) : undefined;
-    return chooseUndo(pilot, { turnId: options.turn, paths, withLater: options.andLater });
+    const paths = options.file.length > 0 ? options.file.map((file) => inProject(checkout, folder, file)) : undefined;
+    return chooseUndo(checkout, { turnId: options.turn, paths, withLater: options.andLater });
   };
-  return run(pilot, options, () => {
+  return run(checkout, options, () => {
     try {
       return undoOf(workingFolder(options));
     } catch (error) {
       // Receipts name files from the project's root, and those names get pasted in any folder.
       if (error instanceof NothingToMove && !options.file.some((file) => /^\.\.?(?:$|[/\\])/.test(file)))
-        return undoOf(pilot.folder);
+        return undoOf(checkout.folder);
       throw error;
     }
   });
 }
 
 export function redoCommand(options: RedoOptions): Promise<void> {
-  const pilot = pilotFor(options);
-  return run(pilot, options, () => chooseRedo(pilot));
+  const checkout = checkoutFor(options);
+  return run(checkout, options, () => chooseRedo(checkout));
 }
 
-function inProject(pilot: Pilot, folder: string, file: string): string {
-  const path = pathInside(pilot.folder, resolve(folder, file));
+function inProject(checkout: Checkout, folder: string, file: string): string {
+  const path = pathInside(checkout.folder, resolve(folder, file));
   if (path === null) throw new UsageError(`--file: ${file} is outside the project.`);
   return path;
 }
 
-async function run(pilot: Pilot, { force, json }: RedoOptions, choose: () => Move): Promise<void> {
-  await waitForAgents(pilot);
+async function run(checkout: Checkout, { force, json }: RedoOptions, choose: () => Move): Promise<void> {
+  await waitForAgents(checkout);
   const move = choose();
-  const moved = await carryOut(pilot, move, force);
+  const moved = await carryOut(checkout, move, force);
   const { summary, files, notes } = moved;
-  const refused = await Promise.all(moved.refused.map((refusal) => described(pilot, moved, refusal)));
+  const refused = await Promise.all(moved.refused.map((refusal) => described(checkout, moved, refusal)));
   const turns = unique(move.parts.map(({ id }) => id));
   if (refused.length > 0) process.exitCode = EXIT.failed;
   if (json) return printJson({ turns, files, refused, notes });
@@ -72,7 +72,7 @@ async function run(pilot: Pilot, { force, json }: RedoOptions, choose: () => Mov
     warn(`${path} ${reason}.`);
     if (diff) progress(diff);
   }
-  const earlier = move.direction === 'undo' && refused.length > 0 && turnBefore(pilot, turns.at(-1) ?? '');
+  const earlier = move.direction === 'undo' && refused.length > 0 && turnBefore(checkout, turns.at(-1) ?? '');
   if (refused.some(({ canForce }) => canForce)) {
     const safety = move.direction === 'undo' ? ' "prpt redo" brings your edits back.' : '';
     progress(`To make the change shown, run the command again with --force.${safety}`);
@@ -80,26 +80,29 @@ async function run(pilot: Pilot, { force, json }: RedoOptions, choose: () => Mov
   if (earlier) progress(`To go on to the turn before: prpt undo --turn ${earlier}`, 'dim');
 }
 
-async function waitForAgents(pilot: Pilot): Promise<void> {
-  const { store, env } = pilot;
-  const settle = (): Promise<unknown> => settleOpenTurns(pilot);
-  await settle();
+async function waitForAgents(checkout: Checkout): Promise<void> {
+  const { store, env } = checkout;
+  const endOrphans = (): Promise<unknown> => settleOpenTurns(checkout);
+  await endOrphans();
   if (!isTurnRunning(store)) return;
   // Each agent sets one of these for its commands. Its turn would wait for this command, and this command for it.
   if (env.CLAUDECODE || env.CODEX_THREAD_ID)
     throw new Error('A turn is running. Run this in your own terminal once it has ended.');
   progress('Waiting for the running turn to end…', 'dim');
-  await untilNoTurnRuns(store, { settle });
+  await untilNoTurnRuns(store, { endOrphans });
 }
 
 /** `diff` is what --force would do to the file. */
 async function described(
-  pilot: Pilot,
+  checkout: Checkout,
   { before }: Moved,
   { path, reason, forcedTo }: Refusal,
 ): Promise<{ path: string; reason: string; canForce: boolean; diff: string | null }> {
   if (!forcedTo) return { path, reason, canForce: false, diff: null };
-  const [now, forced] = await Promise.all([fileInSnapshot(pilot, before, path), fileInSnapshot(pilot, forcedTo, path)]);
+  const [now, forced] = await Promise.all([
+    fileInSnapshot(checkout, before, path),
+    fileInSnapshot(checkout, forcedTo, path),
+  ]);
   const isText = !`${now}${forced}`.includes('\0');
   const diff =
     isText && createTwoFilesPatch(path, path, now, forced, 'now', 'with --force', { timeout: DIFF_PATIENCE_MS });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { AgentId } from '../agents/turn';
 import { sessionNamed } from '../session/history';
 import { openStore } from '../session/store';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import { messageOf } from '../workspace/errors';
 import { settingsOrCautious } from '../workspace/shared-settings';
 import { projectRoot, stateFolder } from '../workspace/state-folder';
@@ -27,7 +27,7 @@ export function workingFolder({ cwd = '.' }: FolderOptions): string {
 }
 
 /** A project has one store, whichever of its folders `prpt` runs in. */
-export function pilotFor(options: FolderOptions, { keepsUnsaved = false } = {}): Pilot {
+export function checkoutFor(options: FolderOptions, { keepsUnsaved = false } = {}): Checkout {
   const { env } = process;
   const folder = projectRoot(workingFolder(options), env);
   const state = stateFolder(folder, env);
@@ -35,11 +35,11 @@ export function pilotFor(options: FolderOptions, { keepsUnsaved = false } = {}):
   return { folder, stateFolder: state, env, store, settings: settingsOrCautious(state, env, warn) };
 }
 
-export function chosenSession(pilot: Pilot, { session }: SessionOptions): string | null {
-  return session === undefined ? null : namedSession(pilot, session);
+export function chosenSession(checkout: Checkout, { session }: SessionOptions): string | null {
+  return session === undefined ? null : namedSession(checkout, session);
 }
 
-export function namedSession({ store }: Pilot, name: string): string {
+export function namedSession({ store }: Checkout, name: string): string {
   try {
     return sessionNamed(store, name);
   } catch (error) {

@@ -41,8 +41,8 @@ export function listPaths(paths: string[], room: number): string[] {
   }));
   const listWith = (limit: number): string[] =>
     folders.map(({ folder, names }) => {
-      const isBare = folder === '' || (names.length === 1 && limit > 0);
-      return isBare ? folder + firstNames(names, limit) : `${folder}{${firstNames(names, limit)}}`;
+      const needsNoBraces = folder === '' || (names.length === 1 && limit > 0);
+      return needsNoBraces ? folder + firstNames(names, limit) : `${folder}{${firstNames(names, limit)}}`;
     });
 
   const everything = listWith(Number.POSITIVE_INFINITY);

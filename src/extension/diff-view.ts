@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { messageOf } from '../workspace/errors';
 import { fileInSnapshot } from '../workspace/snapshots/read';
-import type { Checkout, Snapshot } from '../workspace/snapshots/reference';
+import type { CheckoutFolders, Snapshot } from '../workspace/snapshots/reference';
 
 const SCHEME = 'promptpilot';
 /** A file of a snapshot is read only when the editor comes to show it. */
@@ -46,7 +46,7 @@ export async function showDiff(title: string, left: DiffSide, right: DiffSide): 
 }
 
 /** One file opens in the diff view, and several in the multi-file diff. */
-export async function showSnapshots(checkout: Checkout, title: string, files: Comparison[]): Promise<void> {
+export async function showSnapshots(checkout: CheckoutFolders, title: string, files: Comparison[]): Promise<void> {
   const side = (path: string, snapshot: Snapshot | null): vscode.Uri | undefined =>
     snapshot ? documentFor(path, () => fileInSnapshot(checkout, snapshot, path).then(shown, messageOf)) : undefined;
   const rows = files.map(({ path, left, right }) => [documentFor(path, ''), side(path, left), side(path, right)]);

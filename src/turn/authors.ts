@@ -4,12 +4,12 @@ import { isSessionId, SESSIONS } from '../session/layout';
 import { readSession } from '../session/store';
 import { hasOriginal } from '../workspace/snapshots/originals';
 import type { ChangedFile } from '../workspace/snapshots/schema';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { transcribed } from './outcomes';
 import { type BegunTurn, hasBegun, isRunning } from './turn';
 import { openTurns, readTurn } from './turn-store';
 
-export type Span = AgentOutcome['toolCalls'][number];
+export type Period = AgentOutcome['toolCalls'][number];
 type Author = 'turn' | 'user' | 'other';
 
 /** An agent may write a call's row a moment after the call has begun. A result's row always follows its work. */
@@ -17,16 +17,16 @@ const SLACK_MS = { before: 750, after: 100 };
 
 /** `testRuns` are our own runs of the tests during the turn. What they leave behind is not the agent's work. */
 export async function authorsIn(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: BegunTurn,
   outcome: AgentOutcome,
-  testRuns: Span[],
+  testRuns: Period[],
 ): Promise<(file: ChangedFile) => Author> {
   const { id, run } = turn;
   // Without usage the transcript could not be read, so any moment may have been in a tool call.
   const own = outcome.usage === null ? [{ from: run.startedAt, to: Date.now() }] : outcome.toolCalls;
   const rivals = await Promise.all(
-    overlapping(pilot, turn).map(async (other) => ({ id: other.id, calls: await callsOf(pilot, other) })),
+    overlapping(checkout, turn).map(async (other) => ({ id: other.id, calls: await callsOf(checkout, other) })),
   );
 
   return ({ path, changedAt }) => {
@@ -35,10 +35,10 @@ export async function authorsIn(
     const ownFit = fitOf(own, changedAt);
     if (ownFit === Number.POSITIVE_INFINITY || testRuns.some(({ from, to }) => changedAt >= from && changedAt <= to))
       return 'other';
-    if (hasOriginal(pilot.stateFolder, id, path)) return 'turn';
+    if (hasOriginal(checkout.stateFolder, id, path)) return 'turn';
     const isExplained = rivals.some((rival) => {
       const fit = fitOf(rival.calls, changedAt);
-      return fit <= ownFit || (Number.isFinite(fit) && hasOriginal(pilot.stateFolder, rival.id, path));
+      return fit <= ownFit || (Number.isFinite(fit) && hasOriginal(checkout.stateFolder, rival.id, path));
     });
     return isExplained ? 'other' : 'turn';
   };
@@ -48,7 +48,7 @@ export async function authorsIn(
  * Lower is better, and infinite is no fit. A call that holds the moment beats one that is only near it, and a short call
  * beats a long one: an edit made while another agent runs its test suite is the editor's.
  */
-function fitOf(calls: Span[], at: number): number {
+function fitOf(calls: Period[], at: number): number {
   const fits = calls
     .filter(({ from, to }) => at >= from - SLACK_MS.before && at <= to + SLACK_MS.after)
     .map(({ from, to }) => (at < from ? from - at : at > to ? at - to : -1 / (to - from + 1)));
@@ -56,7 +56,7 @@ function fitOf(calls: Span[], at: number): number {
 }
 
 /** The other turns of the project that ran while this one did. */
-function overlapping({ store }: Pilot, { id, run }: BegunTurn): BegunTurn[] {
+function overlapping({ store }: Checkout, { id, run }: BegunTurn): BegunTurn[] {
   const found = new Map(openTurns(store).map((turn) => [turn.id, turn]));
   for (const sessionId of store.list(SESSIONS).filter(isSessionId)) {
     const { records, lastTurnAt } = readSession(store, sessionId);
@@ -69,7 +69,7 @@ function overlapping({ store }: Pilot, { id, run }: BegunTurn): BegunTurn[] {
   return [...found.values()].filter(hasBegun).filter((turn) => turn.id !== id);
 }
 
-async function callsOf(pilot: Pilot, turn: BegunTurn): Promise<Span[]> {
+async function callsOf(checkout: Checkout, turn: BegunTurn): Promise<Period[]> {
   if (!isRunning(turn)) return turn.run.toolCalls;
-  return (await transcribed(pilot, turn).catch(() => null))?.outcome.toolCalls ?? [];
+  return (await transcribed(checkout, turn).catch(() => null))?.outcome.toolCalls ?? [];
 }

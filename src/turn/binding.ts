@@ -10,13 +10,13 @@ import { threadIn, withThread, withTold } from '../session/threads';
 import { unique } from '../text/lists';
 import { STORE_FORMAT } from '../workspace/records';
 import { redactSecrets } from '../workspace/secrets';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { rulingOn, taskIn } from './ruling';
 import { type BegunTurn, hasBegun, isRunning, type Run, type Turn, type TurnRef } from './turn';
 import { readTurn, writeTurn } from './turn-store';
 
 /** The agent has taken a prompt of ours. */
-export function markTaken({ store }: Pilot, ref: TurnRef, { threadId, promptId }: Taken): Promise<void> {
+export function markTaken({ store }: Checkout, ref: TurnRef, { threadId, promptId }: Taken): Promise<void> {
   return store.locked(async () => {
     const turn = readTurn(store, ref);
     if (!turn || !hasBegun(turn) || !isRunning(turn)) return;
@@ -60,10 +60,10 @@ export async function writeBinding(store: Store, { agent, sessionId, id, run, ef
 }
 
 /** Words that the user sent into a turn. Whoever sees them may call this: they are taken once. */
-export async function addSteering(pilot: Pilot, ref: TurnRef, text: string): Promise<void> {
+export async function addSteering(checkout: Checkout, ref: TurnRef, text: string): Promise<void> {
   const isKnown = ({ steering }: Turn): boolean =>
     steering.some((each) => redactSecrets(each).trim() === redactSecrets(text).trim());
-  await addWords(pilot, ref, (turn) =>
+  await addWords(checkout, ref, (turn) =>
     isKnown(turn) ? null : { text, change: { steering: [...turn.steering, text] } },
   );
 }
@@ -75,8 +75,12 @@ interface MoreWords {
 }
 
 /** Takes the constraints in words that arrive, or are understood, after the turn began. */
-export async function addWords(pilot: Pilot, ref: TurnRef, more: (turn: BegunTurn) => MoreWords | null): Promise<void> {
-  const { store, folder } = pilot;
+export async function addWords(
+  checkout: Checkout,
+  ref: TurnRef,
+  more: (turn: BegunTurn) => MoreWords | null,
+): Promise<void> {
+  const { store, folder } = checkout;
   const project = await projectRules(store, folder);
   await store.locked(async () => {
     const turn = readTurn(store, ref);

@@ -4,13 +4,13 @@ import type { RefusalRecord } from '../session/constraints/enforcement';
 import { readSession } from '../session/store';
 import { sameInBoth } from '../workspace/snapshots/read';
 import { type Changes, ownFiles } from './changes';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import type { BegunTurn, Turn } from './turn';
 import { readTurn } from './turn-store';
 
 /** A change that the user allowed once does not count, nor one that takes back an earlier turn's forbidden change. */
 export function brokenIn(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: BegunTurn,
   changes: Changes | null,
   refusals: RefusalRecord[],
@@ -21,20 +21,25 @@ export function brokenIn(
     ({ constraint, file }) => !wasAllowed(constraint.id, file),
   );
   if (!changes || broken.length === 0) return [];
-  const putBack = putBackIn(pilot, turn, changes, new Set(broken.map(({ file }) => file)));
+  const putBack = putBackIn(checkout, turn, changes, new Set(broken.map(({ file }) => file)));
   return broken
     .filter(({ file }) => !putBack.has(file))
     .map(({ constraint, file }) => ({ constraint: constraint.text, file }));
 }
 
 /** Those of `files` that are again as they were before an earlier turn of the session changed them against a constraint. */
-function putBackIn(pilot: Pilot, { sessionId, id }: BegunTurn, { after }: Changes, files: Set<string>): Set<string> {
-  const { store } = pilot;
+function putBackIn(
+  checkout: Checkout,
+  { sessionId, id }: BegunTurn,
+  { after }: Changes,
+  files: Set<string>,
+): Set<string> {
+  const { store } = checkout;
   return new Set(
     readSession(store, sessionId).records.flatMap(({ turnId }) => {
       const earlier = turnId === null || turnId === id ? null : readTurn(store, { sessionId, id: turnId });
       const paths = earlier?.broken.map(({ file }) => file).filter((file) => files.has(file)) ?? [];
-      return earlier?.changes && paths.length > 0 ? sameInBoth(pilot, earlier.changes.before, after, paths) : [];
+      return earlier?.changes && paths.length > 0 ? sameInBoth(checkout, earlier.changes.before, after, paths) : [];
     }),
   );
 }

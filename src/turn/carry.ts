@@ -5,7 +5,7 @@ import { contextFor } from '../session/context';
 import type { MemoryMode } from '../session/memory';
 import type { Session, Thread } from '../session/session';
 import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
 import { isTypedCommand, ownWords } from './plan';
 import { type Ruling, rulingOn, taskIn } from './ruling';
@@ -24,26 +24,26 @@ export interface Start {
 
 /** The context that the turn would carry, without storing anything. */
 export async function previewContext(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: DecidedTurn,
   session: Session,
   start: Start,
 ): Promise<string | null> {
   if (turn.decision.forward === null) return null;
-  const ruled = ruling(pilot, turn, session, await projectRules(pilot.store, pilot.folder), start);
-  return carryFor(pilot, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
+  const ruled = ruling(checkout, turn, session, await projectRules(checkout.store, checkout.folder), start);
+  return carryFor(checkout, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
 }
 
 export function ruling(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: DecidedTurn,
   session: Session,
   project: ProjectRules,
   { cwd }: Start,
 ): Ruling {
-  const where = { turnId: turn.id, root: pilot.folder, cwd };
+  const where = { turnId: turn.id, root: checkout.folder, cwd };
   if (turn.continues) {
-    const before = readTurn(pilot.store, { sessionId: turn.sessionId, id: turn.continues });
+    const before = readTurn(checkout.store, { sessionId: turn.sessionId, id: turn.continues });
     const earlier = { ...NO_EFFECTS, lifted: before?.effects.lifted ?? [] };
     const task = taskIn(before?.run?.constraints ?? []);
     return rulingOn({ ...where, text: '', proposal: null, task, earlier }, session, project);
@@ -59,13 +59,19 @@ interface Carry extends Pick<Run, 'told'> {
   context: string | null;
 }
 
-export function carryFor(pilot: Pilot, turn: DecidedTurn, ruled: Ruling, latest: Thread | null, start: Start): Carry {
+export function carryFor(
+  checkout: Checkout,
+  turn: DecidedTurn,
+  ruled: Ruling,
+  latest: Thread | null,
+  start: Start,
+): Carry {
   // A command such as /compact is about the current thread, and would take our block for its argument.
   if (isTypedCommand(turn)) return { thread: latest, left: null, context: null, told: null };
   const leaves =
-    latest && (turn.wants.freshThread || rolloverOf(latest, start.memory, pilot.settings).action === 'take');
+    latest && (turn.wants.freshThread || rolloverOf(latest, start.memory, checkout.settings).action === 'take');
   const thread = leaves ? null : latest;
-  const readExchange = exchangeReader(pilot.store, turn.sessionId);
+  const readExchange = exchangeReader(checkout.store, turn.sessionId);
   const { text, told } = contextFor({ session: ruled.session, thread, inForce: ruled.inForce, readExchange });
   const before = thread?.told ?? TOLD_NOTHING;
   return { thread, left: leaves ? latest : null, context: text, told: { before, after: told } };

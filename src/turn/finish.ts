@@ -15,7 +15,7 @@ import { messageOf } from '../workspace/errors';
 import { addSteering, withThreadOf, writeBinding } from './binding';
 import { brokenIn } from './broken';
 import { ownFiles } from './changes';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { agentEvent, routedEvent, wordsToRemember } from './event';
 import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from './turn';
 import { readTurn, writeTurn } from './turn-store';
@@ -40,16 +40,16 @@ export interface Finished<T extends Turn = Turn> {
 const HOUSEKEEPING = /^\s*\/(clear|compact|context|cost|help|model|status|usage)(\s|$)/;
 
 /** A turn that is finished again is amended, and still counts once. */
-export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending): Promise<Finished<BegunTurn>> {
-  const { store } = pilot;
+export async function finishTurn(checkout: Checkout, begun: BegunTurn, ending: Ending): Promise<Finished<BegunTurn>> {
+  const { store } = checkout;
   const { outcome, verify = begun.verify, endedAt = Date.now() } = ending;
   const latest = (): BegunTurn => {
     const stored = readTurn(store, begun);
     return stored && hasBegun(stored) ? stored : begun;
   };
-  for (const text of outcome.steering) await addSteering(pilot, begun, text);
-  const { changes, warnings: unseen } = ending.after ?? (await changesIn(pilot, latest(), outcome));
-  const refusals = refusalsOf(pilot.stateFolder, begun.sessionId, begun.id);
+  for (const text of outcome.steering) await addSteering(checkout, begun, text);
+  const { changes, warnings: unseen } = ending.after ?? (await changesIn(checkout, latest(), outcome));
+  const refusals = refusalsOf(checkout.stateFolder, begun.sessionId, begun.id);
   const { status, lastMessage, error, limit, toolCalls } = outcome;
   const result = {
     phase: status,
@@ -58,10 +58,10 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
     limit,
     changes,
     verify,
-    broken: brokenIn(pilot, latest(), changes, refusals),
+    broken: brokenIn(checkout, latest(), changes, refusals),
   };
   const event = agentEvent({ ...latest(), ...result }, outcome, refusals, endedAt);
-  const { receipt, lines, spent, warnings } = await account(pilot, event);
+  const { receipt, lines, spent, warnings } = await account(checkout, event);
 
   return store.locked(async () => {
     const before = latest();
@@ -104,11 +104,11 @@ export async function finishTurn(pilot: Pilot, begun: BegunTurn, ending: Ending)
 }
 
 /** For a turn that ends at our question, or at the small model's answer. */
-export async function finishWithoutAgent(pilot: Pilot, decided: DecidedTurn): Promise<Finished<DecidedTurn>> {
-  const { store } = pilot;
+export async function finishWithoutAgent(checkout: Checkout, decided: DecidedTurn): Promise<Finished<DecidedTurn>> {
+  const { store } = checkout;
   const { answer } = decided.decision;
   const event = routedEvent(decided);
-  const { receipt, lines, spent, warnings } = await account(pilot, event);
+  const { receipt, lines, spent, warnings } = await account(checkout, event);
   return store.locked(async () => {
     const stored = readSession(store, decided.sessionId);
     const session = { ...stored, title: stored.title ?? titleFrom(decided.prompt) };
@@ -158,11 +158,11 @@ interface Account {
   warnings: string[];
 }
 
-async function account(pilot: Pilot, event: Unstamped<TurnEvent>): Promise<Account> {
+async function account(checkout: Checkout, event: Unstamped<TurnEvent>): Promise<Account> {
   const warnings: string[] = [];
-  const receipt = await receiptFor(event, pilot, (message) => warnings.push(message));
+  const receipt = await receiptFor(event, checkout, (message) => warnings.push(message));
   try {
-    appendEvent(pilot.stateFolder, pilot.settings, event);
+    appendEvent(checkout.stateFolder, checkout.settings, event);
   } catch (error) {
     warnings.push(`This turn is missing from telemetry: ${messageOf(error)}`);
   }

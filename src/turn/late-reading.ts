@@ -2,14 +2,14 @@
 import type { AgentOutcome } from '../agents/turn';
 import type { Decision } from '../routing/decision';
 import { addWords } from './binding';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { type Finished, finishTurn } from './finish';
 import { ownWords } from './plan';
 import type { BegunTurn, TurnRef } from './turn';
 
 /** For a turn that has begun. What is lifted was decided before the agent started, and stays as it is. */
-export function addLateReading(pilot: Pilot, ref: TurnRef, decision: Decision): Promise<void> {
-  return addWords(pilot, ref, (turn) => ({
+export function addLateReading(checkout: Checkout, ref: TurnRef, decision: Decision): Promise<void> {
+  return addWords(checkout, ref, (turn) => ({
     text: ownWords(turn),
     proposal: decision.proposal && { ...decision.proposal, lifts: [] },
     change: {
@@ -22,11 +22,11 @@ export function addLateReading(pilot: Pilot, ref: TurnRef, decision: Decision): 
 
 /** Records the turn again if it ended before the reading came, so that memory has it and its cost is counted. */
 export async function amendIfLate(
-  pilot: Pilot,
+  checkout: Checkout,
   { turn, outcome, event }: Finished<BegunTurn> & { outcome: AgentOutcome },
   decision: Decision,
 ): Promise<void> {
   if (!decision.smallModel || event.smallModelCalls.length > 0) return;
   const endedAt = turn.run.startedAt + event.milliseconds;
-  await finishTurn(pilot, turn, { outcome, after: { changes: turn.changes, warnings: [] }, endedAt });
+  await finishTurn(checkout, turn, { outcome, after: { changes: turn.changes, warnings: [] }, endedAt });
 }

@@ -2,7 +2,7 @@
 import { readTurns } from '../agents/read-turns';
 import type { AgentOutcome } from '../agents/turn';
 import { sumIfKnown } from '../models/prices';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { type BegunTurn, promptIdsOf } from './turn';
 
 export interface Transcribed {
@@ -12,7 +12,7 @@ export interface Transcribed {
 }
 
 /** Null if the transcript does not have the turn. */
-export async function transcribed({ env }: Pilot, { agent, run }: BegunTurn): Promise<Transcribed | null> {
+export async function transcribed({ env }: Checkout, { agent, run }: BegunTurn): Promise<Transcribed | null> {
   const { transcript, offset, cwd, startedAt } = run;
   const threadId = run.threadId ?? run.resume;
   if (threadId === null) return null;
@@ -30,7 +30,7 @@ export async function transcribed({ env }: Pilot, { agent, run }: BegunTurn): Pr
 }
 
 /** `last` is the outcome of the turn's latest prompt. Those before it are in the transcript alone. */
-export async function wholeOutcome(pilot: Pilot, turn: BegunTurn, last: AgentOutcome): Promise<AgentOutcome> {
+export async function wholeOutcome(checkout: Checkout, turn: BegunTurn, last: AgentOutcome): Promise<AgentOutcome> {
   const { earlierPromptIds, retryTokens } = turn.run;
   if (earlierPromptIds.length === 0 && retryTokens === 0) return last;
   const run = {
@@ -38,7 +38,7 @@ export async function wholeOutcome(pilot: Pilot, turn: BegunTurn, last: AgentOut
     promptId: earlierPromptIds.at(-1) ?? null,
     earlierPromptIds: earlierPromptIds.slice(0, -1),
   };
-  const earlier = run.promptId === null ? null : await transcribed(pilot, { ...turn, run });
+  const earlier = run.promptId === null ? null : await transcribed(checkout, { ...turn, run });
   // Half of a turn's usage would be a false figure.
   return earlier ? combined(earlier.outcome, last) : { ...last, usage: null };
 }

@@ -5,7 +5,7 @@ import { messageOf } from '../workspace/errors';
 import { beginAfresh, beginTurn } from './begin';
 import { markTaken } from './binding';
 import type { Start } from './carry';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { type Ending, type Finished, finishTurn } from './finish';
 import { addLateReading, amendIfLate } from './late-reading';
 import { isTypedCommand, taskOf } from './plan';
@@ -29,35 +29,41 @@ export interface TurnResult extends Finished<BegunTurn> {
   outcome: AgentOutcome;
 }
 
-export async function runTurn(pilot: Pilot, decided: DecidedTurn, runner: Runner): Promise<TurnResult> {
-  const turn = await beginTurn(pilot, decided, { ...runner, agent: runner.agent.id });
-  const warn = (error: unknown): void => pilot.store.warn(messageOf(error));
+export async function runTurn(checkout: Checkout, decided: DecidedTurn, runner: Runner): Promise<TurnResult> {
+  const turn = await beginTurn(checkout, decided, { ...runner, agent: runner.agent.id });
+  const warn = (error: unknown): void => checkout.store.warn(messageOf(error));
   const reading = runner.later?.then(async (decision) => {
-    await addLateReading(pilot, turn, decision).catch(warn);
+    await addLateReading(checkout, turn, decision).catch(warn);
     return decision;
   });
-  const result = await carryOn(pilot, turn, await launch(pilot, turn, runner), runner);
-  reading?.then((decision) => amendIfLate(pilot, result, decision)).catch(warn);
+  const result = await carryOn(checkout, turn, await launch(checkout, turn, runner), runner);
+  reading?.then((decision) => amendIfLate(checkout, result, decision)).catch(warn);
   return result;
 }
 
 /** Everything that follows the agent's first run. */
-export async function carryOn(pilot: Pilot, turn: BegunTurn, first: AgentOutcome, runner: Runner): Promise<TurnResult> {
+export async function carryOn(
+  checkout: Checkout,
+  turn: BegunTurn,
+  first: AgentOutcome,
+  runner: Runner,
+): Promise<TurnResult> {
   if (first.resumeFailed && turn.run.resume !== null) {
-    const fresh = await beginAfresh(pilot, turn, { ...runner, agent: runner.agent.id });
-    return carryOn(pilot, fresh, await launch(pilot, fresh, runner), runner);
+    const fresh = await beginAfresh(checkout, turn, { ...runner, agent: runner.agent.id });
+    return carryOn(checkout, fresh, await launch(checkout, fresh, runner), runner);
   }
-  const sendBack: SendBack = (change) => launch(pilot, turn, runner, change);
+  const sendBack: SendBack = (change) => launch(checkout, turn, runner, change);
   const ending = (await runner.verify?.(turn, first, sendBack)) ?? { outcome: first };
-  return { ...(await finishTurn(pilot, turn, ending)), outcome: ending.outcome };
+  return { ...(await finishTurn(checkout, turn, ending)), outcome: ending.outcome };
 }
 
-export function takenListener(pilot: Pilot, turn: BegunTurn): (taken: Taken) => void {
-  return (taken) => void markTaken(pilot, turn, taken).catch((error: unknown) => pilot.store.warn(messageOf(error)));
+export function takenListener(checkout: Checkout, turn: BegunTurn): (taken: Taken) => void {
+  return (taken) =>
+    void markTaken(checkout, turn, taken).catch((error: unknown) => checkout.store.warn(messageOf(error)));
 }
 
 function launch(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: BegunTurn,
   runner: Runner,
   change: Partial<AgentRequest> = {},
@@ -77,5 +83,5 @@ function launch(
     mode: turn.wants.mode,
     env: { [LAUNCH_VARIABLE]: launchValue(turn) },
   };
-  return runner.launch({ ...request, ...change }, takenListener(pilot, turn));
+  return runner.launch({ ...request, ...change }, takenListener(checkout, turn));
 }

@@ -12,7 +12,7 @@ import { unique } from '../text/lists';
 import { THIS_PROCESS } from '../workspace/owner';
 import { newRun } from './begin';
 import { addSteering, bind } from './binding';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { sendAsTyped, withMemory } from './plan';
 import { settleThread } from './recovery';
 import { type Ruling, rulingOn } from './ruling';
@@ -64,43 +64,43 @@ const PATIENCE_MS = 1000;
 
 export const launchValue = ({ sessionId, id }: TurnRef): string => `${sessionId}/${id}`;
 
-export function launchIn({ env }: Pilot): TurnRef | null {
+export function launchIn({ env }: Checkout): TurnRef | null {
   const [, sessionId, id] = /^([\w-]+)\/([\w-]+)$/.exec(env[LAUNCH_VARIABLE] ?? '') ?? [];
   return sessionId && id ? { sessionId, id } : null;
 }
 
-export async function sightPrompt(pilot: Pilot, seen: Sighting): Promise<Sighted> {
-  const { store } = pilot;
-  const sessionId = await sessionOfThread(pilot, seen);
-  const known = await store.locked(() => rejoin(pilot, sessionId, seen));
-  if (known?.isSteering) await addSteering(pilot, known.turn, seen.prompt);
+export async function sightPrompt(checkout: Checkout, seen: Sighting): Promise<Sighted> {
+  const { store } = checkout;
+  const sessionId = await sessionOfThread(checkout, seen);
+  const known = await store.locked(() => rejoin(checkout, sessionId, seen));
+  if (known?.isSteering) await addSteering(checkout, known.turn, seen.prompt);
   if (known || !seen.isUsers) return { turn: known?.turn ?? null, context: null };
 
   const id = newTurn({ sessionId, source: 'hook', owner: null, prompt: '' }).id;
   // The prompt waits for a hook, so a finished turn's last figures are read when this turn ends.
-  const settling = settleThread(pilot, seen.threadId, ({ phase }) => seen.by === 'hook' && phase === 'finished');
-  const [project] = await Promise.all([projectRules(store, pilot.folder), settling]);
-  const ruling = (): Ruling => rulingFor(pilot, { sessionId, id }, seen, project);
-  const before = await snapshotBefore(pilot, ruling().holding, {
+  const settling = settleThread(checkout, seen.threadId, ({ phase }) => seen.by === 'hook' && phase === 'finished');
+  const [project] = await Promise.all([projectRules(store, checkout.folder), settling]);
+  const ruling = (): Ruling => rulingFor(checkout, { sessionId, id }, seen, project);
+  const before = await snapshotBefore(checkout, ruling().holding, {
     patienceMs: PATIENCE_MS,
     ...(seen.by === 'hook' ? { isShortLived: true } : { begunAt: seen.startedAt }),
   });
   return store.locked(async () => {
-    const meanwhile = await rejoin(pilot, sessionId, seen);
+    const meanwhile = await rejoin(checkout, sessionId, seen);
     return meanwhile
       ? { turn: meanwhile.turn, context: null }
-      : create(pilot, { sessionId, id }, seen, ruling(), before);
+      : create(checkout, { sessionId, id }, seen, ruling(), before);
   });
 }
 
 /** A thread stays in the session that was current when it began. */
-export async function sessionOfThread({ store, stateFolder }: Pilot, seen: SeenThread): Promise<string> {
+export async function sessionOfThread({ store, stateFolder }: Checkout, seen: SeenThread): Promise<string> {
   const wanted = [bindingOf(stateFolder, seen.agent, seen.threadId)?.sessionId, seen.launch?.sessionId];
   return wanted.find((id) => id && !isDeleted(store, id)) ?? openCurrent(store);
 }
 
 /** The turn of ours whose prompt this agent is about to take. */
-export function expectedIn({ store }: Pilot, { agent, threadId, launch }: SeenThread): BegunTurn | undefined {
+export function expectedIn({ store }: Checkout, { agent, threadId, launch }: SeenThread): BegunTurn | undefined {
   if (!launch) return undefined;
   // A follow-up that starts a fresh thread in the running agent has only its terminal to be known by.
   const terminalId = readTurn(store, launch)?.run?.terminal?.start.id;
@@ -117,17 +117,17 @@ export function expectedIn({ store }: Pilot, { agent, threadId, launch }: SeenTh
 
 /** Only inside `store.locked`. Finds the turn that the prompt belongs to, if there is one already. */
 async function rejoin(
-  pilot: Pilot,
+  checkout: Checkout,
   sessionId: string,
   seen: Sighting,
 ): Promise<{ turn: BegunTurn; isSteering: boolean } | null> {
   const { threadId, promptId, prompt, isUsers, by } = seen;
-  const recent = recentTurns(pilot, sessionId, seen);
+  const recent = recentTurns(checkout, sessionId, seen);
   const isSameText = (turn: BegunTurn): boolean => digestOf(turn.prompt) === digestOf(prompt);
   const same = recent.find((turn) =>
     promptId === null ? isRunning(turn) && isSameText(turn) : promptIdsOf(turn.run).includes(promptId),
   );
-  const next = by === 'hook' && expectedIn(pilot, seen);
+  const next = by === 'hook' && expectedIn(checkout, seen);
   const expected = next && (!isUsers || mayOpen(next, seen)) && next;
   // A wake-up just ahead of our prompt, as after a restart, is answered along with it.
   const turn = same ?? (isUsers ? expected : !expected && recent[0]);
@@ -149,7 +149,7 @@ async function rejoin(
   const going = { ...turn, owner, phase: isRunning(turn) ? turn.phase : ('running' as const) };
   const { transcript = run.transcript, agentProcess = run.agentProcess } = seen;
   return {
-    turn: await bind(pilot.store, going, { ...run, threadId, transcript, agentProcess, hookedDigest }),
+    turn: await bind(checkout.store, going, { ...run, threadId, transcript, agentProcess, hookedDigest }),
     isSteering,
   };
 }
@@ -163,7 +163,11 @@ function mayOpen({ id, decision, run }: BegunTurn, { launch, prompt }: Sighting)
 }
 
 /** The thread's latest turns, newest first. */
-function recentTurns({ store, stateFolder }: Pilot, sessionId: string, { agent, threadId }: SeenThread): BegunTurn[] {
+function recentTurns(
+  { store, stateFolder }: Checkout,
+  sessionId: string,
+  { agent, threadId }: SeenThread,
+): BegunTurn[] {
   const recorded = readSession(store, sessionId).records.filter((record) => record.threadId === threadId);
   const ids = [bindingOf(stateFolder, agent, threadId), ...recorded.slice(-RECENT_TURNS).reverse()];
   return unique(ids.flatMap((each) => each?.turnId ?? []))
@@ -171,14 +175,20 @@ function recentTurns({ store, stateFolder }: Pilot, sessionId: string, { agent, 
     .filter(hasBegun);
 }
 
-function rulingFor({ store, folder }: Pilot, ref: TurnRef, seen: Sighting, project: ProjectRules): Ruling {
+function rulingFor({ store, folder }: Checkout, ref: TurnRef, seen: Sighting, project: ProjectRules): Ruling {
   const session = readSession(store, ref.sessionId);
   const task = threadIn(session, seen.threadId)?.task ?? [];
   const words = { text: seen.prompt, turnId: ref.id, root: folder, cwd: seen.cwd, proposal: null, task };
   return rulingOn(words, session, project);
 }
 
-async function create(pilot: Pilot, ref: TurnRef, seen: Sighting, ruled: Ruling, before: Before): Promise<Sighted> {
+async function create(
+  checkout: Checkout,
+  ref: TurnRef,
+  seen: Sighting,
+  ruled: Ruling,
+  before: Before,
+): Promise<Sighted> {
   const { agent, threadId, promptId, by, transcript = null, agentProcess = null } = seen;
   const { session, inForce, effects } = ruled;
   const prompt = seen.prompt.trim() ? seen.prompt : '(no text)';
@@ -196,7 +206,7 @@ async function create(pilot: Pilot, ref: TurnRef, seen: Sighting, ruled: Ruling,
     ...before.run,
     resume: thread?.lastTurnAt ? threadId : null,
     // The editor sees a prompt only once the transcript has it.
-    offset: by === 'hook' ? await transcriptSize(agent, threadId, pilot.env).catch(() => 0) : 0,
+    offset: by === 'hook' ? await transcriptSize(agent, threadId, checkout.env).catch(() => 0) : 0,
     hookedDigest: by === 'hook' ? digestOf(seen.prompt) : null,
     constraints: ruled.holding,
     told: { before: known, after },
@@ -204,6 +214,6 @@ async function create(pilot: Pilot, ref: TurnRef, seen: Sighting, ruled: Ruling,
   const context = telling?.text ?? null;
   const warnings = [...ruled.warnings, ...before.warnings];
   const begun = { ...decided, phase: 'running' as const, agent, context, effects, run, warnings };
-  await writeSession(pilot.store, { ...session, title: session.title ?? titleFrom(prompt), updatedAt: Date.now() });
-  return { turn: await bind(pilot.store, begun, { threadId, promptId, transcript, agentProcess }), context };
+  await writeSession(checkout.store, { ...session, title: session.title ?? titleFrom(prompt), updatedAt: Date.now() });
+  return { turn: await bind(checkout.store, begun, { threadId, promptId, transcript, agentProcess }), context };
 }

@@ -12,7 +12,7 @@ import { readSession, writeSession } from '../session/store';
 import { threadIn, withTold } from '../session/threads';
 import { STORE_FORMAT } from '../workspace/records';
 import { fingerprint, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
 import { inForceOf, taskIn } from './ruling';
 import { expectedIn, type SeenThread, sessionOfThread } from './sighting';
@@ -32,21 +32,24 @@ export interface Greeting {
 }
 
 /** Null when the message that we are sending says it all. */
-export async function sightThread(pilot: Pilot, seen: ThreadStart): Promise<Greeting | null> {
-  const { store, stateFolder } = pilot;
+export async function sightThread(checkout: Checkout, seen: ThreadStart): Promise<Greeting | null> {
+  const { store, stateFolder } = checkout;
   const { agent, threadId, cause } = seen;
-  if (cause !== 'compaction' && expectedIn(pilot, seen)) return null;
-  const [sessionId, project] = await Promise.all([sessionOfThread(pilot, seen), projectRules(store, pilot.folder)]);
+  if (cause !== 'compaction' && expectedIn(checkout, seen)) return null;
+  const [sessionId, project] = await Promise.all([
+    sessionOfThread(checkout, seen),
+    projectRules(store, checkout.folder),
+  ]);
   return store.locked(async () => {
     const session = readSession(store, sessionId);
     const stored = threadIn(session, threadId);
     const thread = stored && cause === 'compaction' ? { ...stored, told: { ...stored.told, constraints: [] } } : stored;
-    const { holding, inForce } = inForceNow(pilot, session, project, seen);
+    const { holding, inForce } = inForceNow(checkout, session, project, seen);
     const hasHandoff = cause === 'fresh' && !stored && (session.handoff?.isWaiting ?? false);
     const readExchange = hasHandoff ? exchangeReader(store, sessionId) : null;
     const { text, told } = contextFor({ session, thread, inForce, readExchange });
     const fits = !hasHandoff || Buffer.byteLength(text ?? '') <= seen.maxBytes;
-    const context = fits ? text : await throughFile(pilot, session, inForce, text ?? '');
+    const context = fits ? text : await throughFile(checkout, session, inForce, text ?? '');
 
     // A task's constraints end with it, and nobody need announce that.
     const task = taskIn(holding).map((each) => each.text);
@@ -61,14 +64,14 @@ export async function sightThread(pilot: Pilot, seen: ThreadStart): Promise<Gree
 }
 
 /** A subagent starts with an empty history, so it is told all that holds in its parent's turn. */
-export async function subagentContext(pilot: Pilot, parent: SeenThread): Promise<string | null> {
-  const session = readSession(pilot.store, await sessionOfThread(pilot, parent));
-  const { inForce } = inForceNow(pilot, session, await projectRules(pilot.store, pilot.folder), parent);
+export async function subagentContext(checkout: Checkout, parent: SeenThread): Promise<string | null> {
+  const session = readSession(checkout.store, await sessionOfThread(checkout, parent));
+  const { inForce } = inForceNow(checkout, session, await projectRules(checkout.store, checkout.folder), parent);
   return contextFor({ session, thread: null, inForce, readExchange: null }).text;
 }
 
 function inForceNow(
-  { store, stateFolder }: Pilot,
+  { store, stateFolder }: Checkout,
   session: Session,
   project: ProjectRules,
   { agent, threadId }: SeenThread,
@@ -83,7 +86,7 @@ function inForceNow(
   return { holding, inForce: inForceOf(holding, project, effects) };
 }
 
-async function throughFile({ store }: Pilot, session: Session, inForce: InForce, text: string): Promise<string> {
+async function throughFile({ store }: Checkout, session: Session, inForce: InForce, text: string): Promise<string> {
   const folder = makePrivateFolder(join(store.folder, sessionFolder(session.id)));
   const path = join(folder, `handoff-${fingerprint(text)}.md`);
   await writeFile(path, text, { mode: OWNER_ONLY_FILE });

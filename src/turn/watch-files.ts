@@ -9,9 +9,9 @@ import { changesBetween } from '../workspace/snapshots/changes';
 import { rewound } from '../workspace/snapshots/rewind';
 import { isFirstSnapshot, snapshotProblem, takeSnapshot } from '../workspace/snapshots/take';
 import { withOriginals } from '../workspace/snapshots/with-originals';
-import { authorsIn, type Span } from './authors';
+import { authorsIn, type Period } from './authors';
 import type { Changes } from './changes';
-import type { Pilot } from './checkout';
+import type { Checkout } from './checkout';
 import type { BegunTurn } from './turn';
 
 export interface Before {
@@ -38,20 +38,20 @@ const LATER_PATIENCE_MS = 10_000;
 const firstSnapshots = new Map<string, Promise<unknown>>();
 
 /** Copies the project in the background, once, so that the snapshot before a turn is quick. */
-export function prepareSnapshots(pilot: Pilot): Promise<unknown> {
+export function prepareSnapshots(checkout: Checkout): Promise<unknown> {
   // A failure is reported by the snapshot of the next turn, which meets it too.
   const preparing =
-    firstSnapshots.get(pilot.stateFolder) ??
-    (isFirstSnapshot(pilot) ? takeSnapshot(pilot).catch(() => {}) : Promise.resolve());
-  firstSnapshots.set(pilot.stateFolder, preparing);
+    firstSnapshots.get(checkout.stateFolder) ??
+    (isFirstSnapshot(checkout) ? takeSnapshot(checkout).catch(() => {}) : Promise.resolve());
+  firstSnapshots.set(checkout.stateFolder, preparing);
   return preparing;
 }
 
-export async function snapshotBefore(pilot: Pilot, holding: Constraint[], timing: Timing = {}): Promise<Before> {
+export async function snapshotBefore(checkout: Checkout, holding: Constraint[], timing: Timing = {}): Promise<Before> {
   try {
-    const snapshot = await inTime(pilot, namedIn(holding), timing);
+    const snapshot = await inTime(checkout, namedIn(holding), timing);
     if (timing.begunAt === undefined) return { run: { snapshot }, warnings: [] };
-    const { earlier, paths } = rewound(pilot, snapshot, timing.begunAt);
+    const { earlier, paths } = rewound(checkout, snapshot, timing.begunAt);
     const warning = `The agent changed ${someOf(paths, 3)} before the snapshot was taken, so the diff and Undo may also hold earlier edits, or miss some. Install the hooks to prevent that.`;
     return { run: { snapshot: earlier }, warnings: paths.length > 0 ? [warning] : [] };
   } catch (error) {
@@ -59,12 +59,12 @@ export async function snapshotBefore(pilot: Pilot, holding: Constraint[], timing
   }
 }
 
-async function inTime(pilot: Pilot, include: Include, { patienceMs, isShortLived }: Timing): Promise<string> {
-  if (patienceMs === undefined) return takeSnapshot(pilot, { include });
-  const limit = isFirstSnapshot(pilot) ? patienceMs : LATER_PATIENCE_MS;
-  if (isShortLived) return within(limit, (signal) => takeSnapshot(pilot, { include, signal }));
-  await within(limit, () => prepareSnapshots(pilot));
-  return within(isFirstSnapshot(pilot) ? limit : LATER_PATIENCE_MS, () => takeSnapshot(pilot, { include }));
+async function inTime(checkout: Checkout, include: Include, { patienceMs, isShortLived }: Timing): Promise<string> {
+  if (patienceMs === undefined) return takeSnapshot(checkout, { include });
+  const limit = isFirstSnapshot(checkout) ? patienceMs : LATER_PATIENCE_MS;
+  if (isShortLived) return within(limit, (signal) => takeSnapshot(checkout, { include, signal }));
+  await within(limit, () => prepareSnapshots(checkout));
+  return within(isFirstSnapshot(checkout) ? limit : LATER_PATIENCE_MS, () => takeSnapshot(checkout, { include }));
 }
 
 /** The signal alone is not enough: a snapshot does not look at it while git lists the files. */
@@ -75,18 +75,18 @@ function within<Result>(milliseconds: number, work: (signal: AbortSignal) => Pro
 
 /** `verifying` has our test runs so far, and the changes as they were before the latest. */
 export async function changesIn(
-  pilot: Pilot,
+  checkout: Checkout,
   turn: BegunTurn,
   outcome: AgentOutcome,
-  verifying: { testRuns: Span[]; earlier: Changes | null } = { testRuns: [], earlier: null },
+  verifying: { testRuns: Period[]; earlier: Changes | null } = { testRuns: [], earlier: null },
 ): Promise<After> {
   const { id, run } = turn;
   if (run.snapshot === null) return { changes: null, warnings: [] };
   try {
-    const before = await withOriginals(pilot, run.snapshot, id);
-    const after = await takeSnapshot(pilot, { since: before, include: namedIn(run.constraints) });
-    const difference = await changesBetween(pilot, before, after);
-    const authorOf = await authorsIn(pilot, turn, outcome, verifying.testRuns);
+    const before = await withOriginals(checkout, run.snapshot, id);
+    const after = await takeSnapshot(checkout, { since: before, include: namedIn(run.constraints) });
+    const difference = await changesBetween(checkout, before, after);
+    const authorOf = await authorsIn(checkout, turn, outcome, verifying.testRuns);
     const settled = new Map(
       verifying.earlier?.files.filter(({ change }) => change === 'deleted').map((file) => [file.path, file]),
     );

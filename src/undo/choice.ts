@@ -2,7 +2,7 @@
 import { isSessionId, SESSIONS } from '../session/layout';
 import { oneLine } from '../text/clip';
 import { type Changes, ownFiles } from '../turn/changes';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import type { Turn, TurnRef } from '../turn/turn';
 import { entryIds, readTurn } from '../turn/turn-store';
 import type { Step } from '../workspace/snapshots/plan-restore';
@@ -39,10 +39,10 @@ export class NothingToMove extends Error {}
 
 type ChangedTurn = Turn & { changes: Changes };
 
-export function chooseUndo(pilot: Pilot, request: UndoRequest): Move {
-  const { store } = pilot;
-  const refs = newestFirst(pilot, request.sessionId);
-  const turn = request.turnId ? namedTurn(pilot, refs, request.turnId) : latestTurn(pilot, refs, request.paths);
+export function chooseUndo(checkout: Checkout, request: UndoRequest): Move {
+  const { store } = checkout;
+  const refs = newestFirst(checkout, request.sessionId);
+  const turn = request.turnId ? namedTurn(checkout, refs, request.turnId) : latestTurn(checkout, refs, request.paths);
   const cutOff = readUndos(store).findLast(({ isPartway }) => isPartway);
   const isItsTurn = cutOff?.parts.some(({ id }) => id === turn?.id);
   const isLatest = !request.turnId && (turn?.createdAt ?? 0) <= (cutOff?.at ?? 0);
@@ -58,7 +58,7 @@ export function chooseUndo(pilot: Pilot, request: UndoRequest): Move {
     : [];
   const turns = [...later.flatMap((ref) => readTurn(store, ref) ?? []), turn]
     .filter((each) => hasUnknownChanges(each) || leftToUndo(each, request.paths).length > 0)
-    .map((each) => restorable(pilot, each));
+    .map((each) => restorable(checkout, each));
   if (turns.length === 0) throw new NothingToMove(`${nameOf(turn)} does not have ${which} to undo.`);
   return {
     direction: 'undo',
@@ -73,13 +73,13 @@ export function chooseUndo(pilot: Pilot, request: UndoRequest): Move {
 }
 
 /** The latest undo, or every one that took part of this turn, or the one made at this time. */
-export function chooseRedo(pilot: Pilot, { turnId, undoneAt }: RedoRequest = {}): Move {
-  const all = readUndos(pilot.store).toReversed();
+export function chooseRedo(checkout: Checkout, { turnId, undoneAt }: RedoRequest = {}): Move {
+  const all = readUndos(checkout.store).toReversed();
   const cutOff = all.filter(({ isPartway }) => isPartway);
   const isNamed = ({ at, parts }: Undo): boolean => at === undoneAt || parts.some(({ id }) => id === turnId);
   const undos = turnId || undoneAt ? all.filter(isNamed) : [...cutOff, ...all].slice(0, 1);
   if (undos.length === 0) throw new NothingToMove('There is no undo to redo.');
-  if (undos.some(({ before, after }) => snapshotState(pilot, [before, after]) !== 'kept')) {
+  if (undos.some(({ before, after }) => snapshotState(checkout, [before, after]) !== 'kept')) {
     throw new NothingToMove('That undo cannot be redone: its snapshot has expired.');
   }
   return {
@@ -91,7 +91,7 @@ export function chooseRedo(pilot: Pilot, { turnId, undoneAt }: RedoRequest = {})
 }
 
 /** The same move for only these files, once the rest of it has been carried out. */
-export function remainderOf({ store }: Pilot, move: Move, paths: string[]): Move {
+export function remainderOf({ store }: Checkout, move: Move, paths: string[]): Move {
   const chosen = new Set(paths);
   const isChosen = (path: string): boolean => chosen.has(path);
   const isReversed = ({ before }: Undo): boolean =>
@@ -105,20 +105,20 @@ export function remainderOf({ store }: Pilot, move: Move, paths: string[]): Move
 }
 
 /** The id of the turn that Undo would come to after this one. */
-export function turnBefore(pilot: Pilot, turnId: string): string | undefined {
-  const earlier = newestFirst(pilot).filter(({ id }) => id < turnId);
-  return earlier.find((ref) => leftToUndo(readTurn(pilot.store, ref)).length > 0)?.id;
+export function turnBefore(checkout: Checkout, turnId: string): string | undefined {
+  const earlier = newestFirst(checkout).filter(({ id }) => id < turnId);
+  return earlier.find((ref) => leftToUndo(readTurn(checkout.store, ref)).length > 0)?.id;
 }
 
 export const nameOf = ({ prompt }: Turn): string => `“${oneLine(prompt, 60)}”`;
 
-function newestFirst({ store }: Pilot, only?: string): TurnRef[] {
+function newestFirst({ store }: Checkout, only?: string): TurnRef[] {
   return (only ? [only] : store.list(SESSIONS).filter(isSessionId))
     .flatMap((sessionId) => entryIds(store, sessionId).map((id) => ({ sessionId, id })))
     .sort((first, second) => (first.id < second.id ? 1 : -1));
 }
 
-function namedTurn({ store }: Pilot, refs: TurnRef[], start: string): Turn {
+function namedTurn({ store }: Checkout, refs: TurnRef[], start: string): Turn {
   const [ref, another] = refs.filter(({ id }) => id.startsWith(start));
   if (another) throw new NothingToMove(`More than one turn begins with "${start}".`);
   const turn = ref && readTurn(store, ref);
@@ -127,7 +127,7 @@ function namedTurn({ store }: Pilot, refs: TurnRef[], start: string): Turn {
 }
 
 /** It stops at a turn with unknown changes: undoing an earlier one in its place would be a surprise. */
-function latestTurn({ store }: Pilot, refs: TurnRef[], paths: string[] | undefined): Turn | null {
+function latestTurn({ store }: Checkout, refs: TurnRef[], paths: string[] | undefined): Turn | null {
   for (const ref of refs) {
     const turn = readTurn(store, ref);
     if (turn && ((!paths && hasUnknownChanges(turn)) || leftToUndo(turn, paths).length > 0)) return turn;
@@ -147,11 +147,11 @@ function leftToUndo(turn: Turn | null, chosen?: string[]): string[] {
   return paths.filter((path) => !undone.has(path));
 }
 
-function restorable(pilot: Pilot, turn: Turn): ChangedTurn {
+function restorable(checkout: Checkout, turn: Turn): ChangedTurn {
   const { changes } = turn;
   const refusal = (cause: string): Error => new NothingToMove(`${nameOf(turn)} cannot be undone: ${cause}.`);
   if (!changes) throw refusal('it has no snapshot');
-  const state = snapshotState(pilot, [changes.before, changes.after]);
+  const state = snapshotState(checkout, [changes.before, changes.after]);
   if (state === 'kept') return { ...turn, changes };
   throw refusal(state === 'gone' ? 'its snapshot has expired' : 'an earlier version of PromptPilot recorded it');
 }

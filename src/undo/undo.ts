@@ -5,7 +5,7 @@ import type { Store } from '../session/store';
 import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { plural } from '../text/numbers';
-import type { Pilot } from '../turn/checkout';
+import type { Checkout } from '../turn/checkout';
 import { isRunning, type Turn } from '../turn/turn';
 import { openTurns, readTurn } from '../turn/turn-store';
 import { isDiskFull, messageOf } from '../workspace/errors';
@@ -34,25 +34,25 @@ const LOOK_MS = 200;
 
 export const isTurnRunning = (store: Store): boolean => openTurns(store).some(isRunning);
 
-/** Files that an agent is working on must not change under it. `settle` ends the turns that nobody else will. */
+/** Files that an agent is working on must not change under it. `endOrphans` ends the turns that nobody else will. */
 export async function untilNoTurnRuns(
   store: Store,
-  { signal, settle }: { signal?: AbortSignal; settle?(): Promise<unknown> },
+  { signal, endOrphans }: { signal?: AbortSignal; endOrphans?(): Promise<unknown> },
 ): Promise<void> {
   while (isTurnRunning(store)) {
     await sleep(LOOK_MS, null, { signal });
-    await settle?.();
+    await endOrphans?.();
   }
 }
 
 /** `force` overwrites later edits that clash. Redo brings those back too. */
-export async function carryOut(pilot: Pilot, move: Move, force = false): Promise<Moved> {
-  const { store } = pilot;
+export async function carryOut(checkout: Checkout, move: Move, force = false): Promise<Moved> {
+  const { store } = checkout;
   const { direction, parts } = move;
   const free = await lock(join(store.folder, 'undo-lock')).catch(failBeforeWriting);
   try {
     if (wasOvertaken(store, move)) throw new NothingToMove('Another undo has just taken these changes back.');
-    const plan = await planRestore(pilot, move.steps, force).catch(failBeforeWriting);
+    const plan = await planRestore(checkout, move.steps, force).catch(failBeforeWriting);
     const { before, after } = plan;
     const fresh: Undo = {
       at: Date.now(),
@@ -67,7 +67,7 @@ export async function carryOut(pilot: Pilot, move: Move, force = false): Promise
       store,
       undos.map((undo) => ({ ...undo, isPartway: true })),
     ).catch(failBeforeWriting);
-    const { refused } = await applyRestore(pilot, plan);
+    const { refused } = await applyRestore(checkout, plan);
 
     const done = narrowed(parts, isNotIn(refused));
     for (const part of done) await markTurn(store, part, direction);

@@ -6,7 +6,7 @@ import { hasCode } from './errors';
 
 const GRACE_MS = 3000;
 
-export function isRunning(pid: number): boolean {
+export function isProcessAlive(pid: number): boolean {
   return send(pid, 0);
 }
 
@@ -25,7 +25,7 @@ export async function endProcessTree(pid: number): Promise<void> {
   }
   const tree = await processTree(pid);
   send(pid, 'SIGTERM');
-  for (const deadline = Date.now() + GRACE_MS; isRunning(pid) && Date.now() < deadline; ) await sleep(20);
+  for (const deadline = Date.now() + GRACE_MS; isProcessAlive(pid) && Date.now() < deadline; ) await sleep(20);
   for (const member of tree) send(member, 'SIGKILL');
 }
 

@@ -48,7 +48,7 @@ try {
     await project.store.locked(() => writeSession(project.store, { ...full, id: crypto.randomUUID() }));
   }
   const lists = [];
-  for (let round = 0; round < 9; round++) lists.push(await timed(() => listSessions(project.newPilot().store)));
+  for (let round = 0; round < 9; round++) lists.push(await timed(() => listSessions(project.newCheckout().store)));
   console.log(
     `Listing ${SESSIONS} sessions: ${lists[0].toFixed(0)} ms at first, median ${median(lists).toFixed(0)} ms (target 200)`,
   );

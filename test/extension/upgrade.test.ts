@@ -64,7 +64,7 @@ describe('what version 1.0 stored', () => {
   it("still shows an old card's changes", async () => {
     plantFormat1(project.box);
     const [{ changes }] = project.entries(await openWindow());
-    const read = (snapshot) => fileInSnapshot(project.pilot, snapshot, changes.files[0].path);
+    const read = (snapshot) => fileInSnapshot(project.checkout, snapshot, changes.files[0].path);
     assert.equal(await read(changes.before), PROJECT_FILES['src/retry.ts']);
     assert.match(await read(changes.after), /attempts = 3/);
   });
@@ -80,7 +80,7 @@ describe('what version 1.0 stored', () => {
   });
 
   it('keeps what prpt had retired, told and carried, and enforces no old constraint unasked', async () => {
-    project.write({ 'session.json': fixture('../session/fixtures/session-v1.json') }, project.pilot.stateFolder);
+    project.write({ 'session.json': fixture('../session/fixtures/session-v1.json') }, project.checkout.stateFolder);
     const peeked = peekCurrent(project.store);
     assert.equal(currentId(project.store), null);
     const session = await project.session();
@@ -130,7 +130,7 @@ describe('what version 1.0 stored', () => {
     let id = null;
     for (let allowed = 1; id === null; allowed++) {
       let writes = 0;
-      const { store } = project.newPilot({ onWrite: () => assert.ok(++writes < allowed) });
+      const { store } = project.newCheckout({ onWrite: () => assert.ok(++writes < allowed) });
       id = await openWindow({}, store).catch(() => null);
     }
     assert.equal(project.entries(id).length, 4);

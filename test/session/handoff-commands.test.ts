@@ -55,7 +55,7 @@ describe('session commands', () => {
   function options(more = {}) {
     const sessionId = currentId(store);
     const usual = { transport: null, timeoutSeconds: 30, signal: new AbortController().signal };
-    return { ...sandbox.pilot, sessionId, readExchange: exchangeReader(store, sessionId), ...usual, ...more };
+    return { ...sandbox.checkout, sessionId, readExchange: exchangeReader(store, sessionId), ...usual, ...more };
   }
   const withModel = (more = {}) => options({ transport, ...more });
   const session = () => readSession(store, currentId(store));

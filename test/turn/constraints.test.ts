@@ -33,7 +33,7 @@ describe('constraints from turn to turn', () => {
   /** The words of what the hook would enforce during a turn with this prompt. */
   async function enforcedDuring(prompt, options = {}) {
     let enforced;
-    const { stateFolder } = project.pilot;
+    const { stateFolder } = project.checkout;
     const work = (_, { threadId }) => {
       enforced = enforcedIn(stateFolder, bindingOf(stateFolder, 'claude', threadId)).map(({ text }) => text);
     };
@@ -123,8 +123,8 @@ describe('constraints from turn to turn', () => {
   it('adopts and enforces one that is typed during a turn, and shows those words once', async () => {
     const words = 'Also never edit package.json';
     const work = async (turn, { threadId }) => {
-      await addSteering(project.pilot, turn, words);
-      const { stateFolder } = project.pilot;
+      await addSteering(project.checkout, turn, words);
+      const { stateFolder } = project.checkout;
       assert.equal(enforcedIn(stateFolder, bindingOf(stateFolder, 'claude', threadId)).length, 1);
     };
     const turn = await project.play('Add paging', { work, outcome: { steering: [words] } });

@@ -20,7 +20,7 @@ describe('a snapshot that takes long', () => {
 
   async function turnWith(patienceMs, text) {
     const start = { agent: 'claude', memory: 'auto', cwd: project.project, patienceMs };
-    const turn = await beginTurn(project.pilot, await project.decided(`Write ${text}`), start);
+    const turn = await beginTurn(project.checkout, await project.decided(`Write ${text}`), start);
     project.write({ a: text });
     return project.finish(turn);
   }
@@ -33,27 +33,27 @@ describe('a snapshot that takes long', () => {
       /this turn cannot be undone: the snapshot of the project was not ready in time/,
     );
     assert.equal(filesOn(first), 'unknown');
-    assert.throws(() => chooseUndo(project.pilot, {}), /“Write one” cannot be undone: it has no snapshot/);
+    assert.throws(() => chooseUndo(project.checkout, {}), /“Write one” cannot be undone: it has no snapshot/);
 
     letGitFinish();
-    await prepareSnapshots(project.pilot);
+    await prepareSnapshots(project.checkout);
     const second = await turnWith(1, 'two');
     assert.deepEqual([second.warnings, filesOn(second)], [[], 'a']);
   });
 
   it('is given up by a hook too, while git is still listing', async () => {
-    const { run, warnings } = await snapshotBefore(project.pilot, [], { patienceMs: 1, isShortLived: true });
+    const { run, warnings } = await snapshotBefore(project.checkout, [], { patienceMs: 1, isShortLived: true });
     assert.equal(run.snapshot, null);
     assert.match(warnings.join(), /not ready in time/);
   });
 
   it('is given up after ten seconds if it is a later one', async () => {
     letGitFinish();
-    await prepareSnapshots(project.pilot);
+    await prepareSnapshots(project.checkout);
     holdListing(project);
     const inAMoment = AbortSignal.timeout.bind(AbortSignal, 1);
     const timeout = mock.method(AbortSignal, 'timeout', inAMoment);
-    const { run, warnings } = await snapshotBefore(project.pilot, [], { patienceMs: 1, isShortLived: true });
+    const { run, warnings } = await snapshotBefore(project.checkout, [], { patienceMs: 1, isShortLived: true });
     assert.deepEqual([run.snapshot, timeout.mock.calls.at(-1).arguments], [null, [10_000]]);
     assert.match(warnings.join(), /not ready in time/);
   });

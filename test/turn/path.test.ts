@@ -20,7 +20,7 @@ describe('the path of a turn', () => {
   });
   afterEach(() => project.remove());
 
-  const logged = async () => (await readLedger(project.pilot.stateFolder, 30)).entries;
+  const logged = async () => (await readLedger(project.checkout.stateFolder, 30)).entries;
 
   it('has one id and one session id in the store and in the log, from the first turn on', async () => {
     const turn = await project.play('Add paging');
@@ -138,7 +138,7 @@ describe('the path of a turn', () => {
     for (let step = 1; step < 52; step++) await project.play(`Step ${String(step).padStart(2, '0')}`);
     const before = sizeOf(sessionFile(sessionId));
     const written = [];
-    Object.assign(project.pilot, project.newPilot({ onWrite: (name) => written.push(name) }));
+    Object.assign(project.checkout, project.newCheckout({ onWrite: (name) => written.push(name) }));
     const last = await project.play('Step 52');
     assert.ok(Math.abs(sizeOf(sessionFile(sessionId)) - before) < 50);
     assert.deepEqual([...new Set(written.filter((name) => name.includes('/turns/')))], [turnFile(sessionId, last.id)]);
@@ -157,21 +157,21 @@ describe('the path of a turn', () => {
   });
 
   it('holds no prompt back when nothing can be saved', async () => {
-    mkdirSync(project.pilot.stateFolder, { recursive: true });
+    mkdirSync(project.checkout.stateFolder, { recursive: true });
     writeFileSync(project.store.folder, '');
-    const pilot = project.newPilot({ keepsUnsaved: true });
+    const checkout = project.newCheckout({ keepsUnsaved: true });
     const decided = await project.decided('Add paging', { sessionId: 'one' });
-    const turn = await beginTurn(pilot, decided, { agent: 'claude', cwd: project.project, memory: 'auto' });
+    const turn = await beginTurn(checkout, decided, { agent: 'claude', cwd: project.project, memory: 'auto' });
     assert.equal(turn.phase, 'running');
     assert.match(project.warnings.join(), /Cannot save to/);
-    assert.ok(!readdirSync(pilot.stateFolder).includes('sessions'));
+    assert.ok(!readdirSync(checkout.stateFolder).includes('sessions'));
   });
 
   it('takes in a reading that comes after the turn has ended, with its cost', async () => {
     const decided = await project.decided('and der Rest. Lass package.json in Frieden');
     const outcome = { ...outcomeOf([], 'finished'), taken: true, threadId: 'one', usage: usageOf(0) };
     const runner = { agent: { id: 'claude' }, cwd: project.project, memory: 'auto', launch: async () => outcome };
-    const result = await runTurn(project.pilot, decided, runner);
+    const result = await runTurn(project.checkout, decided, runner);
     const late = {
       ...decided.decision,
       spec: { ...decided.decision.spec, memory_record: 'Did the rest' },
@@ -181,8 +181,8 @@ describe('the path of a turn', () => {
       },
       smallModel: { model: 'test-model', billing: 'api', milliseconds: 5000, usage: usageOf(2_000_000)[0] },
     };
-    await addLateReading(project.pilot, result.turn, late);
-    await amendIfLate(project.pilot, result, late);
+    await addLateReading(project.checkout, result.turn, late);
+    await amendIfLate(project.checkout, result, late);
     const { records, constraints, totals } = await project.session();
     assert.deepEqual([records.map(({ summary }) => summary), totals.costUsd], [['Did the rest'], 2]);
     assert.equal(totals.milliseconds, result.event.milliseconds);

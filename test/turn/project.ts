@@ -26,15 +26,15 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
   const warnings = [];
   const state = stateFolder(box.project, box.env);
   /** Each call stands for another process. */
-  const newPilot = (options = {}) => ({
+  const newCheckout = (options = {}) => ({
     folder: box.project,
     stateFolder: state,
     env: box.env,
     store: openStore(state, { warn: (message) => warnings.push(message), ...options }),
     settings: { ...DEFAULT_SHARED_SETTINGS, prices: { 'test-model': { input: 1, output: 0 } }, ...settings },
   });
-  const pilot = newPilot();
-  const { store } = pilot;
+  const checkout = newCheckout();
+  const { store } = checkout;
   let count = 0;
 
   async function decided(prompt, more = {}) {
@@ -44,12 +44,12 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
   }
 
   async function begin(prompt, { agent = 'claude', memory = 'auto', cwd = box.project, liveThread, ...more } = {}) {
-    return beginTurn(pilot, await decided(prompt, more), { agent, memory, cwd, liveThread });
+    return beginTurn(checkout, await decided(prompt, more), { agent, memory, cwd, liveThread });
   }
 
   async function take(turn) {
     const taken = { threadId: turn.run.resume ?? `thread-${++count}`, promptId: `prompt-${++count}` };
-    await markTaken(pilot, turn, taken);
+    await markTaken(checkout, turn, taken);
     return taken;
   }
 
@@ -57,7 +57,7 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
     const usual = { taken: true, lastMessage: 'Done.', usage: usageOf(1000), contextTokens: 1000 };
     const toolCalls = [{ from: turn.run.startedAt, to: Date.now() }];
     return (
-      await finishTurn(pilot, turn, { outcome: { ...outcomeOf([], 'finished'), ...usual, toolCalls, ...outcome } })
+      await finishTurn(checkout, turn, { outcome: { ...outcomeOf([], 'finished'), ...usual, toolCalls, ...outcome } })
     ).turn;
   }
 
@@ -101,10 +101,10 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
   return {
     ...box,
     box,
-    pilot,
+    checkout,
     store,
     warnings,
-    newPilot,
+    newCheckout,
     decided,
     begin,
     take,

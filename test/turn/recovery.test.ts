@@ -14,7 +14,7 @@ const kill = ({ store }, turn, agentProcess = DEAD) =>
   updateTurn(store, turn, ({ run }) => ({ owner: DEAD, run: { ...run, agentProcess } }));
 
 const sight = (project, seen) =>
-  sightPrompt(project.newPilot(), {
+  sightPrompt(project.newCheckout(), {
     ...{ agent: 'claude', launch: null, isUsers: true, cwd: project.project, by: 'hook', startedAt: Date.now() },
     agentProcess: THIS_PROCESS,
     ...seen,
@@ -47,14 +47,14 @@ describe('a turn whose owner has died', () => {
     const turn = await project.begin('Add paging');
     project.transcribe(await project.take(turn), 'Add paging', 'Paging is in.', 2_000_000);
     await kill(project, turn);
-    const [ended] = await settleOpenTurns(project.newPilot());
+    const [ended] = await settleOpenTurns(project.newCheckout());
     assert.deepEqual(
       [ended.id, ended.phase, ended.lastMessage, ended.changes.files],
       [turn.id, 'finished', 'Paging is in.', []],
     );
     const { totals, lastMessage } = await project.session();
     assert.deepEqual([totals.turns, totals.costUsd, lastMessage], [1, 2, 'Paging is in.']);
-    assert.deepEqual(await settleOpenTurns(project.newPilot()), []);
+    assert.deepEqual(await settleOpenTurns(project.newCheckout()), []);
   });
 
   it('is left alone while its agent is still at work', async () => {
@@ -62,16 +62,16 @@ describe('a turn whose owner has died', () => {
     const taken = await project.take(turn);
     project.transcribe(taken, 'Add paging', null);
     await kill(project, turn, THIS_PROCESS);
-    assert.deepEqual(await settleOpenTurns(project.pilot), []);
+    assert.deepEqual(await settleOpenTurns(project.checkout), []);
     project.transcribe(taken, null);
-    assert.equal((await settleOpenTurns(project.pilot))[0].phase, 'finished');
+    assert.equal((await settleOpenTurns(project.checkout))[0].phase, 'finished');
   });
 
   it('is interrupted if its agent died too', async () => {
     const turn = await project.begin('Add paging');
     project.transcribe(await project.take(turn), 'Add paging', null);
     await kill(project, turn);
-    assert.equal((await settleOpenTurns(project.pilot))[0].phase, 'interrupted');
+    assert.equal((await settleOpenTurns(project.checkout))[0].phase, 'interrupted');
     assert.match(
       (await project.play('continue', { agent: 'codex' })).context,
       /User: Add paging\nThis turn is unfinished/,
@@ -81,7 +81,7 @@ describe('a turn whose owner has died', () => {
   it('is kept as not sent if no agent took it, or it was still in line', async () => {
     await kill(project, await project.begin('Add paging'));
     await addTurn(project.store, await project.decided('Add sorting', { phase: 'queued', owner: DEAD }));
-    const ended = await settleOpenTurns(project.pilot);
+    const ended = await settleOpenTurns(project.checkout);
     assert.deepEqual(ended.map(({ prompt, phase, error }) => [prompt, phase, error]).sort(), [
       ['Add paging', 'unsent', NEVER_SENT],
       ['Add sorting', 'unsent', NEVER_SENT],
@@ -94,14 +94,14 @@ describe('a turn whose owner has died', () => {
     await addTurn(project.store, await project.decided('Add paging', { phase: 'queued', owner: `${process.pid}-1` }));
     await addTurn(project.store, await project.decided('Add sorting', { phase: 'queued' }));
     assert.deepEqual(
-      (await settleOpenTurns(project.pilot)).map(({ prompt }) => prompt),
+      (await settleOpenTurns(project.checkout)).map(({ prompt }) => prompt),
       ['Add paging'],
     );
   });
 
   it('leaves no marker behind if it was never stored', async () => {
     await project.store.locked(() => point(project.store, openMarker('one', 'two'), 'two'));
-    await settleOpenTurns(project.pilot);
+    await settleOpenTurns(project.checkout);
     assert.deepEqual(openRefs(project.store), []);
   });
 
@@ -109,10 +109,10 @@ describe('a turn whose owner has died', () => {
     const taken = { threadId: 'by-hand', promptId: 'one' };
     const { turn } = await sight(project, { ...taken, prompt: 'Add paging' });
     project.transcribe(taken, 'Add paging', null);
-    const early = await finishFromTranscript(project.pilot, turn, { status: 'finished', lastMessage: 'Done.' });
+    const early = await finishFromTranscript(project.checkout, turn, { status: 'finished', lastMessage: 'Done.' });
     assert.equal(early.phase, 'finished');
     project.transcribe(taken, null, 'Done.', 4_000_000);
-    await settleOpenTurns(project.pilot);
+    await settleOpenTurns(project.checkout);
     const { totals } = await project.session();
     assert.deepEqual([totals.turns, totals.costUsd, openRefs(project.store)], [1, 4, []]);
   });
@@ -179,7 +179,7 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
         byHand,
         finish: () => end(pick, false),
         crash: () => end(pick, true),
-        settle: () => settleOpenTurns(project.newPilot()),
+        settle: () => settleOpenTurns(project.newCheckout()),
         new: async () => sessions.push((await startSession(project.store)).id),
         switch: () => makeCurrent(project.store, sessions[pick % sessions.length]),
       })[kind]();
@@ -192,7 +192,7 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
       assert.equal(new Set(threads).size, threads.length, 'two turns share a thread');
     }
     while (running.length > 0) await end(0, true);
-    await Promise.all([1, 2].map(() => settleOpenTurns(project.newPilot())));
+    await Promise.all([1, 2].map(() => settleOpenTurns(project.newCheckout())));
     return { sessions, expected };
   }
 
@@ -227,7 +227,7 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
             taken.reduce((sum, [, { tokens }]) => sum + tokens, 0),
           );
         }
-        const events = (await readLedger(project.pilot.stateFolder, 30)).entries;
+        const events = (await readLedger(project.checkout.stateFolder, 30)).entries;
         assert.deepEqual(
           events.map(({ prompt, sessionId, agentUsage }) => [prompt, sessionId, agentUsage[0].inputTokens]).sort(),
           [...expected]

@@ -15,18 +15,18 @@ import { createProject } from '../turn/project';
 
 describe('undoing turns', () => {
   let project;
-  let pilot;
+  let checkout;
   beforeEach(() => {
     project = createProject({ files: { a: 'start' } });
-    ({ pilot } = project);
+    ({ checkout } = project);
   });
   afterEach(() => project.remove());
 
   const read = (path) => readFileSync(join(project.project, path), 'utf8');
   const edit = (prompt, files) =>
     project.play(prompt, { work: () => project.write(files), outcome: { lastMessage: 'It is all in place.' } });
-  const undo = (request = {}) => carryOut(pilot, chooseUndo(pilot, request));
-  const redo = () => carryOut(pilot, chooseRedo(pilot));
+  const undo = (request = {}) => carryOut(checkout, chooseUndo(checkout, request));
+  const redo = () => carryOut(checkout, chooseRedo(checkout));
 
   it('stops claiming the work in memory and to a fresh thread, until it is redone', async () => {
     await edit('Add paging', { a: 'turn', b: 'turn' });
@@ -76,7 +76,7 @@ describe('undoing turns', () => {
     await sleep(5);
     const between = Date.now();
     await undo();
-    await expireSnapshots(pilot, { now: between + 14 * DAY_MS });
+    await expireSnapshots(checkout, { now: between + 14 * DAY_MS });
     await redo();
     assert.equal(read('a'), 'turn');
     assert.throws(undo, /“Change a” cannot be undone: its snapshot has expired/);
@@ -89,7 +89,7 @@ describe('undoing turns', () => {
     const begunAt = Date.now();
     await sleep(30);
     project.write({ a: 'at once' });
-    const { run } = await snapshotBefore(pilot, [], { begunAt });
-    assert.equal(await fileInSnapshot(pilot, run.snapshot, 'a'), 'start');
+    const { run } = await snapshotBefore(checkout, [], { begunAt });
+    assert.equal(await fileInSnapshot(checkout, run.snapshot, 'a'), 'start');
   });
 });

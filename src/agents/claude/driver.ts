@@ -42,7 +42,7 @@ export const claudeDriver: Driver = {
     launch.resume ? `--resume=${launch.resume}` : `--session-id=${launch.id}`,
   ],
   writePlugin,
-  planChannel: () => ({ server: null, isBare: false }),
+  planChannel: () => ({ server: null, waitsForChannel: false }),
   openChannel: openMod,
   findTranscript,
   watch: watchClaude,

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { endProcessTree, isRunning } from '../../workspace/processes';
+import { endProcessTree, isProcessAlive } from '../../workspace/processes';
 import { liveProcess, numberIn, type RunFiles } from './run-folder';
 import type { Terminal, Terminals } from './terminals';
 
@@ -56,7 +56,7 @@ function trackProcess(files: RunFiles, finding: Promise<Terminal | null>, isGone
       pid = await numberIn(files.agentPid);
       serverPid = pid && (await liveProcess(files, 'serverPid'));
     }
-    if (launcher && !isRunning(launcher)) closed ??= { code: undefined };
+    if (launcher && !isProcessAlive(launcher)) closed ??= { code: undefined };
     const wasClosed = closed;
     const code = await numberIn(files.exitCode);
     if (code !== null) return { kind: 'ended', code };

@@ -12,7 +12,7 @@ import { digestOf, messageFor } from '../message';
 import { outcomeOf } from '../observed-turn';
 import type { AgentId, AgentOutcome, AgentRequest } from '../turn';
 import { type AgentProcess, processInTerminal, recoverProcess } from './agent-process';
-import { type FollowUp, isBare, type TerminalHandle } from './handle';
+import { type FollowUp, type TerminalHandle, waitsForChannel } from './handle';
 import type { Observer } from './observer';
 import { prepareLaunch, stampOf } from './prepare';
 import { type AgentRun, followRun, type RunListeners } from './run';
@@ -48,7 +48,7 @@ interface Given {
   followUp?: FollowUp;
 }
 
-export type TerminalSlot = ReturnType<typeof createTerminalSlot>;
+export type AgentTerminal = ReturnType<typeof createAgentTerminal>;
 
 const BUSY_CHECK_MS = 50;
 
@@ -56,7 +56,7 @@ const BUSY_CHECK_MS = 50;
  * One terminal for the agent. A follow-up goes through the agent's channel, or else ends the idle process and launches
  * another. Nothing is ever typed into the terminal, where it could join a draft or answer a dialog.
  */
-export function createTerminalSlot(options: SlotOptions) {
+export function createAgentTerminal(options: SlotOptions) {
   const { folder, env, terminals } = options;
   const remembered = new Map<AgentId, { args: string[]; choices: Choices }>();
   let current: AgentRun | null = null;
@@ -106,7 +106,7 @@ export function createTerminalSlot(options: SlotOptions) {
     terminal.show(false);
     const run = await follow(handle, files, processInTerminal(files, terminal));
     removeAbandonedRuns(folder).catch(options.onError);
-    if (!isBare(handle)) {
+    if (!waitsForChannel(handle)) {
       turn.onLaunched?.(handle);
       return { run };
     }

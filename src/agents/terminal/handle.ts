@@ -18,13 +18,16 @@ export const TerminalHandle = z.object({
   choices: Choices,
   /** How the launch was made, or why it has no channel. Version 1.0 wrote neither. */
   channel: z
-    .union([z.object({ stamp: z.string(), isBare: z.boolean() }), z.object({ problem: z.string() })])
+    .union([
+      z.object({ stamp: z.string(), waitsForChannel: z.boolean().default(false) }),
+      z.object({ problem: z.string() }),
+    ])
     .optional(),
   followUp: FollowUp.optional(),
 });
 export type TerminalHandle = z.infer<typeof TerminalHandle>;
 
 /** Whether the agent was launched without a message, to get its first through the channel. */
-export function isBare({ channel }: TerminalHandle): boolean {
-  return channel !== undefined && 'isBare' in channel && channel.isBare;
+export function waitsForChannel({ channel }: TerminalHandle): boolean {
+  return channel !== undefined && 'waitsForChannel' in channel && channel.waitsForChannel;
 }

@@ -4,7 +4,7 @@ import { failure } from '../launch';
 import { digestOf } from '../message';
 import { newObservedTurn, type ObservedTurn, outcomeOf } from '../observed-turn';
 import type { AgentOutcome } from '../turn';
-import { type FollowUp, isBare, type TerminalHandle } from './handle';
+import { type FollowUp, type TerminalHandle, waitsForChannel } from './handle';
 import { type Progress, type RunFiles, saveProgress } from './run-folder';
 
 /** A turn whose outcome somebody awaits. */
@@ -35,12 +35,12 @@ export function trackTurns(
   records: readonly [ObservedTurn, ...ObservedTurn[]],
 ) {
   const open = new Set<OpenTurn>();
-  const known = new Set<ObservedTurn>(isBare(handle) ? [] : [records[0]]);
+  const known = new Set<ObservedTurn>(waitsForChannel(handle) ? [] : [records[0]]);
   const launched = openTurn(records[0]);
   let sent: SentTurn | null = null;
 
   if (progress.outcome) launched.deliver(progress.outcome);
-  else if (!isBare(handle)) open.add(launched);
+  else if (!waitsForChannel(handle)) open.add(launched);
   if (handle.followUp) resume(handle.followUp);
 
   function track(followUp: FollowUp, stage: SentTurn['stage']): SentTurn {
@@ -73,7 +73,7 @@ export function trackTurns(
 
   return {
     open,
-    awaitsFirstMessage: isBare(handle) && !handle.followUp,
+    awaitsFirstMessage: waitsForChannel(handle) && !handle.followUp,
     expect: (followUp: FollowUp, isCommand: boolean) => track(followUp, isCommand ? 'sending-command' : 'sending'),
 
     /** The receipt knows it before the transcript does. */

@@ -1,6 +1,6 @@
 import type { ServerLaunch } from '../channel';
 import { mentionOf } from '../message';
-import type { Delivery } from './delivery';
+import type { Handover } from './handover';
 import type { RunFiles } from './run-folder';
 import type { TerminalCommand } from './terminals';
 
@@ -10,7 +10,7 @@ interface Job {
   args: string[];
   cwd: string;
   /** Null for a launch without a message. */
-  delivery: Delivery | null;
+  handover: Handover | null;
   server: ServerLaunch | null;
   storageVariable: string;
 }
@@ -33,7 +33,7 @@ export function launcherCommand(files: RunFiles, cwd: string): TerminalCommand {
 
 /** The script holds no prompt text. It sets no variable either, as that could change one that the user exported. */
 export function jobScript(job: Job, files: RunFiles): string {
-  const { name, executable, args, cwd, delivery, server, storageVariable } = job;
+  const { name, executable, args, cwd, handover, server, storageVariable } = job;
   const prompt = quote(files.prompt);
   // The "x" keeps the shell from dropping trailing newlines.
   const [preparation, message] = {
@@ -41,7 +41,7 @@ export function jobScript(job: Job, files: RunFiles): string {
     input: [':', `< ${prompt}`],
     mention: [':', `-- ${quote(mentionOf(files.prompt))}`],
     none: [':', ''],
-  }[delivery ?? 'none'];
+  }[handover ?? 'none'];
   const agent = (words: string[]): string => `${recorded(files.agentPid, [executable, ...words])} ${message}`;
   const run = server
     ? [

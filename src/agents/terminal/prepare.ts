@@ -18,12 +18,12 @@ import { markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
 import { takesOption, versionBelow } from '../versions';
-import { deliveryFor } from './delivery';
 import type { TerminalHandle } from './handle';
+import { handoverFor } from './handover';
 import { jobScript, launcherCommand } from './posix-launcher';
 import { type RunFiles, removeFolder, runFiles, runsFolder } from './run-folder';
 import type { TerminalCommand } from './terminals';
-import { windowsCommand, windowsDelivery } from './windows-launcher';
+import { windowsCommand, windowsHandover } from './windows-launcher';
 
 interface Launch {
   handle: TerminalHandle;
@@ -61,7 +61,7 @@ async function prepareIn(
   const driver = DRIVERS[agent.id];
   const message = messageFor(request, driver);
   const program = process.platform === 'win32' ? await programBehind(agent.executable, env) : null;
-  const delivery = program ? windowsDelivery(message, program, driver) : deliveryFor(message, driver);
+  const handover = program ? windowsHandover(message, program, driver) : handoverFor(message, driver);
 
   const [oldVersion, ...isTaken] = await Promise.all([
     driver.channelSince ? versionBelow(agent, driver.channelSince, env) : null,
@@ -70,8 +70,8 @@ async function prepareIn(
   const takes = driver.newerOptions.filter((_, index) => isTaken[index]);
   const start = await markStart(request, env);
   const files = runFiles(parent, start.id);
-  const sent = delivery === 'mention' ? mentionOf(files.prompt) : message;
-  const promptFolder = delivery === 'mention' ? files.promptFolder : null;
+  const sent = handover === 'mention' ? mentionOf(files.prompt) : message;
+  const promptFolder = handover === 'mention' ? files.promptFolder : null;
 
   makePrivateFolder(files.promptFolder);
   try {
@@ -89,8 +89,8 @@ async function prepareIn(
     const problem = options.channelProblem ?? channelProblem(request, files, env, oldVersion);
     const first = { cwd, mode, isCommand: request.slashCommand };
     const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
-    const { server = null, isBare = false } = 'problem' in plan ? {} : plan;
-    if (request.slashCommand && !isBare) driver.assertRunsCommands();
+    const { server = null, waitsForChannel = false } = 'problem' in plan ? {} : plan;
+    if (request.slashCommand && !waitsForChannel) driver.assertRunsCommands();
     const mailbox = 'problem' in plan ? null : files.channel;
     if (await driver.writePlugin(files.plugin, request.hooks ?? null, mailbox)) launch.plugin = files.plugin;
 
@@ -101,13 +101,13 @@ async function prepareIn(
       args,
       cwd,
       server,
-      delivery: isBare ? null : delivery,
+      handover: waitsForChannel ? null : handover,
       storageVariable: driver.storageVariable,
     };
-    if (!isBare) await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
+    if (!waitsForChannel) await writeFile(files.prompt, message, { mode: OWNER_ONLY_FILE });
     if (!program) await writeFile(files.job, jobScript(job, files), { mode: OWNER_ONLY_FILE });
     start.messageDigest = digestOf(sent);
-    const channel = 'problem' in plan ? plan : { stamp: stampOf(request), isBare };
+    const channel = 'problem' in plan ? plan : { stamp: stampOf(request), waitsForChannel };
     const handle: TerminalHandle = { v: 1, agent: agent.id, start, parent, args: request.args, choices, channel };
     return { command: { ...command, env: request.env }, handle };
   } catch (error) {

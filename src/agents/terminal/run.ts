@@ -77,7 +77,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   const place = { folder: files.channel, cwd: handle.start.cwd, args, onChange: () => void refresh() };
   const channel =
     handle.channel && 'stamp' in handle.channel
-      ? driver.openChannel({ ...place, isBare: turns.awaitsFirstMessage })
+      ? driver.openChannel({ ...place, waitsForChannel: turns.awaitsFirstMessage })
       : null;
   const threadId = () => channel?.threadId() ?? watcher.threadId();
   const hasChannel = () => state.kind === 'running' && (channel?.isOpen() ?? false);

@@ -6,7 +6,7 @@ import type { TerminalCommand } from './terminals';
 /** A command line ends at 32,767 characters, and quoting can double a message. */
 const MAX_ARGUMENT_LENGTH = 8000;
 
-export function windowsDelivery(message: string, program: Program, driver: Driver): 'argument' | 'mention' {
+export function windowsHandover(message: string, program: Program, driver: Driver): 'argument' | 'mention' {
   const isPlain = message.length <= MAX_ARGUMENT_LENGTH && !/\$\{|\0/.test(message);
   return isPlain && !program.isShim && !driver.takesAsSubcommand(message) ? 'argument' : 'mention';
 }

@@ -76,14 +76,14 @@ function countedTicks(lines: string[]): boolean[] {
   const counted = lines.map(() => false);
   let ticks: number[] = [];
   let tests = 0;
-  function settle(): void {
+  function flush(): void {
     if (ticks.length <= tests * TICKS_PER_TEST) for (const index of ticks) counted[index] = true;
     ticks = [];
     tests = 0;
   }
   lines.forEach((line, index) => {
     if (TICK.test(line)) {
-      if (tests > 0) settle();
+      if (tests > 0) flush();
       ticks.push(index);
     } else if (ticks.length > 0 && TOTALS.test(line)) {
       // After a failure, AVA counts nothing else.
@@ -91,7 +91,7 @@ function countedTicks(lines: string[]): boolean[] {
       tests += (line.match(/\d+/g) ?? []).reduce((sum, count) => sum + Number(count), 0);
     }
   });
-  settle();
+  flush();
   return counted;
 }
 

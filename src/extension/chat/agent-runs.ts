@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import * as vscode from 'vscode';
 import type { LaunchHooks } from '../../agents/hooks/runtime';
 import { digestOf } from '../../agents/message';
-import { createTerminalSlot, type Delivery, type TerminalSlot } from '../../agents/terminal/agent-terminal';
+import { type AgentTerminal, createAgentTerminal, type Delivery } from '../../agents/terminal/agent-terminal';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import type { TypedTurn } from '../../agents/terminal/run';
 import type { AgentId, AgentOutcome, InstalledAgent } from '../../agents/turn';
@@ -27,7 +27,7 @@ import { agentArgs, memoryMode, verifySettings } from '../settings';
 import { editorTerminals } from '../terminal';
 import type { AgentChoices, Live } from './agent-choices';
 import type { Draft } from './cards';
-import { type Place, pilotOf, requireAgent } from './editor-folder';
+import { checkoutOf, type EditorFolder, requireAgent } from './editor-folder';
 import { launchAdvice } from './launch-advice';
 import { turnObserver } from './turn-observer';
 
@@ -57,10 +57,10 @@ export class AgentRuns implements vscode.Disposable {
   private readonly steered = new Set<string>();
   /** The turn that the agent has, whoever typed it. */
   private active: TurnRef | null = null;
-  private slot: TerminalSlot | undefined;
+  private slot: AgentTerminal | undefined;
 
   constructor(
-    private readonly place: Place,
+    private readonly editorFolder: EditorFolder,
     readonly sessionId: string,
     private readonly listener: RunListener,
     private readonly choices: AgentChoices,
@@ -96,15 +96,16 @@ export class AgentRuns implements vscode.Disposable {
   async dispatch(decided: DecidedTurn, later?: Promise<Decision>): Promise<void> {
     const turn: DecidedTurn = { ...decided, owner: THIS_PROCESS, phase: 'queued', error: null };
     const queuing = this.state === 'idle' ? null : this.change(turn, turn);
-    this.place.history.showObstacle(turn.id, null);
+    this.editorFolder.history.showObstacle(turn.id, null);
     await this.enqueue(turn.id, (signal) =>
       this.onCard(turn, async () => {
-        const pilot = pilotOf(this.place);
+        const checkout = checkoutOf(this.editorFolder);
         const [agent] = await Promise.all([requireAgent(turn.wants.agent), queuing]);
         await this.typedTurnsEnd(signal);
         if (signal.aborted) return null;
         const wants = { ...this.choices.wants(agent.id, this.live), ...turn.wants };
-        return (await runTurn(pilot, { ...turn, wants }, { ...(await this.runner(turn, agent, signal)), later })).turn;
+        return (await runTurn(checkout, { ...turn, wants }, { ...(await this.runner(turn, agent, signal)), later }))
+          .turn;
       }),
     );
   }
@@ -114,16 +115,16 @@ export class AgentRuns implements vscode.Disposable {
     const slot = this.terminal();
     await this.enqueue(turn.id, (signal) =>
       this.onCard(turn, async () => {
-        const pilot = pilotOf(this.place);
+        const checkout = checkoutOf(this.editorFolder);
         this.active = turn;
         const last = await slot.reattach(terminal, {
           ...this.observer(turn),
-          onTaken: takenListener(pilot, turn),
+          onTaken: takenListener(checkout, turn),
           signal,
         });
         const runner = await this.runner(turn, await requireAgent(turn.agent), signal);
         const verify = turn.run.retryTokens > 0 ? null : runner.verify;
-        return (await carryOn(pilot, turn, await wholeOutcome(pilot, turn, last), { ...runner, verify })).turn;
+        return (await carryOn(checkout, turn, await wholeOutcome(checkout, turn, last), { ...runner, verify })).turn;
       }),
     );
   }
@@ -144,7 +145,9 @@ export class AgentRuns implements vscode.Disposable {
     const isTaken = await slot.steer(message, paths);
     // The words come back from the agent's transcript, but the images do not.
     if (isTaken && images.length > 0) {
-      await updateTurn(this.place.store, active, (turn) => ({ images: [...turn.images, ...images] })).catch(logError);
+      await updateTurn(this.editorFolder.store, active, (turn) => ({ images: [...turn.images, ...images] })).catch(
+        logError,
+      );
     }
     return isTaken;
   }
@@ -197,9 +200,9 @@ export class AgentRuns implements vscode.Disposable {
     await running.finally(this.listener.onAgentState);
   }
 
-  private terminal(): TerminalSlot {
-    const { stateFolder, env } = pilotOf(this.place);
-    this.slot ??= createTerminalSlot({
+  private terminal(): AgentTerminal {
+    const { stateFolder, env } = checkoutOf(this.editorFolder);
+    this.slot ??= createAgentTerminal({
       folder: stateFolder,
       env,
       terminals: editorTerminals,
@@ -211,11 +214,11 @@ export class AgentRuns implements vscode.Disposable {
   }
 
   private observer(turn: TurnRef): ReturnType<typeof turnObserver> {
-    return turnObserver(this.place, turn, this.listener.onNews);
+    return turnObserver(this.editorFolder, turn, this.listener.onNews);
   }
 
   private async runner(turn: Turn, agent: InstalledAgent, signal: AbortSignal): Promise<Runner> {
-    const { cwd, uri } = this.place;
+    const { cwd, uri } = this.editorFolder;
     const tests = verifySettings(cwd);
     let wasDelivered = isRunning(turn);
     return {
@@ -226,7 +229,7 @@ export class AgentRuns implements vscode.Disposable {
       memory: memoryMode(uri),
       liveThread: this.liveThread,
       patienceMs: SNAPSHOT_PATIENCE_MS,
-      verify: tests && verifying(pilotOf(this.place), { ...tests, signal }),
+      verify: tests && verifying(checkoutOf(this.editorFolder), { ...tests, signal }),
       launch: async (request, onTaken): Promise<AgentOutcome> => {
         log.info(`${turn.id}: sending to ${agent.name}${request.resume ? ' in its earlier thread' : ''}`);
         this.active = turn;
@@ -234,8 +237,8 @@ export class AgentRuns implements vscode.Disposable {
         const onLaunched = (terminal: TerminalHandle): void => {
           observer.onLaunched(terminal, this.slot?.live()?.pid);
           this.listener.onLaunch(agent);
-          launchAdvice(this.place, agent, terminal.start.launchedAt)
-            .then((advice) => this.place.history.showAdvice(turn.id, advice))
+          launchAdvice(this.editorFolder, agent, terminal.start.launchedAt)
+            .then((advice) => this.editorFolder.history.showAdvice(turn.id, advice))
             .catch(logError);
         };
         const onDelivery = (route: Delivery): void => {
@@ -255,9 +258,15 @@ export class AgentRuns implements vscode.Disposable {
     if (threadId === null) return;
     const key = newEventId();
     const follow = async (): Promise<void> => {
-      const pilot = pilotOf(this.place);
+      const checkout = checkoutOf(this.editorFolder);
       const launch = { sessionId: this.sessionId, id: key };
-      const { turn } = await sightPrompt(pilot, { ...typed, threadId, launch, cwd: this.place.cwd, by: 'editor' });
+      const { turn } = await sightPrompt(checkout, {
+        ...typed,
+        threadId,
+        launch,
+        cwd: this.editorFolder.cwd,
+        by: 'editor',
+      });
       if (turn?.source === 'terminal' && this.steered.has(digestOf(typed.prompt))) {
         await this.change(turn, { source: 'editor', notes: [...turn.notes, LATE_STEERING] });
       }
@@ -266,8 +275,8 @@ export class AgentRuns implements vscode.Disposable {
       this.active = turn;
       typed.watch(this.observer(turn).onActivity);
       await this.onCard(turn, async () => {
-        const outcome = await wholeOutcome(pilot, turn, await typed.outcome);
-        return (await finishTurn(pilot, turn, { outcome })).turn;
+        const outcome = await wholeOutcome(checkout, turn, await typed.outcome);
+        return (await finishTurn(checkout, turn, { outcome })).turn;
       });
     };
     const earlier = Promise.all(this.typedTurns.values());
@@ -280,7 +289,7 @@ export class AgentRuns implements vscode.Disposable {
 
   /** Leaves the result of `work`, or the reason that there is none, on the card. Null means that nothing was sent. */
   private async onCard(turn: Turn, work: () => Promise<Turn | null>): Promise<void> {
-    const { history, store } = this.place;
+    const { history, store } = this.editorFolder;
     try {
       const ended = await work().catch((error) => (error instanceof HeldBack ? null : Promise.reject(error)));
       if (ended) this.onEnded(ended);
@@ -302,11 +311,11 @@ export class AgentRuns implements vscode.Disposable {
 
   private onEnded(turn: Turn): void {
     this.listener.onNews(turn);
-    expireSnapshots(pilotOf(this.place)).catch(logError);
+    expireSnapshots(checkoutOf(this.editorFolder)).catch(logError);
   }
 
   private change(turn: TurnRef, change: Partial<Turn>): Promise<unknown> {
-    return updateTurn(this.place.store, turn, () => change);
+    return updateTurn(this.editorFolder.store, turn, () => change);
   }
 
   private async typedTurnsEnd(signal: AbortSignal): Promise<void> {

@@ -11,12 +11,12 @@ import {
 } from '../../session/constraints/edits';
 import { acceptProjectFile } from '../../session/constraints/project';
 import { inert } from '../../text/inert';
-import type { Place } from './editor-folder';
+import type { EditorFolder } from './editor-folder';
 import type { FolderChat } from './folder-chat';
 import type { ConstraintMessage, ViewMessage } from './protocol';
 
-export async function changeConstraints({ place }: FolderChat, { change }: ConstraintMessage): Promise<void> {
-  const editing = editingIn(place);
+export async function changeConstraints({ editorFolder }: FolderChat, { change }: ConstraintMessage): Promise<void> {
+  const editing = editingIn(editorFolder);
   switch (change.kind) {
     case 'add':
       return addTyped(editing, change.text, 'session');
@@ -31,17 +31,17 @@ export async function changeConstraints({ place }: FolderChat, { change }: Const
     case 'moveToProject':
       return moveToProject(editing, change.id);
     case 'acceptProject':
-      return acceptProjectFile(place.store, change.digest);
+      return acceptProjectFile(editorFolder.store, change.digest);
   }
 }
 
 /** An agent of ours is told at once. It was told that the call is forbidden, and would not try again by itself. */
 export async function allowRefused(
-  { place, runs, prompts }: FolderChat,
+  { editorFolder, runs, prompts }: FolderChat,
   { cardId, id, subject }: Extract<ViewMessage, { type: 'allowOnce' }>,
 ): Promise<void> {
-  await allowOnce(editingIn(place), id, subject);
-  const turn = place.history.turn(cardId);
+  await allowOnce(editingIn(editorFolder), id, subject);
+  const turn = editorFolder.history.turn(cardId);
   if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
   // As a quotation it lifts no constraint, also in mid-turn.
   const words = `This was refused, and has my permission for one more try:\n\n> ${inert(subject)}`;
@@ -49,6 +49,6 @@ export async function allowRefused(
   await prompts.sendFor(words, { continues: cardId, wants: { agent: turn.agent } }, 'You allowed a refused call.');
 }
 
-function editingIn({ store, root, cwd, history }: Place): Editing {
+function editingIn({ store, root, cwd, history }: EditorFolder): Editing {
   return { store, root, cwd, sessionId: history.sessionId };
 }

@@ -6,7 +6,7 @@ import { findAgents } from '../../agents/installed';
 import type { InstalledAgent } from '../../agents/turn';
 import { CURRENT, sessionFile, turnsFolder } from '../../session/layout';
 import { findSession, isDeleted, openCurrent, openStore, type Store } from '../../session/store';
-import type { Pilot } from '../../turn/checkout';
+import type { Checkout } from '../../turn/checkout';
 import { isUnderway } from '../../turn/turn';
 import { pathInside, realPath } from '../../workspace/paths';
 import { projectRoot, stateFolder } from '../../workspace/state-folder';
@@ -21,7 +21,7 @@ import type { HostMessage } from './protocol';
 import { watchSession } from './store-watch';
 import { keepCopy, openWindowSession, restored } from './window-session';
 
-export interface Place extends vscode.Disposable {
+export interface EditorFolder extends vscode.Disposable {
   uri: vscode.Uri | undefined;
   /** The opened folder and its project, with links resolved. With no folder, both are ours and empty. */
   cwd: string;
@@ -39,7 +39,7 @@ export interface Place extends vscode.Disposable {
   moved(): Promise<unknown>;
 }
 
-export interface PlaceListener {
+export interface FolderListener {
   onCards(message: HostMessage): void;
   onSession(): void;
   /** Another session is shown. */
@@ -49,11 +49,11 @@ export interface PlaceListener {
 /** Watching is instant, but network disks and some containers report nothing. */
 const LOOK_MS = 700;
 
-export async function openPlace(
+export async function openEditorFolder(
   context: vscode.ExtensionContext,
   uri: vscode.Uri | undefined,
-  listener: PlaceListener,
-): Promise<Place> {
+  listener: FolderListener,
+): Promise<EditorFolder> {
   const { workspaceState: state, globalStorageUri } = context;
   const opened = uri?.fsPath ?? '';
   const keyOf = (value: string): string => `${value}:${opened}`;
@@ -140,12 +140,12 @@ function locate(uri: vscode.Uri | undefined, nowhere: string): { cwd: string; ro
   return { cwd: uri?.fsPath ?? nowhere, root: uri?.fsPath ?? nowhere, folder: nowhere };
 }
 
-export function mayRun({ uri }: Place): boolean {
+export function mayRun({ uri }: EditorFolder): boolean {
   return uri !== undefined && vscode.workspace.isTrusted;
 }
 
 /** Throws the reason when nothing may run here. */
-export function pilotOf({ uri, root, store }: Place): Pilot {
+export function checkoutOf({ uri, root, store }: EditorFolder): Checkout {
   if (!uri) throw new ProblemError(problem('No folder is open, so the agent has nowhere to work.', 'openFolder'));
   if (!vscode.workspace.isTrusted) {
     const message =
@@ -157,8 +157,8 @@ export function pilotOf({ uri, root, store }: Place): Pilot {
 }
 
 /** The same, for what belongs to the opened folder and not to its project: hook entries and the handoff. */
-export function openedFolder(place: Place): Pilot {
-  return { ...pilotOf(place), folder: place.cwd };
+export function openedFolder(editorFolder: EditorFolder): Checkout {
+  return { ...checkoutOf(editorFolder), folder: editorFolder.cwd };
 }
 
 export async function requireAgent(wanted = chosenAgent()): Promise<InstalledAgent> {

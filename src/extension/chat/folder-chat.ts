@@ -9,14 +9,14 @@ import type { Normalizers } from '../normalizers';
 import { hookRuntime } from '../upkeep';
 import { AgentChoices } from './agent-choices';
 import { AgentRuns, type RunListener } from './agent-runs';
-import { openPlace, type Place, type PlaceListener } from './editor-folder';
+import { type EditorFolder, type FolderListener, openEditorFolder } from './editor-folder';
 import { Prompts } from './prompts';
 import { recoverTurns } from './recovery';
 import { noteUserEdits } from './user-edits';
 
 /** Everything that belongs to one workspace folder. A multi-root workspace has one for each. */
 export interface FolderChat extends vscode.Disposable {
-  place: Place;
+  editorFolder: EditorFolder;
   prompts: Prompts;
   choices: AgentChoices;
   /** Those of the session that is shown. */
@@ -29,14 +29,14 @@ export async function openFolderChat(
   context: vscode.ExtensionContext,
   folder: vscode.Uri | undefined,
   normalizers: Normalizers,
-  listener: PlaceListener & Pick<RunListener, 'onAgentState' | 'onNews'>,
+  listener: FolderListener & Pick<RunListener, 'onAgentState' | 'onNews'>,
 ): Promise<FolderChat> {
-  const place = await openPlace(context, folder, listener);
-  const choices = new AgentChoices(context.workspaceState, place.keyOf);
+  const editorFolder = await openEditorFolder(context, folder, listener);
+  const choices = new AgentChoices(context.workspaceState, editorFolder.keyOf);
   const allRuns = new Map<string, AgentRuns>();
   const runListener: RunListener = {
     ...listener,
-    onLaunch: (agent) => offerHooks(context.workspaceState, place, agent).catch(logError),
+    onLaunch: (agent) => offerHooks(context.workspaceState, editorFolder, agent).catch(logError),
     launchHooks: () =>
       launchHooks(hookRuntime(context), process.env).catch((error: unknown) => {
         logError(error);
@@ -44,22 +44,23 @@ export async function openFolderChat(
       }),
   };
   function runsOf(sessionId: string): AgentRuns {
-    const runs = allRuns.get(sessionId) ?? new AgentRuns(place, sessionId, runListener, choices);
+    const runs = allRuns.get(sessionId) ?? new AgentRuns(editorFolder, sessionId, runListener, choices);
     allRuns.set(sessionId, runs);
     return runs;
   }
-  const recovery = recoverTurns(place, runsOf);
-  const userEdits = noteUserEdits(place);
-  const projectFile = watchProjectFile(place.root, listener.onSession);
+  const recovery = recoverTurns(editorFolder, runsOf);
+  const userEdits = noteUserEdits(editorFolder);
+  const projectFile = watchProjectFile(editorFolder.root, listener.onSession);
   return {
-    place,
-    prompts: new Prompts(place, runsOf, normalizers, recovery.now, listener.onNews),
+    editorFolder,
+    prompts: new Prompts(editorFolder, runsOf, normalizers, recovery.now, listener.onNews),
     choices,
     get runs() {
-      return runsOf(place.history.sessionId);
+      return runsOf(editorFolder.history.sessionId);
     },
     allRuns,
-    dispose: () => vscode.Disposable.from(recovery, userEdits, projectFile, ...allRuns.values(), place).dispose(),
+    dispose: () =>
+      vscode.Disposable.from(recovery, userEdits, projectFile, ...allRuns.values(), editorFolder).dispose(),
   };
 }
 

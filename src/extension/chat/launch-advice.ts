@@ -5,11 +5,11 @@ import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import { problem } from '../problems';
 import type { Problem } from './cards';
-import type { Place } from './editor-folder';
+import type { EditorFolder } from './editor-folder';
 
 /** `runningSince` is when the agent's process started. */
 export async function launchAdvice(
-  { cwd }: Place,
+  { cwd }: EditorFolder,
   agent: InstalledAgent,
   runningSince: number,
 ): Promise<Problem | null> {
@@ -26,7 +26,7 @@ export async function launchAdvice(
 }
 
 /** Our own launch of Claude Code brings the hooks along, and needs no install. */
-export async function hasHooks({ cwd }: Place, agent: InstalledAgent): Promise<boolean> {
+export async function hasHooks({ cwd }: EditorFolder, agent: InstalledAgent): Promise<boolean> {
   const { state } = await hookState(agent.id, cwd, process.env);
   return state === 'active' || (agent.id === 'claude' && state !== 'blocked');
 }

@@ -12,7 +12,7 @@ import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
 import { reviewsBeforeSend } from '../settings';
 import type { AgentRuns } from './agent-runs';
-import { mayRun, type Place, pilotOf } from './editor-folder';
+import { checkoutOf, type EditorFolder, mayRun } from './editor-folder';
 import type { ViewMessage } from './protocol';
 import { routeInEditor } from './routing';
 
@@ -25,7 +25,7 @@ export class Prompts {
   private readonly hurry = new Map<string, () => void>();
 
   constructor(
-    private readonly place: Place,
+    private readonly editorFolder: EditorFolder,
     private readonly runsOf: (sessionId: string) => AgentRuns,
     private readonly normalizers: Normalizers,
     private readonly recover: () => Promise<void>,
@@ -33,7 +33,7 @@ export class Prompts {
   ) {}
 
   async send({ draft, as, wants }: Message<'send'>): Promise<void> {
-    const latest = this.place.history.turns().at(-1);
+    const latest = this.editorFolder.history.turns().at(-1);
     if (as === 'answer' && latest?.phase === 'asking') {
       const attached = {
         attachments: [...latest.attachments, ...draft.attachments],
@@ -41,7 +41,7 @@ export class Prompts {
       };
       return this.route(withAnswer({ ...latest, ...attached, wants: { ...latest.wants, ...wants } }, draft.text));
     }
-    if (as === 'steering' && (await this.runsOf(this.place.history.sessionId).steer(draft))) return;
+    if (as === 'steering' && (await this.runsOf(this.editorFolder.history.sessionId).steer(draft))) return;
     const { text: prompt, attachments, images } = draft;
     const turn = this.added({ prompt, attachments, images, wants });
     // The user has moved on from our question.
@@ -63,7 +63,7 @@ export class Prompts {
     if (answer !== null) return this.route(withAnswer(turn, answer));
     await this.proceed(
       sendAsTyped(turn, 'You chose to send the prompt as it is.'),
-      turn.wants.review ?? reviewsBeforeSend(this.place.uri),
+      turn.wants.review ?? reviewsBeforeSend(this.editorFolder.uri),
     );
   }
 
@@ -97,7 +97,7 @@ export class Prompts {
 
   /** Stops the turn if need be, and has the other agent finish it. That one is carried the whole task. */
   async continueElsewhere(id: string): Promise<AgentId | undefined> {
-    const turn = this.place.history.turn(id);
+    const turn = this.editorFolder.history.turn(id);
     const agent = AgentId.options.find((other) => other !== turn?.agent);
     if (!turn) return undefined;
     const prompt = 'Continue the unfinished task from where the other agent stopped. Look at its changes first.';
@@ -109,14 +109,14 @@ export class Prompts {
 
   /** Stops waiting: for the small model, or for the turn before this one. */
   async sendNow(id: string): Promise<void> {
-    if (!this.routing.has(id)) return this.runsOf(this.place.history.sessionId).sendNow(id);
+    if (!this.routing.has(id)) return this.runsOf(this.editorFolder.history.sessionId).sendNow(id);
     for (const stopWaiting of this.hurry.values()) stopWaiting();
   }
 
   /** `brief` is what the user had made of it in a review. */
   async cancel(id: string, brief?: string): Promise<void> {
     if (this.routing.has(id)) return this.routing.cancel(id);
-    const turn = this.place.history.turn(id);
+    const turn = this.editorFolder.history.turn(id);
     if (!turn) return;
     const runs = this.runsOf(turn.sessionId);
     if (runs.has(id)) return runs.cancel(id);
@@ -132,12 +132,12 @@ export class Prompts {
     const turn = this.turnIn(id, 'queued', 'unsent');
     if (!turn) return;
     if (turn.phase === 'queued') await this.cancel(id);
-    await this.place.history.remove(id);
+    await this.editorFolder.history.remove(id);
   }
 
   /** Its card is up at once. Later writes wait for this one. */
   private added(start: Pick<Turn, 'prompt'> & Partial<Turn>): Turn {
-    const { history, store } = this.place;
+    const { history, store } = this.editorFolder;
     const turn = newTurn({ sessionId: history.sessionId, source: 'editor', owner: THIS_PROCESS, ...start });
     history.put(turn);
     addTurn(store, turn).catch(logError);
@@ -146,28 +146,28 @@ export class Prompts {
 
   /** A second try is a turn of its own. It takes the place of a card that came to nothing. */
   private again({ id, phase, prompt, attachments, images, clarification, continues }: Turn): Turn {
-    if (phase === 'unsent') this.place.history.remove(id).catch(logError);
+    if (phase === 'unsent') this.editorFolder.history.remove(id).catch(logError);
     return this.added({ prompt, attachments, images, clarification, continues });
   }
 
   private async route(typed: Turn): Promise<void> {
-    const { place, normalizers } = this;
+    const { editorFolder, normalizers } = this;
     const turn: Turn = { ...typed, phase: 'routing', owner: THIS_PROCESS };
-    if (typed.phase !== 'routing') await updateTurn(place.store, turn, () => turn);
+    if (typed.phase !== 'routing') await updateTurn(editorFolder.store, turn, () => turn);
     const hurry = new Promise<void>((resolve) => this.hurry.set(turn.id, resolve));
     await this.routing.run(turn.id, async (signal) => {
       try {
-        const review = turn.wants.review ?? reviewsBeforeSend(place.uri);
+        const review = turn.wants.review ?? reviewsBeforeSend(editorFolder.uri);
         const { liveThread, state } = this.runsOf(turn.sessionId);
         const mayGoAtOnce = !review && (liveThread !== null || state !== 'idle');
-        const routed = await routeInEditor(turn, { place, normalizers, mayGoAtOnce, hurry, signal });
+        const routed = await routeInEditor(turn, { editorFolder, normalizers, mayGoAtOnce, hurry, signal });
         signal.throwIfAborted();
         await (routed.later && !review ? this.dispatch(routed.turn, routed.later) : this.proceed(routed.turn, review));
       } catch (error) {
         const obstacle = signal.aborted ? null : problemOf(error);
         if (obstacle) logError(error);
-        place.history.showObstacle(turn.id, obstacle);
-        const unsent = await updateTurn(place.store, turn, () => ({
+        editorFolder.history.showObstacle(turn.id, obstacle);
+        const unsent = await updateTurn(editorFolder.store, turn, () => ({
           phase: 'unsent',
           error: obstacle?.message ?? null,
         }));
@@ -189,24 +189,24 @@ export class Prompts {
   /** Resolves once the turn is in line, so that the next prompt can be routed while the agent works on this one. */
   private async dispatch(turn: DecidedTurn, later?: Promise<Decision>): Promise<void> {
     const runs = this.runsOf(turn.sessionId);
-    this.place.history.put({ ...turn, phase: runs.state === 'idle' ? 'running' : 'queued', error: null });
+    this.editorFolder.history.put({ ...turn, phase: runs.state === 'idle' ? 'running' : 'queued', error: null });
     if (!runs.hasTerminal) await this.recover();
     void runs.dispatch(turn, later);
   }
 
   private async hold(turn: DecidedTurn, phase: Phase): Promise<void> {
-    await updateTurn(this.place.store, turn, () => ({ ...turn, phase }));
+    await updateTurn(this.editorFolder.store, turn, () => ({ ...turn, phase }));
     this.onNews({ ...turn, phase, error: null });
   }
 
   /** With nowhere to run there is no log or memory either. */
   private async endWithoutAgent(turn: DecidedTurn, phase: Phase): Promise<void> {
-    if (!mayRun(this.place)) return this.hold(turn, phase);
-    this.onNews((await finishWithoutAgent(pilotOf(this.place), turn)).turn);
+    if (!mayRun(this.editorFolder)) return this.hold(turn, phase);
+    this.onNews((await finishWithoutAgent(checkoutOf(this.editorFolder), turn)).turn);
   }
 
   private turnIn(id: string, ...phases: Phase[]): Turn | undefined {
-    const turn = this.place.history.turn(id);
+    const turn = this.editorFolder.history.turn(id);
     return turn && phases.includes(turn.phase) ? turn : undefined;
   }
 }

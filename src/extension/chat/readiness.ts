@@ -6,17 +6,17 @@ import { forCard } from '../../setup/wording';
 import { messageOf } from '../../workspace/errors';
 import { actions } from '../problems';
 import type { Readiness } from './box/messages';
-import { mayRun, type Place } from './editor-folder';
+import { type EditorFolder, mayRun } from './editor-folder';
 
 /** `normalizer` is null while it is being looked for. */
 export async function readinessOf(
-  place: Place,
+  editorFolder: EditorFolder,
   agent: InstalledAgent | null,
   normalizer: Normalizer | null,
 ): Promise<Readiness[]> {
   return [
     { name: 'Agent', ...agentRow(agent) },
-    { name: 'Hooks', ...(await hooksRow(place, agent)) },
+    { name: 'Hooks', ...(await hooksRow(editorFolder, agent)) },
     { name: 'Small model', ...smallModelRow(normalizer) },
   ];
 }
@@ -28,11 +28,11 @@ function agentRow(agent: InstalledAgent | null): Row {
   return { state: 'ready', detail: `${agent.name} is installed.`, actions: [] };
 }
 
-async function hooksRow(place: Place, agent: InstalledAgent | null): Promise<Row> {
-  if (!agent || !mayRun(place)) {
+async function hooksRow(editorFolder: EditorFolder, agent: InstalledAgent | null): Promise<Row> {
+  if (!agent || !mayRun(editorFolder)) {
     return { state: 'optional', detail: 'They need an agent and a trusted folder.', actions: [] };
   }
-  const { state, advice } = await hookState(agent.id, place.cwd, process.env).catch((error: unknown) => ({
+  const { state, advice } = await hookState(agent.id, editorFolder.cwd, process.env).catch((error: unknown) => ({
     state: 'broken',
     advice: messageOf(error),
   }));
@@ -47,7 +47,7 @@ async function hooksRow(place: Place, agent: InstalledAgent | null): Promise<Row
   if (state === 'unapproved') {
     return { state: 'missing', detail: 'Codex skips them until you approve them.', actions: actions('approveHooks') };
   }
-  return { state: 'missing', detail: forCard(advice, place.cwd, process.env), actions: actions('runDoctor') };
+  return { state: 'missing', detail: forCard(advice, editorFolder.cwd, process.env), actions: actions('runDoctor') };
 }
 
 function smallModelRow(normalizer: Normalizer | null): Row {

@@ -7,17 +7,17 @@ import { openRefs, openTurns, updateTurn } from '../../turn/turn-store';
 import { isAlive, THIS_PROCESS } from '../../workspace/owner';
 import { logError } from '../log';
 import type { AgentRuns } from './agent-runs';
-import { mayRun, type Place, pilotOf } from './editor-folder';
+import { checkoutOf, type EditorFolder, mayRun } from './editor-folder';
 
 const RECHECK_MS = 1000;
 const QUEUE_KEPT_MS = HOUR_MS;
 
 /** The host of a window that reloads may outlive the start of the next one, so this looks again and again. */
 export function recoverTurns(
-  place: Place,
+  editorFolder: EditorFolder,
   runsOf: (sessionId: string) => AgentRuns,
 ): vscode.Disposable & { now(): Promise<void> } {
-  const { store, history } = place;
+  const { store, history } = editorFolder;
   /** A turn that begins later belongs to another window, whose terminal this one cannot show. */
   const inherited = new Set(openRefs(store).map(({ id }) => id));
   const startedAt = Date.now();
@@ -60,10 +60,10 @@ export function recoverTurns(
   }
 
   async function check(): Promise<void> {
-    if (!mayRun(place)) return;
+    if (!mayRun(editorFolder)) return;
     await takeBackTerminals();
     await restartIfPromised();
-    if (openTurns(store).some(isOrphan)) await settleOpenTurns(pilotOf(place));
+    if (openTurns(store).some(isOrphan)) await settleOpenTurns(checkoutOf(editorFolder));
   }
 
   function now(): Promise<void> {

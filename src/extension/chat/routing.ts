@@ -12,10 +12,10 @@ import { pathInside } from '../../workspace/paths';
 import type { Normalizers } from '../normalizers';
 import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
 import { withOpenFile } from './box/attachments';
-import type { Place } from './editor-folder';
+import type { EditorFolder } from './editor-folder';
 
 interface Routing {
-  place: Place;
+  editorFolder: EditorFolder;
   normalizers: Normalizers;
   /** The agent has a thread open that the prompt may continue, and nobody wants to review it first. */
   mayGoAtOnce: boolean;
@@ -31,13 +31,13 @@ export interface Routed {
 }
 
 export async function routeInEditor(typed: Turn, routing: Routing): Promise<Routed> {
-  const { place, normalizers, hurry, signal } = routing;
-  const { uri } = place;
+  const { editorFolder, normalizers, hurry, signal } = routing;
+  const { uri } = editorFolder;
   await settingsSaved();
   const [normalizer, files, turn] = await Promise.all([
     normalizers.current(),
-    place.files.index(),
-    informed(typed, place),
+    editorFolder.files.index(),
+    informed(typed, editorFolder),
   ]);
   const options: RouteOptions = { normalizer, folder: uri?.fsPath ?? null, files, env: process.env, signal };
 
@@ -57,7 +57,7 @@ export async function routeInEditor(typed: Turn, routing: Routing): Promise<Rout
   return { turn: sent, later };
 }
 
-async function informed(turn: Turn, { uri, store, root }: Place): Promise<Turn> {
+async function informed(turn: Turn, { uri, store, root }: EditorFolder): Promise<Turn> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const project = await projectRules(store, root);
   const sent = openTurns(store).filter(({ id, sessionId }) => sessionId === turn.sessionId && id !== turn.id);

@@ -18,14 +18,18 @@ import { sharedSettings } from '../exported-settings';
 import { problem } from '../problems';
 import { memoryMode } from '../settings';
 import type { Problem } from './cards';
-import type { Place } from './editor-folder';
+import type { EditorFolder } from './editor-folder';
 import type { ConstraintView, SessionView } from './protocol';
 
 const SHOWN_TITLE_LENGTH = 60;
 
 /** `hasHooks` says whether our hooks run in the agent that the next prompt goes to. */
-export async function sessionView(place: Place, agent: AgentId | null, hasHooks: boolean): Promise<SessionView> {
-  const { store, history, root } = place;
+export async function sessionView(
+  editorFolder: EditorFolder,
+  agent: AgentId | null,
+  hasHooks: boolean,
+): Promise<SessionView> {
+  const { store, history, root } = editorFolder;
   const session = readSession(store, history.sessionId);
   const project = await projectRules(store, root);
   const settings = sharedSettings(store.stateFolder);
@@ -33,7 +37,7 @@ export async function sessionView(place: Place, agent: AgentId | null, hasHooks:
   const listed = (constraint: Constraint): ConstraintView => viewOf(constraint, hindrance, project.isAccepted);
   const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
   const standing = [...project.constraints, ...standingIn(session)];
-  const next = { memory: memoryMode(place.uri), settings, readExchange: exchangeReader(store, session.id) };
+  const next = { memory: memoryMode(editorFolder.uri), settings, readExchange: exchangeReader(store, session.id) };
   return {
     id: session.id,
     title: titleOf(session),
@@ -49,7 +53,7 @@ export async function sessionView(place: Place, agent: AgentId | null, hasHooks:
       problems: project.problems,
     },
     thread: agent && (await threadSize(session, { agent, ...next })),
-    advice: adviceFor(place, session),
+    advice: adviceFor(editorFolder, session),
   };
 }
 
@@ -65,7 +69,7 @@ function viewOf(constraint: Constraint, hindrance: ConstraintView['hindrance'], 
   return { ...constraint, effect: !obstacle ? 'enforced' : showsInFiles ? 'checked' : 'told', hindrance: obstacle };
 }
 
-function adviceFor({ store, ignoredSession }: Place, session: Session): Problem | null {
+function adviceFor({ store, ignoredSession }: EditorFolder, session: Session): Problem | null {
   const id = currentId(store);
   if (id !== null && id !== session.id && id !== ignoredSession) {
     const other = readSession(store, id);

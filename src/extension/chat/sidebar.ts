@@ -90,19 +90,19 @@ export class Sidebar {
   }
 
   async saveDraft(draft: Draft): Promise<void> {
-    await saveDraft(this.context.workspaceState, (await this.current()).place, draft);
+    await saveDraft(this.context.workspaceState, (await this.current()).editorFolder, draft);
   }
 
   async showChat(): Promise<void> {
-    const { place } = await this.current();
-    this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, place) });
+    const { editorFolder } = await this.current();
+    this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, editorFolder) });
     await Promise.all([this.showCards(), showSelection(this)]);
     // Ready by the time that a prompt has been typed.
-    void place.files.index();
+    void editorFolder.files.index();
   }
 
   async showCards(): Promise<void> {
-    const { history } = (await this.current()).place;
+    const { history } = (await this.current()).editorFolder;
     history.installed = (await findAgents(process.env)).map(({ id }) => id);
     this.post({ type: 'chat', cards: history.cards(), hasEarlier: history.hasEarlier });
     this.refreshStatus();
@@ -131,7 +131,7 @@ export class Sidebar {
     } catch (error) {
       logError(error);
       const { message, actions } = problemOf(error);
-      (await this.current()).place.history.addNotice({ tone: 'error', title: message, actions });
+      (await this.current()).editorFolder.history.addNotice({ tone: 'error', title: message, actions });
       await this.reveal();
     }
   }
@@ -141,7 +141,7 @@ export class Sidebar {
     const chats = await Promise.all(this.chats.values());
     for (const chat of chats) chat.dispose();
     // Waits for the writes that are under way.
-    await Promise.all(chats.map(({ place }) => place.store.locked(async () => {})));
+    await Promise.all(chats.map(({ editorFolder }) => editorFolder.store.locked(async () => {})));
   }
 
   private currentFolder(): vscode.Uri | undefined {

@@ -7,7 +7,7 @@ import type { Normalizer } from '../../routing/normalizer';
 import { problemOf } from '../problems';
 import { normalizerSettings, setting } from '../settings';
 import type { Problem } from './cards';
-import { type Place, pilotOf, requireAgent } from './editor-folder';
+import { checkoutOf, type EditorFolder, requireAgent } from './editor-folder';
 import type { FolderChat } from './folder-chat';
 import { hasHooks } from './launch-advice';
 import { AgentChoice, type ChatStatus } from './protocol';
@@ -16,21 +16,25 @@ import { sessionView } from './session-view';
 
 /** `normalizer` is null while it is being looked for. */
 export async function statusOf(
-  { place, runs, choices }: FolderChat,
+  { editorFolder, runs, choices }: FolderChat,
   normalizer: Normalizer | null,
 ): Promise<ChatStatus> {
-  const [blocked, options, installed] = await Promise.all([obstacleIn(place), agentOptions(), findAgents(process.env)]);
+  const [blocked, options, installed] = await Promise.all([
+    obstacleIn(editorFolder),
+    agentOptions(),
+    findAgents(process.env),
+  ]);
   const agentChoice = setting('agent', AgentChoice.catch('auto'));
   const agent = agentToRun(installed, agentChoice === 'auto' ? null : agentChoice);
-  const isHooked = agent !== null && blocked === null && (await hasHooks(place, agent).catch(() => false));
+  const isHooked = agent !== null && blocked === null && (await hasHooks(editorFolder, agent).catch(() => false));
   return {
     blocked,
     folders: (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
-    folder: place.uri?.fsPath ?? null,
+    folder: editorFolder.uri?.fsPath ?? null,
     agent: { choice: agentChoice, options },
     offers: agent && choices.offers(agent.id, runs.live),
-    readiness: place.history.turns().length === 0 ? await readinessOf(place, agent, normalizer) : [],
-    session: await sessionView(place, agent?.id ?? null, isHooked),
+    readiness: editorFolder.history.turns().length === 0 ? await readinessOf(editorFolder, agent, normalizer) : [],
+    session: await sessionView(editorFolder, agent?.id ?? null, isHooked),
     steers: runs.steers,
   };
 }
@@ -44,9 +48,9 @@ export async function agentOptions(): Promise<ChatStatus['agent']['options']> {
   ];
 }
 
-async function obstacleIn(place: Place): Promise<Problem | null> {
+async function obstacleIn(editorFolder: EditorFolder): Promise<Problem | null> {
   try {
-    pilotOf(place);
+    checkoutOf(editorFolder);
     normalizerSettings();
     await requireAgent();
     return null;

@@ -8,7 +8,7 @@ import { isRunning, type Turn, type TurnRef } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
 import { ownerOf } from '../../workspace/owner';
 import { logError } from '../log';
-import { type Place, pilotOf } from './editor-folder';
+import { checkoutOf, type EditorFolder } from './editor-folder';
 
 interface TurnObserver {
   onLaunched(terminal: TerminalHandle, pid?: number): void;
@@ -16,12 +16,16 @@ interface TurnObserver {
   onActivity(activity: Activity): void;
 }
 
-export function turnObserver(place: Place, ref: TurnRef, onNeedsUser: (turn: Turn) => void): TurnObserver {
+export function turnObserver(
+  editorFolder: EditorFolder,
+  ref: TurnRef,
+  onNeedsUser: (turn: Turn) => void,
+): TurnObserver {
   const steered = new Set<string>();
   let wasWaiting: boolean | undefined;
 
   function change(to: (turn: Turn) => Partial<Turn> | null, then?: (turn: Turn) => void): void {
-    updateTurn(place.store, ref, (turn) => (isRunning(turn) ? to(turn) : null)).then(
+    updateTurn(editorFolder.store, ref, (turn) => (isRunning(turn) ? to(turn) : null)).then(
       (turn) => turn && then?.(turn),
       logError,
     );
@@ -43,9 +47,9 @@ export function turnObserver(place: Place, ref: TurnRef, onNeedsUser: (turn: Tur
     },
 
     onActivity(activity) {
-      place.history.showActivity(ref.id, activity);
+      editorFolder.history.showActivity(ref.id, activity);
       for (const text of activity.steering) {
-        if (!steered.has(text) && steered.add(text)) addSteering(pilotOf(place), ref, text).catch(logError);
+        if (!steered.has(text) && steered.add(text)) addSteering(checkoutOf(editorFolder), ref, text).catch(logError);
       }
       const isWaiting = activity.waiting !== null;
       if (isWaiting !== wasWaiting)

@@ -5,10 +5,10 @@ import { isRunning } from '../../turn/turn';
 import { openRefs, updateTurn } from '../../turn/turn-store';
 import { pathInside } from '../../workspace/paths';
 import { logError } from '../log';
-import type { Place } from './editor-folder';
+import type { EditorFolder } from './editor-folder';
 
 /** Notes, on each running turn of the project, the files that the user saves, creates, renames or deletes. */
-export function noteUserEdits({ uri, cwd, root, store }: Place): vscode.Disposable {
+export function noteUserEdits({ uri, cwd, root, store }: EditorFolder): vscode.Disposable {
   const { workspace } = vscode;
 
   function note(...files: vscode.Uri[]): void {

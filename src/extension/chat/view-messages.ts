@@ -10,20 +10,20 @@ import { changeSetting } from '../settings';
 import { handleBoxRequest, sendFromBox } from './box/box';
 import type { ActionId } from './cards';
 import { allowRefused, changeConstraints } from './constraint-messages';
-import { mayRun, pilotOf } from './editor-folder';
+import { checkoutOf, mayRun } from './editor-folder';
 import type { ViewMessage } from './protocol';
 import type { Sidebar } from './sidebar';
 
 export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage): Promise<unknown> {
   const chat = await sidebar.current();
-  const { place, prompts } = chat;
+  const { editorFolder, prompts } = chat;
   switch (message.type) {
     case 'ready':
       return sidebar.onReady();
     case 'send':
       return sendFromBox(sidebar, message);
     case 'saveDraft':
-      if (message.draft.text && mayRun(place)) void prepareSnapshots(pilotOf(place));
+      if (message.draft.text && mayRun(editorFolder)) void prepareSnapshots(checkoutOf(editorFolder));
       return sidebar.saveDraft(message.draft);
     case 'answer':
       return prompts.answer(message.cardId, message.answer);
@@ -36,20 +36,24 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'withdraw':
       return prompts.withdraw(message.cardId);
     case 'showEarlier':
-      place.history.readEarlier();
+      editorFolder.history.readEarlier();
       return sidebar.showCards();
     case 'sendNow':
       return prompts.sendNow(message.cardId);
     case 'openFile':
-      return openFile(place, message.path);
+      return openFile(editorFolder, message.path);
     case 'openDiff':
-      return openChange(place, message.cardId, message.path);
+      return openChange(editorFolder, message.cardId, message.path);
     case 'undo': {
       const { cardId: turnId, path, withLater } = message;
-      return (await import('../commands/undo')).undo(place, { turnId, paths: path ? [path] : undefined, withLater });
+      return (await import('../commands/undo')).undo(editorFolder, {
+        turnId,
+        paths: path ? [path] : undefined,
+        withLater,
+      });
     }
     case 'redo':
-      return (await import('../commands/undo')).redo(place, { turnId: message.cardId });
+      return (await import('../commands/undo')).redo(editorFolder, { turnId: message.cardId });
     case 'openLink':
       return openLink(message.url);
     case 'copy':
@@ -57,7 +61,11 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'action':
       return takeAction(sidebar, message.action, message.cardId);
     case 'findFiles':
-      return sidebar.post({ type: 'files', query: message.query, paths: await place.files.search(message.query) });
+      return sidebar.post({
+        type: 'files',
+        query: message.query,
+        paths: await editorFolder.files.search(message.query),
+      });
     case 'chooseAgent':
       return changeSetting('agent', message.agent);
     case 'box':
@@ -72,15 +80,15 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
 }
 
 async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | null): Promise<unknown> {
-  const { place, prompts, runs } = await sidebar.current();
+  const { editorFolder, prompts, runs } = await sidebar.current();
   const { executeCommand } = vscode.commands;
-  const { store, history } = place;
+  const { store, history } = editorFolder;
   const card = history.all().find(({ id }) => id === cardId);
   const isOffer = card?.kind === 'notice' && card.actions.some(({ id }) => id === 'dismiss');
   if (isOffer) await history.remove(card.id);
   switch (action) {
     case 'dismiss':
-      if (!card) place.ignoredSession = currentId(store);
+      if (!card) editorFolder.ignoredSession = currentId(store);
       return sidebar.refreshStatus();
     case 'retry':
       return cardId && prompts.retry(cardId);
@@ -94,7 +102,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
       return history.addNotice({ title: 'The next prompt goes to the earlier thread' });
     }
     case 'followCurrent':
-      return place.moveTo(openCurrent(store));
+      return editorFolder.moveTo(openCurrent(store));
     case 'makeCurrent':
       return makeCurrent(store, history.sessionId);
     case 'showTerminal':
@@ -104,7 +112,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'showTelemetry':
       return openTelemetry(sidebar, cardId);
     case 'openHandoff':
-      return openFile(place, 'handoff.md');
+      return openFile(editorFolder, 'handoff.md');
     case 'openFolder':
       return executeCommand('workbench.action.files.openFolder');
     case 'manageTrust':

@@ -12,16 +12,16 @@ const attach = (sidebar: Sidebar, attachment: Attachment): Promise<void> =>
 export async function addSelection(sidebar: Sidebar): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return void vscode.window.showInformationMessage('Select some code in an editor first.');
-  const { place } = await sidebar.current();
+  const { editorFolder } = await sidebar.current();
   for (const selection of editor.selections) {
     const range = selection.isEmpty ? editor.document.lineAt(selection.start).range : selection;
-    await attach(sidebar, codeAttachment(place, editor.document, range));
+    await attach(sidebar, codeAttachment(editorFolder, editor.document, range));
   }
 }
 
 export async function addDiagnostic(sidebar: Sidebar, uri: vscode.Uri, diagnostic: vscode.Diagnostic): Promise<void> {
   const document = await vscode.workspace.openTextDocument(uri);
-  await attach(sidebar, problemAttachment((await sidebar.current()).place, document, diagnostic));
+  await attach(sidebar, problemAttachment((await sidebar.current()).editorFolder, document, diagnostic));
 }
 
 /** The open file's problems come first, and are ticked. */
@@ -62,7 +62,7 @@ export async function addTerminalSelection(sidebar: Sidebar): Promise<void> {
   } finally {
     await clipboard.writeText(before);
   }
-  const { place } = await sidebar.current();
-  if (terminal && output.trim()) await attach(sidebar, terminalAttachment(place, terminal.name, output));
+  const { editorFolder } = await sidebar.current();
+  if (terminal && output.trim()) await attach(sidebar, terminalAttachment(editorFolder, terminal.name, output));
   else void vscode.window.showInformationMessage('Select some text in a terminal first.');
 }

@@ -25,7 +25,7 @@ export async function showHistory(sidebar: Sidebar): Promise<void> {
   if (!choice) return;
   const { session, button } = choice;
   if (!button) {
-    await chat.place.moveTo(makeCurrent(chat.place.store, session.id).then(() => session.id));
+    await chat.editorFolder.moveTo(makeCurrent(chat.editorFolder.store, session.id).then(() => session.id));
     return sidebar.reveal({ type: 'focus' });
   }
   await (button === RENAME ? rename(chat, session) : remove(chat, session));
@@ -33,7 +33,7 @@ export async function showHistory(sidebar: Sidebar): Promise<void> {
 }
 
 function pick({
-  place: { store, history },
+  editorFolder: { store, history },
 }: FolderChat): Promise<{ session: SessionSummary; button?: vscode.QuickInputButton } | null> {
   const running = openTurns(store).filter(isRunning);
   const sessions = listSessions(store).filter(({ id, isBlank }) => !isBlank || id === history.sessionId);
@@ -83,13 +83,13 @@ function asText(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }
 
-async function rename({ place }: FolderChat, { id, title }: SessionSummary): Promise<void> {
+async function rename({ editorFolder }: FolderChat, { id, title }: SessionSummary): Promise<void> {
   const value = await vscode.window.showInputBox({ title: 'Rename Session', value: title });
-  if (value?.trim()) await renameSession(place.store, id, value);
+  if (value?.trim()) await renameSession(editorFolder.store, id, value);
 }
 
-async function remove({ place, allRuns }: FolderChat, { id, title }: SessionSummary): Promise<void> {
-  const { store, history } = place;
+async function remove({ editorFolder, allRuns }: FolderChat, { id, title }: SessionSummary): Promise<void> {
+  const { store, history } = editorFolder;
   if (openTurns(store).some((turn) => turn.sessionId === id && isRunning(turn))) {
     return void (await vscode.window.showWarningMessage('An agent is at work in that session. Stop it first.', {
       modal: true,
@@ -99,5 +99,5 @@ async function remove({ place, allRuns }: FolderChat, { id, title }: SessionSumm
   if (!(await vscode.window.showWarningMessage(`Delete “${title}”?`, { modal: true, detail }, 'Delete'))) return;
   await allRuns.get(id)?.close();
   await deleteSession(store, id);
-  if (history.sessionId === id) await place.moveTo(openCurrent(store));
+  if (history.sessionId === id) await editorFolder.moveTo(openCurrent(store));
 }

@@ -11,7 +11,7 @@ import {
 import { hookState, inspectHooks } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import type { ActionId } from '../chat/cards';
-import { openedFolder, type Place, requireAgent } from '../chat/editor-folder';
+import { type EditorFolder, openedFolder, requireAgent } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 import { hookRuntime } from '../upkeep';
@@ -35,8 +35,8 @@ export const HOOK_ACTIONS = {
 };
 
 export async function installHooksHere(sidebar: Sidebar, global = false): Promise<void> {
-  const { place } = await sidebar.current();
-  const { folder, env } = openedFolder(place);
+  const { editorFolder } = await sidebar.current();
+  const { folder, env } = openedFolder(editorFolder);
   await requireAgent(null);
   const agents = (await findAgents(env)).map(({ id }) => id);
   const results = await installHooks({ folder, agents, global, env, runtime: hookRuntime(sidebar.context) });
@@ -57,7 +57,7 @@ export async function installHooksHere(sidebar: Sidebar, global = false): Promis
 }
 
 export async function removeHooksHere(sidebar: Sidebar, global = false): Promise<void> {
-  const { folder, env } = openedFolder((await sidebar.current()).place);
+  const { folder, env } = openedFolder((await sidebar.current()).editorFolder);
   const results = await removeHooks({ folder, agents: AgentId.options, global, env });
   const remains = results.some(({ state }) => state === 'active');
   const done = results.some(({ outcome }) => outcome === 'removed') ? 'Hooks are removed' : 'No hooks were installed';
@@ -70,7 +70,7 @@ export async function removeHooksHere(sidebar: Sidebar, global = false): Promise
 }
 
 async function approveHooks(sidebar: Sidebar): Promise<void> {
-  const { folder, env } = openedFolder((await sidebar.current()).place);
+  const { folder, env } = openedFolder((await sidebar.current()).editorFolder);
   await approveCodexHooks(folder, env);
   const { advice } = await hookState('codex', folder, env);
   await show(sidebar, [], {
@@ -82,14 +82,18 @@ async function approveHooks(sidebar: Sidebar): Promise<void> {
 }
 
 /** Once per folder, and only after a prompt is on its way. */
-export async function offerHooks(memento: vscode.Memento, place: Place, agent: InstalledAgent): Promise<void> {
-  const key = place.keyOf('allHooksOffered');
+export async function offerHooks(
+  memento: vscode.Memento,
+  editorFolder: EditorFolder,
+  agent: InstalledAgent,
+): Promise<void> {
+  const key = editorFolder.keyOf('allHooksOffered');
   if (memento.get(key)) return;
   await memento.update(key, true);
-  const { folder, env } = openedFolder(place);
+  const { folder, env } = openedFolder(editorFolder);
   const { state, file } = await inspectHooks(agent.id, folder, env);
   if (state !== 'missing' && state !== 'compress-only') return;
-  place.history.addNotice({
+  editorFolder.history.addNotice({
     title: state === 'missing' ? `Use PromptPilot inside ${agent.name} too?` : 'Upgrade the hooks?',
     lines: [WHAT_HOOKS_DO],
     actions: actions(file?.scope === 'global' ? 'installHooksGlobally' : 'installHooks', 'dismiss'),
@@ -97,8 +101,8 @@ export async function offerHooks(memento: vscode.Memento, place: Place, agent: I
 }
 
 async function show(sidebar: Sidebar, results: HookResult[], report: Report): Promise<void> {
-  const { place } = await sidebar.current();
-  const { folder, env } = openedFolder(place);
+  const { editorFolder } = await sidebar.current();
+  const { folder, env } = openedFolder(editorFolder);
   const refusals = results.filter(({ outcome }) => outcome === 'refused').map(({ message }) => message);
   const { tone, title, lines, buttons }: Report =
     refusals.length > 0
@@ -106,7 +110,7 @@ async function show(sidebar: Sidebar, results: HookResult[], report: Report): Pr
       : report;
   const shorten = (text: string): string => forCard(text, folder, env);
   const details = [...results.map(({ message }) => message), ...(report.details ?? [])];
-  place.history.addNotice({
+  editorFolder.history.addNotice({
     tone,
     title,
     lines: lines.map(shorten),

@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { oneLine } from '../../text/clip';
 import { snapshotState } from '../../workspace/snapshots/read';
-import { type Place, pilotOf } from '../chat/editor-folder';
+import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 
-export async function openFile({ uri }: Place, path: string): Promise<void> {
+export async function openFile({ uri }: EditorFolder, path: string): Promise<void> {
   const file = vscode.Uri.file(resolve(uri?.fsPath ?? '', path));
   const type = await vscode.workspace.fs.stat(file).then(
     ({ type }) => type,
@@ -17,10 +17,10 @@ export async function openFile({ uri }: Place, path: string): Promise<void> {
 }
 
 /** One file, or all, as before and after one turn, whatever has happened to them since. */
-export async function openChange(place: Place, cardId: string, path?: string): Promise<void> {
-  const turn = place.history.turn(cardId);
+export async function openChange(editorFolder: EditorFolder, cardId: string, path?: string): Promise<void> {
+  const turn = editorFolder.history.turn(cardId);
   const changes = turn?.changes;
-  if (turn && changes && snapshotState(place.store, [changes.before, changes.after]) !== 'gone') {
+  if (turn && changes && snapshotState(editorFolder.store, [changes.before, changes.after]) !== 'gone') {
     const files = changes.files
       .filter((file) => path === undefined || file.path === path)
       .map(({ path, change }) => ({
@@ -29,12 +29,12 @@ export async function openChange(place: Place, cardId: string, path?: string): P
         right: change === 'deleted' ? null : changes.after,
       }));
     const title = files.length === 1 ? `${files[0]?.path} (this turn)` : oneLine(turn.prompt, 40);
-    if (files.length > 0) return showSnapshots(pilotOf(place), title, files);
+    if (files.length > 0) return showSnapshots(checkoutOf(editorFolder), title, files);
   } else if (changes) {
     void vscode.window.showInformationMessage("That turn's snapshot is no longer kept, so there is no diff to show.");
-    place.history.reread(cardId);
+    editorFolder.history.reread(cardId);
   }
-  if (path !== undefined) await openFile(place, resolve(place.root, path));
+  if (path !== undefined) await openFile(editorFolder, resolve(editorFolder.root, path));
 }
 
 export async function openLink(url: string): Promise<void> {

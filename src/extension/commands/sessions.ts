@@ -14,79 +14,79 @@ import type { SessionReport } from '../../session/handoff/report';
 import { readSession, startSession } from '../../session/store';
 import { exchangeReader } from '../../turn/exchange';
 import { THIS_PROCESS } from '../../workspace/owner';
-import { mayRun, openedFolder, type Place } from '../chat/editor-folder';
+import { type EditorFolder, mayRun, openedFolder } from '../chat/editor-folder';
 import type { FolderChat } from '../chat/folder-chat';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 
 /** Waits for the turns before it, and holds back those that follow, so that each gets the right memory. */
 export async function restartSession(sidebar: Sidebar): Promise<void> {
-  const { place, runs } = await sidebar.current();
+  const { editorFolder, runs } = await sidebar.current();
   const { sessionId } = runs;
-  const options = optionsFor(place);
+  const options = optionsFor(editorFolder);
   const title = "Restarting the session when the agent's turn ends…";
-  const waiting = runs.state === 'idle' ? null : place.history.addNotice({ title, restartOwner: THIS_PROCESS });
+  const waiting = runs.state === 'idle' ? null : editorFolder.history.addNotice({ title, restartOwner: THIS_PROCESS });
   const restarting = runs.betweenTurns(async (signal) => {
     try {
       if (signal.aborted) return;
       const report = await withProgress(async () => restart(await writing(sidebar, options, signal)));
       // Closing the terminal moves the focus, so it comes before the card that invites the next prompt.
-      await runs.endThread().finally(() => showReport(place, report));
+      await runs.endThread().finally(() => showReport(editorFolder, report));
     } finally {
-      if (waiting) await place.history.remove(waiting, sessionId);
+      if (waiting) await editorFolder.history.remove(waiting, sessionId);
     }
   });
   await Promise.all([restarting, sidebar.reveal()]);
 }
 
 export async function writeCheckpoint(sidebar: Sidebar): Promise<void> {
-  const { place } = await sidebar.current();
-  const options = await writing(sidebar, optionsFor(place), new AbortController().signal);
+  const { editorFolder } = await sidebar.current();
+  const options = await writing(sidebar, optionsFor(editorFolder), new AbortController().signal);
   await sidebar.reveal();
-  showReport(place, await withProgress(() => checkpoint(options)));
+  showReport(editorFolder, await withProgress(() => checkpoint(options)));
 }
 
 export async function bootstrapFromHandoff(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();
-  const options = optionsFor(chat.place);
-  const from = existsSync(join(options.folder, HANDOFF_FILE)) ? HANDOFF_FILE : await pickHandoff(chat.place);
+  const options = optionsFor(chat.editorFolder);
+  const from = existsSync(join(options.folder, HANDOFF_FILE)) ? HANDOFF_FILE : await pickHandoff(chat.editorFolder);
   if (!from) return;
   // The file is read from disk, so edits that are still unsaved would be missed.
-  const path = resolve(chat.place.uri?.fsPath ?? '', from);
+  const path = resolve(chat.editorFolder.uri?.fsPath ?? '', from);
   const open = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === path);
   if (open?.isDirty) await open.save();
   const report = bootstrap({ ...options, from });
   const sessionId = report.then(({ sessionId }) => sessionId);
   await withProgress(() => moveTo(chat, sessionId));
-  showReport(chat.place, await report);
+  showReport(chat.editorFolder, await report);
   await sidebar.reveal();
 }
 
 export async function startNewSession(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();
-  const { place } = chat;
-  const { constraints } = readSession(place.store, place.history.sessionId);
-  const sessionId = mayRun(place)
-    ? newSession(optionsFor(place)).then(({ sessionId }) => sessionId)
-    : startSession(place.store).then(({ id }) => id);
+  const { editorFolder } = chat;
+  const { constraints } = readSession(editorFolder.store, editorFolder.history.sessionId);
+  const sessionId = mayRun(editorFolder)
+    ? newSession(optionsFor(editorFolder)).then(({ sessionId }) => sessionId)
+    : startSession(editorFolder.store).then(({ id }) => id);
   await moveTo(chat, sessionId);
   const items = constraints.filter(({ state }) => state === 'standing').map(({ text }) => text);
   if (items.length > 0) {
     const sections = [{ title: 'Constraints that stay with the earlier one', items }];
-    place.history.addNotice({ title: 'Started a new session', sections, actions: actions('sessionHistory') });
+    editorFolder.history.addNotice({ title: 'Started a new session', sections, actions: actions('sessionHistory') });
   }
   await sidebar.reveal({ type: 'focus' });
 }
 
 /** An agent that is at work finishes in its own session. An idle one is closed. */
-async function moveTo({ place, runs }: FolderChat, sessionId: Promise<string>): Promise<void> {
-  await place.moveTo(sessionId);
+async function moveTo({ editorFolder, runs }: FolderChat, sessionId: Promise<string>): Promise<void> {
+  await editorFolder.moveTo(sessionId);
   if (runs.state === 'idle') await runs.closeIfDone();
 }
 
-function optionsFor(place: Place): SessionOptions {
-  const { sessionId } = place.history;
-  return { ...openedFolder(place), sessionId, readExchange: exchangeReader(place.store, sessionId) };
+function optionsFor(editorFolder: EditorFolder): SessionOptions {
+  const { sessionId } = editorFolder.history;
+  return { ...openedFolder(editorFolder), sessionId, readExchange: exchangeReader(editorFolder.store, sessionId) };
 }
 
 async function writing(sidebar: Sidebar, options: SessionOptions, signal: AbortSignal): Promise<CheckpointOptions> {
@@ -94,7 +94,7 @@ async function writing(sidebar: Sidebar, options: SessionOptions, signal: AbortS
   return { ...options, transport, timeoutSeconds, signal };
 }
 
-async function pickHandoff({ uri }: Place): Promise<string | undefined> {
+async function pickHandoff({ uri }: EditorFolder): Promise<string | undefined> {
   const title = `There is no ${HANDOFF_FILE} in this folder. Choose a handoff`;
   return (await vscode.window.showOpenDialog({ title, defaultUri: uri, canSelectMany: false }))?.[0]?.fsPath;
 }
@@ -103,7 +103,10 @@ function withProgress<T>(work: () => Promise<T>): Thenable<T> {
   return vscode.window.withProgress({ location: { viewId: 'promptpilot.chat' } }, work);
 }
 
-function showReport({ history, cwd }: Place, { sessionId, title, lines, kept, leftBehind, path }: SessionReport): void {
+function showReport(
+  { history, cwd }: EditorFolder,
+  { sessionId, title, lines, kept, leftBehind, path }: SessionReport,
+): void {
   const sections = [
     { title: 'Kept', items: kept },
     { title: 'Left behind', items: leftBehind },

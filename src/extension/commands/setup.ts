@@ -28,8 +28,8 @@ export async function showHowToInstall(sidebar: Sidebar): Promise<void> {
 }
 
 export async function showDoctor(sidebar: Sidebar): Promise<void> {
-  const { place } = await sidebar.current();
-  const { folder, env } = openedFolder(place);
+  const { editorFolder } = await sidebar.current();
+  const { folder, env } = openedFolder(editorFolder);
   await sidebar.reveal();
   sidebar.normalizers.forget();
   const checks = await vscode.window.withProgress({ location: { viewId: 'promptpilot.chat' } }, async () => {
@@ -39,7 +39,7 @@ export async function showDoctor(sidebar: Sidebar): Promise<void> {
   const findings = checks.filter(({ status }) => status !== 'ok');
   const passed = checks.filter(({ status }) => status === 'ok');
   const describe = (name: string, text: string | null): string => forCard(`${name}: ${text}`, folder, env);
-  place.history.addNotice({
+  editorFolder.history.addNotice({
     tone: findings.some(({ status }) => status === 'failed') ? 'error' : findings.length > 0 ? 'warning' : 'info',
     title: findings.length > 0 ? `Doctor: ${plural(findings.length, 'finding')}` : 'Doctor: everything works',
     lines: findings.map(({ name, detail }) => describe(name, detail)),

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { pilotOf } from '../chat/editor-folder';
+import { checkoutOf } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
 
@@ -13,7 +13,7 @@ export async function openTelemetry(
   turnId: string | null = null,
   restored?: vscode.WebviewPanel,
 ): Promise<void> {
-  const { folder, stateFolder, env } = pilotOf((await sidebar.current()).place);
+  const { folder, stateFolder, env } = checkoutOf((await sidebar.current()).editorFolder);
   const { showTelemetry } = await import('../telemetry/panel');
   showTelemetry({
     extensionUri: sidebar.context.extensionUri,

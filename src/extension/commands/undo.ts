@@ -14,7 +14,7 @@ import {
 import { pathsIn } from '../../undo/history';
 import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../../undo/undo';
 import { pathInside } from '../../workspace/paths';
-import { type Place, pilotOf } from '../chat/editor-folder';
+import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 import { logError } from '../log';
 import { problemOf } from '../problems';
@@ -23,30 +23,30 @@ const { window, workspace } = vscode;
 const VERB = { undo: 'Undo', redo: 'Redo' };
 const SHOW_DIFF = 'Show Diff';
 
-export async function undo(place: Place, request: Omit<UndoRequest, 'sessionId'>): Promise<void> {
-  const { sessionId } = place.history;
-  await run(place, () => chooseUndo(pilotOf(place), { ...request, sessionId }));
-  refreshCard(place, request.turnId);
+export async function undo(editorFolder: EditorFolder, request: Omit<UndoRequest, 'sessionId'>): Promise<void> {
+  const { sessionId } = editorFolder.history;
+  await run(editorFolder, () => chooseUndo(checkoutOf(editorFolder), { ...request, sessionId }));
+  refreshCard(editorFolder, request.turnId);
 }
 
-export async function redo(place: Place, request: RedoRequest): Promise<void> {
-  await run(place, () => chooseRedo(pilotOf(place), request));
-  refreshCard(place, request.turnId);
+export async function redo(editorFolder: EditorFolder, request: RedoRequest): Promise<void> {
+  await run(editorFolder, () => chooseRedo(checkoutOf(editorFolder), request));
+  refreshCard(editorFolder, request.turnId);
 }
 
 /** Its snapshot may have expired since it was drawn. */
-function refreshCard({ history }: Place, turnId: string | undefined): void {
+function refreshCard({ history }: EditorFolder, turnId: string | undefined): void {
   if (turnId) history.reread(turnId);
 }
 
-async function run(place: Place, choose: () => Move, force = false): Promise<void> {
-  if (!(await hasWaited(place))) return;
+async function run(editorFolder: EditorFolder, choose: () => Move, force = false): Promise<void> {
+  if (!(await hasWaited(editorFolder))) return;
   try {
     const move = choose();
     // A queued turn may begin while the question about saving is open.
-    if (!(await hasSaved(place, move)) || !(await hasWaited(place))) return;
+    if (!(await hasSaved(editorFolder, move)) || !(await hasWaited(editorFolder))) return;
     // Not awaited: a message stays until the user closes it.
-    report(place, move, await carryOut(pilotOf(place), move, force)).catch(showFailure);
+    report(editorFolder, move, await carryOut(checkoutOf(editorFolder), move, force)).catch(showFailure);
   } catch (error) {
     showFailure(error);
   }
@@ -59,7 +59,7 @@ function showFailure(error: unknown): void {
   void window.showErrorMessage(message);
 }
 
-async function hasWaited({ store }: Place): Promise<boolean> {
+async function hasWaited({ store }: EditorFolder): Promise<boolean> {
   if (!isTurnRunning(store)) return true;
   const title = 'Waiting for the running turn to end…';
   return window.withProgress(
@@ -76,7 +76,7 @@ async function hasWaited({ store }: Place): Promise<boolean> {
 }
 
 /** Once saved, unsaved text is a later edit like any other: it is merged, or its file is refused. */
-async function hasSaved({ uri, cwd, root }: Place, move: Move): Promise<boolean> {
+async function hasSaved({ uri, cwd, root }: EditorFolder, move: Move): Promise<boolean> {
   const paths = new Set(pathsIn(move.parts));
   // The editor names files through the links in the opened folder's path.
   const pathOf = ({ fsPath }: vscode.Uri): string =>
@@ -93,7 +93,11 @@ async function hasSaved({ uri, cwd, root }: Place, move: Move): Promise<boolean>
   return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
 }
 
-async function report(place: Place, move: Move, { summary, refused, notes, before, undoneAt }: Moved): Promise<void> {
+async function report(
+  editorFolder: EditorFolder,
+  move: Move,
+  { summary, refused, notes, before, undoneAt }: Moved,
+): Promise<void> {
   const reasons = someOf(
     refused.map(({ path, reason }) => `${path} ${reason}`),
     3,
@@ -101,7 +105,7 @@ async function report(place: Place, move: Move, { summary, refused, notes, befor
   const message = plain([summary, ...(reasons ? [`${reasons}.`] : []), ...notes].join(' '));
   if (refused.length === 0) {
     const offer = move.direction === 'undo' ? [VERB.redo] : [];
-    if (await window.showInformationMessage(message, ...offer)) await redo(place, { undoneAt });
+    if (await window.showInformationMessage(message, ...offer)) await redo(editorFolder, { undoneAt });
     return;
   }
 
@@ -111,8 +115,8 @@ async function report(place: Place, move: Move, { summary, refused, notes, befor
   const paths = clashes.map(({ path }) => path);
   const title = `What “${insist}” would change${paths.length === 1 ? ` in ${paths[0]}` : ''}`;
   let choice = await ask();
-  for (; choice === SHOW_DIFF; choice = await ask()) await showSnapshots(pilotOf(place), title, clashes);
-  if (choice) await run(place, () => remainderOf(pilotOf(place), move, paths), true);
+  for (; choice === SHOW_DIFF; choice = await ask()) await showSnapshots(checkoutOf(editorFolder), title, clashes);
+  if (choice) await run(editorFolder, () => remainderOf(checkoutOf(editorFolder), move, paths), true);
 }
 
 /** A notification turns `[text](command:…)` into a link, and prompts and file names are not ours. */

@@ -1,9 +1,9 @@
-import type { Pilot } from '../../turn/checkout';
+import type { Checkout } from '../../turn/checkout';
 import { launchIn, type SeenThread } from '../../turn/sighting';
 import type { HookEvent } from '../event';
 
-export function threadOf({ agent, threadId }: HookEvent, pilot: Pilot): SeenThread {
-  return { agent, threadId, launch: launchIn(pilot) };
+export function threadOf({ agent, threadId }: HookEvent, checkout: Checkout): SeenThread {
+  return { agent, threadId, launch: launchIn(checkout) };
 }
 
 /** `context` goes to the model and `line` to the user. Codex drops a whole answer that has any other field. */

@@ -6,7 +6,7 @@ import { bindingOf, enforcedIn, refusalsOf } from '../../session/constraints/enf
 import { unique } from '../../text/lists';
 import { writeBinding } from '../../turn/binding';
 import { brokenIn } from '../../turn/broken';
-import type { Pilot } from '../../turn/checkout';
+import type { Checkout } from '../../turn/checkout';
 import { transcribed } from '../../turn/outcomes';
 import { finishFromTranscript, isOrphan, settleThread } from '../../turn/recovery';
 import { type BegunTurn, hasBegun, isRunning, promptIdsOf } from '../../turn/turn';
@@ -21,53 +21,53 @@ const NAMED_FILES = 10;
 /** Claude Code writes its transcript in batches, a tenth of a second apart. */
 const TRANSCRIPT_WAIT = { tries: 40, milliseconds: 25 };
 
-export async function onStop(event: HookEvent, pilot: Pilot): Promise<object | null> {
-  const turn = turnOf(event, pilot);
+export async function onStop(event: HookEvent, checkout: Checkout): Promise<object | null> {
+  const turn = turnOf(event, checkout);
   if (!turn) return null;
   const lastMessage = optionalText(event, 'last_assistant_message');
   const watched = watchedIn(event, turn);
   if (watched.run.constraints.length === 0 && !isOrphan(turn)) return null;
-  const outcome = await outcomeUpTo(lastMessage, pilot, turn);
-  const reason = outcome && (await whatGotPast(pilot, watched, outcome));
+  const outcome = await outcomeUpTo(lastMessage, checkout, turn);
+  const reason = outcome && (await whatGotPast(checkout, watched, outcome));
   if (reason) return { decision: 'block', reason };
   if (isOrphan(turn)) {
-    await finishAfterEarlier(event, pilot, turn, { status: 'finished', ...(lastMessage && { lastMessage }) });
-    await expireSnapshots(pilot);
+    await finishAfterEarlier(event, checkout, turn, { status: 'finished', ...(lastMessage && { lastMessage }) });
+    await expireSnapshots(checkout);
   }
   return null;
 }
 
-export function onFailure(event: HookEvent, pilot: Pilot): Promise<null> {
+export function onFailure(event: HookEvent, checkout: Checkout): Promise<null> {
   const error = optionalText(event, 'last_assistant_message') ?? optionalText(event, 'error');
-  return endAs({ status: 'failed', error }, event, pilot);
+  return endAs({ status: 'failed', error }, event, checkout);
 }
 
-export function onInterrupt(event: HookEvent, pilot: Pilot): Promise<null> {
-  return endAs({ status: 'interrupted' }, event, pilot);
+export function onInterrupt(event: HookEvent, checkout: Checkout): Promise<null> {
+  return endAs({ status: 'interrupted' }, event, checkout);
 }
 
-export async function onSessionEnd({ threadId }: HookEvent, pilot: Pilot): Promise<null> {
-  await settleThread(pilot, threadId);
+export async function onSessionEnd({ threadId }: HookEvent, checkout: Checkout): Promise<null> {
+  await settleThread(checkout, threadId);
   return null;
 }
 
-async function endAs(told: Partial<AgentOutcome>, event: HookEvent, pilot: Pilot): Promise<null> {
-  const turn = turnOf(event, pilot);
-  if (turn && isRunning(turn) && isOrphan(turn)) await finishAfterEarlier(event, pilot, turn, told);
+async function endAs(told: Partial<AgentOutcome>, event: HookEvent, checkout: Checkout): Promise<null> {
+  const turn = turnOf(event, checkout);
+  if (turn && isRunning(turn) && isOrphan(turn)) await finishAfterEarlier(event, checkout, turn, told);
   return null;
 }
 
 async function finishAfterEarlier(
   { threadId }: HookEvent,
-  pilot: Pilot,
+  checkout: Checkout,
   turn: BegunTurn,
   told: Partial<AgentOutcome>,
 ): Promise<void> {
-  await settleThread(pilot, threadId, ({ id }) => id === turn.id);
-  await finishFromTranscript(pilot, turn, told);
+  await settleThread(checkout, threadId, ({ id }) => id === turn.id);
+  await finishFromTranscript(checkout, turn, told);
 }
 
-function turnOf(event: HookEvent, { store, stateFolder }: Pilot): BegunTurn | null {
+function turnOf(event: HookEvent, { store, stateFolder }: Checkout): BegunTurn | null {
   const binding = optionalText(event, 'agent_id') ? null : bindingOf(stateFolder, event.agent, event.threadId);
   const turn = binding?.turnId ? readTurn(store, { sessionId: binding.sessionId, id: binding.turnId }) : null;
   if (!turn || !hasBegun(turn)) return null;
@@ -85,9 +85,13 @@ function watchedIn({ agent, threadId, stateFolder, settings }: HookEvent, turn: 
 }
 
 /** Waits for the transcript to hold the reply that the hook was given, and with it all usage and tool calls. */
-async function outcomeUpTo(lastMessage: string | null, pilot: Pilot, turn: BegunTurn): Promise<AgentOutcome | null> {
+async function outcomeUpTo(
+  lastMessage: string | null,
+  checkout: Checkout,
+  turn: BegunTurn,
+): Promise<AgentOutcome | null> {
   for (let tries = 1; ; tries++) {
-    const outcome = (await transcribed(pilot, turn))?.outcome ?? null;
+    const outcome = (await transcribed(checkout, turn))?.outcome ?? null;
     const isComplete =
       turn.agent === 'codex' || lastMessage === null || outcome?.lastMessage?.trim() === lastMessage.trim();
     if (isComplete || tries === TRANSCRIPT_WAIT.tries) return outcome;
@@ -95,11 +99,11 @@ async function outcomeUpTo(lastMessage: string | null, pilot: Pilot, turn: Begun
   }
 }
 
-async function whatGotPast(pilot: Pilot, turn: BegunTurn, outcome: AgentOutcome): Promise<string | null> {
+async function whatGotPast(checkout: Checkout, turn: BegunTurn, outcome: AgentOutcome): Promise<string | null> {
   if (turn.run.constraints.length === 0 || outcome.toolCalls.length === 0) return null;
-  const { changes } = await changesIn(pilot, turn, outcome);
-  const broken = brokenIn(pilot, turn, changes, refusalsOf(pilot.stateFolder, turn.sessionId, turn.id));
-  if (broken.length === 0 || !(await noteSentBack(pilot, turn, unique(broken.map(({ file }) => file))))) return null;
+  const { changes } = await changesIn(checkout, turn, outcome);
+  const broken = brokenIn(checkout, turn, changes, refusalsOf(checkout.stateFolder, turn.sessionId, turn.id));
+  if (broken.length === 0 || !(await noteSentBack(checkout, turn, unique(broken.map(({ file }) => file))))) return null;
   const lines = broken.slice(0, NAMED_FILES).map(({ file, constraint }) => `- ${JSON.stringify(file)}: ${constraint}`);
   return [
     'PromptPilot: these files changed during this turn, against a constraint.',
@@ -110,7 +114,7 @@ async function whatGotPast(pilot: Pilot, turn: BegunTurn, outcome: AgentOutcome)
 }
 
 /** False if it could not be stored: the next Stop would not know of it, and would send the agent back again. */
-function noteSentBack({ store }: Pilot, ref: BegunTurn, sentBackFor: string[]): Promise<boolean> {
+function noteSentBack({ store }: Checkout, ref: BegunTurn, sentBackFor: string[]): Promise<boolean> {
   return store.locked(async () => {
     const turn = readTurn(store, ref);
     if (!turn || !hasBegun(turn)) return false;

@@ -1,14 +1,14 @@
 // The script that agents start when a thread or a turn begins or ends.
 import './plain-parsing';
 import { openStore } from '../../session/store';
-import type { Pilot } from '../../turn/checkout';
+import type { Checkout } from '../../turn/checkout';
 import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';
 import { CATCH_UP, catchUp } from './catch-up';
 import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
 import { onPrompt } from './prompt';
 import { onSessionStart, onSubagentStart } from './start';
 
-const HANDLERS: Record<string, (event: HookEvent, pilot: Pilot) => Promise<object | null>> = {
+const HANDLERS: Record<string, (event: HookEvent, checkout: Checkout) => Promise<object | null>> = {
   SessionStart: onSessionStart,
   SubagentStart: onSubagentStart,
   UserPromptSubmit: onPrompt,

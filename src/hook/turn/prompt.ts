@@ -2,7 +2,7 @@
 import { textAt } from '../../agents/hooks/output';
 import { readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
-import type { Pilot } from '../../turn/checkout';
+import type { Checkout } from '../../turn/checkout';
 import { sightPrompt } from '../../turn/sighting';
 import type { BegunTurn } from '../../turn/turn';
 import { ownerOf } from '../../workspace/owner';
@@ -17,13 +17,13 @@ const NOT_TYPED =
 const EDITOR_CONTEXT =
   /^(?:\s*<(ide_\w+)>[\s\S]*?<\/\1>\s*)+|^\s*# (?:Context from my IDE|Files mentioned by)[\s\S]*?\n## My request for Codex:\s*/;
 
-export async function onPrompt(event: HookEvent, pilot: Pilot): Promise<object | null> {
+export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
   if (optionalText(event, 'agent_id')) return null;
   const { agent, payload, env } = event;
   const prompt = textAt(payload, 'prompt');
   const startedAt = Math.floor(performance.timeOrigin);
-  const { turn, context } = await sightPrompt(pilot, {
-    ...threadOf(event, pilot),
+  const { turn, context } = await sightPrompt(checkout, {
+    ...threadOf(event, checkout),
     by: 'hook',
     promptId: promptIdOf(event),
     prompt: prompt.replace(EDITOR_CONTEXT, ''),
@@ -34,8 +34,8 @@ export async function onPrompt(event: HookEvent, pilot: Pilot): Promise<object |
     agentProcess: agent === 'claude' && env.CLAUDE_PID ? ownerOf(Number(env.CLAUDE_PID)) : null,
   });
   if (turn?.run.startedAt !== startedAt) return telling(event, context);
-  if (turn.run.snapshot === null) startCatchUp(pilot);
-  return telling(event, context, await rolloverLine(pilot, turn));
+  if (turn.run.snapshot === null) startCatchUp(checkout);
+  return telling(event, context, await rolloverLine(checkout, turn));
 }
 
 export function promptIdOf(event: HookEvent): string | null {
@@ -50,7 +50,7 @@ function isStartedByAgent({ agent, threadId, env }: HookEvent): boolean {
 
 /** Said once in a thread that the user started, since we cannot roll that one over. */
 async function rolloverLine(
-  { store, settings }: Pilot,
+  { store, settings }: Checkout,
   { sessionId, agent, source, run }: BegunTurn,
 ): Promise<string | null> {
   const thread = threadIn(readSession(store, sessionId), run.threadId);

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { oneLine } from '../../text/clip';
 import { plural } from '../../text/numbers';
-import type { Pilot } from '../../turn/checkout';
+import type { Checkout } from '../../turn/checkout';
 import { type Greeting, sightThread, subagentContext } from '../../turn/thread-start';
 import { type HookEvent, optionalText } from '../event';
 import { telling, threadOf } from './answers';
@@ -11,17 +11,18 @@ import { telling, threadOf } from './answers';
 const MAX_CONTEXT_BYTES = 9500;
 const QUOTED_LENGTH = 90;
 
-export async function onSessionStart(event: HookEvent, pilot: Pilot): Promise<object | null> {
+export async function onSessionStart(event: HookEvent, checkout: Checkout): Promise<object | null> {
   // A subagent's own compaction.
-  if (optionalText(event, 'agent_id')) return telling(event, await subagentContext(pilot, threadOf(event, pilot)));
+  if (optionalText(event, 'agent_id'))
+    return telling(event, await subagentContext(checkout, threadOf(event, checkout)));
   const { source } = event.payload;
   const cause = source === 'compact' ? 'compaction' : source === 'startup' || source === 'clear' ? 'fresh' : 'resume';
-  const greeting = await sightThread(pilot, { ...threadOf(event, pilot), cause, maxBytes: MAX_CONTEXT_BYTES });
+  const greeting = await sightThread(checkout, { ...threadOf(event, checkout), cause, maxBytes: MAX_CONTEXT_BYTES });
   return greeting && telling(event, greeting.context, cause === 'compaction' ? null : lineFor(greeting));
 }
 
-export async function onSubagentStart(event: HookEvent, pilot: Pilot): Promise<object | null> {
-  const context = await subagentContext(pilot, threadOf(event, pilot));
+export async function onSubagentStart(event: HookEvent, checkout: Checkout): Promise<object | null> {
+  const context = await subagentContext(checkout, threadOf(event, checkout));
   return context && !(await hasInherited(event, context)) ? telling(event, context) : null;
 }
 

@@ -9,11 +9,11 @@ import { isLink, looker, readContent } from './disk';
 import { type Entry, foldersAbove, readManifest } from './manifest';
 import { hashOf, readObject } from './objects';
 import { DRAFT_NAME, type Refusal, type RestorePlan } from './plan-restore';
-import { type Checkout, storeOf } from './reference';
+import { type CheckoutFolders, storeOf } from './reference';
 
 /** A file that cannot be written is refused by name, and the others are still restored. */
 export async function applyRestore(
-  checkout: Checkout,
+  checkout: CheckoutFolders,
   plan: RestorePlan,
 ): Promise<{ restored: string[]; refused: Refusal[] }> {
   const root = checkout.folder;

@@ -7,14 +7,14 @@ import { lineCounts } from './line-counts';
 import { type Manifest, readManifest } from './manifest';
 import { readObject } from './objects';
 import { pauser } from './pause';
-import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
 import type { ChangedFile, Changes } from './schema';
 
 const MAX_COUNTED_BYTES = 2 * MEGABYTE;
 const SAME_WRITE_MS = 50;
 const NAMES_SHOWN = 3;
 
-export async function changesBetween(checkout: Checkout, before: Snapshot, after: Snapshot): Promise<Changes> {
+export async function changesBetween(checkout: CheckoutFolders, before: Snapshot, after: Snapshot): Promise<Changes> {
   const store = storeOf(checkout);
   const [first, second] = [readManifest(store, before), readManifest(store, after)];
   const { differences, unknown } = compare(first, second);

@@ -6,7 +6,7 @@ import { OWNER_ONLY_FILE } from '../state-folder';
 import { isSnapshotName, latestFile, manifestsFolder, objectLister } from './manifest';
 import { objectsFolder } from './objects';
 import { originalsFolder } from './originals';
-import { type Checkout, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, MEGABYTE, type Snapshot, storeOf } from './reference';
 
 const MAX_AGE_MS = 14 * DAY_MS;
 /** On top of what the latest snapshot needs. */
@@ -14,7 +14,7 @@ const MAX_HISTORY_BYTES = 1000 * MEGABYTE;
 
 /** Deletes the oldest snapshots, by age and total size. It does its work at most once an hour. */
 export async function expireSnapshots(
-  checkout: Checkout,
+  checkout: CheckoutFolders,
   { now = Date.now(), maxBytes = MAX_HISTORY_BYTES } = {},
 ): Promise<void> {
   const store = storeOf(checkout);

@@ -5,10 +5,10 @@ import { inScratchFolder } from '../run-program';
 import { isLink } from './disk';
 import type { Entry } from './manifest';
 import { readObject, writeObject } from './objects';
-import { type Checkout, storeOf } from './reference';
+import { type CheckoutFolders, storeOf } from './reference';
 
 /** `current` with the change from `from` to `to` made in it. Null if the two sets of edits clash. */
-export async function merge(checkout: Checkout, current: Entry, from: Entry, to: Entry): Promise<Entry | null> {
+export async function merge(checkout: CheckoutFolders, current: Entry, from: Entry, to: Entry): Promise<Entry | null> {
   if (!current.hash || !from.hash || !to.hash || [current, from, to].some(isLink)) return null;
   const mode = from.mode === to.mode ? current.mode : to.mode;
   if (current.hash === from.hash) return { ...to, mode };

@@ -5,7 +5,7 @@ import { compare, covers, type Difference } from './compare';
 import { looker } from './disk';
 import { type Entry, foldersAbove, isSame, readManifest, writeManifest } from './manifest';
 import { merge } from './merge';
-import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
 import { takeSnapshot } from './take';
 
 /** Take `paths` from how they are in one snapshot to how they are in another. */
@@ -37,7 +37,7 @@ const CLASH = 'has later edits that clash';
 const NOT_KEPT = `is not in the snapshot: it is ignored, unreadable or larger than ${MAX_FILE_BYTES / MEGABYTE} MB`;
 
 /** Makes the steps in order. A file that one step refuses is left alone by all. */
-export async function planRestore(checkout: Checkout, steps: Step[], force = false): Promise<RestorePlan> {
+export async function planRestore(checkout: CheckoutFolders, steps: Step[], force = false): Promise<RestorePlan> {
   const store = storeOf(checkout);
   const paths = [...new Set(steps.flatMap((step) => step.paths))];
   removeDrafts(checkout.folder, paths);
@@ -78,7 +78,7 @@ export async function planRestore(checkout: Checkout, steps: Step[], force = fal
 }
 
 async function restored(
-  checkout: Checkout,
+  checkout: CheckoutFolders,
   current: Entry | undefined,
   { before: from, after: to }: Difference,
   force: boolean,

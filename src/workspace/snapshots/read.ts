@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { git } from '../git';
 import { isSame, isSnapshotName, manifestsFolder, readManifest } from './manifest';
 import { readObject } from './objects';
-import { type Checkout, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, type Snapshot, storeOf } from './reference';
 
 /** Version 1.0 kept a git tree in an object folder for each day. Those can be shown, and not restored. */
 const GIT_TREE = /^(\d{4}-\d\d-\d\d)\/([\da-f]+)$/;
@@ -11,7 +11,7 @@ const GIT_TREE = /^(\d{4}-\d\d-\d\d)\/([\da-f]+)$/;
 export type SnapshotState = 'kept' | 'viewOnly' | 'gone';
 
 /** The state of snapshots that are needed together. */
-export function snapshotState(checkout: Pick<Checkout, 'stateFolder'>, snapshots: Snapshot[]): SnapshotState {
+export function snapshotState(checkout: Pick<CheckoutFolders, 'stateFolder'>, snapshots: Snapshot[]): SnapshotState {
   const store = storeOf(checkout);
   if (snapshots.every((name) => isSnapshotName(name) && existsSync(join(manifestsFolder(store), name)))) return 'kept';
   const days = snapshots.map((name) => GIT_TREE.exec(name)?.[1]);
@@ -19,7 +19,7 @@ export function snapshotState(checkout: Pick<Checkout, 'stateFolder'>, snapshots
 }
 
 /** Those of `paths` that the two snapshots hold alike, or both lack. None if either snapshot is gone. */
-export function sameInBoth(checkout: Checkout, first: Snapshot, second: Snapshot, paths: string[]): string[] {
+export function sameInBoth(checkout: CheckoutFolders, first: Snapshot, second: Snapshot, paths: string[]): string[] {
   if (snapshotState(checkout, [first, second]) !== 'kept') return [];
   const one = readManifest(storeOf(checkout), first).files;
   const other = readManifest(storeOf(checkout), second).files;
@@ -27,7 +27,7 @@ export function sameInBoth(checkout: Checkout, first: Snapshot, second: Snapshot
 }
 
 /** A file's text, which is empty if the snapshot has no such file. */
-export async function fileInSnapshot(checkout: Checkout, snapshot: Snapshot, path: string): Promise<string> {
+export async function fileInSnapshot(checkout: CheckoutFolders, snapshot: Snapshot, path: string): Promise<string> {
   const [, day, tree] = GIT_TREE.exec(snapshot) ?? [];
   if (day && tree) return fileInGitTree(checkout, day, tree, path);
   const entry = readManifest(storeOf(checkout), snapshot).files.get(path);
@@ -36,7 +36,7 @@ export async function fileInSnapshot(checkout: Checkout, snapshot: Snapshot, pat
   return readObject(storeOf(checkout), entry.hash).toString();
 }
 
-async function fileInGitTree(checkout: Checkout, day: string, tree: string, path: string): Promise<string> {
+async function fileInGitTree(checkout: CheckoutFolders, day: string, tree: string, path: string): Promise<string> {
   const { folder, env } = checkout;
   const objects = (await git(folder, ['rev-parse', '--git-path', 'objects'], env)).replace(/\n$/, '');
   return git(folder, ['cat-file', 'blob', `${tree}:./${path}`], {

@@ -4,7 +4,7 @@ import type { Environment } from '../state-folder';
 /** The name of a snapshot: `<time taken>-<random>`. */
 export type Snapshot = string;
 
-export interface Checkout {
+export interface CheckoutFolders {
   /** Paths in snapshots are relative to this folder, with forward slashes. */
   folder: string;
   stateFolder: string;
@@ -15,6 +15,6 @@ export const MEGABYTE = 2 ** 20;
 /** A larger file is watched for changes, and its content is not kept. */
 export const MAX_FILE_BYTES = 25 * MEGABYTE;
 
-export function storeOf(checkout: Pick<Checkout, 'stateFolder'>): string {
+export function storeOf(checkout: Pick<CheckoutFolders, 'stateFolder'>): string {
   return join(checkout.stateFolder, 'snapshots');
 }

@@ -2,13 +2,17 @@ import { readdirSync } from 'node:fs';
 import { compare } from './compare';
 import { nearestFolder } from './disk';
 import { isSnapshotName, manifestsFolder, readManifest, writeManifest } from './manifest';
-import { type Checkout, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, type Snapshot, storeOf } from './reference';
 
 /**
  * For a snapshot that came too late. `paths` are the files that changed since `time`, and `earlier` has those as the
  * last snapshot before that time had them, if there is one.
  */
-export function rewound(checkout: Checkout, late: Snapshot, time: number): { earlier: Snapshot; paths: string[] } {
+export function rewound(
+  checkout: CheckoutFolders,
+  late: Snapshot,
+  time: number,
+): { earlier: Snapshot; paths: string[] } {
   const store = storeOf(checkout);
   const manifest = readManifest(store, late);
   const names = readdirSync(manifestsFolder(store)).filter(isSnapshotName);

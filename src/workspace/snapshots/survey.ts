@@ -7,7 +7,7 @@ import { isUntouched, looker } from './disk';
 import { holdsRepository, type Listing, listFolder, searchIgnored } from './listing';
 import { type Entry, ignoredAs, type Manifest, readManifest } from './manifest';
 import type { Pause } from './pause';
-import { type Checkout, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, type Snapshot, storeOf } from './reference';
 
 export interface Coverage {
   /** The snapshot that this one will be compared with. Its files stay covered even if they are now ignored. */
@@ -25,7 +25,7 @@ interface Survey {
 }
 
 export async function survey(
-  checkout: Checkout,
+  checkout: CheckoutFolders,
   start: { takenAt: number; listing: Promise<Listing>; latest: Manifest | null; pause: Pause },
   { since, paths = [], include }: Coverage,
 ): Promise<Survey> {

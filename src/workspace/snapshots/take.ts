@@ -10,7 +10,7 @@ import { holdsRepository, listFolder } from './listing';
 import { latestFile, type Manifest, readManifest, writeManifest } from './manifest';
 import { writeWhole } from './objects';
 import { pauser } from './pause';
-import { type Checkout, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
 import { type Coverage, survey } from './survey';
 
 interface SnapshotOptions extends Coverage {
@@ -21,7 +21,7 @@ interface SnapshotOptions extends Coverage {
 const MAX_MEGABYTES = { inRepository: 4000, withoutGit: 500 };
 
 /** Rejects when there can be no snapshot; `snapshotProblem` then gives the sentence to show. */
-export async function takeSnapshot(checkout: Checkout, options: SnapshotOptions = {}): Promise<Snapshot> {
+export async function takeSnapshot(checkout: CheckoutFolders, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { folder, env } = checkout;
   refuseUnlessProject(checkout);
   const store = storeOf(checkout);
@@ -45,7 +45,7 @@ export async function takeSnapshot(checkout: Checkout, options: SnapshotOptions 
 }
 
 /** Whether the next snapshot still has to copy the project. */
-export function isFirstSnapshot(checkout: Checkout): boolean {
+export function isFirstSnapshot(checkout: CheckoutFolders): boolean {
   return !existsSync(latestFile(storeOf(checkout)));
 }
 
@@ -60,7 +60,7 @@ export function snapshotProblem(error: unknown): string {
   return `Changed files are unknown, and this turn cannot be undone: ${cause}.`;
 }
 
-function refuseUnlessProject({ folder, env }: Checkout): void {
+function refuseUnlessProject({ folder, env }: CheckoutFolders): void {
   if (!existsSync(folder)) throw new Error(`the folder ${folder} no longer exists`);
   const root = realPath(folder);
   const home = userHome(env);

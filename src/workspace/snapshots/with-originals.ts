@@ -4,10 +4,10 @@ import { unlessMissing } from '../errors';
 import { ignoredAs, readManifest, writeManifest } from './manifest';
 import { writeObject } from './objects';
 import { type Original, originalsOf } from './originals';
-import { type Checkout, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, type Snapshot, storeOf } from './reference';
 
 /** The snapshot from before a turn, with the ignored files that `keepOriginal` copied during it. */
-export async function withOriginals(checkout: Checkout, before: Snapshot, key: string): Promise<Snapshot> {
+export async function withOriginals(checkout: CheckoutFolders, before: Snapshot, key: string): Promise<Snapshot> {
   const folder = originalsOf(checkout.stateFolder, key);
   const notes = ((await unlessMissing(readdir(folder))) ?? []).filter((name) => name.endsWith('.json'));
   if (notes.length === 0) return before;

@@ -5,9 +5,9 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { DRIVERS } from '../../../src/agents/drivers';
-import { createTerminalSlot } from '../../../src/agents/terminal/agent-terminal';
-import { deliveryFor } from '../../../src/agents/terminal/delivery';
+import { createAgentTerminal } from '../../../src/agents/terminal/agent-terminal';
 import { TerminalHandle } from '../../../src/agents/terminal/handle';
+import { handoverFor } from '../../../src/agents/terminal/handover';
 import { quote } from '../../../src/agents/terminal/posix-launcher';
 import { createSandbox } from '../../support/sandbox';
 import { createTerminals, startTerminal } from '../../support/terminal';
@@ -35,7 +35,7 @@ describe('the terminal launcher', () => {
 
   const calls = () => readFileSync(join(box.project, 'calls'), 'utf8').trim().split('\n').map(JSON.parse);
   const slotIn = (folder, more = {}) =>
-    createTerminalSlot({
+    createAgentTerminal({
       folder,
       env: box.env,
       terminals,
@@ -110,7 +110,7 @@ describe('the terminal launcher', () => {
   it('keeps out of an argument what would not fit or would freeze the editor', () => {
     const inArgument = ['word '.repeat(24_000), '漢'.repeat(34_000), 'a'.repeat(10_000)];
     const byFile = ['word '.repeat(24_001), 'a'.repeat(10_001), `${'a'.repeat(9000)} `.repeat(2), 'a\0b'];
-    for (const message of inArgument) assert.equal(deliveryFor(message, DRIVERS.codex), 'argument');
-    for (const message of byFile) assert.equal(deliveryFor(message, DRIVERS.codex), 'mention');
+    for (const message of inArgument) assert.equal(handoverFor(message, DRIVERS.codex), 'argument');
+    for (const message of byFile) assert.equal(handoverFor(message, DRIVERS.codex), 'mention');
   });
 });

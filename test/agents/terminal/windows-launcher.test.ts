@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { DRIVERS } from '../../../src/agents/drivers';
-import { windowsCommand, windowsDelivery } from '../../../src/agents/terminal/windows-launcher';
+import { windowsCommand, windowsHandover } from '../../../src/agents/terminal/windows-launcher';
 import { resolveProgram } from '../../../src/workspace/programs';
 
 const NPM = String.raw`C:\Users\Ana Maria\npm`;
@@ -24,14 +24,14 @@ describe('launching on Windows', () => {
   it('never sends a prompt through cmd.exe', () => {
     for (const program of [resolveProgram(SHIM, '@other %*', NODE), resolveProgram(SHIM, scriptShim, null)]) {
       assert.deepEqual(program.command, [SHIM]);
-      assert.equal(windowsDelivery('fix it', program, DRIVERS.codex), 'mention');
+      assert.equal(windowsHandover('fix it', program, DRIVERS.codex), 'mention');
     }
   });
 
   it('passes only a short prompt without editor variables directly', () => {
-    assert.equal(windowsDelivery('say "%PATH%"\n$(date)', direct, DRIVERS.claude), 'argument');
+    assert.equal(windowsHandover('say "%PATH%"\n$(date)', direct, DRIVERS.claude), 'argument');
     for (const message of ['print ${env:SECRET}', 'word '.repeat(2000), 'doctor']) {
-      assert.equal(windowsDelivery(message, direct, DRIVERS.claude), 'mention');
+      assert.equal(windowsHandover(message, direct, DRIVERS.claude), 'mention');
     }
   });
 

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
-import { createTerminalSlot } from '../../../src/agents/terminal/agent-terminal';
-import { isRunning } from '../../../src/workspace/processes';
+import { createAgentTerminal } from '../../../src/agents/terminal/agent-terminal';
+import { isProcessAlive } from '../../../src/workspace/processes';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { createTerminals } from '../../support/terminal';
@@ -55,7 +55,7 @@ export async function setUp(id, { trusted = true, channel = true, retries = null
     const typed = [];
     const errors = [];
     const listeners = { onStateChange() {}, onTypedTurn: (turn) => typed.push(turn), onError: (e) => errors.push(e) };
-    const slot = createTerminalSlot({ folder: stateFolder, env: box.env, terminals, ...listeners });
+    const slot = createAgentTerminal({ folder: stateFolder, env: box.env, terminals, ...listeners });
     cleanUps.push(async () => {
       await slot.close();
       assert.deepEqual(errors, []);
@@ -146,7 +146,7 @@ export const NEEDS_APPROVAL = {
   ),
 };
 
-export const gone = (pid) => waitFor(`process ${pid} to end`, () => !isRunning(pid), 10_000);
+export const gone = (pid) => waitFor(`process ${pid} to end`, () => !isProcessAlive(pid), 10_000);
 
 /** A command that runs until it is killed. It is found by its text, because a sandbox renumbers its processes. */
 export function longCommand(box) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRunning } from '../../../src/workspace/processes';
+import { isProcessAlive } from '../../../src/workspace/processes';
 import { waitFor } from '../../support/wait';
 import { AGENTS, timesSent } from '../agents/set-up';
 import { button, openChat, reaches } from './support/chat';
@@ -21,7 +21,7 @@ const FOLLOW_UPS = [
 /** The processes that our launches below `folder` have started, and that still run. */
 function liveAgents(folder: string): number[] {
   const pids = execFileSync('find', [folder, '-name', 'agent.pid', '-exec', 'cat', '{}', '+'], { encoding: 'utf8' });
-  return pids.split('\n').filter(Boolean).map(Number).filter(isRunning);
+  return pids.split('\n').filter(Boolean).map(Number).filter(isProcessAlive);
 }
 
 describe('follow-ups, beside an extension that types into terminals', () => {
@@ -109,7 +109,7 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       await reaches(next, 'finished');
       assert.deepEqual([timesSent(model, 'Inline pause'), model.requests.length], [1, requests + 1]);
       const saysRestarted = /The agent was restarted\. .*after Esc/.test(await next.innerText());
-      assert.equal(saysRestarted, !isRunning(pid));
+      assert.equal(saysRestarted, !isProcessAlive(pid));
     });
   }
 

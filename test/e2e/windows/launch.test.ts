@@ -4,7 +4,7 @@ import { runHeadless } from '../../../src/agents/headless';
 import { findAgents } from '../../../src/agents/installed';
 import { prepareLaunch } from '../../../src/agents/terminal/prepare';
 import { tooOldMessage } from '../../../src/agents/versions';
-import { isRunning } from '../../../src/workspace/processes';
+import { isProcessAlive } from '../../../src/workspace/processes';
 import { waitFor } from '../../support/wait';
 import { createProfile } from './set-up';
 
@@ -55,6 +55,6 @@ describe('an agent that npm installed', () => {
     await waitFor('the agent to start', () => box.calls().length > 0);
     stop.abort();
     assert.equal((await outcome).status, 'interrupted');
-    await waitFor('the agent to end', () => !isRunning(box.calls()[0].pid));
+    await waitFor('the agent to end', () => !isProcessAlive(box.calls()[0].pid));
   });
 });

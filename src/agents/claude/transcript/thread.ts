@@ -1,4 +1,4 @@
-import { isRunning } from '../../../workspace/processes';
+import { isProcessAlive } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines } from '../../files';
 import type { ObservedTurn } from '../../observed-turn';
@@ -23,6 +23,7 @@ export async function readThread(path: string, part: ThreadPart): Promise<readon
 
 export async function holderOf(threadId: string, env: Environment): Promise<number | null> {
   return (
-    (await readAllStatuses(env)).find(({ sessionId, pid }) => sessionId === threadId && isRunning(pid))?.pid ?? null
+    (await readAllStatuses(env)).find(({ sessionId, pid }) => sessionId === threadId && isProcessAlive(pid))?.pid ??
+    null
   );
 }

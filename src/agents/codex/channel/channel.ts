@@ -30,7 +30,7 @@ export function openServer(place: ChannelPlace): Channel {
   let triedAt = 0;
   let isClosed = false;
   let isUnreachable = false;
-  let isFirstMessage = place.isBare;
+  let isFirstMessage = place.waitsForChannel;
   let models: Offers['models'] = [];
   let skills: Offers['commands'] = [];
   let listing: Promise<unknown> | null = null;

@@ -41,8 +41,8 @@ export function planServer(args: string[], launch: TerminalLaunch, first: FirstM
 
   // An attached terminal refuses to change a resumed thread's permissions, so the first message has to.
   const isMoved = (option: Option): boolean => launch.resume !== null && permissionsOf(option) !== null;
-  const isBare = first.isCommand || first.mode === 'plan' || options.some(isMoved);
-  const forTerminal = options.filter((option) => !isMoved(option) && !(isBare && option[0] === '--image'));
+  const waitsForChannel = first.isCommand || first.mode === 'plan' || options.some(isMoved);
+  const forTerminal = options.filter((option) => !isMoved(option) && !(waitsForChannel && option[0] === '--image'));
   const words = (list: Option[]): string[] =>
     list.flatMap(([name, value]) => (value === undefined ? name : [name, value]));
   const socket = socketIn(folder);
@@ -56,7 +56,7 @@ export function planServer(args: string[], launch: TerminalLaunch, first: FirstM
       ...['--remote', `unix://${socket}`, '--cd', first.cwd],
     ],
   };
-  return { server, isBare };
+  return { server, waitsForChannel };
 }
 
 export function permissionsIn(args: string[]): Permissions {

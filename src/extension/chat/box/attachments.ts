@@ -7,7 +7,7 @@ import { taskOf } from '../../../turn/plan';
 import type { DecidedTurn } from '../../../turn/turn';
 import { pathInside } from '../../../workspace/paths';
 import type { Attachment } from '../cards';
-import type { Place } from '../editor-folder';
+import type { EditorFolder } from '../editor-folder';
 
 const MAX_ATTACHED_CHARACTERS = 1_000_000;
 /** Selecting a whole large file must not fill the agent's context unasked. */
@@ -15,24 +15,24 @@ const MAX_OFFERED_CHARACTERS = 50_000;
 const HOLDS_SECRETS = /(?:^|[\\/])(?:\.env(?:\.[^\\/]*)?|[^\\/]*\.(?:env|pem|key))$/i;
 
 export function codeAttachment(
-  place: Place,
+  editorFolder: EditorFolder,
   document: vscode.TextDocument,
   range: vscode.Range,
   problem: string | null = null,
 ): Attachment {
-  const { path, where, label } = locate(place, document, range);
+  const { path, where, label } = locate(editorFolder, document, range);
   const unsaved = document.isDirty ? ' (not saved yet)' : '';
   const text = [where + unsaved, problem, fenced(document.getText(range), document.languageId)];
   return {
     id: newEventId(),
     label: problem ? `${label} ${problem.split('\n')[0]}` : label,
     path,
-    text: quotedText(text.filter(Boolean).join('\n'), place.uri?.fsPath ?? null),
+    text: quotedText(text.filter(Boolean).join('\n'), editorFolder.uri?.fsPath ?? null),
   };
 }
 
 export function problemAttachment(
-  place: Place,
+  editorFolder: EditorFolder,
   document: vscode.TextDocument,
   { range, source, code, message, severity }: vscode.Diagnostic,
 ): Attachment {
@@ -40,18 +40,18 @@ export function problemAttachment(
   const lines = document.lineAt(start).range.union(document.lineAt(end).range);
   const origin = [source, typeof code === 'object' ? code.value : code].filter(Boolean).join(' ');
   const problem = `${vscode.DiagnosticSeverity[severity]}${origin && ` (${origin})`}: ${message}`;
-  return codeAttachment(place, document, lines, problem);
+  return codeAttachment(editorFolder, document, lines, problem);
 }
 
-export function terminalAttachment(place: Place, name: string, output: string): Attachment {
+export function terminalAttachment(editorFolder: EditorFolder, name: string, output: string): Attachment {
   const label = `${name}: ${plural(output.trim().split('\n').length, 'line')}`;
-  const text = quotedText(`From my terminal (${name})\n${fenced(output, '')}`, place.uri?.fsPath ?? null);
+  const text = quotedText(`From my terminal (${name})\n${fenced(output, '')}`, editorFolder.uri?.fsPath ?? null);
   return { id: newEventId(), label, path: '', text };
 }
 
 /** The chip that follows the editor's selection. */
 export function selectionAttachment(
-  place: Place,
+  editorFolder: EditorFolder,
   editor: vscode.TextEditor | undefined,
   id: string,
 ): Attachment | null {
@@ -59,8 +59,8 @@ export function selectionAttachment(
   const { document, selection } = editor;
   const code = document.getText(selection);
   if (code.trim() === '' || HOLDS_SECRETS.test(document.uri.fsPath)) return null;
-  const { path, where, label } = locate(place, document, selection);
-  if (code.length <= MAX_OFFERED_CHARACTERS) return { ...codeAttachment(place, document, selection), id };
+  const { path, where, label } = locate(editorFolder, document, selection);
+  if (code.length <= MAX_OFFERED_CHARACTERS) return { ...codeAttachment(editorFolder, document, selection), id };
   return { id, label, path, text: `${where} is selected in my editor. It is too long to quote.` };
 }
 
@@ -76,7 +76,7 @@ export function withOpenFile(turn: DecidedTurn): DecidedTurn {
 }
 
 function locate(
-  { uri }: Place,
+  { uri }: EditorFolder,
   document: vscode.TextDocument,
   { start, end }: vscode.Range,
 ): { path: string; where: string; label: string } {

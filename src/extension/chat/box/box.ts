@@ -19,16 +19,16 @@ let selectionId = newEventId();
 const tell = (sidebar: Sidebar, news: BoxNews): void => sidebar.post({ type: 'box', news });
 
 export async function handleBoxRequest(sidebar: Sidebar, request: BoxRequest): Promise<void> {
-  const { place, choices } = await sidebar.current();
+  const { editorFolder, choices } = await sidebar.current();
   switch (request.kind) {
     case 'addImage':
-      return tell(sidebar, { kind: 'added', added: await addImage(place, request.name, request.bytes) });
+      return tell(sidebar, { kind: 'added', added: await addImage(editorFolder, request.name, request.bytes) });
     case 'addFile':
-      return tell(sidebar, { kind: 'added', added: await addFile(place, request.uri) });
+      return tell(sidebar, { kind: 'added', added: await addFile(editorFolder, request.uri) });
     case 'readImage':
-      return tell(sidebar, { kind: 'image', path: request.path, bytes: await storedImage(place, request.path) });
+      return tell(sidebar, { kind: 'image', path: request.path, bytes: await storedImage(editorFolder, request.path) });
     case 'listOffers':
-      if (mayRun(place)) await choices.list(await requireAgent(request.agent), place.cwd);
+      if (mayRun(editorFolder)) await choices.list(await requireAgent(request.agent), editorFolder.cwd);
       return sidebar.refreshStatus();
     case 'pick':
       choices.pick(request.agent, request.picked);
@@ -38,10 +38,10 @@ export async function handleBoxRequest(sidebar: Sidebar, request: BoxRequest): P
 
 /** An agent takes steering only between its steps, so the words stay in sight until then. */
 export async function sendFromBox(sidebar: Sidebar, message: Extract<ViewMessage, { type: 'send' }>): Promise<void> {
-  const { place, prompts } = await sidebar.current();
+  const { editorFolder, prompts } = await sidebar.current();
   // Sent just after New Session, the prompt would run unseen in the session that the user has left.
-  await place.moved();
-  const draft = { ...message.draft, images: await inThisSession(place, message.draft.images) };
+  await editorFolder.moved();
+  const draft = { ...message.draft, images: await inThisSession(editorFolder, message.draft.images) };
   const showSteering = (): void => tell(sidebar, { kind: 'steering', pending: [...steering].map(({ text }) => text) });
   if (message.as !== 'steering') return prompts.send({ ...message, draft });
   steering.add(draft);
@@ -53,8 +53,8 @@ export async function sendFromBox(sidebar: Sidebar, message: Extract<ViewMessage
 }
 
 export async function showSelection(sidebar: Sidebar): Promise<void> {
-  const { place } = await sidebar.current();
-  const selection = selectionAttachment(place, vscode.window.activeTextEditor, selectionId);
+  const { editorFolder } = await sidebar.current();
+  const selection = selectionAttachment(editorFolder, vscode.window.activeTextEditor, selectionId);
   tell(sidebar, { kind: 'selection', selection });
 }
 
