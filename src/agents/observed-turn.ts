@@ -1,5 +1,6 @@
 import { noticedOutputs } from '../compress/notice';
 import type { Billing, ModelUsage } from '../models/usage';
+import type { ModelRequest, Step } from './steps';
 import type { AgentOutcome, TurnStatus } from './turn';
 
 /** One call of a tool. A background command's lasts until the command ends. */
@@ -36,6 +37,9 @@ export interface ObservedTurn {
   replacedOutputs: Set<string>;
   denied: AgentOutcome['denied'];
   steering: string[];
+  /** These two only grow, so that a reader can go on from where it stopped. A later entry replaces one with its id. */
+  steps: Step[];
+  requests: ModelRequest[];
   calls: ToolCall[];
   compactions: number;
   limit: AgentOutcome['limit'];
@@ -66,6 +70,8 @@ export function newObservedTurn(startedAt: number, previous?: ObservedTurn): Obs
     replacedOutputs: new Set(),
     denied: null,
     steering: [],
+    steps: [],
+    requests: [],
     calls: previous?.calls.filter((call) => call.isBackground && call.to === null) ?? [],
     compactions: 0,
     limit: null,

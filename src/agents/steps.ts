@@ -1,0 +1,57 @@
+// What happens in a turn, in the same words for every agent.
+import * as z from 'zod';
+import { ModelUsage } from '../models/usage';
+
+const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
+  z.object({
+    kind: z.literal(kind),
+    /** Unique in its turn. For a tool call it is the id that the agent's hooks see as `tool_use_id`. */
+    id: z.string(),
+    /** All times are in ms since 1970. */
+    at: z.number(),
+    /** Null while it runs, and if its end was never recorded. */
+    endedAt: z.number().nullable(),
+    /** The folder that it ran in, where the agent records that. */
+    cwd: z.string().optional(),
+    /** The id of the `subagent` step that it belongs to. */
+    parent: z.string().optional(),
+    ...shape,
+  });
+
+export const Step = z.discriminatedUnion('kind', [
+  step('message', { from: z.enum(['agent', 'user']), text: z.string() }),
+  step('command', {
+    command: z.string(),
+    /** Null while it runs, and where the agent does not say. */
+    exitCode: z.number().nullable(),
+    output: z.string(),
+    isBackground: z.boolean(),
+  }),
+  step('read', { path: z.string() }),
+  /** A call that edits several files gives one step for each, with `#2`, `#3` and so on after the call's id. */
+  step('edit', { path: z.string(), diff: z.string(), hasFailed: z.boolean() }),
+  step('tool', { name: z.string(), input: z.string(), output: z.string(), hasFailed: z.boolean() }),
+  step('subagent', { task: z.string(), report: z.string() }),
+  /** `refused` is by one of the user's constraints, and `denied` by the user or the agent's own permissions. */
+  step('approval', {
+    what: z.string(),
+    decision: z.enum(['allowed', 'denied', 'refused']).nullable(),
+    reason: z.string(),
+  }),
+  step('question', { question: z.string(), options: z.array(z.string()), answer: z.string().nullable() }),
+  step('plan', { text: z.string(), isApproved: z.boolean().nullable() }),
+  step('compaction', { tokensBefore: z.number().nullable() }),
+]);
+export type Step = z.infer<typeof Step>;
+
+/** One request to a model. */
+export const ModelRequest = z.object({
+  id: z.string(),
+  at: z.number(),
+  /** The replying model's, then its advisors'. Null if it cannot be read. */
+  usage: z.array(ModelUsage).nullable(),
+  /** The provider's service tier, such as `standard` or `priority`. */
+  tier: z.string().nullable(),
+  parent: z.string().optional(),
+});
+export type ModelRequest = z.infer<typeof ModelRequest>;
