@@ -5,8 +5,16 @@ import type { TypedAt } from './typed-path';
 
 export const MAX_CONSTRAINT_LENGTH = 1000;
 
-/** Paths are patterns as `match.ts` reads them. A command is a program and words that its arguments must hold. */
-const Targets = z.object({ paths: z.array(z.string()), commands: z.array(z.string()) });
+/** Files are patterns as `match.ts` reads them. A command is a program and words that its arguments must hold. */
+export const Targets = z.object({
+  /** Files to change. */
+  paths: z.array(z.string()),
+  commands: z.array(z.string()),
+  /** Files to read or search. */
+  reads: z.array(z.string()).optional(),
+  /** Files to stage or commit. */
+  commits: z.array(z.string()).optional(),
+});
 export type Targets = z.infer<typeof Targets>;
 
 export const Constraint = z.object({
@@ -21,13 +29,17 @@ export const Constraint = z.object({
   allows: Targets,
   /** "By hand": an edit or a patch is refused, but a generator may write the paths. */
   byHandOnly: z.boolean().optional(),
+  /** Nothing in the project may change, but for `allows.paths`. */
+  isReadOnly: z.boolean().optional(),
+  /** In one turn's list: the task names the forbidden thing without asking for it, so a call is put to the user. */
+  isMentioned: z.boolean().optional(),
   /** Whether it is enforced beyond the turn in which it was typed. */
   confirmed: z.boolean(),
   state: z.enum(['standing', 'dropped', 'retired']),
 });
 export type Constraint = z.infer<typeof Constraint>;
 
-export type Bans = Pick<Constraint, 'forbids' | 'allows' | 'byHandOnly'>;
+export type Bans = Pick<Constraint, 'forbids' | 'allows' | 'byHandOnly' | 'isReadOnly'>;
 
 export type Source = Pick<Constraint, 'origin' | 'lasts' | 'confirmed' | 'turnId'> & TypedAt;
 

@@ -24,6 +24,8 @@ export interface RefusalRecord {
   subject: string;
   /** The call went ahead, because the user had allowed it once. */
   wasAllowed: boolean;
+  /** It was put to the user in the agent's own dialog. */
+  wasAsked?: boolean;
 }
 
 export function bindingOf(stateFolder: string, agent: string, threadId: string): Binding | null {
