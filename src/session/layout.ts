@@ -8,6 +8,8 @@ export const CURRENT = 'current.json';
 export const SESSIONS = 'sessions';
 /** One marker for each turn that has not been finished for good, so that recovery reads no others. */
 export const OPEN_TURNS = 'open';
+/** Holds an empty file named after the latest turn's id. */
+export const LATEST_ID = 'latest';
 
 export const sessionFolder = (sessionId: string): string => `${SESSIONS}/${sessionId}`;
 export const sessionFile = (sessionId: string): string => `${sessionFolder(sessionId)}/session.json`;

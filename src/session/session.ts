@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { AgentId, TurnStatus } from '../agents/turn';
 import { Constraint } from '../constraints/record';
-import { STORE_FORMAT } from '../workspace/records';
+import { STORE_FORMAT } from '../workspace/format';
 import { Handoff } from './handoff/content';
 
 /** A turn's line in memory. */

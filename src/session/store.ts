@@ -1,6 +1,7 @@
 // A project's sessions, which the editor, `prpt` and the hooks share.
 import * as z from 'zod';
-import { openRecords, type RecordOptions, type Records, STORE_FORMAT } from '../workspace/records';
+import { STORE_FORMAT } from '../workspace/format';
+import { openRecords, type RecordOptions, type Records } from '../workspace/records';
 import { releasedCliSession } from './format-1';
 import { CURRENT, sessionFile, storeFolder, tombstone } from './layout';
 import { emptySession, Session } from './session';

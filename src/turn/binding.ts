@@ -8,7 +8,7 @@ import type { Session } from '../session/session';
 import { readSession, type Store, writeSession } from '../session/store';
 import { threadIn, withThread, withTold } from '../session/threads';
 import { unique } from '../text/lists';
-import { STORE_FORMAT } from '../workspace/records';
+import { STORE_FORMAT } from '../workspace/format';
 import { redactSecrets } from '../workspace/secrets';
 import type { Checkout } from './checkout';
 import { rulingOn, taskIn } from './ruling';

@@ -10,7 +10,7 @@ import { sessionFolder, threadFile } from '../session/layout';
 import type { Session } from '../session/session';
 import { readSession, writeSession } from '../session/store';
 import { threadIn, withTold } from '../session/threads';
-import { STORE_FORMAT } from '../workspace/records';
+import { STORE_FORMAT } from '../workspace/format';
 import { fingerprint, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';

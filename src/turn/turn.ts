@@ -9,7 +9,7 @@ import { Spent } from '../session/memory';
 import { Told } from '../session/session';
 import { newEventId } from '../telemetry/log/append';
 import { TurnEvent } from '../telemetry/log/events';
-import { STORE_FORMAT } from '../workspace/records';
+import { STORE_FORMAT } from '../workspace/format';
 import { Changes, Snapshot } from './changes';
 
 export const Phase = z.enum([

@@ -6,7 +6,7 @@ import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { ownFiles, Snapshot } from '../turn/changes';
 import { readTurn, writeTurn } from '../turn/turn-store';
-import { STORE_FORMAT } from '../workspace/records';
+import { STORE_FORMAT } from '../workspace/format';
 import { redactSecrets } from '../workspace/secrets';
 
 /** Some files of one turn. */

@@ -4,11 +4,10 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { hasCode, messageOf } from './errors';
+import { formatOf, inCurrentFormat, STORE_FORMAT } from './format';
 import { lock } from './lock';
 import { replaceFile } from './replace-file';
 import { makePrivateFolder, OWNER_ONLY_FILE } from './state-folder';
-
-export const STORE_FORMAT = 2;
 
 /** Names are paths under `folder`, with forward slashes. */
 export interface Records {
@@ -53,10 +52,10 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
 
   function load<T>(name: string, schema: z.ZodType<T>): T | null {
     const stored = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, name))));
-    if (stored?.v > STORE_FORMAT) {
+    if (formatOf(stored) > STORE_FORMAT) {
       throw new Error(`it was written by a newer PromptPilot (format ${stored.v}). Update PromptPilot`);
     }
-    const parsed = schema.safeParse(stored);
+    const parsed = schema.safeParse(inCurrentFormat(stored));
     if (parsed.success) return parsed.data;
     throw new SyntaxError(`unexpected value at "${parsed.error.issues[0]?.path.join('.')}"`);
   }

@@ -32,6 +32,13 @@ describe("a window's session", () => {
     assert.match((await project.begin('Test it', { agent: 'codex' })).context, /Add a logger.*Never add dependencies/s);
   });
 
+  it('comes back from a copy of format 2', async () => {
+    await window.state.update('window', { v: 2, session: { ...session, v: 2 } });
+    rmSync(project.store.folder, { recursive: true });
+    assert.equal(await reopen(), session.id);
+    assert.deepEqual(await project.session(), session);
+  });
+
   it('prefers the store to an older copy', async () => {
     await project.play('Test the logger');
     await reopen();

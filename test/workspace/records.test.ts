@@ -16,7 +16,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { openRecords } from '../../src/workspace/records';
 
-const List = z.object({ v: z.literal(2), items: z.array(z.string()) });
+const List = z.object({ v: z.literal(3), items: z.array(z.string()) });
 const LOCK_MODULE = JSON.stringify(join(import.meta.dirname, '../../src/workspace/lock.ts'));
 
 describe('stored records', () => {
@@ -31,7 +31,7 @@ describe('stored records', () => {
   afterEach(() => rmSync(root, { recursive: true }));
 
   const items = (from = records) => from.read('list.json', List)?.items ?? [];
-  const add = (item, to = records) => to.locked(() => to.write('list.json', { v: 2, items: [...items(to), item] }));
+  const add = (item, to = records) => to.locked(() => to.write('list.json', { v: 3, items: [...items(to), item] }));
   const plant = (text) => {
     mkdirSync(folder);
     writeFileSync(path, text);
@@ -94,10 +94,17 @@ describe('stored records', () => {
     assert.deepEqual(items(), ['a']);
   });
 
+  it('reads format 2, and leaves its file until the record changes', async () => {
+    plant('{"v":2,"items":["a"]}');
+    assert.deepEqual([records.read('list.json', List), JSON.parse(readFileSync(path)).v], [{ v: 3, items: ['a'] }, 2]);
+    await add('b');
+    assert.deepEqual(JSON.parse(readFileSync(path)), { v: 3, items: ['a', 'b'] });
+  });
+
   it('leaves a newer format alone', async () => {
-    plant('{"v":3}');
+    plant('{"v":4}');
     await assert.rejects(add('a'), /newer PromptPilot/);
-    assert.deepEqual([readdirSync(folder), readFileSync(path, 'utf8')], [['list.json'], '{"v":3}']);
+    assert.deepEqual([readdirSync(folder), readFileSync(path, 'utf8')], [['list.json'], '{"v":4}']);
   });
 
   it('unlocks when the work throws', async () => {

@@ -16,7 +16,7 @@ import { newRun } from '../../turn/begin';
 import { releasedChanges } from '../../turn/changes';
 import { Attachment, isRunning, NO_EFFECTS, newTurn, Phase, Turn } from '../../turn/turn';
 import { Notice, writeEntry } from '../../turn/turn-store';
-import { STORE_FORMAT } from '../../workspace/records';
+import { STORE_FORMAT } from '../../workspace/format';
 import { fingerprint } from '../../workspace/state-folder';
 
 const Stamp = z.object({ id: z.string(), createdAt: z.number(), updatedAt: z.number() });

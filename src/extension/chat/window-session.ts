@@ -4,8 +4,9 @@ import * as z from 'zod';
 import { listSessions } from '../../session/history';
 import { Session } from '../../session/session';
 import { findSession, isDeleted, makeCurrent, openCurrent, type Store, writeSession } from '../../session/store';
+import { inCurrentFormat } from '../../workspace/format';
 
-const Copy = z.object({ session: Session });
+const Copy = z.object({ session: z.preprocess(inCurrentFormat, Session) });
 
 export interface WindowState {
   state: Pick<Memento, 'get' | 'update'>;

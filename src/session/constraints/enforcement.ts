@@ -2,12 +2,13 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Constraint } from '../../constraints/record';
+import { formatOf, inCurrentFormat, STORE_FORMAT } from '../../workspace/format';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { askedFile, passFile, refusalsFile, sessionFile, storeFolder, threadFile } from '../layout';
 
 /** Stored for each thread: the session that it belongs to, and what its latest turn adds to that session's list. */
 export interface Binding {
-  v: 2;
+  v: typeof STORE_FORMAT;
   sessionId: string;
   turnId: string | null;
   /** The task's constraints and the project's. */
@@ -52,7 +53,7 @@ export function takePass(stateFolder: string, { sessionId }: Binding, constraint
 export function recordRefusal(stateFolder: string, { sessionId, turnId }: Binding, refusal: RefusalRecord): void {
   if (turnId === null) return;
   const path = join(storeFolder(stateFolder), refusalsFile(sessionId, turnId));
-  appendFileSync(path, `${JSON.stringify({ v: 2, ...refusal })}\n`, { mode: OWNER_ONLY_FILE });
+  appendFileSync(path, `${JSON.stringify({ v: STORE_FORMAT, ...refusal })}\n`, { mode: OWNER_ONLY_FILE });
 }
 
 export function refusalsOf(stateFolder: string, sessionId: string, turnId: string): RefusalRecord[] {
@@ -64,7 +65,7 @@ export function refusalsOf(stateFolder: string, sessionId: string, turnId: strin
 export function noteAsked(stateFolder: string, { sessionId, turnId }: Binding, asked: string | null): void {
   if (turnId === null) return;
   const path = join(storeFolder(stateFolder), askedFile(sessionId, turnId));
-  if (asked !== null) writeFileSync(path, JSON.stringify({ v: 2, asked }), { mode: OWNER_ONLY_FILE });
+  if (asked !== null) writeFileSync(path, JSON.stringify({ v: STORE_FORMAT, asked }), { mode: OWNER_ONLY_FILE });
   else if (existsSync(path)) rmSync(path, { force: true });
 }
 
@@ -87,8 +88,8 @@ function textOf(stateFolder: string, name: string): string {
 
 function parsed<T>(text: string): T | null {
   try {
-    const value = text === '' ? null : JSON.parse(text);
-    return value?.v === 2 ? value : null;
+    const value = text === '' ? null : inCurrentFormat(JSON.parse(text));
+    return formatOf(value) === STORE_FORMAT ? (value as T) : null;
   } catch {
     return null;
   }

@@ -4,7 +4,7 @@ import { canBeChecked } from '../../constraints/check';
 import { PROJECT_FILE, type ProjectConstraints, readProjectFile } from '../../constraints/project-file';
 import type { Constraint } from '../../constraints/record';
 import { oneLine } from '../../text/clip';
-import { STORE_FORMAT } from '../../workspace/records';
+import { STORE_FORMAT } from '../../workspace/format';
 import type { Store } from '../store';
 
 const ACCEPTED = 'accepted-constraints.json';

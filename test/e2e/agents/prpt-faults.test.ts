@@ -143,9 +143,9 @@ describe('what prpt leaves behind', () => {
   });
 
   it('a newer session untouched, while the turn runs', async () => {
-    box.write({ 'store/current.json': '{"v":3}' }, state);
+    box.write({ 'store/current.json': '{"v":4}' }, state);
     const { status, stderr } = await claude(['Explain sum.js']);
-    assert.deepEqual([status, readFileSync(join(state, 'store/current.json'), 'utf8')], ['finished', '{"v":3}']);
+    assert.deepEqual([status, readFileSync(join(state, 'store/current.json'), 'utf8')], ['finished', '{"v":4}']);
     assert.equal(stderr.match(/cannot be read.* newer PromptPilot/g).length, 1);
   });
 
