@@ -13,26 +13,42 @@ const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shap
     endedAt: z.number().nullable(),
     /** The folder that it ran in, where the agent records that. */
     cwd: z.string().optional(),
+    /** Once stored, `cwd` and `path` are relative to the turn's checkout, or to this one if it ran in another. */
+    checkout: z.string().optional(),
     /** The id of the `subagent` step that it belongs to. */
     parent: z.string().optional(),
+    /** How often the transcript has added to it, which tells a newer copy from a stale one. */
+    revision: z.number().optional(),
+    /** Its place among the steps that began in the same millisecond. */
+    order: z.number().optional(),
     ...shape,
   });
 
+export const Task = z.object({ text: z.string(), status: z.enum(['pending', 'in-progress', 'done']) });
+export type Task = z.infer<typeof Task>;
+
 export const Step = z.discriminatedUnion('kind', [
-  step('message', { from: z.enum(['agent', 'user']), text: z.string() }),
+  /** The turn's prompt is no step, but steering is. A hook's message sends the agent back to work. */
+  step('message', { from: z.enum(['agent', 'user', 'hook']), text: z.string() }),
+  step('reasoning', { text: z.string() }),
   step('command', {
     command: z.string(),
     /** Null while it runs, and where the agent does not say. */
     exitCode: z.number().nullable(),
     output: z.string(),
     isBackground: z.boolean(),
+    /** The user typed it, after "!". */
+    isUsers: z.boolean().optional(),
   }),
   step('read', { path: z.string() }),
   /** A call that edits several files gives one step for each, with `#2`, `#3` and so on after the call's id. */
   step('edit', { path: z.string(), diff: z.string(), hasFailed: z.boolean() }),
   step('tool', { name: z.string(), input: z.string(), output: z.string(), hasFailed: z.boolean() }),
   step('subagent', { task: z.string(), report: z.string() }),
-  /** `refused` is by one of the user's constraints, and `denied` by the user or the agent's own permissions. */
+  /**
+   * `refused` is by one of the user's constraints, and `denied` by the user, the agent's own permissions or another
+   * hook. A call that never ran for either reason keeps its id and becomes this step.
+   */
   step('approval', {
     what: z.string(),
     decision: z.enum(['allowed', 'denied', 'refused']).nullable(),
@@ -40,9 +56,12 @@ export const Step = z.discriminatedUnion('kind', [
   }),
   step('question', { question: z.string(), options: z.array(z.string()), answer: z.string().nullable() }),
   step('plan', { text: z.string(), isApproved: z.boolean().nullable() }),
+  /** The agent's task list, as it stands after a change. */
+  step('tasks', { tasks: z.array(Task) }),
   step('compaction', { tokensBefore: z.number().nullable() }),
 ]);
 export type Step = z.infer<typeof Step>;
+export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
 /** One request to a model. */
 export const ModelRequest = z.object({
@@ -52,6 +71,12 @@ export const ModelRequest = z.object({
   usage: z.array(ModelUsage).nullable(),
   /** The provider's service tier, such as `standard` or `priority`. */
   tier: z.string().nullable(),
+  /** Such as `fast`. */
+  speed: z.string().optional(),
+  /** Where it was served, such as `us`. */
+  region: z.string().optional(),
+  /** How often it used each tool that the provider runs and bills, such as `web_search`. */
+  serverTools: z.record(z.string(), z.number()).optional(),
   parent: z.string().optional(),
 });
 export type ModelRequest = z.infer<typeof ModelRequest>;

@@ -12,7 +12,7 @@ import { oneLine } from '../text/clip';
 import { someOf } from '../text/lists';
 import { count } from '../text/numbers';
 import type { Checkout } from '../turn/checkout';
-import { type Finished, finishWithoutAgent } from '../turn/finish';
+import { finishWithoutAgent } from '../turn/finish';
 import { settleOpenTurns } from '../turn/recovery';
 import { type Runner, runTurn, type TurnResult } from '../turn/run';
 import type { DecidedTurn } from '../turn/turn';
@@ -21,8 +21,8 @@ import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
 import { expireSnapshots } from '../workspace/snapshots/expire';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
+import { resultJson } from './result-json';
 import { offerRollover } from './rollover-offer';
-import { decisionJson } from './show-decision';
 import type { TurnOptions } from './turn';
 import { HOOK_RUNTIME, workingFolder } from './workspace';
 
@@ -157,28 +157,4 @@ function showFindings({ stateFolder }: Checkout, { outcome, turn }: TurnResult):
   }
   if (outcome.status === 'failed') progress(outcome.error ?? 'The agent failed.', 'red');
   if (outcome.status === 'interrupted') warn('Interrupted.');
-}
-
-function resultJson(decided: DecidedTurn, { turn, event, receipt }: Finished<DecidedTurn>): object {
-  const { status, agent, filesChanged, verify, context, refusals = [] } = event;
-  const { id: turnId, sessionId, lastMessage, error, broken: brokenConstraints, notes, warnings } = turn;
-  return {
-    ...decisionJson(decided, context),
-    status,
-    agent,
-    filesChanged,
-    agentUsage: receipt.agent?.usage ?? null,
-    verify,
-    receipt,
-    warnings,
-    lastMessage,
-    error,
-    brokenConstraints,
-    notes,
-    refusals,
-    commits: turn.changes?.commits ?? [],
-    leftOut: turn.changes?.leftOut ?? [],
-    turnId,
-    sessionId,
-  };
 }

@@ -1,6 +1,6 @@
 // A session's turns and notices, one file each.
 import * as z from 'zod';
-import { OPEN_TURNS, openMarker, turnFile, turnsFolder } from '../session/layout';
+import { OPEN_TURNS, openMarker, stepsFile, turnFile, turnsFolder } from '../session/layout';
 import { titleFrom } from '../session/memory';
 import { isDeleted, point, readSession, type Store, writeSession } from '../session/store';
 import { maskRecord } from '../workspace/secrets';
@@ -95,6 +95,7 @@ export async function writeEntry(store: Store, entry: Entry): Promise<void> {
 export function removeEntry(store: Store, { sessionId, id }: TurnRef): Promise<void> {
   return store.locked(async () => {
     await store.remove(turnFile(sessionId, id));
+    await store.remove(stepsFile(sessionId, id));
     await store.remove(openMarker(sessionId, id));
   });
 }

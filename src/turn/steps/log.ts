@@ -1,0 +1,156 @@
+// A turn's steps and requests: one file of JSON lines beside the turn, which only grows. Any number of observers may
+// append to it, in any order and without the store's lock, because the reader keeps the newest copy of each entry.
+import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { parseJson } from '../../agents/files';
+import { ModelRequest, Step } from '../../agents/steps';
+import { stepsFile } from '../../session/layout';
+import type { Store } from '../../session/store';
+import { hasCode, messageOf } from '../../workspace/errors';
+import { STORE_FORMAT } from '../../workspace/format';
+import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import type { Checkout } from '../checkout';
+import type { TurnRef } from '../turn';
+import { readTurn } from '../turn-store';
+import { located } from './located';
+import { maskedAndBounded } from './masked';
+
+export interface TurnSteps {
+  steps: Step[];
+  requests: ModelRequest[];
+}
+
+const Line = z.union([z.object({ v: z.number(), step: Step }), z.object({ v: z.number(), request: ModelRequest })]);
+type Entry = { step: Step } | { request: ModelRequest };
+
+/** What this process has read of a file, so that a save reads only what was added since the last. */
+interface Seen {
+  /** Its inode. */
+  file: number;
+  bytes: number;
+  ranks: Map<string, number>;
+}
+
+const MAX_REMEMBERED_TURNS = 32;
+const seenByPath = new Map<string, Seen>();
+
+/**
+ * Stores those entries that are news. The turn must be stored first. It never throws: what cannot be saved is reported,
+ * and can be given again.
+ */
+export function appendSteps(
+  { store, folder }: Pick<Checkout, 'store' | 'folder'>,
+  ref: TurnRef,
+  steps: readonly Step[],
+  requests: readonly ModelRequest[] = [],
+): void {
+  if (steps.length + requests.length === 0) return;
+  const path = pathOf(store, ref);
+  try {
+    const entries = [...steps.map((step) => ({ step })), ...requests.map((request) => ({ request }))];
+    const news = split(newest(entries, ranksIn(path)));
+    const turn = news.steps.length + news.requests.length > 0 && readTurn(store, ref);
+    if (!turn) return;
+    const said = [turn.prompt, turn.clarification, turn.steering];
+    const lines = [
+      ...maskedAndBounded(located(news.steps, folder), said).map((step) => ({ v: STORE_FORMAT, step })),
+      ...news.requests.map((request) => ({ v: STORE_FORMAT, request })),
+    ];
+    // The first newline ends a line that a crash tore.
+    appendFileSync(path, `\n${lines.map((line) => JSON.stringify(line)).join('\n')}\n`, { mode: OWNER_ONLY_FILE });
+  } catch (error) {
+    store.warn(`Cannot save the turn's steps to ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/** In the order in which they began. A turn from before steps were stored has none. */
+export function readSteps(store: Store, ref: TurnRef): TurnSteps {
+  const path = pathOf(store, ref);
+  try {
+    const lines = linesAfter(path, null).lines.map(parseJson) as ({ v?: number } | null)[];
+    if (lines.some((line) => (line?.v ?? 0) > STORE_FORMAT)) {
+      store.warn(`Some steps in ${path} were written by a newer PromptPilot, and are left out. Update PromptPilot.`);
+    }
+    const { steps, requests } = split(newest(lines.flatMap(entryIn)));
+    return {
+      steps: steps.sort((one, other) => byTime(one, other, (one.order ?? 0) - (other.order ?? 0))),
+      requests: requests.sort((one, other) => byTime(one, other, 0)),
+    };
+  } catch (error) {
+    store.warn(`${path} cannot be read: ${messageOf(error)}.`);
+    return { steps: [], requests: [] };
+  }
+}
+
+function pathOf(store: Store, { sessionId, id }: TurnRef): string {
+  return join(store.folder, stepsFile(sessionId, id));
+}
+
+function byTime(one: Step | ModelRequest, other: Step | ModelRequest, tie: number): number {
+  return one.at - other.at || tie || one.id.localeCompare(other.id, 'en', { numeric: true });
+}
+
+function entryIn(line: unknown): Entry[] {
+  const parsed = line ? Line.safeParse(line).data : undefined;
+  return parsed && parsed.v <= STORE_FORMAT ? [parsed] : [];
+}
+
+const keyOf = (entry: Entry): string => ('step' in entry ? `step ${entry.step.id}` : `request ${entry.request.id}`);
+
+/** Higher for a newer copy. A request's first figures are preliminary, and a compaction's copy of it has none. */
+function rankOf(entry: Entry): number {
+  if ('step' in entry) return 2 * (entry.step.revision ?? 0) + (entry.step.endedAt === null ? 0 : 1);
+  return entry.request.usage?.reduce((sum, usage) => sum + usage.inputTokens + usage.outputTokens, 1) ?? 0;
+}
+
+/** The newest copy of each entry, unless `known` has one as new. */
+function newest(entries: Entry[], known = new Map<string, number>()): Entry[] {
+  const kept = new Map<string, Entry>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    const rival = kept.get(key);
+    if (rankOf(entry) > (rival ? rankOf(rival) : (known.get(key) ?? -1))) kept.set(key, entry);
+  }
+  return [...kept.values()];
+}
+
+function split(entries: Entry[]): TurnSteps {
+  return {
+    steps: entries.flatMap((entry) => ('step' in entry ? entry.step : [])),
+    requests: entries.flatMap((entry) => ('request' in entry ? entry.request : [])),
+  };
+}
+
+function ranksIn(path: string): Map<string, number> {
+  const { lines, seen } = linesAfter(path, seenByPath.get(path) ?? null);
+  for (const entry of newest(lines.map(parseJson).flatMap(entryIn), seen.ranks)) {
+    seen.ranks.set(keyOf(entry), rankOf(entry));
+  }
+  seenByPath.delete(path);
+  seenByPath.set(path, seen);
+  for (const oldest of [...seenByPath.keys()].slice(0, -MAX_REMEMBERED_TURNS)) seenByPath.delete(oldest);
+  return seen.ranks;
+}
+
+/** The whole lines that `before` has not seen. If the file has been replaced, that is all of them. */
+function linesAfter(path: string, before: Seen | null): { lines: string[]; seen: Seen } {
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, 'r');
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error;
+    return { lines: [], seen: { file: -1, bytes: 0, ranks: new Map() } };
+  }
+  try {
+    const { size, ino: file } = fstatSync(descriptor);
+    const { bytes, ranks } = before?.file === file && before.bytes <= size ? before : { bytes: 0, ranks: new Map() };
+    const buffer = Buffer.allocUnsafe(size - bytes);
+    const read = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, bytes));
+    const whole = read.lastIndexOf('\n') + 1;
+    const lines = read.toString('utf8', 0, whole).split('\n').filter(Boolean);
+    return { lines, seen: { file, bytes: bytes + whole, ranks } };
+  } finally {
+    closeSync(descriptor);
+  }
+}
