@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { Billing, ModelUsage } from '../models/usage';
 import type { LaunchHooks } from './hooks/runtime';
+import { AGENT_IDS } from './profiles';
 
-export const AgentId = z.enum(['claude', 'codex']);
+export const AgentId = z.enum(AGENT_IDS);
 export type AgentId = z.infer<typeof AgentId>;
 
 export interface InstalledAgent {

@@ -1,83 +1,57 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeOutput } from '../agents/claude/hooks/reply';
-import { failedOutput, readTrapCall, setTrap, TRAP_MODE, type TrapCall } from '../agents/claude/hooks/trap';
-import { claimOutput } from '../agents/codex/hooks/claim';
-import { codexOutput } from '../agents/codex/hooks/reply';
-import type { JsonObject, ShellOutput } from '../agents/hooks/output';
+import type { OutputContext, TrappedExit } from '../agents/hooks/dialect';
+import { type HookInput, launchFolder, readHookInput, readTrappedExit } from '../agents/hooks/input';
+import type { ShellOutput } from '../agents/hooks/output';
 import { REMOVAL_STAMP } from '../agents/hooks/runtime';
 import { bindingOf, noteAsked } from '../session/constraints/enforcement';
 import { logFault } from '../telemetry/log/faults';
 import { pruneSavedOutputs } from '../telemetry/log/saved-output';
 import { messageOf } from '../workspace/errors';
-import { readSharedSettings, type SharedSettings } from '../workspace/shared-settings';
+import { readSharedSettings } from '../workspace/shared-settings';
 import { type Environment, homeFolder, isSwitchedOn, stateFolder } from '../workspace/state-folder';
+import { reply } from './event';
 import { shorten } from './shorten';
 
-const SHELL_TOOLS: unknown[] = ['Bash', 'PowerShell'];
+type Context = Omit<OutputContext, 'entry' | 'reply'>;
 
-interface Context {
-  /** The folder that the agent was started in, wherever it has gone since. */
-  project: string;
-  state: string;
-  settings: SharedSettings;
-  env: Environment;
-}
-
-/** The arguments are `claude`, `codex <scope>`, or those of Claude Code's exit trap. True if it replaced an output. */
-export function runHook([mode = '', ...args]: string[], cwd: string, env: Environment): boolean {
-  const trap = mode === TRAP_MODE ? readTrapCall(args) : null;
+/** The arguments are the agent and what its entry adds, or those of an exit trap. True if it replaced an output. */
+export function runHook(args: string[], cwd: string, env: Environment): boolean {
+  const trap = readTrappedExit(args);
   // Read before anything can fail, so that the agent never writes into a closed pipe.
-  const input = trap ? '' : readFileSync(0, 'utf8');
-  // Codex starts hooks in its launch folder. Claude Code's follow the agent's `cd`.
-  const project = trap?.project ?? ((mode === 'claude' && env.CLAUDE_PROJECT_DIR) || cwd);
+  const text = trap ? '' : readFileSync(0, 'utf8');
+  const project = trap?.project ?? launchFolder(args, cwd, env);
   const state = stateFolder(project, env);
   let telemetry = !isSwitchedOn(env.PROMPTPILOT_TELEMETRY_DISABLE);
   try {
     const settings = readSharedSettings(state, env);
     telemetry = settings.telemetry;
     pruneSavedOutputs(state, settings.retentionDays);
-    const payload = trap ? {} : parsePayload(input);
+    const input = trap ? null : readHookInput(args, text, env);
+    const agent = (trap ?? input)?.agent;
     // A command that has run awaits no approval any more.
-    const binding = payload.hook_event_name === 'PostToolUse' && bindingOf(state, mode, String(payload.session_id));
+    const binding = input?.name === 'PostToolUse' && bindingOf(state, input.agent, input.threadId);
     if (binding) noteAsked(state, binding, null);
-    if (!settings.compression) return false;
-    const context = { project, state, settings, env };
-    const output = trap ? fromTrap(trap, cwd, context) : fromEvent(mode, args, payload, context);
-    return output !== null && shorten(output, state, settings);
+    if (!agent || !settings.compression) return false;
+    const context = { project, stateFolder: state, settings, env };
+    const output = trap ? fromTrap(trap, cwd, context) : input && fromEvent(input, context);
+    return output !== null && shorten(agent, output, state, settings);
   } catch (error) {
-    if (telemetry) logFault(state, `${mode}: ${messageOf(error)}`);
+    if (telemetry) logFault(state, `${args[0]}: ${messageOf(error)}`);
     return false;
   }
 }
 
-function fromEvent(agent: string, [scope = '']: string[], payload: JsonObject, context: Context): ShellOutput | null {
-  const { project, state, settings, env } = context;
-  if (agent === 'claude' && payload.hook_event_name === 'SessionStart' && settings.compressFailures) {
-    setTrap(payload, project, env);
-  }
-  if (payload.hook_event_name !== 'PostToolUse' || !SHELL_TOOLS.includes(payload.tool_name)) return null;
-  if (agent === 'claude') return claudeOutput(payload, reply);
-  return agent === 'codex' && claimOutput(state, payload, scope, env) ? codexOutput(payload, settings, reply) : null;
+function fromEvent(input: HookInput, context: Context): ShellOutput | null {
+  if (input.name === 'SessionStart' && context.settings.compressFailures) input.trapFailures(context.project);
+  if (input.name !== 'PostToolUse' || input.tool?.call?.kind !== 'shell') return null;
+  return input.output({ ...context, entry: input.entry, reply });
 }
 
-function fromTrap(trap: TrapCall, cwd: string, { state, settings, env }: Context): ShellOutput | null {
+function fromTrap(trap: TrappedExit, cwd: string, { stateFolder, settings, env }: Context): ShellOutput | null {
   // A trap stays with its session, even through a resume, after the hook has been removed.
-  const isRemoved = [state, homeFolder(env)].some(
+  const isRemoved = [stateFolder, homeFolder(env)].some(
     (folder) => (statSync(join(folder, REMOVAL_STAMP), { throwIfNoEntry: false })?.mtimeMs ?? 0) > trap.setAt,
   );
-  return settings.compressFailures && !isRemoved ? failedOutput(trap, cwd, env) : null;
-}
-
-function parsePayload(input: string): JsonObject {
-  try {
-    return { ...JSON.parse(input) };
-  } catch {
-    // The parser's own message would quote the input.
-    throw new Error('The agent sent something that is not JSON.');
-  }
-}
-
-function reply(answer: object): void {
-  writeFileSync(1, JSON.stringify(answer));
+  return settings.compressFailures && !isRemoved ? trap.output(cwd, env) : null;
 }

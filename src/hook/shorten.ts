@@ -1,6 +1,8 @@
 // Decides whether a shorter text serves the agent better than what it would get anyway, and if so hands it over.
+
 import { basename } from 'node:path';
 import type { Replacement, ShellOutput } from '../agents/hooks/output';
+import type { AgentId } from '../agents/profiles';
 import { bothEnds } from '../compress/both-ends';
 import { isExcluded } from '../compress/command/exclude';
 import { compress, MAX_OUTPUT_BYTES } from '../compress/compress';
@@ -23,14 +25,14 @@ type Shortened = Pick<CompressionEvent, 'family' | 'reason' | 'recipe'> & { text
 type Result = Pick<CompressionEvent, 'replaced' | 'family' | 'reason' | 'recipe' | 'sentBytes'>;
 
 /** Logs one event for the output, whatever becomes of it. True if it was replaced. */
-export function shorten(output: ShellOutput, stateFolder: string, settings: SharedSettings): boolean {
+export function shorten(agent: AgentId, output: ShellOutput, stateFolder: string, settings: SharedSettings): boolean {
   const id = newEventId();
   let outcome: Shortened | string = 'fault';
   try {
     outcome = replace(output, id, stateFolder, settings);
     return typeof outcome !== 'string';
   } finally {
-    const { agent, threadId, command, exitCode, rawBytes, baselineBytes } = output;
+    const { threadId, command, exitCode, rawBytes, baselineBytes } = output;
     const seen = { agent, threadId, command, exitCode, rawBytes, baselineBytes };
     appendEvent(stateFolder, settings, { type: 'compression', id, ...seen, ...resultOf(outcome, baselineBytes) });
   }

@@ -1,8 +1,6 @@
 // What the hook needs to know about one shell output, whichever agent ran the command.
-import type { AgentId } from '../turn';
 
 export interface ShellOutput {
-  agent: AgentId;
   threadId: string | null;
   command: string;
   /** Where the command ran. */
@@ -30,16 +28,25 @@ export interface Replacement {
 
 export type JsonObject = Record<string, unknown>;
 
-// Hook payloads are read with these two and not with zod, which the hook has no time to load.
+// Hook payloads are read with these and not with zod, which the hook has no time to load.
 
 export function objectAt(object: JsonObject, key: string): JsonObject {
   const value = object[key];
-  if (typeof value !== 'object' || value === null) throw new Error(`The agent sent no object in "${key}".`);
-  return value as JsonObject;
+  if (!isObject(value)) throw new Error(`The agent sent no object in "${key}".`);
+  return value;
 }
 
 export function textAt(object: JsonObject, key: string): string {
   const value = object[key];
   if (typeof value !== 'string') throw new Error(`The agent sent no text in "${key}".`);
   return value;
+}
+
+export function optionalText(object: JsonObject, key: string): string | null {
+  const value = object[key];
+  return typeof value === 'string' && value !== '' ? value : null;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null;
 }

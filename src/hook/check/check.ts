@@ -1,5 +1,4 @@
 // Refuses a tool call that breaks a constraint. It never grants a permission.
-import { objectAt, textAt } from '../../agents/hooks/output';
 import { refusalOf, type ToolCall } from '../../constraints/check';
 import { forbidsPath } from '../../constraints/match';
 import type { Constraint } from '../../constraints/record';
@@ -18,11 +17,10 @@ import { keepOriginal } from '../../workspace/snapshots/originals';
 import { claimEvent, type HookEvent, noteFault } from '../event';
 
 export function checkCall(event: HookEvent): object | null {
-  const { name, agent, threadId, payload, root, stateFolder, settings } = event;
+  const { name, agent, threadId, tool, cwd, root, stateFolder, settings } = event;
   const binding = bindingOf(stateFolder, agent, threadId);
   if (!binding) return null;
-  const call = callIn(event);
-  const cwd = textAt(payload, 'cwd');
+  const call = tool?.call ?? null;
   noteAsked(stateFolder, binding, name === 'PermissionRequest' ? describe(call, event) : null);
   if (name !== 'PreToolUse' || !call) return null;
 
@@ -68,33 +66,14 @@ function unlessFailing<Result>(event: HookEvent, write: () => Result, otherwise:
   }
 }
 
-function callIn({ payload }: HookEvent): ToolCall | null {
-  const { command, file_path, notebook_path } = objectAt(payload, 'tool_input');
-  const path = file_path ?? notebook_path;
-  switch (payload.tool_name) {
-    case 'Edit':
-    case 'MultiEdit':
-    case 'Write':
-    case 'NotebookEdit':
-      return typeof path === 'string' ? { kind: 'edit', paths: [path] } : null;
-    case 'apply_patch':
-      return typeof command === 'string' ? { kind: 'patch', patch: command } : null;
-    case 'Bash':
-    case 'PowerShell':
-      return typeof command === 'string' ? { kind: 'shell', command } : null;
-    default:
-      return null;
-  }
-}
-
 function editedBy(call: ToolCall, cwd: string): string[] {
   if (call.kind === 'shell') return [];
   return call.kind === 'edit' ? call.paths : patchWrites(call.patch, cwd).map(({ path }) => path);
 }
 
-function describe(call: ToolCall | null, { payload, root }: HookEvent): string {
-  if (!call) return textAt(payload, 'tool_name');
+function describe(call: ToolCall | null, { tool, cwd, root }: HookEvent): string {
+  if (!call) return tool?.name ?? '';
   if (call.kind === 'shell') return call.command;
-  const paths = editedBy(call, textAt(payload, 'cwd'));
+  const paths = editedBy(call, cwd);
   return paths.map((path) => pathInside(root, path) ?? path).join(', ');
 }

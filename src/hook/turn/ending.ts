@@ -13,21 +13,19 @@ import { type BegunTurn, hasBegun, isRunning, promptIdsOf } from '../../turn/tur
 import { readTurn, writeTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
 import { expireSnapshots } from '../../workspace/snapshots/expire';
-import { type HookEvent, optionalText } from '../event';
-import { promptIdOf } from './prompt';
+import type { HookEvent } from '../event';
 
 const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
 const NAMED_FILES = 10;
-/** Claude Code writes its transcript in batches, a tenth of a second apart. */
 const TRANSCRIPT_WAIT = { tries: 40, milliseconds: 25 };
 
 export async function onStop(event: HookEvent, checkout: Checkout): Promise<object | null> {
   const turn = turnOf(event, checkout);
   if (!turn) return null;
-  const lastMessage = optionalText(event, 'last_assistant_message');
+  const { lastMessage } = event;
   const watched = watchedIn(event, turn);
   if (watched.run.constraints.length === 0 && !isOrphan(turn)) return null;
-  const outcome = await outcomeUpTo(lastMessage, checkout, turn);
+  const outcome = await outcomeUpTo(event, checkout, turn);
   const reason = outcome && (await whatGotPast(checkout, watched, outcome));
   if (reason) return { decision: 'block', reason };
   if (isOrphan(turn)) {
@@ -38,7 +36,7 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
 }
 
 export function onFailure(event: HookEvent, checkout: Checkout): Promise<null> {
-  const error = optionalText(event, 'last_assistant_message') ?? optionalText(event, 'error');
+  const error = event.lastMessage ?? event.error;
   return endAs({ status: 'failed', error }, event, checkout);
 }
 
@@ -68,10 +66,10 @@ async function finishAfterEarlier(
 }
 
 function turnOf(event: HookEvent, { store, stateFolder }: Checkout): BegunTurn | null {
-  const binding = optionalText(event, 'agent_id') ? null : bindingOf(stateFolder, event.agent, event.threadId);
+  const binding = event.subagentId ? null : bindingOf(stateFolder, event.agent, event.threadId);
   const turn = binding?.turnId ? readTurn(store, { sessionId: binding.sessionId, id: binding.turnId }) : null;
   if (!turn || !hasBegun(turn)) return null;
-  const promptId = promptIdOf(event);
+  const { promptId } = event;
   return isRunning(turn) || promptId === null || promptIdsOf(turn.run).includes(promptId) ? turn : null;
 }
 
@@ -86,14 +84,13 @@ function watchedIn({ agent, threadId, stateFolder, settings }: HookEvent, turn: 
 
 /** Waits for the transcript to hold the reply that the hook was given, and with it all usage and tool calls. */
 async function outcomeUpTo(
-  lastMessage: string | null,
+  { lastMessage, transcriptLags }: HookEvent,
   checkout: Checkout,
   turn: BegunTurn,
 ): Promise<AgentOutcome | null> {
   for (let tries = 1; ; tries++) {
     const outcome = (await transcribed(checkout, turn))?.outcome ?? null;
-    const isComplete =
-      turn.agent === 'codex' || lastMessage === null || outcome?.lastMessage?.trim() === lastMessage.trim();
+    const isComplete = !transcriptLags || lastMessage === null || outcome?.lastMessage?.trim() === lastMessage.trim();
     if (isComplete || tries === TRANSCRIPT_WAIT.tries) return outcome;
     await sleep(TRANSCRIPT_WAIT.milliseconds);
   }

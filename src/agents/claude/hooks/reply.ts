@@ -16,7 +16,6 @@ export function claudeOutput(payload: JsonObject, reply: (answer: object) => voi
   const transcripts = typeof payload.transcript_path === 'string' ? dirname(payload.transcript_path) : null;
   const copy = file ? existingCopy(file) : newCopy(transcripts, threadId);
   return {
-    agent: 'claude',
     threadId,
     command: textAt(objectAt(payload, 'tool_input'), 'command'),
     cwd: textAt(payload, 'cwd'),

@@ -1,15 +1,17 @@
 // Failing commands never reach PostToolUse. SessionStart gives Claude Code's shell an EXIT trap instead, which
 // starts the hook while the output is still in the file that Claude Code is about to read.
+
 import { appendFileSync, fstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Environment, homeFolder } from '../../../workspace/state-folder';
+import type { TrappedExit } from '../../hooks/dialect';
 import { type JsonObject, type ShellOutput, textAt } from '../../hooks/output';
 import { quoteForShell, runtimePaths } from '../../hooks/runtime';
 import { findCapture, readCapture, rewriteCapture } from './capture';
 import { newCopy } from './copy';
 import { FAILURE_CHARACTERS, failureBytes, failureCut, INLINE_CHARACTERS } from './limits';
 
-export const TRAP_MODE = 'claude-exit';
+const TRAP_MODE = 'claude-exit';
 
 /** Claude Code puts "Exit code N" in front, inside the same limit. */
 const EXIT_LINE_CHARACTERS = 20;
@@ -27,12 +29,10 @@ const LIST_TRAPS =
  */
 const UNCOUNT_LINE = `{ :; } <"/dev/null\${BASH_VERSION:+\${BASH_VERSION:0:0*(LINENO-=1)}}"`;
 
-export interface TrapCall {
-  project: string;
+interface TrapCall {
   /** The project's folder in Claude Code's own storage. */
   transcripts: string;
   sessionId: string;
-  setAt: number;
   exitCode: number;
   /** Everything that Claude Code gave the shell to run. */
   script: string;
@@ -56,13 +56,15 @@ export function setTrap(payload: JsonObject, project: string, env: Environment):
   appendFileSync(env.CLAUDE_ENV_FILE, `\n${commands.join('; ')}\n`);
 }
 
-export function readTrapCall(args: string[]): TrapCall {
-  const [project = '', transcripts = '', sessionId = '', setAt, exitCode, script = ''] = args;
-  return { project, transcripts, sessionId, setAt: Number(setAt), exitCode: Number(exitCode), script };
+export function readTrap(argv: string[]): TrappedExit | null {
+  const [mode, project = '', transcripts = '', sessionId = '', setAt, exitCode, script = ''] = argv;
+  if (mode !== TRAP_MODE) return null;
+  const call = { transcripts, sessionId, exitCode: Number(exitCode), script };
+  return { project, setAt: Number(setAt), output: (cwd, env) => failedOutput(call, cwd, env) };
 }
 
 /** Null when the output is not ours to look at: the command redirected it, or PostToolUse will get it. */
-export function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutput | null {
+function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutput | null {
   const { transcripts, sessionId, exitCode, script } = call;
   const capture = findCapture(basename(transcripts), env);
   if (!capture) return null;
@@ -72,7 +74,6 @@ export function failedOutput(call: TrapCall, cwd: string, env: Environment): She
   const start = readCapture(capture, Math.min(size, (INLINE_CHARACTERS + 1) * MAX_BYTES_PER_CHARACTER)).toString();
   const copy = newCopy(transcripts, sessionId);
   return {
-    agent: 'claude',
     threadId: sessionId,
     command,
     cwd,

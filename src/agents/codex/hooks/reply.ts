@@ -19,7 +19,6 @@ export function codexOutput(payload: JsonObject, settings: SharedSettings, reply
   const call = typeof rollout === 'string' ? findCall(rollout, textAt(payload, 'tool_use_id')) : null;
   const original = fullestOutput(response, call?.output ?? null);
   return {
-    agent: 'codex',
     threadId: textAt(payload, 'session_id'),
     command,
     cwd: textAt(payload, 'cwd'),

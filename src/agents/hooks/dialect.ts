@@ -1,0 +1,65 @@
+// What differs between the agents' hooks. Every hook loads all dialects, so none may load a package.
+import type { SharedSettings } from '../../workspace/shared-settings';
+import type { Environment } from '../../workspace/state-folder';
+import type { JsonObject, ShellOutput } from './output';
+
+export type ToolCall =
+  { kind: 'edit'; paths: string[] } | { kind: 'patch'; patch: string } | { kind: 'shell'; command: string };
+
+export interface Prompt {
+  /** Without what the agent's editor extension puts before the typed words. */
+  text: string;
+  /** False for what the agent sends itself, and for the prompt of an agent that another agent started. */
+  isUsers: boolean;
+}
+
+/** The part of an event that each agent words in its own way. */
+export interface OwnFields {
+  /** Another host, such as Cursor, ran the hook from this agent's settings. */
+  isForeign: boolean;
+  /** Which of our entries the agent started. */
+  entry: string;
+  promptId: string | null;
+  agentPid: number | null;
+}
+
+export interface OutputContext {
+  /** The folder that the agent was started in, wherever it has gone since. */
+  project: string;
+  stateFolder: string;
+  entry: string;
+  settings: SharedSettings;
+  env: Environment;
+  reply(answer: object): void;
+}
+
+/** A failing command's shell started the hook, with no event. */
+export interface TrappedExit {
+  project: string;
+  setAt: number;
+  output(cwd: string, env: Environment): ShellOutput | null;
+}
+
+export interface HookDialect {
+  /** Where the agent was started, if that is not the hook's working folder. */
+  launchFolder(env: Environment): string | null;
+  /** `args` are those that follow the agent's id in our entry. */
+  fieldsOf(payload: JsonObject, args: string[], env: Environment): OwnFields;
+  /** Null for a tool that neither writes files nor runs commands. */
+  callOf(tool: string, input: JsonObject): ToolCall | null;
+  promptOf(sent: string): Prompt;
+  /** Whether a command of this agent started the agent whose hook this is. */
+  hasStarted(hook: { threadId: string; isOwn: boolean }, env: Environment): boolean;
+  /** Whether a subagent that starts already has all of these from its parent. */
+  hasInherited(payload: JsonObject, items: string[]): boolean;
+  /** Whether the turn's last rows can reach the transcript after the Stop event. */
+  transcriptLags: boolean;
+  /** The output of a shell command that has run. Null if another of our entries has it. */
+  outputOf(payload: JsonObject, context: OutputContext): ShellOutput | null;
+  /** For an agent that tells no hook of a failing command. */
+  exitTrap: {
+    set(payload: JsonObject, project: string, env: Environment): void;
+    /** Null unless these arguments are the trap's. */
+    read(argv: string[]): TrappedExit | null;
+  } | null;
+}
