@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 
 const BINARIES = 'test/e2e/agents/binaries';
-const MAIN_TESTS = ['headless', 'terminal', 'prpt', 'compression', 'small-model', 'trust'];
+/** The slowest first. */
+const MAIN_TESTS = ['terminal', 'compression', 'prpt', 'headless', 'small-model', 'trust'];
 
 const [, , releases, ...mochaArgs] = process.argv;
 const folder = join(BINARIES, releases);
@@ -23,4 +24,5 @@ await run('npm', ['ls', '--loglevel=error'], { cwd: folder });
 
 const files = MAIN_TESTS.map((name) => `test/e2e/agents/${name}.test.ts`);
 const env = { PROMPTPILOT_TEST_AGENTS: releases };
-process.exitCode = (await run('mocha', [...files, ...mochaArgs], { env, reject: false })).exitCode ?? 1;
+process.exitCode =
+  (await run('mocha', ['--parallel', '--jobs=4', ...files, ...mochaArgs], { env, reject: false })).exitCode ?? 1;

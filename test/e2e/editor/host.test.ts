@@ -1,12 +1,11 @@
 // Runs the suite in ./host inside the extension host: of desktop VS Code where it can be had, else of code-server.
 import assert from 'node:assert/strict';
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'node:util';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
+import { sharedBrowser } from '../../support/browser';
 import { createSandbox, repositoryRoot, type Sandbox } from '../../support/sandbox';
-import { launchBrowser } from './support/browser';
 import { startServer } from './support/server';
 
 const suite = join(repositoryRoot, 'out', 'host-suite.cjs');
@@ -40,14 +39,14 @@ function runOnDesktop(vscodeExecutablePath: string, sandbox: Sandbox) {
 
 async function runOnCodeServer(sandbox: Sandbox) {
   // In a browser only one extension can be under development, so the other is installed.
-  cpSync(modelProvider, join(sandbox.root, 'editor', 'extensions', 'model-provider'), { recursive: true });
   const settings = { 'chat.disableAIFeatures': false };
   const [server, browser] = await Promise.all([
-    startServer(sandbox, { install: false, settings }),
-    launchBrowser(sandbox),
+    startServer(sandbox, { install: false, settings, extensions: [modelProvider] }),
+    sharedBrowser(),
   ]);
+  const page = await browser.newPage();
+  const host = `127.0.0.1:${server.port}`;
   try {
-    const page = await browser.newPage();
     let finish;
     const exitCode = new Promise((resolve) => (finish = resolve));
     await page.exposeFunction('codeAutomationLog', (_level, args) => {
@@ -56,17 +55,17 @@ async function runOnCodeServer(sandbox: Sandbox) {
       if (/^\s|^\w*Error/.test(line)) console.log(`    ${line}`);
     });
     await page.exposeFunction('codeAutomationExit', finish);
-    const remote = (path: string) => `vscode-remote://${server.host}${path}`;
+    const remote = (path: string) => `vscode-remote://${host}${path}`;
     const payload = [
       ['extensionDevelopmentPath', remote(repositoryRoot)],
       ['extensionTestsPath', remote(suite)],
     ];
     const [folder, json] = [sandbox.project, JSON.stringify(payload)].map(encodeURIComponent);
-    await page.goto(`http://${server.host}/?folder=${folder}&payload=${json}`);
+    await page.goto(`http://${host}/?folder=${folder}&payload=${json}`);
     return await exitCode;
   } finally {
     await server.stop();
-    await browser.close();
+    await page.close();
   }
 }
 

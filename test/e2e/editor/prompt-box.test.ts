@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { imagesIn, noisyPng, png } from '../../support/png';
 import { waitFor } from '../../support/wait';
-import { seriousAxeFindings } from './support/axe';
+import { seriousAxeFindings } from '../view/support/axe';
 import { button, openChat, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 import { assertLooksRight } from './support/looks';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { seriousAxeFindings } from './support/axe';
+import { seriousAxeFindings } from '../view/support/axe';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 

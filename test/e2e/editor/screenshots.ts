@@ -40,7 +40,7 @@ const { sandbox, model, editor } = await startJourney({
   name: 'checkout',
   files: FILES,
   agents: ['claude'],
-  display: { viewport: { width: 1240, height: 800 } },
+  viewport: { width: 1240, height: 800 },
   settings: {
     'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash', '--model', 'claude-sonnet-5-5'],
     'promptpilot.routing.wait': 'always',

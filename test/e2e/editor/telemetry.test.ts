@@ -18,7 +18,7 @@ import {
   usage,
   writeLog,
 } from '../../telemetry/events';
-import { seriousAxeFindings } from './support/axe';
+import { seriousAxeFindings } from '../view/support/axe';
 import { startEditor } from './support/editor';
 
 const HOSTILE = '=1+1 <img src=x onerror="document.title=1">';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { waitFor } from '../../support/wait';
-import { seriousAxeFindings } from './support/axe';
+import { seriousAxeFindings } from '../view/support/axe';
 import { button, openChat, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
 

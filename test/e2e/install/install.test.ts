@@ -21,7 +21,8 @@ const SOURCES = {
   'a git URL': async () => `git+${pathToFileURL(repositoryRoot)}`,
 };
 
-describe('installing prpt', () => {
+describe('installing prpt', function () {
+  this.timeout(300_000);
   let box;
   let model;
   beforeEach(async () => {

@@ -16,8 +16,6 @@ async function pack(env = {}) {
 }
 
 describe('the .vsix', () => {
-  before(() => execa(process.execPath, ['esbuild.mjs'], { cwd: repositoryRoot }));
-
   it("links its listing to files that exist, given the repository's address", async () => {
     const { targets } = await pack({ PROMPTPILOT_REPOSITORY: 'https://example.invalid/owner/name.git' });
     const ours = targets.flatMap(

@@ -37,9 +37,13 @@ export async function endJourney({ sandbox, model, editor }: Partial<Journey>) {
 /** One editor for all the tests of a `describe`. A test that fails leaves a screenshot and its error in out/failures. */
 export function useJourney(options: Parameters<typeof startJourney>[0]): Journey {
   const journey = {} as Journey;
-  before(async () => {
-    Object.assign(journey, await startJourney(options));
+  before(async function () {
+    this.timeout(180_000);
+    Object.assign(journey, await startJourney({ ...options, keepsBrowser: true }));
     journey.chat = await openChat(journey.editor);
+  });
+  beforeEach(function () {
+    this.currentTest.timeout(180_000);
   });
   afterEach(async function () {
     if (!this.currentTest.isFailed()) return;

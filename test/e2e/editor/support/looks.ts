@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { repositoryRoot } from '../../../support/sandbox';
 import { waitFor } from '../../../support/wait';
-import { seriousAxeFindings } from './axe';
+import { seriousAxeFindings } from '../../view/support/axe';
 import type { Journey } from './journey';
 import { THEMES } from './workbench';
 

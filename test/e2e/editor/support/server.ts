@@ -1,11 +1,11 @@
 // code-server on loopback, with the sandbox's home and environment and nothing of this machine's.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { ensureCodeServer, MISSING_CODE_SERVER } from '../../../../scripts/code-server.mjs';
-import { repositoryRoot, type Sandbox } from '../../../support/sandbox';
+import { createSandbox, repositoryRoot, type Sandbox } from '../../../support/sandbox';
 import { waitFor } from '../../../support/wait';
 import { endProcessTree } from './processes';
 
@@ -49,14 +49,33 @@ export interface ServerOptions {
   extensions?: string[];
 }
 
-export async function startServer(sandbox: Sandbox, options: ServerOptions = {}) {
-  const { settings = {}, restricted = false, install = true, vsix = vsixPath, extensions = [] } = options;
+function codeServerIn(sandbox: Sandbox) {
   const command = ensureCodeServer();
   if (!command) throw new Error(MISSING_CODE_SERVER);
   const [program, ...entry] = command;
   const data = join(sandbox.root, 'editor');
   const args = [...entry, '--user-data-dir', data, '--extensions-dir', join(data, 'extensions')];
-  const env = { ...sandbox.env, EXTENSIONS_GALLERY: '{}' };
+  return { program, args, data, env: { ...sandbox.env, EXTENSIONS_GALLERY: '{}' } };
+}
+
+const installations = new Map<string, string>();
+
+/** The folder that the editor makes of a package. A process installs it once, and each server gets a copy. */
+async function installed(vsix: string) {
+  if (!installations.has(vsix)) {
+    const sandbox = createSandbox({ git: false });
+    process.once('exit', sandbox.remove);
+    const { program, args, env, data } = codeServerIn(sandbox);
+    await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
+    const name = readdirSync(join(data, 'extensions')).find((each) => each.startsWith(`${manifest.publisher}.`));
+    installations.set(vsix, join(data, 'extensions', name));
+  }
+  return installations.get(vsix);
+}
+
+export async function startServer(sandbox: Sandbox, options: ServerOptions = {}) {
+  const { settings = {}, restricted = false, install = true, vsix = vsixPath, extensions = [] } = options;
+  const { program, args, env, data } = codeServerIn(sandbox);
 
   // Machine-scoped settings are read from Machine alone.
   const json = JSON.stringify({ ...QUIET_EDITOR, ...settings });
@@ -66,8 +85,8 @@ export async function startServer(sandbox: Sandbox, options: ServerOptions = {})
   sandbox.write({ 'User/settings.json': json, 'Machine/settings.json': machineJson }, data);
   // The editor takes PATH from a login shell.
   sandbox.write({ '.profile': `export PATH='${sandbox.env.PATH}'\n` }, sandbox.home);
-  for (const folder of extensions) cpSync(folder, join(data, 'extensions', basename(folder)), { recursive: true });
-  if (install) await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
+  const folders = install ? [await installed(vsix), ...extensions] : extensions;
+  for (const folder of folders) cpSync(folder, join(data, 'extensions', basename(folder)), { recursive: true });
 
   const flags = ['telemetry', 'update-check', 'proxy', 'getting-started-override'].map((name) => `--disable-${name}`);
   if (!restricted) flags.push('--disable-workspace-trust');
@@ -82,9 +101,9 @@ export async function startServer(sandbox: Sandbox, options: ServerOptions = {})
   let log = '';
   for (const stream of [server.stdout, server.stderr]) stream.on('data', (chunk) => (log += chunk));
 
-  const host: string = await waitFor('code-server to listen', () => {
+  const port: string = await waitFor('code-server to listen', () => {
     if (server.exitCode !== null) throw new Error(`code-server stopped:\n${log}`);
-    return /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(log)?.[1];
+    return /listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(log)?.[1];
   });
 
   async function stop() {
@@ -92,7 +111,7 @@ export async function startServer(sandbox: Sandbox, options: ServerOptions = {})
     kill();
     await exited;
   }
-  return { host, data, stop };
+  return { port: Number(port), data, stop };
 }
 
 function isMachineScoped(key: string) {
