@@ -13,7 +13,7 @@ const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shap
     endedAt: z.number().nullable(),
     /** The folder that it ran in, where the agent records that. */
     cwd: z.string().optional(),
-    /** Once stored, `cwd` and `path` are relative to the turn's checkout, or to this one if it ran in another. */
+    /** Once stored: the id of the checkout that `cwd` and `path` are relative to. Outside the project there is none. */
     checkout: z.string().optional(),
     /** The id of the `subagent` step that it belongs to. */
     parent: z.string().optional(),

@@ -1,56 +1,37 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Step } from '../../agents/steps';
-import { pathInside, realPath } from '../../workspace/paths';
+import { checkoutAt, throughLinks } from '../../workspace/checkouts';
+import { pathInside } from '../../workspace/paths';
 
-/** Makes each step's paths relative to the checkout that it ran in. A path outside any of ours stays absolute. */
-export function located(steps: readonly Step[], turnsCheckout: string): Step[] {
-  const realFolder = remembered(realFolderOf);
-  const own = realFolder(turnsCheckout);
-  const checkoutAround = remembered((folder) => checkoutOf(folder, own));
+/**
+ * Makes each step's paths relative to its checkout: the one that holds its file, or else the one that it ran in.
+ * `root` is any checkout of the project.
+ */
+export function located(steps: readonly Step[], root: string): Step[] {
+  const realFolder = remembered(throughLinks);
+  const checkoutAround = remembered((folder) => checkoutAt(root, folder));
 
   return steps.map((step) => {
-    const cwd = realFolder(resolve(own, step.checkout ?? '', step.cwd ?? ''));
+    if (step.cwd === undefined && !('path' in step)) return step;
+    const cwd = realFolder(resolve(root, step.cwd ?? ''));
     const spelled = 'path' in step ? resolve(cwd, step.path) : null;
     const file = spelled && join(realFolder(dirname(spelled)), basename(spelled));
-    const around = checkoutAround(cwd);
-    // From another checkout an agent can still name a file of the turn's own.
-    const root = file && pathInside(around, file) === null ? own : around;
-    const within = (path: string): string => (pathInside(root, path) ?? path) || '.';
+    const checkout = checkoutAround(file ? dirname(file) : cwd);
+    const within = (path: string): string => (checkout && (pathInside(checkout.folder, path) ?? path)) ?? path;
     return {
       ...step,
-      ...(step.cwd !== undefined && { cwd: within(cwd) }),
+      ...(step.cwd !== undefined && { cwd: within(cwd) || '.' }),
       ...(file && { path: within(file) }),
-      ...(root !== own && { checkout: root }),
+      ...(checkout && { checkout: checkout.id }),
     };
   });
 }
 
-/** A submodule or a nested clone is part of the checkout around it, but a worktree is not. */
-function checkoutOf(folder: string, own: string): string {
-  for (let current = folder; current !== own && current !== dirname(current); current = dirname(current)) {
-    const git = join(current, '.git');
-    if (pathInside(own, current) === null ? existsSync(git) : isWorktreeLink(git)) return current;
-  }
-  return own;
-}
-
-function isWorktreeLink(git: string): boolean {
-  if (!statSync(git, { throwIfNoEntry: false })?.isFile()) return false;
-  return /[\\/]worktrees[\\/][^\\/]+$/.test(readFileSync(git, 'utf8').trim());
-}
-
-/** The folder may have been deleted since. */
-function realFolderOf(folder: string): string {
-  if (existsSync(folder)) return realPath(folder);
-  return folder === dirname(folder) ? folder : join(realFolderOf(dirname(folder)), basename(folder));
-}
-
-function remembered(find: (key: string) => string): (key: string) => string {
-  const found = new Map<string, string>();
+function remembered<Value>(find: (key: string) => Value): (key: string) => Value {
+  const found = new Map<string, { value: Value }>();
   return (key) => {
-    const value = found.get(key) ?? find(key);
-    found.set(key, value);
-    return value;
+    const known = found.get(key) ?? { value: find(key) };
+    found.set(key, known);
+    return known.value;
   };
 }

@@ -8,6 +8,7 @@ import { openCurrent, openStore } from '../../../src/session/store';
 import { appendSteps, readSteps } from '../../../src/turn/steps/log';
 import { newTurn } from '../../../src/turn/turn';
 import { addTurn, removeEntry } from '../../../src/turn/turn-store';
+import { checkoutAt } from '../../../src/workspace/checkouts';
 import { STORE_FORMAT } from '../../../src/workspace/format';
 import { createSandbox } from '../../support/sandbox';
 
@@ -115,11 +116,11 @@ describe("a turn's stored steps", () => {
     assert.deepEqual(
       read().steps.map(({ checkout, cwd, path }) => [checkout, cwd, path]),
       [
-        [undefined, 'src', 'src/a.ts'],
-        [undefined, '.', 'gone/b.ts'],
-        [worktree, '.', 'src/a.ts'],
-        [undefined, '.claude/worktrees/w', 'src/a.ts'],
-        [undefined, '.', join(box.home, 'notes.md')],
+        ['', 'src', 'src/a.ts'],
+        ['', '.', 'gone/b.ts'],
+        [checkoutAt(box.project, worktree).id, '.', 'src/a.ts'],
+        ['', '.claude/worktrees/w', 'src/a.ts'],
+        [undefined, box.project, join(box.home, 'notes.md')],
       ],
     );
   });
