@@ -14,6 +14,7 @@ export const LAYERS = [
   ['agents'],
   ['telemetry'],
   ['compress'],
+  ['shell'],
   ['models'],
   ['workspace'],
   ['text'],

@@ -1,10 +1,10 @@
 // Holds a tool call, or the files that changed, against constraints. The hook before every tool call loads this, so it
 // imports no package. Whatever it cannot read plainly is let through: a wrong block is worse than a miss.
 import { resolve } from 'node:path';
+import { actionsOf, patchWrites } from '../shell/effects';
+import { isCommand } from './command-match';
 import { forbidsPath } from './match';
 import type { Bans, Constraint } from './record';
-import { actionsOf, patchWrites } from './shell/actions';
-import { isCommand } from './shell/command-match';
 import { forbiddenTarget, type Write } from './targets';
 
 export type ToolCall =

@@ -1,5 +1,5 @@
+import { MAX_NESTING, pipelinesOf } from '../../shell/pipelines';
 import { fromProgram, programOf, SHELL, WRAPPER } from './programs';
-import { MAX_NESTING, pipelinesOf } from './shell';
 
 /** Whether any command of the line starts with the words of a pattern, in which `*` matches anything. */
 export function isExcluded(command: string, patterns: string[]): boolean {

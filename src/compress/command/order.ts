@@ -1,5 +1,5 @@
+import { pipelinesOf } from '../../shell/pipelines';
 import { programOf } from './programs';
-import { pipelinesOf } from './shell';
 
 /** Whether the command sorts by something other than the name, which makes the order of its lines the answer. */
 export function asksForOrder(command: string): boolean {

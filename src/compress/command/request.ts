@@ -1,3 +1,4 @@
+import { MAX_NESTING, pipelinesOf, type Stage } from '../../shell/pipelines';
 import {
   ARCHIVER,
   DATA_TOOL,
@@ -18,7 +19,6 @@ import {
   WRAPPER,
 } from './programs';
 import { isRunner } from './selection';
-import { MAX_NESTING, pipelinesOf, type Stage } from './shell';
 
 /** What a command line asks for. When it asks for several things, the earliest in this list decides. */
 const PURPOSES = [

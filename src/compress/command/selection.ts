@@ -1,4 +1,4 @@
-import { pipelinesOf } from './shell';
+import { pipelinesOf } from '../../shell/pipelines';
 
 const RUNNERS = ['test', 'jest', 'mocha', 'rspec', 'phpunit', 'gradle', 'mvn'];
 /** Options that pick tests by name or mark, in the runners that have them. */

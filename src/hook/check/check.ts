@@ -2,7 +2,6 @@
 import { refusalOf, type ToolCall } from '../../constraints/check';
 import { forbidsPath } from '../../constraints/match';
 import type { Constraint } from '../../constraints/record';
-import { patchWrites } from '../../constraints/shell/actions';
 import {
   type Binding,
   bindingOf,
@@ -11,6 +10,7 @@ import {
   recordRefusal,
   takePass,
 } from '../../session/constraints/enforcement';
+import { patchWrites } from '../../shell/effects';
 import { messageOf } from '../../workspace/errors';
 import { pathInside } from '../../workspace/paths';
 import { keepOriginal } from '../../workspace/snapshots/originals';

@@ -1,11 +1,11 @@
 // What a command line plainly runs and writes, through wrappers, nested shells and `cd`.
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { matchesName } from '../match';
-import { unlessFailing, type Write } from '../targets';
-import { programOf, subcommandAt } from './command-match';
+import { programOf, subcommandAt } from '../constraints/command-match';
+import { matchesName } from '../constraints/match';
+import { unlessFailing, type Write } from '../constraints/targets';
 import { parseShell, type Script, type ShellWord, type SimpleCommand } from './parse';
-import { type CommandEffects, effectsOf } from './writers';
+import { type CommandEffects, effectsOf } from './programs';
 
 export interface Actions {
   writes: Write[];
