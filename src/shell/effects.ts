@@ -1,147 +1,273 @@
-// What a command line plainly runs and writes, through wrappers, nested shells and `cd`.
-import { readdirSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { programOf, subcommandAt } from '../constraints/command-match';
-import { matchesName } from '../constraints/match';
-import { unlessFailing, type Write } from '../constraints/targets';
-import { parseShell, type Script, type ShellWord, type SimpleCommand } from './parse';
-import { type CommandEffects, effectsOf } from './programs';
+// What a command line runs, reads and writes, through wrappers, nested shells and `cd`, and how sure that is.
+import { basename, join } from 'node:path';
+import { programOf, setOf } from './arguments';
+import { type Folder, folderAfter, folderAt } from './folder';
+import { gitCommandOf, gitUse } from './git';
+import { type Command, literal, MAX_NESTING, type Pipeline, parseShell, type Script, type ShellWord } from './parse';
+import { patchWrites } from './patch';
+import { expand, isDevice, isFolder, locate } from './paths';
+import { namedIn, useOf } from './programs';
+import { type Copy, type Reach, type Use, type Write, widest } from './use';
+import { guessesOf, type Wrapping, wrappingOf } from './wrappers';
 
-export interface Actions {
-  writes: Write[];
-  /** Each program with its arguments. A wrapper and what it wraps are both here. */
-  commands: string[][];
-}
+export type { Reach, Write };
 
-interface Shell {
-  /** Null after a `cd` that cannot be followed. Relative paths are then not judged. */
+/**
+ * `own`: the line's exit code is this program's. `shared`: 0 means that it ran and passed, but a failure may be
+ * another's, as with `&&`. `hidden`: the code says nothing of it, as before a pipe, `|| true`, `;` or `&`.
+ */
+export type Exit = 'own' | 'shared' | 'hidden';
+
+export interface Run {
+  /** The program and its arguments. A wrapper and what it wraps are each a run. */
+  words: string[];
   cwd: string | null;
+  /** Of this program alone, without its redirections and what it wraps. */
+  reach: Reach;
+  exit: Exit;
+  /** It stands among the arguments of an unknown program, which may be a runner: the `vitest` of `pnpm vitest`. */
+  isGuess: boolean;
+}
+
+export interface Effects {
+  reach: Reach;
+  runs: Run[];
+  /** The absolute paths that it names and may read. They need not exist. */
+  reads: string[];
+  /** All that it writes if `reach` is `named`, and otherwise those that it names. */
+  writes: Write[];
+}
+
+/** One shell's state. A subshell gets a copy. */
+interface Shell {
+  effects: Effects;
+  folder: Folder;
   depth: number;
-  actions: Actions;
+  isGuess: boolean;
+  hasPipefail: boolean;
+  /** It may have ended already, as after `test -f a || exit 0`. */
+  mayHaveEnded: boolean;
+  /** It has an `if`, a loop or braces, whose order is not followed. */
+  hasBlocks: boolean;
 }
 
-const MAX_NESTING = 4;
-const KEYWORDS = 'if then else elif while until do ! { time'.split(' ');
-const SHELLS = 'sh bash zsh dash ksh pwsh powershell cmd'.split(' ');
-const WRAPPERS = 'sudo doas env command builtin exec nohup nice timeout stdbuf xargs npx bunx'.split(' ');
-const WRAPPER_PAIRS = /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:uv|poetry) run|python[\d.]* -m)$/;
-const INTERPRETERS = /^(?:python[\d.]*|node|tsx|ruby)$/;
-const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
+const KEYWORDS = setOf('if then else elif fi while until do done ! { }');
+/** Variables that cannot make a known program run another. Those in lower case are the script's own. */
+const HARMLESS_VARIABLE = /^(?:(?:LC_\w+|LANG|TZ|CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|(?!path=)[a-z_\d]+)=|(?:GIT_)?PAGER=(?:cat)?$)/;
+const SYSTEM_PROGRAM = /^(?:(?:\/usr)?\/bin\/)?[^/\\@]+$/;
+const MAX_WRAPPERS = 3 * MAX_NESTING;
 
-export function actionsOf(commandLine: string, cwd: string): Actions {
-  const actions: Actions = { writes: [], commands: [] };
-  runScript(parseShell(commandLine), { cwd, depth: 0, actions });
-  return actions;
+/** It expands wildcards and looks at the disk, so ask before the line runs. `cwd` is absolute. */
+export function effectsOf(commandLine: string, cwd: string): Effects {
+  const effects: Effects = { reach: 'nothing', runs: [], reads: [], writes: [] };
+  const state = { depth: 0, isGuess: false, hasPipefail: false, mayHaveEnded: false, hasBlocks: false };
+  runLine(commandLine, { effects, folder: { path: cwd, isSure: true }, ...state }, 'own');
+  return effects;
 }
 
-/** The files of a patch in Codex's format. */
-export function patchWrites(patch: string, cwd: string | null): Write[] {
-  return [...patch.matchAll(PATCHED_FILE)].flatMap(([, action, name = '']) => {
-    const path = locate(name.trim(), cwd);
-    return path === null ? [] : { path, removes: action === 'Delete File' };
-  });
+function runLine(line: string, shell: Shell, exit: Exit): void {
+  const { script, isWhole } = parseShell(line);
+  if (!isWhole) widen(shell, 'anything');
+  runScript(script, shell, exit);
 }
 
-function runScript(script: Script, shell: Shell): void {
-  for (const step of script) {
-    if (Array.isArray(step)) runScript(step, { ...shell });
-    else {
-      record({ writes: step.outputs }, shell);
-      run(step.words, step, shell);
+function runScript(script: Script, shell: Shell, exit: Exit): void {
+  const programs = script.flatMap(({ commands }) => commands.map(({ words }) => words.map(({ text }) => text)));
+  shell.hasBlocks ||= programs.some(([first = '']) => KEYWORDS.has(first));
+  // The second round of a loop starts where the first one ended.
+  if (programs.some(([first]) => first === 'do') && programs.flat().some((word) => /^(?:cd|pushd|popd)$/.test(word)))
+    doubtFolder(shell);
+  const exits = exitsOf(script);
+  let mayNotHaveMoved = false;
+  for (const [index, pipeline] of script.entries()) {
+    const before = shell.folder;
+    const previous = script[index - 1]?.operator;
+    runPipeline(pipeline, shell, weakest(exit, exits[index] ?? 'hidden'));
+    if (shell.folder !== before) {
+      if (shell.hasBlocks || previous === '||') doubtFolder(shell);
+      const mayBeGone = shell.effects.writes.some(({ removes }) => removes);
+      mayNotHaveMoved ||= previous === '&&' || mayBeGone || !isFolder(shell.folder.path ?? '');
     }
+    // Only `&&` keeps the rest from running where a `cd` failed or was skipped.
+    if (mayNotHaveMoved && pipeline.operator !== '&&') doubtFolder(shell);
   }
 }
 
-function run(typed: ShellWord[], command: SimpleCommand, shell: Shell): void {
-  const start = typed.findIndex(({ text }) => !KEYWORDS.includes(text) && !/^\w+=/.test(text));
-  const [first, ...args] = start < 0 ? [] : typed.slice(start);
-  if (!first || shell.depth > MAX_NESTING) return;
-  const program = programOf(first.text);
+function exitsOf(script: Script): Exit[] {
+  const exits: Exit[] = script.map(() => 'hidden');
+  if (script.at(-1)?.operator === '&') return exits;
+  for (let index = script.length - 1; index >= 0; index--) {
+    const previous = script[index - 1]?.operator;
+    if (previous === '||') break;
+    exits[index] = previous !== '&&' && index === script.length - 1 ? 'own' : 'shared';
+    if (previous !== '&&') break;
+  }
+  return exits;
+}
+
+function weakest(one: Exit, other: Exit): Exit {
+  return one === 'hidden' || other === 'own' ? one : other;
+}
+
+function runPipeline({ commands, operator }: Pipeline, shell: Shell, exit: Exit): void {
+  const isAlone = commands.length === 1;
+  const isNegated = commands[0]?.words[0]?.text === '!';
+  for (const [index, command] of commands.entries()) {
+    const isLast = index === commands.length - 1;
+    const unshared = isLast ? 'own' : 'hidden';
+    const inPipe = shell.hasPipefail && !isAlone ? 'shared' : unshared;
+    const own = isAlone && operator !== '&' ? shell : { ...shell };
+    runCommand(command, own, isNegated || shell.mayHaveEnded ? 'hidden' : weakest(exit, inPipe));
+    // In zsh the end of a pipe is no subshell.
+    if (isLast && own.folder !== shell.folder) doubtFolder(shell);
+  }
+}
+
+function runCommand(command: Command, shell: Shell, exit: Exit): void {
+  for (const script of command.substitutions) runScript(script, { ...shell }, 'hidden');
+  for (const { operator, target } of command.redirections) {
+    if (operator.endsWith('&') && /^(?:\d+|-)$/.test(target.text)) continue;
+    const files = expanded([target], shell);
+    record(operator.includes('>') ? { reach: 'named', writes: files } : { reach: 'nothing', reads: files }, shell);
+  }
+  if (command.subshell) runScript(command.subshell, { ...shell }, exit);
+  const start = command.words.findIndex(({ text }) => !KEYWORDS.has(text));
+  if (start >= 0) run(expanded(command.words.slice(start), shell), command.input, shell, exit);
+}
+
+function expanded(words: ShellWord[], { folder, effects }: Shell): ShellWord[] {
+  // What the line has written by now may match too.
+  const isStale = effects.reach !== 'nothing' || !folder.isSure;
+  return words.flatMap((word) =>
+    expand(word, folder.path).map((each) => (isStale && word.expands ? { ...each, expands: true } : each)),
+  );
+}
+
+function run(words: ShellWord[], input: string | null, shell: Shell, exit: Exit): void {
+  const start = words.findIndex(({ text }) => !/^\w+=/.test(text));
+  const assignments = start < 0 ? words : words.slice(0, start);
+  if (!assignments.every(({ text }) => HARMLESS_VARIABLE.test(text))) widen(shell, 'anything');
+  const [first, ...args] = words.slice(assignments.length);
+  if (!first) return;
+  const entry = addRun([first, ...args], shell, exit);
+  const reach = shell.depth > MAX_WRAPPERS ? 'anything' : runProgram(programOf(first.text), args, input, shell, exit);
+  entry.reach = first.isLiteral && SYSTEM_PROGRAM.test(first.text) ? reach : 'anything';
+  widen(shell, entry.reach);
+}
+
+function addRun(words: ShellWord[], { effects, folder, isGuess }: Shell, exit: Exit): Run {
+  const entry: Run = { words: words.map(({ text }) => text), cwd: folder.path, reach: 'anything', exit, isGuess };
+  effects.runs.push(entry);
+  return entry;
+}
+
+function runProgram(program: string, args: ShellWord[], input: string | null, shell: Shell, exit: Exit): Reach {
+  const folder = folderAfter(program, args, shell.folder);
+  if (folder) {
+    shell.folder = folder;
+    return 'nothing';
+  }
+  shell.mayHaveEnded ||= /^(?:exit|return|exec|trap)$/.test(program);
   const texts = args.map(({ text }) => text);
-  const inner = { ...shell, depth: shell.depth + 1 };
-  shell.actions.commands.push([first.text, ...texts]);
-
-  if (/^(?:cd|pushd|popd|chdir|set-location)$/.test(program)) {
-    shell.cwd = folderAt(
-      args.find(({ text }) => !/^-./.test(text)),
-      shell.cwd,
-    );
-  } else if (WRAPPERS.includes(program)) runWrapped(program, args, command, inner);
-  else if (WRAPPER_PAIRS.test(`${program} ${texts[0]}`)) runWrapped(program, args.slice(1), command, inner);
-  else if (INTERPRETERS.test(program)) shell.actions.commands.push(texts);
-  else if (program === 'eval') runScript(parseShell(texts.join(' ')), inner);
-  else if (SHELLS.includes(program)) runShell(program, texts, command, inner);
-  else if (/^apply_?patch$/.test(program)) {
-    shell.actions.writes.push(...patchWrites(command.hereDocument ?? texts[0] ?? '', shell.cwd));
-  } else if (program === 'git') runGit(args, inner);
-  else record(effectsOf(program, args), shell);
-}
-
-function runWrapped(wrapper: string, args: ShellWord[], command: SimpleCommand, shell: Shell): void {
-  let at = 0;
-  for (; /^-|^\d+[smh]?$/.test(args[at]?.text ?? ''); at++) {
-    const option = args[at]?.text ?? '';
-    // `command -v npm` only looks the program up.
-    if (wrapper === 'command' && /^-v$/i.test(option)) return;
-    if (/^(?:-[CD]|--chdir)$/.test(option)) shell.cwd = folderAt(args[++at], shell.cwd);
-    else if (/^-[ugIsk]$/.test(option)) at++;
+  if (program === 'set') {
+    if (texts.includes('pipefail')) shell.hasPipefail = !texts.some((text) => text.startsWith('+'));
+    return texts.every((text) => /^(?:[-+][euxo]+|pipefail)$/.test(text)) ? 'nothing' : 'anything';
   }
-  run(args.slice(at), command, shell);
-}
-
-function runShell(program: string, args: string[], { hereDocument }: SimpleCommand, shell: Shell): void {
-  // `bash -n` only checks the syntax.
-  if (args.includes('-n')) return;
-  const flag = args.findIndex((arg) => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(arg));
-  const file = args.findIndex((arg) => !arg.startsWith('-'));
-  const script = program.endsWith('sh') && program !== 'pwsh' ? args[flag + 1] : args.slice(flag + 1).join(' ');
-  if (flag >= 0) runScript(parseShell(script ?? ''), shell);
-  else if (file >= 0) shell.actions.commands.push(args.slice(file));
-  else runScript(parseShell(hereDocument ?? ''), shell);
-}
-
-/** `git restore` and `git checkout` are left alone: they are how an agent puts a file back. */
-function runGit(args: ShellWord[], shell: Shell): void {
-  const at = subcommandAt(args.map(({ text }) => text));
-  for (const [index, { text }] of args.slice(0, at).entries()) {
-    if (text === '-C') shell.cwd = folderAt(args[index + 1], shell.cwd);
+  if (program === 'export') return texts.every((text) => HARMLESS_VARIABLE.test(text)) ? 'nothing' : 'anything';
+  if (/^apply_?patch$/.test(program)) {
+    const patch = input ?? texts[0] ?? '';
+    const writes = patchWrites(patch, shell.folder.path);
+    for (const write of writes) shell.effects.writes.push(write);
+    return shell.folder.isSure && writes.length > 0 && !/^\*\*\* .*[$`]/m.test(patch) ? 'named' : 'anything';
   }
-  const subcommand = args[at]?.text ?? '';
-  const keepsFiles = args.some(({ text }) => text === '--cached' || text === '-n');
-  if (/^(?:rm|mv)$/.test(subcommand) && !keepsFiles) record(effectsOf(subcommand, args.slice(at + 1)), shell);
+  if (program === 'git') {
+    const command = gitCommandOf(args);
+    return record(gitUse(command), { ...shell, folder: command.folders.reduce((from, to) => folderAt(to, from), shell.folder) });
+  }
+  const wrapping = wrappingOf(program, args, input);
+  if (wrapping) return runWrapped(program, wrapping, input, shell, exit);
+  const use = useOf(program, args);
+  if (use) return record(use, shell);
+  if (!shell.isGuess || shell.depth < MAX_NESTING) runGuesses(program, args, shell, exit);
+  return record({ reach: 'anything', reads: namedIn(input === null ? args : [...args, literal(input)]) }, shell);
 }
 
-function record({ writes = [], removes = [], copies }: CommandEffects, { cwd, actions }: Shell): void {
-  const pathsOf = (words: ShellWord[]): string[] => words.flatMap((word) => expand(word, cwd));
-  const [destination] = pathsOf(copies?.destination ? [copies.destination] : []);
-  const copied = destination && copies ? copiesInto(destination, copies, pathsOf(copies.sources)) : [];
-  for (const path of [...pathsOf(writes), ...copied]) actions.writes.push({ path, removes: false });
-  for (const path of pathsOf(removes)) actions.writes.push({ path, removes: true });
+function runWrapped(program: string, wrapping: Wrapping, input: string | null, shell: Shell, exit: Exit): Reach {
+  for (const { command, folder, isRepeated } of wrapping.inner) {
+    const start = folder ? folderAt(folder, shell.folder) : shell.folder;
+    const inner = { ...shell, depth: shell.depth + 1, folder: start, mayHaveEnded: false };
+    // `find` runs it on files, and in folders, that only it knows.
+    if (isRepeated) doubtFolder(inner);
+    const before = inner.folder;
+    const writes = shell.effects.writes.length;
+    if (typeof command === 'string') runLine(command, { ...inner, hasPipefail: false }, exit);
+    else run(command, input, inner, isRepeated ? 'hidden' : exit);
+    if (isRepeated && shell.effects.writes.length > writes) widen(shell, 'anything');
+    // `eval` and `command cd` work in this shell.
+    if (program === 'eval') doubtFolder(shell);
+    else if (inner.folder !== before) shell.folder = { ...inner.folder, isSure: false };
+  }
+  return wrapping.isPlain ? 'nothing' : 'anything';
 }
 
-function copiesInto(destination: string, copies: NonNullable<CommandEffects['copies']>, sources: string[]): string[] {
-  const isFolder =
-    /[/\\]$/.test(copies.destination?.text ?? '') || unlessFailing(() => statSync(destination).isDirectory());
-  if (isFolder) return sources.map((source) => join(destination, basename(source)));
-  return copies.sources.length > 0 ? [destination] : [];
+function runGuesses(program: string, args: ShellWord[], shell: Shell, exit: Exit): void {
+  const inner = (): Shell => ({ ...shell, depth: Math.max(shell.depth + 1, shell.isGuess ? MAX_NESTING : 0), isGuess: true });
+  for (const { command, place } of guessesOf(program, args)) {
+    if (typeof command === 'string') {
+      // It may run on another machine, so its files are not ours.
+      const effects = { ...shell.effects, reads: [], writes: [] };
+      runLine(command, { ...inner(), effects }, 'hidden');
+    } else if (place === 'handed' && !shell.isGuess) run(command, null, inner(), exit);
+    else if (place !== 'later' || command.length > 1) addRun(command, inner(), exit);
+  }
 }
 
-/** Only a `*` in the last name is expanded. */
-function expand({ text, isLiteral, isGlob }: ShellWord, cwd: string | null): string[] {
-  const path = isLiteral ? locate(text, cwd) : null;
-  if (path === null || !isGlob) return path === null ? [] : [path];
-  const pattern = basename(path);
-  return (unlessFailing(() => readdirSync(dirname(path))) ?? [])
-    .filter((name) => matchesName(pattern, name) && name.startsWith('.') === pattern.startsWith('.'))
-    .map((name) => join(dirname(path), name));
+/** Adds a program's files to the line's, and gives its reach, which is wider if one of them cannot be placed. */
+function record(use: Use, shell: Shell): Reach {
+  const { effects, folder } = shell;
+  let isExact = true;
+  const written = (words: ShellWord[] = []): string[] =>
+    words.flatMap((word) => {
+      if (isDevice(word)) return [];
+      const path = locate(word, folder.path);
+      // A backslash, and a comma in PowerShell, mean one thing in one shell and another in the next.
+      isExact &&= path !== null && !word.expands && !/[\\,]/.test(word.text);
+      isExact &&= folder.isSure || word.text.startsWith('/');
+      return path ?? [];
+    });
+  const writes: Write[] = [
+    ...[...written(use.writes), ...(use.copy ? copied(use.copy, written) : [])].map((path) => ({ path, removes: false })),
+    ...written(use.removes).map((path) => ({ path, removes: true })),
+    ...written(use.restores).map((path) => ({ path, removes: false, restores: true })),
+  ];
+  for (const write of writes) effects.writes.push(write);
+  for (const word of use.reads ?? []) {
+    const path = isDevice(word) || /^-|\n/.test(word.text) ? null : locate(word, folder.path);
+    if (path !== null) effects.reads.push(path);
+  }
+  const isToDevices = use.reach === 'named' && use.writes?.every(isDevice) && writes.length === 0;
+  const sureReach = isToDevices ? 'nothing' : use.reach;
+  const reach = isExact ? sureReach : 'anything';
+  widen(shell, reach);
+  return reach;
 }
 
-function folderAt(word: ShellWord | undefined, cwd: string | null): string | null {
-  return word?.isLiteral && !word.isGlob && word.text !== '-' ? locate(word.text, cwd) : null;
+function copied({ sources, destination }: Copy, written: (words: ShellWord[]) => string[]): string[] {
+  const [path] = written([destination]);
+  if (path === undefined) return [];
+  if (!/[/\\]$/.test(destination.text) && !isFolder(path)) return [path];
+  // `cp -r a/. b` copies what is in a. So does `cp -r a/ b` on macOS, and `cp -r a b/` where b is new.
+  const isWhole = (source: string, { text }: ShellWord): boolean =>
+    /(?:^|\/)\.{0,2}$/.test(text) || (!isFolder(path) && isFolder(source));
+  return sources.flatMap((word) =>
+    written([word]).map((source) => (isWhole(source, word) ? path : join(path, basename(source)))),
+  );
 }
 
-function locate(typed: string, cwd: string | null): string | null {
-  const path = typed.replaceAll('\\', '/');
-  if (/^(?:~|nul$|$)/i.test(path)) return null;
-  return isAbsolute(path) ? resolve(path) : cwd && resolve(cwd, path);
+function widen({ effects }: Shell, reach: Reach): void {
+  effects.reach = widest(effects.reach, reach);
+}
+
+function doubtFolder(shell: Shell): void {
+  shell.folder = { ...shell.folder, isSure: false };
 }

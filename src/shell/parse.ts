@@ -1,88 +1,156 @@
 // Reads a POSIX or PowerShell command line far enough to tell what runs from what is only quoted or commented.
+// It accepts anything and expands nothing.
 
 export interface ShellWord {
+  /** Without its quotes. A variable or a substitution stands as it was typed. */
   text: string;
   /** False if it holds a variable or a substitution, so that its value is not known. */
   isLiteral: boolean;
-  /** It has a `*` outside quotes. */
-  isGlob: boolean;
+  /** Outside quotes it has a wildcard, a brace or a leading `~`. */
+  expands: boolean;
 }
 
-export interface SimpleCommand {
+export interface Redirection {
+  /** Such as `<`, `2>` or `&>>`. */
+  operator: string;
+  target: ShellWord;
+}
+
+export interface Command {
   words: ShellWord[];
-  /** The files that its output is redirected to. */
-  outputs: ShellWord[];
-  hereDocument: string | null;
+  redirections: Redirection[];
+  /** A here-document or a here-string. */
+  input: string | null;
+  /** What `$(…)`, backticks and `<(…)` run first. */
+  substitutions: Script[];
+  /** What stands in parentheses. */
+  subshell: Script | null;
 }
 
-/** A nested list runs in a subshell, so a `cd` in it ends with it. */
-export type Script = (SimpleCommand | Script)[];
+export interface Pipeline {
+  commands: Command[];
+  /** What follows it. A line's end is a `;`. */
+  operator: '&&' | '||' | ';' | '&';
+}
+
+export type Script = Pipeline[];
 
 interface Cursor {
   source: string;
   at: number;
   depth: number;
+  isWhole: boolean;
 }
 
+interface HereDocument {
+  command: Command;
+  end: string;
+  isQuoted: boolean;
+}
+
+/** How far to follow a shell that is started by a shell. */
+export const MAX_NESTING = 4;
 const MAX_DEPTH = 20;
-const REDIRECTION = /[\d&*]?(?:<<<|<<-?|>>|>\||[<>])&?/y;
-/** Tests and arithmetic, where `>` compares; PowerShell's block comment; a function's or an array's definition. */
-const NOT_RUN =
-  /\[\[ [^\n]{0,500}?\]\]|\(\([^\n]{0,500}?\)\)|<#[\s\S]*?(?:#>|$)|#[^\n]*|\w+=\([^)]*\)?|[\\`]\r?\n|[ \t\r]+/y;
+const REDIRECTION = /[\d&*]?(?:<<<|<<-?|<>|>>|>\||[<>])&?/y;
+const OPERATOR = /&&|\|\||\|&?|[;&\n()]/y;
+/** Blanks, comments, a continued line and an array's definition. */
+const SKIPPED = /[ \t\r]+|<#[\s\S]*?(?:#>|$)|#[^\n]*|[\\`]\r?\n|\w{1,80}=\([^)]*\)?/y;
+/** In a test or in arithmetic, `>` compares. */
+const TEST = /\[\[ [^\n]{0,500}?\]\]|\(\([^\n]{0,500}?\)\)/y;
 const CURRENT_FOLDER = /\$(?:PWD|\{PWD\}|\(pwd\))(?="?\/)/y;
+const SUBSTITUTION = /\$\(|`/;
 const WORD_END = ' \t\r\n;&|<>()';
 /** Before any other character a backslash stays, as it must in a Windows path. */
 const ESCAPED = ' \t"\'`$\\;&|<>()#*';
 
-export function parseShell(source: string): Script {
-  return readScript({ source, at: 0, depth: 0 });
+/** `isWhole` is false if the line may run something that the script does not show. */
+export function parseShell(source: string): { script: Script; isWhole: boolean } {
+  const cursor = { source, at: 0, depth: 0, isWhole: true };
+  const script = readScript(cursor);
+  return { script, isWhole: cursor.isWhole };
 }
+
+export const literal = (text: string): ShellWord => ({ text, isLiteral: true, expands: false });
+
+const newCommand = (): Command => ({ words: [], redirections: [], input: null, substitutions: [], subshell: null });
 
 function readScript(cursor: Cursor): Script {
   const script: Script = [];
-  const waiting: { command: SimpleCommand; end: string }[] = [];
-  let command: SimpleCommand = { words: [], outputs: [], hereDocument: null };
+  const hereDocuments: HereDocument[] = [];
+  let commands: Command[] = [];
+  let command = newCommand();
+  const isBegun = (): boolean => command.words.length + command.redirections.length > 0 || command.subshell !== null;
   const endCommand = (): void => {
-    if (command.words.length + command.outputs.length > 0) script.push(command);
-    command = { words: [], outputs: [], hereDocument: null };
+    if (isBegun() || command.input !== null) commands.push(command);
+    command = newCommand();
+  };
+  const endPipeline = (operator: Pipeline['operator']): void => {
+    endCommand();
+    if (commands.length > 0) script.push({ commands, operator });
+    commands = [];
   };
   while (cursor.at < cursor.source.length) {
-    if (take(cursor, NOT_RUN) !== null) continue;
-    const redirection = take(cursor, REDIRECTION);
-    const character = cursor.source.charAt(cursor.at);
-    if (redirection !== null) {
-      take(cursor, /[ \t]+/y);
-      const target = readWord(cursor, script);
-      if (/<<-?$/.test(redirection) && redirection !== '<<<')
-        waiting.push({ command, end: target.text.replace(/^\\/, '') });
-      else if (/>\|?$/.test(redirection) && target.text !== '') command.outputs.push(target);
-    } else if (!WORD_END.includes(character)) command.words.push(readWord(cursor, script));
-    else {
-      cursor.at++;
-      endCommand();
-      if (character === ')' && cursor.depth > 0) return script;
-      if (character === '(') script.push(readNested(cursor));
-      if (character === '\n')
-        for (const each of waiting.splice(0)) each.command.hereDocument = readUntilLine(cursor, each.end);
+    if (skip(cursor, SKIPPED)) continue;
+    if (skip(cursor, TEST)) command.words.push(literal('[['));
+    else if (take(cursor, /[<>]\(/y) !== null) {
+      command.substitutions.push(readNested(cursor));
+      command.words.push(literal('/dev/fd/63'));
+    } else if (!readRedirection(cursor, command, hereDocuments)) {
+      const operator = take(cursor, OPERATOR);
+      if (operator === null) command.words.push(readWord(cursor, command));
+      else if (operator.startsWith('|') && operator !== '||') endCommand();
+      else if (operator === '&&' || operator === '||' || operator === '&') endPipeline(operator);
+      else if (operator === '(') {
+        // After a word it defines a function, or is PowerShell's.
+        if (isBegun()) {
+          cursor.isWhole = false;
+          endPipeline(';');
+        }
+        command.subshell = readNested(cursor);
+      } else if (operator === ')' && cursor.depth > 0) break;
+      // A pipe may end a line.
+      else if (operator !== '\n' || isBegun() || command.input !== null) endPipeline(';');
+      if (operator === '\n') for (const each of hereDocuments.splice(0)) readHereDocument(cursor, each);
     }
   }
-  endCommand();
+  endPipeline(';');
   return script;
 }
 
 function readNested(cursor: Cursor): Script {
-  if (cursor.depth >= MAX_DEPTH) cursor.at = cursor.source.length;
+  if (cursor.depth >= MAX_DEPTH) {
+    cursor.at = cursor.source.length;
+    cursor.isWhole = false;
+  }
   cursor.depth++;
   const script = readScript(cursor);
   cursor.depth--;
   return script;
 }
 
-/** Commands that are substituted into the word are added to `script`. */
-function readWord(cursor: Cursor, script: Script): ShellWord {
-  const word = { text: '', isLiteral: true, isGlob: false };
+function readRedirection(cursor: Cursor, command: Command, hereDocuments: HereDocument[]): boolean {
+  const operator = take(cursor, REDIRECTION);
+  if (operator === null) return false;
+  take(cursor, /[ \t]+/y);
+  const start = cursor.at;
+  const target = readWord(cursor, command);
+  if (operator.endsWith('<<<')) command.input = target.text;
+  else if (operator.includes('<<')) {
+    const isQuoted = /['"\\]/.test(cursor.source.slice(start, cursor.at));
+    command.input = '';
+    hereDocuments.push({ command, end: target.text.replace(/^\\/, ''), isQuoted });
+  } else if (target.text !== '') command.redirections.push({ operator, target });
+  return true;
+}
+
+function readWord(cursor: Cursor, command: Command): ShellWord {
+  const word = literal('');
   const hereString = take(cursor, /@(['"])\r?\n[\s\S]*?(?:\n\1@|$)/y);
-  if (hereString !== null) return { ...word, text: hereString, isLiteral: false };
+  if (hereString !== null) {
+    cursor.isWhole = false;
+    return { ...word, text: hereString, isLiteral: false };
+  }
+  const start = cursor.at;
   let inQuotes = false;
   while (cursor.at < cursor.source.length) {
     const character = cursor.source.charAt(cursor.at);
@@ -93,35 +161,59 @@ function readWord(cursor: Cursor, script: Script): ShellWord {
       word.text += next === '\n' ? '' : next;
       cursor.at += 2;
     } else if (word.text === '' && take(cursor, CURRENT_FOLDER) !== null) word.text = '.';
-    else if (character === '$' || character === '`') {
+    else if (character === '`' || (character === '$' && isExpansion(next, inQuotes))) {
+      const from = cursor.at;
+      readExpansion(cursor, command, inQuotes);
       word.isLiteral = false;
-      word.text += '$';
-      readExpansion(cursor, script, inQuotes);
+      word.text += cursor.source.slice(from, cursor.at);
     } else {
       if (character === '"') inQuotes = !inQuotes;
       else word.text += character;
-      word.isGlob ||= character === '*' && !inQuotes;
+      word.expands ||= !inQuotes && ('*?[{'.includes(character) || (character === '~' && cursor.at === start));
       cursor.at++;
     }
   }
   return word;
 }
 
-function readExpansion(cursor: Cursor, script: Script, inQuotes: boolean): void {
-  if (!inQuotes && take(cursor, /\$'(?:[^'\\]|\\[\s\S])*'?/y) !== null) return;
-  const quotedCommand = take(cursor, /`[^`"\n]*`/y);
-  if (quotedCommand !== null) script.push(parseShell(quotedCommand.slice(1, -1)));
-  if (quotedCommand !== null || take(cursor, /\$\(\([^\n]{0,500}?\)\)|\$\{[^}]*\}?|`"?/y) !== null) return;
-  if (take(cursor, /\$\(?/y) === '$(') script.push(readNested(cursor));
+/** The `$` that ends a pattern, as in "a$" or "s/a$//", is only a character. */
+function isExpansion(next: string, inQuotes: boolean): boolean {
+  return !`${WORD_END.replace('(', '')}/\\${inQuotes ? '"' : ''}`.includes(next);
 }
 
-function readUntilLine(cursor: Cursor, end: string): string {
+function readExpansion(cursor: Cursor, command: Command, inQuotes: boolean): void {
+  if (!inQuotes && take(cursor, /\$'(?:[^'\\]|\\[\s\S])*'?/y) !== null) return;
+  const quotedCommand = take(cursor, inQuotes ? /`[^`"\n]*`/y : /`[^`\n]*`/y);
+  if (quotedCommand !== null) {
+    const { script, isWhole } = parseShell(quotedCommand.slice(1, -1));
+    command.substitutions.push(script);
+    cursor.isWhole &&= isWhole;
+  } else if (take(cursor, /\$(?=\(\(|\{)/y) !== null && skip(cursor, /\(\([^\n]{0,500}?\)\)|\{[^}]*\}?/y)) return;
+  else if (take(cursor, /\$?\(/y) !== null) command.substitutions.push(readNested(cursor));
+  else if (!skip(cursor, /`"?/y)) cursor.at++;
+}
+
+function readHereDocument(cursor: Cursor, { command, end, isQuoted }: HereDocument): void {
   const start = cursor.at;
-  while (cursor.at < cursor.source.length) {
+  let bodyEnd = cursor.source.length;
+  while (cursor.at < bodyEnd) {
     const lineStart = cursor.at;
-    if (take(cursor, /[^\n]*\n?/y)?.trim() === end) return cursor.source.slice(start, lineStart);
+    if (take(cursor, /[^\n]*\n?/y)?.trim() === end) bodyEnd = lineStart;
   }
-  return cursor.source.slice(start);
+  command.input = cursor.source.slice(start, bodyEnd);
+  if (isQuoted) return;
+  const body = { ...cursor, source: command.input, at: 0 };
+  while (body.at < body.source.length) {
+    if (take(body, /[^\\$`]+|\\[\s\S]?/y) === null) readExpansion(body, command, true);
+  }
+  cursor.isWhole = body.isWhole;
+}
+
+/** Passes over text that is not read further, and notes if a command may hide in it. */
+function skip(cursor: Cursor, pattern: RegExp): boolean {
+  const text = take(cursor, pattern);
+  if (text !== null && !text.startsWith('#') && SUBSTITUTION.test(text)) cursor.isWhole = false;
+  return text !== null;
 }
 
 function take(cursor: Cursor, pattern: RegExp): string | null {

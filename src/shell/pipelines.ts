@@ -1,3 +1,6 @@
+// A command line as a flat list of pipelines, for those who ask only whose output it prints.
+import { type Command, parseShell, type Script } from './parse';
+
 /** One program of a pipeline, with quotes removed and redirections set apart. */
 export interface Stage {
   words: string[];
@@ -7,58 +10,31 @@ export interface Stage {
   writesFile: boolean;
 }
 
-const TOKEN =
-  /(?<redirect>[\d&]?(?:<<<|<<-?|>>|[<>])&?)|(?<operator>&&|\|\||\|&|[|;&\n()])|(?<word>(?:\$\([^()]{0,2000}\)|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?|\\[\s\S]|[^\s|;&<>()'"\\])+)/g;
-const SYNTAX = '|;&<>()\'"\\\n\t\r';
-const QUOTED = /'([^']*)'?|"((?:[^"\\]|\\[\s\S])*)"?|\\\n/g;
+const SYNTAX = '|;&<>()\'"\\\n\t\r#`';
 
-/** How far to follow a shell that is started by a shell. */
-export const MAX_NESTING = 4;
-
-const newStage = (): Stage => ({ words: [], readsFile: false, writesFile: false });
-
-/** Splits a command line into pipelines. It expands nothing and accepts anything: the result only names programs. */
-export function pipelinesOf(command: string): Stage[][] {
-  // Most commands are only words, and compiling TOKEN is a noticeable part of the hook's time.
-  if (![...SYNTAX].some((character) => command.includes(character))) {
-    const words = command.split(' ').filter(Boolean);
-    return words.length > 0 ? [[{ ...newStage(), words }]] : [];
+export function pipelinesOf(commandLine: string): Stage[][] {
+  // Most commands are only words, and compiling the parser's patterns is a noticeable part of the hook's time.
+  if (![...SYNTAX].some((character) => commandLine.includes(character))) {
+    const words = commandLine.split(' ').filter(Boolean);
+    return words.length > 0 ? [[{ words, readsFile: false, writesFile: false }]] : [];
   }
-  let stage = newStage();
-  const pipelines = [[stage]];
-  let redirection: string | undefined;
-  let hereDocumentEnd: string | undefined;
-  const tokens = new RegExp(TOKEN);
-  for (let token = tokens.exec(command); token; token = tokens.exec(command)) {
-    const { redirect, operator, word } = token.groups ?? {};
-    if (word !== undefined) {
-      const text = word.includes('"') || word.includes("'") ? word.replace(QUOTED, '$1$2') : word;
-      if (redirection === '<<' || redirection === '<<-') hereDocumentEnd = text;
-      else if (redirection === '<') stage.readsFile = true;
-      else if (redirection) stage.writesFile ||= /^[1&]?>>?$/.test(redirection) && !text.startsWith('/dev/std');
-      else if (word !== '\\\n') stage.words.push(text);
-    } else if (operator === '|' || operator === '|&') {
-      stage = newStage();
-      pipelines.at(-1)?.push(stage);
-    } else if (operator) {
-      if (operator === '\n' && hereDocumentEnd !== undefined) {
-        tokens.lastIndex = afterLine(command, hereDocumentEnd, tokens.lastIndex);
-        hereDocumentEnd = undefined;
-      }
-      // A pipe may end a line.
-      if (stage.words.length > 0) {
-        stage = newStage();
-        pipelines.push([stage]);
-      }
-    }
-    redirection = redirect;
-  }
-  return pipelines.map((stages) => stages.filter(({ words }) => words.length > 0)).filter(({ length }) => length > 0);
+  return flatten(parseShell(commandLine).script);
 }
 
-function afterLine(text: string, wanted: string, from: number): number {
-  for (let start = from, end = text.indexOf('\n', start); end >= 0; start = end + 1, end = text.indexOf('\n', start)) {
-    if (text.slice(start, end).trim() === wanted) return end + 1;
-  }
-  return text.length;
+function flatten(script: Script): Stage[][] {
+  return script.flatMap(({ commands }) => {
+    const stages = commands.filter(({ words }) => words.length > 0).map(stageOf);
+    const inSubshells = commands.flatMap(({ subshell }) => flatten(subshell ?? []));
+    return stages.length > 0 ? [...inSubshells, stages] : inSubshells;
+  });
+}
+
+function stageOf({ words, redirections }: Command): Stage {
+  return {
+    words: words.map(({ text }) => text),
+    readsFile: redirections.some(({ operator }) => operator === '<'),
+    writesFile: redirections.some(
+      ({ operator, target }) => /^[1&]?>>?$/.test(operator) && !target.text.startsWith('/dev/std'),
+    ),
+  };
 }

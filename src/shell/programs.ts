@@ -1,90 +1,175 @@
-// The files that well-known programs write or remove, read from their arguments.
-import type { ShellWord } from './parse';
+// What well-known programs read and write. A program is known to write nothing else only if every option is one
+// that is listed here, so a gap in these lists makes a command less sure and never wrong.
+import { type Arguments, readArguments, setOf } from './arguments';
+import { literal, type ShellWord } from './parse';
+import { powerShellUse } from './powershell';
+import type { Use } from './use';
 
-export interface CommandEffects {
-  writes?: ShellWord[];
-  removes?: ShellWord[];
-  /** Each source is written to the destination, or into it if that is a folder. */
-  copies?: { sources: ShellWord[]; destination: ShellWord | undefined };
+/** No option makes one of these write a file, run a program, or print what a file holds. */
+const NAMES_ONLY = setOf(
+  'echo true false : test [ [[ pwd sleep ls dir stat du df wc which whereis type basename dirname realpath readlink',
+  'whoami id uname hostname date printenv seq expr tr ps pgrep lsof uptime nproc free wait exit return for printf',
+  'cksum md5sum sha1sum sha256sum shasum dirs write-output write-host get-childitem gci get-location test-path',
+);
+/** No option makes one of these write a file or run a program. */
+const PRINTERS = setOf('cat head tail nl tac rev cut paste column fold expand comm cmp diff od hexdump strings zcat');
+const GREP = 'e:f:A:B:C:m:d:D: regexp: file: include: exclude: exclude-dir: context: max-count:';
+const RIPGREP = 'e:f:A:B:C:m:g:t:T:M:j:d:r:E: regexp: file: glob: iglob: type: type-not: context: max-count: sort:';
+const COPY = 'afinprRuvPLHdDsTct:m:o:g: force recursive archive verbose no-clobber preserve target-directory: mode:';
+const SED = 'nErsuzi::I::e:f: quiet silent regexp-extended in-place expression: file:';
+const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\+\d+|\$|/(?:[^/\\\n]|\\.)*/I?)`;
+const SED_PART = String.raw`(?:(?!\1)[^\\\n]|\\[\s\S])*\1`;
+/** Any command but those that read, write or run: `r`, `w`, `e`, and `s` with such a flag. */
+const SED_COMMAND = String.raw`[\s;]*(?:${SED_ADDRESS}(?:,\s*${SED_ADDRESS})?)?[ !]*(?:[{}]|(?:[pdqnNDPlhHgGx=]|[sy]([^\w\s\\])${SED_PART}${SED_PART}[gpiImM\d]*)(?=\s*(?:[;}\n]|$))|[aic](?:\\\n|[ \\])(?:[^\\\n]|\\[\s\S])*)[\s;]*`;
+
+/** Null for a program that is not known. */
+export function useOf(program: string, args: ShellWord[]): Use | null {
+  if (NAMES_ONLY.has(program)) return { reach: 'nothing' };
+  if (PRINTERS.has(program)) return { reach: 'nothing', reads: readArguments(args).operands };
+  return readerUse(program, args) ?? writerUse(program, args) ?? powerShellUse(program, args);
 }
 
-const POWERSHELL_SWITCH = /^-(?:force|recurse|append|nonewline|passthru|noclobber|verbose|confirm.*)$/i;
-
-export function effectsOf(program: string, args: ShellWord[]): CommandEffects {
-  const hasFlag = (flag: RegExp): boolean => args.some(({ text }) => flag.test(text));
-  if (hasFlag(/^(?:--help|--dry-run|-whatif)$/i)) return {};
+function readerUse(program: string, args: ShellWord[]): Use | null {
   switch (program) {
+    case 'grep':
+    case 'egrep':
+    case 'fgrep':
+      return { reach: 'nothing', reads: searched(readArguments(args, GREP)) };
+    case 'rg': {
+      const given = readArguments(args, RIPGREP);
+      const runsNothing = args.every(({ isLiteral }) => isLiteral) && !given.has('--pre', '--hostname-bin');
+      return { reach: runsNothing ? 'nothing' : 'anything', reads: given.has('--files') ? [] : searched(given) };
+    }
+    case 'jq':
+      return { reach: 'nothing', reads: readArguments(args).operands.slice(1) };
+    case 'awk':
+    case 'gawk': {
+      const given = readArguments(args, 'F:v:', true);
+      const [script, ...reads] = given.operands;
+      const text = script?.isLiteral ? script.text.replaceAll('||', '') : '|';
+      const mayWrite = /system|[|@]/.test(text) || (text.includes('print') && text.includes('>', text.indexOf('print')));
+      return sureIf(given.isUnderstood && !mayWrite, { reads });
+    }
+    case 'sort': {
+      const given = readArguments(args, 'bdfghinrsuzMRVck:t:o: reverse unique numeric-sort key: output:');
+      return sureIf(given.isUnderstood, { reads: given.operands, writes: given.valuesOf('-o', '--output') });
+    }
+    case 'uniq':
+    case 'xxd': {
+      const given = readArguments(args, program === 'uniq' ? 'cdiuf:s:w: count' : 'pil:s:c:g:');
+      return sureIf(given.isUnderstood, { reads: given.operands.slice(0, 1), writes: given.operands.slice(1) });
+    }
+    case 'tree':
+      return sureIf(readArguments(args, 'adfFiChL:I:P: dirsfirst gitignore noreport').isUnderstood, {});
+    case 'file':
+      return sureIf(readArguments(args, 'biL mime mime-type').isUnderstood, {});
+    default:
+      return null;
+  }
+}
+
+function searched(given: Arguments): ShellWord[] {
+  const hasPattern = given.has('-e', '-f', '--regexp', '--file');
+  const named = given.valuesOf('-f', '--file', '--include', '-g', '--glob', '--iglob');
+  return [...given.operands.slice(hasPattern ? 0 : 1), ...named.filter(({ text }) => !text.startsWith('!'))];
+}
+
+function writerUse(program: string, args: ShellWord[]): Use | null {
+  const onOperands = (syntax: string, use: (operands: ShellWord[]) => Omit<Use, 'reach'>): Use => {
+    const { isUnderstood, operands } = readArguments(args, syntax);
+    return sureIf(isUnderstood, use(operands));
+  };
+  switch (program) {
+    // An empty folder is no file.
+    case 'mkdir':
+      return { reach: 'named' };
     case 'tee':
-      return { writes: operands(args) };
+      return onOperands('ai append', (writes) => ({ writes }));
     case 'touch':
     case 'truncate':
-      return { writes: operands(args, /^(?:-[srdt]|--size|--reference)$/) };
+      return onOperands('acms:r:d:t: size: reference: date:', (writes) => ({ writes }));
+    case 'chmod':
+      return onOperands('Rfv recursive', (operands) => ({ writes: operands.slice(1) }));
     case 'rm':
     case 'rmdir':
     case 'unlink':
     case 'shred':
     case 'del':
-      return { removes: operands(args) };
+      return onOperands('dfirRv force recursive verbose', (removes) => ({ removes }));
     case 'cp':
+    case 'mv':
     case 'ln':
     case 'install':
-      return { copies: transfer(args) };
-    case 'mv':
-      return { copies: transfer(args), removes: transfer(args).sources };
+      return copyUse(program, readArguments(args, COPY));
     case 'sed':
     case 'gsed':
+      return sedUse(readArguments(args, SED));
     case 'perl': {
-      if (!hasFlag(/^(?:-[nErsuzpl0]*i|--in-place)/)) return {};
-      const script = /^(?:-[nErsuzpl0]*i?[ef]|--expression|--file)$/;
-      const files = operands(args, script).filter(({ text }) => text !== '');
-      return { writes: hasFlag(script) || hasFlag(/^--expression=/) ? files : files.slice(1) };
+      const given = readArguments(args, 'i::e:E:M:I:');
+      const files = given.operands.slice(given.has('-e', '-E') ? 0 : 1);
+      return given.has('-i') ? { reach: 'anything', writes: files } : null;
     }
-    case 'dd':
-      return {
-        writes: args.filter(({ text }) => text.startsWith('of=')).map((arg) => ({ ...arg, text: arg.text.slice(3) })),
-      };
+    case 'dd': {
+      const valuesOf = (key: string): ShellWord[] =>
+        args.filter(({ text }) => text.startsWith(key)).map((arg) => ({ ...arg, text: arg.text.slice(key.length) }));
+      return onOperands('', () => ({ reads: valuesOf('if='), writes: valuesOf('of=') }));
+    }
     case 'curl':
-    case 'sort':
-      return { writes: valuesOf(args, /^(?:-[sSLf]*o|--output)$/) };
-    case 'wget':
-      return { writes: valuesOf(args, /^-q?O$/).filter(({ text }) => text !== '-') };
+    case 'wget': {
+      // What it asks of a server may change files too.
+      const given = readArguments(args, program === 'curl' ? 'o:H:X:d:F:T:u: output:' : 'O: output-document:');
+      const writes = given.valuesOf(program === 'curl' ? '-o' : '-O', '--output', '--output-document');
+      const reads = namedIn(args.filter((arg) => !writes.includes(arg)));
+      return { reach: 'anything', reads, writes: writes.filter(({ text }) => text !== '-') };
+    }
     default:
-      return powerShellEffects(program, args);
+      return null;
   }
 }
 
-function powerShellEffects(program: string, args: ShellWord[]): CommandEffects {
-  const unnamed = operands(args, { test: (flag) => !POWERSHELL_SWITCH.test(flag) });
-  const [path, second] = [...valuesOf(args, /^-(?:literal|file)?path$/i), ...unnamed];
-  if (!path) return {};
-  const copies = { sources: [path], destination: valuesOf(args, /^-destination$/i)[0] ?? second };
-  if (/^(?:(?:set|add|clear)-content|out-file|tee-object)$/.test(program)) return { writes: [path] };
-  if (program === 'new-item')
-    return args.some(({ text }) => /^(?:directory|-name)$/i.test(text)) ? {} : { writes: [path] };
-  if (program === 'remove-item' || program === 'rename-item') return { removes: [path] };
-  if (program === 'move-item') return { copies, removes: [path] };
-  return program === 'copy-item' ? { copies } : {};
+function copyUse(program: string, given: Arguments): Use {
+  const [folder] = given.valuesOf('-t', '--target-directory');
+  const sources = folder ? given.operands : given.operands.slice(0, -1);
+  const destination = folder ?? given.operands.at(-1);
+  if (!destination || sources.length === 0) return { reach: 'anything' };
+  const written = given.has('-T') ? { writes: [destination] } : { copy: { sources, destination } };
+  // Later commands of the line could write through a new link, and `install -d` takes its operands otherwise.
+  const isPlain = given.isUnderstood && (program === 'cp' || program === 'mv') && !given.has('-s');
+  return sureIf(isPlain, { ...written, reads: sources, removes: program === 'mv' ? sources : [] });
 }
 
-function transfer(args: ShellWord[]): NonNullable<CommandEffects['copies']> {
-  const files = operands(args, /^(?:-[tmogS]|--target-directory)$/);
-  const [folder] = valuesOf(args, /^(?:-t|--target-directory)$/);
-  if (args.some(({ text }) => text.startsWith('--target-directory=')))
-    return { sources: files, destination: undefined };
-  return folder ? { sources: files, destination: folder } : { sources: files.slice(0, -1), destination: files.at(-1) };
+function sedUse(given: Arguments): Use {
+  const suffix = given.valuesOf('-i', '-I', '--in-place')[0]?.text ?? '';
+  // BSD's sed takes `-i ''`.
+  const operands = given.operands.filter(({ text }) => text !== '');
+  const hasScript = given.has('-e', '--expression', '-f', '--file');
+  const scripts = hasScript ? given.valuesOf('-e', '--expression') : operands.slice(0, 1);
+  const files = operands.slice(hasScript ? 0 : 1);
+  const isPlain = given.isUnderstood && !given.has('-f', '--file') && scripts.every(isPlainSed) && !/[*/]/.test(suffix);
+  if (!given.has('-i', '-I', '--in-place')) return sureIf(isPlain, { reads: files });
+  const backups = suffix === '' ? [] : files.map((file) => ({ ...file, text: file.text + suffix }));
+  return sureIf(isPlain, { writes: [...files, ...backups] });
 }
 
-/** The arguments that are neither options nor the values of those that `takesValue` matches. */
-function operands(args: ShellWord[], takesValue?: Pick<RegExp, 'test'>): ShellWord[] {
-  const end = args.findIndex(({ text }) => text === '--');
-  const isOption = (word: ShellWord | undefined): word is ShellWord => word?.text.startsWith('-') ?? false;
-  return args.filter((arg, index) => {
-    if (end >= 0 && index > end) return true;
-    const before = args[index - 1];
-    return !isOption(arg) && !(isOption(before) && takesValue?.test(before.text));
+function isPlainSed({ text, isLiteral }: ShellWord): boolean {
+  const command = new RegExp(SED_COMMAND, 'y');
+  if (!isLiteral || text.length > 10_000) return false;
+  while (command.lastIndex < text.length) if (!command.test(text)) return false;
+  return true;
+}
+
+function sureIf(isSure: boolean, use: Omit<Use, 'reach'>): Use {
+  const writes = use.copy !== undefined || (use.writes?.length ?? 0) + (use.removes?.length ?? 0) > 0;
+  if (!isSure) return { ...use, reach: 'anything' };
+  return { ...use, reach: writes ? 'named' : 'nothing' };
+}
+
+/** The words that an unknown program may take for files: `a`, `--from=a`, `@a`, and `open('a')` in inline code. */
+export function namedIn(args: ShellWord[]): ShellWord[] {
+  return args.flatMap((word, index) => {
+    if (/^--?(?:exclude|ignore)/.test(word.text) || /^--(?:exclude|ignore)[\w-]*$/.test(args[index - 1]?.text ?? ''))
+      return [];
+    const quoted = [...word.text.matchAll(/\(\s*(['"])([^'"\s]{1,200})\1/g)].map(([, , name = '']) => literal(name));
+    return [{ ...word, text: word.text.replace(/^(?:[\w-]+=)?@?/, '') }, ...quoted];
   });
-}
-
-function valuesOf(args: ShellWord[], option: RegExp): ShellWord[] {
-  return args.filter((_, index) => option.test(args[index - 1]?.text ?? ''));
 }
