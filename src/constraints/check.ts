@@ -1,11 +1,12 @@
 // Holds a tool call, or the files that changed, against constraints. The hook before every tool call loads this, so it
 // imports no package. Whatever it cannot read plainly is let through: a wrong block is worse than a miss.
 import { resolve } from 'node:path';
-import { actionsOf, patchWrites } from '../shell/effects';
+import { type Effects, effectsOf } from '../shell/effects';
+import { patchWrites } from '../shell/patch';
 import { isCommand } from './command-match';
 import { forbidsPath } from './match';
 import type { Bans, Constraint } from './record';
-import { forbiddenTarget, type Write } from './targets';
+import { forbiddenTarget } from './targets';
 
 export type ToolCall =
   { kind: 'edit'; paths: string[] } | { kind: 'patch'; patch: string } | { kind: 'shell'; command: string };
@@ -27,8 +28,10 @@ export function refusalOf<Rule extends Checked>(
 ): Refusal<Rule> | null {
   const checked = constraints.filter(canBeChecked);
   if (checked.length === 0) return null;
-  const { writes, commands } =
-    call.kind === 'shell' ? actionsOf(call.command, cwd) : { writes: writesOf(call, cwd), commands: [] };
+  const effects = effectsOfCall(call, cwd);
+  const commands = effects.runs.map(({ words }) => words);
+  // `git restore` is how an agent puts a file back.
+  const writes = effects.writes.filter(({ restores }) => !restores);
   for (const constraint of checked) {
     const { forbids, allows } = constraint;
     const run = commands.filter((words) => !allows.commands.some((allowed) => isCommand(allowed, words)));
@@ -62,8 +65,11 @@ export function canBeChecked({ forbids, allows, state = 'standing' }: Checked): 
   return state === 'standing' && forbids.paths.length + forbids.commands.length + allows.paths.length > 0;
 }
 
-function writesOf(call: Exclude<ToolCall, { kind: 'shell' }>, cwd: string): Write[] {
-  return call.kind === 'patch'
-    ? patchWrites(call.patch, cwd)
-    : call.paths.map((path) => ({ path: resolve(cwd, path), removes: false }));
+export function effectsOfCall(call: ToolCall, cwd: string): Effects {
+  if (call.kind === 'shell') return effectsOf(call.command, cwd);
+  const writes =
+    call.kind === 'patch'
+      ? patchWrites(call.patch, cwd)
+      : call.paths.map((path) => ({ path: resolve(cwd, path), removes: false }));
+  return { reach: 'named', runs: [], reads: [], writes };
 }

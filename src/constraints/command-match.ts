@@ -1,13 +1,8 @@
+import { programOf } from '../shell/arguments';
+
 /** Options that come before a subcommand and take a value, as in `git -C web push`. */
 const TAKES_A_VALUE = /^(?:-[Ccnf]|--(?:git-dir|work-tree|prefix|cwd|dir|filter|namespace|context|profile))$/;
 const DOES_NOTHING = /^--(?:help|version|dry-run(?:=client|=server)?)$/;
-
-export function programOf(word: string): string {
-  return word
-    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
-    .toLowerCase()
-    .replace(/\.(?:exe|cmd)$/, '');
-}
 
 /** Where the subcommand is among a program's arguments. */
 export function subcommandAt(args: string[]): number {

@@ -1,5 +1,6 @@
 // Path patterns read as in .gitignore: a name without a slash inside matches at any depth, `*` stays within a name, `**`
 // crosses folders, and a folder covers all that is in it. Letter case is ignored, as most desktops' disks do.
+import { matchesName } from '../shell/paths';
 import type { Bans } from './record';
 
 /** Installed packages have their own package.json and README, which no rule about the project means. */
@@ -27,20 +28,6 @@ export function forbidsPath({ forbids, allows }: Bans, names: string[]): boolean
     patterns.some((pattern) => names.some((name) => matchesPath(pattern, name)));
   if (names.length === 0 || isIn(allows.paths)) return false;
   return forbids.paths.length > 0 ? isIn(forbids.paths) : allows.paths.length > 0;
-}
-
-export function matchesName(pattern: string, name: string): boolean {
-  const [first = '', ...parts] = pattern.split('*');
-  const last = parts.pop();
-  if (last === undefined) return name === first;
-  if (!name.startsWith(first)) return false;
-  let at = first.length;
-  for (const part of parts) {
-    at = name.indexOf(part, at);
-    if (at < 0) return false;
-    at += part.length;
-  }
-  return name.length - last.length >= at && name.endsWith(last);
 }
 
 function namesOf(path: string): string[] {

@@ -1,16 +1,11 @@
 // Which file of the project a write would really reach, through `..`, links and the removal of a folder.
 import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Write } from '../shell/effects';
+import { unlessFailing } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
 import { forbidsPath } from './match';
 import type { Bans } from './record';
-
-export interface Write {
-  /** Absolute. */
-  path: string;
-  /** A removal takes a link and not what it points to, and a folder with all that is in it. */
-  removes: boolean;
-}
 
 const MAX_LINKS = 16;
 /** No disk takes a longer path. */
@@ -45,13 +40,4 @@ function realPath(path: string, links = 0): string {
   const target = links < MAX_LINKS ? unlessFailing(() => readlinkSync(path)) : null;
   if (target !== null) return realPath(resolve(dirname(path), target), links + 1);
   return join(realPath(dirname(path), links), basename(path));
-}
-
-/** Null for a path that is missing, unreadable or not of the kind that the call needs. */
-export function unlessFailing<Result>(read: () => Result): Result | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
 }

@@ -53,7 +53,8 @@ interface Shell {
 
 const KEYWORDS = setOf('if then else elif fi while until do done ! { }');
 /** Variables that cannot make a known program run another. Those in lower case are the script's own. */
-const HARMLESS_VARIABLE = /^(?:(?:LC_\w+|LANG|TZ|CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|(?!path=)[a-z_\d]+)=|(?:GIT_)?PAGER=(?:cat)?$)/;
+const HARMLESS_VARIABLE =
+  /^(?:(?:LC_\w+|LANG|TZ|CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|(?!path=)[a-z_\d]+)=|(?:GIT_)?PAGER=(?:cat)?$)/;
 const SYSTEM_PROGRAM = /^(?:(?:\/usr)?\/bin\/)?[^/\\@]+$/;
 const MAX_WRAPPERS = 3 * MAX_NESTING;
 
@@ -127,7 +128,8 @@ function runCommand(command: Command, shell: Shell, exit: Exit): void {
   for (const script of command.substitutions) runScript(script, { ...shell }, 'hidden');
   for (const { operator, target } of command.redirections) {
     if (operator.endsWith('&') && /^(?:\d+|-)$/.test(target.text)) continue;
-    const files = expanded([target], shell);
+    // Not every shell expands a wildcard here.
+    const files = expanded([target], shell).map((file) => ({ ...file, expands: target.expands }));
     record(operator.includes('>') ? { reach: 'named', writes: files } : { reach: 'nothing', reads: files }, shell);
   }
   if (command.subshell) runScript(command.subshell, { ...shell }, exit);
@@ -182,7 +184,10 @@ function runProgram(program: string, args: ShellWord[], input: string | null, sh
   }
   if (program === 'git') {
     const command = gitCommandOf(args);
-    return record(gitUse(command), { ...shell, folder: command.folders.reduce((from, to) => folderAt(to, from), shell.folder) });
+    return record(gitUse(command), {
+      ...shell,
+      folder: command.folders.reduce((from, to) => folderAt(to, from), shell.folder),
+    });
   }
   const wrapping = wrappingOf(program, args, input);
   if (wrapping) return runWrapped(program, wrapping, input, shell, exit);
@@ -211,7 +216,11 @@ function runWrapped(program: string, wrapping: Wrapping, input: string | null, s
 }
 
 function runGuesses(program: string, args: ShellWord[], shell: Shell, exit: Exit): void {
-  const inner = (): Shell => ({ ...shell, depth: Math.max(shell.depth + 1, shell.isGuess ? MAX_NESTING : 0), isGuess: true });
+  const inner = (): Shell => ({
+    ...shell,
+    depth: Math.max(shell.depth + 1, shell.isGuess ? MAX_NESTING : 0),
+    isGuess: true,
+  });
   for (const { command, place } of guessesOf(program, args)) {
     if (typeof command === 'string') {
       // It may run on another machine, so its files are not ours.
@@ -236,7 +245,10 @@ function record(use: Use, shell: Shell): Reach {
       return path ?? [];
     });
   const writes: Write[] = [
-    ...[...written(use.writes), ...(use.copy ? copied(use.copy, written) : [])].map((path) => ({ path, removes: false })),
+    ...[...written(use.writes), ...(use.copy ? copied(use.copy, written) : [])].map((path) => ({
+      path,
+      removes: false,
+    })),
     ...written(use.removes).map((path) => ({ path, removes: true })),
     ...written(use.restores).map((path) => ({ path, removes: false, restores: true })),
   ];

@@ -1,6 +1,6 @@
-import type { Write } from './use';
 import { literal } from './parse';
 import { locate } from './paths';
+import type { Write } from './use';
 
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
 

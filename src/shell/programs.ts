@@ -7,12 +7,14 @@ import type { Use } from './use';
 
 /** No option makes one of these write a file, run a program, or print what a file holds. */
 const NAMES_ONLY = setOf(
-  'echo true false : test [ [[ pwd sleep ls dir stat du df wc which whereis type basename dirname realpath readlink',
+  'echo true false : test [ [[ pwd sleep ls dir stat du df wc which whereis basename dirname realpath readlink',
   'whoami id uname hostname date printenv seq expr tr ps pgrep lsof uptime nproc free wait exit return for printf',
   'cksum md5sum sha1sum sha256sum shasum dirs write-output write-host get-childitem gci get-location test-path',
 );
 /** No option makes one of these write a file or run a program. */
-const PRINTERS = setOf('cat head tail nl tac rev cut paste column fold expand comm cmp diff od hexdump strings zcat');
+const PRINTERS = setOf(
+  'cat head tail nl tac rev cut paste column fold expand comm cmp diff od hexdump strings zcat type',
+);
 const GREP = 'e:f:A:B:C:m:d:D: regexp: file: include: exclude: exclude-dir: context: max-count:';
 const RIPGREP = 'e:f:A:B:C:m:g:t:T:M:j:d:r:E: regexp: file: glob: iglob: type: type-not: context: max-count: sort:';
 const COPY = 'afinprRuvPLHdDsTct:m:o:g: force recursive archive verbose no-clobber preserve target-directory: mode:';
@@ -47,7 +49,8 @@ function readerUse(program: string, args: ShellWord[]): Use | null {
       const given = readArguments(args, 'F:v:', true);
       const [script, ...reads] = given.operands;
       const text = script?.isLiteral ? script.text.replaceAll('||', '') : '|';
-      const mayWrite = /system|[|@]/.test(text) || (text.includes('print') && text.includes('>', text.indexOf('print')));
+      const mayWrite =
+        /system|[|@]/.test(text) || (text.includes('print') && text.includes('>', text.indexOf('print')));
       return sureIf(given.isUnderstood && !mayWrite, { reads });
     }
     case 'sort': {

@@ -7,7 +7,8 @@ import type { ShellWord } from './parse';
 export const REACHES = ['nothing', 'named', 'git', 'anything'] as const;
 export type Reach = (typeof REACHES)[number];
 
-export const widest = (one: Reach, other: Reach): Reach => (REACHES.indexOf(one) > REACHES.indexOf(other) ? one : other);
+export const widest = (one: Reach, other: Reach): Reach =>
+  REACHES.indexOf(one) > REACHES.indexOf(other) ? one : other;
 
 export interface Write {
   /** Absolute, with links not resolved. A folder stands for all that is in it. */

@@ -55,7 +55,8 @@ export function wrappingOf(program: string, args: ShellWord[], input: string | n
   // `command -v npm` only looks the program up.
   if (program === 'command' && given.has('-v', '-V')) return { inner: [], isPlain: true };
   const command = given.operands.slice(program === 'timeout' ? 1 : 0);
-  if (program !== 'xargs') return { inner: [{ command, folder: given.valuesOf('-C', '-D', '--chdir')[0] }], isPlain: true };
+  if (program !== 'xargs')
+    return { inner: [{ command, folder: given.valuesOf('-C', '-D', '--chdir')[0] }], isPlain: true };
   const placeholder = given.valuesOf('-I')[0]?.text;
   const filled = command.map((word) => (placeholder && word.text.includes(placeholder) ? unknown(word) : word));
   return { inner: command.length > 0 ? [{ command: [...filled, UNKNOWN], isRepeated: true }] : [], isPlain: true };

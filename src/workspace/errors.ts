@@ -18,3 +18,12 @@ export async function unlessMissing<Result>(reading: Promise<Result>): Promise<R
     throw error;
   }
 }
+
+/** Null for a path that is missing, unreadable or not of the kind that the call needs. */
+export function unlessFailing<Result>(read: () => Result): Result | null {
+  try {
+    return read();
+  } catch {
+    return null;
+  }
+}

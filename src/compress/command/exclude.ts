@@ -1,4 +1,5 @@
-import { MAX_NESTING, pipelinesOf } from '../../shell/pipelines';
+import { MAX_NESTING } from '../../shell/parse';
+import { pipelinesOf } from '../../shell/pipelines';
 import { fromProgram, programOf, SHELL, WRAPPER } from './programs';
 
 /** Whether any command of the line starts with the words of a pattern, in which `*` matches anything. */

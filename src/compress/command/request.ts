@@ -1,4 +1,5 @@
-import { MAX_NESTING, pipelinesOf, type Stage } from '../../shell/pipelines';
+import { MAX_NESTING } from '../../shell/parse';
+import { pipelinesOf, type Stage } from '../../shell/pipelines';
 import {
   ARCHIVER,
   DATA_TOOL,

@@ -10,7 +10,7 @@ import {
   recordRefusal,
   takePass,
 } from '../../session/constraints/enforcement';
-import { patchWrites } from '../../shell/effects';
+import { patchWrites } from '../../shell/patch';
 import { messageOf } from '../../workspace/errors';
 import { pathInside } from '../../workspace/paths';
 import { keepOriginal } from '../../workspace/snapshots/originals';
