@@ -3,7 +3,7 @@ import { deleteSession, listSessions, renameSession } from '../session/history';
 import { makeCurrent, openCurrent } from '../session/store';
 import { plural } from '../text/numbers';
 import { timeText } from '../text/time';
-import { settleOpenTurns } from '../turn/recovery';
+import { settleOpenTurns } from '../turn/life/recovery';
 import { isRunning } from '../turn/turn';
 import { openTurns } from '../turn/turn-store';
 import { printJson, printText, progress, UsageError } from './output';

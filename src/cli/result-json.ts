@@ -1,4 +1,4 @@
-import type { Finished } from '../turn/finish';
+import type { Finished } from '../turn/life/finish';
 import type { DecidedTurn } from '../turn/turn';
 import { decisionJson } from './show-decision';
 

@@ -10,7 +10,7 @@ import {
 import type { SessionReport } from '../session/handoff/report';
 import { openCurrent } from '../session/store';
 import { exchangeReader } from '../turn/exchange';
-import { settleOpenTurns } from '../turn/recovery';
+import { settleOpenTurns } from '../turn/life/recovery';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { interruption, printJson, printText, warn } from './output';
 import { checkoutFor, chosenSession, type FolderOptions, type SessionOptions, workingFolder } from './workspace';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { unique } from '../text/lists';
 import type { Checkout } from '../turn/checkout';
-import { settleOpenTurns } from '../turn/recovery';
+import { settleOpenTurns } from '../turn/life/recovery';
 import { chooseRedo, chooseUndo, type Move, NothingToMove, turnBefore } from '../undo/choice';
 import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../undo/undo';
 import { pathInside } from '../workspace/paths';

@@ -1,9 +1,9 @@
 // The small model's reading of a prompt that did not wait for it: a memory record and constraints.
 import type { AgentOutcome } from '../agents/turn';
 import type { Decision } from '../routing/decision';
-import { addWords } from './binding';
 import type { Checkout } from './checkout';
-import { type Finished, finishTurn } from './finish';
+import { addWords } from './life/feed';
+import { type Finished, finishTurn } from './life/finish';
 import { ownWords } from './plan';
 import type { BegunTurn, TurnRef } from './turn';
 

@@ -14,8 +14,8 @@ import { STORE_FORMAT } from '../workspace/format';
 import { fingerprint, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
+import { expectedIn, type SeenThread, sessionOfThread } from './life/observe';
 import { inForceOf, taskIn } from './ruling';
-import { expectedIn, type SeenThread, sessionOfThread } from './sighting';
 import { isRunning, NO_EFFECTS } from './turn';
 import { readTurn } from './turn-store';
 

@@ -6,7 +6,7 @@ import { bindingOf, enforcedIn } from '../../src/session/constraints/enforcement
 import { acceptProjectFile, projectRules } from '../../src/session/constraints/project';
 import { standingIn } from '../../src/session/constraints/standing';
 import { openCurrent, startSession } from '../../src/session/store';
-import { addSteering } from '../../src/turn/binding';
+import { addSteering } from '../../src/turn/life/feed';
 import { createProject } from './project';
 
 const FILE = '.promptpilot/constraints.md';

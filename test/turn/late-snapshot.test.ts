@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
-import { beginTurn } from '../../src/turn/begin';
+import { beginTurn } from '../../src/turn/life/begin';
 import { prepareSnapshots, snapshotBefore } from '../../src/turn/watch-files';
 import { chooseUndo } from '../../src/undo/choice';
 import { holdListing } from '../support/snapshots';

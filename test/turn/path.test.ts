@@ -7,9 +7,9 @@ import { sessionFile, turnFile } from '../../src/session/layout';
 import { findSession, startSession, updateSession } from '../../src/session/store';
 import { goBackTo } from '../../src/session/threads';
 import { readLedger } from '../../src/telemetry/log/ledger';
-import { beginTurn } from '../../src/turn/begin';
 import { addLateReading, amendIfLate } from '../../src/turn/late-reading';
-import { runTurn } from '../../src/turn/run';
+import { beginTurn } from '../../src/turn/life/begin';
+import { runTurn } from '../../src/turn/life/run';
 import { openRefs } from '../../src/turn/turn-store';
 import { createProject, usageOf } from './project';
 

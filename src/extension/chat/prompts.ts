@@ -1,7 +1,7 @@
 // A prompt's card from Enter until it is handed to the agent: routing, our question, and review.
 import { AgentId } from '../../agents/turn';
 import type { Decision } from '../../routing/decision';
-import { finishWithoutAgent } from '../../turn/finish';
+import { finishWithoutAgent } from '../../turn/life/finish';
 import { askUser, sendAsQuestion, sendAsTyped, withAnswer, withEditedBrief } from '../../turn/plan';
 import { Queue } from '../../turn/queue';
 import { type DecidedTurn, isDecided, isRunning, newTurn, type Phase, type Turn } from '../../turn/turn';

@@ -1,7 +1,7 @@
 // What a reload, a crash or another process leaves half done.
 import * as vscode from 'vscode';
 import { HOUR_MS } from '../../text/time';
-import { isOrphan, settleOpenTurns } from '../../turn/recovery';
+import { isOrphan, settleOpenTurns } from '../../turn/life/recovery';
 import { hasBegun, isDecided, isRunning, type Turn } from '../../turn/turn';
 import { openRefs, openTurns, updateTurn } from '../../turn/turn-store';
 import { isAlive, THIS_PROCESS } from '../../workspace/owner';

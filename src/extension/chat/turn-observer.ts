@@ -3,7 +3,7 @@ import type { Activity } from '../../agents/activity';
 import type { Delivery } from '../../agents/terminal/agent-terminal';
 import type { TerminalHandle } from '../../agents/terminal/handle';
 import { unique } from '../../text/lists';
-import { addSteering } from '../../turn/binding';
+import { addSteering } from '../../turn/life/feed';
 import { isRunning, type Turn, type TurnRef } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
 import { ownerOf } from '../../workspace/owner';

@@ -1,5 +1,5 @@
 import type { Checkout } from '../../turn/checkout';
-import { launchIn, type SeenThread } from '../../turn/sighting';
+import { launchIn, type SeenThread } from '../../turn/life/observe';
 import type { HookEvent } from '../event';
 
 export function threadOf({ agent, threadId }: HookEvent, checkout: Checkout): SeenThread {

@@ -2,7 +2,7 @@
 import { readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
 import type { Checkout } from '../../turn/checkout';
-import { sightPrompt } from '../../turn/sighting';
+import { sightPrompt } from '../../turn/life/observe';
 import type { BegunTurn } from '../../turn/turn';
 import { ownerOf } from '../../workspace/owner';
 import type { HookEvent } from '../event';

@@ -1,25 +1,25 @@
 // The end of a turn: its changes, its receipt, its event in the log and its line in memory.
-import type { AgentOutcome } from '../agents/turn';
-import { sumIfKnown } from '../models/prices';
-import { refusalsOf } from '../session/constraints/enforcement';
-import { recordTurn, type Spent, titleFrom, withUndone } from '../session/memory';
-import type { Session } from '../session/session';
-import { readSession, type Store, writeSession } from '../session/store';
-import { threadIn, withThread, withTold } from '../session/threads';
-import { appendEvent, type Unstamped } from '../telemetry/log/append';
-import type { TurnEvent } from '../telemetry/log/events';
-import { type Receipt, receiptFor } from '../telemetry/report/receipt';
-import { receiptLines, verifyLine } from '../telemetry/report/receipt-lines';
-import { unique } from '../text/lists';
-import { messageOf } from '../workspace/errors';
-import { addSteering, withThreadOf, writeBinding } from './binding';
-import { brokenIn } from './broken';
-import { ownFiles } from './changes';
-import type { Checkout } from './checkout';
-import { agentEvent, routedEvent, wordsToRemember } from './event';
-import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from './turn';
-import { readTurn, writeTurn } from './turn-store';
-import { type After, changesIn } from './watch-files';
+import type { AgentOutcome } from '../../agents/turn';
+import { sumIfKnown } from '../../models/prices';
+import { refusalsOf } from '../../session/constraints/enforcement';
+import { recordTurn, type Spent, titleFrom, withUndone } from '../../session/memory';
+import type { Session } from '../../session/session';
+import { readSession, type Store, writeSession } from '../../session/store';
+import { threadIn, withThread, withTold } from '../../session/threads';
+import { appendEvent, type Unstamped } from '../../telemetry/log/append';
+import type { TurnEvent } from '../../telemetry/log/events';
+import { type Receipt, receiptFor } from '../../telemetry/report/receipt';
+import { receiptLines, verifyLine } from '../../telemetry/report/receipt-lines';
+import { unique } from '../../text/lists';
+import { messageOf } from '../../workspace/errors';
+import { brokenIn } from '../broken';
+import { ownFiles } from '../changes';
+import type { Checkout } from '../checkout';
+import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from '../turn';
+import { readTurn, writeTurn } from '../turn-store';
+import { type After, changesIn } from '../watch-files';
+import { addSteering, withThreadOf, writeBinding } from './feed';
+import { agentEvent, routedEvent, wordsToRemember } from './log-entry';
 
 export interface Ending {
   outcome: AgentOutcome;

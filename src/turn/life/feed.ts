@@ -1,19 +1,19 @@
 // Ties a running turn to the agent's thread, so that hooks, recovery and later turns can find it.
-import type { Taken } from '../agents/turn';
-import type { Proposal } from '../constraints/proposal';
-import type { Binding } from '../session/constraints/enforcement';
-import { projectRules } from '../session/constraints/project';
-import { threadFile } from '../session/layout';
-import type { Session } from '../session/session';
-import { readSession, type Store, writeSession } from '../session/store';
-import { threadIn, withThread, withTold } from '../session/threads';
-import { unique } from '../text/lists';
-import { STORE_FORMAT } from '../workspace/format';
-import { redactSecrets } from '../workspace/secrets';
-import type { Checkout } from './checkout';
-import { rulingOn, taskIn } from './ruling';
-import { type BegunTurn, hasBegun, isRunning, type Run, type Turn, type TurnRef } from './turn';
-import { readTurn, writeTurn } from './turn-store';
+import type { Taken } from '../../agents/turn';
+import type { Proposal } from '../../constraints/proposal';
+import type { Binding } from '../../session/constraints/enforcement';
+import { projectRules } from '../../session/constraints/project';
+import { threadFile } from '../../session/layout';
+import type { Session } from '../../session/session';
+import { readSession, type Store, writeSession } from '../../session/store';
+import { threadIn, withThread, withTold } from '../../session/threads';
+import { unique } from '../../text/lists';
+import { STORE_FORMAT } from '../../workspace/format';
+import { redactSecrets } from '../../workspace/secrets';
+import type { Checkout } from '../checkout';
+import { rulingOn, taskIn } from '../ruling';
+import { type BegunTurn, hasBegun, isRunning, type Run, type Turn, type TurnRef } from '../turn';
+import { readTurn, writeTurn } from '../turn-store';
 
 /** The agent has taken a prompt of ours. */
 export function markTaken({ store }: Checkout, ref: TurnRef, { threadId, promptId }: Taken): Promise<void> {

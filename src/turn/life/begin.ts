@@ -1,16 +1,16 @@
 // What is settled before a prompt of ours goes to the agent: constraints, the thread, the context and a snapshot.
-import { holderOf, transcriptSize } from '../agents/read-turns';
-import { estimateTokens } from '../models/tokens';
-import { projectRules } from '../session/constraints/project';
-import { titleFrom } from '../session/memory';
-import type { Session } from '../session/session';
-import { readSession, writeSession } from '../session/store';
-import { leaveThreads, resumable } from '../session/threads';
-import { carryFor, ruling, type Start } from './carry';
-import type { Checkout } from './checkout';
-import { type BegunTurn, type DecidedTurn, isRunning, type Run } from './turn';
-import { openTurns, readTurn, updateTurn, writeTurn } from './turn-store';
-import { snapshotBefore } from './watch-files';
+import { holderOf, transcriptSize } from '../../agents/read-turns';
+import { estimateTokens } from '../../models/tokens';
+import { projectRules } from '../../session/constraints/project';
+import { titleFrom } from '../../session/memory';
+import type { Session } from '../../session/session';
+import { readSession, writeSession } from '../../session/store';
+import { leaveThreads, resumable } from '../../session/threads';
+import { carryFor, ruling, type Start } from '../carry';
+import type { Checkout } from '../checkout';
+import { type BegunTurn, type DecidedTurn, isRunning, type Run } from '../turn';
+import { openTurns, readTurn, updateTurn, writeTurn } from '../turn-store';
+import { snapshotBefore } from '../watch-files';
 
 /** How many of a session's threads are tried before a fresh one is taken. */
 const TRIED_THREADS = 3;

@@ -1,16 +1,16 @@
 // Finishes the turns whose owner has died, or which have none. Whoever comes next does it, from the transcript.
 
-import { outcomeOf } from '../agents/observed-turn';
-import { holderOf } from '../agents/read-turns';
-import type { AgentOutcome } from '../agents/turn';
-import { openMarker } from '../session/layout';
-import { messageOf } from '../workspace/errors';
-import { isAlive } from '../workspace/owner';
-import type { Checkout } from './checkout';
+import { outcomeOf } from '../../agents/observed-turn';
+import { holderOf } from '../../agents/read-turns';
+import type { AgentOutcome } from '../../agents/turn';
+import { openMarker } from '../../session/layout';
+import { messageOf } from '../../workspace/errors';
+import { isAlive } from '../../workspace/owner';
+import type { Checkout } from '../checkout';
+import { transcribed } from '../outcomes';
+import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from '../turn';
+import { openRefs, openTurns, readTurn, updateTurn } from '../turn-store';
 import { finishTurn } from './finish';
-import { transcribed } from './outcomes';
-import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from './turn';
-import { openRefs, openTurns, readTurn, updateTurn } from './turn-store';
 
 export const NEVER_SENT = 'PromptPilot was closed before this prompt was sent.';
 

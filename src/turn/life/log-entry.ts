@@ -1,16 +1,16 @@
 // A turn as the log has it, and as its one line in memory.
-import type { AgentOutcome } from '../agents/turn';
-import { estimateTokens } from '../models/tokens';
-import { isBareReply } from '../routing/offline/instant';
-import type { RefusalRecord } from '../session/constraints/enforcement';
-import type { Unstamped } from '../telemetry/log/append';
-import type { TurnEvent } from '../telemetry/log/events';
-import { oneLine } from '../text/clip';
-import { sentencesOf } from '../text/sentences';
-import { maskRecord } from '../workspace/secrets';
-import { ownFiles } from './changes';
-import { promptTokens, requestOf, taskOf } from './plan';
-import type { BegunTurn, DecidedTurn } from './turn';
+import type { AgentOutcome } from '../../agents/turn';
+import { estimateTokens } from '../../models/tokens';
+import { isBareReply } from '../../routing/offline/instant';
+import type { RefusalRecord } from '../../session/constraints/enforcement';
+import type { Unstamped } from '../../telemetry/log/append';
+import type { TurnEvent } from '../../telemetry/log/events';
+import { oneLine } from '../../text/clip';
+import { sentencesOf } from '../../text/sentences';
+import { maskRecord } from '../../workspace/secrets';
+import { ownFiles } from '../changes';
+import { promptTokens, requestOf, taskOf } from '../plan';
+import type { BegunTurn, DecidedTurn } from '../turn';
 
 const QUESTION_LENGTH = 200;
 

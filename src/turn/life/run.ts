@@ -1,16 +1,16 @@
 // A turn of ours from its decision, through the agent and the tests, to its receipt.
-import type { AgentOutcome, AgentRequest, Taken } from '../agents/turn';
-import type { Decision } from '../routing/decision';
-import { messageOf } from '../workspace/errors';
+import type { AgentOutcome, AgentRequest, Taken } from '../../agents/turn';
+import type { Decision } from '../../routing/decision';
+import { messageOf } from '../../workspace/errors';
+import type { Start } from '../carry';
+import type { Checkout } from '../checkout';
+import { addLateReading, amendIfLate } from '../late-reading';
+import { isTypedCommand, taskOf } from '../plan';
+import type { BegunTurn, DecidedTurn } from '../turn';
 import { beginAfresh, beginTurn } from './begin';
-import { markTaken } from './binding';
-import type { Start } from './carry';
-import type { Checkout } from './checkout';
+import { markTaken } from './feed';
 import { type Ending, type Finished, finishTurn } from './finish';
-import { addLateReading, amendIfLate } from './late-reading';
-import { isTypedCommand, taskOf } from './plan';
-import { LAUNCH_VARIABLE, launchValue } from './sighting';
-import type { BegunTurn, DecidedTurn } from './turn';
+import { LAUNCH_VARIABLE, launchValue } from './observe';
 
 export type SendBack = (change: Partial<AgentRequest>) => Promise<AgentOutcome>;
 

@@ -1,21 +1,18 @@
 // A prompt that is seen inside an agent, by a hook or in a transcript. However many see it, it is one turn.
-import { digestOf } from '../agents/message';
-import { transcriptSize } from '../agents/read-turns';
-import type { AgentId } from '../agents/turn';
-import { bindingOf } from '../session/constraints/enforcement';
-import { type ProjectRules, projectRules } from '../session/constraints/project';
-import { contextFor } from '../session/context';
-import { titleFrom } from '../session/memory';
-import { isDeleted, openCurrent, readSession, writeSession } from '../session/store';
-import { TOLD_NOTHING, threadIn } from '../session/threads';
-import { unique } from '../text/lists';
-import { THIS_PROCESS } from '../workspace/owner';
-import { newRun } from './begin';
-import { addSteering, bind } from './binding';
-import type { Checkout } from './checkout';
-import { sendAsTyped, withMemory } from './plan';
-import { settleThread } from './recovery';
-import { type Ruling, rulingOn } from './ruling';
+import { digestOf } from '../../agents/message';
+import { transcriptSize } from '../../agents/read-turns';
+import type { AgentId } from '../../agents/turn';
+import { bindingOf } from '../../session/constraints/enforcement';
+import { type ProjectRules, projectRules } from '../../session/constraints/project';
+import { contextFor } from '../../session/context';
+import { titleFrom } from '../../session/memory';
+import { isDeleted, openCurrent, readSession, writeSession } from '../../session/store';
+import { TOLD_NOTHING, threadIn } from '../../session/threads';
+import { unique } from '../../text/lists';
+import { THIS_PROCESS } from '../../workspace/owner';
+import type { Checkout } from '../checkout';
+import { sendAsTyped, withMemory } from '../plan';
+import { type Ruling, rulingOn } from '../ruling';
 import {
   type BegunTurn,
   hasBegun,
@@ -25,9 +22,12 @@ import {
   type Run,
   type TurnRef,
   withNextPrompt,
-} from './turn';
-import { openTurns, readTurn } from './turn-store';
-import { type Before, snapshotBefore } from './watch-files';
+} from '../turn';
+import { openTurns, readTurn } from '../turn-store';
+import { type Before, snapshotBefore } from '../watch-files';
+import { newRun } from './begin';
+import { addSteering, bind } from './feed';
+import { settleThread } from './recovery';
 
 /** Set in the environment of an agent that we launch, to `<session>/<turn>`, so that its hooks know it. */
 export const LAUNCH_VARIABLE = 'PROMPTPILOT_LAUNCH';
