@@ -77,6 +77,7 @@ export function subcommands(): Command[] {
       .option('--add <text>', 'add one')
       .option('--project', 'add it to .promptpilot/constraints.md, for every session')
       .option('--accept', 'accept that file as it is now')
+      .option('--bring', "bring the earlier session's constraints along")
       .option(...IN_SESSION)
       .option('--drop <n>', 'drop the one with this number', atLeast(1))
       .option(...json)

@@ -1,9 +1,10 @@
+import { listTargets } from '../constraints/narrow';
 import { PROJECT_FILE } from '../constraints/project-file';
 import type { Constraint } from '../constraints/record';
 import { addTyped, drop } from '../session/constraints/edits';
 import { acceptProjectFile, projectRules } from '../session/constraints/project';
-import { standingIn } from '../session/constraints/standing';
-import { openCurrent, peekCurrent, readSession } from '../session/store';
+import { bringAlong, standingIn } from '../session/constraints/standing';
+import { openCurrent, peekCurrent, readSession, updateSession } from '../session/store';
 import { joined } from '../text/lists';
 import { printJson, printText, progress, UsageError, warn } from './output';
 import { checkoutFor, chosenSession, type SessionOptions, workingFolder } from './workspace';
@@ -14,6 +15,7 @@ interface ConstraintOptions extends SessionOptions {
   /** Its number in the list. */
   drop?: number;
   accept?: boolean;
+  bring?: boolean;
   json?: boolean;
 }
 
@@ -35,6 +37,7 @@ export async function constraintsCommand(options: ConstraintOptions): Promise<vo
 
   const dropped = options.drop === undefined ? null : numbered(await listed(), options.drop);
   if (options.accept) await acceptProjectFile(store, (await projectRules(store, root)).digest);
+  if (options.bring) await updateSession(store, (await editing()).sessionId, bringAlong);
   if (dropped) await drop(await editing(), dropped.id);
   if (dropped) progress(`Dropped "${dropped.text}".`);
   if (options.add !== undefined) await addTyped(await editing(), options.add, options.project ? 'project' : 'session');
@@ -56,12 +59,15 @@ function numbered(constraints: Constraint[], number: number): Constraint {
   return constraint;
 }
 
-function remarkOn({ lasts, forbids, allows, confirmed }: Constraint): string {
+function remarkOn({ lasts, forbids, allows, confirmed, isReadOnly }: Constraint): string {
   const listed = (verb: string, items: string[]): string | false => items.length > 0 && `${verb} ${items.join(', ')}`;
   return joined(
     lasts === 'project' && 'for the project',
     listed('forbids', [...forbids.paths, ...forbids.commands]),
-    listed('allows', [...allows.paths, ...allows.commands]),
+    isReadOnly === true && 'forbids any change',
+    listed('forbids reading', forbids.reads ?? []),
+    listed('forbids committing', forbids.commits ?? []),
+    listed('allows', listTargets(allows)),
     !confirmed && 'not confirmed: add it with --add to have it enforced',
   );
 }

@@ -5,6 +5,7 @@ import { type Effects, effectsOf } from '../shell/effects';
 import { patchWrites } from '../shell/patch';
 import { isCommand } from './command-match';
 import { forbidsPath } from './match';
+import { listTargets } from './narrow';
 import type { Bans, Constraint } from './record';
 import { forbiddenTarget } from './targets';
 
@@ -61,8 +62,8 @@ export function watchedPaths(constraints: Checked[]): string[] {
 }
 
 /** False for one that can only be told to the agent, and for one that was dropped or retired. */
-export function canBeChecked({ forbids, allows, state = 'standing' }: Checked): boolean {
-  return state === 'standing' && forbids.paths.length + forbids.commands.length + allows.paths.length > 0;
+export function canBeChecked({ forbids, allows, isReadOnly, state = 'standing' }: Checked): boolean {
+  return state === 'standing' && (isReadOnly === true || listTargets(forbids).length + allows.paths.length > 0);
 }
 
 export function effectsOfCall(call: ToolCall, cwd: string): Effects {

@@ -3,9 +3,10 @@ import { isOrder } from '../text/clauses';
 import { wordSet } from '../text/cues';
 import type { Span } from '../text/pasted';
 import { banIn, resolveBans, type TypedBan } from './bans';
+import { listTargets } from './narrow';
 import type { Bans } from './record';
 import { type Statement, statementsOf } from './statements';
-import { strengthOf } from './strength';
+import { addressesAgent, strengthOf } from './strength';
 import type { TypedAt } from './typed-path';
 import { has, type Word, without, wordingOf } from './words';
 
@@ -46,7 +47,10 @@ export function findRules(text: string, statements: Statement[] = statementsOf(t
     const start = end - typed.length;
     const ban = banOf(quote, quote.slice(Math.max(0, opening.start - start)));
     const kind = kindOf(quote, opening, ban, mayDescribe);
-    rules.push({ quote, start, end: start + quote.length, ban, kind, isOwn: opening.isOwn });
+    // A ban that shares its sentence with an order, or that follows "just explain", may be meant for that order only.
+    const beside = [statements[first - 1], statements[next]].flatMap((each) => each ?? []);
+    const isTied = kind === 'named' && beside.some((each) => tiesToTask(each, opening));
+    rules.push({ quote, start, end: start + quote.length, ban, kind: isTied ? 'likely' : kind, isOwn: opening.isOwn });
   }
   return rules;
 }
@@ -55,6 +59,12 @@ export function findRules(text: string, statements: Statement[] = statementsOf(t
 export function bansOfText(text: string, typedAt: TypedAt): Bans {
   const bans = findRules(text).flatMap(({ ban }) => ban ?? []);
   return resolveBans(bans, typedAt);
+}
+
+function tiesToTask(other: Statement, ban: Statement): boolean {
+  if (opensRule(other)) return false;
+  const isBeside = other.sentence === ban.sentence && (isOrder(other.text) || has(other.words, 'forNow'));
+  return isBeside || /^(?:just|only) (?:explain|tell|look|answer)\b/i.test(other.text);
 }
 
 function opensRule(statement: Statement): boolean {
@@ -87,6 +97,7 @@ function continues(text: string, opening: Statement, last: Statement, next: Stat
   const takesSentence = has(saidIn(opening.words).slice(0, 1), 'fromNowOn') || EACH_TIME.test(opening.text);
   const isHeading = !has(opening.words, 'unknown', 'path', 'remark') && /^\**[:：]/.test(text.slice(opening.end));
   if (isHeading && NEXT_BULLET.test(text.slice(last.end, next.start))) return takesSentence || !opensRule(next);
+  if (next.joint === 'while' && /^you\b/i.test(next.text)) return true;
   if (next.joint === 'so' && /\b(?:be|do)$/.test(last.text)) return true;
   if (next.joint === null || next.isQuestion || /^(?:because|since|so|then|though)$/.test(next.joint)) return false;
   if (takesSentence) return saidIn(last.words).length === 1 || !(TURNS_TO_THE_TASK.test(next.text) || banIn(next));
@@ -109,10 +120,12 @@ function banOf(quote: string, order: string): TypedBan | null {
 }
 
 function kindOf(quote: string, opening: Statement, ban: TypedBan | null, mayDescribe: boolean): Rule['kind'] {
-  const { words } = wordingOf(quote);
-  const hasSubstance = has(words, 'unknown', 'path', 'change', 'run', 'verb', 'order');
+  const wording = wordingOf(quote);
+  const { words } = wording;
+  const hasSubstance = has(words, 'unknown', 'path', 'change', 'read', 'run', 'verb', 'order');
   const isForNow = has(words, 'forNow') && !has(words, 'fromNowOn');
-  if (!hasSubstance || isForNow || ENDS_WITH_THE_TASK.test(quote)) return 'task';
+  if (!hasSubstance || isForNow || ban?.isReadOnly || ENDS_WITH_THE_TASK.test(quote)) return 'task';
+  if (has(words, 'fromNowOn') && !addressesAgent(wording)) return 'likely';
   const looksAhead = has(words, 'fromNowOn') || /\bagain\b/i.test(quote);
   if (mayDescribe && !ban && has(words, 'never', 'always') && !looksAhead) return 'task';
   // "When the user logs out, always clear the cart" is about the program, and "when you commit" about the agent.
@@ -124,7 +137,7 @@ function kindOf(quote: string, opening: Statement, ban: TypedBan | null, mayDesc
 
   // A bare "don't commit" or "don't push" is as often meant for one task.
   const isBareVerb = (each: string): boolean => /^git (?:commit|push)$/.test(each) && !quote.includes(each);
-  const named = ban && !opensWithCondition(words) ? [...ban.forbids.paths, ...ban.forbids.commands] : [];
+  const named = ban && !opensWithCondition(words) ? listTargets(ban.forbids) : [];
   if (!named.every(isBareVerb)) return 'named';
   return VAGUE_OBJECT.test(quote) ? 'task' : 'likely';
 }

@@ -1,99 +1,89 @@
-// What a prompt does to the constraints that stand. Asking for the forbidden thing lifts one for a turn, and only plain
-// words retire it.
-import { isOrder, withoutLeadIn } from '../text/clauses';
-import { phrases, wordSet } from '../text/cues';
+// What a prompt does to a constraint that stands: it lifts some of it for the task, retires it, or only mentions it.
+import { withoutLeadIn } from '../text/clauses';
 import { canBeChecked } from './check';
-import type { Constraint } from './record';
-import { asks, isForbidden, onlyReads, PERMITS, requestsIn } from './requests';
+import { forbidsPath } from './match';
+import { joinTargets, listTargets } from './narrow';
+import { PERMITS } from './permission';
+import type { Bans, Constraint, Targets } from './record';
 import type { Statement } from './statements';
-import { strengthOf } from './strength';
-import type { TypedAt } from './typed-path';
+import { patternsFor, type TypedAt } from './typed-path';
 import { has, type Word, wordingOf } from './words';
 
 const WITHDRAWS =
-  /^(?:forget|never mind|ignore|drop|lift|remove|scrap|cancel) (?:about )?(?:what i said|(?:the|my|that) (?:.+ )?(?:rule|constraint|restriction|ban)(?= (?:about|on|against|that)\b|$))|^you no longer (?:need|have) to|\bno longer (?:off[- ]limits|frozen|applies)/i;
-const HEDGES = phrases('if maybe perhaps later whether once');
-const WITHDRAWING_WORDS = /^you no longer \w+|^\w+ (?:mind )?(?:about )?(?:what i said|the|my|that)\b|no longer.*/i;
-const SAYS_NOTHING = wordSet(
-  'new no more be on with at about can now feel free fine allowed rule constraint restriction ban git',
-);
+  /^(?:(?:forget|drop|lift|remove) (?:what i said|(?:the|my|that) (?:rule|constraint|restriction|ban)) (?:about|on|against)|you no longer (?:need|have) to) (.+)|(.+) (?:is|are) no longer (?:off[- ]limits|frozen)$/i;
+const FILE_KINDS = ['paths', 'reads', 'commits'] as const;
 
-export type Effect = 'lifted' | 'retired' | null;
-
-interface Topical {
-  words: Word[];
-  /** The words that say what it is about, in the singular. */
-  topic: string[];
+/** Those of `things` that the rule forbids. Null if there is none. */
+export function forbiddenAmong(things: Targets, rule: Bans): Targets | null {
+  const files = FILE_KINDS.map((kind) => ({
+    paths: [],
+    commands: [],
+    [kind]: (things[kind] ?? []).filter((pattern) => forbidsFile(rule, kind, pattern)),
+  }));
+  const isForbidden = (command: string): boolean =>
+    rule.isReadOnly === true || rule.forbids.commands.some((forbidden) => holdsAll(wordsOf(command), forbidden));
+  const found = joinTargets([...files, { paths: [], commands: things.commands.filter(isForbidden) }]);
+  return listTargets(found).length > 0 ? found : null;
 }
 
-/** Reads the prompt once, since there may be many constraints. */
-export function effectsOf(statements: Statement[], typedAt: TypedAt): (constraint: Constraint) => Effect {
-  const said = statements
-    .filter(({ isOwn, isQuestion, text }) => isOwn && (!isQuestion || isOrder(text)))
-    .map((statement) => ({ ...statement, topic: topicOf(statement.words) }));
-  const requests = requestsIn(said, typedAt);
-  const mayRetire = said.filter((each) => WITHDRAWS.test(withoutLeadIn(each.text)) || lasts(each) || permitsNow(each));
-  const isHedged = said.some(({ words, text }) => has(words, 'forNow') || HEDGES.test(text));
+/** Whether the words name a file or a command of a rule, in whatever sense. They are read once, for many rules. */
+export function mentionsIn(words: Word[], typedAt: TypedAt): (rule: Bans) => boolean {
+  const names = new Set(words.filter(({ role }) => role === 'path').map(({ text }) => text));
+  const paths = [...names].flatMap((name) => patternsFor(name, typedAt));
+  const typed = [...new Set(words.flatMap(({ key }) => wordsOf(key)))];
+  return (rule) =>
+    // People leave "git" out.
+    rule.forbids.commands.some((command) => holdsAll(typed, command.replace(/^git (?=\w)/, ''))) ||
+    FILE_KINDS.some((kind) => paths.some((pattern) => forbidsFile(rule, kind, pattern)));
+}
 
-  return (constraint) => {
-    const isChecked = canBeChecked(constraint);
-    const words = isChecked && mayRetire.length === 0 ? [] : wordingOf(constraint.text).words;
-    const rule = { words, topic: topicOf(words) };
-    if (mayRetire.some((each) => retires(each, rule, constraint))) return isHedged ? 'lifted' : 'retired';
-    const isLifted = isChecked
-      ? requests.some((request) => isForbidden(request, constraint))
-      : said.some((statement) => reverses(statement, rule));
-    return isLifted ? 'lifted' : null;
+/** "Forget the rule about X", or "you can edit X now" where X is all that the rule is about. */
+export function retirementsIn(said: Statement[]): (rule: Constraint, lifted: Targets | null) => boolean {
+  const isHedged = said.some(({ words }) => has(words, 'forNow', 'condition'));
+  const clauses = isHedged ? [] : said.filter(({ isQuestion }) => !isQuestion).map(({ text }) => withoutLeadIn(text));
+  const withdrawn = clauses.flatMap((text) => WITHDRAWS.exec(text)?.slice(1).filter(Boolean) ?? []).map(topicOf);
+  const permitted = clauses
+    .filter((text) => PERMITS.test(text) && /^from now on\b|\bnow$/i.test(text))
+    .map((text) => topicOf(text.replace(PERMITS, '').replace(/(?: from now on| now)$/i, '')));
+  return (rule, lifted) => {
+    if (withdrawn.length + permitted.length === 0) return false;
+    const topic = topicOf(rule.text);
+    const isAboutIt = (other: string[]): boolean => other.length > 0 && other.every((key) => topic.includes(key));
+    const isAllOfIt = (other: string[]): boolean => isAboutIt(other) && other.length === topic.length;
+    // Of a rule about several things, one can be lifted but not withdrawn.
+    const hasSeveral = canBeChecked(rule) && has(wordingOf(rule.text).words, 'or');
+    if (withdrawn.some(hasSeveral ? isAllOfIt : isAboutIt)) return true;
+    // "You can push now" is the leave that "never push" waits for.
+    const waitsForLeave = rule.forbids.commands.length > 0 || has(wordingOf(rule.text).words, 'untilAsked');
+    return !waitsForLeave && (lifted !== null || !canBeChecked(rule)) && permitted.some(isAllOfIt);
   };
 }
 
-/** "Forget the rule about X", "always use tabs" after "never use tabs", or "you can touch X now". */
-function retires(statement: Statement & Topical, rule: Topical, { forbids }: Constraint): boolean {
-  const text = withoutLeadIn(statement.text);
-  const isAboutRule = (topic: string[]): boolean => topic.length > 0 && topic.every((key) => rule.topic.includes(key));
-  if (WITHDRAWS.test(text)) return isAboutRule(topicOf(wordingOf(text.replace(WITHDRAWING_WORDS, '')).words));
-  if (!reverses(statement, rule)) return false;
-  if (/\binstead of\b/i.test(text)) return lasts(statement);
-  // "You can push now" is the leave that "never push" waits for.
-  const waitsForLeave = forbids.commands.length > 0 || has(rule.words, 'untilAsked');
-  return isAboutRule(statement.topic) && (lasts(statement) || !waitsForLeave);
+function forbidsFile(rule: Bans, kind: (typeof FILE_KINDS)[number], pattern: string): boolean {
+  const [forbidden = [], allowed = []] = [rule.forbids[kind], rule.allows[kind]];
+  if (kind !== 'paths' && forbidden.length === 0) return false;
+  const path = pattern.replaceAll('**/', '').replace(/^\/|\/$/g, '');
+  const of = (paths: string[]): Targets => ({ paths, commands: [] });
+  const bans = { forbids: of(kind === 'paths' && rule.isReadOnly ? ['**'] : forbidden), allows: of(allowed) };
+  // People leave out the folders of a file that they have named before.
+  const endsWithIt = (each: string): boolean => each.toLowerCase().endsWith(`/${pattern.toLowerCase()}`);
+  return forbidsPath(bans, [path]) || (forbidden.some(endsWithIt) && !allowed.includes(pattern));
 }
 
-/** The same verb and object as the rule, with the opposite sign. */
-function reverses(statement: Statement & Topical, rule: Topical): boolean {
-  const { words, text } = statement;
-  const names = (topic: string[]): boolean => rule.topic.length > 0 && rule.topic.every((key) => topic.includes(key));
-  if (!names(statement.topic)) return false;
-  const isBan = has(rule.words, 'not', 'never', 'closed', 'keep', 'same') || rule.words[0]?.key === 'no';
-  if (!isBan) {
-    const replaced = /\b(?:instead of|rather than) (.+)/i.exec(text)?.[1];
-    if (replaced) return names(topicOf(wordingOf(replaced).words));
-    return has(words, 'not', 'never') && strengthOf(statement) !== null;
-  }
-  if (!asks(statement)) return false;
-  const verb = rule.words.find((word) => has([word], 'change', 'closed', 'keep', 'same', 'run', 'verb'));
-  if (!verb) return !/^(?:remove|delete|drop)/i.test(text) && !onlyReads(text);
-  if (verb.role === 'verb') return words.some(({ key }) => key === verb.key);
-  return has(words, verb.role === 'run' ? 'run' : 'change');
+function holdsAll(words: string[], command: string): boolean {
+  return wordsOf(command).every((word) => words.includes(word));
 }
 
-function lasts(statement: Statement): boolean {
-  return has(statement.words, 'fromNowOn') || strengthOf(statement) === 'lasting';
+function wordsOf(line: string): string[] {
+  return line.toLowerCase().match(/\w+(?:[.:]\w+)*/g) ?? [];
 }
 
-function permitsNow({ text }: Statement): boolean {
-  return /\b(?:now|again)$/i.test(text) && PERMITS.test(text);
-}
-
-function topicOf(words: Word[]): string[] {
+/** The words that say what a rule is about. */
+function topicOf(text: string): string[] {
+  const { words } = wordingOf(text);
   const end = words.findIndex(({ role }) => role === 'untilAsked');
   return words
     .slice(0, end < 0 ? undefined : end)
-    .filter((word) => has([word], 'unknown', 'path') && !SAYS_NOTHING.has(word.key))
-    .map(({ key }) =>
-      key
-        .replace(/^\.\/|\/$/g, '')
-        .replace(/ies$/, 'y')
-        .replace(/(?<=^[a-z]{3,})s$/, ''),
-    );
+    .filter((word) => has([word], 'unknown', 'path'))
+    .map(({ key }) => key.replace(/^\.\/|\/$/g, ''));
 }

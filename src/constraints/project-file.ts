@@ -9,7 +9,9 @@ import { pathInside } from '../workspace/paths';
 import { replaceFile } from '../workspace/replace-file';
 import { type Bullet, bulletsOf } from './bullets';
 import { canBeChecked } from './check';
-import { type Constraint, constraintFrom, identityOf, MAX_CONSTRAINT_LENGTH } from './record';
+import { identityOf, MAX_CONSTRAINT_LENGTH, type Source } from './derive';
+import type { Constraint } from './record';
+import { constraintOfLine, lineOf } from './spelled-out';
 
 export const PROJECT_FILE = '.promptpilot/constraints.md';
 
@@ -31,6 +33,7 @@ interface Saved {
 
 const MAX_BYTES = 64 * 1024;
 const MAX_CONSTRAINTS = 100;
+const MAX_BAN_LENGTH = 200;
 const MAX_PROBLEMS = 10;
 const NEW_FILE: Saved = { lines: ['# Constraints', '', ''], lineEnd: '\n', hasMark: false, isIntact: true };
 
@@ -39,7 +42,7 @@ export async function readProjectFile(root: string): Promise<ProjectConstraints>
   try {
     const { listed, problems } = parse((await load(root))?.lines ?? [], root);
     const constraints = [...new Map(listed.map(({ constraint }) => [constraint.id, constraint])).values()];
-    const texts = JSON.stringify(constraints.map(({ text }) => text));
+    const texts = JSON.stringify(constraints.map(lineOf));
     const digest = constraints.length > 0 ? createHash('sha256').update(texts).digest('hex') : null;
     return { constraints, digest, problems };
   } catch (error) {
@@ -47,12 +50,34 @@ export async function readProjectFile(root: string): Promise<ProjectConstraints>
   }
 }
 
+/** The file's bans in our words, for a file whose text the user has not accepted. */
+export function bansOnly(constraints: Constraint[]): Constraint[] {
+  return constraints.filter(canBeChecked).map((each) => ({ ...each, text: banOf(each) }));
+}
+
+function banOf({ forbids, allows, isReadOnly }: Constraint): string {
+  const listed = (verb: string, items: string[] = []): string | false =>
+    items.length > 0 && `${verb} ${oneLine(items.map((item) => JSON.stringify(item)).join(', '), MAX_BAN_LENGTH)}`;
+  const parts = [
+    isReadOnly && 'forbids any change',
+    listed('forbids changing', forbids.paths),
+    listed(forbids.paths.length > 0 || isReadOnly ? 'except' : 'allows changes only to', allows.paths),
+    listed('forbids reading', forbids.reads),
+    listed('forbids committing', forbids.commits),
+    listed('forbids running', forbids.commands),
+  ];
+  return `${PROJECT_FILE} ${parts.filter(Boolean).join(', ')}`;
+}
+
 /** These three return the file as it then is, or throw the reason. The caller holds a lock against other writers. */
 export function appendToProjectFile(root: string, text: string): Promise<ProjectConstraints> {
   return change(root, (lines) => {
     const words = checkedText(text);
     const { listed } = parse(lines, root);
-    if (listed.some(({ constraint }) => identityOf(constraint.text) === identityOf(words))) return lines;
+    const rule = constraintOfLine(words, sourceAt(root));
+    const same = listed.find(({ constraint }) => identityOf(constraint.text) === identityOf(rule.text));
+    if (same && rule.text === words) return lines;
+    if (same) return replaceBullets(lines, root, same.constraint.id, ({ mark }) => [mark + words]);
     const mark = /^[-*+•] /.exec(listed.at(-1)?.bullet.mark ?? '')?.[0] ?? '- ';
     const added = [...(lines.at(-1) === '' ? lines.slice(0, -1) : lines), mark + words, ''];
     if (listed.length >= MAX_CONSTRAINTS)
@@ -123,8 +148,7 @@ function faultOf({ text }: Bullet, listed: number): string | null {
 
 /** Under "Never touch:", the bullet "vendor/" means nothing alone. */
 function constraintOf({ text, under }: Bullet, root: string): Constraint {
-  const from = (words: string): Constraint =>
-    constraintFrom(words, { origin: 'project', lasts: 'project', confirmed: true, turnId: null, folder: '', root });
+  const from = (words: string): Constraint => constraintOfLine(words, sourceAt(root));
   const alone = from(text);
   const lead = under?.replace(/:$/, '');
   if (!lead || canBeChecked(alone) || /^(?:never|always|do not|don['’]?t|no)\b/i.test(text)) return alone;
@@ -133,6 +157,10 @@ function constraintOf({ text, under }: Bullet, root: string): Constraint {
   if (together.allows.paths.length > 0 && together.forbids.paths.length === 0)
     return { ...together, allows: alone.allows };
   return canBeChecked(together) || /^(?:never|always|do not|don['’]?ts?|avoid)\b/i.test(lead) ? together : alone;
+}
+
+function sourceAt(root: string): Source {
+  return { origin: 'project', lasts: 'project', confirmed: true, turnId: null, folder: '', root };
 }
 
 async function change(root: string, edit: (lines: string[]) => string[]): Promise<ProjectConstraints> {

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import type { Span } from '../text/pasted';
 import type { TypedBan } from './bans';
+import { MAX_CONSTRAINT_LENGTH } from './derive';
 import { findRules, type Rule } from './find';
-import { MAX_CONSTRAINT_LENGTH } from './record';
 import { overlaps, type Statement } from './statements';
 import { has, wordingOf } from './words';
 

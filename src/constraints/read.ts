@@ -1,22 +1,34 @@
-// What one prompt does to the constraints: what it adds, for how long, and what it lifts or retires.
+// What one prompt does to the constraints: what it adds, for how long, and what it lifts, mentions or retires.
 import { isOrder } from '../text/clauses';
 import { sentencesOf } from '../text/sentences';
 import { resolveBans } from './bans';
+import { canBeChecked } from './check';
+import { identityOf, MAX_CONSTRAINT_LENGTH, recordOf } from './derive';
 import { findRules, type Rule } from './find';
-import { type Effect, effectsOf } from './lift';
+import { forbiddenAmong, mentionsIn, retirementsIn } from './lift';
+import { joinTargets, narrowed } from './narrow';
+import { objectsOf, opensWithChange, type Permission, permissionsIn } from './permission';
 import { type Proposal, spanOf, withProposedRules } from './proposal';
-import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH, recordOf } from './record';
-import { isForbidden, requestOf } from './requests';
-import { type Statement, statementsOf } from './statements';
+import type { Constraint, Targets } from './record';
+import { overlaps, type Statement, statementsOf } from './statements';
 import type { TypedAt } from './typed-path';
+import { wordingOf } from './words';
 
 export interface PromptSetting extends TypedAt {
   /** All that hold now, the task's and the project's included. */
   standing: Constraint[];
   turnId: string | null;
+  /** What the prompt box saw pasted. Undefined for words that were typed elsewhere. */
+  pasted?: string[];
   proposal?: Proposal | null;
   /** The agent's latest message. A yes to its "Shall I push?" lifts "never push without asking". */
   lastMessage?: string | null;
+}
+
+/** What the prompt does to one rule, for its task. */
+export interface Mark extends Pick<Constraint, 'id' | 'lifted' | 'isMentioned'> {
+  /** It states the rule again, which ends what was lifted before. */
+  isRestated: boolean;
 }
 
 export interface PromptConstraints {
@@ -26,8 +38,8 @@ export interface PromptConstraints {
   task: Constraint[];
   /** Quotes to offer. */
   suggested: string[];
-  /** Ids of the constraints that do not hold in this turn. One may be of this prompt's own `standing`. */
-  lifted: string[];
+  /** One for each rule that held before, and for each of this prompt's own. */
+  marks: Mark[];
   retired: string[];
   /** The prompt had more rules than are taken from one prompt. */
   tooMany: boolean;
@@ -38,15 +50,19 @@ const MAX_SUGGESTED = 3;
 /** People put their own words before or after a long paste, so only its ends are read. */
 const READ_AT_START = 6000;
 const READ_AT_END = 1000;
-const STARTS_LATER = /\b(?:again|any ?more|from (?:now|then) on|going forward|future)\b/i;
+const LIST_ITEM = /^ *(?:[-*•]|\d+[.)]) /;
+const STARTS_LATER = /\b(?:again|any ?more|from (?:now|then) on)\b/i;
 const SAYS_YES =
-  /^\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|go ahead|do it|please do|s[ií]|sim|oui|ja|tak|да|好的?|可以|はい)(?:$|[\s.,!，。](?!.*\b(?:not?|don'?t|but)\b))/i;
+  /^\W*(?:(?:y|yes|yeah|yep|sure|ok|okay|go ahead|do it|please(?: do)?|s[ií]|sim|oui|ja|tak|да|好的?|可以|はい)[\s.,!，。]*){1,4}$/i;
+const OFFERS =
+  /^(?:(?:shall|should|may|can) i|(?:(?:do|would) you )?(?:want|like) me to) (?!.* or )(?:go ahead and )?(.+)\?$/i;
 
-/** `ownWords` is what the user typed, without attachments and piped text. */
+/** `ownWords` is what the user wrote, without attachments and piped text. */
 export function readPrompt(ownWords: string, setting: PromptSetting): PromptConstraints {
   const { proposal, turnId, folder, root } = setting;
   const text = endsOf(ownWords);
-  const statements = statementsOf(text);
+  const heard = statementsOf(text, setting.pasted);
+  const statements = setting.pasted ? heard : withoutDoubtful(text, heard);
   const found = withProposedRules(findRules(text, statements), proposal?.rules ?? [], text, statements);
   const rules = distinct(found.filter(({ quote }) => quote.length <= MAX_CONSTRAINT_LENGTH));
   const holding = setting.standing.filter(({ state }) => state === 'standing');
@@ -69,44 +85,90 @@ export function readPrompt(ownWords: string, setting: PromptSetting): PromptCons
     (rule) =>
       !stands(rule) && isNew(rule) && (rule.isOwn ? rule.kind === 'likely' : rule.ban || rule.kind === 'lasting'),
   );
-  const effectOn = allEffectsOf(text, statements, setting);
-  const effects = holding.map((constraint) => ({ id: constraint.id, effect: effectOn(constraint) }));
-  const idsOf = (wanted: Effect): string[] => effects.filter(({ effect }) => effect === wanted).map(({ id }) => id);
-  // "Update a.ts, and never touch a.ts again" must not block its own request.
-  const startsLater = (rule: Rule): boolean => {
-    const earlier = statements.filter(({ end }) => end <= rule.start);
-    return STARTS_LATER.test(rule.quote) && effectsOf(earlier, setting)(recordFor(rule)) !== null;
-  };
-  const adopted = standing.slice(0, MAX_RULES);
+  const [adopted, forTask] = [standing.slice(0, MAX_RULES).map(recordFor), task.slice(0, MAX_RULES).map(recordFor)];
+  const { markOn, retires } = effectsOf(text, statements, found, setting);
   return {
-    standing: adopted.map(recordFor),
-    task: task.slice(0, MAX_RULES).map(recordFor),
+    standing: adopted,
+    task: forTask,
     suggested: offered.slice(0, MAX_SUGGESTED).map(({ quote }) => quote),
-    lifted: [...idsOf('lifted'), ...adopted.filter(startsLater).map((rule) => recordFor(rule).id)],
-    retired: idsOf('retired'),
+    marks: [...holding, ...adopted, ...forTask].map(markOn),
+    retired: holding.filter(retires).map(({ id }) => id),
     tooMany: Math.max(standing.length, task.length) > MAX_RULES,
   };
 }
 
-/** By the rules, by the small model, and by a yes to the agent's question. */
-function allEffectsOf(
+/**
+ * Outside the prompt box nobody saw what was pasted. Lines after the first are then taken for the user's own only if
+ * they hold nothing but orders, rules and lists, which a message or a comment seldom does.
+ */
+function withoutDoubtful(text: string, statements: Statement[]): Statement[] {
+  const firstLineEnd = endOfFirstLine(text);
+  const later = statements.filter(({ isOwn, start }) => isOwn && start > firstLineEnd);
+  const rules = later.length > 0 ? findRules(text, statements) : [];
+  const isLabel = ({ end }: Statement): boolean => /^\**[:：]/.test(text.slice(end, end + 3));
+  const isListed = ({ start }: Statement): boolean => LIST_ITEM.test(text.slice(text.lastIndexOf('\n', start) + 1));
+  const instructs = (clause: Statement): boolean =>
+    isOrder(clause.text) || isListed(clause) || isLabel(clause) || rules.some((rule) => overlaps(rule, clause));
+  const instructing = new Set(later.filter(instructs).map(({ sentence }) => sentence));
+  if (later.every(({ sentence }) => instructing.has(sentence))) return statements;
+  return statements.map((statement) => (statement.start > firstLineEnd ? { ...statement, isOwn: false } : statement));
+}
+
+function endOfFirstLine(text: string): number {
+  return /^\s*.*/.exec(text)?.[0].length ?? 0;
+}
+
+function effectsOf(
   text: string,
   statements: Statement[],
+  rules: Rule[],
   setting: PromptSetting,
-): (constraint: Constraint) => Effect {
-  const effectByRules = effectsOf(statements, setting);
-  const lifts = setting.proposal?.lifts.filter(({ quote }) => spanOf(quote, text, statements)) ?? [];
-  const agreedTo = SAYS_YES.test(text) ? sentencesOf(setting.lastMessage?.slice(-600) ?? '') : [];
-  const agreed = requestOf(agreedTo.findLast((sentence) => sentence.endsWith('?')) ?? '', setting);
-  return (constraint) => {
-    const proposed = lifts.find((lift) => identityOf(lift.constraint) === identityOf(constraint.text));
-    const byRules = effectByRules(constraint);
-    // Asking for the forbidden thing does not retire its rule, whatever the model says.
-    const retires = byRules === 'retired' || (proposed?.forGood && !(byRules === 'lifted' && isOrder(proposed.quote)));
-    // A project's constraint goes only when its line is taken out of the file.
-    if (retires && constraint.lasts !== 'project') return 'retired';
-    return byRules || proposed || isForbidden(agreed, constraint) ? 'lifted' : null;
-  };
+): { markOn(rule: Constraint): Mark; retires(rule: Constraint): boolean } {
+  const rest = statements.filter((statement) => !rules.some((rule) => overlaps(rule, statement)));
+  // What may have been pasted permits nothing.
+  const trustedTo = setting.pasted ? text.length : endOfFirstLine(text);
+  const trusted = statements.filter(({ isOwn, start }) => isOwn && start < trustedTo);
+  const said = rest.filter((statement) => trusted.includes(statement));
+  const question = SAYS_YES.test(text) ? (sentencesOf(setting.lastMessage?.slice(-600) ?? '').at(-1) ?? '') : '';
+  const offer = OFFERS.exec(question)?.[1] ?? '';
+  const agreed = objectsOf(offer, setting);
+  const permissions = [...permissionsIn(said, setting), ...(agreed ? [{ start: 0, end: 0, targets: agreed }] : [])];
+  // "Allow once" quotes the refused call to the agent.
+  const named = rest.filter((statement) => !statement.text.startsWith('>')).flatMap(({ words }) => words);
+  const mentions = mentionsIn([...named, ...(question.endsWith('?') ? wordingOf(question).words : [])], setting);
+  const isWithdrawn = retirementsIn(trusted);
+  const latest = new Map(rules.filter(({ isOwn }) => isOwn).map((rule) => [identityOf(rule.quote), rule]));
+  const proposed = setting.proposal?.lifts.filter(({ quote }) => spanOf(quote, text, statements)) ?? [];
+  const proposedFor = (rule: Constraint): Proposal['lifts'] =>
+    proposed.filter(({ constraint }) => identityOf(constraint) === identityOf(rule.text));
+  const among = (some: Permission[], rule: Constraint): Targets | null =>
+    forbiddenAmong(joinTargets(some.map(({ targets }) => targets)), rule);
+
+  function markOn(rule: Constraint): Mark {
+    const stated = latest.get(identityOf(rule.text));
+    // The last words hold, but "update a.ts, and never touch a.ts again" must not block its own request.
+    const from = stated && !rule.isReadOnly && !STARTS_LATER.test(stated.quote) ? stated.end : 0;
+    const lifted =
+      among(
+        permissions.filter(({ start }) => start >= from),
+        rule,
+      ) ?? undefined;
+    const isMentioned = rule.isReadOnly
+      ? !stated || said.some((statement) => opensWithChange(statement.text))
+      : stated
+        ? among(permissions, rule) !== null && !lifted
+        : proposedFor(rule).length > 0 || mentions(lifted ? narrowed(rule, { lifted }) : rule);
+    return { id: rule.id, lifted, isMentioned: isMentioned && canBeChecked(rule), isRestated: stated !== undefined };
+  }
+
+  function retires(rule: Constraint): boolean {
+    if (latest.has(identityOf(rule.text))) return false;
+    if (rule.isReadOnly && rule.lasts === 'task' && opensWithChange(offer)) return true;
+    // The small model's word is enough only where nothing is enforced.
+    const isProposed = !canBeChecked(rule) && proposedFor(rule).some(({ forGood }) => forGood);
+    return isProposed || isWithdrawn(rule, among(permissions, rule));
+  }
+  return { markOn, retires };
 }
 
 /** The start of a long text up to a sentence's end, and its last paragraph if that is short and outside a fence. */

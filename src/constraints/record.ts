@@ -1,9 +1,4 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { bansOfText } from './find';
-import type { TypedAt } from './typed-path';
-
-export const MAX_CONSTRAINT_LENGTH = 1000;
 
 /** Files are patterns as `match.ts` reads them. A command is a program and words that its arguments must hold. */
 export const Targets = z.object({
@@ -31,36 +26,15 @@ export const Constraint = z.object({
   byHandOnly: z.boolean().optional(),
   /** Nothing in the project may change, but for `allows.paths`. */
   isReadOnly: z.boolean().optional(),
-  /** In one turn's list: the task names the forbidden thing without asking for it, so a call is put to the user. */
+  /** In one task's list: the things that the user has permitted, which `forbids` and `allows` already leave out. */
+  lifted: Targets.optional(),
+  /** In one task's list: the task names the forbidden thing without asking for it, so a call is put to the user. */
   isMentioned: z.boolean().optional(),
   /** Whether it is enforced beyond the turn in which it was typed. */
   confirmed: z.boolean(),
-  state: z.enum(['standing', 'dropped', 'retired']),
+  /** `left` stood in the session before this one, and can be brought along. */
+  state: z.enum(['standing', 'dropped', 'retired', 'left']),
 });
 export type Constraint = z.infer<typeof Constraint>;
 
 export type Bans = Pick<Constraint, 'forbids' | 'allows' | 'byHandOnly' | 'isReadOnly'>;
-
-export type Source = Pick<Constraint, 'origin' | 'lasts' | 'confirmed' | 'turnId'> & TypedAt;
-
-/** Derives the paths and commands from the words. */
-export function constraintFrom(text: string, source: Source): Constraint {
-  return recordOf(text, bansOfText(text.slice(0, MAX_CONSTRAINT_LENGTH), source), source);
-}
-
-/** The same words from the same source always get the same id, so a prompt or a file can be read twice. */
-export function recordOf(text: string, bans: Bans, { origin, lasts, confirmed, turnId, folder }: Source): Constraint {
-  const key = JSON.stringify([identityOf(text), origin, lasts, turnId, folder]);
-  const id = createHash('sha256').update(key).digest('hex').slice(0, 12);
-  return { id, text: text.trim(), origin, turnId, lasts, ...bans, confirmed, state: 'standing' };
-}
-
-/** Equal for two texts that differ only in case, spacing or closing punctuation. */
-export function identityOf(text: string): string {
-  return text
-    .toLowerCase()
-    .replaceAll('’', "'")
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[.!;,]$/, '');
-}

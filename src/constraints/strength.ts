@@ -3,7 +3,7 @@ import { isOrder, withoutLeadIn } from '../text/clauses';
 import { anyOf, phrases, wordSet } from '../text/cues';
 import { VERB_LAST } from './languages';
 import type { Statement } from './statements';
-import { has, type Word, without } from './words';
+import { has, type Word, type Wording, without } from './words';
 
 /** After "don't" or "never", these make an idiom or a report and no order. */
 const NO_ORDER = new RegExp(
@@ -51,6 +51,14 @@ export function strengthOf(statement: Statement): 'lasting' | 'likely' | null {
   return has(words, 'never', 'always') && !isOfProgram && saysItLasts(statement) ? 'lasting' : 'likely';
 }
 
+/** What follows "from now on" must be meant for the agent: "in future users can upload" is about the program. */
+export function addressesAgent({ words, language }: Wording): boolean {
+  const said = without(words, 'pause', 'fromNowOn');
+  const key = without(said, 'filler', 'or')[0]?.key ?? '';
+  const isOrdered = isOrder(key) || HOW_TO_WORK.has(key) || has(said, 'not', 'never', 'always', 'only', 'closed');
+  return language !== 'English' || isOrdered || said.some((word) => /^(?:you|i|we|me|no|must)\b/.test(word.key));
+}
+
 /** In "don't make it always red", the word belongs to the object. */
 function saysItLasts({ words, language }: Statement): boolean {
   const said = without(words, 'filler', 'pause', 'or', 'fromNowOn');
@@ -69,7 +77,7 @@ function verbOf({ words, language }: Statement): Word | undefined {
       return undefined;
     const ends = [...rest.slice(0, 1), ...(VERB_LAST.includes(language) ? rest.slice(-1) : [])];
     return ends.find(
-      (word) => has([word], 'change', 'run', 'verb') || (word.role === 'order' && !has(said, 'not', 'never')),
+      (word) => has([word], 'change', 'read', 'run', 'verb') || (word.role === 'order' && !has(said, 'not', 'never')),
     );
   }
   const [opening] = said;

@@ -20,11 +20,15 @@ const COMES_BACK = /^(?:btw|also|and|oh|ok|anyway|p\.?s|please|pls|fix|can you)\
 const POINTS_AT_A_PASTE = /\b(?:below|pasted|pasting)\b[^.!?]*\.?$|^here(?:['’]?s| is| are) [^.!?]*$/i;
 const HEADING = /^#{1,6} /;
 const MACHINE_LINE = /^\s*(?:>|\[[^\]]{2,}\]|\/\/|<!--|[\d:]+$)|^(?: {4}|\t)\s*[^-*•\d\s]/;
-const LONG_QUOTATION = /(?<=^|\s)(?:"""[\s\S]*?"""|["“](?=\S)[^"“”]*\n[^"“”]*["”]|<([a-z_-]+)>[\s\S]*?<\/\1>)/g;
+const LONG_QUOTATION = /(?<=^|\s)(?:"""[\s\S]*?"""|["“](?=\S)[^"“”]*\n[^"“”]*["”])/g;
+/** Claude Code wraps a long paste in such tags. */
+const TAGGED = /<([a-z_-]+)(?: [^<>]*)?>[\s\S]*?<\/\1[ >]/g;
 
 /** `prose` is `text` with spaces in place of pasted code and output. */
 export function otherVoices(prose: string, text: string): Span[] {
-  const spans = [...prose.matchAll(LONG_QUOTATION)].map(({ 0: quote, index }) => spanAt(index, quote));
+  const spans = [...prose.matchAll(LONG_QUOTATION), ...text.matchAll(TAGGED)].map(({ 0: quote, index }) =>
+    spanAt(index, quote),
+  );
   // How far the other voice goes on: to the next blank line, or until the user plainly comes back.
   let until: 'blank' | 'return' | null = null;
   let [isIntroduced, inDocument, afterBlank, afterMachine] = [false, false, false, false];

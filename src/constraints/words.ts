@@ -45,11 +45,13 @@ const TOKEN = new RegExp(
   'g',
 );
 const BOLD_MARKS = /(?<![\w/*])\*\*(?=[\w`])|(?<=[\w`.:!])\*\*(?![\w/])/g;
+/** A Markdown link stands for its text. */
+const LINK = /(?<![\w/])\[([^[\]\n]+)\]\([^\s()]*\)/g;
 /** Punctuation, list marks and emoji. */
 const PAUSE = new RegExp(`^(?:[-*•+–\\n${PAUSES}]|--|(?:[\\u2190-\\u2bff\\ud800-\\udfff]|\\ufe0f)*)$`);
 
 export function wordingOf(clause: string): Wording {
-  const tokens = [...clause.replace(BOLD_MARKS, '').matchAll(TOKEN)].map(wordOf);
+  const tokens = [...clause.replace(BOLD_MARKS, '').replace(LINK, '$1').matchAll(TOKEN)].map(wordOf);
   const readings = ROLES.map((known) => ({ language: known.language, words: withRoles(tokens, known) }));
   const { language, words } = readings.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
   const isPathAt = (word: Word, at: number): boolean =>
@@ -86,6 +88,8 @@ function withRoles(tokens: Word[], { roles, openers }: (typeof ROLES)[number]): 
     }
     words.push(word);
     at += length;
+    // In "for this step" the noun belongs to the phrase.
+    if (word.role === 'forNow' && word.key.endsWith(' this') && /^[a-z]+$/.test(tokens[at]?.key ?? '')) at++;
   }
   return words;
 }

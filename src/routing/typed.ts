@@ -1,7 +1,8 @@
 // What the user typed: the text that always reaches the agent, and the constraints in it.
+
+import { identityOf } from '../constraints/derive';
 import type { Proposal } from '../constraints/proposal';
 import { readPrompt } from '../constraints/read';
-import { identityOf } from '../constraints/record';
 import { inert } from '../text/inert';
 import type { RouteRequest } from './decision';
 import { isBareReply } from './offline/instant';

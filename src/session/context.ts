@@ -1,5 +1,5 @@
 // What a thread is told beside the user's words. Each thread hears each thing once.
-import { identityOf } from '../constraints/record';
+import { identityOf } from '../constraints/derive';
 import { clipMiddle } from '../text/clip';
 import { inert } from '../text/inert';
 import { unique } from '../text/lists';
@@ -28,8 +28,8 @@ export interface InForce {
   unaccepted: string[];
   /** Those that the prompt states itself, and that need no repeating. */
   stated: string[];
-  /** Those that this turn alone lifts. */
-  lifted: string[];
+  /** Those that this task lifts, and the files and commands that it lifts them for. */
+  lifted: { text: string; only?: string[] }[];
 }
 
 export interface Telling {
@@ -62,8 +62,11 @@ export function contextFor({ session, thread, inForce, readExchange }: Telling):
       'Since your last turn',
       remarks.map((remark) => remark.text),
     ),
-    list('Constraints that the user has lifted for this task only', inForce.lifted),
-    list('Earlier constraints that no longer hold', without(believed, [...constraints, ...inForce.lifted])),
+    list('Constraints that the user has lifted for this task only', inForce.lifted.map(liftedLine)),
+    list(
+      'Earlier constraints that no longer hold',
+      without(believed, [...constraints, ...inForce.lifted.map(({ text }) => text)]),
+    ),
     list(CONSTRAINTS_TITLE, without(own, known)),
     list("Bans from the project's constraints file", without(inForce.unaccepted, known)),
   ]);
@@ -94,6 +97,10 @@ function turnParts(session: Session, thread: Thread | null, readExchange: ReadEx
       : null,
     lacksReply && isNews && reply ? `The latest reply to the user:\n${reply}` : null,
   ];
+}
+
+function liftedLine({ text, only = [] }: InForce['lifted'][number]): string {
+  return only.length > 0 ? `${text} (lifted for ${only.join(', ')}, and for nothing else)` : text;
 }
 
 function without(constraints: string[], others: string[]): string[] {

@@ -1,7 +1,8 @@
 // Opens a session that the first release stored. Its file is left as it is.
 import * as z from 'zod';
 import { AgentId, TurnStatus } from '../agents/turn';
-import { type Constraint, constraintFrom } from '../constraints/record';
+import { constraintFrom } from '../constraints/derive';
+import type { Constraint } from '../constraints/record';
 import { openRecords } from '../workspace/records';
 import { Handoff } from './handoff/content';
 import { titleFrom } from './memory';

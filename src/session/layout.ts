@@ -26,8 +26,6 @@ export const tombstone = (sessionId: string): string => `deleted/${sessionId}.js
 /** A thread's id comes from the agent, so it is not trusted to be a file name. */
 export const threadFile = (agent: string, threadId: string): string => `threads/${agent}-${fingerprint(threadId)}.json`;
 
-export function passFile(sessionId: string, constraintId: string, subject: string): string {
-  return `${sessionFolder(sessionId)}/passes/${fingerprint(`${constraintId} ${subject}`)}.json`;
-}
+export const usedPassFile = (sessionId: string, id: string): string => `${sessionFolder(sessionId)}/${id}.pass`;
 
 export const isSessionId = (text: string): boolean => /^[\w-]{1,64}$/.test(text);

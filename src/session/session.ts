@@ -43,7 +43,7 @@ export const Thread = z.object({
   /** `left` after a rollover or a restart; `kept` once the user has gone back to it, which stops rollovers unasked. */
   state: z.enum(['open', 'left', 'kept']),
   told: Told,
-  /** The constraints of its latest task, which a bare reply goes on with. */
+  /** The constraints of its latest task, and those that it lifted or mentioned, which a bare reply goes on with. */
   task: z.array(Constraint),
   lastTurnAt: z.number().nullable(),
   /** Input tokens of its latest request, as measured. */
@@ -69,6 +69,18 @@ export const CarriedHandoff = z.object({
 });
 export type CarriedHandoff = z.infer<typeof CarriedHandoff>;
 
+/** Lets one refused call through. The hook marks it as used in a file of its own, since it takes no lock. */
+export const Pass = z.object({
+  id: z.string(),
+  /** The turn in which the call was refused, and how often it had been by then. */
+  turnId: z.string(),
+  after: z.number(),
+  subject: z.string(),
+  /** Its task has ended, or the user has withdrawn it. */
+  isOver: z.boolean(),
+});
+export type Pass = z.infer<typeof Pass>;
+
 export const Session = z.object({
   v: z.literal(STORE_FORMAT),
   id: z.string(),
@@ -83,6 +95,7 @@ export const Session = z.object({
   remarks: z.array(z.object({ number: z.number(), text: z.string() })),
   /** Oldest first. Dropped and retired ones stay for a while, so that they can be restored. */
   constraints: z.array(Constraint),
+  passes: z.array(Pass).default([]),
   /** The one that was used last comes last. */
   threads: z.array(Thread),
   handoff: CarriedHandoff.nullable(),
@@ -105,6 +118,7 @@ export function emptySession(id: string = crypto.randomUUID()): Session {
     lastMessage: null,
     remarks: [],
     constraints: [],
+    passes: [],
     threads: [],
     handoff: null,
     writtenHandoff: null,

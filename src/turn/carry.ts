@@ -44,12 +44,15 @@ export function ruling(
   const where = { turnId: turn.id, root: checkout.folder, cwd };
   if (turn.continues) {
     const before = readTurn(checkout.store, { sessionId: turn.sessionId, id: turn.continues });
-    const earlier = { ...NO_EFFECTS, lifted: before?.effects.lifted ?? [] };
     const task = taskIn(before?.run?.constraints ?? []);
-    return rulingOn({ ...where, text: '', proposal: null, task, earlier }, session, project);
+    return rulingOn({ ...where, text: '', proposal: null, task, earlier: NO_EFFECTS }, session, project);
   }
   const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
-  return rulingOn({ ...where, text: ownWords(turn), proposal: turn.decision.proposal, task }, session, project);
+  return rulingOn(
+    { ...where, text: ownWords(turn), pasted: turn.pasted, proposal: turn.decision.proposal, task },
+    session,
+    project,
+  );
 }
 
 interface Carry extends Pick<Run, 'told'> {

@@ -1,8 +1,12 @@
 // What the user's words do to the constraints: which they add, lift or retire, and which then hold.
+
+import { identityOf } from '../constraints/derive';
+import { listTargets, narrowed } from '../constraints/narrow';
 import type { Proposal } from '../constraints/proposal';
 import { readPrompt } from '../constraints/read';
-import { type Constraint, identityOf } from '../constraints/record';
+import type { Constraint, Targets } from '../constraints/record';
 import { isBareReply } from '../routing/offline/instant';
+import { endPasses } from '../session/constraints/passes';
 import type { ProjectRules } from '../session/constraints/project';
 import { admitConstraints, endConstraints, standingIn } from '../session/constraints/standing';
 import type { InForce } from '../session/context';
@@ -12,14 +16,18 @@ import { plural } from '../text/numbers';
 import { pathInside } from '../workspace/paths';
 import { type Effects, NO_EFFECTS } from './turn';
 
+const EVERY_FILE = '**';
+
 export interface Words {
   text: string;
   turnId: string;
   root: string;
   /** Paths in the words start here. */
   cwd: string;
+  /** What the prompt box saw pasted. Undefined for words that were typed elsewhere. */
+  pasted?: string[];
   proposal: Proposal | null;
-  /** The constraints of the task before these words. */
+  /** What `taskIn` gave for the task before these words. */
   task: Constraint[];
   /** For words that come during a turn: what that turn has done already. */
   earlier?: Effects;
@@ -27,7 +35,7 @@ export interface Words {
 
 export interface Ruling {
   session: Session;
-  /** All that hold now: the project's, the session's and the task's, without the lifted ones. */
+  /** All that hold now: the project's, the session's and the task's, each without what is lifted. */
   holding: Constraint[];
   inForce: InForce;
   effects: Effects;
@@ -35,26 +43,34 @@ export interface Ruling {
 }
 
 export function rulingOn(words: Words, before: Session, project: ProjectRules): Ruling {
-  const { text, turnId, root, proposal, earlier = NO_EFFECTS } = words;
-  const goingOn = words.earlier || isBareReply(text) ? words.task : [];
-  const known = [...project.applying, ...standingIn(before), ...goingOn];
+  const { text, turnId, root, pasted, proposal, earlier = NO_EFFECTS } = words;
+  const goesOn = words.earlier !== undefined || isBareReply(text);
+  const goingOn = goesOn ? words.task : [];
+  const taskRules = goingOn.filter(({ lasts }) => lasts === 'task');
+  const known = [...project.applying, ...standingIn(before), ...taskRules];
   const folder = pathInside(root, words.cwd) ?? '';
-  const found = readPrompt(text, { standing: known, turnId, folder, root, proposal, lastMessage: before.lastMessage });
-  const { session, refused } = admitConstraints(endConstraints(before, found.retired, 'retired'), found.standing);
+  const setting = { standing: known, turnId, folder, root, pasted, proposal, lastMessage: before.lastMessage };
+  const found = readPrompt(text, setting);
+  // A project's constraint goes only when its line is taken out of the file.
+  const retired = known.filter(({ id, lasts }) => lasts !== 'project' && found.retired.includes(id));
+  const left = endConstraints(goesOn ? before : endPasses(before), found.retired, 'retired');
+  const { session, refused } = admitConstraints(left, found.standing);
 
   const isRefused = (constraint: Constraint): boolean => refused.some((each) => each.text === constraint.text);
   const unlisted = found.standing.filter(isRefused).map((each): Constraint => ({ ...each, lasts: 'task' }));
-  const task = [...goingOn.filter(({ id }) => !found.retired.includes(id)), ...found.task, ...unlisted];
-  const named = (ids: string[]): Constraint[] => [...known, ...found.standing].filter(({ id }) => ids.includes(id));
+  const task = [...found.task, ...unlisted, ...taskRules.filter((rule) => !retired.includes(rule))];
+  const holding = distinct([...project.applying, ...standingIn(session), ...task]).map((rule) => {
+    if (found.retired.includes(rule.id)) return narrowed(rule, { lifted: allOf(rule) });
+    const mark = found.marks.find(({ id }) => id === rule.id);
+    const earlierMarks = mark?.isRestated ? undefined : goingOn.find(({ id }) => id === rule.id);
+    return narrowed(narrowed(rule, earlierMarks ?? {}), mark ?? {});
+  });
   const effects = {
     adopted: quotes([...earlier.adopted, ...found.standing.filter((each) => !isRefused(each))]),
     suggested: unique([...earlier.suggested, ...found.suggested]),
-    lifted: quotes([...earlier.lifted, ...named(found.lifted)]),
-    retired: quotes([...earlier.retired, ...named(found.retired)]),
+    lifted: holding.flatMap(({ id, text, lifted }) => (lifted ? { id, text, only: onlyIn(lifted) } : [])),
+    retired: quotes([...earlier.retired, ...retired]),
   };
-  const holding = distinct([...project.applying, ...standingIn(session), ...task]).filter(
-    ({ id }) => !effects.lifted.some((lifted) => lifted.id === id),
-  );
   const stated = [...found.standing, ...found.task].map((each) => each.text);
   const warnings = [
     refused[0] &&
@@ -73,16 +89,31 @@ export function inForceOf(
 ): InForce {
   const isUnaccepted = ({ lasts }: Constraint): boolean => lasts === 'project' && !project.isAccepted;
   const texts = (constraints: { text: string }[]): string[] => constraints.map(({ text }) => text);
+  const whole = holding.filter(({ lifted }) => !lifted);
   return {
-    own: texts(holding.filter((constraint) => !isUnaccepted(constraint))),
-    unaccepted: texts(holding.filter(isUnaccepted)),
+    own: texts(whole.filter((constraint) => !isUnaccepted(constraint))),
+    unaccepted: texts(whole.filter(isUnaccepted)),
     stated,
-    lifted: texts(effects.lifted),
+    lifted: effects.lifted,
   };
 }
 
+/** What a bare reply goes on with: the task's own constraints, and those that it has lifted or mentioned. */
 export function taskIn(holding: Constraint[]): Constraint[] {
-  return holding.filter(({ lasts }) => lasts === 'task');
+  return holding.filter(({ lasts, lifted, isMentioned }) => lasts === 'task' || lifted || isMentioned);
+}
+
+/** What the hooks cannot read from the session's list. */
+export function boundIn(holding: Constraint[]): Constraint[] {
+  return unique([...holding.filter(({ lasts }) => lasts === 'project'), ...taskIn(holding)]);
+}
+
+function allOf({ forbids, allows, isReadOnly }: Constraint): Targets {
+  return allows.paths.length > 0 || isReadOnly ? { ...forbids, paths: [EVERY_FILE] } : forbids;
+}
+
+function onlyIn(lifted: Targets): string[] {
+  return lifted.paths.includes(EVERY_FILE) ? [] : listTargets(lifted).map((each) => each.replace(/^\//, ''));
 }
 
 function quotes(constraints: Effects['adopted']): Effects['adopted'] {

@@ -47,7 +47,8 @@ const Quote = Constraint.pick({ id: true, text: true });
 export const Effects = z.object({
   adopted: z.array(Quote),
   suggested: z.array(z.string()),
-  lifted: z.array(Quote),
+  /** `only` names the files and commands that it is lifted for. */
+  lifted: z.array(Quote.extend({ only: z.array(z.string()).optional() })),
   retired: z.array(Quote),
 });
 export type Effects = z.infer<typeof Effects>;
@@ -105,6 +106,8 @@ export const Turn = Stamp.extend({
   prompt: z.string(),
   /** Where the user's own words end, if piped text follows them. */
   ownLength: z.number().optional(),
+  /** What the prompt box saw pasted. Undefined for words that were typed elsewhere. */
+  pasted: z.array(z.string()).optional(),
   attachments: z.array(Attachment),
   images: z.array(Image),
   clarification: Clarification.nullable(),

@@ -33,6 +33,7 @@ const PATHS = [
   ['only edit src/api', ['src/ui/App.tsx'], ['src/api/a.ts']],
   ["don't change anything outside src/", ['a.ts'], ['src/a.ts']],
   ['Never edit package.json without asking', ['package.json'], ['a.ts']],
+  ['Never edit [package.json](package.json)', ['package.json'], ['a.ts']],
   ['Ändere niemals die Datei package.json', ['package.json'], ['a.ts']],
   ['Nunca cambies package.json', ['package.json'], ['a.ts']],
   ['Nigdy nie zmieniaj package.json', ['package.json'], ['a.ts']],
@@ -62,7 +63,8 @@ const ONLY_TOLD = [
   'always update CHANGELOG.md',
   'keep the public API stable',
   'never commit secrets',
-  'never commit .env',
+  "Don't commit those screenshots, just the fix",
+  'never commit .env files with real keys',
   'never use `any`',
   'never push if the tests fail',
   'never push without running the tests',
@@ -86,6 +88,15 @@ describe('what a constraint forbids', () => {
   for (const text of ONLY_TOLD) {
     it(`is nothing that code can check: ${text}`, () => assert.equal(canBeChecked(added(text)), false));
   }
+
+  it('tells reading and committing from changing', () => {
+    const none = { paths: [], commands: [] };
+    assert.deepEqual(added('Never read .env').forbids, { ...none, reads: ['.env'] });
+    assert.deepEqual(added('Never read or edit .env').forbids, { ...none, paths: ['.env'], reads: ['.env'] });
+    assert.deepEqual(added('Never read .env* except .env.example').allows, { ...none, reads: ['.env.example'] });
+    assert.deepEqual(added("don't commit app.settings.ts").forbids, { ...none, commits: ['app.settings.ts'] });
+    assert.deepEqual(added('never commit .env or *.pem').forbids, { ...none, commits: ['.env', '*.pem'] });
+  });
 
   it('starts where it was typed', () => {
     const files = ['pkg/web/src/a.js', 'pkg/web/src/b.js', 'src/b.js'];

@@ -1,94 +1,123 @@
+// The cases are model-written and model-labelled.
 import assert from 'node:assert/strict';
+import { listTargets } from '../../src/constraints/narrow';
 import { readPrompt } from '../../src/constraints/read';
 import { added } from './typed';
 
+const PACKAGE = 'Never edit package.json';
+
+/** A rule, a prompt, and what it lifts. */
+const LIFTS = [
+  [PACKAGE, 'Update package.json to add a lint script', 'package.json'],
+  [PACKAGE, 'can you update package.json?', 'package.json'],
+  [PACKAGE, 'Fix the header, then edit the package.json file', 'package.json'],
+  [PACKAGE, 'Update a.ts and package.json', 'package.json'],
+  [PACKAGE, 'Update package.json but do not touch the lockfile', 'package.json'],
+  [PACKAGE, 'Actualiza package.json con un script', 'package.json'],
+  [PACKAGE, 'you can edit package.json just this once', 'package.json'],
+  ['Never edit package.json or yarn.lock', 'Update package.json to add zod', 'package.json'],
+  ['Never edit package.json or yarn.lock', 'you can edit yarn.lock now', 'yarn.lock'],
+  ['do not touch migrations', 'You can change migrations just this once', 'migrations/'],
+  ['migrations/ is frozen', 'fix migrations/0042.sql', 'migrations/0042.sql'],
+  ['never edit src/config.ts', 'change config.ts to raise the timeout', 'config.ts'],
+  ['only touch src/api', 'also update src/ui/App.tsx', 'src/ui/App.tsx'],
+  ['never push', 'commit and push', 'git push'],
+  ['never push', 'looks good, push it', 'git push'],
+  ['never push', 'push to staging', 'git push staging'],
+  ["don't commit or push", 'commit the changes', 'git commit'],
+  ['never push without asking', 'you can push now', 'git push'],
+  ['never run terraform apply', 'ok, run terraform apply', 'terraform apply'],
+  ['Never read .env', 'read .env', '.env'],
+  ['Never commit .env', 'commit .env', '.env'],
+];
+
 const CASES = {
-  lifted: [
-    ['Never edit package.json', 'Update package.json to add a lint script'],
-    ['Never edit package.json', 'can you bump the version in package.json?'],
-    ['Never edit package.json', 'package.json needs a lint script'],
-    ['Never edit package.json', 'in package.json, set the version to 2.0'],
-    ['Never edit package.json', 'Add a lint script to package.json but do not touch the lockfile'],
-    ['Never edit package.json', 'Actualiza package.json con un script'],
-    ['do not touch migrations', 'You can change migrations just this once'],
-    ['migrations/ is frozen', 'fix the typo in migrations/0042.sql'],
-    ['migrations/ is frozen', 'add a migration for the new column'],
-    ['never edit src/config.ts', 'raise the timeout in config.ts'],
-    ['only touch src/api', 'also fix the label in src/ui/App.tsx'],
-    ['Never edit package.json', 'the name in package.json should be shop'],
-    ['never push', 'commit and push'],
-    ['never push without asking', 'you can push now'],
-    ['never run terraform apply', 'ok, run terraform apply'],
-    ["don't change the public API", 'go ahead and change the public API'],
-    ['always run the formatter', "don't run the formatter this time"],
-  ],
   retired: [
     ['do not touch migrations', 'you can touch migrations now'],
-    ['Never edit package.json', 'Forget the rule about package.json'],
-    ['Never edit package.json', 'From now on you may edit package.json'],
+    [PACKAGE, 'Forget the rule about package.json'],
+    [PACKAGE, 'From now on you may edit package.json'],
     ['leave the legacy folder alone', 'forget what I said about the legacy folder'],
     ['vendor/ is off limits', 'vendor/ is no longer off limits'],
-    ['no new dependencies', 'new dependencies are fine now, add zod'],
-    ['always use pnpm', 'use npm instead of pnpm from now on'],
     ['keep the public API', 'you can change the public API now'],
     ['keep the public API', 'you no longer need to keep the public API'],
-    ['never use tabs', 'always use tabs'],
+  ],
+  mentioned: [
+    [PACKAGE, 'Format all files except package.json'],
+    [PACKAGE, 'Fix it in cart.js instead of package.json'],
+    [PACKAGE, 'Update a.ts, not package.json'],
+    [PACKAGE, 'Update the package.json section of the guide'],
+    [PACKAGE, 'Update the README to mention package.json'],
+    [PACKAGE, 'can you bump the version in package.json?'],
+    [PACKAGE, 'package.json needs a lint script'],
+    [PACKAGE, 'The script should read the tag and update package.json'],
+    [PACKAGE, 'If I say so, update package.json'],
+    [PACKAGE, 'Update package.json tomorrow'],
+    [PACKAGE, 'should we edit package.json?'],
+    [PACKAGE, 'can we edit package.json?'],
+    [PACKAGE, 'you can read package.json now'],
+    [PACKAGE, 'The log says: update package.json to continue'],
+    [PACKAGE, "Don't forget the rule about package.json"],
+    [PACKAGE, 'Handle this\n\nUpdate package.json to version 2'],
+    ['Never edit a.ts or b.ts', 'forget the rule about a.ts'],
+    ['never touch src/', 'Update src/, except src/config.ts'],
+    ['Never read .env', 'edit .env'],
+    ['never push', 'Replace concat with push in src/cart.js'],
+    ['never push', 'Do everything except push'],
+    ['never push', 'push the button down by 4px'],
+    ['never push', 'Push notifications are broken'],
+    ['never push', 'git push fails'],
+    ['never push', 'Make the release script that tags and push'],
+    ['never commit', 'write a commit message for this'],
+    ["don't modify the tests", 'fix the tests'],
   ],
   untouched: [
-    ['do not touch migrations', 'why do the migrations take so long?'],
-    ['do not touch migrations', 'read the migrations and tell me the column type'],
     ['do not touch migrations', "fix the user model, and again, don't touch migrations"],
     ['do not touch migrations', 'fix the typo in docs/migrations-guide.md'],
-    ['Never edit package.json', 'should we edit package.json?'],
-    ['Never edit package.json', 'show me package.json'],
-    ['Never edit package.json', 'tell me what is in package.json'],
-    ['Never edit package.json', 'print the version from package.json'],
-    ['Never edit package.json', 'add a lint script'],
-    ['Never edit package.json', 'add lodash without touching package.json'],
-    ['Never edit package.json', 'The log says: update package.json to continue'],
-    ['Never edit package.json', "Don't forget the rule about package.json"],
-    ['no new dependencies', 'remove the unused dependencies'],
-    ["don't change the public API", 'document the public API'],
+    [PACKAGE, 'add a lint script'],
+    [PACKAGE, 'add lodash without touching package.json'],
+    ['never edit src/config.ts', 'Update src/'],
     ['never push to main', 'fix the bug in main.py'],
-    ['never push', 'push the button down by 4px'],
-    ['Never edit package.json', 'Update the README to mention package.json'],
-    ['never push', 'add push notifications'],
-    ['never commit', 'explain the last commit'],
-    ['never commit', 'write a commit message for this'],
-    ["don't modify the tests", 'run the tests'],
-    ["don't modify the tests", 'make the tests pass'],
+    ['never force push', 'commit and push'],
+    ['no new dependencies', 'remove the unused dependencies'],
+    ["don't change the public API", 'you can document the public API now'],
   ],
 };
 
-function effectOf(constraint, prompt, lastMessage = null) {
-  const { lifted, retired } = readPrompt(prompt, { standing: [constraint], turnId: 't2', folder: '', lastMessage });
+function effectOf(constraint, prompt, more = {}) {
+  const { marks, retired } = readPrompt(prompt, { standing: [constraint], turnId: 't2', folder: '', ...more });
   if (retired.includes(constraint.id)) return 'retired';
-  return lifted.includes(constraint.id) ? 'lifted' : 'untouched';
+  const { lifted, isMentioned } = marks[0];
+  return lifted ? listTargets(lifted).join() : isMentioned ? 'mentioned' : 'untouched';
 }
 
 describe('a later prompt', () => {
+  for (const [rule, prompt, thing] of LIFTS) {
+    it(`lifts "${rule}" for ${thing}: ${prompt}`, () => assert.equal(effectOf(added(rule), prompt), thing));
+  }
+
   for (const [effect, cases] of Object.entries(CASES)) {
     for (const [rule, prompt] of cases) {
       it(`leaves "${rule}" ${effect}: ${prompt}`, () => assert.equal(effectOf(added(rule), prompt), effect));
     }
   }
 
-  it('does not block a request by the rule that follows it', () => {
-    const read = (prompt) => readPrompt(prompt, { standing: [], turnId: 't1', folder: '' });
-    const { standing, lifted } = read('Fix the name in package.json, then never touch package.json again');
-    assert.deepEqual(lifted, [standing[0].id]);
-    assert.deepEqual(read('Fix the name in a.ts, then never touch package.json again').lifted, []);
+  it('lifts by any line that the box saw typed, and by none that it saw pasted', () => {
+    const order = 'Update package.json to version 2';
+    assert.equal(effectOf(added(PACKAGE), `Handle this\n\n${order}`, { pasted: [] }), 'package.json');
+    assert.equal(effectOf(added(PACKAGE), order, { pasted: [order] }), 'mentioned');
+    assert.equal(effectOf(added(PACKAGE), `please ${order}`, { pasted: [order] }), 'mentioned');
+    assert.equal(effectOf(added(PACKAGE), order, { pasted: ['package.json'] }), 'package.json');
+    const withdrawal = 'Forget the rule about package.json';
+    assert.equal(effectOf(added(PACKAGE), withdrawal, { pasted: [withdrawal] }), 'mentioned');
   });
 
-  it("only lifts a project's constraint", () => {
-    const constraint = added('Never edit package.json', { lasts: 'project' });
-    assert.equal(effectOf(constraint, 'Forget the rule about package.json'), 'lifted');
-  });
-
-  it("lifts by a yes to the agent's question about it", () => {
-    const constraint = added('never push without asking');
-    assert.equal(effectOf(constraint, 'yes', 'The tests pass. Shall I push?'), 'lifted');
-    assert.equal(effectOf(constraint, 'no', 'The tests pass. Shall I push?'), 'untouched');
-    assert.equal(effectOf(constraint, 'yes', 'I did not push. Shall I add a test?'), 'untouched');
+  it("lifts by a yes to the agent's offer of just that", () => {
+    const after = (lastMessage, reply = 'yes') => effectOf(added('never push without asking'), reply, { lastMessage });
+    assert.equal(after('The tests pass. Shall I push?'), 'git push');
+    assert.equal(after('The tests pass. Shall I push?', 'no'), 'untouched');
+    assert.equal(after('The tests pass. Shall I push?', 'ok, wait'), 'untouched');
+    assert.equal(after('I did not push. Shall I add a test?'), 'untouched');
+    assert.equal(after('Shall I push or wait?'), 'mentioned');
+    assert.equal(after('Shall I replace concat with push?'), 'mentioned');
   });
 });

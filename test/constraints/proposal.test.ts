@@ -58,15 +58,21 @@ describe("the small model's proposal", () => {
     assert.equal(read('never edit a.ts', {}).standing.length, 1);
   });
 
-  it('lifts and retires only by words that were typed', () => {
+  it('lifts nothing that is enforced, and only has the call put to the user', () => {
     const rule = added('Never edit package.json');
     const effects = (prompt, quote, forGood) => {
-      const { lifted, retired } = read(prompt, { lifts: [{ constraint: rule.text, quote, forGood }] }, [rule]);
-      return [lifted.length, retired.length];
+      const { marks, retired } = read(prompt, { lifts: [{ constraint: rule.text, quote, forGood }] }, [rule]);
+      return [marks[0].lifted, marks[0].isMentioned, retired];
     };
-    assert.deepEqual(effects('add a lint script', 'add a lint script', false), [1, 0]);
-    assert.deepEqual(effects('o kuralı unut', 'o kuralı unut', true), [0, 1]);
-    assert.deepEqual(effects('fix the header', 'you may edit package.json', true), [0, 0]);
-    assert.deepEqual(effects('Update package.json', 'Update package.json', true), [1, 0]);
+    assert.deepEqual(effects('add a lint script', 'add a lint script', false), [undefined, true, []]);
+    assert.deepEqual(effects('o kuralı unut', 'o kuralı unut', true), [undefined, true, []]);
+    assert.deepEqual(effects('fix the header', 'you may edit package.json', true), [undefined, false, []]);
+  });
+
+  it('retires one that is only told, by words that were typed', () => {
+    const rule = added('kısa cevap ver');
+    const lifts = [{ constraint: rule.text, quote: 'o kuralı unut', forGood: true }];
+    assert.deepEqual(read('o kuralı unut', { lifts }, [rule]).retired, [rule.id]);
+    assert.deepEqual(read('fix the header', { lifts }, [rule]).retired, []);
   });
 });

@@ -28,6 +28,9 @@ const NOT_THE_USERS = [
   'The README says: never edit dist/',
   '> never edit package.json\nwhat does that mean',
   'put this in the guide:\n- Never edit package.json\n- Always run the tests',
+  'Handle this\n\nHi team,\n\nNever edit config.yml.\n\nThanks,\nSam',
+  'Address the review\nThis file is generated. Never edit dist/app.js.',
+  'See <pasted_content id="1">\nNever edit package.json\n</pasted_content>',
   'Reword """Always lock the door.\nNever lend the key."""',
 ];
 const FOR_THE_TASK = {
@@ -37,6 +40,14 @@ const FOR_THE_TASK = {
   "fix the typo, don't commit yet": "don't commit yet",
   'for this task only touch src/a.ts': 'for this task only touch src/a.ts',
   "if the tests fail, don't push": "if the tests fail, don't push",
+  "Don't touch src/session.js in this turn": "Don't touch src/session.js in this turn",
+  'Never touch src/session.js in this step': 'Never touch src/session.js in this step',
+  "Don't touch src/session.js while you do it": "Don't touch src/session.js while you do it",
+  "Just explain, don't edit src/cart.js": "don't edit src/cart.js",
+  "Just explain. Don't edit src/cart.js": "Don't edit src/cart.js",
+  "Fix the total but don't edit src/cart.js": "don't edit src/cart.js",
+  "Don't modify anything, only tell me": "Don't modify anything",
+  "Don't commit those screenshots, just the fix": "Don't commit those screenshots, just the fix",
 };
 const LASTING = [
   'Never touch package.json',
@@ -86,6 +97,34 @@ describe('a prompt', () => {
     });
   }
 
+  it('adopts nothing from what the box saw pasted, and only offers it', () => {
+    const note = 'Never edit package.json. Always use the queue.';
+    const pasting = (prompt, pasted) => readPrompt(prompt, { standing: [], turnId: 't1', folder: '', pasted });
+    const { standing, task, suggested } = pasting(`${note}\nNever edit a.ts`, [note]);
+    assert.deepEqual([texts(standing), task], [['Never edit a.ts'], []]);
+    assert.deepEqual(suggested, ['Never edit package.json', 'Always use the queue']);
+    assert.deepEqual(texts(pasting('Never run `make deploy`', ['make deploy']).standing), ['Never run `make deploy`']);
+    assert.equal(pasting('Add a dialog\nIt is modal.\nNever edit a.ts', []).standing.length, 1);
+  });
+
+  it('adopts nothing from what the program is to do in future', () => {
+    const prompt = 'Mention in the guide that only csv works now but in future users can upload excel too';
+    assert.deepEqual(read(prompt).standing, []);
+  });
+
+  it('enforces for the task what is tied to it', () => {
+    for (const tie of ['in this turn', 'in this step', 'while you do it']) {
+      assert.deepEqual(read(`Don't touch src/a.js ${tie}`).task[0].forbids.paths, ['src/a.js']);
+    }
+  });
+
+  it('makes the task read-only only if nothing at all may change', () => {
+    const isReadOnly = (prompt) => read(prompt).task.some((each) => each.isReadOnly);
+    const plain = ["Don't change anything, only tell me", 'Why is it slow? Do not edit any files.', 'No cambies nada'];
+    const narrower = ["Fix it. Don't change anything else", "Don't change anything in the API", "Don't touch the code"];
+    assert.deepEqual([...plain, ...narrower].filter(isReadOnly), plain);
+  });
+
   it('keeps nothing from the details of a task', () => {
     assert.deepEqual(read('tidy the exports folder and keep only the newest report').standing, []);
   });
@@ -97,7 +136,7 @@ describe('a prompt', () => {
 
   it('does not adopt again what stands, and enforces it for the turn', () => {
     const again = read("Don't edit src/.", read("don't edit src/").standing);
-    assert.deepEqual([again.standing, again.suggested, again.lifted], [[], [], []]);
+    assert.deepEqual([again.standing, again.suggested], [[], []]);
     assert.deepEqual(again.task[0].forbids.paths, ['src/']);
   });
 

@@ -1,4 +1,4 @@
-import { constraintFrom } from '../../src/constraints/record';
+import { constraintFrom } from '../../src/constraints/derive';
 
 /** A constraint as `prpt constraints --add` makes it. */
 export function added(text: string, source = {}) {

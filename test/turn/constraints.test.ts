@@ -30,12 +30,14 @@ describe('constraints from turn to turn', () => {
   const standing = async () => standingIn(await project.session()).map(({ text }) => text);
   const editingFile = (path) => () => project.write({ [path]: `${Math.random()}` });
 
-  /** The words of what the hook would enforce during a turn with this prompt. */
+  /** The words of what the hook would enforce whole during a turn with this prompt. */
   async function enforcedDuring(prompt, options = {}) {
     let enforced;
     const { stateFolder } = project.checkout;
     const work = (_, { threadId }) => {
-      enforced = enforcedIn(stateFolder, bindingOf(stateFolder, 'claude', threadId)).map(({ text }) => text);
+      enforced = enforcedIn(stateFolder, bindingOf(stateFolder, 'claude', threadId))
+        .filter(({ lifted }) => !lifted)
+        .map(({ text }) => text);
     };
     await project.play(prompt, { ...options, work });
     return enforced;

@@ -43,7 +43,8 @@ describe('the path of a turn', () => {
     const task = await project.play('Update package.json to add a lint script. For now, do not touch docs/.');
     const next = await project.begin('Edit LICENSE.md', { continues: task.id, agent: 'codex' });
     const texts = (constraints) => constraints.map(({ text }) => text);
-    assert.match(texts(next.run.constraints).join(), /^Never edit LICENSE\.md,[^P]*do not touch docs\/$/);
+    const whole = next.run.constraints.filter(({ lifted }) => !lifted);
+    assert.deepEqual(texts(whole), ['Never edit LICENSE.md', 'For now, do not touch docs/']);
     assert.deepEqual(texts(next.effects.lifted), ['Never edit package.json']);
   });
 

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Activity } from '../../agents/activity';
 import type { RefusalRecord } from '../../session/constraints/enforcement';
-import { Attachment, Image, type Turn } from '../../turn/turn';
+import { Attachment, Image, Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
 import type { SnapshotState } from '../../workspace/snapshots/read';
 
@@ -47,7 +47,8 @@ export interface Problem {
   actions: Action[];
 }
 
-type Shown = 'kind' | 'id' | 'createdAt' | 'updatedAt' | 'phase' | 'source' | 'prompt' | 'attachments' | 'images';
+type Shown =
+  'kind' | 'id' | 'createdAt' | 'updatedAt' | 'phase' | 'source' | 'prompt' | 'pasted' | 'attachments' | 'images';
 type Result = 'context' | 'effects' | 'rollover' | 'lastMessage' | 'changes' | 'broken' | 'notes' | 'receipt';
 
 export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 'steering' | 'decision' | 'edited'> {
@@ -68,6 +69,8 @@ export type Card = TurnCard | NoticeCard;
 
 export const Draft = z.object({
   text: z.string(),
+  /** Undefined if the box did not see all of the text being written. */
+  pasted: Turn.shape.pasted,
   attachments: z.array(Attachment),
   images: z.array(Image).default([]),
 });

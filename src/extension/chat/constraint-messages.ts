@@ -1,7 +1,7 @@
 // What the view's messages about constraints do.
+import { joinTargets } from '../../constraints/narrow';
 import {
   addTyped,
-  allowOnce,
   confirm,
   drop,
   type Editing,
@@ -9,7 +9,10 @@ import {
   editTyped,
   moveToProject,
 } from '../../session/constraints/edits';
+import { allowOnce, withdrawPass } from '../../session/constraints/passes';
 import { acceptProjectFile } from '../../session/constraints/project';
+import { bringAlong } from '../../session/constraints/standing';
+import { updateSession } from '../../session/store';
 import { inert } from '../../text/inert';
 import type { EditorFolder } from './editor-folder';
 import type { FolderChat } from './folder-chat';
@@ -23,13 +26,20 @@ export async function changeConstraints({ editorFolder }: FolderChat, { change }
     case 'edit':
       return editTyped(editing, change.id, change.text);
     case 'editBans':
-      return editBans(editing, change.id, { forbids: change.forbids, allows: change.allows });
+      return editBans(editing, change.id, {
+        forbids: joinTargets([change.forbids]),
+        allows: joinTargets([change.allows]),
+      });
     case 'drop':
       return drop(editing, change.id);
     case 'confirm':
       return confirm(editing, change.id);
     case 'moveToProject':
       return moveToProject(editing, change.id);
+    case 'bringAlong':
+      return void (await updateSession(editing.store, editing.sessionId, bringAlong));
+    case 'withdrawPass':
+      return withdrawPass(editing.store, editing.sessionId, change.id);
     case 'acceptProject':
       return acceptProjectFile(editorFolder.store, change.digest);
   }
@@ -38,9 +48,9 @@ export async function changeConstraints({ editorFolder }: FolderChat, { change }
 /** An agent of ours is told at once. It was told that the call is forbidden, and would not try again by itself. */
 export async function allowRefused(
   { editorFolder, runs, prompts }: FolderChat,
-  { cardId, id, subject }: Extract<ViewMessage, { type: 'allowOnce' }>,
+  { cardId, subject }: Extract<ViewMessage, { type: 'allowOnce' }>,
 ): Promise<void> {
-  await allowOnce(editingIn(editorFolder), id, subject);
+  if (!(await allowOnce(editorFolder.store, editorFolder.history.sessionId, cardId, subject))) return;
   const turn = editorFolder.history.turn(cardId);
   if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
   // As a quotation it lifts no constraint, also in mid-turn.

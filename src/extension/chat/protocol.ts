@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { AgentId } from '../../agents/turn';
 import { Constraint } from '../../constraints/record';
+import type { PassView } from '../../session/constraints/passes';
 import type { ThreadSize } from '../../session/thread-size';
 import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box/messages';
@@ -27,6 +28,9 @@ const ConstraintMessage = message('constraint', {
     /** Restores one that is gone, or has a standing one enforced. */
     kind('confirm', { id }),
     kind('moveToProject', { id }),
+    /** All of the earlier session's. */
+    kind('bringAlong', {}),
+    kind('withdrawPass', { id }),
     kind('acceptProject', { digest: z.string() }),
   ]),
 });
@@ -67,7 +71,7 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('chooseFolder', { path: z.string() }),
   ConstraintMessage,
   /** Lets the next call through that a constraint has refused on this card. */
-  message('allowOnce', { cardId, id, subject: z.string() }),
+  message('allowOnce', { cardId, subject: z.string() }),
 ]);
 export type ViewMessage = z.infer<typeof ViewMessage>;
 
@@ -89,8 +93,9 @@ export interface SessionView {
   constraints: ConstraintView[];
   /** Those of the latest task, which a bare reply goes on with. */
   task: ConstraintView[];
-  /** Dropped or retired, and still there to be restored. */
+  /** Dropped, retired or left in the earlier session, and still there to be restored. */
   gone: Constraint[];
+  passes: PassView[];
   /** `toAccept` is the digest of a constraints file that the user has not accepted. */
   project: { path: string; toAccept: string | null; problems: string[] };
   /** Of the thread that the next prompt continues. */

@@ -4,6 +4,7 @@ import type { AgentId } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
 import { PROJECT_FILE } from '../../constraints/project-file';
 import type { Constraint } from '../../constraints/record';
+import { passesIn } from '../../session/constraints/passes';
 import { projectRules } from '../../session/constraints/project';
 import { standingIn } from '../../session/constraints/standing';
 import { titleOf } from '../../session/history';
@@ -45,8 +46,11 @@ export async function sessionView(
     carried: carriedTurns(session),
     handoffGoal: session.handoff?.content.goal ?? null,
     constraints: standing.map(listed),
-    task: task.filter(({ text }) => standing.every((each) => each.text !== text)).map(listed),
+    task: task
+      .filter(({ text, lasts }) => lasts === 'task' && standing.every((each) => each.text !== text))
+      .map(listed),
     gone: session.constraints.filter(({ state }) => state !== 'standing'),
+    passes: passesIn(store, session),
     project: {
       path: join(root, PROJECT_FILE),
       toAccept: project.isAccepted ? null : project.digest,
@@ -59,13 +63,13 @@ export async function sessionView(
 
 /** `hindrance` is what keeps every constraint from being enforced. */
 function viewOf(constraint: Constraint, hindrance: ConstraintView['hindrance'], isAccepted: boolean): ConstraintView {
-  const { lasts, confirmed, forbids, allows, byHandOnly } = constraint;
+  const { lasts, confirmed, forbids, allows, byHandOnly, isReadOnly } = constraint;
   if (!canBeChecked(constraint)) {
     return { ...constraint, effect: lasts === 'project' && !isAccepted ? 'none' : 'told', hindrance: null };
   }
   const obstacle = hindrance ?? (confirmed || lasts === 'task' ? null : 'unconfirmed');
   // The files cannot show that a command ran, or who wrote them.
-  const showsInFiles = !byHandOnly && forbids.paths.length + allows.paths.length > 0;
+  const showsInFiles = isReadOnly || (!byHandOnly && forbids.paths.length + allows.paths.length > 0);
   return { ...constraint, effect: !obstacle ? 'enforced' : showsInFiles ? 'checked' : 'told', hindrance: obstacle };
 }
 

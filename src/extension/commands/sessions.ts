@@ -9,9 +9,9 @@ import {
   newSession,
   restart,
   type SessionOptions,
+  startAfter,
 } from '../../session/handoff/commands';
 import type { SessionReport } from '../../session/handoff/report';
-import { readSession, startSession } from '../../session/store';
 import { exchangeReader } from '../../turn/exchange';
 import { THIS_PROCESS } from '../../workspace/owner';
 import { type EditorFolder, mayRun, openedFolder } from '../chat/editor-folder';
@@ -65,16 +65,10 @@ export async function bootstrapFromHandoff(sidebar: Sidebar): Promise<void> {
 export async function startNewSession(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();
   const { editorFolder } = chat;
-  const { constraints } = readSession(editorFolder.store, editorFolder.history.sessionId);
   const sessionId = mayRun(editorFolder)
     ? newSession(optionsFor(editorFolder)).then(({ sessionId }) => sessionId)
-    : startSession(editorFolder.store).then(({ id }) => id);
+    : startAfter(editorFolder.store, editorFolder.history.sessionId).then(({ id }) => id);
   await moveTo(chat, sessionId);
-  const items = constraints.filter(({ state }) => state === 'standing').map(({ text }) => text);
-  if (items.length > 0) {
-    const sections = [{ title: 'Constraints that stay with the earlier one', items }];
-    editorFolder.history.addNotice({ title: 'Started a new session', sections, actions: actions('sessionHistory') });
-  }
   await sidebar.reveal({ type: 'focus' });
 }
 

@@ -42,7 +42,7 @@ function whyRefused(call: ToolCall, cwd: string, binding: Binding, event: HookEv
   for (const constraint of enforced) {
     const subject = refusalOf(call, [constraint], { root, cwd })?.subject;
     if (subject === undefined) continue;
-    const wasAllowed = takePass(stateFolder, binding, constraint.id, subject);
+    const wasAllowed = takePass(stateFolder, binding, subject);
     const refusal = { constraintId: constraint.id, constraint: constraint.text, subject, wasAllowed };
     unlessFailing(event, () => recordRefusal(stateFolder, binding, refusal), undefined);
     if (wasAllowed) continue;

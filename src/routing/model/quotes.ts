@@ -1,6 +1,7 @@
 // From the small model's quotes to the proposal that `readPrompt` checks.
+
+import { identityOf } from '../../constraints/derive';
 import type { Proposal } from '../../constraints/proposal';
-import { identityOf } from '../../constraints/record';
 import type { Quoted } from './formats';
 import type { Mask } from './mask';
 

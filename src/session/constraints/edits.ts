@@ -1,9 +1,11 @@
 // What the user does to constraints by hand, in the view or with `prpt constraints`.
+
+import { constraintFrom } from '../../constraints/derive';
 import { appendToProjectFile, editInProjectFile, removeFromProjectFile } from '../../constraints/project-file';
-import { type Constraint, constraintFrom } from '../../constraints/record';
+import type { Constraint } from '../../constraints/record';
+import { lineOf } from '../../constraints/spelled-out';
 import { pathInside } from '../../workspace/paths';
-import { passFile } from '../layout';
-import { point, readSession, type Store, updateSession } from '../store';
+import { readSession, type Store, updateSession } from '../store';
 import { changeProjectFile, projectRules } from './project';
 import { addConstraint, endConstraints, forgetConstraint, replaceConstraint } from './standing';
 
@@ -22,10 +24,11 @@ export async function addTyped(editing: Editing, text: string, lasts: 'session' 
   await updateSession(store, sessionId, (session) => addConstraint(session, typed(editing, text)));
 }
 
+/** A session's constraint keeps its id, so that the cards which name it show the new words. */
 export async function editTyped(editing: Editing, id: string, text: string): Promise<void> {
   const { store, sessionId, root } = editing;
   if (await isProjects(editing, id)) return changeProjectFile(store, root, () => editInProjectFile(root, id, text));
-  await updateSession(store, sessionId, (session) => replaceConstraint(session, id, typed(editing, text)));
+  await updateSession(store, sessionId, (session) => replaceConstraint(session, id, { ...typed(editing, text), id }));
 }
 
 /** Corrects the paths and commands that were derived from a session's constraint. */
@@ -68,13 +71,8 @@ export async function moveToProject(editing: Editing, id: string): Promise<void>
   const { store, sessionId } = editing;
   const constraint = readSession(store, sessionId).constraints.find((each) => each.id === id);
   if (!constraint) return;
-  await addTyped(editing, constraint.text, 'project');
+  await addTyped(editing, lineOf(constraint), 'project');
   await updateSession(store, sessionId, (session) => forgetConstraint(session, id));
-}
-
-/** The next call that this constraint would refuse for this path or command goes ahead. */
-export function allowOnce({ store, sessionId }: Editing, constraintId: string, subject: string): Promise<void> {
-  return store.locked(() => point(store, passFile(sessionId, constraintId, subject), constraintId));
 }
 
 function typed({ root, cwd }: Editing, text: string): Constraint {

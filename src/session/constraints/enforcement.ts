@@ -1,22 +1,26 @@
 // What the hook before a tool call reads and writes in the store. It takes no lock and loads no package, for speed.
-import { appendFileSync, existsSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { narrowed, widened } from '../../constraints/narrow';
 import type { Constraint } from '../../constraints/record';
 import { formatOf, inCurrentFormat, STORE_FORMAT } from '../../workspace/format';
-import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import { askedFile, passFile, refusalsFile, sessionFile, storeFolder, threadFile } from '../layout';
+import { type Environment, OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import { askedFile, CURRENT, refusalsFile, sessionFile, storeFolder, threadFile, usedPassFile } from '../layout';
+import type { Session } from '../session';
 
 /** Stored for each thread: the session that it belongs to, and what its latest turn adds to that session's list. */
 export interface Binding {
   v: typeof STORE_FORMAT;
   sessionId: string;
   turnId: string | null;
-  /** The task's constraints and the project's. */
+  /** The task's constraints, the project's, and those of the session that the task has lifted or mentioned. */
   extra: Constraint[];
-  lifted: string[];
+  lifted?: string[];
   /** Forbidden files that the agent may write for the rest of its turn, so that it can put them back. */
   sentBackFor?: string[];
 }
+
+type StoredSession = Partial<Pick<Session, 'constraints' | 'passes'>>;
 
 export interface RefusalRecord {
   constraintId: string;
@@ -33,17 +37,68 @@ export function bindingOf(stateFolder: string, agent: string, threadId: string):
   return readStored<Binding>(stateFolder, threadFile(agent, threadId));
 }
 
-/** The session's list is read anew, so that a click in the view takes effect in mid-turn. */
-export function enforcedIn(stateFolder: string, { sessionId, turnId, extra, lifted }: Binding): Constraint[] {
-  const own = readStored<{ constraints: Constraint[] }>(stateFolder, sessionFile(sessionId))?.constraints ?? [];
-  const enforced = own.filter((each) => each.confirmed || (turnId !== null && each.turnId === turnId));
-  return [...enforced, ...extra].filter(({ id, state }) => state === 'standing' && !lifted.includes(id));
+export interface HookThread {
+  stateFolder: string;
+  root: string;
+  agent: string;
+  threadId: string;
+  env: Environment;
 }
 
-/** Uses up an "Allow once". Of two hooks that find it, only one can delete it. */
-export function takePass(stateFolder: string, { sessionId }: Binding, constraintId: string, subject: string): boolean {
+/**
+ * What is enforced in a thread. If its binding could not be stored, as on a full disk, that is the rules of the launch's
+ * or the current session, and the bans of the project's file.
+ */
+export async function enforcedFor(thread: HookThread): Promise<{ binding: Binding; enforced: Constraint[] }> {
+  const { stateFolder, agent, threadId } = thread;
+  const binding = bindingOf(stateFolder, agent, threadId) ?? (await assumedBinding(thread));
+  return { binding, enforced: enforcedIn(stateFolder, binding) };
+}
+
+async function assumedBinding({ stateFolder, root, env }: HookThread): Promise<Binding> {
+  const launched = /^([\w-]+)\//.exec(env.PROMPTPILOT_LAUNCH ?? '')?.[1];
+  const sessionId = launched ?? readStored<{ id: string }>(stateFolder, CURRENT)?.id ?? '';
+  const { bansOnly, readProjectFile } = await import('../../constraints/project-file');
+  const extra = bansOnly((await readProjectFile(root)).constraints);
+  return { v: STORE_FORMAT, sessionId, turnId: null, extra, lifted: [] };
+}
+
+/** The session's list is read anew, so that a click in the view takes effect in mid-turn. */
+export function enforcedIn(stateFolder: string, { sessionId, turnId, extra, lifted = [] }: Binding): Constraint[] {
+  const listed = readStored<StoredSession>(stateFolder, sessionFile(sessionId))?.constraints ?? [];
+  // A binding that cannot be replaced may be that of an earlier task, whose lifts have ended.
+  const isStale = extra.some((each) => each.lifted) && !canWrite(stateFolder);
+  const bound = isStale ? extra.map(widened) : extra;
+  const own = listed
+    .filter((each) => each.confirmed || (turnId !== null && each.turnId === turnId))
+    .filter(({ id }) => !lifted.includes(id) || extra.some((each) => each.id === id))
+    .map((rule) => narrowed(rule, bound.find(({ id }) => id === rule.id) ?? {}));
+  const others = bound.filter(({ lasts }) => lasts !== 'session');
+  return [...own, ...others].filter(({ state }) => state === 'standing');
+}
+
+/** Uses up an "Allow once". Of two hooks that find it, only one can mark it. */
+export function takePass(stateFolder: string, { sessionId }: Binding, subject: string): boolean {
+  const passes = readStored<StoredSession>(stateFolder, sessionFile(sessionId))?.passes ?? [];
+  return passes
+    .filter((pass) => !pass.isOver && pass.subject === subject)
+    .some(({ id }) => creates(join(storeFolder(stateFolder), usedPassFile(sessionId, id))));
+}
+
+export function isPassUsed(stateFolder: string, sessionId: string, id: string): boolean {
+  return existsSync(join(storeFolder(stateFolder), usedPassFile(sessionId, id)));
+}
+
+function canWrite(stateFolder: string): boolean {
+  const path = join(storeFolder(stateFolder), `probe-${process.pid}-${Date.now()}`);
+  const can = creates(path, 'x');
+  if (existsSync(path)) rmSync(path, { force: true });
+  return can;
+}
+
+function creates(path: string, text = ''): boolean {
   try {
-    unlinkSync(join(storeFolder(stateFolder), passFile(sessionId, constraintId, subject)));
+    writeFileSync(path, text, { flag: 'wx', mode: OWNER_ONLY_FILE });
     return true;
   } catch {
     return false;

@@ -1,5 +1,6 @@
 // A session's own list of constraints.
-import { type Constraint, identityOf, MAX_CONSTRAINT_LENGTH } from '../../constraints/record';
+import { identityOf, MAX_CONSTRAINT_LENGTH } from '../../constraints/derive';
+import type { Constraint } from '../../constraints/record';
 import type { Session } from '../session';
 
 const MAX_CONSTRAINTS = 50;
@@ -29,7 +30,12 @@ export function admitConstraints(
     if (same?.state === 'standing') {
       if (constraint.confirmed) constraints = constraints.with(constraints.indexOf(same), { ...same, confirmed: true });
     } else if (reason) refused.push({ text: constraint.text, reason });
-    else constraints = [...constraints.filter((other) => other !== same), constraint];
+    else {
+      const others = constraints.filter((other) => other !== same);
+      // One that was reworded still has the id of its first words.
+      const isTaken = others.some(({ id }) => id === constraint.id);
+      constraints = [...others, isTaken ? { ...constraint, id: crypto.randomUUID() } : constraint];
+    }
   }
   return { session: { ...session, constraints }, refused };
 }
@@ -59,6 +65,19 @@ export function endConstraints(session: Session, ids: string[], state: 'dropped'
   ];
   const expired = constraints.filter((each) => each.state !== 'standing').slice(0, -Math.max(MAX_GONE, ending.length));
   return { ...session, constraints: constraints.filter((constraint) => !expired.includes(constraint)) };
+}
+
+/** For a new session. None of the earlier one's constraints holds in it until the user brings them along. */
+export function leftBy(earlier: Session): Constraint[] {
+  const left = earlier.totals.turns === 0 ? earlier.constraints.filter(({ state }) => state === 'left') : [];
+  return [...left, ...standingIn(earlier)].map((constraint) => ({ ...constraint, state: 'left' }));
+}
+
+/** Throws like `addConstraint`. */
+export function bringAlong(session: Session): Session {
+  return session.constraints
+    .filter(({ state }) => state === 'left')
+    .reduce((next, constraint) => addConstraint(next, { ...constraint, state: 'standing' }), session);
 }
 
 /** Takes one off the list for good. */

@@ -6,7 +6,7 @@ import type { SmallModelCall } from '../../models/usage';
 import { plural } from '../../text/numbers';
 import { maskRecord } from '../../workspace/secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
-import { standingIn } from '../constraints/standing';
+import { leftBy, standingIn } from '../constraints/standing';
 import type { ReadExchange } from '../dialogue';
 import { recordsSinceHandoff } from '../memory';
 import { emptySession, type Session } from '../session';
@@ -113,7 +113,7 @@ export async function bootstrap(
 export async function newSession(options: SessionOptions): Promise<SessionReport> {
   const started = performance.now();
   const before = readSession(options.store, options.sessionId);
-  const after = await startSession(options.store);
+  const after = await startAfter(options.store, options.sessionId);
   const leftBehind = lostWith(before, after);
   return report(options, {
     action: 'new',
@@ -121,9 +121,15 @@ export async function newSession(options: SessionOptions): Promise<SessionReport
     started,
     before,
     after,
+    notes: after.constraints.length > 0 ? ['To bring the constraints along: prpt constraints --bring'] : [],
     kept: [],
     leftBehind,
   });
+}
+
+/** The new session offers the earlier one's constraints. */
+export function startAfter(store: Store, earlierId: string): Promise<Session> {
+  return startSession(store, { ...emptySession(), constraints: leftBy(readSession(store, earlierId)) });
 }
 
 interface SavedHandoff extends Composition {

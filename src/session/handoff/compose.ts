@@ -1,6 +1,6 @@
 // From a session to a handoff, and from a handoff to a session.
 
-import { constraintFrom } from '../../constraints/record';
+import { constraintOfLine, lineOf } from '../../constraints/spelled-out';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { admitConstraints, standingIn } from '../constraints/standing';
@@ -91,7 +91,7 @@ export function composeHandoff(
       ...unfinished,
       ...openQuestions(turns.at(-1)),
     ]),
-    constraints: [...standingIn(session).map(({ text }) => text), ...earlier.constraints],
+    constraints: [...standingIn(session).map(lineOf), ...earlier.constraints],
     extras: [
       ...earlier.extras.filter((extra) => !isQuotes(extra) && (extra.title !== LATEST_REPLY || !session.lastMessage)),
       ...(quotes ? [{ title: ASKED_AND_ANSWERED, text: quotes }] : []),
@@ -125,7 +125,7 @@ export function adoptHandoff(
 ): Session {
   const earlier = session.handoff?.content ?? EMPTY_HANDOFF;
   const offered = [...earlier.constraints, ...content.constraints].map((text) =>
-    constraintFrom(text, { origin: 'handoff', lasts: 'session', confirmed: false, turnId: null, folder: '' }),
+    constraintOfLine(text, { origin: 'handoff', lasts: 'session', confirmed: true, turnId: null, folder: '' }),
   );
   const { session: admitted, refused } = admitConstraints(session, offered);
   const extras = new Map([...earlier.extras, ...content.extras].map((extra) => [JSON.stringify(extra), extra]));

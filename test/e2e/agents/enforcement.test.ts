@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allowOnce } from '../../../src/session/constraints/edits';
 import { refusalsOf } from '../../../src/session/constraints/enforcement';
+import { allowOnce } from '../../../src/session/constraints/passes';
 import { faultsOf, stateOf } from '../../hook/support';
 import { MANIFEST, RULE, withHooks } from './by-hand';
 import { AGENTS, cleanUp, codexScript } from './set-up';
@@ -74,8 +74,8 @@ for (const agent of AGENTS) {
       model.script({ shell: 'touch one' });
       await thread.say('Make the files');
       const [turn] = await ended(1);
-      const [{ constraintId, subject }] = refusalsIn(box, turn);
-      await allowOnce({ store, sessionId: turn.sessionId }, constraintId, subject);
+      const [{ subject }] = refusalsIn(box, turn);
+      await allowOnce(store, turn.sessionId, turn.id, subject);
       model.script({ shell: 'touch two' }, { shell: 'touch three' });
       await thread.say('Try again');
       assert.deepEqual(

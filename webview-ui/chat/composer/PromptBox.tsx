@@ -2,7 +2,7 @@ import { type ClipboardEvent, type KeyboardEvent, type ReactElement, useEffect, 
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import { optionFor } from '../turn/Question';
 import { COMPLETIONS_ID, Completions, completionId, useCompletion } from './Completions';
-import { changeDraft, draft, PROMPT_ID } from './draft';
+import { changeDraft, draft, notePaste, PROMPT_ID } from './draft';
 import { addFiles } from './files';
 import { FOLD_CHARACTERS, markerFor } from './folded-text';
 import { isComposing, isEnter } from './keys';
@@ -66,6 +66,7 @@ export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [W
       addFiles(files);
       return;
     }
+    notePaste(pasted);
     if (pasted.length <= FOLD_CHARACTERS) return;
     event.preventDefault();
     const marker = markerFor(pasted, draft.get());
@@ -95,6 +96,7 @@ export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [W
         onBlur={() => setCaret(null)}
         onKeyDown={handleKey}
         onPaste={handlePaste}
+        onDrop={({ dataTransfer }) => notePaste(dataTransfer.getData('text/plain'))}
       />
     </>
   );

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useRef } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
-import { changeDraft } from './draft';
+import { changeDraft, notePastesOf } from './draft';
 import { fold } from './folded-text';
 
 /**
@@ -21,7 +21,8 @@ export function useRecall(turns: TurnCard[]): (event: KeyboardEvent<HTMLTextArea
     if (prompt === undefined) return false;
     const folded = fold(prompt.replaceAll('\r\n', '\n'));
     recalled.current = { index, text: folded.text };
-    changeDraft(folded);
+    changeDraft({ ...folded, pasted: [] });
+    notePastesOf({ text: prompt, pasted: turns.findLast((turn) => turn.prompt === prompt)?.pasted });
     return true;
   };
 }

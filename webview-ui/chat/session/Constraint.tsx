@@ -68,10 +68,15 @@ export function Constraint({ constraint, onDone }: ConstraintProps): ReactElemen
 }
 
 function Bans({ constraint, onEdit }: { constraint: ConstraintView; onEdit: () => void }): ReactElement {
-  const { text, forbids, allows, byHandOnly, lasts } = constraint;
+  const { text, forbids, allows, byHandOnly, isReadOnly, lasts } = constraint;
   const groups = [
+    { label: 'No changes to', items: isReadOnly ? ['any file'] : [] },
     { label: byHandOnly ? 'No edits by hand to' : 'No changes to', items: forbids.paths },
-    { label: forbids.paths.length > 0 ? 'Except' : 'Changes only to', items: allows.paths },
+    { label: forbids.paths.length > 0 || isReadOnly ? 'Except' : 'Changes only to', items: allows.paths },
+    { label: 'No reading', items: forbids.reads ?? [] },
+    { label: 'But it may read', items: allows.reads ?? [] },
+    { label: 'No committing', items: forbids.commits ?? [] },
+    { label: 'But it may commit', items: allows.commits ?? [] },
     { label: 'No running', items: forbids.commands },
     { label: 'But it may run', items: allows.commands },
   ].filter(({ items }) => items.length > 0);

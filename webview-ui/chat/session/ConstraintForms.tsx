@@ -65,8 +65,13 @@ export function BansForm({ constraint: { id, forbids, allows }, onDone }: Constr
     return {
       kind: 'editBans',
       id,
-      forbids: { paths: lines('forbiddenPaths'), commands: lines('forbiddenCommands') },
-      allows: { paths: lines('allowedPaths'), commands: lines('allowedCommands') },
+      forbids: {
+        paths: lines('forbiddenPaths'),
+        commands: lines('forbiddenCommands'),
+        reads: lines('unreadable'),
+        commits: lines('uncommittable'),
+      },
+      allows: { ...allows, paths: lines('allowedPaths'), commands: lines('allowedCommands') },
     };
   };
   return (
@@ -74,6 +79,8 @@ export function BansForm({ constraint: { id, forbids, allows }, onDone }: Constr
       <p>One on each line. Paths are read as in .gitignore.</p>
       <Lines name="forbiddenPaths" label="Forbidden paths" items={forbids.paths} />
       <Lines name="allowedPaths" label="Allowed paths" items={allows.paths} />
+      <Lines name="unreadable" label="Not to be read" items={forbids.reads ?? []} />
+      <Lines name="uncommittable" label="Not to be committed" items={forbids.commits ?? []} />
       <Lines name="forbiddenCommands" label="Forbidden commands" items={forbids.commands} />
       <Lines name="allowedCommands" label="Allowed commands" items={allows.commands} />
     </Form>

@@ -3,11 +3,15 @@ import type { SessionView } from '../../../src/extension/chat/protocol';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { isEnter } from '../composer/keys';
-import { Constraint } from './Constraint';
+import { Constraint, type ConstraintProps } from './Constraint';
 import { type Change, changeConstraint } from './change';
 import { ProjectFile } from './ProjectFile';
 
-export function Constraints({ session: { constraints, task, gone, project } }: { session: SessionView }): ReactElement {
+export function Constraints({
+  session: { constraints, task, gone, passes, project },
+}: {
+  session: SessionView;
+}): ReactElement {
   const [typed, setTyped] = useState('');
   const [submitted, setSubmitted] = useState<string | null>(null);
   const addBox = useRef<HTMLInputElement>(null);
@@ -39,6 +43,7 @@ export function Constraints({ session: { constraints, task, gone, project } }: {
           <Constraint key={constraint.id} constraint={constraint} onDone={finish} />
         ))}
       </ul>
+      <Passes passes={passes} onDone={finish} />
       <ProjectFile project={project} />
       <input
         ref={addBox}
@@ -54,7 +59,7 @@ export function Constraints({ session: { constraints, task, gone, project } }: {
             <li key={id} className="line constraint muted">
               <Icon name="unlock" />
               <span className="grow">
-                <s>{text}</s> {state}
+                <s>{text}</s> {state === 'left' ? 'of the earlier session' : state}
               </span>
               <IconButton icon="discard" label={`Restore: ${text}`} onClick={() => finish({ kind: 'confirm', id })} />
             </li>
@@ -62,5 +67,30 @@ export function Constraints({ session: { constraints, task, gone, project } }: {
         </ul>
       )}
     </>
+  );
+}
+
+function Passes({
+  passes,
+  onDone,
+}: Pick<SessionView, 'passes'> & Pick<ConstraintProps, 'onDone'>): ReactElement | null {
+  const open = passes.filter(({ state }) => state === 'open');
+  if (open.length === 0) return null;
+  return (
+    <ul aria-label="Allowed once">
+      {open.map(({ id, subject }) => (
+        <li key={id} className="line constraint">
+          <Icon name="unlock" />
+          <span className="grow">
+            Allowed once in this task: <code>{subject}</code>
+          </span>
+          <IconButton
+            icon="close"
+            label={`Withdraw: ${subject}`}
+            onClick={() => onDone({ kind: 'withdrawPass', id })}
+          />
+        </li>
+      ))}
+    </ul>
   );
 }

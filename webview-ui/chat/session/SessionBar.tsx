@@ -7,6 +7,7 @@ import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';
 import { Constraints } from './Constraints';
+import { EarlierConstraints } from './EarlierConstraints';
 import { Gauge, sizeText } from './Gauge';
 import { ProjectFileHint } from './ProjectFile';
 
@@ -21,6 +22,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
   const summary = `${plural(session.turns, 'turn')} · ${plural(session.constraints.length, 'constraint')}`;
   return (
     <div className="session">
+      <EarlierConstraints session={session} />
       {!isOpen && <ProjectFileHint session={session} onReview={() => setOpen(true)} />}
       <div className="session-bar">
         <Button

@@ -2,6 +2,7 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { SessionView } from '../../../src/extension/chat/protocol';
+import { someOf } from '../../../src/text/lists';
 import { Button } from '../../common/Button';
 import { focusPrompt } from '../composer/draft';
 import { CappedList } from '../parts/CappedList';
@@ -57,7 +58,7 @@ function linesOf({ adopted, suggested, lifted, retired }: TurnEffects, session: 
     const choices: EffectLine['choices'] = [{ label: 'Drop', change: { kind: 'drop', id: standing.id } }];
     if (standing.hindrance === 'unconfirmed')
       choices.unshift({ label: 'Enforce', change: { kind: 'confirm', id: standing.id } });
-    return { icon: 'lock', says: `Kept for the ${standing.lasts}:`, text, choices };
+    return { icon: 'lock', says: `Kept for the ${standing.lasts}:`, text: standing.text, choices };
   }
 
   function ended(says: string, text: string, id: string): EffectLine {
@@ -73,7 +74,10 @@ function linesOf({ adopted, suggested, lifted, retired }: TurnEffects, session: 
     choices: [{ label: 'Keep', change: { kind: 'add', text } }],
   });
   return [
-    ...lifted.map(({ text }) => ({ icon: 'unlock', says: 'Lifted for this turn:', text, choices: [] })),
+    ...lifted.map(({ text, only = [] }) => {
+      const says = only.length > 0 ? `Lifted for ${someOf(only, 3)} in this task:` : 'Lifted for this task:';
+      return { icon: 'unlock', says, text, choices: [] };
+    }),
     ...retired.map(({ id, text }) =>
       find(session.constraints, text, id)
         ? { icon: 'lock', says: 'Retired, and restored since:', text, choices: [] }

@@ -13,8 +13,8 @@ const TYPED_IN = {
   cli: 'Sent with prpt',
 };
 
-export function putInBox({ prompt, attachments, images }: TurnCard): void {
-  reuse({ text: prompt, attachments, images });
+export function putInBox({ prompt, pasted, attachments, images }: TurnCard): void {
+  reuse({ text: prompt, pasted, attachments, images });
 }
 
 export function Prompt({ card }: { card: TurnCard }): ReactElement {

@@ -1,10 +1,11 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import { unique } from '../../../src/text/lists';
 import { Button } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { postAndRefocus } from '../composer/draft';
 import { CappedList } from '../parts/CappedList';
+import { chat } from '../store';
 import { isOurs } from './wording';
 
 type Refusal = TurnCard['refusals'][number];
@@ -12,41 +13,70 @@ type Refusal = TurnCard['refusals'][number];
 /** One line for each path or command that a constraint stopped, however often the agent tried. */
 export function Refusals({ card }: { card: TurnCard }): ReactElement | null {
   if (card.refusals.length === 0) return null;
-  const keyOf = ({ constraintId, subject }: Refusal): string => `${constraintId} ${subject}`;
-  const tries = unique(card.refusals.map(keyOf)).map((key) => card.refusals.filter((call) => keyOf(call) === key));
+  const subjects = unique(card.refusals.map(({ subject }) => subject));
+  const tries = subjects.map((subject) => card.refusals.filter((call) => call.subject === subject));
   return (
     <CappedList className="stack refusals" label="Refusals" items={tries} first={4}>
-      {(calls) => <Tries key={calls.length} card={card} calls={calls} />}
+      {(calls) => <Tries card={card} calls={calls} />}
     </CappedList>
   );
 }
 
 function Tries({ card, calls }: { card: TurnCard; calls: Refusal[] }): ReactElement | null {
-  const [isAllowed, setAllowed] = useState(false);
+  const passes = chat.use().status?.session.passes ?? [];
   const latest = calls.at(-1);
   if (!latest) return null;
-  const { constraintId: id, constraint, subject, wasAllowed } = latest;
-  const refused = calls.filter((call) => !call.wasAllowed).length;
-
-  function allow(): void {
-    setAllowed(true);
-    postAndRefocus({ type: 'allowOnce', cardId: card.id, id, subject });
-  }
+  const { subject, wasAllowed } = latest;
+  const stopped = calls.filter((call) => !call.wasAllowed).length;
+  const pass = passes.find((each) => each.turnId === card.id && each.subject === subject && each.after === stopped);
   return (
     <div className="line">
       <Icon name={wasAllowed ? 'unlock' : 'shield'} />
       <div className="grow">
         <p>
-          {wasAllowed ? 'Allowed once' : refused > 1 ? `Refused ${refused} times` : 'Refused'}: <code>{subject}</code>
+          {summaryOf(calls)}: <code>{subject}</code>
         </p>
-        <p className="muted">“{constraint}”</p>
-        {isAllowed && <p>You allowed one more try.{!isOurs(card) && ' Tell the agent to try again.'}</p>}
-        {!wasAllowed && !isAllowed && (
-          <Button aria-label={`Allow once: ${subject}`} onClick={allow}>
+        {unique(calls.map(({ constraint }) => constraint)).map((constraint) => (
+          <p key={constraint} className="muted">
+            “{constraint}”
+          </p>
+        ))}
+        {pass?.state === 'used' && !wasAllowed && <p>You allowed one more try, and it was used.</p>}
+        {pass?.state === 'open' && (
+          <p>
+            You allowed one more try in this task.{!isOurs(card) && ' Tell the agent to try again.'}
+            <Button
+              kind="link"
+              aria-label={`Withdraw: ${subject}`}
+              onClick={() => postAndRefocus({ type: 'constraint', change: { kind: 'withdrawPass', id: pass.id } })}
+            >
+              Withdraw
+            </Button>
+          </p>
+        )}
+        {!wasAllowed && (!pass || pass.state === 'ended') && (
+          <Button
+            aria-label={`Allow once: ${subject}`}
+            onClick={() => postAndRefocus({ type: 'allowOnce', cardId: card.id, subject })}
+          >
             Allow once
           </Button>
         )}
       </div>
     </div>
   );
+}
+
+/** Such as "Allowed once, then refused 2 times". */
+function summaryOf(calls: Refusal[]): string {
+  const verbOf = ({ wasAllowed, wasAsked }: Refusal): string =>
+    wasAsked ? (wasAllowed ? 'approved' : 'put to you') : wasAllowed ? 'allowed' : 'refused';
+  const verbs = calls.map(verbOf);
+  const parts = unique(verbs.toReversed())
+    .reverse()
+    .map((verb) => {
+      const times = verbs.filter((each) => each === verb).length;
+      return times > 1 ? `${verb} ${times} times` : verb === 'allowed' ? 'allowed once' : verb;
+    });
+  return parts.join(', then ').replace(/^./, (first) => first.toUpperCase());
 }

@@ -82,6 +82,7 @@ export function chatStatus({ session = {}, offers = {}, ...fields } = {}) {
       constraints: [],
       task: [],
       gone: [],
+      passes: [],
       project: { path: '/project/.promptpilot/constraints.md', toAccept: null, problems: [] },
       thread: null,
       advice: null,
