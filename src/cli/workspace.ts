@@ -31,7 +31,9 @@ export function checkoutFor(options: FolderOptions, { keepsUnsaved = false } = {
   const { env } = process;
   const folder = projectRoot(workingFolder(options), env);
   const state = stateFolder(folder, env);
-  const store = openStore(state, { warn, keepsUnsaved });
+  // The first write makes the state folder, which is then tied to the project.
+  const onWrite = existsSync(state) ? undefined : () => existsSync(folder) && stateFolder(folder, env);
+  const store = openStore(state, { warn, keepsUnsaved, onWrite, root: folder });
   return { folder, stateFolder: state, env, store, settings: settingsOrCautious(state, env, warn) };
 }
 

@@ -9,7 +9,14 @@ import { logFault } from '../telemetry/log/faults';
 import { pruneSavedOutputs } from '../telemetry/log/saved-output';
 import { messageOf } from '../workspace/errors';
 import { readSharedSettings } from '../workspace/shared-settings';
-import { type Environment, homeFolder, isSwitchedOn, stateFolder } from '../workspace/state-folder';
+import {
+  checkoutState,
+  type Environment,
+  homeFolder,
+  isSwitchedOn,
+  projectRoot,
+  stateFolder,
+} from '../workspace/state-folder';
 import { reply } from './event';
 import { shorten } from './shorten';
 
@@ -48,9 +55,13 @@ function fromEvent(input: HookInput, context: Context): ShellOutput | null {
   return input.output({ ...context, entry: input.entry, reply });
 }
 
-function fromTrap(trap: TrappedExit, cwd: string, { stateFolder, settings, env }: Context): ShellOutput | null {
+function fromTrap(
+  trap: TrappedExit,
+  cwd: string,
+  { project, stateFolder, settings, env }: Context,
+): ShellOutput | null {
   // A trap stays with its session, even through a resume, after the hook has been removed.
-  const isRemoved = [stateFolder, homeFolder(env)].some(
+  const isRemoved = [stateFolder, checkoutState(stateFolder, projectRoot(project, env)), homeFolder(env)].some(
     (folder) => (statSync(join(folder, REMOVAL_STAMP), { throwIfNoEntry: false })?.mtimeMs ?? 0) > trap.setAt,
   );
   return settings.compressFailures && !isRemoved ? trap.output(cwd, env) : null;

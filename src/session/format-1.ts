@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { AgentId, TurnStatus } from '../agents/turn';
 import { constraintFrom } from '../constraints/derive';
 import type { Constraint } from '../constraints/record';
+import { ownFolderOf } from '../workspace/path-state';
 import { openRecords } from '../workspace/records';
 import { Handoff } from './handoff/content';
 import { titleFrom } from './memory';
@@ -38,8 +39,15 @@ export const ReleasedSession = z.object({
 });
 export type ReleasedSession = z.infer<typeof ReleasedSession>;
 
-export function releasedCliSession(store: { stateFolder: string; warn(message: string): void }): Session | null {
-  const released = openRecords(store.stateFolder, { warn: store.warn }).read('session.json', ReleasedSession);
+export function releasedCliSession(store: {
+  stateFolder: string;
+  checkoutId: string;
+  warn(message: string): void;
+}): Session | null {
+  const released = openRecords(store.stateFolder, { warn: store.warn }).read(
+    `${ownFolderOf(store.checkoutId)}/session.json`,
+    ReleasedSession,
+  );
   return released && fromReleased(released, '');
 }
 

@@ -1,17 +1,17 @@
 // The list of a project's sessions.
 import { oneLine } from '../text/clip';
-import {
-  CURRENT,
-  isSessionId,
-  OPEN_TURNS,
-  SESSIONS,
-  sessionFolder,
-  threadFile,
-  tombstone,
-  turnsFolder,
-} from './layout';
+import { isSessionId, OPEN_TURNS, SESSIONS, sessionFolder, threadFile, tombstone, turnsFolder } from './layout';
 import { emptySession, type Session } from './session';
-import { currentId, findSession, point, readSession, type Store, updateSession, writeSession } from './store';
+import {
+  currentId,
+  findSession,
+  point,
+  pointCurrent,
+  readSession,
+  type Store,
+  updateSession,
+  writeSession,
+} from './store';
 
 export interface SessionSummary {
   id: string;
@@ -71,7 +71,7 @@ export function deleteSession(store: Store, id: string): Promise<void> {
     if (currentId(store) === id) {
       const next = emptySession();
       await writeSession(store, next);
-      await point(store, CURRENT, next.id);
+      await pointCurrent(store, next.id);
     }
     await point(store, tombstone(id), id);
     for (const thread of threads) await store.remove(threadFile(thread.agent, thread.id));
@@ -83,7 +83,7 @@ export function deleteSession(store: Store, id: string): Promise<void> {
 }
 
 /** A first turn gives its session a title. A session that cannot be read may still have cards. */
-function isBlank(store: Store, { id, title, constraints, handoff, totals }: Session): boolean {
+export function isBlank(store: Store, { id, title, constraints, handoff, totals }: Session): boolean {
   const holdsNothing = title === null && constraints.length === 0 && !handoff && totals.turns === 0;
   return holdsNothing && (findSession(store, id) !== null || store.list(turnsFolder(id)).length === 0);
 }

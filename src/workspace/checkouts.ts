@@ -26,6 +26,8 @@ export function checkoutAt(root: string, path: string): WorkingTree | null {
   return pathInside(own, target) === null ? null : workingTree(own);
 }
 
+export const checkoutIdOf = (root: string): string => workingTree(throughLinks(root)).id;
+
 /** Where the checkout with this id is now. Null if it is gone. */
 export function checkoutFolder(root: string, id: string): string | null {
   return checkoutsOf(root).find((checkout) => checkout.id === id)?.folder ?? null;
@@ -40,7 +42,7 @@ export function checkoutsOf(root: string): WorkingTree[] {
 }
 
 /** The folders that git knows as checkouts of the repository, whether or not they are still there. */
-export function listedCheckouts(shared: string): string[] {
+function listedCheckouts(shared: string): string[] {
   const worktrees = join(shared, 'worktrees');
   const names = existsSync(worktrees) ? readdirSync(worktrees) : [];
   const linked = names.flatMap((name) => listedFolder(join(worktrees, name)) ?? []);
@@ -86,7 +88,7 @@ function listedFolder(own: string): string | null {
 }
 
 /** Null unless it is a regular file: reading a pipe would never end. */
-function textOf(path: string): string | null {
+export function textOf(path: string): string | null {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8').trim() : null;
   } catch {

@@ -13,3 +13,6 @@ export function inCurrentFormat(stored: unknown): unknown {
 export function formatOf(stored: unknown): number {
   return Number((stored as { v?: unknown } | null | undefined)?.v);
 }
+
+/** The second copy of a record that must not be lost. */
+export const spareOf = (name: string): string => `${name}.spare`;

@@ -1,13 +1,15 @@
 // Versioned JSON records in owner-only files that several processes share.
 import { readdirSync, readFileSync, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { hasCode, messageOf } from './errors';
-import { formatOf, inCurrentFormat, STORE_FORMAT } from './format';
+import { formatOf, inCurrentFormat, STORE_FORMAT, spareOf } from './format';
 import { lock } from './lock';
 import { replaceFile } from './replace-file';
 import { makePrivateFolder, OWNER_ONLY_FILE } from './state-folder';
+
+type Versioned = { v: typeof STORE_FORMAT };
 
 /** Names are paths under `folder`, with forward slashes. */
 export interface Records {
@@ -15,8 +17,10 @@ export interface Records {
   /** Null if it is missing. One that cannot be used is reported, and reads as missing too. */
   read<T>(name: string, schema: z.ZodType<T>): T | null;
   list(folder: string): string[];
-  /** Only inside `locked`. */
-  write(name: string, value: { v: typeof STORE_FORMAT }): Promise<void>;
+  /** Only inside `locked`. A record that is written `withSpare` is read from that copy when its own file is damaged. */
+  write(name: string, value: Versioned, options?: { withSpare: boolean }): Promise<void>;
+  /** Whether the latest `read` found a file that could not be used, and no spare. */
+  isUnreadable(name: string): boolean;
   remove(name: string): Promise<void>;
   /** Null unless something is kept in memory alone. */
   whyUnsaved(): string | null;
@@ -35,6 +39,8 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
   const unsaved = new Map<string, unknown>();
   /** What stands in the way of writing a name: the file is damaged, or must be left alone for this reason. */
   const obstacles = new Map<string, 'damaged' | Error>();
+  /** Damaged files whose spare is good. The next writer puts them right. */
+  const toMend = new Map<string, z.ZodType<Versioned>>();
   const warned = new Set<string>();
   let lastFailure = '';
   let writers: Promise<unknown> = Promise.resolve();
@@ -60,19 +66,35 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
     throw new SyntaxError(`unexpected value at "${parsed.error.issues[0]?.path.join('.')}"`);
   }
 
-  return {
+  function loadSpare<T>(name: string, schema: z.ZodType<T>): T | null {
+    try {
+      return load(spareOf(name), schema);
+    } catch {
+      return null;
+    }
+  }
+
+  const records: Records = {
     folder,
+    isUnreadable: (name) => obstacles.has(name) && !toMend.has(name),
     whyUnsaved: () => (unsaved.size > 0 ? lastFailure : null),
 
     read<T>(name: string, schema: z.ZodType<T>): T | null {
       if (unsaved.has(name)) return unsaved.get(name) as T;
       obstacles.delete(name);
+      toMend.delete(name);
       try {
         return load(name, schema);
       } catch (error) {
         if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return null;
         const isDamaged = error instanceof SyntaxError;
         obstacles.set(name, isDamaged ? 'damaged' : new Error(`${name} is left alone, because ${messageOf(error)}`));
+        const spare = isDamaged ? loadSpare(name, schema) : null;
+        if (spare) {
+          toMend.set(name, schema as z.ZodType<Versioned>);
+          warnOnce(name, `${join(folder, name)} is damaged. Its spare copy is used, and nothing is lost.`);
+          return spare;
+        }
         const what = isDamaged ? 'is damaged, and is left out' : 'cannot be read';
         warnOnce(name, `${join(folder, name)} ${what}: ${messageOf(error)}.`);
         return null;
@@ -90,7 +112,7 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
       }
     },
 
-    async write(name, value) {
+    async write(name, value, options) {
       const path = join(folder, name);
       try {
         const obstacle = obstacles.get(name);
@@ -98,7 +120,10 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
         makePrivateFolder(dirname(path));
         if (obstacle) renameSync(path, `${path}.damaged-${Date.now()}`);
         obstacles.delete(name);
-        await replaceFile(path, `${JSON.stringify(value)}\n`, OWNER_ONLY_FILE);
+        toMend.delete(name);
+        const text = `${JSON.stringify(value)}\n`;
+        if (options?.withSpare) await writeFile(spareOf(path), text, { mode: OWNER_ONLY_FILE });
+        await replaceFile(path, text, OWNER_ONLY_FILE);
         unsaved.delete(name);
       } catch (error) {
         cannotSave(error);
@@ -117,6 +142,7 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
       const result = writers.then(async () => {
         const free = await lock(join(folder, 'lock')).catch(cannotSave);
         try {
+          await mend();
           return await work();
         } finally {
           free?.();
@@ -126,4 +152,12 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
       return result;
     },
   };
+
+  async function mend(): Promise<void> {
+    for (const [name, schema] of [...toMend]) {
+      const value = records.read(name, schema);
+      if (value && toMend.has(name)) await records.write(name, value);
+    }
+  }
+  return records;
 }

@@ -1,15 +1,18 @@
 // The hook loads this file on every shell call, so it imports nothing that is slow to start.
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
-import { hasCode } from './errors';
+import { dirname, join, resolve } from 'node:path';
+import { checkoutIdOf } from './checkouts';
 import { mergeFolder } from './merge-folder';
+import { ownFolderOf } from './path-state';
 import { pathInside, realPath } from './paths';
+import { projectState, stateByPath } from './project-state';
+
+export { fingerprint } from './fingerprint';
+export { makePrivateFolder, OWNER_ONLY_FILE } from './private-files';
+export { isFirstAtItsPath, isProjectGone, presentPath } from './project-state';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-export const OWNER_ONLY_FILE = 0o600;
-const OWNER_ONLY_FOLDER = 0o700;
 
 /** The home that the agents use. On Windows they ignore HOME, which only some shells set. */
 export function userHome(env: Environment): string {
@@ -53,46 +56,27 @@ function isCheckout(folder: string): boolean {
 }
 
 /**
- * Where the editor, `prpt` and the hook keep what they share about one project. It may not exist yet. Version 1.0
- * kept a folder for each spelling of the path, and those are taken in here.
+ * Where the editor, `prpt` and the hooks keep what they share about a project, in all its checkouts. It may not exist
+ * yet. The first call after it does ties it to the project, so that it follows a rename.
  */
 export function stateFolder(folder: string, env: Environment): string {
+  const home = homeFolder(env);
   const spelled = rootAsSpelled(folder, env);
   const root = realPath(spelled);
-  const state = stateFolderOf(root, env);
+  // Version 1.0 kept a folder for each spelling of the path.
   const editorSpelling = root.replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
   for (const other of new Set([spelled, editorSpelling])) {
-    if (other !== root) mergeFolder(stateFolderOf(other, env), state);
+    if (other !== root) mergeFolder(stateByPath(home, other), stateByPath(home, root));
   }
-  return state;
+  return projectState(home, root);
 }
 
-function stateFolderOf(root: string, env: Environment): string {
-  const readableName = basename(root)
-    .replace(/[^\w.-]+/g, '_')
-    .slice(0, 40);
-  return join(homeFolder(env), 'workspaces', `${readableName}-${fingerprint(root)}`);
-}
-
-export function makePrivateFolder(path: string): string {
-  try {
-    mkdirSync(path, { recursive: true, mode: OWNER_ONLY_FOLDER });
-  } catch (error) {
-    // Node reports a full or read-only disk as "no such file or directory" here.
-    if (!hasCode(error, 'ENOENT')) throw error;
-    throw new Error(`cannot create ${path}; the disk may be full or read-only`, { cause: error });
-  }
-  return path;
+/** The part of the state that the checkout at `root` does not share, such as the backups of its hook files. */
+export function checkoutState(state: string, root: string): string {
+  return join(state, ownFolderOf(checkoutIdOf(root)));
 }
 
 /** An on/off environment variable such as PROMPTPILOT_AUTONOMOUS. */
 export function isSwitchedOn(value: string | undefined): boolean {
   return /^(1|true|yes|on)$/i.test(value?.trim() ?? '');
-}
-
-/** 64-bit FNV-1a. Loading node:crypto would take a large part of the hook's time budget. */
-export function fingerprint(text: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16).padStart(16, '0');
 }

@@ -141,7 +141,7 @@ describe('what version 1.0 stored', () => {
     plantFormat1(project.box);
     const state = memento();
     const id = await openWindow({ state });
-    await keepCopy({ state, key: 'window' }, readSession(project.store, id));
+    await keepCopy({ state, key: 'window', store: project.store }, readSession(project.store, id));
     await deleteSession(project.store, id);
     await deleteSession(project.store, await openCurrent(project.store));
     for (const each of [state, memento()]) await openWindow({ state: each });

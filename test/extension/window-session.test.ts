@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { keepCopy, openWindowSession } from '../../src/extension/chat/window-session';
 import { deleteSession } from '../../src/session/history';
-import { currentId, findSession, startSession } from '../../src/session/store';
+import { currentId, findSession, openStore, startSession } from '../../src/session/store';
 import { createProject } from '../turn/project';
 import { memento } from './memento';
 
@@ -37,6 +37,15 @@ describe("a window's session", () => {
     rmSync(project.store.folder, { recursive: true });
     assert.equal(await reopen(), session.id);
     assert.deepEqual(await project.session(), session);
+  });
+
+  it('does not go to another project at the same path', async () => {
+    const store = openStore(`${project.store.stateFolder}-2`, { warn: assert.fail });
+    for (const copy of [window.state.get('window'), { v: 2, session: { ...session, v: 2 } }, undefined]) {
+      await window.state.update('window', copy);
+      const id = await openWindowSession({ ...window, store, isFirstAtItsPath: false }, assert.fail);
+      assert.deepEqual([id === session.id, findSession(store, session.id)], [false, null]);
+    }
   });
 
   it('prefers the store to an older copy', async () => {

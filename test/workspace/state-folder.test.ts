@@ -18,10 +18,13 @@ describe('the state folder', () => {
     }
   });
 
-  it('is separate for a worktree, and for another project of the same name', () => {
+  it('is shared with a worktree, and separate for another project of the same name', () => {
     const twin = join(box.root, 'other', 'my project é');
     box.git('worktree', 'add', '--quiet', '--detach', twin);
     assert.equal(projectRoot(join(twin, 'src'), box.env), twin);
+    assert.equal(stateFolder(twin, box.env), stateFolder(box.project, box.env));
+    box.git('worktree', 'remove', twin);
+    box.git('clone', '--quiet', '.', twin);
     assert.notEqual(stateFolder(twin, box.env), stateFolder(box.project, box.env));
   });
 

@@ -4,12 +4,12 @@ import * as vscode from 'vscode';
 import { agentToRun, missingAgentMessage } from '../../agents/choice';
 import { findAgents } from '../../agents/installed';
 import type { InstalledAgent } from '../../agents/turn';
-import { CURRENT, sessionFile, turnsFolder } from '../../session/layout';
+import { sessionFile, turnsFolder } from '../../session/layout';
 import { findSession, isDeleted, openCurrent, openStore, type Store } from '../../session/store';
 import type { Checkout } from '../../turn/checkout';
 import { isUnderway } from '../../turn/turn';
 import { pathInside, realPath } from '../../workspace/paths';
-import { projectRoot, stateFolder } from '../../workspace/state-folder';
+import { isFirstAtItsPath, projectRoot, stateFolder } from '../../workspace/state-folder';
 import { sharedSettings } from '../exported-settings';
 import { log, logError } from '../log';
 import { actions, ProblemError, problem } from '../problems';
@@ -60,9 +60,9 @@ export async function openEditorFolder(
   const { cwd, root, folder } = locate(uri, join(globalStorageUri.fsPath, 'no-folder'));
 
   const warnings: string[] = [];
-  const store = openStore(folder, { warn: (message) => warnings.push(message), keepsUnsaved: true, onWrite });
+  const store = openStore(folder, { warn: (message) => warnings.push(message), keepsUnsaved: true, onWrite, root });
   const history = new ChatHistory(store, listener.onCards);
-  const window = { state, key: keyOf('window'), store };
+  const window = { state, key: keyOf('window'), store, isFirstAtItsPath: isFirstAtItsPath(folder) };
   let watching: vscode.Disposable | undefined;
   let moving: Promise<unknown> = Promise.resolve();
 
@@ -71,7 +71,7 @@ export async function openEditorFolder(
     const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals|asked)$/.exec(name)?.[1];
     if (id) history.reread(id);
     if (name === sessionFile(sessionId)) copySession();
-    if (name === CURRENT) listener.onSession();
+    if (name.startsWith('current')) listener.onSession();
   }
 
   function copySession(): void {
@@ -114,6 +114,8 @@ export async function openEditorFolder(
 
   const released = { state, globalStorage: globalStorageUri.fsPath, opened, folder: pathInside(root, cwd) ?? '' };
   show(await openWindowSession(window, () => upgradeWindow(store, released)));
+  // Now that its state folder exists, this ties it to the project.
+  locate(uri, folder);
   const timer = setInterval(() => look().catch(logError), LOOK_MS);
   const files = fileCache(uri);
   function dispose(): void {

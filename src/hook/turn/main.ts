@@ -18,12 +18,28 @@ const HANDLERS: Record<string, (event: HookEvent, checkout: Checkout) => Promise
   SessionEnd: onSessionEnd,
 };
 
+/** Whatever is wrong with the store is said once for each prompt, where the user is looking. */
+const SHOWS_WARNINGS = ['SessionStart', 'UserPromptSubmit'];
+
 async function handle(event: HookEvent): Promise<object | null> {
   const { name, root, stateFolder, settings, env } = event;
   const handler = HANDLERS[name];
   if (!handler || !claimEvent(event)) return null;
-  const store = openStore(stateFolder, { warn: (message) => noteFault(event, message), keepsUnsaved: true });
-  return handler(event, { folder: root, stateFolder, env, store, settings });
+  const warnings: string[] = [];
+  function warn(message: string): void {
+    noteFault(event, message);
+    warnings.push(`PromptPilot: ${message}`);
+  }
+  const store = openStore(stateFolder, { warn, keepsUnsaved: true, root });
+  const answer: { systemMessage?: string } | null = await handler(event, {
+    folder: root,
+    stateFolder,
+    env,
+    store,
+    settings,
+  });
+  if (warnings.length === 0 || !SHOWS_WARNINGS.includes(name)) return answer;
+  return { ...answer, systemMessage: [answer?.systemMessage ?? [], warnings].flat().join('\n') };
 }
 
 if (process.argv[2] === CATCH_UP) void catchUp(process.cwd(), process.env);

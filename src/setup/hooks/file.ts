@@ -16,6 +16,7 @@ import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
 import { replaceFile } from '../../workspace/replace-file';
 import {
+  checkoutState,
   type Environment,
   homeFolder,
   makePrivateFolder,
@@ -48,7 +49,8 @@ export async function hookFile(agent: AgentId, wanted: HookScope, folder: string
   const path = wanted === 'global' ? globalPath : await config.workspaceFile(root, env);
   // The two are one file when the workspace is the user's home.
   const scope = path === globalPath ? 'global' : 'workspace';
-  const records = scope === 'global' ? homeFolder(env) : stateFolder(workspaceOf(path), env);
+  const records =
+    scope === 'global' ? homeFolder(env) : checkoutState(stateFolder(workspaceOf(path), env), workspaceOf(path));
   const localFolder = scope === 'global' ? dirname(path) : join(root, basename(dirname(path)));
   return { agent, scope, path, localFolder, entries: config.entries(scope, env), records };
 }

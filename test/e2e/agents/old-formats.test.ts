@@ -88,6 +88,15 @@ describe('what earlier releases stored', () => {
       );
     });
 
+    for (const first of ['project', 'worktree']) {
+      it(`joins a worktree's sessions, log and undos to the project's, when the ${first} is opened first`, async () => {
+        const { sessions } = await prptJson(box, ['sessions'], { cwd: box[first] });
+        assert.deepEqual([sessions.length, (await prptJson(box, ['stats'])).turns.length], [3, 7]);
+        assert.match(await succeeds('constraints', '--cwd', box.worktree), /Never edit old\.txt/);
+        assert.doesNotMatch(await succeeds('constraints'), /Never edit old\.txt/);
+      });
+    }
+
     for (const agent of AGENTS) {
       it(`${agent}: goes on with an old session, under its rules`, async () => {
         await succeeds('install-hook', '--approve', '--tool', agent);

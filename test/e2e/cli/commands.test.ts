@@ -209,7 +209,7 @@ describe('prpt without an agent', () => {
 
   it('shows, replays and clears the log, and writes none when switched off', async () => {
     await prpt(box, ['Fix auth.'], { env: { PROMPTPILOT_TELEMETRY_DISABLE: '1' } });
-    assert.deepEqual(readdirSync(stateFolder(box.project, box.env)), ['store']);
+    assert.deepEqual(readdirSync(stateFolder(box.project, box.env)), ['project.json', 'store']);
     await prpt(box, ['Fix auth.']);
     assert.match((await prpt(box, ['stats', '--last', '10'])).stdout, /clarify.*Fix auth\./);
     const replay = await prpt(box, ['replay', ...OFFLINE]);

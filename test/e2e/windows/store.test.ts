@@ -32,7 +32,10 @@ describe('the store', () => {
     }
     for (const { exitCode, stderr } of results) assert.deepEqual([exitCode, stderr], [0, '']);
     assert.equal(title().length, 75);
-    assert.deepEqual(readdirSync(join(storeFolder(box.home), sessionFolder('shared'))), ['session.json']);
+    assert.deepEqual(readdirSync(join(storeFolder(box.home), sessionFolder('shared'))), [
+      'session.json',
+      'session.json.spare',
+    ]);
   });
 
   it('waits for a live holder of the lock, and takes it from a killed one', async () => {
