@@ -74,7 +74,8 @@ export function chooseUndo(checkout: Checkout, request: UndoRequest): Move {
 
 /** The latest undo, or every one that took part of this turn, or the one made at this time. */
 export function chooseRedo(checkout: Checkout, { turnId, undoneAt }: RedoRequest = {}): Move {
-  const all = readUndos(checkout.store).toReversed();
+  const isHere = (undo: Undo): boolean => (undo.checkout ?? '') === checkout.store.checkoutId;
+  const all = readUndos(checkout.store).filter(isHere).toReversed();
   const cutOff = all.filter(({ isPartway }) => isPartway);
   const isNamed = ({ at, parts }: Undo): boolean => at === undoneAt || parts.some(({ id }) => id === turnId);
   const undos = turnId || undoneAt ? all.filter(isNamed) : [...cutOff, ...all].slice(0, 1);

@@ -19,6 +19,8 @@ const Undo = z.object({
   before: Snapshot,
   after: Snapshot,
   parts: z.array(Part),
+  /** The id of the checkout that it changed. */
+  checkout: z.string().optional(),
   /** Set while files are being written, in either direction. It is still set after a crash. */
   isPartway: z.boolean(),
 });

@@ -59,6 +59,7 @@ export async function carryOut(checkout: Checkout, move: Move, force = false): P
       before,
       after,
       parts: narrowed(parts, isNotIn(plan.refused)),
+      checkout: store.checkoutId,
       isPartway: true,
     };
     const undos = direction === 'undo' && move.undos.length === 0 ? [fresh] : move.undos;

@@ -22,7 +22,7 @@ export function takeInPathState(old: string, state: string, checkoutId: string):
   move(join(old, 'store', currentFileOf(MAIN_CHECKOUT)), join(old, 'store', currentFileOf(checkoutId)));
   // These two only save time, and are wrong for another checkout.
   for (const name of ['latest', 'expired']) rmSync(join(old, 'snapshots', name), { force: true });
-  joinUndos(join(old, UNDOS), join(state, UNDOS));
+  joinUndos(join(old, UNDOS), join(state, UNDOS), checkoutId);
   mergeFolder(old, state);
   // Cards and the agents' threads name images and saved output by their old paths.
   if (!existsSync(old)) symlinkSync(state, old, 'junction');
@@ -34,8 +34,9 @@ function move(from: string, to: string): void {
   renameSync(from, to);
 }
 
-function joinUndos(from: string, to: string): void {
-  const [theirs, ours] = [from, to].map(undosIn);
+function joinUndos(from: string, to: string, checkout: string): void {
+  const theirs = undosIn(from)?.map((undo) => ({ ...undo, checkout }));
+  const ours = existsSync(to) ? undosIn(to) : [];
   if (!theirs || !ours) return;
   const undos = [...new Map([...ours, ...theirs].map((undo) => [undo.before, undo])).values()];
   writePrivateFile(to, JSON.stringify({ v: 2, undos: undos.sort((first, second) => first.at - second.at) }));

@@ -195,7 +195,7 @@ describe('the installed hook', () => {
       await run('claude', 'not JSON');
       assert.match(
         readdirSync(stateOf(box), { recursive: true })
-          .filter((name) => !/^(backups|hook-installed)/.test(name))
+          .filter((name) => !/^(backups|hook-installed|project\.json)/.test(name))
           .sort()
           .join(' '),
         /^outputs outputs\/\.pruned outputs\/[\w-]+\.txt$/,

@@ -94,6 +94,8 @@ describe('what earlier releases stored', () => {
         assert.deepEqual([sessions.length, (await prptJson(box, ['stats'])).turns.length], [3, 7]);
         assert.match(await succeeds('constraints', '--cwd', box.worktree), /Never edit old\.txt/);
         assert.doesNotMatch(await succeeds('constraints'), /Never edit old\.txt/);
+        await succeeds('redo', '--cwd', box.worktree);
+        assert.deepEqual([read('draft.txt', box.worktree), read('draft.txt')], ['draft\n', null]);
       });
     }
 

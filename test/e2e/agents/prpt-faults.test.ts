@@ -71,7 +71,7 @@ describe('what prpt leaves behind', () => {
     const { forward, lastMessage } = await claude(['Call sum.js with --token=abc123def']);
     assert.deepEqual([forward, lastMessage], ['Call sum.js with --token=abc123def', 'I used --token=abc123def.']);
     await prpt(box, ['checkpoint', ...OFFLINE]);
-    assert.deepEqual(storedFolders(), ['claims', 'snapshots', 'store', 'telemetry']);
+    assert.deepEqual(storedFolders(), ['claims', 'project.json', 'snapshots', 'store', 'telemetry']);
     assert.equal(statSync(state).mode & 0o077, 0);
     for (const path of [
       ...storedFiles().filter((each) => !each.includes('/snapshots/')),
@@ -84,7 +84,7 @@ describe('what prpt leaves behind', () => {
   it('nothing but the session and its snapshots with telemetry off', async () => {
     model.script({ shell: 'echo 1 > sum.js' });
     const { filesChanged } = await claude(['Fix sum.js'], { env: { PROMPTPILOT_TELEMETRY_DISABLE: '1' } });
-    assert.deepEqual([filesChanged, storedFolders()], [['sum.js'], ['claims', 'snapshots', 'store']]);
+    assert.deepEqual([filesChanged, storedFolders()], [['sum.js'], ['claims', 'project.json', 'snapshots', 'store']]);
   });
 
   it('the question behind a "yes" in memory, and no housekeeping command', async () => {
