@@ -25,3 +25,5 @@ export interface Offers {
   /** Commands and skills, without the leading "/". */
   commands: { name: string; description: string }[];
 }
+
+export type Lists = Pick<Offers, 'models' | 'commands'>;

@@ -1,6 +1,6 @@
 import { programSetting } from '../workspace/shared-settings';
 import type { Environment } from '../workspace/state-folder';
-import { AGENT_NAMES, INSTALL_HINTS } from './installed';
+import { AGENT_NAMES, installCommand } from './installed';
 import { AgentId, type InstalledAgent } from './turn';
 
 /** The chosen agent comes first, for the small model to use its login. */
@@ -17,9 +17,9 @@ export function missingAgentMessage(chosen: AgentId | null, env: Environment = p
   const wrong = wanted.flatMap((id) => wrongPathMessage(id, env) ?? []);
   if (wrong.length > 0) return wrong.join(' ');
   if (chosen)
-    return `${AGENT_NAMES[chosen]} is not on PATH. Install it with "${INSTALL_HINTS[chosen]}", or set ${chosen}Path.`;
-  const commands = wanted.map((id) => `"${INSTALL_HINTS[id]}"`).join(' or ');
-  return `Neither Claude Code nor Codex is on PATH. Install one with ${commands}.`;
+    return `${AGENT_NAMES[chosen]} is not on PATH. Install it with "${installCommand(chosen)}", or set ${chosen}Path.`;
+  const commands = wanted.map((id) => `"${installCommand(id)}"`).join(' or ');
+  return `Neither ${wanted.map((id) => AGENT_NAMES[id]).join(' nor ')} is on PATH. Install one with ${commands}.`;
 }
 
 /** For an agent that was not found: null unless its path setting is the cause. */

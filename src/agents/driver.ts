@@ -1,12 +1,28 @@
 import * as z from 'zod';
+import type { Provider } from '../models/providers';
+import type { Transport } from '../models/transport';
+import type { Billing } from '../models/usage';
 import type { Environment } from '../workspace/state-folder';
+import type { Lists } from './activity';
 import type { Channel, ChannelPlace, ChannelPlan } from './channel';
 import type { LaunchHooks } from './hooks/runtime';
+import type { HookSetup } from './hooks/setup';
+import type { Login } from './login';
 import type { ObservedTurn } from './observed-turn';
-import type { AgentMode, AgentOutcome } from './turn';
+import type { AgentMode, AgentOutcome, InstalledAgent } from './turn';
 
-/** Everything that differs between agents. Each folder under agents/ supplies one. */
+/** How an agent is run. Each agent's folder supplies one, beside its profile. */
 export interface Driver {
+  login(agent: InstalledAgent, env: Environment): Promise<Login>;
+  /** What it offers before it has been launched. Asking starts the program, and makes no request to a model. */
+  askOffers(agent: InstalledAgent, cwd: string, env: Environment): Promise<Lists>;
+  smallModel: SmallModel;
+  hooks: HookSetup;
+  /** The files of a folder that it would obey without a terminal, although the user has not trusted that folder. */
+  untrustedSettings(cwd: string, env: Environment): string[];
+  steerable: Steerable;
+  /** Without its channel, Plan is only a read-only sandbox. */
+  plansOnlyByChannel: boolean;
   /** The environment variable that moves the agent's own files. */
   storageVariable: string;
   /** Whether the agent would take this message for a command of its own. */
@@ -45,6 +61,18 @@ export interface Driver {
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
   watch(start: WatchStart, env: Environment): Watcher;
 }
+
+/** The agent's own login, used for the small model. */
+export interface SmallModel {
+  provider: Provider;
+  model: string;
+  /** Whether an account with this billing is likely to have `model`. */
+  isLikelyOn(billing: Billing): boolean;
+  transport(agent: InstalledAgent, model: string, billing: Billing, env: Environment): Transport;
+}
+
+/** What a running turn can be sent: `text` is without mentions of files and without images. */
+export type Steerable = 'anything' | 'text';
 
 /** What one printed event adds to what is known about a headless run. */
 export type HeadlessNews = Partial<Pick<AgentOutcome, 'threadId' | 'lastMessage' | 'error' | 'denied' | 'quota'>> & {

@@ -3,11 +3,9 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Environment, userHome } from '../workspace/state-folder';
-import type { AgentId } from './turn';
+import { type AgentId, PROFILES } from './profiles';
 
-const UNDER_HOME = [
-  '.local/bin',
-  '.claude/local',
+const PACKAGE_MANAGERS = [
   '.npm-global/bin',
   '.bun/bin',
   '.volta/bin',
@@ -22,20 +20,13 @@ const EDITOR_FOLDERS = [
   '.vscode-oss',
   '.local/share/code-server',
 ];
-const SYSTEM = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'macos' : 'linux';
-
-/** The official extensions, and the folder in which each keeps its program. */
-const EXTENSIONS: Record<AgentId, { id: string; programs: string }> = {
-  claude: { id: 'anthropic.claude-code', programs: 'resources/native-binary' },
-  codex: { id: 'openai.chatgpt', programs: `bin/${SYSTEM}-${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}` },
-};
 
 /** The installers' folders, then the agent's own editor extension. Newer versions come first. */
 export async function installFolders(agent: AgentId, env: Environment): Promise<string[]> {
   const home = userHome(env);
   const nvm = join(home, '.nvm', 'versions', 'node');
   return [
-    ...UNDER_HOME.map((folder) => join(home, folder)),
+    ...['.local/bin', ...PROFILES[agent].install.ownFolders, ...PACKAGE_MANAGERS].map((folder) => join(home, folder)),
     ...systemFolders(env),
     ...(await namesIn(nvm)).sort(newestFirst).map((version) => join(nvm, version, 'bin')),
     ...(await extensionFolders(agent, home)),
@@ -52,7 +43,7 @@ function systemFolders({ APPDATA, LOCALAPPDATA, HOMEBREW_PREFIX }: Environment):
 }
 
 async function extensionFolders(agent: AgentId, home: string): Promise<string[]> {
-  const { id, programs } = EXTENSIONS[agent];
+  const { id, programs } = PROFILES[agent].install.extension;
   const parents = EDITOR_FOLDERS.map((editor) => join(home, editor, 'extensions')).filter(existsSync);
   const copies = parents.map(async (parent) => {
     // An editor lists the extensions that it has removed here, and deletes their folders later.

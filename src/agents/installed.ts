@@ -1,25 +1,25 @@
-import { readdir, realpath } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { basename, dirname, join } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { findIn, findProgram, unquoted } from '../workspace/programs';
 import { programSetting } from '../workspace/shared-settings';
 import { type Environment, userHome } from '../workspace/state-folder';
 import { installFolders } from './install-folders';
-import { AgentId, type InstalledAgent } from './turn';
+import { AGENT_IDS, type AgentId, PROFILES } from './profiles';
+import type { InstalledAgent } from './turn';
 
-export const AGENT_NAMES: Record<AgentId, string> = { claude: 'Claude Code', codex: 'Codex' };
-export const NPM_PACKAGES: Record<AgentId, string> = { claude: '@anthropic-ai/claude-code', codex: '@openai/codex' };
+export const AGENT_NAMES = Object.fromEntries(AGENT_IDS.map((id) => [id, PROFILES[id].name])) as Record<
+  AgentId,
+  string
+>;
 
-/** The command that installs each agent. */
-export const INSTALL_HINTS: Record<AgentId, string> = {
-  claude: `npm install -g ${NPM_PACKAGES.claude}`,
-  codex: `npm install -g ${NPM_PACKAGES.codex}`,
-};
+export function installCommand(id: AgentId): string {
+  return `npm install -g ${PROFILES[id].install.npm}`;
+}
 
-/** The installed agents, Claude Code first. */
+/** The installed agents, in the order of preference. */
 export async function findAgents(env: Environment): Promise<InstalledAgent[]> {
   const found = await Promise.all(
-    AgentId.options.map(async (id) => {
+    AGENT_IDS.map(async (id) => {
       const executable = await findAgent(id, env);
       return executable ? [{ id, name: AGENT_NAMES[id], executable }] : [];
     }),
@@ -28,12 +28,13 @@ export async function findAgents(env: Environment): Promise<InstalledAgent[]> {
 }
 
 /** The user's setting decides. Without one: PATH, the usual install folders, then the official extension. */
-async function findAgent(id: AgentId, env: Environment): Promise<string | null> {
+export async function findAgent(id: AgentId, env: Environment): Promise<string | null> {
   const chosen = programSetting(`${id}Path`, env);
   const found = chosen
     ? await findChosen(chosen, id, env)
     : ((await findProgram(id, env)) ?? (await findIn(await installFolders(id, env), id, env)));
-  return found && id === 'codex' && !(await findProgram('node', env)) ? nativeCodex(found) : found;
+  const needsNoNode = !PROFILES[id].install.nativeFolders;
+  return !found || needsNoNode || (await findProgram('node', env)) ? found : nativeProgram(id, found);
 }
 
 /** Takes a path as people paste it: in quotes, from `~`, or to the program's folder. A bare name is on PATH. */
@@ -43,15 +44,10 @@ async function findChosen(setting: string, id: AgentId, env: Environment): Promi
   return (await findIn([dirname(path)], basename(path), env)) ?? findIn([path], id, env);
 }
 
-/** npm installs Codex as a Node script that starts a native program, which needs no Node. */
-async function nativeCodex(executable: string): Promise<string> {
+async function nativeProgram(id: AgentId, executable: string): Promise<string> {
   try {
-    const script = await realpath(executable);
-    const manifest = `${NPM_PACKAGES.codex}-${process.platform}-${process.arch}/package.json`;
-    if (basename(script) !== 'codex.js') return executable;
-    const vendor = join(dirname(createRequire(script).resolve(manifest)), 'vendor');
-    const folders = (await readdir(vendor)).map((target) => join(vendor, target, 'bin'));
-    return (await findIn(folders, 'codex', {})) ?? executable;
+    const folders = PROFILES[id].install.nativeFolders?.(await realpath(executable)) ?? [];
+    return (await findIn(folders, id, {})) ?? executable;
   } catch {
     // With another layout the script's own error names the missing Node.
     return executable;

@@ -5,8 +5,8 @@ import type { WatchStart } from './driver';
 import { DRIVERS } from './drivers';
 import { sizeOf } from './files';
 import { AGENT_NAMES } from './installed';
-import { LOGIN_COMMANDS } from './login';
 import { outcomeOf } from './observed-turn';
+import { PROFILES } from './profiles';
 import type { AgentId, AgentOutcome, AgentRequest } from './turn';
 
 const LOGIN_PROBLEM = /not logged in|\/login|\b401\b|unauthori[sz]ed|invalid api key|authentication/i;
@@ -28,6 +28,6 @@ export function failure(error: string): AgentOutcome {
 export function explainError(agent: AgentId, error: string): string {
   const reported = `${AGENT_NAMES[agent]} reported: ${error.trim()}`;
   if (LOGIN_PROBLEM.test(error))
-    return `${reported}\nLog in with \`${LOGIN_COMMANDS[agent]}\`, then send the prompt again.`;
+    return `${reported}\nLog in with \`${PROFILES[agent].loginCommand}\`, then send the prompt again.`;
   return LIMIT.test(error) ? `${reported}\nWait until the limit resets, or go on with the other agent.` : reported;
 }

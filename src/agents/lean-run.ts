@@ -1,7 +1,7 @@
 // What the two agents share when they stand in for the small model.
 import { excerpt } from '../models/failures';
 import { type ProgramOptions, type ProgramResult, runProgram } from '../workspace/run-program';
-import { LOGIN_COMMANDS } from './login';
+import { PROFILES } from './profiles';
 import type { InstalledAgent } from './turn';
 
 /** One option with its value, such as `['--effort', 'low']` or `['-c', 'web_search=disabled']`. */
@@ -36,7 +36,8 @@ export function agentFailure(agent: InstalledAgent, message: string): string {
 }
 
 function nextStep({ id, name }: InstalledAgent, message: string): string {
-  if (/\b40[13]\b|log(ged)? ?in|authenticat/i.test(message)) return `Log in again with \`${LOGIN_COMMANDS[id]}\`.`;
+  if (/\b40[13]\b|log(ged)? ?in|authenticat/i.test(message))
+    return `Log in again with \`${PROFILES[id].loginCommand}\`.`;
   if (/\b429\b|(rate|usage) limit|quota/i.test(message)) return 'Wait for the limit to reset, or set an API key.';
   if (/\b5\d\d\b|high demand|overloaded/i.test(message)) return 'Try again later.';
   return `Check the model id and update ${name}, or choose another normalizer.`;

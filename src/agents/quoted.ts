@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { escapeMentions, escapeSkills } from '../text/inert';
-import type { AgentId } from './turn';
+import { escapeMentions } from '../text/inert';
+import { type AgentId, PROFILES } from './profiles';
 
 const LEAVES_THE_FOLDER = /^(?:[~/\\]|[a-z]:[/\\])|(?:^|[/\\])\.\.(?![\w.])/i;
 
@@ -18,8 +18,6 @@ export function quotedText(text: string, folder: string | null): string {
   });
 }
 
-/** Codex would run the skill of a `$name` in it, and only Codex knows which names those are. */
 export function quotedFor(agent: AgentId | null, text: string): string {
-  const escaped = agent === 'codex' ? escapeSkills(text) : text;
-  return escaped === text ? text : `${escaped}\n(The U+2060 after a dollar sign above is not in the original.)`;
+  return agent ? PROFILES[agent].escapeQuoted(text) : text;
 }

@@ -4,11 +4,8 @@ import { realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { inScratchFolder, runProgram } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
-import { NPM_PACKAGES } from './installed';
-import type { AgentId, InstalledAgent } from './turn';
-
-/** `npm run test:oldest` runs the main tests on these. */
-export const OLDEST_SUPPORTED: Record<AgentId, string> = { claude: '2.1.280', codex: '0.155.1' };
+import { PROFILES } from './profiles';
+import type { InstalledAgent } from './turn';
 
 const TIMEOUT_MS = 15_000;
 /** A version manager's shim stays the same file through an update, so an answer also expires. */
@@ -34,7 +31,7 @@ export async function versionBelow(agent: InstalledAgent, least: string, env: En
 
 /** The one message for an agent that is older than we support, else null. Never rejects. */
 export async function tooOldMessage(agent: InstalledAgent, env: Environment): Promise<string | null> {
-  const oldest = OLDEST_SUPPORTED[agent.id];
+  const { oldest } = PROFILES[agent.id].install;
   const version = await versionBelow(agent, oldest, env);
   if (!version) return null;
   return `${agent.name} ${version} is older than ${oldest}, the oldest that PromptPilot supports. ${await updateAdvice(agent)}`;
@@ -44,19 +41,18 @@ export async function tooOldMessage(agent: InstalledAgent, env: Environment): Pr
 export async function updateAdvice({ id, name, executable }: InstalledAgent): Promise<string> {
   const target = await realpath(executable).catch(() => executable);
   const paths = `${executable}\n${target}`.replaceAll('\\', '/');
-  if (/\/extensions\/(anthropic\.claude-code|openai\.chatgpt)-/.test(paths)) {
-    return `Update the ${name} extension in your editor.`;
-  }
-  const latest = `${NPM_PACKAGES[id]}@latest`;
+  const { npm, winget, scoop, ownFolders, extension } = PROFILES[id].install;
+  if (paths.includes(`/extensions/${extension.id}-`)) return `Update the ${name} extension in your editor.`;
+  if (ownFolders.some((folder) => paths.includes(`/${folder}/`))) return `Run \`${id} update\`.`;
+  const latest = `${npm}@latest`;
   const commands: [RegExp, string][] = [
-    [/\/(?:Caskroom|Cellar)\/((?:claude|codex)[^/]*)\//, 'brew upgrade $1'],
-    [/\/WinGet\//i, `winget upgrade ${id === 'claude' ? 'Anthropic.ClaudeCode' : 'OpenAI.Codex'}`],
-    [/\/scoop\//i, `scoop update ${id === 'claude' ? 'claude-code' : 'codex'}`],
+    [new RegExp(`/(?:Caskroom|Cellar)/(${id}[^/]*)/`), 'brew upgrade $1'],
+    [/\/WinGet\//i, `winget upgrade ${winget}`],
+    [/\/scoop\//i, `scoop update ${scoop}`],
     [/\/\.?volta\//i, `volta install ${latest}`],
     [/\/\.bun\//, `bun add -g ${latest}`],
     [/\/pnpm\//, `pnpm add -g ${latest}`],
     [/\/\.?yarn\//i, `yarn global add ${latest}`],
-    [/\/\.claude\/local\//, 'claude update'],
     [/\/node_modules\//, `npm install -g ${latest}`],
   ];
   for (const [place, command] of commands) {
@@ -64,7 +60,7 @@ export async function updateAdvice({ id, name, executable }: InstalledAgent): Pr
     if (found) return `Run \`${found.replace(place, command)}\`.`;
   }
   // On Windows npm puts a shim beside its packages, and no link.
-  const isNpmShim = existsSync(join(dirname(executable), 'node_modules', NPM_PACKAGES[id]));
+  const isNpmShim = existsSync(join(dirname(executable), 'node_modules', npm));
   return `Run \`${isNpmShim ? `npm install -g ${latest}` : `${id} update`}\`.`;
 }
 

@@ -1,6 +1,8 @@
 // The whole command line. Each command loads its own code when it runs, so that start-up stays quick.
+
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { AGENT_IDS, ANY_AGENT, PROFILES } from '../agents/profiles';
 import { NormalizerName } from '../routing/decision';
 import { MemoryMode } from '../session/memory';
 import { checkoutFor } from './workspace';
@@ -18,7 +20,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a clarifying question awaits an a
 const IN_SESSION = ['--session <id>', 'the session to use (default: the current one)'] as const;
 
 export function turnCommand(): Command {
-  return withNormalizer(inFolder('prpt', 'Route a prompt, run Claude Code or Codex on it, and print a receipt.'))
+  return withNormalizer(inFolder('prpt', `Route a prompt, run ${ANY_AGENT} on it, and print a receipt.`))
     .usage('[options] <prompt>\n       prpt <command> [options]')
     .argument('[prompt...]', 'the task; standard input is read when there is none, or after a final "-"')
     .addOption(toolOption('the agent (default: the first on PATH)'))
@@ -160,7 +162,8 @@ function withNormalizer(base: Command): Command {
 }
 
 function toolOption(description: string): Option {
-  return new Option('--tool <name>', description).choices(['auto', 'claude-code', 'claude', 'codex']);
+  const names = AGENT_IDS.flatMap((id) => [...PROFILES[id].aliases, id]);
+  return new Option('--tool <name>', description).choices(['auto', ...names]);
 }
 
 function commandList(): string {

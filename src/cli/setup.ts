@@ -1,9 +1,9 @@
 import { missingAgentMessage } from '../agents/choice';
-import { findAgents } from '../agents/installed';
+import { AGENT_NAMES, findAgents } from '../agents/installed';
 import { AgentId } from '../agents/turn';
 import type { Check } from '../setup/doctor/check';
 import { runDoctor } from '../setup/doctor/doctor';
-import { approveCodexHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../setup/hooks/install';
+import { approveHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../setup/hooks/install';
 import { projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { canAsk, confirm, EXIT, paint, print, printable, printJson, printText, progress } from './output';
@@ -46,10 +46,11 @@ export async function setup(options: NormalizerOptions & { yes?: boolean }): Pro
     } else if (!canAsk()) progress('Add --yes to have this done for you.', 'dim');
   }
   const now = fixed ? await runChecks(options) : checks;
-  // --yes does not cover this, because it takes the place of Codex's own review.
-  const isUnapproved = now.some(({ action }) => action?.kind === 'approve-hooks');
-  if (isUnapproved && !options.yes && canAsk() && (await confirm("Approve PromptPilot's hooks in Codex?"))) {
-    await approveCodexHooks(rootOf(options), env);
+  for (const { action } of now) {
+    // --yes does not cover this, because it takes the place of the agent's own review.
+    if (action?.kind !== 'approve-hooks' || options.yes || !canAsk()) continue;
+    if (await confirm(`Approve PromptPilot's hooks in ${AGENT_NAMES[action.agent]}?`))
+      await approveHooks(action.agent, rootOf(options), env);
   }
   const failed = now.filter(({ status }) => status === 'failed').map(({ name }) => name);
   print(

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { agentCalled } from '../agents/profiles';
 import type { AgentId } from '../agents/turn';
 import { sessionNamed } from '../session/history';
 import { openStore } from '../session/store';
@@ -18,7 +19,8 @@ export interface SessionOptions extends FolderOptions {
 }
 
 export interface ToolOptions {
-  tool?: 'auto' | 'claude-code' | 'claude' | 'codex';
+  /** `auto`, or an agent's id or alias. */
+  tool?: string;
 }
 
 export function workingFolder({ cwd = '.' }: FolderOptions): string {
@@ -49,9 +51,8 @@ export function namedSession({ store }: Checkout, name: string): string {
   }
 }
 
-export function chosenAgent({ tool = 'auto' }: ToolOptions): AgentId | null {
-  if (tool === 'auto') return null;
-  return tool === 'codex' ? 'codex' : 'claude';
+export function chosenAgent({ tool }: ToolOptions): AgentId | null {
+  return agentCalled(tool);
 }
 
 /** The hook runs on the Node that runs `prpt`, and its script is built beside this one. */

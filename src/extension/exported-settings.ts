@@ -1,10 +1,12 @@
 // The settings that the hook and `prpt` need too. Only values that the user has set are exported, so that a
 // default here never overrides what they wrote in the file by hand.
+
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { AGENT_IDS } from '../agents/profiles';
 import { hasCode } from '../workspace/errors';
 import { replaceFile } from '../workspace/replace-file';
 import {
@@ -33,12 +35,14 @@ const SOURCES: { [Name in keyof SharedSettings]: [string, z.ZodType<SharedSettin
   compressExclude: ['compression.exclude', z.array(z.string())],
   enforceConstraints: ['constraints.enforce', z.boolean()],
   rollover: ['rollover', z.enum(ROLLOVER_MODES)],
-  claudePath: ['claudePath', z.string()],
-  codexPath: ['codexPath', z.string()],
   telemetry: ['telemetry.enabled', z.boolean()],
   retentionDays: ['telemetry.retentionDays', z.int().positive()],
   prices: ['telemetry.prices', z.record(z.string(), Price)],
 };
+
+const PROGRAMS = Object.fromEntries(
+  AGENT_IDS.map((id): [string, [string, z.ZodType]] => [`${id}Path`, [`${id}Path`, z.string()]]),
+);
 
 const SettingsFile = z.looseObject({ v: z.literal(1).default(1), fromEditor: z.array(z.string()).default([]) });
 
@@ -60,12 +64,14 @@ type Level = 'globalValue' | 'workspaceValue' | 'workspaceFolderValue';
 
 function valuesSet(folder: vscode.Uri | undefined, levels: Level[]): Record<string, unknown> {
   const configuration = vscode.workspace.getConfiguration('promptpilot', folder);
-  const entries = Object.entries<[string, z.ZodType]>(SOURCES).flatMap(([shared, [name, schema]]) => {
-    const set = levels.map((level) => configuration.inspect(name)?.[level]).findLast((value) => value !== undefined);
-    const parsed = schema.safeParse(set);
-    if (set !== undefined && !parsed.success) log.warn(`promptpilot.${name} has a wrong value and is ignored.`);
-    return parsed.success ? [[shared, parsed.data]] : [];
-  });
+  const entries = Object.entries<[string, z.ZodType]>({ ...SOURCES, ...PROGRAMS }).flatMap(
+    ([shared, [name, schema]]) => {
+      const set = levels.map((level) => configuration.inspect(name)?.[level]).findLast((value) => value !== undefined);
+      const parsed = schema.safeParse(set);
+      if (set !== undefined && !parsed.success) log.warn(`promptpilot.${name} has a wrong value and is ignored.`);
+      return parsed.success ? [[shared, parsed.data]] : [];
+    },
+  );
   return Object.fromEntries(entries);
 }
 

@@ -1,7 +1,8 @@
 // Which small model gets the prompt, at which address, with which key and at whose expense.
-import { CLAUDE_SMALL_MODEL, claudeTransport } from '../agents/claude/small-model';
-import { codexTransport } from '../agents/codex/small-model';
-import { LOGIN_COMMANDS, type Login, loginOf } from '../agents/login';
+import { loginOf } from '../agents/ask-login';
+import { DRIVERS } from '../agents/drivers';
+import type { Login } from '../agents/login';
+import { ANY_AGENT, PROFILES } from '../agents/profiles';
 import type { InstalledAgent } from '../agents/turn';
 import { anthropicTransport } from '../models/anthropic';
 import type { ApiKey, ApiKeys } from '../models/keys';
@@ -52,11 +53,6 @@ const LONGEST_TIMEOUT_SECONDS = 600;
 const UNNAMED_MODEL = 'default';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-const AGENT_MODELS = {
-  claude: { provider: 'anthropic', model: CLAUDE_SMALL_MODEL, transport: claudeTransport },
-  codex: { provider: 'openai', model: PROVIDERS.openai.smallModel, transport: codexTransport },
-} as const;
-
 export const OFFLINE: Normalizer = {
   name: 'heuristic',
   transport: null,
@@ -101,9 +97,8 @@ async function firstAvailable(choices: Choices, access: Access): Promise<Normali
   const provider = providers.find((candidate) => keys[candidate]);
   if (provider) return { name: `slm-${provider}-v2`, ...overHttp(provider, keys[provider], choices, env) };
 
-  // Codex on another provider is unlikely to have our default model.
   const isPromising = ({ id }: InstalledAgent, { billing }: Login): boolean =>
-    id !== 'codex' || billing !== 'unknown' || choices.model !== null;
+    DRIVERS[id].smallModel.isLikelyOn(billing) || choices.model !== null;
   const connection = await throughAgent(choices.model, access, isPromising);
   if (connection) return { name: 'slm-subscription-v2', ...connection };
   return { ...OFFLINE, description: `${OFFLINE.description} No API key or agent login was found.` };
@@ -163,19 +158,20 @@ async function throughAgent(
   { agents, env }: Access,
   accepts: (agent: InstalledAgent, login: Login) => boolean,
 ): Promise<Connection | null> {
-  for (const agent of modelOwnerFirst(agents, wanted, ({ id }) => AGENT_MODELS[id].provider)) {
+  for (const agent of modelOwnerFirst(agents, wanted, ({ id }) => DRIVERS[id].smallModel.provider)) {
     const login = await loginOf(agent, env);
     if (!login.loggedIn || !accepts(agent, login)) continue;
-    const model = wanted ?? AGENT_MODELS[agent.id].model;
-    const transport = AGENT_MODELS[agent.id].transport(agent, model, login.billing, env);
+    const { smallModel } = DRIVERS[agent.id];
+    const model = wanted ?? smallModel.model;
+    const transport = smallModel.transport(agent, model, login.billing, env);
     return usable(transport, 'agent', `Prompts go to ${model} through ${agent.name}, ${QUOTAS[login.billing]}.`);
   }
   return null;
 }
 
 function noLogin(agents: InstalledAgent[]): Connection {
-  const commands = agents.map(({ id }) => `\`${LOGIN_COMMANDS[id]}\``).join(' or ');
-  const fix = commands ? `Run ${commands}` : 'Install Claude Code or Codex and log in';
+  const commands = agents.map(({ id }) => `\`${PROFILES[id].loginCommand}\``).join(' or ');
+  const fix = commands ? `Run ${commands}` : `Install ${ANY_AGENT} and log in`;
   return unusable(`No agent is logged in. ${fix}, or choose another normalizer.`);
 }
 

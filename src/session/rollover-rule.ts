@@ -1,4 +1,5 @@
 // When to go on in a fresh thread, and what each way costs. `bench:context` replays real sessions through this.
+import { profileOf } from '../agents/profiles';
 import { READ_AGAIN_TOKENS, usualFirstRequest } from '../models/fresh-thread';
 import type { PriceList } from '../models/prices';
 import { HOUR_MS, MINUTE_MS } from '../text/time';
@@ -36,7 +37,7 @@ export interface RolloverAdvice {
 export function rolloverFor(thread: ThreadState): RolloverAdvice {
   const { agent, memory, rollover, contextTokens } = thread;
   const isCacheWarm = cacheWarmth(thread);
-  const staysSmall = memory === 'bounded' || (memory === 'auto' && agent === 'codex');
+  const staysSmall = memory === 'bounded' || (memory === 'auto' && Boolean(profileOf(agent)?.prefersSmallThreads));
   const limit = staysSmall || isCacheWarm === false ? SMALL_LIMIT : LARGE_LIMIT;
   if (memory === 'bounded') return { action: 'take', isCacheWarm, limit };
   if (rollover === 'off' || (contextTokens ?? 0) <= limit) return { action: 'keep', isCacheWarm, limit };

@@ -25,13 +25,14 @@ export interface SharedSettings {
   compressExclude: string[];
   enforceConstraints: boolean;
   rollover: (typeof ROLLOVER_MODES)[number];
-  /** Empty to search for the program. */
-  claudePath: string;
-  codexPath: string;
   telemetry: boolean;
   retentionDays: number;
   prices: Record<string, Price>;
 }
+
+/** An agent's id and `Path`. Empty to search for the program. */
+type ProgramSetting = `${string}Path`;
+type StoredSettings = Partial<SharedSettings> & { [name: ProgramSetting]: string | undefined };
 
 export const DEFAULT_SHARED_SETTINGS: SharedSettings = {
   compression: true,
@@ -40,8 +41,6 @@ export const DEFAULT_SHARED_SETTINGS: SharedSettings = {
   compressExclude: [],
   enforceConstraints: true,
   rollover: 'offer',
-  claudePath: '',
-  codexPath: '',
   telemetry: true,
   retentionDays: 30,
   prices: {},
@@ -72,7 +71,7 @@ export function settingsOrCautious(
 }
 
 /** Only the user's own file can choose a program. Whoever reads the other settings reports a file that is broken. */
-export function programSetting(name: 'claudePath' | 'codexPath', env: Environment): string {
+export function programSetting(name: ProgramSetting, env: Environment): string {
   try {
     return readFile(homeFolder(env))[name]?.trim() ?? '';
   } catch {
@@ -80,7 +79,7 @@ export function programSetting(name: 'claudePath' | 'codexPath', env: Environmen
   }
 }
 
-function readFile(folder: string): Partial<SharedSettings> {
+function readFile(folder: string): StoredSettings {
   const path = join(folder, SHARED_SETTINGS_FILE);
   if (!existsSync(path)) return {};
   try {
@@ -94,11 +93,12 @@ function readFile(folder: string): Partial<SharedSettings> {
 }
 
 // Checked against the defaults' types and not with zod, which the hook has no time to load.
-function settingsIn(stored: unknown): Partial<SharedSettings> {
+function settingsIn(stored: unknown): StoredSettings {
   if (!isObject(stored)) throw new Error('it must hold an object, like {"telemetry": false}');
   if (Number(stored.v) > 1) throw new Error('it was written by a newer PromptPilot');
-  const defaults = new Map<string, unknown>(Object.entries(DEFAULT_SHARED_SETTINGS));
   const entries = Object.entries(stored);
+  const programs = entries.filter(([name]) => /^[a-z]+Path$/.test(name)).map(([name]) => [name, ''] as const);
+  const defaults = new Map<string, unknown>([...Object.entries(DEFAULT_SHARED_SETTINGS), ...programs]);
   for (const [name, value] of entries) {
     const usual = defaults.get(name);
     if (usual === undefined) {
@@ -114,7 +114,7 @@ function settingsIn(stored: unknown): Partial<SharedSettings> {
   if ('rollover' in stored && !ROLLOVER_MODES.some((mode) => mode === stored.rollover)) {
     throw new Error(`"rollover" must be one of ${ROLLOVER_MODES.join(', ')}`);
   }
-  return Object.fromEntries(entries.filter(([name]) => defaults.has(name)));
+  return Object.fromEntries(entries.filter(([name]) => defaults.has(name))) as StoredSettings;
 }
 
 function kindOf(value: unknown): string {

@@ -19,11 +19,7 @@ const USAGE: Series[] = [
   { key: 'fullPrice', name: 'Full-price input', tokensOf: ({ tokens }) => tokens?.fullPrice ?? null },
   { key: 'output', name: 'Output', tokensOf: ({ tokens }) => tokens?.output ?? null },
 ];
-const CONTEXT: Series[] = Object.entries({ claude: 'Claude Code', codex: 'Codex' }).map(([key, name]) => ({
-  key,
-  name,
-  tokensOf: ({ agent, contextTokens }) => (agent === key ? contextTokens : null),
-}));
+const AGENT_COLOURS = ['blue', 'purple', 'orange', 'green'];
 const MARKS: Record<ChartMark, { icon: string; name: string }> = {
   rollover: { icon: 'sync', name: 'Rollover' },
   compaction: { icon: 'fold', name: 'Compaction' },
@@ -31,7 +27,16 @@ const MARKS: Record<ChartMark, { icon: string; name: string }> = {
 };
 
 export function ContextChart({ bars, summary }: { bars: ChartBar[]; summary: string }): ReactElement {
-  const series = CONTEXT.filter(({ key }) => bars.some((bar) => bar.agent === key));
+  const names = new Map(bars.flatMap(({ agent }) => (agent ? [[agent.place, agent.name]] : [])));
+  const series = [...names]
+    .sort(([one], [other]) => one - other)
+    .map(
+      ([place, name]): Series => ({
+        key: AGENT_COLOURS[place] ?? 'unknown',
+        name,
+        tokensOf: ({ agent, contextTokens }) => (agent?.place === place ? contextTokens : null),
+      }),
+    );
   return <TurnChart title="Context" note={summary} bars={bars} series={series} />;
 }
 

@@ -2,16 +2,29 @@ import { MAX_MENTIONED_BYTES } from '../../text/image-limits';
 import { withoutOptions } from '../arguments';
 import type { Choices, Driver, Launch } from '../driver';
 import { openMod } from './channel/channel';
+import { claudeHookSetup } from './hooks/setup';
+import { untrustedSettings } from './hooks/trust';
+import { claudeLogin } from './login';
 import { PERMISSION_MODES } from './modes';
+import { claudeLists } from './offers';
 import { writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
 import { inputArgs, printInput } from './print-input';
+import { claudeTransport } from './small-model';
 import { findTranscript } from './transcript/storage';
 import { watchClaude } from './transcript/watch';
 
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
 
 export const claudeDriver: Driver = {
+  login: claudeLogin,
+  askOffers: claudeLists,
+  // An alias, so that it also resolves on Bedrock and Vertex.
+  smallModel: { provider: 'anthropic', model: 'haiku', isLikelyOn: () => true, transport: claudeTransport },
+  hooks: claudeHookSetup,
+  untrustedSettings,
+  steerable: 'text',
+  plansOnlyByChannel: false,
   storageVariable: 'CLAUDE_CONFIG_DIR',
   takesAsCommand: (message) => /^(\/|(exit|quit|:w?q!?)$)/.test(message.trim()),
   // Some subcommands are hidden and new ones appear, so no lone word is safe.

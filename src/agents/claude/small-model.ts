@@ -11,9 +11,6 @@ import type { Environment } from '../../workspace/state-folder';
 import { agentFailure, type Flag, runLean } from '../lean-run';
 import type { InstalledAgent } from '../turn';
 
-/** An alias, so that it also resolves on Bedrock and Vertex. */
-export const CLAUDE_SMALL_MODEL = 'haiku';
-
 const SETTINGS = {
   disableAllHooks: true,
   env: {

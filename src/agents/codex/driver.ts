@@ -1,8 +1,13 @@
+import { PROVIDERS } from '../../models/providers';
 import { withoutFlags, withoutOptions } from '../arguments';
 import type { Choices, Driver, Launch } from '../driver';
 import { openServer } from './channel/channel';
 import { planServer } from './channel/launch';
+import { codexLists } from './channel/offers';
 import { readExecEvent } from './exec-events';
+import { codexHookSetup } from './hooks/setup';
+import { codexLogin } from './login';
+import { codexTransport } from './small-model';
 import { findRollout } from './transcript/storage';
 import { watchCodex } from './transcript/watch';
 
@@ -14,6 +19,19 @@ const MODE_FLAGS = ['--approve-for-me', '--dangerously-bypass-approvals-and-sand
 
 // Codex refuses a repeated flag. Ours follow the user's, so that they also end an option that takes a list.
 export const codexDriver: Driver = {
+  login: codexLogin,
+  askOffers: codexLists,
+  smallModel: {
+    provider: 'openai',
+    model: PROVIDERS.openai.smallModel,
+    // The billing is unknown on another provider.
+    isLikelyOn: (billing) => billing !== 'unknown',
+    transport: codexTransport,
+  },
+  hooks: codexHookSetup,
+  untrustedSettings: () => [],
+  steerable: 'anything',
+  plansOnlyByChannel: true,
   storageVariable: 'CODEX_HOME',
   takesAsCommand: (message) => message.startsWith('!'),
   takesAsSubcommand: () => false,

@@ -1,6 +1,6 @@
 // The one reader of what an agent gives a hook. Nothing past it knows which agent that was.
 import type { Environment } from '../../workspace/state-folder';
-import { AGENT_IDS, type AgentId, PROFILES } from '../profiles';
+import { AGENT_IDS, type AgentId, agentCalled, PROFILES } from '../profiles';
 import type { OutputContext, OwnFields, Prompt, ToolCall, TrappedExit } from './dialect';
 import { isObject, type JsonObject, optionalText, type ShellOutput } from './output';
 
@@ -34,7 +34,7 @@ export interface HookInput extends OwnFields {
 /** `args` are the agent's id and what our entry puts after it. Null for an agent that we do not know. */
 export function readHookInput([id, ...args]: string[], text: string, env: Environment): HookInput | null {
   const payload = parsePayload(text);
-  const agent = AGENT_IDS.find((each) => each === id);
+  const agent = agentCalled(id);
   if (!agent) return null;
   const dialect = PROFILES[agent].hooks;
   const at = (key: string) => optionalText(payload, key);
@@ -65,7 +65,7 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
 }
 
 export function launchFolder([id]: string[], cwd: string, env: Environment): string {
-  const agent = AGENT_IDS.find((each) => each === id);
+  const agent = agentCalled(id);
   return (agent && PROFILES[agent].hooks.launchFolder(env)) ?? cwd;
 }
 

@@ -23,14 +23,6 @@ export interface HookGroup {
   hooks: HookEntry['handler'][];
 }
 
-/** What an agent's configuration needs for our hooks. */
-export interface HookConfig {
-  entries(scope: HookScope, env: Environment, platform?: NodeJS.Platform): HookEntry[];
-  workspaceFile(projectRoot: string, env: Environment): Promise<string>;
-  globalFile(env: Environment): string;
-  acceptsByteOrderMark: boolean;
-}
-
 /** Why an agent will not run an installed hook, and what the user can do about it. */
 export interface Obstacle {
   detail: string;

@@ -1,7 +1,7 @@
 // The model and the mode that the user picks beside the agent. A later change in the agent's terminal replaces a pick.
 import type { Memento } from 'vscode';
-import type { Offers } from '../../agents/activity';
-import { askOffers, type Lists } from '../../agents/ask-offers';
+import type { Lists, Offers } from '../../agents/activity';
+import { DRIVERS } from '../../agents/drivers';
 import { type AgentId, AgentMode, type InstalledAgent } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
 import { type AgentOffers, Picked } from './box/messages';
@@ -60,7 +60,7 @@ export class AgentChoices {
     if (this.lists.has(agent.id) || this.asking.has(agent.id)) return;
     this.asking.add(agent.id);
     try {
-      const lists = await askOffers(agent, cwd, process.env);
+      const lists = await DRIVERS[agent.id].askOffers(agent, cwd, process.env);
       if (!this.lists.has(agent.id)) this.lists.set(agent.id, lists);
     } catch (error) {
       this.problems.set(agent.id, `${agent.name} did not list its models and commands: ${messageOf(error)}`);

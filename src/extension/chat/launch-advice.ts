@@ -1,4 +1,5 @@
 // What stands between an agent and our hooks. It is looked for beside a launch, so it holds no prompt up.
+import { DRIVERS } from '../../agents/drivers';
 import type { InstalledAgent } from '../../agents/turn';
 import { tooOldMessage } from '../../agents/versions';
 import { hookState } from '../../setup/hooks/state';
@@ -19,14 +20,14 @@ export async function launchAdvice(
     hookState(agent.id, cwd, env, runningSince),
   ]);
   if (tooOld) return problem(tooOld, 'runDoctor');
-  if (!advice || state === 'missing' || state === 'compress-only') return null;
+  if (!advice || state === 'missing') return null;
   const message = forCard(advice, cwd, env);
   if (state === 'needs-restart') return problem(message, 'showTerminal');
   return problem(message, state === 'unapproved' ? 'approveHooks' : 'runDoctor');
 }
 
-/** Our own launch of Claude Code brings the hooks along, and needs no install. */
+/** A launch of ours can bring the hooks along, and then needs no install. */
 export async function hasHooks({ cwd }: EditorFolder, agent: InstalledAgent): Promise<boolean> {
   const { state } = await hookState(agent.id, cwd, process.env);
-  return state === 'active' || (agent.id === 'claude' && state !== 'blocked');
+  return state === 'active' || (DRIVERS[agent.id].hooks.comeWithLaunch && state !== 'blocked');
 }

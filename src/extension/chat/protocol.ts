@@ -1,6 +1,8 @@
 // The messages between the chat view and the host. The host holds the state; the view renders it.
+
 import * as z from 'zod';
-import type { AgentId } from '../../agents/turn';
+import type { Steerable } from '../../agents/driver';
+import { AGENT_IDS } from '../../agents/profiles';
 import { Constraint } from '../../constraints/record';
 import type { PassView } from '../../session/constraints/passes';
 import type { ThreadSize } from '../../session/thread-size';
@@ -12,7 +14,7 @@ const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, s
   z.object({ type: z.literal(type), ...shape });
 const cardId = z.string();
 
-export const AgentChoice = z.enum(['auto', 'claude', 'codex']);
+export const AgentChoice = z.enum(['auto', ...AGENT_IDS]);
 export type AgentChoice = z.infer<typeof AgentChoice>;
 
 const kind = <Kind extends string, Shape extends z.ZodRawShape>(name: Kind, shape: Shape) =>
@@ -116,7 +118,7 @@ export interface ChatStatus {
   readiness: Readiness[];
   session: SessionView;
   /** The agent whose running turn can take a message. */
-  steers: AgentId | null;
+  steers: Steerable | null;
 }
 
 export type HostMessage =

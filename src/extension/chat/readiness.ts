@@ -1,4 +1,6 @@
 // What the welcome view lists: what is ready, and what is one click away.
+import { DRIVERS } from '../../agents/drivers';
+import { ANY_AGENT } from '../../agents/profiles';
 import type { InstalledAgent } from '../../agents/turn';
 import type { Normalizer } from '../../routing/normalizer';
 import { hookState } from '../../setup/hooks/state';
@@ -24,7 +26,7 @@ export async function readinessOf(
 type Row = Omit<Readiness, 'name'>;
 
 function agentRow(agent: InstalledAgent | null): Row {
-  if (!agent) return { state: 'missing', detail: 'Needs Claude Code or Codex.', actions: actions('installAgent') };
+  if (!agent) return { state: 'missing', detail: `Needs ${ANY_AGENT}.`, actions: actions('installAgent') };
   return { state: 'ready', detail: `${agent.name} is installed.`, actions: [] };
 }
 
@@ -37,15 +39,18 @@ async function hooksRow(editorFolder: EditorFolder, agent: InstalledAgent | null
     advice: messageOf(error),
   }));
   if (!advice) return { state: 'ready', detail: `Installed for ${agent.name}.`, actions: [] };
-  if (state === 'missing' || state === 'compress-only') {
-    const gain =
-      agent.id === 'claude'
-        ? 'shorten noisy output, and hold your rules when you start Claude Code yourself'
-        : 'refuse edits that your rules forbid, and shorten noisy output';
+  if (state === 'missing') {
+    const gain = DRIVERS[agent.id].hooks.comeWithLaunch
+      ? `shorten noisy output, and hold your rules when you start ${agent.name} yourself`
+      : 'refuse edits that your rules forbid, and shorten noisy output';
     return { state: 'optional', detail: `They ${gain}.`, actions: actions('installHooks') };
   }
   if (state === 'unapproved') {
-    return { state: 'missing', detail: 'Codex skips them until you approve them.', actions: actions('approveHooks') };
+    return {
+      state: 'missing',
+      detail: `${agent.name} skips them until you approve them.`,
+      actions: actions('approveHooks'),
+    };
   }
   return { state: 'missing', detail: forCard(advice, editorFolder.cwd, process.env), actions: actions('runDoctor') };
 }

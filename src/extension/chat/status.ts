@@ -1,6 +1,8 @@
 // What stands around the prompt box: the pickers, the session, and whatever blocks a launch.
+
 import * as vscode from 'vscode';
 import { agentToRun } from '../../agents/choice';
+import { DRIVERS } from '../../agents/drivers';
 import { AGENT_NAMES, findAgents } from '../../agents/installed';
 import { AgentId } from '../../agents/turn';
 import type { Normalizer } from '../../routing/normalizer';
@@ -35,7 +37,7 @@ export async function statusOf(
     offers: agent && choices.offers(agent.id, runs.live),
     readiness: editorFolder.history.turns().length === 0 ? await readinessOf(editorFolder, agent, normalizer) : [],
     session: await sessionView(editorFolder, agent?.id ?? null, isHooked),
-    steers: runs.steers,
+    steers: runs.steers && DRIVERS[runs.steers].steerable,
   };
 }
 

@@ -1,13 +1,8 @@
 import type * as vscode from 'vscode';
+import { DRIVERS } from '../../agents/drivers';
 import { AGENT_NAMES, findAgents } from '../../agents/installed';
 import { AgentId, type InstalledAgent } from '../../agents/turn';
-import {
-  approveCodexHooks,
-  type HookResult,
-  installHooks,
-  removeHooks,
-  WHAT_HOOKS_DO,
-} from '../../setup/hooks/install';
+import { approveHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../../setup/hooks/install';
 import { hookState, inspectHooks } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import type { ActionId } from '../chat/cards';
@@ -24,14 +19,14 @@ interface Report {
   buttons: ActionId[];
 }
 
-const APPROVAL = "Codex skips new hooks until you approve them. The button approves PromptPilot's and no others.";
+const APPROVAL = "skips new hooks until you approve them. The button approves PromptPilot's and no others.";
 const RESTART = 'An agent that is already open needs a restart.';
 
 /** The buttons that are no command of their own. */
 export const HOOK_ACTIONS = {
   installHooksGlobally: (sidebar: Sidebar) => installHooksHere(sidebar, true),
   removeHooksGlobally: (sidebar: Sidebar) => removeHooksHere(sidebar, true),
-  approveHooks,
+  approveHooks: approveHooksHere,
 };
 
 export async function installHooksHere(sidebar: Sidebar, global = false): Promise<void> {
@@ -48,7 +43,9 @@ export async function installHooksHere(sidebar: Sidebar, global = false): Promis
     tone: waiting.length > 0 ? 'warning' : 'info',
     title: waiting.length > 0 ? `${names} will not run the hooks yet` : done,
     lines: [
-      ...waiting.map(({ state, nextStep }) => (state === 'unapproved' ? APPROVAL : (nextStep ?? ''))),
+      ...waiting.map(({ agent, state, nextStep }) =>
+        state === 'unapproved' ? `${AGENT_NAMES[agent]} ${APPROVAL}` : (nextStep ?? ''),
+      ),
       WHAT_HOOKS_DO,
     ],
     details: [RESTART],
@@ -69,16 +66,18 @@ export async function removeHooksHere(sidebar: Sidebar, global = false): Promise
   });
 }
 
-async function approveHooks(sidebar: Sidebar): Promise<void> {
+async function approveHooksHere(sidebar: Sidebar): Promise<void> {
   const { folder, env } = openedFolder((await sidebar.current()).editorFolder);
-  await approveCodexHooks(folder, env);
-  const { advice } = await hookState('codex', folder, env);
-  await show(sidebar, [], {
-    tone: advice ? 'warning' : 'info',
-    title: advice ? 'Codex will not run the hooks yet' : 'Codex runs the hooks',
-    lines: [advice ?? RESTART],
-    buttons: [],
-  });
+  for (const { id, name } of (await findAgents(env)).filter((agent) => DRIVERS[agent.id].hooks.approval)) {
+    await approveHooks(id, folder, env);
+    const { advice } = await hookState(id, folder, env);
+    await show(sidebar, [], {
+      tone: advice ? 'warning' : 'info',
+      title: advice ? `${name} will not run the hooks yet` : `${name} runs the hooks`,
+      lines: [advice ?? RESTART],
+      buttons: [],
+    });
+  }
 }
 
 /** Once per folder, and only after a prompt is on its way. */
@@ -91,12 +90,12 @@ export async function offerHooks(
   if (memento.get(key)) return;
   await memento.update(key, true);
   const { folder, env } = openedFolder(editorFolder);
-  const { state, file } = await inspectHooks(agent.id, folder, env);
-  if (state !== 'missing' && state !== 'compress-only') return;
+  const { state } = await inspectHooks(agent.id, folder, env);
+  if (state !== 'missing') return;
   editorFolder.history.addNotice({
-    title: state === 'missing' ? `Use PromptPilot inside ${agent.name} too?` : 'Upgrade the hooks?',
+    title: `Use PromptPilot inside ${agent.name} too?`,
     lines: [WHAT_HOOKS_DO],
-    actions: actions(file?.scope === 'global' ? 'installHooksGlobally' : 'installHooks', 'dismiss'),
+    actions: actions('installHooks', 'dismiss'),
   });
 }
 

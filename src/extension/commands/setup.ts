@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { AGENT_NAMES, findAgents, INSTALL_HINTS } from '../../agents/installed';
+import { AGENT_NAMES, findAgents, installCommand } from '../../agents/installed';
 import { AgentId } from '../../agents/turn';
 import { PROVIDERS, type Provider } from '../../models/providers';
 import type { Check } from '../../setup/doctor/check';
@@ -15,7 +15,7 @@ import { actions } from '../problems';
 import { changeSetting, chosenAgent, normalizerSettings } from '../settings';
 
 export async function showHowToInstall(sidebar: Sidebar): Promise<void> {
-  const choices = AgentId.options.map((id) => ({ label: AGENT_NAMES[id], description: INSTALL_HINTS[id] }));
+  const choices = AgentId.options.map((id) => ({ label: AGENT_NAMES[id], description: installCommand(id) }));
   const picked = await vscode.window.showQuickPick(choices, {
     title: 'Install an Agent',
     placeHolder: 'One is enough. Its command is typed into a terminal, for you to run',

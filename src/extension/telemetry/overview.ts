@@ -1,4 +1,5 @@
 // The figures that the panel opens on.
+import { AGENT_IDS, agentCalled, PROFILES } from '../../agents/profiles';
 import {
   accountStatement,
   constraintText,
@@ -62,10 +63,11 @@ function chartBars(history: Summary['history']): ChartBar[] {
 }
 
 function barOf({ id, prompt, agent, agentUsage: usage, contextTokens, receipt }: TurnRow): ChartBar {
+  const known = agentCalled(agent);
   return {
     id,
     prompt: oneLine(prompt, PROMPT_CHARACTERS),
-    agent,
+    agent: known && { name: PROFILES[known].name, place: AGENT_IDS.indexOf(known) },
     tokens: usage && {
       cached: usage.cachedInputTokens,
       fullPrice: Math.max(0, usage.inputTokens - usage.cachedInputTokens),

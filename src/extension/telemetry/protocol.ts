@@ -44,7 +44,8 @@ export type ChartMark = 'restart' | 'rollover' | 'compaction';
 export interface ChartBar {
   id: string;
   prompt: string;
-  agent: string | null;
+  /** `place` is in the list of agents, and picks its colour. */
+  agent: { name: string; place: number } | null;
   /** Null when the agent's usage is unknown. */
   tokens: { cached: number; fullPrice: number; output: number } | null;
   contextTokens: number | null;

@@ -2,7 +2,9 @@ import type { AgentId } from '../../agents/turn';
 
 /** A fix that PromptPilot can carry out for the user. */
 export type DoctorAction =
-  { kind: 'install-hooks'; agents: AgentId[]; global: boolean } | { kind: 'approve-hooks' } | { kind: 'set-api-key' };
+  | { kind: 'install-hooks'; agents: AgentId[]; global: boolean }
+  | { kind: 'approve-hooks'; agent: AgentId }
+  | { kind: 'set-api-key' };
 
 export interface Check {
   name: string;

@@ -1,16 +1,18 @@
 // The checks behind Run Doctor, `prpt doctor` and `prpt setup`. A model is called only if its last call failed.
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { loginOf } from '../../agents/ask-login';
 import { wrongPathMessage } from '../../agents/choice';
 import { quoteForShell } from '../../agents/hooks/runtime';
-import { AGENT_NAMES, findAgents, findProgram, INSTALL_HINTS } from '../../agents/installed';
-import { LOGIN_COMMANDS, loginOf } from '../../agents/login';
+import { AGENT_NAMES, findAgents, installCommand } from '../../agents/installed';
+import { PROFILES } from '../../agents/profiles';
 import { AgentId, type InstalledAgent } from '../../agents/turn';
-import { OLDEST_SUPPORTED, tooOldMessage, updateAdvice, versionOf } from '../../agents/versions';
+import { tooOldMessage, updateAdvice, versionOf } from '../../agents/versions';
 import type { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
 import { messageOf } from '../../workspace/errors';
 import { git } from '../../workspace/git';
+import { findProgram } from '../../workspace/programs';
 import { readSharedSettings, SHARED_SETTINGS_FILE } from '../../workspace/shared-settings';
 import {
   type Environment,
@@ -78,7 +80,7 @@ function missingAgent(id: AgentId, inUse: AgentId | undefined, env: Environment)
   return failed(
     name,
     `\`${id}\` is not on PATH.${inUse ? '' : ' One agent is enough.'}`,
-    `Run \`${INSTALL_HINTS[id]}\`.`,
+    `Run \`${installCommand(id)}\`.`,
   );
 }
 
@@ -87,7 +89,7 @@ async function checkVersion(agent: InstalledAgent, env: Environment): Promise<Ch
   const version = await versionOf(agent, env);
   if (!version) return failed(name, `${executable} does not run, or reports no version.`, await updateAdvice(agent));
   if (await tooOldMessage(agent, env)) {
-    const detail = `Version ${version} is older than ${OLDEST_SUPPORTED[id]}, the oldest supported.`;
+    const detail = `Version ${version} is older than ${PROFILES[id].install.oldest}, the oldest supported.`;
     return warning(name, detail, await updateAdvice(agent));
   }
   return ok(name, `Version ${version}, at ${executable}.`);
@@ -97,7 +99,7 @@ async function checkLogin(agent: InstalledAgent, env: Environment): Promise<Chec
   const name = `${agent.name} login`;
   const { loggedIn, detail } = await loginOf(agent, env);
   const sentence = `${agent.name} is ${detail}.`;
-  return loggedIn ? ok(name, sentence) : failed(name, sentence, `Run \`${LOGIN_COMMANDS[agent.id]}\`.`);
+  return loggedIn ? ok(name, sentence) : failed(name, sentence, `Run \`${PROFILES[agent.id].loginCommand}\`.`);
 }
 
 async function checkGit(folder: string, env: Environment): Promise<Check> {

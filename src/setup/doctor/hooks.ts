@@ -1,3 +1,4 @@
+import { DRIVERS } from '../../agents/drivers';
 import type { InstalledAgent } from '../../agents/turn';
 import { faultLog, faultsSince } from '../../telemetry/log/faults';
 import { plural } from '../../text/numbers';
@@ -14,15 +15,15 @@ export async function checkHook(agent: InstalledAgent, folder: string, env: Envi
   const isInstallable = obstacle?.fix === howToInstall(agent.id, file);
   if (obstacle && state === 'broken')
     return failed(name, obstacle.detail, obstacle.fix, isInstallable ? install : null);
-  const problem = file && state !== 'compress-only' && (await probeHooks(file, env));
+  const problem = file && (await probeHooks(file, env));
   if (problem) {
     return failed(name, `The hook in ${file.path} does not work: ${problem}.`, howToInstall(agent.id, file), install);
   }
   if (obstacle) {
-    const approve: DoctorAction | null = state === 'unapproved' ? { kind: 'approve-hooks' } : null;
+    const approve: DoctorAction | null = state === 'unapproved' ? { kind: 'approve-hooks', agent: agent.id } : null;
     return warning(name, obstacle.detail, obstacle.fix, isInstallable ? install : approve);
   }
-  const approved = agent.id === 'codex' ? ' and approved' : '';
+  const approved = DRIVERS[agent.id].hooks.approval ? ' and approved' : '';
   return ok(name, `Installed in ${file?.path}${approved}. Each event was tried, and a sample was shortened.`);
 }
 

@@ -74,7 +74,7 @@ function withGroup(text: string, event: string, group: object): string {
   return append(text, groups, null, group);
 }
 
-export function ourEntries(text: string): FoundEntry[] {
+function ourEntries(text: string): FoundEntry[] {
   const hooks = isBlank(text) ? undefined : valueAt(text, ['hooks']);
   const events = hooks?.type === 'object' ? (hooks.children ?? []) : [];
   return events.flatMap(({ children: [name, groups] = [] }) =>

@@ -3,16 +3,10 @@ import { isUtf8 } from 'node:buffer';
 import { constants, existsSync, lstatSync, realpathSync } from 'node:fs';
 import { access, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
-import { claudeHookConfig } from '../../agents/claude/hooks/config';
-import { codexHookConfig } from '../../agents/codex/hooks/config';
-import {
-  type HookConfig,
-  type HookEntry,
-  type HookScope,
-  type Obstacle,
-  REMOVAL_STAMP,
-} from '../../agents/hooks/runtime';
+import { DRIVERS } from '../../agents/drivers';
+import { type HookEntry, type HookScope, type Obstacle, REMOVAL_STAMP } from '../../agents/hooks/runtime';
 import { AGENT_NAMES } from '../../agents/installed';
+import { PROFILES } from '../../agents/profiles';
 import type { AgentId } from '../../agents/turn';
 import { replaceFile } from '../../workspace/replace-file';
 import {
@@ -24,9 +18,8 @@ import {
   projectRoot,
   stateFolder,
 } from '../../workspace/state-folder';
-import { hasEntries, ourEntries, withEntries, withoutEntries } from './entries';
+import { hasEntries, withEntries, withoutEntries } from './entries';
 
-const CONFIGS: Record<AgentId, HookConfig> = { claude: claudeHookConfig, codex: codexHookConfig };
 const MAX_FILE_BYTES = 5 * 2 ** 20;
 const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
 
@@ -43,7 +36,7 @@ export interface HookFile {
 }
 
 export async function hookFile(agent: AgentId, wanted: HookScope, folder: string, env: Environment): Promise<HookFile> {
-  const config = CONFIGS[agent];
+  const config = DRIVERS[agent].hooks;
   const globalPath = config.globalFile(env);
   const root = projectRoot(folder, env);
   const path = wanted === 'global' ? globalPath : await config.workspaceFile(root, env);
@@ -67,21 +60,16 @@ export async function readHookFile({ path, scope }: HookFile): Promise<string | 
   return bytes.toString();
 }
 
-/** `compress-only` entries are version 1.0's. `outdated` ones are ours, but incomplete or made for another machine or home folder. */
-export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'compress-only' | 'outdated' {
+/** `outdated` entries are ours, but incomplete or made for another machine or home folder. */
+export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'outdated' {
   if (text === null || !hasEntries(text) || !existsSync(file.localFolder)) return 'none';
-  if (installedText(file, text) === text) return 'current';
-  // On Windows version 1.0 gave Claude Code another command, which still works.
-  const isOurs = (command: string): boolean =>
-    process.platform === 'win32' || file.entries.some(({ handler }) => handler.command === command);
-  const isEarlier = ourEntries(text).every(({ role, command }) => role === 'compress' && isOurs(command));
-  return isEarlier ? 'compress-only' : 'outdated';
+  return installedText(file, text) === text ? 'current' : 'outdated';
 }
 
 /** Why the agent will skip this file altogether, although we can edit it. */
 export function whyIgnored({ agent, path }: HookFile, text: string): Obstacle | null {
   const ignores = `${AGENT_NAMES[agent]} ignores ${path}`;
-  if (text.startsWith('\uFEFF') && !CONFIGS[agent].acceptsByteOrderMark) {
+  if (text.startsWith('\uFEFF') && !DRIVERS[agent].hooks.acceptsByteOrderMark) {
     return { detail: `${ignores} because it starts with a byte order mark.`, fix: 'Save it as UTF-8 without one.' };
   }
   try {
@@ -136,7 +124,7 @@ export async function removeEntries(file: HookFile): Promise<boolean> {
   const text = isUntouched ? backup : rest;
   if (backup === null && EMPTY_OBJECT.test(text) && !isLink(file.path)) await deleteFile(file);
   else await write(file, text);
-  if (file.agent === 'claude') {
+  if (PROFILES[file.agent].hooks.exitTrap) {
     await writeFile(join(makePrivateFolder(file.records), REMOVAL_STAMP), '', { mode: OWNER_ONLY_FILE });
   }
   return true;

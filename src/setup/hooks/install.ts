@@ -1,5 +1,5 @@
 // Installing, approving and removing the hooks, for the editor and `prpt` alike.
-import { approveInCodex, isApproved, listCodexHooks, withdrawApprovals } from '../../agents/codex/hooks/trust';
+import { DRIVERS } from '../../agents/drivers';
 import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
@@ -7,7 +7,7 @@ import type { Environment } from '../../workspace/state-folder';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
-import { codexProgram, findHooks, globalHookState, type HookState, hookState, nameOf, ownHooks } from './state';
+import { findHooks, globalHookState, type HookState, hookState, nameOf } from './state';
 
 export const WHAT_HOOKS_DO =
   'The hooks record every prompt typed into the agent, with its reply, changed files and usage, on this machine only. ' +
@@ -32,7 +32,7 @@ export interface HookResult {
   state: HookState['state'];
 }
 
-/** `approve` is the user's explicit yes to approving our hooks in Codex. */
+/** `approve` is the user's explicit yes to approving our hooks, in an agent that asks for that. */
 export async function installHooks(
   request: HookRequest & { runtime: HookRuntime; approve?: boolean },
 ): Promise<HookResult[]> {
@@ -43,7 +43,7 @@ export async function installHooks(
     const isInGit = file.scope === 'workspace' && (await isTracked(workspaceOf(file.path), file.path, env));
     if (file.scope === 'workspace' && !isInGit && isOurOwn(file))
       await hideFromGit(workspaceOf(file.path), file.path, env);
-    if (request.approve && file.agent === 'codex') await approveCodexHooks(folder, env);
+    if (request.approve) await approveHooks(file.agent, folder, env);
     const { state, advice } = await (file.scope === 'global' ? globalHookState : hookState)(file.agent, folder, env);
     const name = AGENT_NAMES[file.agent];
     const note = isInGit ? ' Git tracks that file. The entries do nothing for anyone without PromptPilot.' : '';
@@ -59,30 +59,21 @@ export async function installHooks(
 }
 
 /** Only on the user's explicit yes. It approves nobody else's hook, and never trusts the folder. */
-export async function approveCodexHooks(folder: string, env: Environment): Promise<void> {
-  const executable = await codexProgram(env);
-  if (!executable) return;
-  const files = (await findHooks('codex', folder, env)).flatMap((hook) =>
-    hook.state === 'current' ? [hook.file] : [],
-  );
-  const waiting = ownHooks(await listCodexHooks({ executable, env }, folder), files).filter(
-    (hook) => !isApproved(hook),
-  );
-  if (waiting.length === 0) return;
-  await approveInCodex({ executable, env }, waiting);
-  await Promise.all(files.map(stampInstall));
+export async function approveHooks(agent: AgentId, root: string, env: Environment): Promise<void> {
+  const files = (await findHooks(agent, root, env)).flatMap((hook) => (hook.state === 'current' ? [hook.file] : []));
+  if (await DRIVERS[agent].hooks.approval?.grant({ files, root, env })) await Promise.all(files.map(stampInstall));
 }
 
 export function removeHooks(request: HookRequest): Promise<HookResult[]> {
   const { folder, env } = request;
   return forEachAgent(request, async (file) => {
     // An approval that stays behind allows nothing but our own command, so it must not stop the removal.
-    if (file.agent === 'codex') await forgetApprovals(file, folder, env).catch(() => {});
+    await forgetApprovals(file, folder, env).catch(() => {});
     const changed = await removeEntries(file);
     if (file.scope === 'workspace') await showToGit(workspaceOf(file.path), file.path, env);
     const name = AGENT_NAMES[file.agent];
     const found = await findHooks(file.agent, folder, env);
-    const other = found.find(({ state }) => state === 'current' || state === 'compress-only')?.file?.scope;
+    const other = found.find(({ state }) => state !== 'unreadable')?.file?.scope;
     const flag = other === 'global' ? ' --global' : '';
     return {
       outcome: changed ? 'removed' : 'unchanged',
@@ -93,13 +84,9 @@ export function removeHooks(request: HookRequest): Promise<HookResult[]> {
   });
 }
 
-async function forgetApprovals(file: HookFile, folder: string, env: Environment): Promise<void> {
-  const executable = await codexProgram(env);
-  const isInstalled = (await findHooks('codex', folder, env)).some((hook) => hook.file?.path === file.path);
-  if (!executable || !isInstalled) return;
-  const hooks = ownHooks(await listCodexHooks({ executable, env }, folder), [file]);
-  const approved = hooks.filter((hook) => isApproved(hook) && hook.key.startsWith(`${file.path}:`));
-  if (approved.length > 0) await withdrawApprovals({ executable, env }, approved);
+async function forgetApprovals(file: HookFile, root: string, env: Environment): Promise<void> {
+  const isInstalled = (await findHooks(file.agent, root, env)).some((hook) => hook.file?.path === file.path);
+  if (isInstalled) await DRIVERS[file.agent].hooks.approval?.withdraw({ files: [file], root, env });
 }
 
 async function forEachAgent(

@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { claudeHookConfig } from '../../agents/claude/hooks/config';
+import { DRIVERS } from '../../agents/drivers';
 import { type LaunchHooks, runtimePaths } from '../../agents/hooks/runtime';
+import type { AgentId } from '../../agents/profiles';
 import { replaceFile } from '../../workspace/replace-file';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { DIGEST_NAME, withCodeCache } from './code-cache';
@@ -50,12 +51,23 @@ export async function refreshHookRuntime({ env, runtime }: { env: Environment; r
   if (existsSync(runtimePaths(env).folder)) await installRuntime(runtime, env);
 }
 
-/** The hooks that check and follow one launch of Claude Code without an install. */
-export async function launchHooks(runtime: HookRuntime, env: Environment): Promise<LaunchHooks> {
+/** The hooks that check and follow one launch without an install. Null for an agent that runs only installed ones. */
+export async function hooksForLaunch(
+  agent: AgentId,
+  runtime: HookRuntime,
+  env: Environment,
+): Promise<LaunchHooks | null> {
+  const { hooks } = DRIVERS[agent];
+  if (!hooks.comeWithLaunch) {
+    await refreshHookRuntime({ env, runtime });
+    return null;
+  }
   await installRuntime(runtime, env);
-  const entries = claudeHookConfig.entries('workspace', env).filter(({ role }) => role !== 'compress');
+  const entries = hooks.entries('workspace', env).filter(({ role }) => role !== 'compress');
   return Object.fromEntries(entries.map((entry) => [entry.event, [groupOf(entry)]]));
 }
+
+export const launchHooks = (runtime: HookRuntime, env: Environment) => hooksForLaunch('claude', runtime, env);
 
 async function contentsOf(path: string): Promise<string> {
   return existsSync(path) ? readFile(path, 'utf8') : '';

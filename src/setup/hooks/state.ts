@@ -1,11 +1,8 @@
 // Whether an agent will really run our hooks in a project, and what the user can do if not.
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileDisablingHooks } from '../../agents/claude/hooks/switch';
-import { globalHooksFile } from '../../agents/codex/hooks/claim';
-import { type CodexHooks, isApproved, listCodexHooks } from '../../agents/codex/hooks/trust';
-import { type Obstacle, roleOf } from '../../agents/hooks/runtime';
-import { AGENT_NAMES, findAgents } from '../../agents/installed';
+import { DRIVERS } from '../../agents/drivers';
+import type { Obstacle } from '../../agents/hooks/runtime';
+import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
@@ -14,10 +11,10 @@ import { isRuntimeInstalled } from './launcher';
 
 export interface HookState {
   /**
-   * Only `active` means that constraints are enforced. `compress-only` is what version 1.0 installed, `unapproved`
-   * can be mended by `approveCodexHooks`, `blocked` only in the agent, and `broken` by installing again.
+   * Only `active` means that constraints are enforced. `unapproved` can be mended by `approveHooks`, `blocked` only in
+   * the agent, and `broken` by installing again.
    */
-  state: 'active' | 'missing' | 'compress-only' | 'unapproved' | 'blocked' | 'broken' | 'needs-restart';
+  state: 'active' | 'missing' | 'unapproved' | 'blocked' | 'broken' | 'needs-restart';
   /** What is wrong and what to do, for the user. Null when `active`. */
   advice: string | null;
 }
@@ -31,10 +28,8 @@ export interface Inspection {
 
 /** One configuration file that holds our entries, or that cannot be read. */
 type FoundHook =
-  | { state: 'current' | 'compress-only' | 'outdated'; file: HookFile; ignored: Obstacle | null }
+  | { state: 'current' | 'outdated'; file: HookFile; ignored: Obstacle | null }
   | { state: 'unreadable'; file: HookFile | null; problem: string };
-
-const REVIEW = 'approve the PromptPilot hooks under "Hooks need review".';
 
 /** `runningSince` is when the open agent was started, in epoch milliseconds, if one is open. */
 export async function hookState(
@@ -76,11 +71,8 @@ async function inspect(agent: AgentId, found: FoundHook[], root: string, env: En
       obstacle: { detail: 'The hook script is missing.', fix: howToInstall(agent, file) },
     };
   }
-  if (agent === 'codex') return { file, ...(await askCodex(usable, root, env)) };
-  const disabledIn = fileDisablingHooks(root, env);
-  if (!disabledIn) return { state: 'active', file, obstacle: null };
-  const obstacle = { detail: 'Claude Code runs no hooks here.', fix: `Remove "disableAllHooks" from ${disabledIn}.` };
-  return { state: 'blocked', file, obstacle };
+  const hindrance = await DRIVERS[agent].hooks.hindrance({ files: usable, root, env });
+  return { state: 'active', obstacle: null, file, ...hindrance };
 }
 
 export async function findHooks(agent: AgentId, folder: string, env: Environment): Promise<FoundHook[]> {
@@ -123,64 +115,7 @@ function whyUnusable(agent: AgentId, hook: FoundHook | undefined): Inspection {
     return { state: 'broken', file, obstacle: { detail: hook.problem, fix: `Correct that first. ${fix}` } };
   }
   if (hook.ignored) return { state: 'broken', file, obstacle: hook.ignored };
-  return hook.state === 'compress-only'
-    ? because('compress-only', `The ${AGENT_NAMES[agent]} hook is an earlier version's, and only shortens output.`)
-    : because('broken', `The entries in ${hook.file.path} are incomplete or belong to another installation.`);
-}
-
-async function askCodex(files: HookFile[], root: string, env: Environment): Promise<Omit<Inspection, 'file'>> {
-  const blocked = (detail: string, fix: string) => ({ state: 'blocked', obstacle: { detail, fix } }) as const;
-  const start = 'Start `codex` in this project';
-  let listing: CodexHooks;
-  try {
-    listing = await rememberedListing(files, root, env);
-  } catch (error) {
-    return blocked(`Codex did not say whether the hooks are approved: ${messageOf(error)}.`, `${start} and ${REVIEW}`);
-  }
-  const ours = ownHooks(listing, files);
-  if (ours.length === 0) {
-    return listing.problem
-      ? blocked(`Codex does not load the hooks: ${listing.problem}`, 'Correct the file that Codex names.')
-      : blocked('Codex does not trust this folder yet.', `${start}, trust the folder, and ${REVIEW}`);
-  }
-  // With both scopes installed, either one's entry will do.
-  const purposeOf = ({ key, command }: (typeof ours)[number]): string => `${key.split(':').at(-3)} ${roleOf(command)}`;
-  const covers = (hooks: typeof ours): boolean =>
-    new Set(hooks.map(purposeOf)).size === new Set(ours.map(purposeOf)).size;
-  if (covers(ours.filter((hook) => hook.enabled && isApproved(hook)))) return { state: 'active', obstacle: null };
-  if (!covers(ours.filter(({ enabled }) => enabled))) {
-    return blocked('A PromptPilot hook is switched off in Codex.', `${start}, type /hooks and switch it on.`);
-  }
-  const fix = `Run \`prpt install-hook --approve${files[0]?.scope === 'global' ? ' --global' : ''}\`, or start \`codex\` and ${REVIEW}`;
-  return {
-    state: 'unapproved',
-    obstacle: { detail: 'Codex skips the hooks until it has your one-time approval.', fix },
-  };
-}
-
-/** Those whose command is exactly one that we would write. */
-export function ownHooks({ hooks }: CodexHooks, files: HookFile[]): CodexHooks['hooks'] {
-  const commands = files.flatMap(({ entries }) => entries.map(({ handler }) => handler.command));
-  return hooks.filter(({ command }) => command && commands.includes(command));
-}
-
-const listings = new Map<string, { version: string; listing: CodexHooks }>();
-
-/** Asking starts a process, so the answer is kept until one of the files that decide it changes. */
-async function rememberedListing(files: HookFile[], root: string, env: Environment): Promise<CodexHooks> {
-  const configs = [dirname(globalHooksFile(env)), join(root, '.codex')].map((folder) => join(folder, 'config.toml'));
-  const version = [...configs, ...files.map(({ path }) => path)].map((path) => `${path} ${changedAt(path)}`).join();
-  const known = listings.get(root);
-  if (known?.version === version) return known.listing;
-  const executable = await codexProgram(env);
-  if (!executable) throw new Error('it is not on PATH');
-  const listing = await listCodexHooks({ executable, env }, root);
-  listings.set(root, { version, listing });
-  return listing;
-}
-
-export async function codexProgram(env: Environment): Promise<string | null> {
-  return (await findAgents(env)).find(({ id }) => id === 'codex')?.executable ?? null;
+  return because('broken', `The entries in ${hook.file.path} are incomplete or belong to another installation.`);
 }
 
 function changedAt(path: string): number {

@@ -1,4 +1,5 @@
 // The one wording of the first screen, shared by the panel and `prpt stats`.
+import { profileOf } from '../../agents/profiles';
 import { joined } from '../../text/lists';
 import { count, dollars, plural } from '../../text/numbers';
 import { timeText } from '../../text/time';
@@ -23,11 +24,6 @@ export interface LimitLine {
 }
 
 const PERIODS: Record<keyof Costs, string> = { today: 'Today', week: 'This week', session: 'This session' };
-const SPENDERS = new Map([
-  ['claude', 'Claude Code'],
-  ['codex', 'Codex'],
-  [SMALL_MODEL, 'Small model'],
-]);
 const ITEMS: Record<AccountItem, string> = {
   output: 'Shortened output',
   rollovers: 'Rollovers (estimate)',
@@ -37,7 +33,7 @@ const ITEMS: Record<AccountItem, string> = {
   smallModel: 'Small model',
 };
 
-const nameOf = (agent: string): string => SPENDERS.get(agent) ?? agent;
+const nameOf = (agent: string): string => (agent === SMALL_MODEL ? 'Small model' : (profileOf(agent)?.name ?? agent));
 const entriesOf = Object.entries as <Key extends string, Value>(record: Record<Key, Value>) => [Key, Value][];
 
 export function costStatements(costs: Costs): Statement[] {

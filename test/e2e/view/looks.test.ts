@@ -72,7 +72,7 @@ describe('in a narrow view and in every theme, nothing overflows and axe finds n
   it('an approval, with a prompt queued behind it', async () => {
     const waiting = { kind: 'approval', what: 'Bash: touch approved.txt' };
     const cards = [runningTurn({ phase: 'waiting' }, { waiting }), turn({ phase: 'queued' })];
-    await assertLooksRight(await openChat({ cards, status: chatStatus({ steers: 'claude' }) }), 'approval');
+    await assertLooksRight(await openChat({ cards, status: chatStatus({ steers: 'text' }) }), 'approval');
   });
 
   it('a restarted agent, a rate limit, and the failure that follows', async () => {

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { codexHookConfig } from '../../../src/agents/codex/hooks/config';
+import { entries as codexEntries } from '../../../src/agents/codex/hooks/config';
 import { roleOf, runtimePaths } from '../../../src/agents/hooks/runtime';
 import { removeHooks } from '../../../src/setup/hooks/install';
 import { refreshHookRuntime } from '../../../src/setup/hooks/launcher';
@@ -21,7 +21,6 @@ import { hookState } from '../../../src/setup/hooks/state';
 import {
   CONFIG_FILES,
   claudePayload,
-  codexPayload,
   commandOf,
   install,
   originalOf,
@@ -86,14 +85,11 @@ describe('installing the hook', () => {
       assert.equal(box.git('-C', folder, 'status', '--porcelain'), '');
     });
 
-    it('runs version-1 entries as they are, until installing upgrades them', async () => {
+    it('calls version-1 entries incomplete, until installing replaces them', async () => {
       await install(box);
       box.write({ [CONFIG_FILES.claude]: VERSION_1.claude, [CONFIG_FILES.codex]: VERSION_1.codex });
       await refreshHookRuntime({ env: box.env, runtime });
-      assert.deepEqual([await stateNow(), read('claude')], ['compress-only', VERSION_1.claude]);
-      assert.equal(originalOf(box, (await runSample()).stdout), RUN);
-      const { stdout } = await runCommand(box, commandOf(box, 'codex'), codexPayload(box, RUN));
-      assert.equal(originalOf(box, stdout), RUN);
+      assert.deepEqual([await stateNow(), read('claude')], ['broken', VERSION_1.claude]);
 
       assert.deepEqual(outcomes(await install(box)), ['installed', 'installed']);
       // Codex users would all have to approve this entry again if it changed.
@@ -288,7 +284,7 @@ describe('installing the hook', () => {
 
     it('has a Windows form that quotes its paths and always exits 0', () => {
       const env = { PROMPTPILOT_HOME: '/Users/Ana Maria/.promptpilot' };
-      const { command } = codexHookConfig.entries('workspace', env, 'win32')[0].handler;
+      const { command } = codexEntries('workspace', env, 'win32')[0].handler;
       const launcher = '\\Users\\Ana Maria\\.promptpilot\\hook\\promptpilot-hook.cmd';
       assert.equal(command, `cmd.exe /d /c call "${launcher}" codex workspace`);
       assert.ok(roleOf(command));

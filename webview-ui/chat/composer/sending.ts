@@ -28,7 +28,7 @@ function canSteer(status: ChatStatus | null): boolean {
   if (!status?.steers) return false;
   const { text, attachments, images } = draft.get();
   const texts = [text, ...[...attachments, ...offeredSelection()].map((attachment) => attachment.text)];
-  return status.steers === 'codex' || !needsOwnTurn(texts.join('\n'), images);
+  return status.steers === 'anything' || !needsOwnTurn(texts.join('\n'), images);
 }
 
 /** The editor's selection, if it goes with the draft. A command would take it for its arguments. */

@@ -1,28 +1,22 @@
 import { join } from 'node:path';
 import { type Environment, userHome } from '../../../workspace/state-folder';
-import {
-  type HookConfig,
-  type HookEntry,
-  type HookRole,
-  type HookScope,
-  shellCommand,
-  windowsCommand,
-} from '../../hooks/runtime';
+import { type HookEntry, type HookRole, type HookScope, shellCommand, windowsCommand } from '../../hooks/runtime';
 
 const SHELL_TOOLS = 'Bash|PowerShell';
 /** While the mod runs the prompt's hook itself, this variable names the thread, and the entries stand aside. */
 export const ASIDE_VARIABLE = 'PROMPTPILOT_PROMPT_HOOK';
 const UNLESS_ASIDE = `test "$${ASIDE_VARIABLE}" = "aside:$CLAUDE_CODE_SESSION_ID" || `;
 
-export const claudeHookConfig: HookConfig = {
-  entries,
-  workspaceFile: async (projectRoot) => join(projectRoot, '.claude', 'settings.local.json'),
-  globalFile: (env) => join(env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'), 'settings.json'),
-  acceptsByteOrderMark: true,
-};
+export function userSettingsFile(env: Environment): string {
+  return join(env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude'), 'settings.json');
+}
+
+export function localSettingsFile(projectRoot: string): string {
+  return join(projectRoot, '.claude', 'settings.local.json');
+}
 
 /** The same in both scopes: Claude Code runs identical entries once. */
-function entries(_scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
+export function entries(_scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
   function entry(role: HookRole, event: string, matcher: string | null, timeout: number): HookEntry {
     const args = role === 'compress' ? ['claude'] : [role, 'claude'];
     // Git Bash may come and go, and PowerShell is always there. The form without a shell will not do: a host that

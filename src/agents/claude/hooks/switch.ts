@@ -2,14 +2,14 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { type Environment, projectRoot } from '../../../workspace/state-folder';
-import { claudeHookConfig } from './config';
+import { localSettingsFile, userSettingsFile } from './config';
 
 /** The settings file whose `disableAllHooks` silences every hook in this folder, if there is one. */
 export function fileDisablingHooks(folder: string, env: Environment): string | null {
   const strongestFirst = [
-    join(projectRoot(folder, env), '.claude', 'settings.local.json'),
+    localSettingsFile(projectRoot(folder, env)),
     join(folder, '.claude', 'settings.json'),
-    claudeHookConfig.globalFile(env),
+    userSettingsFile(env),
   ];
   for (const path of strongestFirst.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())) {
     const disabled: unknown = parse(new TextDecoder().decode(readFileSync(path)))?.disableAllHooks;

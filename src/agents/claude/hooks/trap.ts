@@ -25,9 +25,10 @@ const LIST_TRAPS =
   `else eval 'for __promptpilot_traps in =(:); do trap >|$__promptpilot_traps; __promptpilot_traps=$(<$__promptpilot_traps); done' 2>/dev/null; fi`;
 /**
  * Our line goes before the command, and bash would count it in "line 1: …". It undoes an assignment to LINENO when
- * the command ends, except in the redirection of a group. The expansion is empty, and zsh skips it.
+ * the command ends, except in the redirection of a group. The expansion is empty, and zsh skips it. In double quotes
+ * macOS's bash 3.2 would expand it to a DEL character.
  */
-const UNCOUNT_LINE = `{ :; } <"/dev/null\${BASH_VERSION:+\${BASH_VERSION:0:0*(LINENO-=1)}}"`;
+const UNCOUNT_LINE = `{ :; } </dev/null\${BASH_VERSION:+\${BASH_VERSION:0:0*(LINENO-=1)}}`;
 
 interface TrapCall {
   /** The project's folder in Claude Code's own storage. */

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { realPath } from '../../../workspace/paths';
 import { type Environment, userHome } from '../../../workspace/state-folder';
 import { parseJson } from '../../files';
-import { claudeHookConfig } from './config';
+import { entries } from './config';
 
 const SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'];
 /** A file in one of these can declare hooks, or a command to run. */
@@ -17,7 +17,7 @@ const Accepted = z.object({ hasTrustDialogAccepted: z.literal(true) });
 export function untrustedSettings(cwd: string, env: Environment): string[] {
   const isTrusted = trustedFolders(env);
   if (isTrusted(cwd)) return [];
-  const commands = claudeHookConfig.entries('workspace', env).map(({ handler }) => handler.command);
+  const commands = entries('workspace', env).map(({ handler }) => handler.command);
   const ours = z.object({ type: z.literal('command'), command: z.literal(commands) });
   const Harmless = z.strictObject({
     $schema: z.unknown().optional(),

@@ -12,7 +12,7 @@ import {
   splitCommand,
 } from '../../channel';
 import { AgentMode } from '../../turn';
-import { type Connection, connect } from './connection';
+import { type Connection, connect } from '../server/socket';
 import { endMarkIn, permissionsIn, socketIn } from './launch';
 import { COMMANDS, listOffers } from './offers';
 import { Commands, ServerEvent, Started } from './protocol';
@@ -49,7 +49,7 @@ export function openServer(place: ChannelPlace): Channel {
   }
 
   async function list(connection: Connection): Promise<void> {
-    ({ models, skills } = await listOffers((method, params) => connection.call(method, params), place.cwd));
+    ({ models, skills } = await listOffers(connection.call, place.cwd));
   }
 
   async function runningCommands(connection: Connection, threadId: string): Promise<string[]> {

@@ -1,4 +1,8 @@
-import type { Offers } from '../../activity';
+import type { Environment } from '../../../workspace/state-folder';
+import type { Lists, Offers } from '../../activity';
+import type { InstalledAgent } from '../../turn';
+import { withServer } from '../server/brief';
+import type { Call } from '../server/rpc';
 import { Models, Skills } from './protocol';
 
 /** Codex's other commands belong to its terminal interface, which nothing outside it can drive. */
@@ -8,17 +12,24 @@ export const COMMANDS = [
   { name: 'review', description: 'Review the uncommitted changes, or what you name' },
 ];
 
-type Call = (method: string, params: object) => Promise<unknown>;
+export async function codexLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
+  const { models, skills } = await withServer(executable, env, (call) => listOffers(call, cwd));
+  return { models, commands: [...COMMANDS, ...skills] };
+}
 
 export async function listOffers(
   call: Call,
   cwd: string,
 ): Promise<{ models: Offers['models']; skills: Offers['commands'] }> {
-  // One after the other, because two first starts at once collide over Codex's database.
   const found = Skills.parse(await call('skills/list', { cwds: [cwd] }));
-  const { data } = Models.parse(await call('model/list', {}));
   return {
-    models: data.map(({ model, displayName }) => ({ id: model, label: displayName })),
+    models: await listModels(call, null),
     skills: found.data.flatMap((entry) => entry.skills).flatMap(({ enabled, ...skill }) => (enabled ? skill : [])),
   };
+}
+
+async function listModels(call: Call, cursor: string | null): Promise<Offers['models']> {
+  const { data, nextCursor } = Models.parse(await call('model/list', { cursor }));
+  const later = nextCursor && nextCursor !== cursor ? await listModels(call, nextCursor) : [];
+  return [...data.map(({ model, displayName }) => ({ id: model, label: displayName })), ...later];
 }

@@ -74,7 +74,10 @@ export type ServerEvent = z.infer<typeof ServerEvent>;
 export const Loaded = z.object({ data: z.array(z.string()) });
 export const Started = z.object({ turn: z.object({ id: z.string() }) });
 export const Commands = z.object({ data: z.array(z.object({ processId: z.string() })) });
-export const Models = z.object({ data: z.array(z.object({ model: z.string(), displayName: z.string() })) });
+export const Models = z.object({
+  data: z.array(z.object({ model: z.string(), displayName: z.string() })),
+  nextCursor: z.string().nullish(),
+});
 
 const Skill = z.object({ name: z.string(), description: z.string(), enabled: z.boolean() });
 export const Skills = z.object({ data: z.array(z.object({ skills: z.array(Skill) })) });

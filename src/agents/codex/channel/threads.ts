@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Activity } from '../../activity';
-import type { Connection } from './connection';
+import type { Connection } from '../server/socket';
 import { Loaded, Resumed, type ServerEvent, ServerThread, type Settings, type Status } from './protocol';
 
 const MAX_TEXT_LENGTH = 8000;

@@ -2,30 +2,15 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { git } from '../../../workspace/git';
 import type { Environment } from '../../../workspace/state-folder';
-import {
-  type HookConfig,
-  type HookEntry,
-  type HookRole,
-  type HookScope,
-  shellCommand,
-  windowsCommand,
-} from '../../hooks/runtime';
-import { globalHooksFile } from './claim';
+import { type HookEntry, type HookRole, type HookScope, shellCommand, windowsCommand } from '../../hooks/runtime';
 
 /** Room for 10,000 characters of any script. Codex would cut the context at about 10,000 bytes. */
 const CONTEXT = { additionalContextLimit: 10_000 };
 /** The most that Codex allows a hook once the user wants to stop. */
 const PARTING_SECONDS = 3;
 
-export const codexHookConfig: HookConfig = {
-  entries,
-  workspaceFile: async (projectRoot, env) => join(await mainCheckout(projectRoot, env), '.codex', 'hooks.json'),
-  globalFile: globalHooksFile,
-  acceptsByteOrderMark: false,
-};
-
 /** The user approves every field of an entry, so a change here makes everyone approve that entry again. */
-function entries(scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
+export function entries(scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
   function entry(role: HookRole, event: string, matcher: string | null, timeout: number, more = {}): HookEntry {
     // Codex runs both scopes' entries even when they are identical, so each names its scope.
     const args = role === 'compress' ? ['codex', scope] : [role, 'codex', scope];
@@ -46,7 +31,7 @@ function entries(scope: HookScope, env: Environment, platform = process.platform
 }
 
 /** In a linked worktree Codex reads the main checkout's hooks and ignores the worktree's own. */
-async function mainCheckout(root: string, env: Environment): Promise<string> {
+export async function mainCheckout(root: string, env: Environment): Promise<string> {
   if (!statSync(join(root, '.git'), { throwIfNoEntry: false })?.isFile()) return root;
   const checkouts = (await git(root, ['worktree', 'list', '--porcelain'], env)).split('\n\n').map((record) => ({
     path: /^worktree (.+)/.exec(record)?.[1],

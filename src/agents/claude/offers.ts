@@ -1,15 +1,10 @@
-// What an agent offers before it has been launched. Asking starts the program, and makes no request to a model.
 import * as z from 'zod';
-import { runProgram } from '../workspace/run-program';
-import type { Environment } from '../workspace/state-folder';
-import type { Offers } from './activity';
-import { untrustedSettings } from './claude/hooks/trust';
-import { COMMANDS, listOffers } from './codex/channel/offers';
-import { askCodex } from './codex/hooks/trust';
-import { parseJson } from './files';
-import type { InstalledAgent } from './turn';
-
-export type Lists = Pick<Offers, 'models' | 'commands'>;
+import { runProgram } from '../../workspace/run-program';
+import type { Environment } from '../../workspace/state-folder';
+import type { Lists } from '../activity';
+import { parseJson } from '../files';
+import type { InstalledAgent } from '../turn';
+import { untrustedSettings } from './hooks/trust';
 
 const TIMEOUT_MS = 20_000;
 
@@ -23,11 +18,7 @@ const Initialized = z.object({
   }),
 });
 
-export function askOffers(agent: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
-  return (agent.id === 'claude' ? claudeLists : codexLists)(agent, cwd, env);
-}
-
-async function claudeLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
+export async function claudeLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
   const args = [
     ...['--print', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
     ...['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}'],
@@ -48,9 +39,4 @@ async function claudeLists({ executable }: InstalledAgent, cwd: string, env: Env
     models: models.map(({ value, displayName }) => ({ id: value, label: displayName })),
     commands: commands.filter(({ name }) => !name.startsWith('_')),
   };
-}
-
-async function codexLists({ executable }: InstalledAgent, cwd: string, env: Environment): Promise<Lists> {
-  const { models, skills } = await listOffers((method, params) => askCodex({ executable, env }, method, params), cwd);
-  return { models, commands: [...COMMANDS, ...skills] };
 }

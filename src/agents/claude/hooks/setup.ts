@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import type { HookSetup } from '../../hooks/setup';
+import { entries, localSettingsFile, userSettingsFile } from './config';
+import { fileDisablingHooks } from './switch';
+
+export const claudeHookSetup: HookSetup = {
+  entries,
+  workspaceFile: async (projectRoot) => localSettingsFile(projectRoot),
+  globalFile: userSettingsFile,
+  acceptsByteOrderMark: true,
+  comeWithLaunch: true,
+  async hindrance({ root, env }) {
+    const file = fileDisablingHooks(root, env);
+    const obstacle = { detail: 'Claude Code runs no hooks here.', fix: `Remove "disableAllHooks" from ${file}.` };
+    return file ? { state: 'blocked', obstacle } : null;
+  },
+  approval: null,
+  sample: {
+    env: (scratch) => ({ CLAUDE_PROJECT_DIR: scratch, CLAUDE_ENV_FILE: '' }),
+    event: async (_id, stdout, scratch) => ({
+      transcript_path: join(scratch, 'transcript.jsonl'),
+      tool_response: { stdout, stderr: '', interrupted: false },
+    }),
+    replacementIn: (reply) => JSON.parse(reply).hookSpecificOutput?.updatedToolOutput?.stdout,
+  },
+};
