@@ -1,11 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { waitFor } from '../../support/wait';
-import { button, openChat, reaches, routeOf } from './support/chat';
+import { button, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
-import { assertLooksRight } from './support/looks';
-import { heldReply } from './support/replies';
 
 const HOSTILE = [
   `! Fix "this" and 'that' in src/retry.ts: $(touch pwned) \`touch pwned\`; -rf`,
@@ -27,23 +24,12 @@ describe('the real agents, from the view', () => {
     agents: ['claude', 'codex'],
     settings: { 'promptpilot.normalizer': 'heuristic', 'window.dialogStyle': 'custom' },
   });
-  const lastRequest = () => journey.model.requests.at(-1).userText;
-
-  async function sendHeld(prompt) {
-    const held = heldReply({ text: 'Held reply.' });
-    journey.model.script(held.respond);
-    const card = await journey.chat.send(prompt);
-    await reaches(card, 'running');
-    await waitFor('the request', () => journey.model.requests.at(-1)?.userText.includes(prompt));
-    return { card, release: held.release };
-  }
+  const { finish, sendHeld } = journey;
+  const lastRequest = () => journey.lastRequest().userText;
 
   for (const agent of ['claude', 'codex']) {
     describe(agent, () => {
-      before(async () => {
-        await journey.chat.chooseAgent(agent);
-        await journey.chat.newSession();
-      });
+      beforeEach(() => journey.chat.chooseAgent(agent));
 
       it('gets a hostile prompt byte for byte, and its reply comes back', async () => {
         const { chat, model, sandbox } = journey;
@@ -62,7 +48,7 @@ describe('the real agents, from the view', () => {
         await card.getByText(new RegExp(`${input.toLocaleString('en-US')} tokens in.* ${output} out`)).waitFor();
       });
 
-      it('lists what the turn changed, flags a broken constraint and opens the diff', async () => {
+      it('lists what a turn changed, flags a broken constraint, and carries that through Restart Session', async () => {
         const { chat, model, sandbox, editor } = journey;
         sandbox.write({ 'notes.md': `Uncommitted before ${agent} ran\n` });
         model.script({ shell: 'sh edit.sh' }, { text: 'Added the limit.' });
@@ -79,10 +65,16 @@ describe('the real agents, from the view', () => {
         await editor.page.locator('.monaco-diff-editor').getByText('DROP').first().waitFor();
         await files.last().click();
         await editor.page.locator('.monaco-diff-editor').getByText('attempts').first().waitFor();
-        await editor.palette('View: Close All Editors');
+
+        await editor.palette('PromptPilot: Restart Session');
+        await chat.frame.getByRole('article', { name: /restarted/i }).waitFor();
+        assert.ok(existsSync(join(sandbox.project, 'handoff.md')));
+        await finish('Add a test for src/retry.ts');
+        assert.match(lastRequest(), /Add a test for src\/retry\.ts[\s\S]*Do not touch migrations/);
+        assert.doesNotMatch(model.requests.at(-1).raw, /sh edit\.sh/);
       });
 
-      it('queues a follow-up, and stops the turn to send it now', async () => {
+      it('is interrupted by Stop and send now, by Esc in the terminal and by Stop', async () => {
         const { card: slow } = await sendHeld('Rename delay to pause in src/retry.ts');
         const next = await journey.chat.send('Export a maximum from src/retry.ts');
         await reaches(next, 'queued');
@@ -91,46 +83,21 @@ describe('the real agents, from the view', () => {
         await reaches(slow, 'interrupted');
         await reaches(next, 'finished');
         assert.ok(lastRequest().includes('Export a maximum from src/retry.ts'));
-      });
 
-      it('shows Esc in the terminal as an interruption', async () => {
-        const { card } = await sendHeld('Document delay in src/retry.ts');
-        await button(card, 'Show terminal').click();
-        await waitFor('the agent to be busy', async () =>
-          /esc to interrupt/i.test(await journey.editor.terminalText()),
-        );
+        const { card: escaped } = await sendHeld('Document delay in src/retry.ts');
+        await button(escaped, 'Show terminal').click();
+        await journey.editor.terminalShows(/esc to interrupt/i);
         await journey.editor.pressInTerminal('Escape');
-        await reaches(card, 'interrupted');
-      });
+        await reaches(escaped, 'interrupted');
 
-      it('carries a constraint through Restart Session to a fresh thread', async () => {
-        const { chat, editor, sandbox } = journey;
-        await editor.palette('PromptPilot: Restart Session');
-        await chat.frame.getByRole('article', { name: /restarted/i }).waitFor();
-        assert.ok(existsSync(join(sandbox.project, 'handoff.md')));
-
-        await reaches(await chat.send('Add a test for src/retry.ts'), 'finished');
-        assert.match(lastRequest(), /Add a test for src\/retry\.ts[\s\S]*Do not touch migrations/);
-        assert.doesNotMatch(journey.model.requests.at(-1).raw, /sh edit\.sh/);
+        const { card: stopped } = await sendHeld('Inline delay in src/retry.ts');
+        await button(stopped, 'Stop').click();
+        await reaches(stopped, 'interrupted');
       });
     });
   }
 
   describe('a turn under way', () => {
-    before(() => journey.chat.chooseAgent('claude'));
-
-    it('shows that the agent waits for approval, and goes on once it is given', async () => {
-      const { chat, model, editor, sandbox } = journey;
-      model.script({ shell: 'touch approved.txt' });
-      const card = await chat.send('Create approved.txt');
-      await reaches(card, 'waiting');
-      await editor.page.locator('.statusbar').getByText('Agent needs you').waitFor();
-      await button(card, 'Show terminal').click();
-      await editor.answerInTerminal(/Do you want to proceed/, 'Enter');
-      await reaches(card, 'finished');
-      assert.ok(existsSync(join(sandbox.project, 'approved.txt')));
-    });
-
     it('marks a file that the user saves meanwhile as theirs', async () => {
       const { editor } = journey;
       const { card, release } = await sendHeld('Sort the exports of src/retry.ts');
@@ -146,9 +113,10 @@ describe('the real agents, from the view', () => {
 
     it('gets a card and a line of memory when it is typed in the terminal', async () => {
       const { chat, editor, model } = journey;
+      await finish('Explain src/retry.ts');
       model.script({ text: 'It is a delay.' });
       await editor.typeInTerminal('what is this');
-      await waitFor('the typed text', async () => (await editor.terminalText()).includes('what is this'));
+      await editor.terminalShows(/what is this/);
       await editor.pressInTerminal('Enter');
 
       const card = chat.turns.filter({ hasText: 'Typed in the terminal' });
@@ -159,13 +127,13 @@ describe('the real agents, from the view', () => {
         .getByRole('list', { name: 'Carried turns' })
         .getByText(/what is this/i)
         .waitFor();
-      await button(chat.frame, /^Session: /).click();
     });
 
     it('ends a slash command that makes no request, and holds the next prompt while its menu is open', async () => {
       const { chat, editor, model } = journey;
+      await finish('Explain src/retry.ts');
       const requests = model.requests.length;
-      await reaches(await chat.send('/status'), 'finished');
+      await finish('/status');
       const next = await chat.send('Export a default from src/retry.ts');
       await reaches(next, 'waiting');
       assert.equal(model.requests.length, requests);
@@ -173,21 +141,17 @@ describe('the real agents, from the view', () => {
       await reaches(next, 'finished');
     });
 
-    it('can be stopped from its card', async () => {
-      const { card } = await sendHeld('Inline delay in src/retry.ts');
-      await button(card, 'Stop').click();
-      await reaches(card, 'interrupted');
-    });
-
     it('keeps a background task through a follow-up, and asks before a restart ends it', async () => {
       const { chat, model, editor } = journey;
       const input = { command: 'sh serve.sh', run_in_background: true };
       model.script({ blocks: [{ type: 'tool_use', name: 'Bash', input }] });
-      await reaches(await chat.send('Start serve.sh in the background'), 'finished');
-      await reaches(await chat.send('Export a port from src/retry.ts'), 'finished');
+      await finish('Start serve.sh in the background');
+      await finish('Export a port from src/retry.ts');
       const requests = model.requests.length;
 
-      await chat.frame.getByRole('combobox', { name: 'Model' }).selectOption('sonnet');
+      const picker = chat.frame.getByRole('combobox', { name: 'Model' });
+      await picker.focus();
+      await picker.selectOption('sonnet');
       const card = await chat.send('Rename delay to pause in src/retry.ts');
       const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'sh serve.sh' });
       await button(dialog, 'Cancel').click();
@@ -200,14 +164,14 @@ describe('the real agents, from the view', () => {
       assert.ok(lastRequest().includes('Rename delay to pause'));
       await card.getByText('The agent was restarted. Claude Code takes another model only at launch.').waitFor();
       await chat.frame.locator('[data-phase="running"]').waitFor({ state: 'detached' });
-      await assertLooksRight(journey, 'restarted');
     });
 
     it('outlives a reload, and is not sent twice', async () => {
-      const { release } = await sendHeld('Double delay in src/retry.ts');
+      await finish('Explain src/retry.ts');
+      const { card: sent, release } = await sendHeld('Double delay in src/retry.ts');
+      await reaches(sent, 'running');
       const [turns, requests] = [await journey.chat.turns.count(), journey.model.requests.length];
-      await journey.editor.reload();
-      journey.chat = await openChat(journey.editor);
+      await journey.reload();
       const card = journey.chat.turns.last();
       await reaches(card, 'running');
       release();

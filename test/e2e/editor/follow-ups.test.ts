@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isProcessAlive } from '../../../src/workspace/processes';
 import { waitFor } from '../../support/wait';
 import { AGENTS, timesSent } from '../agents/set-up';
-import { button, openChat, reaches } from './support/chat';
+import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
-import { heldReply } from './support/replies';
 
 const DRAFT = 'half a line';
 const FOLLOW_UPS = [
@@ -34,73 +33,66 @@ describe('follow-ups, beside an extension that types into terminals', () => {
   const activatorLog = () => join(journey.sandbox.home, 'terminals.log');
   const activatorDid = () =>
     existsSync(activatorLog()) ? readFileSync(activatorLog(), 'utf8').trim().split('\n') : [];
-  const terminalShows = (pattern: RegExp) =>
-    waitFor(`${pattern} in the terminal`, async () => pattern.test(await journey.editor.terminalText()));
-
-  async function sendHeld(prompt: string, reply: object) {
-    const held = heldReply(reply);
-    const before = journey.model.requests.length;
-    journey.model.script(held.respond);
-    const card = await journey.chat.send(prompt);
-    await waitFor('the request', () => journey.model.requests.length > before);
-    return { card, release: held.release };
-  }
+  const { finish, sendHeld } = journey;
 
   for (const agent of AGENTS) {
     it(`go to one process of ${agent}, also during a turn and after a reload`, async () => {
       const { editor, model, sandbox } = journey;
       await journey.chat.chooseAgent(agent);
-      await journey.chat.newSession();
-      rmSync(activatorLog(), { force: true });
       sandbox.write({ 'build/out.js': '' });
-      await reaches(await journey.chat.send('Explain src/retry.ts'), 'finished');
+      await finish('Explain src/retry.ts');
       const [pid, ...others] = liveAgents(sandbox.root);
       assert.deepEqual([typeof pid, others], ['number', []]);
 
       for (const key of DRAFT) await editor.pressInTerminal(key);
-      await terminalShows(new RegExp(DRAFT));
-      await reaches(await journey.chat.send(FOLLOW_UPS[0]), 'finished');
+      await editor.terminalShows(new RegExp(DRAFT));
+      await finish(FOLLOW_UPS[0]);
 
       const steered = await sendHeld(FOLLOW_UPS[1], { shell: 'sh edit.sh' });
       await journey.chat.box.fill(FOLLOW_UPS[2]);
       await button(journey.chat.frame, 'Steer').click();
       await journey.chat.frame.getByText(/^Goes in at the agent's next step/).waitFor();
       // Codex shows it only once it has entered the turn.
-      if (agent === 'claude') await terminalShows(/name it longest/);
+      if (agent === 'claude') await editor.terminalShows(/name it longest/);
       steered.release();
       await reaches(steered.card, 'finished');
       await steered.card.getByRole('figure', { name: 'Sent during the turn' }).getByText(FOLLOW_UPS[2]).waitFor();
 
-      await terminalShows(new RegExp(DRAFT));
+      await editor.terminalShows(new RegExp(DRAFT));
       await editor.pressInTerminal('Control+U');
 
       model.script({ shell: 'rm -rf build' });
       await reaches(await journey.chat.send(FOLLOW_UPS[3]), 'waiting');
-      await editor.reload();
-      journey.chat = await openChat(editor);
+      await journey.reload();
       await waitFor('the restored terminal', () => activatorDid().length > 1);
       const asking = journey.chat.turns.last();
       await asking.locator('pre', { hasText: 'rm -rf build' }).waitFor();
-      await terminalShows(/1\. Yes/);
+      await editor.terminalShows(/1\. Yes/);
       assert.ok(existsSync(join(sandbox.project, 'build')));
       await editor.answerInTerminal(/1\. Yes/, 'Enter');
       await reaches(asking, 'finished');
       assert.ok(!existsSync(join(sandbox.project, 'build')));
 
-      await reaches(await journey.chat.send(FOLLOW_UPS[4]), 'finished');
+      await finish(FOLLOW_UPS[4]);
       assert.deepEqual(liveAgents(sandbox.root), [pid]);
       assert.deepEqual(
         [...FOLLOW_UPS, DRAFT, 'venv/bin/activate'].map((text) => timesSent(model, text)),
         [1, 1, 1, 1, 1, 0, 0],
       );
       assert.deepEqual([await journey.chat.turns.count(), activatorDid()], [5, ['skipped', 'skipped']]);
+
+      // Any other terminal is left to that extension.
+      await editor.palette('Terminal: Create New Terminal');
+      await waitFor('the activation line', () => activatorDid().includes('typed'));
     });
 
     it(`reach ${agent} exactly once after Esc`, async () => {
       const { chat, editor, model, sandbox } = journey;
+      await chat.chooseAgent(agent);
+      await finish('Explain src/retry.ts');
       const [pid] = liveAgents(sandbox.root);
       const { card } = await sendHeld('Document pause in src/retry.ts', {});
-      await terminalShows(/Document pause/);
+      await editor.terminalShows(/Document pause/);
       await editor.pressInTerminal('Escape');
       await reaches(card, 'interrupted');
 
@@ -112,9 +104,4 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       assert.equal(saysRestarted, !isProcessAlive(pid));
     });
   }
-
-  it('leave any other terminal to that extension', async () => {
-    await journey.editor.palette('Terminal: Create New Terminal');
-    await waitFor('the activation line', () => activatorDid().includes('typed'));
-  });
 });

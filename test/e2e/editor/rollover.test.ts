@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { seriousAxeFindings } from '../view/support/axe';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 
@@ -19,7 +18,7 @@ describe('a thread that grows large', () => {
     return { card, request: journey.model.requests.at(-1).raw };
   }
 
-  it('shows on the gauge, and is offered a fresh one with the size and cost of both ways', async () => {
+  it('shows on the gauge, rolls over with one key, can be gone back to, and is restarted', async () => {
     journey.model.script({ shell: 'sh edit.sh' });
     await turn('Run sh edit.sh and say what it does', 'It prints a line.', 40_000);
     await gauge('40k · warm');
@@ -28,10 +27,7 @@ describe('a thread that grows large', () => {
     await turn('Add a comment to edit.sh', 'Shall I add a test too?', 132_000);
     await gauge('132k');
     assert.match(await offer().innerText(), /Go on\s+Enter\s+132k\s+~\$0\.03.*Ctrl\+Enter\s+~25k\s+~\$0\.13/s);
-    assert.deepEqual(await seriousAxeFindings(journey.chat.frame), []);
-  });
 
-  it('rolls over with one key, and can be gone back to', async () => {
     const fresh = await turn('yes', 'Added the test.', 26_000, 'Control+Enter');
     assert.match(fresh.request, /User: Run sh edit\.sh.*Agent: Shall I add a test too\?/);
     assert.doesNotMatch(fresh.request, /TOOL-OUTPUT/);
@@ -45,9 +41,7 @@ describe('a thread that grows large', () => {
     assert.equal(await journey.chat.turns.count(), 4);
     assert.match(back.request, /TOOL-OUTPUT.*outside this thread.*Agent: Added the test\./);
     assert.equal(await offer().count(), 0);
-  });
 
-  it('says what a restart kept, and is drawn in the panel', async () => {
     const { editor, chat } = journey;
     await editor.palette('PromptPilot: Restart Session');
     const notice = chat.frame.getByRole('article', { name: /Restarted/ });

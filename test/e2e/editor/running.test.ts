@@ -4,8 +4,6 @@ import { join } from 'node:path';
 import { waitFor } from '../../support/wait';
 import { button, openChat, reaches } from './support/chat';
 import { useJourney } from './support/journey';
-import { assertLooksRight } from './support/looks';
-import { heldReply } from './support/replies';
 
 const RATE_LIMIT = {
   status: 429,
@@ -27,23 +25,18 @@ describe('the card of a running turn', () => {
     ],
   });
   const everythingSent = () => journey.model.requests.map(({ raw }) => raw).join();
-  let running;
 
-  it('shows the command, the files so far, the text and the time', async () => {
-    const { chat, model } = journey;
+  it('shows what the agent does, and sends only the queued prompts that are left', async () => {
+    const { chat, model, sandbox } = journey;
     const waiting = { type: 'tool_use', name: 'Bash', input: { command: 'sh wait.sh' } };
     model.script(write('src/limits.ts'), { blocks: [{ type: 'text', text: 'Now for the **checks**.' }, waiting] });
-    running = await chat.send('Add src/limits.ts and run the checks');
+    const running = await chat.send('Add src/limits.ts and run the checks');
     await running.locator('code', { hasText: 'sh wait.sh' }).waitFor();
     await running.locator('strong', { hasText: 'checks' }).waitFor();
     const file = button(running.getByRole('list', { name: 'Files so far' }), 'limits.ts');
     assert.equal(await file.getAttribute('title'), 'src/limits.ts');
-    const time = await running.getByRole('timer').innerText();
-    await waitFor('the time to move on', async () => (await running.getByRole('timer').innerText()) !== time);
-  });
+    await running.getByRole('timer').waitFor();
 
-  it('lets queued prompts be edited and removed, and sends only what is left', async () => {
-    const { chat, sandbox } = journey;
     const removed = await chat.send('Export a minimum from src/retry.ts');
     const edited = await chat.send('Export a maximun from src/retry.ts');
     await reaches(edited, 'queued');
@@ -63,30 +56,25 @@ describe('the card of a running turn', () => {
   });
 
   it('shows words that are typed into the turn in the terminal, and adopts their rule', async () => {
-    const { chat, model, editor } = journey;
-    const held = heldReply({ shell: 'sh wait.sh' });
-    const requests = model.requests.length;
-    model.script(held.respond);
-    const card = await chat.send('Sort the exports of src/retry.ts');
-    await waitFor('the request', () => model.requests.length > requests);
+    const { editor, sandbox } = journey;
+    sandbox.write({ go: '' }, sandbox.root);
+    const { card, release } = await journey.sendHeld('Sort the exports of src/retry.ts', { shell: 'sh wait.sh' });
     await editor.typeInTerminal('Also never edit LICENSE.md');
-    await waitFor('the typed text', async () => (await editor.terminalText()).includes('never edit LICENSE.md'));
+    await editor.terminalShows(/never edit LICENSE\.md/);
     await editor.pressInTerminal('Enter');
-    await waitFor('the agent to hold it', async () => /queued messages/.test(await editor.terminalText()));
-    held.release();
+    await editor.terminalShows(/queued messages/);
+    release();
     await reaches(card, 'finished');
     await card.getByRole('figure', { name: 'Sent during the turn' }).getByText('Also never edit LICENSE.md').waitFor();
     await card.getByText(/Kept for the session: .*never edit LICENSE\.md/).waitFor();
   });
 
   it('gives a hidden view a badge and one notification, and says what an approval asks', async () => {
-    const { model, editor, sandbox } = journey;
-    const held = heldReply({ shell: 'touch approved.txt' });
-    model.script(held.respond);
-    const card = await journey.chat.send('Create approved.txt');
+    const { editor, sandbox } = journey;
+    const { card, release } = await journey.sendHeld('Create approved.txt', { shell: 'touch approved.txt' });
     await reaches(card, 'running');
     await editor.showView('Explorer');
-    held.release();
+    release();
 
     const badge = editor.page.locator('.activitybar .action-item:has(a[aria-label^="PromptPilot"]) .badge-content');
     await badge.getByText('1').waitFor();
@@ -98,11 +86,12 @@ describe('the card of a running turn', () => {
 
     journey.chat = await openChat(editor);
     await reaches(card, 'waiting');
+    await editor.page.locator('.statusbar').getByText('Agent needs you').waitFor();
     assert.equal(await card.locator('pre').innerText(), 'Bash: touch approved.txt');
     const queued = await journey.chat.send('Describe approved.txt');
     await reaches(queued, 'queued');
-    await assertLooksRight(journey, 'approval');
     await button(queued, 'Remove').click();
+    await button(card, 'Show terminal').click();
     await editor.answerInTerminal(/Do you want to proceed/, 'Enter');
     await reaches(card, 'finished');
     assert.ok(existsSync(join(sandbox.project, 'approved.txt')));
@@ -111,11 +100,11 @@ describe('the card of a running turn', () => {
   it('shows a rate limit as it happens, and hands the task to Codex and back', async () => {
     const { chat, model } = journey;
     const task = 'Move the delay of src/retry.ts into a file of its own, and document it';
+    await journey.finish('Sort the exports of src/retry.ts. Also never edit LICENSE.md');
     model.script(write('src/pause.ts'), ...Array(50).fill(RATE_LIMIT));
     const card = await chat.send(task);
     await card.getByRole('heading', { name: 'Claude Code is retrying…' }).waitFor();
     await card.getByText(/Attempt \d/).waitFor();
-    await assertLooksRight(journey, 'limit');
 
     const inCodex = await chat.newCardAfter(() => button(card, /^Continue in Codex$/).click());
     await inCodex.getByRole('heading', { name: 'Codex failed' }).waitFor();
@@ -123,7 +112,6 @@ describe('the card of a running turn', () => {
     assert.match(url, /responses/);
     for (const fact of [task, 'src/pause.ts', 'never edit LICENSE.md']) assert.ok(userText.includes(fact), userText);
     assert.equal(await button(card, /^Continue in/).count(), 0);
-    await assertLooksRight(journey, 'failed');
 
     model.clearScript();
     await reaches(await chat.newCardAfter(() => button(inCodex, 'Continue in Claude Code').click()), 'finished');

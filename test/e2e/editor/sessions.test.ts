@@ -7,7 +7,6 @@ import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
 import { waitFor } from '../../support/wait';
 import { button, openChat, reaches } from './support/chat';
 import { useJourney } from './support/journey';
-import { heldReply } from './support/replies';
 
 const FIRST = 'Export delay from src/retry.ts. Never edit package.json.';
 const SECOND = 'Document delay in src/retry.ts';
@@ -18,43 +17,40 @@ describe('sessions', () => {
     agents: ['claude'],
     settings: { 'promptpilot.normalizer': 'heuristic', 'window.dialogStyle': 'custom' },
   });
+  const { finish, reload } = journey;
+  const sendHeld = (prompt, chat = journey.chat) =>
+    journey.sendHeld(prompt, { text: `Reply to ${prompt.split(' ')[0]}.` }, chat);
   const cardOf = (text) => journey.chat.turns.filter({ hasText: text });
   const row = (text) => journey.editor.page.locator('.quick-input-list .monaco-list-row', { hasText: text });
   const statusBar = (text) => journey.editor.page.locator('.statusbar').getByText(text).waitFor();
-
-  async function sendHeld(prompt, chat = journey.chat) {
-    const held = heldReply({ text: `Reply to ${prompt.split(' ')[0]}.` });
-    journey.model.script(held.respond);
-    const card = await chat.send(prompt);
-    await waitFor('the request', () => journey.model.requests.at(-1)?.userText.includes(prompt));
-    return { card, release: held.release };
-  }
 
   async function reopen(search, title) {
     await journey.editor.palette('PromptPilot: Session History');
     await journey.editor.pick(title, search);
   }
 
-  async function reload() {
-    await journey.editor.reload();
-    journey.chat = await openChat(journey.editor);
-  }
-
-  it('are shared with prpt: its turn gets a card, and it knows the rule', async () => {
+  it('are shared with prpt, whose turn gets a card and the rule, but do not follow it to a new one', async () => {
     const { chat, model, sandbox } = journey;
-    await reaches(await chat.send(FIRST), 'finished');
+    await finish(FIRST);
     assert.match((await prpt(sandbox, ['constraints'])).stdout, /^1\. Never edit package\.json/);
 
     model.script({ text: 'Logged it.' });
     await prptJson(sandbox, [...OFFLINE, ...ALLOWED.claude, 'Log delay in src/retry.ts']);
     assert.match(model.requests.at(-1).raw, /Export delay.*Never edit package\.json/s);
     await reaches(cardOf('Logged it.'), 'finished');
-    await reaches(await chat.send('Test delay in src/retry.ts'), 'finished');
+    await finish('Test delay in src/retry.ts');
     assert.match(model.requests.at(-1).raw, /Log delay in src\/retry\.ts/);
+
+    await prpt(sandbox, ['new-session']);
+    await chat.frame.getByText(/now use a newer session/).waitFor();
+    assert.equal(await chat.turns.count(), 3);
+    await button(chat.frame, 'Have Them Use This One').click();
+    await chat.frame.getByText(/now use a newer session/).waitFor({ state: 'detached' });
   });
 
-  it('each have an agent at work, and a turn ends in the one that it began in', async () => {
-    const { editor, model } = journey;
+  it('each have an agent at work, and are reopened, renamed and deleted in the history', async () => {
+    const { editor, model, sandbox } = journey;
+    await finish(FIRST);
     const earlier = await sendHeld('Halve delay in src/retry.ts');
     await journey.chat.newSession();
     const later = await sendHeld(SECOND);
@@ -69,16 +65,13 @@ describe('sessions', () => {
     await reaches(later.card, 'finished');
     await later.card.getByText('Reply to Document.').waitFor();
 
-    await reopen('log delay', FIRST);
+    await reopen('halve delay', FIRST);
     await reaches(cardOf('Reply to Halve.'), 'finished');
-    assert.equal(await journey.chat.turns.count(), 4);
-    await reaches(await journey.chat.send('Round delay in src/retry.ts'), 'finished');
+    assert.equal(await journey.chat.turns.count(), 2);
+    await finish('Round delay in src/retry.ts');
     assert.match(model.requests.at(-1).raw, /Reply to Halve/);
     assert.doesNotMatch(model.requests.at(-1).raw, /Document delay/);
-  });
 
-  it('are renamed and deleted in the history', async () => {
-    const { editor, sandbox } = journey;
     const press = async (title, name) => {
       await row(title).hover();
       await row(title).getByRole('button', { name }).click();
@@ -100,16 +93,8 @@ describe('sessions', () => {
     );
   });
 
-  it('do not follow a script to a new one, and the view says that it exists', async () => {
-    const { chat, sandbox } = journey;
-    await prpt(sandbox, ['new-session']);
-    await chat.frame.getByText(/now use a newer session/).waitFor();
-    assert.equal(await chat.turns.count(), 5);
-    await button(chat.frame, 'Have Them Use This One').click();
-    await chat.frame.getByText(/now use a newer session/).waitFor({ state: 'detached' });
-  });
-
   it('restart after a reload that came while they waited, with the prompt on its card alone', async () => {
+    await finish(FIRST);
     const { release } = await sendHeld('Triple delay in src/retry.ts');
     await journey.editor.palette('PromptPilot: Restart Session');
     await journey.chat.frame.getByRole('heading', { name: /Restarting the session when/ }).waitFor();
@@ -126,12 +111,11 @@ describe('sessions', () => {
 
   it('record the turn of a window that is closed in the middle of it', async () => {
     const { editor, model, sandbox } = journey;
+    await finish(FIRST);
     const other = await editor.openWindow({ folder: sandbox.project });
     model.script({ shell: 'sh edit.sh' });
     sandbox.write({ 'edit.sh': 'echo "// checked" >> src/retry.ts\n' });
-    const before = model.requests.length;
     const { release } = await sendHeld('Annotate src/retry.ts', await openChat(other));
-    await waitFor('the edit', () => model.requests.length === before + 2);
     await other.page.close({ runBeforeUnload: true });
     release();
 
@@ -144,14 +128,16 @@ describe('sessions', () => {
 
   it('come back from the window when the store is lost', async () => {
     const { sandbox } = journey;
+    await finish(FIRST);
     sandbox.lose(storeFolder(stateFolder(sandbox.project, sandbox.env)));
     await waitFor('the rule', async () => /Never edit package/.test((await prpt(sandbox, ['constraints'])).stdout));
-    await reaches(await journey.chat.send('Sort the exports of src/retry.ts'), 'finished');
+    await finish('Sort the exports of src/retry.ts');
     assert.match(journey.model.requests.at(-1).raw, /Never edit package\.json/);
   });
 
   it('give a prompt to the new one, also while that is still being saved', async () => {
     const { chat, editor, model, sandbox } = journey;
+    await finish(FIRST);
     const store = openStore(stateFolder(sandbox.project, sandbox.env), { warn: assert.fail });
     const awaitsLock = () => readdirSync(store.folder).some((name) => name.startsWith('lock.'));
     await store.locked(async () => {
@@ -162,7 +148,7 @@ describe('sessions', () => {
       await chat.boxHolds('');
     });
     await waitFor('the request', () => model.requests.at(-1).userText.includes('Freeze delay'));
-    assert.doesNotMatch(model.requests.at(-1).raw, /Never edit package\.json|Sort the exports/);
+    assert.doesNotMatch(model.requests.at(-1).raw, /Never edit package\.json|Export delay/);
     await reaches(cardOf('Freeze delay'), 'finished');
     assert.equal(await chat.turns.count(), 1);
   });

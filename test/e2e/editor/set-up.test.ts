@@ -3,14 +3,19 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { AGENT_KEY } from '../../support/sandbox';
-import { waitFor } from '../../support/wait';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
-import { assertLooksRight } from './support/looks';
 import { specReply } from './support/replies';
 
 const STORED_KEY = 'sk-ant-made-up-key-from-secret-storage';
 const PASS = specReply({ route: 'passthrough' });
+
+async function enterKey(editor, key: string) {
+  await editor.page.getByPlaceholder('Provider of the small model').waitFor();
+  await editor.pick('Anthropic');
+  await editor.page.locator('.quick-input-box input[type=password]').fill(key);
+  await editor.page.keyboard.press('Enter');
+}
 
 describe('setting up', () => {
   const journey = useJourney({
@@ -27,21 +32,22 @@ describe('setting up', () => {
   });
   const notice = (name) => journey.chat.frame.getByRole('article', { name });
 
-  async function finish(prompt, ...replies) {
+  function finish(prompt, ...replies) {
     journey.model.scriptSmall(PASS);
-    journey.model.script(...replies);
-    const card = await journey.chat.send(prompt);
-    await reaches(card, 'finished');
-    return card;
+    return journey.finish(prompt, ...replies);
+  }
+
+  /** Claude Code is then running, and was started without them. */
+  async function installHooksAfter(prompt: string, ...replies) {
+    await finish(prompt, ...replies);
+    await button(notice(/Use PromptPilot inside Claude Code too/), 'Install Hooks').click();
+    await notice('Codex will not run the hooks yet').waitFor();
   }
 
   it('gives a stored key to the small model, and never to the agent', async () => {
     const { editor, chat, model } = journey;
     await editor.palette('PromptPilot: Set API Key');
-    await editor.page.getByPlaceholder('Provider of the small model').waitFor();
-    await editor.pick('Anthropic');
-    await editor.page.locator('.quick-input-box input[type=password]').fill(STORED_KEY);
-    await editor.page.keyboard.press('Enter');
+    await enterKey(editor, STORED_KEY);
     await chat.frame.getByText(/API key from .*secret/i).waitFor();
 
     await finish('Print the environment', { shell: 'env' }, { text: 'Printed.' });
@@ -52,25 +58,13 @@ describe('setting up', () => {
     assert.ok(!raw.includes(STORED_KEY));
   });
 
-  it('offers the hooks after the first prompt, and installs them on request', async () => {
-    const offer = notice(/Use PromptPilot inside Claude Code too/);
-    await button(offer, 'Install Hooks').click();
-    await notice('Codex will not run the hooks yet').waitFor();
-    assert.equal(await offer.count(), 0);
-    assert.match(readFileSync(join(journey.sandbox.project, '.claude/settings.local.json'), 'utf8'), /PostToolUse/);
-  });
-
-  it('sends a failing test run back to the agent', async () => {
-    const edit = { shell: 'sh edit.sh' };
-    const card = await finish('Make the change', edit, { text: 'Changed.' }, edit, { text: 'Mended.' });
-    assert.match(journey.model.requests.at(-1).userText, /FAIL: broken exists/);
-    await button(card, /^mended/).waitFor();
-    await card.getByText(/^Tests passed.*sent back once/).waitFor();
-    await card.getByText(/was started before the hooks were ready/).waitFor();
-  });
-
-  it('shows a turn of an agent that was started by hand', async () => {
+  it('offers the hooks after the first prompt, and then shows a turn of an agent that was started by hand', async () => {
     const { chat, model, sandbox } = journey;
+    await installHooksAfter('Explain edit.sh');
+    assert.equal(await notice(/Use PromptPilot inside Claude Code too/).count(), 0);
+    assert.match(readFileSync(join(sandbox.project, '.claude/settings.local.json'), 'utf8'), /PostToolUse/);
+    await (await finish('Document edit.sh')).getByText(/was started before the hooks were ready/).waitFor();
+
     model.script({ text: 'It checks for a file.' });
     const options = { cwd: sandbox.project, env: sandbox.env, extendEnv: false, input: '' };
     const card = await chat.newCardAfter(async () => {
@@ -81,8 +75,17 @@ describe('setting up', () => {
     await card.getByText(/typed in/i).waitFor();
   });
 
+  it('sends a failing test run back to the agent', async () => {
+    const edit = { shell: 'sh edit.sh' };
+    const card = await finish('Make the change', edit, { text: 'Changed.' }, edit, { text: 'Mended.' });
+    assert.match(journey.model.requests.at(-1).userText, /FAIL: broken exists/);
+    await button(card, /^mended/).waitFor();
+    await card.getByText(/^Tests passed.*sent back once/).waitFor();
+  });
+
   it('reports on the set-up with Run Doctor, a refused key included', async () => {
     const { chat, editor, model, sandbox } = journey;
+    await installHooksAfter('Explain edit.sh');
     model.scriptSmall({ status: 401 }, { status: 401 });
     await reaches(await chat.send('Add a tax field to the invoice in src/invoice.js'), 'finished');
     await editor.palette('PromptPilot: Run Doctor');
@@ -97,12 +100,11 @@ describe('setting up', () => {
       .waitFor();
     const text = await report.innerText();
     assert.ok(![sandbox.project, '`', 'slm-'].some((raw) => text.includes(raw)), text);
-    await assertLooksRight(journey, 'doctor');
-    await button(report, /^Passed/).click();
   });
 
-  it('carries the session across Switch Agent', async () => {
+  it('carries the session across Switch Agent, and has Codex approve the hooks', async () => {
     const { editor, chat, model } = journey;
+    await installHooksAfter('Make the change', { text: 'Mended.' });
     await editor.palette('PromptPilot: Switch Agent');
     await editor.page.getByPlaceholder(/carry across/).waitFor();
     await editor.pick('Codex');
@@ -111,7 +113,7 @@ describe('setting up', () => {
     model.scriptSmall(PASS);
     const card = await chat.send('Describe the change');
     // Codex holds the prompt until the user has looked at the new hook.
-    await waitFor('the question', async () => /Hooks need review/.test(await editor.terminalText()));
+    await editor.terminalShows(/Hooks need review/);
     await reaches(card, 'waiting');
     await editor.leaveDialogInTerminal();
     await reaches(card, 'finished');
@@ -122,12 +124,30 @@ describe('setting up', () => {
   });
 
   it('does not call the hooks removed while those for all projects remain', async () => {
+    await installHooksAfter('Explain edit.sh');
     await button(notice('Codex will not run the hooks yet'), 'Install for All Projects').click();
     await notice('Codex will not run the hooks yet').filter({ hasNotText: 'Install for All Projects' }).waitFor();
     await journey.editor.palette('PromptPilot: Remove Hooks');
     await button(notice('The hooks for all projects still run here'), 'Remove for All Projects').click();
     await notice('Hooks are removed').waitFor();
-    await assertLooksRight(journey, 'hooks');
     assert.doesNotMatch(journey.sandbox.git('status', '--porcelain', '--ignored'), /\.codex|\.claude/);
+  });
+});
+
+describe('the welcome', () => {
+  const journey = useJourney({ agents: ['claude', 'codex'], settings: { 'promptpilot.normalizer': 'heuristic' } });
+
+  it('says what is ready and what is one click away, and why a key with spaces is not stored', async () => {
+    const setUp = journey.chat.frame.getByRole('list', { name: 'Set-up' });
+    await setUp.getByText('Claude Code is installed.').waitFor();
+    await button(setUp, 'Set API Key').waitFor();
+    await button(setUp, 'Install Hooks').click();
+    await setUp.getByText('Installed for Claude Code.').waitFor();
+    await journey.editor.palette('PromptPilot: Remove Hooks');
+    await button(setUp, 'Install Hooks').waitFor();
+
+    await button(setUp, 'Set API Key').click();
+    await enterKey(journey.editor, 'export KEY=made-up');
+    await journey.editor.page.locator('.quick-input-message').getByText('This holds a space').waitFor();
   });
 });

@@ -3,10 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { storeOf } from '../../../src/workspace/snapshots/reference';
 import { isFirstSnapshot } from '../../../src/workspace/snapshots/take';
-import { repositoryRoot } from '../../support/sandbox';
 import { checkoutOf, holdListing } from '../../support/snapshots';
 import { waitFor } from '../../support/wait';
-import { button, reaches } from './support/chat';
+import { button } from './support/chat';
 import { useJourney } from './support/journey';
 
 const RETRY = ['export const delay = 100;', '', 'export function retry() {', '  return delay;', '}', ''].join('\n');
@@ -21,16 +20,19 @@ describe('undo, from the view', () => {
   const read = (path) => readFileSync(at(path), 'utf8');
   const holds = (path, text) => waitFor(`${path} to hold ${text}`, () => existsSync(at(path)) && read(path) === text);
   const toast = (text) => journey.editor.page.locator('.notification-toast').filter({ hasText: text });
-  const picture = (name) =>
-    journey.editor.page.screenshot({ path: join(repositoryRoot, 'out', 'undo', `${name}.png`) });
-  let first;
 
   async function turn(prompt, script) {
     journey.sandbox.write({ 'edit.sh': script });
-    journey.model.script({ shell: 'sh edit.sh' }, { text: 'Done.' });
-    const card = await journey.chat.send(prompt);
-    await reaches(card, 'finished');
-    return card;
+    return journey.finish(prompt, { shell: 'sh edit.sh' }, { text: 'Done.' });
+  }
+
+  /** With a change of the user's before it, which no undo may touch. */
+  function changeFourFiles() {
+    journey.sandbox.write({ 'notes.md': 'Uncommitted\n' });
+    return turn(
+      'Add a limit of three attempts',
+      'echo "export const attempts = 3;" >> src/retry.ts; echo Turn >> notes.md; rm old.txt; echo New > src/new.ts',
+    );
   }
 
   it('goes ahead without a first snapshot that is late, and says that the turn cannot be undone', async () => {
@@ -39,31 +41,22 @@ describe('undo, from the view', () => {
     const card = await turn('Write a log entry', 'echo Entry > log.txt');
     await card.getByText('this turn cannot be undone: the snapshot of the project was not ready in time').waitFor();
     assert.equal(await button(card, 'Undo turn').count(), 0);
-    await picture('late');
     letGitFinish();
     await waitFor('the first snapshot', () => !isFirstSnapshot(checkoutOf(sandbox)));
   });
 
-  it('opens all of a turn in the multi-file diff, with its lines counted', async () => {
-    journey.sandbox.write({ 'notes.md': 'Uncommitted\n' });
-    first = await turn(
-      'Add a limit of three attempts',
-      'echo "export const attempts = 3;" >> src/retry.ts; echo Turn >> notes.md; rm old.txt; echo New > src/new.ts',
-    );
+  it('opens all of a turn in the multi-file diff, undoes one file, then the turn, and redoes each', async () => {
+    const first = await changeFourFiles();
     await first.getByRole('img', { name: '0 lines added, 1 removed' }).waitFor();
     await button(first, '4 files changed').click();
     await journey.editor.page.locator('.multiDiffEditor').getByText('attempts').first().waitFor();
-    await picture('all-changes');
-  });
 
-  it('undoes one file, then the turn, and redoes each', async () => {
     await button(first, 'Undo notes.md').click();
     await holds('notes.md', 'Uncommitted\n');
     await button(first, '4 files changed, 1 undone').waitFor();
     await journey.editor.palette('PromptPilot: Undo Last Turn');
     await button(first, '4 files changed, all undone').waitFor();
     assert.deepEqual([read('src/retry.ts'), read('old.txt'), existsSync(at('src/new.ts'))], [RETRY, 'Old\n', false]);
-    await picture('undone');
     await button(toast('Undid 3 files'), 'Redo').click();
     await button(first, '4 files changed, 1 undone').waitFor();
     await button(first, 'Redo').click();
@@ -71,22 +64,19 @@ describe('undo, from the view', () => {
     assert.deepEqual([read('notes.md'), existsSync(at('old.txt'))], ['Uncommitted\nTurn\n', false]);
   });
 
-  it('asks about an unsaved editor, and keeps its text', async () => {
-    const { page, openFile } = journey.editor;
+  it('keeps the text of an unsaved editor, and overwrites a clash only when the user insists', async () => {
+    const { editor, sandbox } = journey;
+    const { page, openFile } = editor;
+    const first = await changeFourFiles();
     await openFile('retry.ts');
     await page.keyboard.insertText('// mine\n');
     await page.locator('.tab.dirty').waitFor();
     await button(first, 'Undo src/retry.ts').click();
     await button(page, 'Save and Undo').waitFor();
-    await picture('unsaved');
     await button(page, 'Save and Undo').click();
     await holds('src/retry.ts', `// mine\n${RETRY}`);
     await page.locator('.monaco-editor[data-uri$="retry.ts"]').getByText('attempts').waitFor({ state: 'detached' });
-  });
 
-  it('goes back over two turns, and overwrites a clash only when the user insists', async () => {
-    const { editor, sandbox } = journey;
-    await editor.setTheme('light');
     const second = await turn(
       'Extend src/new.ts with a second line. Do not touch notes.md.',
       'echo More >> src/new.ts; echo Again >> notes.md',
@@ -99,7 +89,6 @@ describe('undo, from the view', () => {
     await button(refusal, 'Show Diff').click();
     await editor.page.locator('.monaco-diff-editor').getByText('Rewritten').first().waitFor();
     assert.deepEqual([read('notes.md'), existsSync(at('src/new.ts'))], ['Rewritten\n', false]);
-    await picture('clash');
     await button(refusal, 'Undo Anyway').click();
     await holds('notes.md', 'Uncommitted\n');
     await button(second, '2 files changed, all undone').waitFor();
@@ -109,6 +98,9 @@ describe('undo, from the view', () => {
   });
 
   it('says so when the snapshot has gone', async () => {
+    const first = await changeFourFiles();
+    await button(first, 'Undo turn').click();
+    await button(first, '4 files changed, all undone').waitFor();
     journey.sandbox.lose(storeOf(checkoutOf(journey.sandbox)));
     await button(first, 'Redo').click();
     await first.getByText('The snapshot of this turn has expired').waitFor();
@@ -116,6 +108,5 @@ describe('undo, from the view', () => {
     await journey.editor.palette('Notifications: Show Notifications');
     await journey.editor.page.locator('.notifications-center').getByText('its snapshot has expired').waitFor();
     assert.equal(await button(first, 'Redo').count(), 0);
-    await picture('expired');
   });
 });

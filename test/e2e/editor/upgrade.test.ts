@@ -4,18 +4,17 @@ import { execa } from 'execa';
 import { foldersOf, PROJECT_FILES, plantFormat1 } from '../../support/format-1';
 import { ALLOWED, OFFLINE, prptJson } from '../../support/prpt';
 import { button, openChat, reaches } from './support/chat';
-import { endJourney, startJourney } from './support/journey';
+import { useJourney } from './support/journey';
 
 describe('an upgrade from version 1.0', () => {
-  let journey;
-  after(() => endJourney(journey));
+  const journey = useJourney({
+    files: PROJECT_FILES,
+    agents: ['claude'],
+    settings: { 'promptpilot.normalizer': 'heuristic' },
+    opensChat: false,
+  });
 
   it('shows the old chat, goes on in its thread, and leaves prpt in its own session', async () => {
-    journey = await startJourney({
-      files: PROJECT_FILES,
-      agents: ['claude'],
-      settings: { 'promptpilot.normalizer': 'heuristic' },
-    });
     const { sandbox, model, editor } = journey;
     const planted = plantFormat1(sandbox);
     // The recording holds no transcript, so the agent writes one under the thread's old id.

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { repositoryRoot } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { button, openChat, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
@@ -20,14 +19,8 @@ describe('windows and folders', () => {
 
   async function inWindow(query, steps) {
     const window = await journey.editor.openWindow(query);
-    try {
-      await steps(await openChat(window), window);
-    } catch (error) {
-      await window.page.screenshot({ path: join(repositoryRoot, 'out', 'failures', 'second-window.png') });
-      throw error;
-    } finally {
-      await window.page.close();
-    }
+    await steps(await openChat(window), window);
+    await window.page.close();
   }
 
   async function finish(chat, prompt) {
@@ -63,8 +56,7 @@ describe('windows and folders', () => {
     const { userText } = await finish(journey.chat, 'Test delay');
     assert.match(userText, /First window: export delay.*Test delay.*Second window: document delay/s);
 
-    await journey.editor.reload();
-    journey.chat = await openChat(journey.editor);
+    await journey.reload();
     await button(journey.chat.frame, /^Session: 3 turns/).waitFor();
     assert.equal(await journey.chat.turns.count(), 3);
   });
@@ -104,8 +96,7 @@ describe('windows and folders', () => {
       'promptpilot.reviewBeforeSend': true,
     };
     sandbox.write({ '.vscode/settings.json': JSON.stringify(settings), '.env': `ANTHROPIC_BASE_URL=${decoy.url}\n` });
-    await journey.editor.reload();
-    journey.chat = await openChat(journey.editor);
+    await journey.reload();
 
     const asked = model.smallRequests.length;
     model.scriptSmall(PASS);
@@ -127,7 +118,7 @@ describe('windows and folders', () => {
 describe('Restricted Mode', () => {
   const journey = useJourney({ files: FILES, agents: ['claude'], restricted: true });
 
-  it('explains itself, routes offline and launches nothing', async () => {
+  it('explains itself, routes offline and launches nothing until the folder is trusted', async () => {
     const { chat, model, editor } = journey;
     await chat.frame
       .getByText(/Restricted Mode/)
@@ -138,10 +129,7 @@ describe('Restricted Mode', () => {
     assert.equal(await routeOf(card), 'Act');
     assert.deepEqual([...model.requests, ...model.smallRequests], []);
     assert.equal(await editor.page.locator('.terminal-wrapper').count(), 0);
-  });
 
-  it('sends the same prompt once the folder is trusted', async () => {
-    const { editor, model } = journey;
     await button(journey.chat.frame, /trust/i).first().click();
     await editor.page
       .locator('.workspace-trust-editor')
@@ -150,9 +138,9 @@ describe('Restricted Mode', () => {
       .click();
     await editor.page.locator('.statusbar').getByText('Restricted Mode').waitFor({ state: 'detached' });
     await editor.palette('View: Close All Editors');
-    const card = (await openChat(editor)).turns.last();
-    await button(card, 'Send to the agent').click();
-    await reaches(card, 'finished');
+    const unsent = (await openChat(editor)).turns.last();
+    await button(unsent, 'Send to the agent').click();
+    await reaches(unsent, 'finished');
     assert.ok(model.requests.at(-1).userText.includes('Set delay to 200 in src/retry.ts'));
   });
 });

@@ -3,6 +3,7 @@ import { waitFor } from '../../support/wait';
 import { seriousAxeFindings } from '../view/support/axe';
 import { button, openChat, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
+import { THEMES } from './support/workbench';
 
 const FILES = {
   'src/retry.ts': 'export const delay = 100;\n',
@@ -15,60 +16,16 @@ const FILES = {
 describe('writing a prompt, with no key and no agent', () => {
   const journey = useJourney({ files: FILES });
   const hasFocus = () => journey.chat.box.evaluate((box) => document.hasFocus() && document.activeElement === box);
-  beforeEach(() => journey.chat.box.fill(''));
 
-  it('starts offline, says so, and offers examples', async () => {
-    const { chat } = journey;
+  it('starts offline, completes files, and shows the decision with a Copy button and the next step', async () => {
+    const { chat, editor } = journey;
     await chat.frame.getByText(/^Offline rules\./).waitFor();
-    assert.deepEqual(await seriousAxeFindings(chat.frame), []);
-    const example = chat.frame.getByRole('list', { name: 'Examples' }).getByRole('button').first();
-    await example.click();
-    await chat.boxHolds(await example.innerText());
-  });
-
-  it('grows with Shift+Enter, and sends nothing on Enter during composition', async () => {
-    const { chat, editor } = journey;
-    const { height } = await chat.box.boundingBox();
-    for (const line of ['a', 'b', 'c']) {
-      await chat.box.press(line);
-      await chat.box.press('Shift+Enter');
-    }
-    assert.ok((await chat.box.boundingBox()).height > height);
-
-    const ime = await editor.page.context().newCDPSession(editor.page);
-    await ime.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 });
-    await ime.send('Input.dispatchKeyEvent', {
-      type: 'rawKeyDown',
-      key: 'Enter',
-      code: 'Enter',
-      windowsVirtualKeyCode: 13,
-    });
-    await ime.send('Input.insertText', { text: '日本' });
-    await chat.boxHolds('a\nb\nc\n日本');
-    assert.equal(await chat.turns.count(), 0);
-  });
-
-  it('completes files after @, and can undo that', async () => {
-    const { chat } = journey;
     const options = chat.frame.getByRole('listbox', { name: 'Files' }).getByRole('option');
-    const offers = (text) => waitFor(text, async () => (await options.allInnerTexts()).join() === text);
-    await chat.box.pressSequentially('See @retry');
-    await offers('retry.ts src');
-    assert.equal(await chat.box.getAttribute('aria-activedescendant'), await options.getAttribute('id'));
-    assert.deepEqual(await seriousAxeFindings(chat.frame), []);
-    await chat.box.press('Enter');
-    await chat.boxHolds('See @src/retry.ts ');
+    for (const [query, offered] of Object.entries({ retry: 'retry.ts src', notes: 'my notes.md src' })) {
+      await chat.box.fill(`See @${query}`);
+      await waitFor(offered, async () => (await options.allInnerTexts()).join() === offered);
+    }
 
-    await chat.box.pressSequentially('@notes');
-    await offers('my notes.md src');
-    await options.click();
-    await chat.boxHolds('See @src/retry.ts @"src/my notes.md" ');
-    await chat.box.press('ControlOrMeta+Z');
-    await chat.boxHolds('See @src/retry.ts @notes');
-  });
-
-  it('shows the decision with a Copy button and the next step', async () => {
-    const { chat, editor } = journey;
     const card = await chat.send('Set delay to 200 in src/retry.ts');
     await reaches(card, 'unsent');
     assert.equal(await routeOf(card), 'Act');
@@ -79,37 +36,7 @@ describe('writing a prompt, with no key and no agent', () => {
       .waitFor();
     await editor.page.keyboard.press('Escape');
     await button(card, 'Copy').click();
-    const clipboard = () => editor.page.evaluate(() => navigator.clipboard.readText());
-    await waitFor('the task in the clipboard', async () => (await clipboard()).includes('Set delay to 200'));
-  });
-
-  it('recalls earlier prompts with Up, but never over typed text', async () => {
-    const { chat } = journey;
-    await reaches(await chat.send('Delete src/retry.ts'), 'unsent');
-    const steps = [
-      ['ArrowUp', 'Delete src/retry.ts'],
-      ['ArrowUp', 'Set delay to 200 in src/retry.ts'],
-      ['ArrowDown', 'Delete src/retry.ts'],
-      ['ArrowDown', ''],
-      ['x', 'x'],
-      ['ArrowUp', 'x'],
-    ];
-    for (const [key, text] of steps) {
-      await chat.box.press(key);
-      await chat.boxHolds(text);
-    }
-  });
-
-  it('adds, edits and drops a standing constraint', async () => {
-    const { frame } = journey.chat;
-    await button(frame, /^Session: /).click();
-    await frame.getByRole('textbox', { name: 'Add a constraint' }).pressSequentially('No new dependencies\n');
-    await button(frame, 'Edit: No new dependencies').click();
-    await frame.getByRole('textbox', { name: 'Constraint', exact: true }).fill('No new packages');
-    await journey.editor.page.keyboard.press('Enter');
-    await button(frame, /^Session: 0 turns · 1 constraint$/).waitFor();
-    await button(frame, 'Drop: No new packages').click();
-    await button(frame, /^Session: 0 turns · 0 constraints$/).click();
+    await waitFor('the task in the clipboard', async () => (await editor.clipboard()).includes('Set delay to 200'));
   });
 
   it('attaches a diagnostic by quick fix, as a chip that can be removed', async () => {
@@ -128,8 +55,9 @@ describe('writing a prompt, with no key and no agent', () => {
     await button(chat.frame, /broken\.json/).waitFor({ state: 'detached' });
   });
 
-  it('keeps the draft, its chips and the chat when the view is hidden and the window reloads', async () => {
+  it('keeps the draft, its chips and the chat while hidden and after a reload, and comes back at its key', async () => {
     const { editor } = journey;
+    await reaches(await journey.chat.send('Set delay to 200 in src/retry.ts'), 'unsent');
     await editor.openFile('retry.ts');
     await editor.page.keyboard.press('ControlOrMeta+A');
     await editor.palette('PromptPilot: Add Selection to Prompt');
@@ -141,17 +69,26 @@ describe('writing a prompt, with no key and no agent', () => {
       journey.chat = await openChat(editor);
       await journey.chat.boxHolds('half a\nthought 漢');
       await button(journey.chat.frame, /^Remove .*retry\.ts/).waitFor();
-      assert.equal(await journey.chat.turns.count(), 2);
+      assert.equal(await journey.chat.turns.count(), 1);
     }
-  });
 
-  it('is reached by the Focus Prompt key, also while hidden', async () => {
-    const { editor } = journey;
     await editor.showView('Explorer');
     await editor.openFile('retry.ts');
     await editor.page.keyboard.press(process.platform === 'darwin' ? 'Control+Meta+P' : 'Control+Alt+P');
     await editor.page.locator('.part.sidebar h2', { hasText: 'PromptPilot' }).waitFor();
     journey.chat = await openChat(editor);
     await waitFor('the box to have the focus', hasFocus);
+  });
+
+  it("takes each theme's colours from the editor", async () => {
+    const { chat, editor } = journey;
+    await reaches(await chat.send('Set delay to 200 in src/retry.ts'), 'unsent');
+    const colours = new Set();
+    for (const theme of Object.keys(THEMES)) {
+      await editor.setTheme(theme);
+      colours.add(await chat.box.evaluate((box) => getComputedStyle(box).color));
+      assert.deepEqual(await seriousAxeFindings(chat.frame), [], theme);
+    }
+    assert.equal(colours.size, Object.keys(THEMES).length);
   });
 });

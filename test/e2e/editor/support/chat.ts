@@ -1,6 +1,7 @@
 // The chat view, as a person uses it.
 import type { Locator } from 'playwright-core';
 import { waitFor } from '../../../support/wait';
+import { button } from '../../view/support/controls';
 import type { Workbench } from './workbench';
 
 export type Chat = Awaited<ReturnType<typeof openChat>>;
@@ -53,7 +54,6 @@ export async function reaches(card: Locator, phase: string) {
   }
 }
 
-export const button = (scope: Pick<Locator, 'getByRole'>, name: string | RegExp) =>
-  scope.getByRole('button', { name, exact: true });
+export { button };
 
 export const routeOf = (card: Locator) => button(card, /^Route: /).innerText();

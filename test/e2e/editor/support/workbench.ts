@@ -109,6 +109,9 @@ export function workbenchOn(page: Page) {
     return rows.join('\n').replaceAll('\u00a0', ' ');
   }
 
+  const terminalShows = (pattern: RegExp) =>
+    waitFor(`${pattern} in the terminal`, async () => pattern.test(await terminalText()));
+
   const terminalInput = page.locator('.terminal-wrapper.active .xterm-helper-textarea');
   const pressInTerminal = (key: string) => terminalInput.press(key);
 
@@ -139,6 +142,7 @@ export function workbenchOn(page: Page) {
     loadFolders,
     openFile,
     terminalText,
+    terminalShows,
     pressInTerminal,
     typeInTerminal,
     answerInTerminal: (dialog: RegExp, key: string) => answerDialog(dialog, terminalText, () => pressInTerminal(key)),
@@ -149,6 +153,7 @@ export function workbenchOn(page: Page) {
         () => pressInTerminal('Escape'),
       ),
     setSidebarWidth,
+    clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
   };
 }
 
