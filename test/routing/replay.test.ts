@@ -107,6 +107,7 @@ describe('replay', () => {
     for (const [raw, frame] of cases) {
       const replacement = { read: () => raw, limit: 6000, deliver() {}, ...frame };
       shorten(
+        'claude',
         { ...output({ command: 'pytest -v', rawBytes: raw.length }), cwd: sandbox.project, replacement },
         state.folder,
         settings,
