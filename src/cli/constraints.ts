@@ -1,10 +1,12 @@
+import { findAgents } from '../agents/installed';
 import { listTargets } from '../constraints/narrow';
 import { PROJECT_FILE } from '../constraints/project-file';
 import type { Constraint } from '../constraints/record';
 import { addTyped, drop } from '../session/constraints/edits';
 import { acceptProjectFile, projectRules } from '../session/constraints/project';
-import { bringAlong, standingIn } from '../session/constraints/standing';
+import { bringAlong } from '../session/constraints/standing';
 import { openCurrent, peekCurrent, readSession, updateSession } from '../session/store';
+import { lastingConstraints, whyUnenforced } from '../setup/enforcement';
 import { joined } from '../text/lists';
 import { printJson, printText, progress, UsageError, warn } from './output';
 import { checkoutFor, chosenSession, type SessionOptions, workingFolder } from './workspace';
@@ -30,10 +32,8 @@ export async function constraintsCommand(options: ConstraintOptions): Promise<vo
     cwd: workingFolder(options),
     sessionId: chosen ?? (await openCurrent(store)),
   });
-  const listed = async (): Promise<Constraint[]> => [
-    ...standingIn(chosen ? readSession(store, chosen) : peekCurrent(store)),
-    ...(await projectRules(store, root)).constraints,
-  ];
+  const listed = (): Promise<Constraint[]> =>
+    lastingConstraints(store, chosen ? readSession(store, chosen) : peekCurrent(store), root);
 
   const dropped = options.drop === undefined ? null : numbered(await listed(), options.drop);
   if (options.accept) await acceptProjectFile(store, (await projectRules(store, root)).digest);
@@ -45,6 +45,13 @@ export async function constraintsCommand(options: ConstraintOptions): Promise<vo
   const [details, { isAccepted, problems }] = await Promise.all([listed(), projectRules(store, root)]);
   for (const problem of problems) warn(problem);
   if (!isAccepted) warn(`Only the bans in ${PROJECT_FILE} apply until you accept it: prpt constraints --accept`);
+  if (!checkout.settings.enforceConstraints) warn('Enforcement is switched off, so the agent is only told these.');
+  else {
+    for (const { id } of await findAgents(checkout.env)) {
+      const why = await whyUnenforced(details, id, root, checkout.env);
+      if (why) warn(why);
+    }
+  }
   if (options.json) return printJson({ constraints: details.map(({ text }) => text), details });
   printText(details.map(({ text }, index) => `${index + 1}. ${text}`).join('\n') || 'No standing constraints.');
   for (const [index, constraint] of details.entries()) {

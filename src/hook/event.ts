@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { claim } from '../agents/hooks/claim';
 import { type HookInput, launchFolder, readHookInput } from '../agents/hooks/input';
+import { wasRemoved } from '../agents/hooks/removal';
 import { logFault } from '../telemetry/log/faults';
 import { messageOf } from '../workspace/errors';
 import { type SharedSettings, settingsOrCautious } from '../workspace/shared-settings';
@@ -52,6 +53,7 @@ function readEvent(args: string[], env: Environment): HookEvent | null {
   if (!input?.threadId || input.isForeign) return null;
   const root = projectRoot(launchFolder(args, process.cwd(), env), env);
   const state = stateFolder(root, env);
+  if (wasRemoved(input, root, state, env)) return null;
   // The doctor reports settings that cannot be read.
   return { ...input, root, stateFolder: state, settings: settingsOrCautious(state, env, () => {}), env };
 }

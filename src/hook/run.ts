@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { OutputContext, TrappedExit } from '../agents/hooks/dialect';
 import { type HookInput, launchFolder, readHookInput, readTrappedExit } from '../agents/hooks/input';
 import type { ShellOutput } from '../agents/hooks/output';
+import { wasRemoved } from '../agents/hooks/removal';
 import { REMOVAL_STAMP } from '../agents/hooks/runtime';
 import { bindingOf, noteAsked } from '../session/constraints/enforcement';
 import { logFault } from '../telemetry/log/faults';
@@ -35,6 +36,7 @@ export function runHook(args: string[], cwd: string, env: Environment): boolean 
     telemetry = settings.telemetry;
     pruneSavedOutputs(state, settings.retentionDays);
     const input = trap ? null : readHookInput(args, text, env);
+    if (input && wasRemoved(input, projectRoot(project, env), state, env)) return false;
     const agent = (trap ?? input)?.agent;
     // A command that has run awaits no approval any more.
     const binding = input?.name === 'PostToolUse' && bindingOf(state, input.agent, input.threadId);

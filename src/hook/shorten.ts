@@ -58,7 +58,7 @@ function replace(output: ShellOutput, id: string, stateFolder: string, settings:
   const shortened = shortenedText(output, replacement, raw.toString(), notice);
   if (typeof shortened === 'string') return shortened;
 
-  saveOutput(stateFolder, id, { raw, sent: settings.telemetry ? shortened.text : null });
+  saveOutput(stateFolder, id, { raw, sent: settings.telemetry ? shortened.text : null, copy: replacement.copy });
   replacement.deliver(shortened.text, raw);
   return shortened;
 }

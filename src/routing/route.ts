@@ -2,7 +2,8 @@
 import type { Proposal } from '../constraints/proposal';
 import { messageOf } from '../workspace/errors';
 import type { FileIndex } from '../workspace/file-index';
-import type { Environment } from '../workspace/state-folder';
+import { knownSecrets } from '../workspace/known-secrets';
+import { type Environment, stateFolder } from '../workspace/state-folder';
 import { withOurBrief } from './brief';
 import type { Decision, Fact, RouteRequest } from './decision';
 import { findFacts } from './guard/facts';
@@ -60,7 +61,7 @@ async function decide(typed: string, request: RouteRequest, options: RouteOption
   if (!transport || isInstant) return decideOffline(typed, request, files);
 
   const repository = await surveyRepository(folder, files, env);
-  const mask = maskSecrets(typed);
+  const mask = maskSecrets(typed, folder === null ? undefined : knownSecrets(stateFolder(folder, env)));
   const outcome = await propose(typed, request, { normalizer: { ...normalizer, transport }, repository, mask, signal });
   if ('failure' in outcome) return { ...failed(outcome.failure), smallModel: outcome.call };
   const { spec, proposal, call } = outcome;

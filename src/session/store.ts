@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { checkoutIdOf, MAIN_CHECKOUT } from '../workspace/checkouts';
 import { STORE_FORMAT } from '../workspace/format';
+import { maskStored } from '../workspace/known-secrets';
 import { currentFileOf } from '../workspace/path-state';
 import { openRecords, type RecordOptions, type Records } from '../workspace/records';
 import { releasedCliSession } from './format-1';
@@ -44,7 +45,15 @@ export function isDeleted(store: Store, id: string): boolean {
 /** Only inside `store.locked`. A turn that ends in a deleted session does not bring it back. */
 export async function writeSession(store: Store, session: Session): Promise<void> {
   if (!isDeleted(store, session.id))
-    await store.write(sessionFile(session.id), Session.parse(session), { withSpare: true });
+    await store.write(sessionFile(session.id), Session.parse(masked(store, session)), { withSpare: true });
+}
+
+/** Constraints keep their exact words, because the agent must get them. */
+function masked({ stateFolder }: Store, session: Session): Session {
+  const { records, title, lastMessage } = session;
+  const lines = records.map(({ summary, asked }) => ({ summary, asked }));
+  const { lines: maskedLines, ...words } = maskStored(stateFolder, { title, lastMessage, lines });
+  return { ...session, ...words, records: records.map((record, at) => ({ ...record, ...maskedLines[at] })) };
 }
 
 /** If `change` throws, or returns what it was given, nothing is written. */

@@ -1,6 +1,7 @@
 import { isBareReply } from '../routing/offline/instant';
 import type { ReadExchange } from '../session/dialogue';
 import type { Store } from '../session/store';
+import { maskStored } from '../workspace/known-secrets';
 import { readTurn } from './turn-store';
 
 /** Reads what was said in a session's turns, for a thread that has missed them. */
@@ -10,11 +11,11 @@ export function exchangeReader(store: Store, sessionId: string): ReadExchange {
     if (!turn) return null;
     const { prompt, clarification, edited, decision, attachments, images, steering, lastMessage } = turn;
     const attached = [...attachments.map(({ text }) => text), ...images.map(({ path }) => `[Image: ${path}]`)];
-    return {
+    return maskStored(store.stateFolder, {
       prompt: [prompt, clarification?.answer, edited && decision?.brief, ...attached].filter(Boolean).join('\n'),
       steering,
       reply: lastMessage ?? decision?.answer ?? null,
       isTask: !isBareReply(prompt) && !turn.continues,
-    };
+    });
   };
 }

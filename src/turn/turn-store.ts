@@ -4,6 +4,7 @@ import { OPEN_TURNS, openMarker, stepsFile, turnFile, turnsFolder } from '../ses
 import { titleFrom } from '../session/memory';
 import { isDeleted, point, readSession, type Store, writeSession } from '../session/store';
 import { maskRecord } from '../workspace/secrets';
+import { maskedTurn } from './masked';
 import { isUnderway, Stamp, Turn, type TurnRef } from './turn';
 
 /** Anything in a chat that is not a turn: a restart's report, the doctor's findings, the offer to install hooks. */
@@ -57,7 +58,7 @@ export async function writeTurn<T extends Turn>(store: Store, changed: T): Promi
   const isOpen = isUnderway(turn) || turn.isProvisional;
   const isMarked = openRefs(store).some((ref) => ref.id === id);
   if (isOpen && !isMarked) await point(store, openMarker(sessionId, id), id);
-  await store.write(turnFile(sessionId, id), Turn.parse(asStored(turn)));
+  await store.write(turnFile(sessionId, id), Turn.parse(asStored(maskedTurn(store.stateFolder, turn))));
   if (!isOpen && isMarked) await store.remove(openMarker(sessionId, id));
   return turn;
 }

@@ -53,7 +53,7 @@ export function openRecords(folder: string, { warn, keepsUnsaved, onWrite }: Rec
     const message = `Cannot save to ${folder}: ${messageOf(error)}.`;
     if (!keepsUnsaved) throw new Error(message, { cause: error });
     lastFailure = message;
-    warnOnce('', message);
+    warnOnce('', `${message} Meanwhile, new constraints are not enforced.`);
   }
 
   function load<T>(name: string, schema: z.ZodType<T>): T | null {

@@ -113,11 +113,17 @@ const DISTINCTIVE = /^(?=.{6})(?:.*[\d!@#$%^&*+]|.{20})/s;
 /** Each one costs a pass over the record. */
 const MAX_REPEATED_SECRETS = 200;
 
+/** The values that were masked before. */
+export interface KnownSecrets {
+  find(text: string): string[];
+  learn(secret: string): void;
+}
+
 /**
  * A copy of a JSON value with every string masked. A secret that has its label in one field is also masked in the
  * others, where a quote or a summary may repeat it without one. Field names stay as they are.
  */
-export function maskRecord<Value>(record: Value): Value {
+export function maskRecord<Value>(record: Value, known?: KnownSecrets): Value {
   const found = new Set<string>();
   const labelled = mapStrings(record, (text) =>
     replaceSecrets(text, (secret) => {
@@ -125,9 +131,13 @@ export function maskRecord<Value>(record: Value): Value {
       return MASK;
     }),
   );
-  if (found.size === 0) return labelled;
-  const longestFirst = [...found].sort((one, other) => other.length - one.length);
-  return mapStrings(labelled, (text) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
+  for (const secret of found) known?.learn(secret);
+  if (found.size === 0 && !known) return labelled;
+  return mapStrings(labelled, (text) =>
+    [...found, ...(known?.find(text) ?? [])]
+      .sort((one, other) => other.length - one.length)
+      .reduce((rest, secret) => rest.replaceAll(secret, MASK), text),
+  );
 }
 
 function mapStrings<Value>(value: Value, change: (text: string) => string): Value {

@@ -198,7 +198,7 @@ describe('the installed hook', () => {
           .filter((name) => !/^(backups|hook-installed|project\.json)/.test(name))
           .sort()
           .join(' '),
-        /^outputs outputs\/\.pruned outputs\/[\w-]+\.txt$/,
+        /^outputs outputs\/\.pruned outputs\/[\w-]+\.copy outputs\/[\w-]+\.txt$/,
       );
       setSettings('{}');
       await run('claude', payload);

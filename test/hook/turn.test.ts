@@ -123,9 +123,9 @@ describe('the hooks for turns and tool calls', () => {
     }
     box.lose(join(box.home, '.promptpilot/workspaces'));
     box.write({ '.promptpilot/workspaces': '' }, box.home);
-    assert.deepEqual(
-      [await type('Never edit .env'), await send('PreToolUse', write('.env')), await send('Stop')],
-      [SILENCE, SILENCE, SILENCE],
-    );
+    const { code, stdout } = await type('Never edit .env');
+    assert.deepEqual([code, Object.keys(JSON.parse(stdout))], [0, ['systemMessage']]);
+    assert.match(stdout, /Cannot save to .*Meanwhile, new constraints are not enforced/);
+    assert.deepEqual([await send('PreToolUse', write('.env')), await send('Stop')], [SILENCE, SILENCE]);
   });
 });

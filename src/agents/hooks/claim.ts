@@ -10,14 +10,14 @@ const CLAIMS_BEFORE_CLEANING = 100;
 
 /** An event can come again, such as a second compaction. It then goes to the same entry. */
 export function claim(stateFolder: string, event: string, entry: string): boolean {
-  const folder = makePrivateFolder(join(stateFolder, 'claims'));
-  removeOldClaims(folder);
-  const path = join(folder, fingerprint(event));
+  const path = join(stateFolder, 'claims', fingerprint(event));
   try {
+    removeOldClaims(makePrivateFolder(join(stateFolder, 'claims')));
     writeFileSync(path, entry, { flag: 'wx', mode: OWNER_ONLY_FILE });
     return true;
   } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
+    // On a full or read-only disk nobody can claim it, and it is better handled twice than never.
+    if (!hasCode(error, 'EEXIST')) return true;
     return readFileSync(path, 'utf8') === entry;
   }
 }

@@ -22,6 +22,8 @@ export interface Replacement {
   /** Lines of our own, before and after the shortened text. */
   opening: string[];
   closing: string[];
+  /** Where `deliver` puts a copy of the original, outside our own folder. */
+  copy?: string | null;
   /** Throws if the output was left as it was. */
   deliver(text: string, raw: Buffer): void;
 }

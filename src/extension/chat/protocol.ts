@@ -81,7 +81,7 @@ export interface ConstraintView extends Constraint {
   /** Refused before it happens, checked afterwards, only told to the agent, or not even that. */
   effect: 'enforced' | 'checked' | 'told' | 'none';
   /** Why one that names a path or a command is not enforced. */
-  hindrance: 'unconfirmed' | 'no-hooks' | 'switched-off' | null;
+  hindrance: 'unconfirmed' | 'no-hooks' | 'unsaved' | 'switched-off' | null;
 }
 
 export interface SessionView {

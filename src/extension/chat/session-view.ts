@@ -8,11 +8,13 @@ import { passesIn } from '../../session/constraints/passes';
 import { projectRules } from '../../session/constraints/project';
 import { standingIn } from '../../session/constraints/standing';
 import { titleOf } from '../../session/history';
+import { sessionFile } from '../../session/layout';
 import { carriedTurns, pauseAdvice } from '../../session/memory';
 import type { Session } from '../../session/session';
 import { currentId, readSession } from '../../session/store';
 import { threadSize } from '../../session/thread-size';
 import { threadIn } from '../../session/threads';
+import { readUnchecked } from '../../session/unchecked';
 import { clip } from '../../text/clip';
 import { exchangeReader } from '../../turn/exchange';
 import { sharedSettings } from '../exported-settings';
@@ -35,7 +37,14 @@ export async function sessionView(
   const project = await projectRules(store, root);
   const settings = sharedSettings(store.stateFolder);
   const hindrance = !settings.enforceConstraints ? 'switched-off' : hasHooks ? null : 'no-hooks';
-  const listed = (constraint: Constraint): ConstraintView => viewOf(constraint, hindrance, project.isAccepted);
+  // The hooks read the disk, and know nothing of what only this window holds.
+  const saved = store.whyUnsaved()
+    ? (readUnchecked<Session>(store.stateFolder, sessionFile(session.id))?.constraints ?? [])
+    : null;
+  const isUnsaved = ({ id, lasts }: Constraint): boolean =>
+    saved !== null && lasts !== 'project' && !saved.some((each) => each.id === id && each.state === 'standing');
+  const listed = (constraint: Constraint): ConstraintView =>
+    viewOf(constraint, hindrance ?? (isUnsaved(constraint) ? 'unsaved' : null), project.isAccepted);
   const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
   const standing = [...project.constraints, ...standingIn(session)];
   const next = { memory: memoryMode(editorFolder.uri), settings, readExchange: exchangeReader(store, session.id) };

@@ -1,4 +1,4 @@
-import { redactSecrets, replaceSecrets } from '../../workspace/secrets';
+import { type KnownSecrets, maskRecord, replaceSecrets } from '../../workspace/secrets';
 
 /** The small model sees numbered placeholders in place of secrets. */
 export interface Mask {
@@ -14,7 +14,7 @@ const PLACEHOLDER = /\[SECRET_\d+\]/g;
 /** A shorter value, such as `test`, is likely to be an ordinary word where it has no label. */
 const DISTINCTIVE_LENGTH = 8;
 
-export function maskSecrets(typed: string): Mask {
+export function maskSecrets(typed: string, known?: KnownSecrets): Mask {
   const placeholders = new Map<string, string>();
   let count = 0;
   function placeholderFor(secret: string): string {
@@ -23,7 +23,10 @@ export function maskSecrets(typed: string): Mask {
     placeholders.set(secret, placeholder);
     return placeholder;
   }
-  const labelled = replaceSecrets(typed, placeholderFor);
+  const labelled = (known?.find(typed) ?? []).reduce(
+    (result, secret) => outsidePlaceholders(result, (part) => part.replaceAll(secret, () => placeholderFor(secret))),
+    replaceSecrets(typed, placeholderFor),
+  );
 
   const hideRepeats = (text: string): string =>
     [...placeholders]
@@ -47,7 +50,12 @@ export function maskSecrets(typed: string): Mask {
       text,
     );
 
-  return { prompt, hide: (text) => redactSecrets(hideRepeats(text)), reveal, pointBack };
+  return {
+    prompt,
+    hide: (text) => maskRecord(hideRepeats(text), known && { ...known, learn: () => {} }),
+    reveal,
+    pointBack,
+  };
 }
 
 function outsidePlaceholders(text: string, change: (part: string) => string): string {

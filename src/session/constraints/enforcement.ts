@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { narrowed, widened } from '../../constraints/narrow';
 import type { Constraint } from '../../constraints/record';
 import { formatOf, inCurrentFormat, STORE_FORMAT } from '../../workspace/format';
+import { maskStored } from '../../workspace/known-secrets';
 import { type Environment, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { askedFile, CURRENT, refusalsFile, sessionFile, storeFolder, threadFile, usedPassFile } from '../layout';
 import type { Session } from '../session';
@@ -120,7 +121,9 @@ export function refusalsOf(stateFolder: string, sessionId: string, turnId: strin
 export function noteAsked(stateFolder: string, { sessionId, turnId }: Binding, asked: string | null): void {
   if (turnId === null) return;
   const path = join(storeFolder(stateFolder), askedFile(sessionId, turnId));
-  if (asked !== null) writeFileSync(path, JSON.stringify({ v: STORE_FORMAT, asked }), { mode: OWNER_ONLY_FILE });
+  const masked = asked && maskStored(stateFolder, asked);
+  if (masked !== null)
+    writeFileSync(path, JSON.stringify({ v: STORE_FORMAT, asked: masked }), { mode: OWNER_ONLY_FILE });
   else if (existsSync(path)) rmSync(path, { force: true });
 }
 

@@ -6,7 +6,13 @@ import { STORE_FORMAT } from '../../workspace/format';
 import type { Store } from '../store';
 
 const ACCEPTED = 'accepted-constraints.json';
-const Accepted = z.object({ v: z.literal(STORE_FORMAT), digest: z.string().nullable() });
+/** Each worktree has its own version of the file, so those that were accepted before still count. */
+const Accepted = z.object({
+  v: z.literal(STORE_FORMAT),
+  digest: z.string().nullable(),
+  earlier: z.array(z.string().nullable()).default([]),
+});
+const MAX_ACCEPTED = 20;
 
 export interface ProjectRules extends ProjectConstraints {
   isAccepted: boolean;
@@ -16,7 +22,7 @@ export interface ProjectRules extends ProjectConstraints {
 
 export async function projectRules(store: Store, root: string): Promise<ProjectRules> {
   const file = await readProjectFile(root);
-  const isAccepted = file.digest === null || file.digest === store.read(ACCEPTED, Accepted)?.digest;
+  const isAccepted = file.digest === null || acceptedIn(store).includes(file.digest);
   return { ...file, isAccepted, applying: isAccepted ? file.constraints : bansOnly(file.constraints) };
 }
 
@@ -38,7 +44,16 @@ export async function changeProjectFile(
   });
 }
 
+function acceptedIn(store: Store): (string | null)[] {
+  const accepted = store.read(ACCEPTED, Accepted);
+  return accepted ? [...accepted.earlier, accepted.digest] : [];
+}
+
 function accept(store: Store, digest: string | null): Promise<void> {
-  const accepted: z.infer<typeof Accepted> = { v: STORE_FORMAT, digest };
+  const accepted: z.infer<typeof Accepted> = {
+    v: STORE_FORMAT,
+    digest,
+    earlier: acceptedIn(store).slice(-MAX_ACCEPTED),
+  };
   return store.write(ACCEPTED, accepted);
 }

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Transport } from '../../models/transport';
 import type { SmallModelCall } from '../../models/usage';
 import { plural } from '../../text/numbers';
-import { maskRecord } from '../../workspace/secrets';
+import { maskStored } from '../../workspace/known-secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { leftBy, standingIn } from '../constraints/standing';
 import type { ReadExchange } from '../dialogue';
@@ -160,9 +160,8 @@ async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
   const composition = composeHandoff(before, saidIn(before, readExchange), prose);
   const path = resolve(options.folder, options.to ?? HANDOFF_FILE);
   const content = prose ? composition.handoff : withLatestReply(composition.handoff, before);
-  // The file lies in the repository, where it may be committed. A secret's label may be only in a prompt.
-  const exchanges = before.records.map(({ turnId }) => turnId && readExchange(turnId));
-  const { masked } = maskRecord({ masked: content, exchanges });
+  // The file lies in the repository, where it may be committed.
+  const masked = maskStored(store.stateFolder, content);
   const { digest, keptCopy } = await writeHandoffFile(path, masked, before.writtenHandoff);
 
   const notes = [];

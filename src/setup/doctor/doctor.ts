@@ -10,6 +10,7 @@ import { AgentId, type InstalledAgent } from '../../agents/turn';
 import { tooOldMessage, updateAdvice, versionOf } from '../../agents/versions';
 import type { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
+import { openStore, peekCurrent } from '../../session/store';
 import { messageOf } from '../../workspace/errors';
 import { git } from '../../workspace/git';
 import { findProgram } from '../../workspace/programs';
@@ -19,8 +20,10 @@ import {
   homeFolder,
   isSwitchedOn,
   makePrivateFolder,
+  projectRoot,
   stateFolder,
 } from '../../workspace/state-folder';
+import { lastingConstraints, whyUnenforced } from '../enforcement';
 import { type Check, failed, ok, warning } from './check';
 import { checkFaults, checkHook } from './hooks';
 import { checkNormalizer } from './normalizer';
@@ -46,7 +49,21 @@ export async function runDoctor(request: DoctorRequest): Promise<Check[]> {
     checkSettings(state, env),
     attempt('Hook faults', () => checkFaults(state)),
   ]);
-  return [...agents, ...others];
+  return [...agents, ...others, ...(await checkConstraints(request, state))];
+}
+
+/** Says nothing where there is nothing to enforce. */
+async function checkConstraints({ folder, env }: DoctorRequest, state: string): Promise<Check[]> {
+  const root = projectRoot(folder, env);
+  const store = openStore(state, { warn: () => {}, root });
+  const constraints = await lastingConstraints(store, peekCurrent(store), root);
+  const agents = await findAgents(env);
+  const reasons = await Promise.all(
+    agents.map(({ id }) => whyUnenforced(constraints, id, folder, env).catch(messageOf)),
+  );
+  return reasons.flatMap((reason) =>
+    reason ? warning('Constraints', reason, 'Until then the agent is only told them.') : [],
+  );
 }
 
 async function checkAgents({ folder, env, agent: chosen }: DoctorRequest): Promise<Check[]> {

@@ -4,6 +4,7 @@ import { constants, existsSync, lstatSync, realpathSync } from 'node:fs';
 import { access, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { DRIVERS } from '../../agents/drivers';
+import { installNote, removalNote } from '../../agents/hooks/removal';
 import { type HookEntry, type HookScope, type Obstacle, REMOVAL_STAMP } from '../../agents/hooks/runtime';
 import { AGENT_NAMES } from '../../agents/installed';
 import { PROFILES } from '../../agents/profiles';
@@ -106,7 +107,7 @@ export function isOurOwn(file: HookFile): boolean {
 
 /** Touched when the hooks are installed or approved. An agent that was started earlier runs without some of them. */
 export function installStamp({ records, agent }: HookFile): string {
-  return join(records, `hook-installed-${agent}`);
+  return installNote(records, agent);
 }
 
 export async function stampInstall(file: HookFile): Promise<void> {
@@ -124,6 +125,7 @@ export async function removeEntries(file: HookFile): Promise<boolean> {
   const text = isUntouched ? backup : rest;
   if (backup === null && EMPTY_OBJECT.test(text) && !isLink(file.path)) await deleteFile(file);
   else await write(file, text);
+  await writeFile(removalNote(makePrivateFolder(file.records), file.agent), file.path, { mode: OWNER_ONLY_FILE });
   if (PROFILES[file.agent].hooks.exitTrap) {
     await writeFile(join(makePrivateFolder(file.records), REMOVAL_STAMP), '', { mode: OWNER_ONLY_FILE });
   }

@@ -63,7 +63,12 @@ function stateOf({ state, obstacle }: Inspection): HookState {
 async function inspect(agent: AgentId, found: FoundHook[], root: string, env: Environment): Promise<Inspection> {
   const usable = found.flatMap((hook) => (hook.state === 'current' && !hook.ignored ? [hook.file] : []));
   const [file] = usable;
-  if (!file) return whyUnusable(agent, found.find(({ state }) => state === 'current') ?? found[0]);
+  if (!file) {
+    const { hooks } = DRIVERS[agent];
+    // What bars installed hooks also bars those that a launch brings along.
+    const barred = hooks.comeWithLaunch ? await hooks.hindrance({ files: [], root, env }) : null;
+    return { ...whyUnusable(agent, found.find(({ state }) => state === 'current') ?? found[0]), ...barred };
+  }
   if (!isRuntimeInstalled(env)) {
     return {
       state: 'broken',

@@ -1,7 +1,7 @@
 // The hook loads this file on every shell call, so it imports nothing that is slow to start.
 import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { maskRecord } from '../../workspace/secrets';
+import { maskStored } from '../../workspace/known-secrets';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { forTheLog } from './clip';
@@ -27,7 +27,7 @@ export function appendEvent(
 ): void {
   if (!settings.telemetry) return;
   const at = new Date().toISOString();
-  const line = JSON.stringify({ v: FORMAT_VERSION, at, ...maskRecord(event) }, (_, value: unknown) =>
+  const line = JSON.stringify({ v: FORMAT_VERSION, at, ...maskStored(stateFolder, event) }, (_, value: unknown) =>
     typeof value === 'string' ? forTheLog(value) : value,
   );
   const file = openSync(join(makePrivateFolder(logFolder(stateFolder)), dayFileName(at)), 'a+', OWNER_ONLY_FILE);

@@ -3,7 +3,7 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { oneLine } from '../../text/clip';
-import { redactSecrets } from '../../workspace/secrets';
+import { maskStored } from '../../workspace/known-secrets';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 
 const MAX_FILE_BYTES = 64 * 1024;
@@ -23,7 +23,7 @@ export function faultLog(stateFolder: string): string {
 export function logFault(stateFolder: string, message: string): void {
   const path = faultLog(makePrivateFolder(stateFolder));
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) renameSync(path, `${path}.old`);
-  const line = oneLine(redactSecrets(message), MAX_MESSAGE_CHARACTERS);
+  const line = oneLine(maskStored(stateFolder, message), MAX_MESSAGE_CHARACTERS);
   appendFileSync(path, `${new Date().toISOString()} ${line}\n`, { mode: OWNER_ONLY_FILE });
 }
 

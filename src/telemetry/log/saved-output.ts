@@ -1,6 +1,6 @@
 // The original of each shortened output, for the agent to go back to. The hook loads this file.
 
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS } from '../../text/time';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
@@ -11,6 +11,7 @@ const MAX_FOLDER_BYTES = 200 * 2 ** 20;
 const LARGE_OUTPUT_BYTES = 2 ** 20;
 const PRUNE_INTERVAL_MS = 10 * 60_000;
 const PRUNED_STAMP = '.pruned';
+const COPY_NOTE = '.copy';
 const ID = /^[0-9a-z]+-[0-9a-z]+$/;
 
 export function savedOutputFolder(stateFolder: string): string {
@@ -24,17 +25,21 @@ export function savedOutputPaths(stateFolder: string, id: string): { raw: string
   return { raw: join(folder, `${id}.txt`), sent: join(folder, `${id}.sent.txt`) };
 }
 
-/** Saves whole files or none. `sent` is only for the telemetry panel's diff, and null when telemetry is off. */
+/**
+ * Saves whole files or none. `sent` is only for the telemetry panel's diff, and null when telemetry is off. `copy` is
+ * the path of a copy in the agent's own folder, which goes when the original does.
+ */
 export function saveOutput(
   stateFolder: string,
   id: string,
-  texts: { raw: string | Buffer; sent: string | null },
+  texts: { raw: string | Buffer; sent: string | null; copy?: string | null },
 ): void {
   const paths = savedOutputPaths(stateFolder, id);
   const folder = makePrivateFolder(savedOutputFolder(stateFolder));
   try {
     writeFileSync(paths.raw, texts.raw, { mode: OWNER_ONLY_FILE });
     if (texts.sent !== null) writeFileSync(paths.sent, texts.sent, { mode: OWNER_ONLY_FILE });
+    if (texts.copy) writeFileSync(join(folder, id + COPY_NOTE), texts.copy, { mode: OWNER_ONLY_FILE });
   } catch (error) {
     for (const path of Object.values(paths)) rmSync(path, { force: true });
     throw error;
@@ -63,6 +68,27 @@ export function pruneSavedOutputs(stateFolder: string, retentionDays: number): v
   let total = 0;
   for (const { path, size, age } of newestFirst) {
     total += size;
-    if (age > maxAge || total > MAX_FOLDER_BYTES) rmSync(path, { force: true });
+    if (age > maxAge || total > MAX_FOLDER_BYTES) removeSaved(path);
   }
+}
+
+export function removeSavedOutputs(stateFolder: string): void {
+  const folder = savedOutputFolder(stateFolder);
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (name.endsWith(COPY_NOTE)) removeCopy(join(folder, name));
+  }
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+function removeSaved(path: string): void {
+  const note = path.replace(/\.txt$/, COPY_NOTE);
+  if (existsSync(note)) removeCopy(note);
+  rmSync(path, { force: true });
+}
+
+function removeCopy(note: string): void {
+  const copy = readFileSync(note, 'utf8');
+  // A note that a crash cut short names some other path.
+  if (copy.endsWith('.txt')) rmSync(copy, { force: true });
+  rmSync(note, { force: true });
 }

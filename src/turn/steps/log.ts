@@ -54,7 +54,10 @@ export function appendSteps(
     if (!turn) return;
     const said = [turn.prompt, turn.clarification, turn.steering];
     const lines = [
-      ...maskedAndBounded(located(news.steps, folder), said).map((step) => ({ v: STORE_FORMAT, step })),
+      ...maskedAndBounded(store.stateFolder, located(news.steps, folder), said).map((step) => ({
+        v: STORE_FORMAT,
+        step,
+      })),
       ...news.requests.map((request) => ({ v: STORE_FORMAT, request })),
     ];
     // The first newline ends a line that a crash tore.

@@ -1,6 +1,6 @@
 import { excerpt, roughExcerpt, STEP_LIMITS } from '../../agents/excerpt';
 import type { Step } from '../../agents/steps';
-import { maskRecord } from '../../workspace/secrets';
+import { maskStored } from '../../workspace/known-secrets';
 
 const { words, diff, output } = STEP_LIMITS;
 
@@ -24,8 +24,8 @@ const TEXT_LIMITS: Record<string, number> = {
  * Masks before it cuts, since a cut could part a secret from its label. `said` is what the user sent: a secret that
  * has its label there, or in one step, is masked in all.
  */
-export function maskedAndBounded(steps: readonly Step[], said: unknown): Step[] {
-  const texts = maskRecord({ said, texts: steps.map((step) => textsOf(step, roughExcerpt)) }).texts;
+export function maskedAndBounded(stateFolder: string, steps: readonly Step[], said: unknown): Step[] {
+  const texts = maskStored(stateFolder, { said, texts: steps.map((step) => textsOf(step, roughExcerpt)) }).texts;
   return steps.map((step, index) => ({ ...step, ...textsOf(texts[index] ?? {}, excerpt) }));
 }
 

@@ -116,9 +116,10 @@ function Hindrance({ constraint: { id, text, hindrance }, onDone }: ConstraintPr
         </p>
       );
     case 'no-hooks':
+    case 'unsaved':
       return (
         <p>
-          No hooks run in this agent.
+          {hindrance === 'unsaved' ? 'It could not be saved.' : 'No hooks run in this agent.'}
           <Button kind="link" onClick={() => act('runDoctor')}>
             Run Doctor
           </Button>

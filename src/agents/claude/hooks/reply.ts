@@ -30,6 +30,7 @@ export function claudeOutput(payload: JsonObject, reply: (answer: object) => voi
       limit: file ? Math.min(INLINE_CHARACTERS, Math.floor(rawBytes / 2)) : INLINE_CHARACTERS,
       opening: [],
       closing: copy.lines,
+      copy: copy.path,
       deliver(text, raw) {
         copy.write(raw);
         reply({ hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { ...kept, stdout: text } } });

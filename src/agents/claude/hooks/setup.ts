@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { HookSetup } from '../../hooks/setup';
 import { entries, localSettingsFile, userSettingsFile } from './config';
-import { fileDisablingHooks } from './switch';
+import { whyNoHooks } from './switch';
 
 export const claudeHookSetup: HookSetup = {
   entries,
@@ -10,9 +10,8 @@ export const claudeHookSetup: HookSetup = {
   acceptsByteOrderMark: true,
   comeWithLaunch: true,
   async hindrance({ root, env }) {
-    const file = fileDisablingHooks(root, env);
-    const obstacle = { detail: 'Claude Code runs no hooks here.', fix: `Remove "disableAllHooks" from ${file}.` };
-    return file ? { state: 'blocked', obstacle } : null;
+    const obstacle = whyNoHooks(root, env);
+    return obstacle && { state: 'blocked', obstacle };
   },
   approval: null,
   sample: {

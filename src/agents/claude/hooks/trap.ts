@@ -87,6 +87,7 @@ function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutpu
       limit: FAILURE_CHARACTERS - EXIT_LINE_CHARACTERS,
       opening: [],
       closing: copy.lines,
+      copy: copy.path,
       deliver(text, raw) {
         copy.write(raw);
         rewriteCapture(capture, size, Buffer.from(text));
