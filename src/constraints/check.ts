@@ -1,59 +1,81 @@
 // Holds a tool call, or the files that changed, against constraints. The hook before every tool call loads this, so it
-// imports no package. Whatever it cannot read plainly is let through: a wrong block is worse than a miss.
+// imports no package. What a script or a variable hides is let through, and found from the files afterwards.
 import { resolve } from 'node:path';
+import type { ToolCall } from '../agents/hooks/dialect';
 import { type Effects, effectsOf } from '../shell/effects';
 import { patchWrites } from '../shell/patch';
-import { isCommand } from './command-match';
+import { filesPicked } from '../shell/paths';
+import type { Environment } from '../workspace/state-folder';
+import { buildCopiesIn } from './build-copies';
+import { forbiddenCommands } from './commands';
+import { forbiddenCommits } from './commits';
 import { forbidsPath } from './match';
 import { listTargets } from './narrow';
 import type { Bans, Constraint } from './record';
-import { forbiddenTarget } from './targets';
-
-export type ToolCall =
-  { kind: 'edit'; paths: string[] } | { kind: 'patch'; patch: string } | { kind: 'shell'; command: string };
+import type { Site } from './repository';
+import { forbiddenReads, forbiddenWrites } from './targets';
 
 /** The part of a constraint that is checked. A hook may store no more than this. */
 export type Checked = Bans & Partial<Pick<Constraint, 'state'>>;
 
-export interface Refusal<Rule extends Checked = Constraint> {
+export interface Breach<Rule extends Checked = Constraint> {
   constraint: Rule;
-  /** The path, relative to the project, or the command as the constraint has it. */
+  /** A path in its checkout, `read PATH`, `commit PATH`, or the command as the constraint has it. */
   subject: string;
 }
 
-/** The caller chooses the constraints that are enforced in this turn. `root` and `cwd` are absolute. */
-export function refusalOf<Rule extends Checked>(
-  call: ToolCall,
-  constraints: Rule[],
-  { root, cwd }: { root: string; cwd: string },
-): Refusal<Rule> | null {
-  const checked = constraints.filter(canBeChecked);
-  if (checked.length === 0) return null;
-  const effects = effectsOfCall(call, cwd);
-  const commands = effects.runs.map(({ words }) => words);
-  // `git restore` is how an agent puts a file back.
-  const writes = effects.writes.filter(({ restores }) => !restores);
-  for (const constraint of checked) {
-    const { forbids, allows } = constraint;
-    const run = commands.filter((words) => !allows.commands.some((allowed) => isCommand(allowed, words)));
-    const subject =
-      forbids.commands.find((forbidden) => run.some((words) => isCommand(forbidden, words))) ??
-      (constraint.byHandOnly && call.kind === 'shell' ? null : forbiddenTarget(constraint, writes, root));
-    if (subject !== null) return { constraint, subject };
+export function effectsOfCall(call: ToolCall, cwd: string): Effects {
+  const none = { runs: [], reads: [], writes: [] };
+  switch (call.kind) {
+    case 'shell':
+      return effectsOf(call.command, cwd);
+    case 'patch':
+      return { ...none, reach: 'named', writes: patchWrites(call.patch, cwd) };
+    case 'edit':
+      return {
+        ...none,
+        reach: 'named',
+        writes: call.paths.map((path) => ({ path: resolve(cwd, path), removes: false })),
+      };
+    case 'read': {
+      const path = resolve(cwd, call.path);
+      return { ...none, reach: 'nothing', reads: [path, ...call.globs.flatMap((glob) => filesPicked(glob, path))] };
+    }
   }
-  return null;
 }
 
-/** `files` are relative to the project. An empty result does not show that every constraint was obeyed. */
+/** All that the call would do against the constraints. The caller chooses those that are enforced in this turn. */
+export function breachesOf<Rule extends Checked>(call: ToolCall, constraints: Rule[], site: Site): Breach<Rule>[] {
+  const checked = constraints.filter(canBeChecked);
+  if (checked.length === 0) return [];
+  const effects = effectsOfCall(call, site.cwd);
+  return checked.flatMap((constraint) => {
+    // `git restore` is how an agent puts a file back.
+    const writes = effects.writes.filter(({ restores }) => !restores || constraint.isReadOnly);
+    const subjects = [
+      ...forbiddenCommands(constraint, effects.runs, site),
+      ...(constraint.byHandOnly && call.kind === 'shell' ? [] : forbiddenWrites(constraint, writes, site)),
+      ...forbiddenReads(constraint, effects.reads, site).map((path) => `read ${path}`),
+      ...forbiddenCommits(constraint, effects, site).map((path) => `commit ${path}`),
+    ];
+    return [...new Set(subjects)].map((subject) => ({ constraint, subject }));
+  });
+}
+
+/** `files` are relative to the checkout. An empty result does not show that every constraint was obeyed. */
 export function brokenBy<Rule extends Checked>(
   files: string[],
   constraints: Rule[],
+  checkout?: { folder: string; env: Environment },
 ): { constraint: Rule; file: string }[] {
   return constraints
     .filter((constraint) => canBeChecked(constraint) && !constraint.byHandOnly)
-    .flatMap((constraint) =>
-      files.filter((file) => forbidsPath(constraint, [file])).map((file) => ({ constraint, file })),
-    );
+    .flatMap((constraint) => {
+      const isBuildCopy = checkout && buildCopiesIn(checkout.folder, constraint, checkout.env);
+      return files
+        .filter((file) => forbidsPath(constraint, [file]) && !isBuildCopy?.(file))
+        .map((file) => ({ constraint, file }));
+    });
 }
 
 /** The patterns that a snapshot must cover even where git ignores them. `matchesPath` reads them. */
@@ -62,15 +84,6 @@ export function watchedPaths(constraints: Checked[]): string[] {
 }
 
 /** False for one that can only be told to the agent, and for one that was dropped or retired. */
-export function canBeChecked({ forbids, allows, isReadOnly, state = 'standing' }: Checked): boolean {
-  return state === 'standing' && (isReadOnly === true || listTargets(forbids).length + allows.paths.length > 0);
-}
-
-export function effectsOfCall(call: ToolCall, cwd: string): Effects {
-  if (call.kind === 'shell') return effectsOf(call.command, cwd);
-  const writes =
-    call.kind === 'patch'
-      ? patchWrites(call.patch, cwd)
-      : call.paths.map((path) => ({ path: resolve(cwd, path), removes: false }));
-  return { reach: 'named', runs: [], reads: [], writes };
+export function canBeChecked({ forbids, allows, isReadOnly = false, state = 'standing' }: Checked): boolean {
+  return state === 'standing' && (isReadOnly || listTargets(forbids).length + allows.paths.length > 0);
 }

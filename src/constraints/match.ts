@@ -23,11 +23,17 @@ export function matchesPath(pattern: string, path: string): boolean {
 }
 
 /** `names` are the paths under which one file is known: as written, and with links resolved. */
-export function forbidsPath({ forbids, allows }: Bans, names: string[]): boolean {
+export function forbidsPath({ forbids, allows, isReadOnly }: Bans, names: string[]): boolean {
   const isIn = (patterns: string[]): boolean =>
     patterns.some((pattern) => names.some((name) => matchesPath(pattern, name)));
   if (names.length === 0 || isIn(allows.paths)) return false;
+  if (isReadOnly) return true;
   return forbids.paths.length > 0 ? isIn(forbids.paths) : allows.paths.length > 0;
+}
+
+/** A rule's reads or commits, for `forbidsPath`. */
+export function onFiles(forbidden: string[], allowed: string[] = []): Bans {
+  return { forbids: { paths: forbidden, commands: [] }, allows: { paths: allowed, commands: [] } };
 }
 
 function namesOf(path: string): string[] {

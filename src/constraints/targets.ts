@@ -1,36 +1,68 @@
-// Which file of the project a write would really reach, through `..`, links and the removal of a folder.
+// Which file of the project a call would really reach, through `..`, links and the removal of a folder.
 import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Write } from '../shell/effects';
+import { checkoutAt } from '../workspace/checkouts';
 import { unlessFailing } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
-import { forbidsPath } from './match';
+import { buildCopiesIn } from './build-copies';
+import { forbidsPath, onFiles } from './match';
 import type { Bans } from './record';
+import type { Site } from './repository';
 
 const MAX_LINKS = 16;
 /** No disk takes a longer path. */
 const MAX_PATH_LENGTH = 4096;
 
-/** The first forbidden path that the writes reach, relative to the project. */
-export function forbiddenTarget(bans: Bans, writes: Write[], root: string): string | null {
-  if (writes.length === 0 || bans.forbids.paths.length + bans.allows.paths.length === 0) return null;
-  const realRoot = realPath(root);
+/** The forbidden paths that the writes reach, each relative to its checkout. */
+export function forbiddenWrites(bans: Bans, writes: Write[], { root, env }: Site): string[] {
+  if (!bans.isReadOnly && bans.forbids.paths.length + bans.allows.paths.length === 0) return [];
+  return byCheckout(writes, root).flatMap(([checkout, inIt]) => {
+    const isBuildCopy = buildCopiesIn(checkout, bans, env);
+    return forbiddenIn(checkout, bans, inIt).filter((file) => !isBuildCopy(file));
+  });
+}
+
+/** The same for reads. A copy holds what its original does, so it is forbidden too. */
+export function forbiddenReads({ forbids, allows }: Bans, reads: string[], { root }: Site): string[] {
+  if (!forbids.reads?.length) return [];
+  const bans = onFiles(forbids.reads, allows.reads);
+  // The `secrets` of `npm run secrets` is no file.
+  const files = reads.filter((path) => basename(path).includes('.') || existsSync(path));
+  const targets = files.map((path) => ({ path, removes: false }));
+  return byCheckout(targets, root).flatMap(([checkout, inIt]) => forbiddenIn(checkout, bans, inIt));
+}
+
+function byCheckout(targets: Write[], root: string): [string, Write[]][] {
+  const groups = new Map<string, Write[]>();
+  for (const target of targets.filter(({ path }) => path.length <= MAX_PATH_LENGTH)) {
+    const checkout = unlessFailing(() => checkoutAt(root, dirname(target.path)))?.folder ?? root;
+    const group = groups.get(checkout) ?? [];
+    group.push(target);
+    groups.set(checkout, group);
+  }
+  return [...groups];
+}
+
+function forbiddenIn(checkout: string, bans: Bans, targets: Write[]): string[] {
+  const realRoot = realPath(checkout);
   // The forbidden paths that exist at the root. One may be a link, or lie in a folder that is removed.
   const existing = bans.forbids.paths
     .map((pattern) => pattern.replace(/\/\**$|^\//g, ''))
-    .filter((path) => existsSync(join(root, path)))
-    .map((path) => ({ path, real: realPath(join(root, path)) }));
-  for (const { path, removes } of writes.filter((write) => write.path.length <= MAX_PATH_LENGTH)) {
-    const real = removes ? join(realPath(dirname(path)), basename(path)) : realPath(path);
+    .filter((path) => existsSync(join(checkout, path)))
+    .map((path) => ({ path, real: realPath(join(checkout, path)) }));
+  return targets.flatMap(({ path, removes }) => {
+    const typed = join(realPath(dirname(path)), basename(path));
+    const real = removes ? typed : realPath(path);
     const aliases = existing.flatMap((each) => {
       const below = pathInside(each.real, real);
       if (below !== null) return below === '' ? each.path : `${each.path}/${below}`;
       return removes && pathInside(real, join(realRoot, each.path)) !== null ? each.path : [];
     });
-    const names = [pathInside(realRoot, real), pathInside(root, path), ...aliases].flatMap((name) => name || []);
-    if (forbidsPath(bans, names)) return names.find((name) => forbidsPath(bans, [name])) ?? null;
-  }
-  return null;
+    const inside = [pathInside(realRoot, real), pathInside(checkout, path), pathInside(realRoot, typed)];
+    const names = [...inside, ...aliases].flatMap((name) => name || []);
+    return forbidsPath(bans, names) ? (names.find((name) => forbidsPath(bans, [name])) ?? []) : [];
+  });
 }
 
 /** Resolves links in a path that need not exist yet. */

@@ -35,6 +35,16 @@ export function noteFault({ agent, name, settings, stateFolder }: HookEvent, mes
   }
 }
 
+/** A full or read-only disk must not switch the constraints off. */
+export function unlessUnwritable<Result>(event: HookEvent, write: () => Result, otherwise: Result): Result {
+  try {
+    return write();
+  } catch (error) {
+    noteFault(event, messageOf(error));
+    return otherwise;
+  }
+}
+
 /** False if another of our entries has this event. */
 export function claimEvent({ identity, entry, stateFolder }: HookEvent): boolean {
   return claim(stateFolder, identity, entry);

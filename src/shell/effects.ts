@@ -5,7 +5,7 @@ import { type Folder, folderAfter, folderAt } from './folder';
 import { gitCommandOf, gitUse } from './git';
 import { type Command, literal, MAX_NESTING, type Pipeline, parseShell, type Script, type ShellWord } from './parse';
 import { patchWrites } from './patch';
-import { expand, isDevice, isFolder, locate } from './paths';
+import { expand, filesPicked, isDevice, isFolder, locate } from './paths';
 import { namedIn, useOf } from './programs';
 import { type Copy, type Reach, type Use, type Write, widest } from './use';
 import { guessesOf, type Wrapping, wrappingOf } from './wrappers';
@@ -27,6 +27,8 @@ export interface Run {
   exit: Exit;
   /** It stands among the arguments of an unknown program, which may be a runner: the `vitest` of `pnpm vitest`. */
   isGuess: boolean;
+  /** A guess that may as well be an operand: the `black` of `pip install black isort`. */
+  mayBeOperand?: boolean;
 }
 
 export interface Effects {
@@ -227,7 +229,7 @@ function runGuesses(program: string, args: ShellWord[], shell: Shell, exit: Exit
       const effects = { ...shell.effects, reads: [], writes: [] };
       runLine(command, { ...inner(), effects }, 'hidden');
     } else if (place === 'handed' && !shell.isGuess) run(command, null, inner(), exit);
-    else if (place !== 'later' || command.length > 1) addRun(command, inner(), exit);
+    else addRun(command, inner(), exit).mayBeOperand = place === 'later';
   }
 }
 
@@ -256,6 +258,9 @@ function record(use: Use, shell: Shell): Reach {
   for (const word of use.reads ?? []) {
     const path = isDevice(word) || /^-|\n/.test(word.text) ? null : locate(word, folder.path);
     if (path !== null) effects.reads.push(path);
+  }
+  for (const { text } of use.filters ?? []) {
+    for (const path of folder.path === null ? [] : filesPicked(text, folder.path)) effects.reads.push(path);
   }
   const isToDevices = use.reach === 'named' && use.writes?.every(isDevice) && writes.length === 0;
   const sureReach = isToDevices ? 'nothing' : use.reach;

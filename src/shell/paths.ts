@@ -72,3 +72,10 @@ export function matchesName(pattern: string, name: string): boolean {
   }
   return name.length - last.length >= at && isAt(last, name.length - last.length);
 }
+
+/** What a search's filter, such as `*.json`, names: itself, and the files that it picks at the top of `folder`. */
+export function filesPicked(filter: string, folder: string): string[] {
+  if (filter.startsWith('!')) return [];
+  const word = { ...literal(filter.replace(/^(?:\*\*)?\//, '')), expands: true };
+  return [word, ...expand(word, folder)].flatMap((each) => locate(each, folder) ?? []);
+}

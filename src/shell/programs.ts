@@ -36,11 +36,11 @@ function readerUse(program: string, args: ShellWord[]): Use | null {
     case 'grep':
     case 'egrep':
     case 'fgrep':
-      return { reach: 'nothing', reads: searched(readArguments(args, GREP)) };
+      return { reach: 'nothing', ...searched(readArguments(args, GREP)) };
     case 'rg': {
       const given = readArguments(args, RIPGREP);
       const runsNothing = args.every(({ isLiteral }) => isLiteral) && !given.has('--pre', '--hostname-bin');
-      return { reach: runsNothing ? 'nothing' : 'anything', reads: given.has('--files') ? [] : searched(given) };
+      return { reach: runsNothing ? 'nothing' : 'anything', ...(!given.has('--files') && searched(given)) };
     }
     case 'jq':
       return { reach: 'nothing', reads: readArguments(args).operands.slice(1) };
@@ -71,10 +71,12 @@ function readerUse(program: string, args: ShellWord[]): Use | null {
   }
 }
 
-function searched(given: Arguments): ShellWord[] {
+function searched(given: Arguments): Pick<Use, 'reads' | 'filters'> {
   const hasPattern = given.has('-e', '-f', '--regexp', '--file');
-  const named = given.valuesOf('-f', '--file', '--include', '-g', '--glob', '--iglob');
-  return [...given.operands.slice(hasPattern ? 0 : 1), ...named.filter(({ text }) => !text.startsWith('!'))];
+  return {
+    reads: [...given.operands.slice(hasPattern ? 0 : 1), ...given.valuesOf('-f', '--file')],
+    filters: given.valuesOf('--include', '-g', '--glob', '--iglob'),
+  };
 }
 
 function writerUse(program: string, args: ShellWord[]): Use | null {

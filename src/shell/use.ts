@@ -29,6 +29,8 @@ export interface Copy {
 export interface Use {
   reach: Reach;
   reads?: ShellWord[];
+  /** Patterns for the files to search. */
+  filters?: ShellWord[];
   writes?: ShellWord[];
   removes?: ShellWord[];
   restores?: ShellWord[];

@@ -35,10 +35,13 @@ const OTHER_SHELLS = setOf('pwsh powershell cmd fish');
 const FIND_RUNS = setOf('-exec -execdir -ok -okdir');
 /** These take a whole command line as one argument. */
 const TAKES_LINES = setOf('ssh watch concurrently parallel hyperfine tmux');
+/** These take a program or a script only to show it or to check it. */
+const RUNS_NOTHING = setOf('man info tldr help whatis less more bat code vim nano shellcheck shfmt eslint prettier');
+const TAKES_TEXT = setOf('echo printf grep egrep rg');
 const RUN_VERBS = setOf('-- run exec x dlx -m');
 const UNKNOWN: ShellWord = { text: '$file', isLiteral: false, expands: false };
 /** How far into an unknown program's arguments a command may start. */
-const MAX_START = 24;
+const MAX_START = 64;
 
 /** Null for a program that is not known to be a wrapper. `input` is its here-document. */
 export function wrappingOf(program: string, args: ShellWord[], input: string | null): Wrapping | null {
@@ -108,6 +111,7 @@ export interface Guess {
 
 /** Any unknown program may be a runner, so any tail of its arguments may be a command. */
 export function guessesOf(program: string, args: ShellWord[]): Guess[] {
+  if (RUNS_NOTHING.has(program)) return [];
   const guesses: Guess[] = [];
   let isFirst = true;
   let isAfterVerb = false;
@@ -119,6 +123,7 @@ export function guessesOf(program: string, args: ShellWord[]): Guess[] {
     } else if (!text.startsWith('-')) {
       const place = isFirst || isAfterVerb ? 'first' : 'later';
       guesses.push({ command: args.slice(index), place: RUN_VERBS.has(before) ? 'handed' : place });
+      if (TAKES_TEXT.has(text)) break;
       isFirst &&= before.startsWith('-') || /^\d|=/.test(text);
     }
     isAfterVerb ||= RUN_VERBS.has(text);

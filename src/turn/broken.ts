@@ -17,7 +17,7 @@ export function brokenIn(
 ): Turn['broken'] {
   const wasAllowed = (id: string, file: string): boolean =>
     refusals.some((each) => each.wasAllowed && each.constraintId === id && each.subject === file);
-  const broken = brokenBy(ownFiles(changes), turn.run.constraints).filter(
+  const broken = brokenBy(ownFiles(changes), turn.run.constraints, checkout).filter(
     ({ constraint, file }) => !wasAllowed(constraint.id, file),
   );
   if (!changes || broken.length === 0) return [];

@@ -1,15 +1,30 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import type { Environment } from './state-folder';
 
 const run = promisify(execFile);
 const TIMEOUT_MS = 30_000;
+const SETTING_NAMES = ['config', '--list', '--name-only', '-z'];
 
 /** Runs git and returns its output. A repository's own configuration cannot make it start another program. */
 export async function git(folder: string, args: string[], env: Environment): Promise<string> {
+  return (await run('git', ...invocation(folder, args, env))).stdout;
+}
+
+/** `gitWithoutFilters` for a hook, which has nothing else to do meanwhile. */
+export function gitSync(folder: string, args: string[], env: Environment): string {
+  const ask = (...question: Parameters<typeof invocation>): string => {
+    const [allArgs, options] = invocation(...question);
+    return execFileSync('git', allArgs, { ...options, stdio: 'pipe' });
+  };
+  return ask(folder, args, withoutFilters(ask(folder, SETTING_NAMES, env), env));
+}
+
+function invocation(folder: string, args: string[], env: Environment) {
   const safe = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.quotePath=false', 'core.safecrlf=false'];
-  const { stdout } = await run('git', [...safe.flatMap((setting) => ['-c', setting]), '-C', folder, ...args], {
+  const options = {
+    encoding: 'utf8' as const,
     // Started in the project, a `git` of the project's own could be found first: on Windows, or by a relative PATH.
     cwd: dirname(process.execPath),
     env: {
@@ -24,8 +39,9 @@ export async function git(folder: string, args: string[], env: Environment): Pro
     maxBuffer: 2 ** 28,
     timeout: TIMEOUT_MS,
     windowsHide: true,
-  });
-  return stdout;
+  };
+  const allArgs = [...safe.flatMap((setting) => ['-c', setting]), '-C', folder, ...args];
+  return [allArgs, options] as const;
 }
 
 /**
@@ -33,7 +49,11 @@ export async function git(folder: string, args: string[], env: Environment): Pro
  * `--ignore-submodules`: a submodule has filters of its own.
  */
 export async function gitWithoutFilters(folder: string, args: string[], env: Environment): Promise<string> {
-  const names = splitAtNul(await git(folder, ['config', '--list', '--name-only', '-z'], env));
+  return git(folder, args, withoutFilters(await git(folder, SETTING_NAMES, env), env));
+}
+
+function withoutFilters(settingNames: string, env: Environment): Environment {
+  const names = splitAtNul(settingNames);
   const drivers = new Set(names.flatMap((name) => /^(filter\..+)\.[^.]+$/s.exec(name)?.[1] ?? []));
   const overrides = [...drivers].flatMap((driver) => [
     [`${driver}.clean`, ''],
@@ -46,11 +66,11 @@ export async function gitWithoutFilters(folder: string, args: string[], env: Env
     [`GIT_CONFIG_KEY_${inherited + index}`, key],
     [`GIT_CONFIG_VALUE_${inherited + index}`, value],
   ]);
-  return git(folder, args, {
+  return {
     ...env,
     ...Object.fromEntries(config),
     GIT_CONFIG_COUNT: String(inherited + overrides.length),
-  });
+  };
 }
 
 export function splitAtNul(output: string): string[] {

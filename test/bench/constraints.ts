@@ -2,7 +2,7 @@
 import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { refusalOf } from '../../src/constraints/check';
+import { breachesOf } from '../../src/constraints/check';
 import { readPrompt } from '../../src/constraints/read';
 import { scoreCorpus } from '../constraints/score';
 import { added } from '../constraints/typed';
@@ -42,7 +42,8 @@ const TIMED = {
   '5,000 "don\'t" clauses': reading(repeated(5000, (index) => `don't touch src/f${index}.ts.`)),
   '1 MB of them': reading(repeated(37_500, (index) => `don't touch src/f${index}.ts.`)),
   '1 MB of requests': reading(repeated(50_000, (index) => `edit src/f${index}.ts.`)),
-  'One shell call': () => refusalOf(call, standing, { root: import.meta.dirname, cwd: import.meta.dirname }),
+  'One shell call': () =>
+    breachesOf(call, standing, { root: import.meta.dirname, cwd: import.meta.dirname, env: process.env }),
 };
 
 console.log(`With ${standing.length} constraints standing, median of 9, on ${cpus()[0]?.model}`);

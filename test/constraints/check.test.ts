@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
-import { brokenBy, refusalOf } from '../../src/constraints/check';
+import { breachesOf, brokenBy } from '../../src/constraints/check';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { added } from './typed';
 
@@ -103,7 +103,9 @@ describe('a tool call', () => {
   after(() => box.remove());
 
   const constraints = RULES.map((text) => added(text));
-  const refusal = (call, rules = constraints, cwd = box.project) => refusalOf(call, rules, { root: box.project, cwd });
+  const refusal = (call, rules = constraints, cwd = box.project) =>
+    breachesOf(call, rules, { root: box.project, cwd, env: box.env })[0] ?? null;
+  const broken = (files, rules) => brokenBy(files, rules, { folder: box.project, env: box.env });
   const shell = (command, rules = constraints) => refusal({ kind: 'shell', command }, rules)?.subject;
   const edit = (path, cwd = box.project) => refusal({ kind: 'edit', paths: [path] }, constraints, cwd)?.subject;
 
@@ -156,12 +158,12 @@ describe('a tool call', () => {
     const rules = [added('never edit package.json by hand')];
     assert.equal(refusal({ kind: 'edit', paths: ['package.json'] }, rules).subject, 'package.json');
     assert.equal(shell('node generate.js > package.json', rules), undefined);
-    assert.deepEqual(brokenBy(['package.json'], rules), []);
+    assert.deepEqual(broken(['package.json'], rules), []);
   });
 
   it('that hides its write in a script is caught from the files', () => {
     assert.equal(shell(`node -e "fs.writeFileSync('package.json', '')"`), undefined);
-    assert.deepEqual(brokenBy(['src/a.ts', 'package.json'], constraints), [
+    assert.deepEqual(broken(['src/a.ts', 'package.json'], constraints), [
       { constraint: constraints[0], file: 'package.json' },
     ]);
   });

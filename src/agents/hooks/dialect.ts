@@ -4,7 +4,11 @@ import type { Environment } from '../../workspace/state-folder';
 import type { JsonObject, ShellOutput } from './output';
 
 export type ToolCall =
-  { kind: 'edit'; paths: string[] } | { kind: 'patch'; patch: string } | { kind: 'shell'; command: string };
+  | { kind: 'edit'; paths: string[] }
+  | { kind: 'patch'; patch: string }
+  | { kind: 'shell'; command: string }
+  /** A file that is read, or a folder that is searched for the files that `globs` pick. */
+  | { kind: 'read'; path: string; globs: string[] };
 
 export interface Prompt {
   /** Without what the agent's editor extension puts before the typed words. */
@@ -45,8 +49,10 @@ export interface HookDialect {
   launchFolder(env: Environment): string | null;
   /** `args` are those that follow the agent's id in our entry. */
   fieldsOf(payload: JsonObject, args: string[], env: Environment): OwnFields;
-  /** Null for a tool that neither writes files nor runs commands. */
+  /** Null for a tool that touches no file and runs no command. */
   callOf(tool: string, input: JsonObject): ToolCall | null;
+  /** Whether a hook can put a call to the user in the agent's own dialog. Where it cannot, "ask" lets the call run. */
+  canAsk: boolean;
   promptOf(sent: string): Prompt;
   /** Whether a command of this agent started the agent whose hook this is. */
   hasStarted(hook: { threadId: string; isOwn: boolean }, env: Environment): boolean;

@@ -4,8 +4,11 @@ import { type Environment, homeFolder } from '../../workspace/state-folder';
 
 export type HookScope = 'workspace' | 'global';
 
-/** One bundle each: shortening output, checking a tool call against the constraints, and following a turn. */
-export type HookRole = 'compress' | 'check' | 'turn';
+/**
+ * One bundle each: shortening output, checking a tool call against the constraints, and following a turn. `read` is
+ * `check` for the tools that only read, which the launcher skips where no read is banned.
+ */
+export type HookRole = 'compress' | 'check' | 'read' | 'turn';
 
 /** One of our handlers, as it stands in an agent's configuration. */
 export interface HookEntry {
@@ -31,14 +34,16 @@ export interface Obstacle {
 
 /** Names the installed files, and so marks an entry in an agent's configuration as ours. */
 const NAME = 'promptpilot-hook';
-const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(?:sh|cmd)\\b(?:['"]? (check|turn) )?`);
+const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(?:sh|cmd)\\b(?:['"]? (check|read|turn) )?`);
 
 /** An empty file in the state folder (or the home folder, for the global hook), touched when the hook is removed. */
 export const REMOVAL_STAMP = 'hook-removed';
 
 interface RuntimePaths {
   folder: string;
-  scripts: Record<HookRole, string>;
+  scripts: Record<Exclude<HookRole, 'read'>, string>;
+  /** Holds a marker for each thread that has no read ban. */
+  noReadBans: string;
   sh: string;
   cmd: string;
 }
@@ -47,7 +52,7 @@ export function runtimePaths(env: Environment): RuntimePaths {
   const folder = join(homeFolder(env), 'hook');
   const file = (ending: string) => join(folder, NAME + ending);
   const scripts = { compress: file('.cjs'), check: file('-check.cjs'), turn: file('-turn.cjs') };
-  return { folder, scripts, sh: file('.sh'), cmd: file('.cmd') };
+  return { folder, scripts, noReadBans: join(homeFolder(env), 'no-read-bans'), sh: file('.sh'), cmd: file('.cmd') };
 }
 
 /** Null for a command that is not ours. */

@@ -1,78 +1,39 @@
 // Refuses a tool call that breaks a constraint. It never grants a permission.
-import { refusalOf, type ToolCall } from '../../constraints/check';
-import { forbidsPath } from '../../constraints/match';
-import type { Constraint } from '../../constraints/record';
-import {
-  type Binding,
-  bindingOf,
-  enforcedIn,
-  noteAsked,
-  recordRefusal,
-  takePass,
-} from '../../session/constraints/enforcement';
-import { patchWrites } from '../../shell/patch';
-import { messageOf } from '../../workspace/errors';
+import type { ToolCall } from '../../agents/hooks/dialect';
+import { effectsOfCall } from '../../constraints/check';
+import { enforcedFor, noteAsked } from '../../session/constraints/enforcement';
 import { pathInside } from '../../workspace/paths';
 import { keepOriginal } from '../../workspace/snapshots/originals';
-import { claimEvent, type HookEvent, noteFault } from '../event';
+import { type HookEvent, unlessUnwritable } from '../event';
+import { decide } from './decide';
+import { skipReads } from './skip-reads';
 
-export function checkCall(event: HookEvent): object | null {
-  const { name, agent, threadId, tool, cwd, root, stateFolder, settings } = event;
-  const binding = bindingOf(stateFolder, agent, threadId);
-  if (!binding) return null;
+export async function checkCall(event: HookEvent): Promise<object | null> {
+  const { name, tool, cwd, root, stateFolder, settings } = event;
+  const { binding, enforced } = await enforcedFor(event);
   const call = tool?.call ?? null;
-  noteAsked(stateFolder, binding, name === 'PermissionRequest' ? describe(call, event) : null);
+  const attempt = (write: () => void): void => unlessUnwritable(event, write, undefined);
+  attempt(() => noteAsked(stateFolder, binding, name === 'PermissionRequest' ? describe(call, event) : null));
   if (name !== 'PreToolUse' || !call) return null;
 
-  const reason = settings.enforceConstraints ? whyRefused(call, cwd, binding, event) : null;
-  if (reason) {
-    return {
-      hookSpecificOutput: { hookEventName: name, permissionDecision: 'deny', permissionDecisionReason: reason },
-    };
+  if (call.kind === 'read' && !enforced.some(({ forbids }) => forbids.reads?.length))
+    attempt(() => skipReads(event, binding));
+  const decision = settings.enforceConstraints ? decide(event, call, binding, enforced) : null;
+  // A call that is put to the user may run too.
+  if (decision?.permissionDecision !== 'deny') {
+    attempt(() => {
+      for (const path of editedBy(call, cwd)) if (binding.turnId) keepOriginal(stateFolder, root, binding.turnId, path);
+    });
   }
-  for (const path of editedBy(call, cwd)) if (binding.turnId) keepOriginal(stateFolder, root, binding.turnId, path);
-  return null;
-}
-
-function whyRefused(call: ToolCall, cwd: string, binding: Binding, event: HookEvent): string | null {
-  const { root, stateFolder } = event;
-  const enforced = enforcedIn(stateFolder, binding).map((each) => excepting(each, binding.sentBackFor ?? []));
-  // Only one entry may count the refusal or use up a pass. One refusal stops the call.
-  if (!refusalOf(call, enforced, { root, cwd }) || !unlessFailing(event, () => claimEvent(event), true)) return null;
-  for (const constraint of enforced) {
-    const subject = refusalOf(call, [constraint], { root, cwd })?.subject;
-    if (subject === undefined) continue;
-    const wasAllowed = takePass(stateFolder, binding, subject);
-    const refusal = { constraintId: constraint.id, constraint: constraint.text, subject, wasAllowed };
-    unlessFailing(event, () => recordRefusal(stateFolder, binding, refusal), undefined);
-    if (wasAllowed) continue;
-    return `PromptPilot refused this (${subject}), because of a constraint: "${constraint.text}". Do not get round it. Go on without it, or ask the user.`;
-  }
-  return null;
-}
-
-function excepting(constraint: Constraint, files: string[]): Constraint {
-  const paths = files.filter((file) => forbidsPath(constraint, [file])).map((file) => `/${file}`);
-  return { ...constraint, allows: { ...constraint.allows, paths: [...constraint.allows.paths, ...paths] } };
-}
-
-/** A full disk must not switch the constraints off. */
-function unlessFailing<Result>(event: HookEvent, write: () => Result, otherwise: Result): Result {
-  try {
-    return write();
-  } catch (error) {
-    noteFault(event, messageOf(error));
-    return otherwise;
-  }
+  return decision && { hookSpecificOutput: { hookEventName: name, ...decision } };
 }
 
 function editedBy(call: ToolCall, cwd: string): string[] {
-  if (call.kind === 'shell') return [];
-  return call.kind === 'edit' ? call.paths : patchWrites(call.patch, cwd).map(({ path }) => path);
+  return call.kind === 'shell' ? [] : effectsOfCall(call, cwd).writes.map(({ path }) => path);
 }
 
 function describe(call: ToolCall | null, { tool, cwd, root }: HookEvent): string {
-  if (!call) return tool?.name ?? '';
+  if (!call || call.kind === 'read') return tool?.name ?? '';
   if (call.kind === 'shell') return call.command;
   const paths = editedBy(call, cwd);
   return paths.map((path) => pathInside(root, path) ?? path).join(', ');

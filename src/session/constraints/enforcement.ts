@@ -32,6 +32,8 @@ export interface RefusalRecord {
   wasAllowed: boolean;
   /** It was put to the user in the agent's own dialog. */
   wasAsked?: boolean;
+  /** Of a call that was put to the user. Its step tells the answer. */
+  callId?: string;
 }
 
 export function bindingOf(stateFolder: string, agent: string, threadId: string): Binding | null {
@@ -78,12 +80,21 @@ export function enforcedIn(stateFolder: string, { sessionId, turnId, extra, lift
   return [...own, ...others].filter(({ state }) => state === 'standing');
 }
 
+/** The subjects that have an "Allow once". */
+export function passedSubjects(stateFolder: string, { sessionId }: Binding): string[] {
+  return openPasses(stateFolder, sessionId).map(({ subject }) => subject);
+}
+
 /** Uses up an "Allow once". Of two hooks that find it, only one can mark it. */
 export function takePass(stateFolder: string, { sessionId }: Binding, subject: string): boolean {
-  const passes = readStored<StoredSession>(stateFolder, sessionFile(sessionId))?.passes ?? [];
-  return passes
-    .filter((pass) => !pass.isOver && pass.subject === subject)
+  return openPasses(stateFolder, sessionId)
+    .filter((pass) => pass.subject === subject)
     .some(({ id }) => creates(join(storeFolder(stateFolder), usedPassFile(sessionId, id))));
+}
+
+function openPasses(stateFolder: string, sessionId: string): Session['passes'] {
+  const passes = readStored<StoredSession>(stateFolder, sessionFile(sessionId))?.passes ?? [];
+  return passes.filter(({ id, isOver }) => !isOver && !isPassUsed(stateFolder, sessionId, id));
 }
 
 export function isPassUsed(stateFolder: string, sessionId: string, id: string): boolean {

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { quoteForShell, runtimePaths } from '../../agents/hooks/runtime';
 import { type Environment, homeFolder } from '../../workspace/state-folder';
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 const HEADER = `PromptPilot hook launcher, format ${FORMAT}. Edits are overwritten.`;
 /** A project's own Node settings must not load code into the hook, slow it down or make it write files. */
 const CLEARED_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS', 'NODE_V8_COVERAGE'];
@@ -13,13 +13,19 @@ const LAST_VERSION = /^(.*\/[^/]*?)(?:[0-9a-f]{40}|\d+\.\d+\.\d+|(?<=\/)\d+(?=\/
 const USUAL_FOLDERS = '/opt/homebrew/bin /usr/local/bin';
 
 export function shellLauncher(nodePath: string, env: Environment): string {
-  const { scripts } = runtimePaths(env);
+  const { scripts, noReadBans } = runtimePaths(env);
   const [, before, after] = LAST_VERSION.exec(nodePath) ?? [];
   const successors = before && after ? [`${quoteForShell(before)}*${quoteForShell(after)}`] : [];
   return `#!/bin/sh
 # ${HEADER}
 case \${1-} in
   check) script=${quoteForShell(scripts.check)} ;;
+  read)
+    script=${quoteForShell(scripts.check)}
+    # No read is banned in this thread while its marker is newer than the two files that it names.
+    marker=${quoteForShell(noReadBans)}/\${3-}
+    [ -f "$marker" ] && { read -r thread && read -r session; } <"$marker" && [ -f "$thread" ] &&
+      [ "$marker" -nt "$thread" ] && [ "$marker" -nt "$session" ] && exit 0 ;;
   turn) script=${quoteForShell(scripts.turn)} ;;
   *) script=${quoteForShell(scripts.compress)} ;;
 esac
@@ -61,6 +67,7 @@ export function windowsLauncher(nodePath: string, env: Environment): string {
     'chcp 65001 >nul <nul',
     script(scripts.compress),
     `if "%~1"=="check" ${script(scripts.check)}`,
+    `if "%~1"=="read" ${script(scripts.check)}`,
     `if "%~1"=="turn" ${script(scripts.turn)}`,
     'if not exist "%script%" exit /b 0',
     `set "node=${nodePath.replaceAll('%', '%%')}"`,

@@ -64,7 +64,8 @@ export async function hooksForLaunch(
   }
   await installRuntime(runtime, env);
   const entries = hooks.entries('workspace', env).filter(({ role }) => role !== 'compress');
-  return Object.fromEntries(entries.map((entry) => [entry.event, [groupOf(entry)]]));
+  const groupsOf = (event: string) => entries.filter((entry) => entry.event === event).map(groupOf);
+  return Object.fromEntries(entries.map(({ event }) => [event, groupsOf(event)]));
 }
 
 export const launchHooks = (runtime: HookRuntime, env: Environment) => hooksForLaunch('claude', runtime, env);

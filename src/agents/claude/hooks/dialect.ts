@@ -20,6 +20,7 @@ export const claudeDialect: HookDialect = {
     agentPid: env.CLAUDE_PID ? Number(env.CLAUDE_PID) : null,
   }),
   callOf,
+  canAsk: true,
   promptOf: (sent) => ({ text: sent.replace(EDITOR_CONTEXT, ''), isUsers: !NOT_TYPED.test(sent) }),
   // It marks its own hooks as it marks its commands.
   hasStarted: ({ isOwn }, env) => !isOwn && Boolean(env.CLAUDE_CODE_CHILD_SESSION),
@@ -37,7 +38,10 @@ function isFromClaudeCode({ session_id: id, transcript_path: path }: JsonObject,
   );
 }
 
-function callOf(tool: string, { command, file_path, notebook_path }: JsonObject): ToolCall | null {
+function callOf(
+  tool: string,
+  { command, file_path, notebook_path, path: searched, glob }: JsonObject,
+): ToolCall | null {
   const path = file_path ?? notebook_path;
   switch (tool) {
     case 'Edit':
@@ -45,6 +49,12 @@ function callOf(tool: string, { command, file_path, notebook_path }: JsonObject)
     case 'Write':
     case 'NotebookEdit':
       return typeof path === 'string' ? { kind: 'edit', paths: [path] } : null;
+    case 'Read':
+      return typeof path === 'string' ? { kind: 'read', path, globs: [] } : null;
+    case 'Grep': {
+      const globs = typeof glob === 'string' ? glob.split(/\s+|,(?![^{]*\})/) : [];
+      return { kind: 'read', path: typeof searched === 'string' ? searched : '.', globs };
+    }
     case 'Bash':
     case 'PowerShell':
       return typeof command === 'string' ? { kind: 'shell', command } : null;

@@ -17,6 +17,7 @@ export const codexDialect: HookDialect = {
     agentPid: null,
   }),
   callOf,
+  canAsk: false,
   promptOf: (sent) => ({ text: sent.replace(EDITOR_CONTEXT, ''), isUsers: !NOT_TYPED.test(sent) }),
   hasStarted: ({ threadId }, env) => Boolean(env.CODEX_THREAD_ID) && env.CODEX_THREAD_ID !== threadId,
   hasInherited,
