@@ -5,18 +5,26 @@ import { readSession } from '../session/store';
 import { sameInBoth } from '../workspace/snapshots/read';
 import { type Changes, ownFiles } from './changes';
 import type { Checkout } from './checkout';
+import { readSteps } from './steps/log';
 import type { BegunTurn, Turn } from './turn';
 import { readTurn } from './turn-store';
 
-/** A change that the user allowed once does not count, nor one that takes back an earlier turn's forbidden change. */
+/** A change that the user allowed does not count, nor one that takes back an earlier turn's forbidden change. */
 export function brokenIn(
   checkout: Checkout,
   turn: BegunTurn,
   changes: Changes | null,
   refusals: RefusalRecord[],
 ): Turn['broken'] {
+  const wasApproved = ({ wasAsked, callId }: RefusalRecord): boolean =>
+    wasAsked === true &&
+    !readSteps(checkout.store, turn).steps.some(
+      (step) => step.id === callId && step.kind === 'approval' && step.decision !== 'allowed',
+    );
   const wasAllowed = (id: string, file: string): boolean =>
-    refusals.some((each) => each.wasAllowed && each.constraintId === id && each.subject === file);
+    refusals.some(
+      (each) => each.constraintId === id && each.subject === file && (each.wasAllowed || wasApproved(each)),
+    );
   const broken = brokenBy(ownFiles(changes), turn.run.constraints, checkout).filter(
     ({ constraint, file }) => !wasAllowed(constraint.id, file),
   );

@@ -3,7 +3,13 @@ import type { ToolCall } from '../../agents/hooks/dialect';
 import { type Breach, breachesOf } from '../../constraints/check';
 import { forbidsPath } from '../../constraints/match';
 import type { Constraint } from '../../constraints/record';
-import { type Binding, passedSubjects, type RefusalRecord, recordRefusal, takePass } from '../../session/constraints/enforcement';
+import {
+  type Binding,
+  passedSubjects,
+  type RefusalRecord,
+  recordRefusal,
+  takePass,
+} from '../../session/constraints/enforcement';
 import { claimEvent, type HookEvent, unlessUnwritable } from '../event';
 
 export interface Decision {
