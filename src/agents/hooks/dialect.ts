@@ -25,6 +25,8 @@ export interface OwnFields {
   entry: string;
   promptId: string | null;
   agentPid: number | null;
+  /** A hook can put a call to the user, in the agent's own dialog. */
+  canAsk: boolean;
 }
 
 export interface OutputContext {
@@ -51,8 +53,6 @@ export interface HookDialect {
   fieldsOf(payload: JsonObject, args: string[], env: Environment): OwnFields;
   /** Null for a tool that touches no file and runs no command. */
   callOf(tool: string, input: JsonObject): ToolCall | null;
-  /** Whether a hook can put a call to the user in the agent's own dialog. Where it cannot, "ask" lets the call run. */
-  canAsk: boolean;
   promptOf(sent: string): Prompt;
   /** Whether a command of this agent started the agent whose hook this is. */
   hasStarted(hook: { threadId: string; isOwn: boolean }, env: Environment): boolean;

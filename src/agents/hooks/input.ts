@@ -24,7 +24,6 @@ export interface HookInput extends OwnFields {
   /** The same for each of our entries that is given this event. */
   identity: string;
   transcriptLags: boolean;
-  canAsk: boolean;
   hasInherited(items: string[]): boolean;
   /** On PostToolUse of a shell command. */
   output(context: OutputContext): ShellOutput | null;
@@ -59,7 +58,6 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
     error: at('error'),
     identity: [name, threadId, own.promptId, at('tool_use_id'), at('agent_id'), source, own.agentPid].join(' '),
     transcriptLags: dialect.transcriptLags,
-    canAsk: dialect.canAsk,
     hasInherited: (items) => dialect.hasInherited(payload, items),
     output: (context) => dialect.outputOf(payload, context),
     trapFailures: (project) => dialect.exitTrap?.set(payload, project, env),

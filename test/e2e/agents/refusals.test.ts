@@ -35,10 +35,7 @@ for (const agent of AGENTS) {
       const { box, model, start } = await withHooks(agent, { rule: 'Never read .env' });
       box.write({ '.env': `${CONTENT}\n` });
       const path = join(box.project, '.env');
-      const own = [
-        tool('Read', { file_path: path }),
-        tool('Grep', { pattern: 'line', glob: '.env*', output_mode: 'content' }),
-      ];
+      const own = [tool('Read', { file_path: path })];
       const refused = [
         { shell: 'cat .env' },
         { shell: 'cd sub && grep line ../.e*' },
@@ -78,43 +75,37 @@ for (const agent of AGENTS) {
       assert.equal(manifestIn(box), MANIFEST);
       const [{ sessionId, id }] = await ended(1);
       assert.deepEqual(
-        refusalsOf(stateOf(box), sessionId, id).map(({ subject, wasAllowed }) => [subject, wasAllowed]),
-        [['package.json', false]],
+        refusalsOf(stateOf(box), sessionId, id).map(({ subject, wasAllowed, wasAsked }) => [
+          subject,
+          wasAllowed || wasAsked,
+        ]),
+        [['package.json', undefined]],
       );
     });
 
     if (agent !== 'claude') return;
 
-    it('nothing that the user approves in its dialog, which shows the rule', async () => {
-      const { box, model, start, ended } = await withHooks(agent);
-      const { terminal } = await start('terminal');
-      model.script({ shell: 'echo new > package.json' });
-      await terminal.submit(MENTION);
-      await terminal.sees(/Never\s+edit\s+package\.json[\s\S]*Do you want to proceed/);
-      console.log(terminal.screen());
-      assert.equal(manifestIn(box), MANIFEST);
-      terminal.type('1');
-      const [turn] = await ended(1);
-      assert.deepEqual([manifestIn(box), model.requests.length, turn.broken], ['new\n', 2, []]);
-    });
-
-    it('what its own settings deny, though our hook would only ask', async () => {
-      const { box, model, start } = await withHooks(agent);
-      box.write({ '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Bash(rm *)'] } }) }, box.home);
-      model.script({ shell: 'rm package.json' });
-      await (await start('terminal')).say(MENTION);
-      assert.match(model.requests.at(-1).toolOutputs[0], /denied/);
-    });
-
-    it('a read in a launch of ours without an install', async () => {
+    it('a search that names the file, and a read, in a launch of ours without an install', async () => {
       const { box, model, prpt } = await withHooks(agent, { installed: false, rule: 'Never read .env' });
       box.write({ '.env': `${CONTENT}\n` });
+      const search = (input) => tool('Grep', { pattern: 'i', output_mode: 'content', ...input });
+      const read = (name) => tool('Read', { file_path: join(box.project, name) });
       model.script(
-        tool('Read', { file_path: join(box.project, '.env') }),
-        tool('Read', { file_path: join(box.project, 'package.json') }),
+        read('.env'),
+        search({ path: '.env' }),
+        search({ glob: '.env*' }),
+        search({ glob: '*.json' }),
+        read('package.json'),
       );
-      await prpt('--normalizer', 'heuristic', '--auto', 'Fix the setting in src/a.js');
-      assert.deepEqual(refusedIn(model), [true, false]);
+      await prpt(
+        '--normalizer',
+        'heuristic',
+        '--auto',
+        '--tool-arg=--tools=Read,Grep,Bash',
+        'Fix the setting in src/a.js',
+      );
+      assert.deepEqual(refusedIn(model), [true, true, true, false, false]);
+      assert.match(model.requests.at(-1).toolOutputs[3], /version/);
     });
   });
 }

@@ -18,9 +18,10 @@ export const claudeDialect: HookDialect = {
     entry: env.CLAUDE_PLUGIN_ROOT ? 'launch' : 'settings',
     promptId: optionalText(payload, 'prompt_id'),
     agentPid: env.CLAUDE_PID ? Number(env.CLAUDE_PID) : null,
+    // `claude --print` denies what a hook asks about.
+    canAsk: env.CLAUDE_CODE_ENTRYPOINT !== 'sdk-cli',
   }),
   callOf,
-  canAsk: true,
   promptOf: (sent) => ({ text: sent.replace(EDITOR_CONTEXT, ''), isUsers: !NOT_TYPED.test(sent) }),
   // It marks its own hooks as it marks its commands.
   hasStarted: ({ isOwn }, env) => !isOwn && Boolean(env.CLAUDE_CODE_CHILD_SESSION),

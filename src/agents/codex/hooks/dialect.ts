@@ -15,9 +15,10 @@ export const codexDialect: HookDialect = {
     entry: scope,
     promptId: optionalText(payload, 'turn_id'),
     agentPid: null,
+    // It takes "ask" for no answer, and runs the call.
+    canAsk: false,
   }),
   callOf,
-  canAsk: false,
   promptOf: (sent) => ({ text: sent.replace(EDITOR_CONTEXT, ''), isUsers: !NOT_TYPED.test(sent) }),
   hasStarted: ({ threadId }, env) => Boolean(env.CODEX_THREAD_ID) && env.CODEX_THREAD_ID !== threadId,
   hasInherited,
