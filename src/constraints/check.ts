@@ -10,7 +10,6 @@ import { buildCopiesIn } from './build-copies';
 import { forbiddenCommands } from './commands';
 import { forbiddenCommits } from './commits';
 import { forbidsPath } from './match';
-import { listTargets } from './narrow';
 import type { Bans, Constraint } from './record';
 import type { Site } from './repository';
 import { forbiddenReads, forbiddenWrites } from './targets';
@@ -85,5 +84,5 @@ export function watchedPaths(constraints: Checked[]): string[] {
 
 /** False for one that can only be told to the agent, and for one that was dropped or retired. */
 export function canBeChecked({ forbids, allows, isReadOnly = false, state = 'standing' }: Checked): boolean {
-  return state === 'standing' && (isReadOnly || listTargets(forbids).length + allows.paths.length > 0);
+  return state === 'standing' && (isReadOnly || [...Object.values(forbids), allows.paths].some((list) => list?.length));
 }
