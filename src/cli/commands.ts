@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { AGENT_IDS, ANY_AGENT, PROFILES } from '../agents/profiles';
 import { NormalizerName } from '../routing/decision';
 import { MemoryMode } from '../session/memory';
-import { checkoutFor } from './workspace';
+import { checkoutFor, inSessionFolder } from './workspace';
 
 const EXAMPLES = `
 Examples:
@@ -43,7 +43,7 @@ export function turnCommand(): Command {
     .option('--json', 'print one JSON object')
     .version(version)
     .addHelpText('after', () => `\nCommands:\n${commandList()}\n${EXAMPLES}`)
-    .action(async (words, options) => (await import('./turn')).turn(words, options));
+    .action(async (words, options) => (await import('./turn')).turn(words, await inSessionFolder(options)));
 }
 
 export function subcommands(): Command[] {
@@ -95,17 +95,27 @@ export function subcommands(): Command[] {
       .option('--force', 'overwrite later edits that clash')
       .option(...json)
       .action(async (options) => (await import('./undo')).redoCommand(options)),
-    inFolder('sessions', 'List, switch, rename or delete sessions')
+    inFolder('sessions', 'List, switch, rename, merge or delete sessions')
       .option('--switch <id>', 'make it the current one')
       .option('--delete <id>', 'delete it for good')
+      .option('--merge <id>', "bring a worktree session's work into the checkout that it came from")
+      .option('--discard <id>', 'put its worktree away, unmerged')
+      .option('--restore <id>', 'bring that worktree back')
       .option('--rename <title>', 'give the session a title')
       .option('--search <text>', 'only those with this in their title or turns')
       .option(...IN_SESSION)
       .option(...json)
       .action(async (options) => (await import('./history')).sessionsCommand(options)),
-    inFolder('new-session', 'Start a new session; the earlier one stays in the history').action(async (options) =>
-      (await sessions()).newSessionCommand(options),
-    ),
+    inFolder('new-session', 'Start a new session; the earlier one stays in the history')
+      .option('--worktree', 'give it a git worktree of its own, branched from HEAD')
+      .addOption(inWorktree('--with-changes', 'copy your uncommitted changes into the worktree'))
+      .addOption(inWorktree('--set-up <command>', 'run this in the worktree, and in later ones; "" forgets it'))
+      .option(...json)
+      .action(async (options) =>
+        options.worktree
+          ? (await import('./worktrees')).newWorktreeCommand(options)
+          : (await sessions()).newSessionCommand(options),
+      ),
     withNormalizer(inFolder('checkpoint', 'Write the session to handoff.md'))
       .option(...to)
       .option(...IN_SESSION)
@@ -159,6 +169,10 @@ function withNormalizer(base: Command): Command {
     .option('--model <id>', "the small model's id")
     .option('--base-url <url>', "the small model's endpoint, such as a local server")
     .option('--timeout <seconds>', 'how long to wait for the small model', atLeast(1));
+}
+
+function inWorktree(flags: string, description: string): Option {
+  return new Option(flags, description).implies({ worktree: true });
 }
 
 function toolOption(description: string): Option {

@@ -12,10 +12,15 @@ import { checkoutFor, chosenSession, namedSession, type SessionOptions } from '.
 interface HistoryOptions extends SessionOptions {
   switch?: string;
   delete?: string;
+  merge?: string;
+  discard?: string;
+  restore?: string;
   rename?: string;
   search?: string;
   json?: boolean;
 }
+
+const WORKTREE_ACTIONS = ['merge', 'discard', 'restore'] as const;
 
 export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   const checkout = checkoutFor(options);
@@ -23,6 +28,14 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   await openCurrent(store);
   await settleOpenTurns(checkout);
   const running = openTurns(store).filter(isRunning);
+  const [action, another] = WORKTREE_ACTIONS.filter((name) => options[name] !== undefined);
+  if (action && (another || (options.switch ?? options.delete ?? options.rename) !== undefined)) {
+    throw new UsageError(`--${action} goes alone.`);
+  }
+  if (action) {
+    const run = (await import('./worktrees'))[`${action}Command`];
+    return run(checkout, namedSession(checkout, options[action] ?? ''), options.json ?? false);
+  }
   const [target, doomed] = [options.switch, options.delete].map((id) =>
     id === undefined ? null : namedSession(checkout, id),
   );
@@ -40,14 +53,23 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   const sessions = listSessions(store)
     .filter(({ isBlank, current }) => current || !isBlank)
     .filter(({ title, lines }) => [title, ...lines].some((text) => text.toLowerCase().includes(wanted)))
-    .map(({ id, title, turns, current, updatedAt }) => {
+    .map(({ id, title, turns, current, updatedAt, worktree }) => {
       const phase = running.find(({ sessionId }) => sessionId === id)?.phase;
       const state = phase === 'waiting' ? phase : phase ? 'running' : 'idle';
-      return { id, title, turns, current, updatedAt: new Date(updatedAt).toISOString(), state };
+      return {
+        id,
+        title,
+        turns,
+        current,
+        updatedAt: new Date(updatedAt).toISOString(),
+        state,
+        ...(worktree && { worktree }),
+      };
     });
   if (options.json) return printJson({ sessions });
-  const lines = sessions.map(({ id, title, turns, current, updatedAt, state }) => {
+  const lines = sessions.map(({ id, title, turns, current, updatedAt, state, worktree }) => {
     const columns = [id.slice(0, 8), timeText(updatedAt), plural(turns, 'turn').padStart(9), title];
+    if (worktree) columns.push(`[${worktree.state === 'open' ? worktree.branch : worktree.state}]`);
     return `${current ? '*' : ' '} ${columns.join('  ')}${state === 'idle' ? '' : ` (${state})`}`;
   });
   printText(lines.join('\n') || 'No session matches.');

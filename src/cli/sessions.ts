@@ -17,8 +17,11 @@ import { checkoutFor, chosenSession, type FolderOptions, type SessionOptions, wo
 
 type WriteOptions = NormalizerOptions & SessionOptions & { to?: string };
 
-export async function newSessionCommand(options: FolderOptions): Promise<void> {
-  printText(describe(await newSession(await caughtUp(options))));
+export async function newSessionCommand(options: FolderOptions & { json?: boolean }): Promise<void> {
+  const target = await caughtUp(options);
+  const report = await newSession(target);
+  if (options.json) printJson({ id: await openCurrent(target.store), folder: target.folder });
+  else printText(describe(report));
 }
 
 export async function checkpointCommand(options: WriteOptions & { clear?: boolean }): Promise<void> {

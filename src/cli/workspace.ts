@@ -1,14 +1,16 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { agentCalled } from '../agents/profiles';
 import type { AgentId } from '../agents/turn';
 import { sessionNamed } from '../session/history';
-import { openStore } from '../session/store';
+import { currentId, openStore } from '../session/store';
+import { checkoutOfSession } from '../session/worktrees';
 import type { Checkout } from '../turn/checkout';
+import { checkoutIdOf, MAIN_CHECKOUT, namesakeIn } from '../workspace/checkouts';
 import { messageOf } from '../workspace/errors';
 import { settingsOrCautious } from '../workspace/shared-settings';
 import { projectRoot, stateFolder } from '../workspace/state-folder';
-import { UsageError, warn } from './output';
+import { progress, UsageError, warn } from './output';
 
 export interface FolderOptions {
   cwd?: string;
@@ -39,11 +41,28 @@ export function checkoutFor(options: FolderOptions, { keepsUnsaved = false } = {
   return { folder, stateFolder: state, env, store, settings: settingsOrCautious(state, env, warn) };
 }
 
-export function chosenSession(checkout: Checkout, { session }: SessionOptions): string | null {
+/** The options of a turn, moved to the same folder in its session's worktree, if that has one. */
+export async function inSessionFolder<Options extends SessionOptions & { image: string[]; dryRun?: boolean }>(
+  options: Options,
+): Promise<Options> {
+  const [typedIn, { env }] = [workingFolder(options), process];
+  const root = projectRoot(typedIn, env);
+  if (checkoutIdOf(root) !== MAIN_CHECKOUT && !options.dryRun)
+    await (await import('../setup/hooks/worktrees')).coverWorktrees(root, env);
+  const store = openStore(stateFolder(root, env), { warn, root });
+  const session = chosenSession({ store }, options) ?? currentId(store);
+  const worktree = session && checkoutOfSession(store, root, session);
+  if (!worktree || worktree === root) return options;
+  progress(`This session works in ${worktree}.`, 'dim');
+  const image = options.image.map((path) => resolve(typedIn, path));
+  return { ...options, session, image, cwd: namesakeIn(worktree, root, typedIn) };
+}
+
+export function chosenSession(checkout: Pick<Checkout, 'store'>, { session }: SessionOptions): string | null {
   return session === undefined ? null : namedSession(checkout, session);
 }
 
-export function namedSession({ store }: Checkout, name: string): string {
+export function namedSession({ store }: Pick<Checkout, 'store'>, name: string): string {
   try {
     return sessionNamed(store, name);
   } catch (error) {

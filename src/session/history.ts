@@ -12,6 +12,7 @@ import {
   updateSession,
   writeSession,
 } from './store';
+import { allWorktrees, type Worktree, worktreeOf } from './worktrees';
 
 export interface SessionSummary {
   id: string;
@@ -23,6 +24,7 @@ export interface SessionSummary {
   updatedAt: number;
   /** What a search looks through besides the title: the latest turns' summaries and prompts. */
   lines: string[];
+  worktree: Pick<Worktree, 'state' | 'folder' | 'branch'> | null;
 }
 
 const MAX_TITLE_LENGTH = 200;
@@ -30,6 +32,9 @@ const MAX_TITLE_LENGTH = 200;
 /** Newest first. */
 export function listSessions(store: Store): SessionSummary[] {
   const current = currentId(store);
+  const worktrees = new Map(
+    allWorktrees(store).map(({ sessionId, state, folder, branch }) => [sessionId, { state, folder, branch }]),
+  );
   return store
     .list(SESSIONS)
     .filter(isSessionId)
@@ -39,7 +44,8 @@ export function listSessions(store: Store): SessionSummary[] {
       title: titleOf(session),
       turns: session.totals.turns,
       current: session.id === current,
-      isBlank: isBlank(store, session),
+      isBlank: !worktrees.has(session.id) && isBlank(store, session),
+      worktree: worktrees.get(session.id) ?? null,
       updatedAt: session.updatedAt,
       lines: session.records.flatMap(({ summary, asked = [] }) => [summary, asked].flat()),
     }))
@@ -67,6 +73,8 @@ export async function renameSession(store: Store, id: string, title: string): Pr
 /** If it was the current session, an empty one takes its place. */
 export function deleteSession(store: Store, id: string): Promise<void> {
   return store.locked(async () => {
+    if (worktreeOf(store, id)?.state === 'open')
+      throw new Error('That session has a worktree. Merge or discard it first.');
     const threads = findSession(store, id)?.threads ?? [];
     if (currentId(store) === id) {
       const next = emptySession();

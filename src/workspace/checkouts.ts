@@ -33,6 +33,12 @@ export function checkoutFolder(root: string, id: string): string | null {
   return checkoutsOf(root).find((checkout) => checkout.id === id)?.folder ?? null;
 }
 
+/** The folder of `checkout` that matches `folder` of `root`, or else `checkout` itself. */
+export function namesakeIn(checkout: string, root: string, folder: string): string {
+  const namesake = join(checkout, pathInside(root, folder) ?? '');
+  return existsSync(namesake) ? namesake : checkout;
+}
+
 /** All that exist, the one at `root` included. The main one comes first. */
 export function checkoutsOf(root: string): WorkingTree[] {
   const shared = gitFolders(root)?.shared;

@@ -8,8 +8,17 @@ const TIMEOUT_MS = 30_000;
 const SETTING_NAMES = ['config', '--list', '--name-only', '-z'];
 
 /** Runs git and returns its output. A repository's own configuration cannot make it start another program. */
-export async function git(folder: string, args: string[], env: Environment): Promise<string> {
-  return (await run('git', ...invocation(folder, args, env))).stdout;
+export async function git(
+  folder: string,
+  args: string[],
+  env: Environment,
+  { input = '', timeoutMs = TIMEOUT_MS } = {},
+): Promise<string> {
+  const [allArgs, options] = invocation(folder, args, env);
+  const running = run('git', allArgs, { ...options, timeout: timeoutMs });
+  // If git ends without reading, its exit code says why.
+  running.child.stdin?.on('error', () => {}).end(input);
+  return (await running).stdout;
 }
 
 /** `gitWithoutFilters` for a hook, which has nothing else to do meanwhile. */

@@ -13,7 +13,7 @@ const PATIENCE_MS = 10_000;
 const TAKEN = ['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM', 'EACCES', 'EBUSY'] : [])];
 
 /** Resolves with the function that frees the lock. */
-export async function lock(path: string): Promise<() => void> {
+export async function lock(path: string, { patienceMs = PATIENCE_MS } = {}): Promise<() => void> {
   const token = `${THIS_PROCESS}-${Math.floor(Math.random() * 2 ** 48).toString(36)}`;
   const draft = `${path}.${token}`;
   makePrivateFolder(dirname(path));
@@ -24,7 +24,7 @@ export async function lock(path: string): Promise<() => void> {
     for (let refusal = take(draft, path); refusal; refusal = take(draft, path)) {
       const holder = holderOf(path);
       if (holder !== seen.holder) seen = { holder, since: performance.now() };
-      const isOverdue = performance.now() - seen.since > PATIENCE_MS;
+      const isOverdue = performance.now() - seen.since > patienceMs;
       if (isOverdue && !holder) throw refusal;
       if (isOverdue || !isAlive(holder)) free(path, holder);
       await sleep(2 + Math.random() * 10);

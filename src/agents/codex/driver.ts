@@ -53,6 +53,7 @@ export const codexDriver: Driver = {
     'exec',
     ...withoutFlags(argsWithChoices(launch.args, launch.choices), EXEC_FLAGS),
     ...EXEC_FLAGS,
+    ...stayHere(launch),
     ...(launch.resume ? ['resume', launch.resume] : []),
     ...imageArgs(launch),
     ...['--', '-'],
@@ -61,6 +62,7 @@ export const codexDriver: Driver = {
   readEvent: readExecEvent,
   terminalArgs: (launch) => [
     ...(launch.resume ? ['resume', launch.resume] : []),
+    ...stayHere(launch),
     ...interactiveArgs(launch),
     ...(launch.takes.includes(NO_DAEMON) ? [NO_DAEMON] : []),
   ],
@@ -70,6 +72,11 @@ export const codexDriver: Driver = {
   findTranscript: findRollout,
   watch: watchCodex,
 };
+
+/** A resumed thread would go back to the folder that it began in, which may be another checkout, or be gone. */
+function stayHere({ resume, args }: Launch): string[] {
+  return resume && !args.some((arg) => /^(?:-C|--cd(?:=|$)|--worktree$)/.test(arg)) ? ['--cd', '.'] : [];
+}
 
 function interactiveArgs(launch: Launch): string[] {
   return [...withoutFlags(argsWithChoices(launch.args, launch.choices), [NO_DAEMON]), ...imageArgs(launch)];

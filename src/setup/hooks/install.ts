@@ -8,6 +8,7 @@ import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInst
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
 import { findHooks, globalHookState, type HookState, hookState, nameOf } from './state';
+import { coverWorktrees } from './worktrees';
 
 export const WHAT_HOOKS_DO =
   'The hooks record every prompt typed into the agent, with its reply, changed files and usage, on this machine only. ' +
@@ -40,6 +41,7 @@ export async function installHooks(
   await installRuntime(request.runtime, env);
   return forEachAgent(request, async (file) => {
     const changed = await addEntries(file);
+    await coverWorktrees(folder, env);
     const isInGit = file.scope === 'workspace' && (await isTracked(workspaceOf(file.path), file.path, env));
     if (file.scope === 'workspace' && !isInGit && isOurOwn(file))
       await hideFromGit(workspaceOf(file.path), file.path, env);
