@@ -35,8 +35,8 @@ describe('prpt with sessions in worktrees', () => {
     model.script(whenBothAsk, whenBothAsk);
     const turns = await Promise.all(AGENTS.map((agent) => turn(agent, sessions[agent], 'Sign a.txt')));
     assert.deepEqual(
-      turns.map(({ filesChanged }) => filesChanged),
-      [['a.txt'], ['a.txt']],
+      turns.map(({ status }) => status),
+      ['finished', 'finished'],
     );
     assert.deepEqual(
       [read('a.txt'), ...AGENTS.map((agent) => read('a.txt', sessions[agent].folder))],
