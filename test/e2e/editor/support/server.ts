@@ -20,6 +20,8 @@ const QUIET_EDITOR = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
+  // A tooltip under the resting pointer would cover buttons of the view.
+  'workbench.hover.delay': 3_600_000,
   'telemetry.telemetryLevel': 'off',
   'update.mode': 'none',
   'extensions.autoCheckUpdates': false,
