@@ -134,7 +134,7 @@ describe('constraints in the view', () => {
   it('shows a constraint lifted for one turn, and one retired, with the way back', async () => {
     await finish(`Round the rate in src/tax.js. ${RULE}.`);
     const lifted = await finish('Update package.json to add a lint script');
-    await lifted.getByText(`Lifted for this turn: “${RULE}`).waitFor();
+    await lifted.getByText(`Lifted for package.json in this task: “${RULE}`).waitFor();
     const retired = await finish('Forget the rule about package.json');
     await button(retired, new RegExp(`^Restore “${RULE}`)).click();
     await retired.getByText(/Retired, and restored since/).waitFor();
