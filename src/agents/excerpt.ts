@@ -29,3 +29,13 @@ export function roughExcerpt(text: string, limit: number): string {
 function ends(text: string, head: number, tail: number): string {
   return sliceWhole(text, 0, head) + GAP + sliceWhole(text, text.length - tail);
 }
+
+export const roughOutput = (text: string): string => roughExcerpt(text, STEP_LIMITS.output);
+export const roughDiff = (text: string): string => roughExcerpt(text, STEP_LIMITS.diff);
+
+/** A diff, without line numbers, in which all of `before` goes and all of `after` comes. */
+export function replacementDiff(before: string, after: string): string {
+  const marked = (sign: string, text: string): string =>
+    text && `${roughDiff(text).replace(/\n$/, '').replace(/^/gm, sign)}\n`;
+  return roughDiff(marked('-', before) + marked('+', after));
+}

@@ -1,6 +1,6 @@
 // Agents create, append to and delete these files while we read them, so a missing one is no error.
-import { createReadStream } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { open, readdir, readFile, stat } from 'node:fs/promises';
 import { unlessMissing } from '../workspace/errors';
 import { lineSplitter, MAX_AGENT_LINE_BYTES } from '../workspace/lines';
 
@@ -25,15 +25,48 @@ export function parseJson(text: string | null): unknown {
   }
 }
 
-/** Each call of the result hands over the lines completed since the last call, a small chunk at a time. */
-export function followJsonLines(path: string, offset: number, take: (row: unknown) => void): () => Promise<void> {
+const CHUNK_BYTES = 2 ** 20;
+
+/**
+ * Each call of the result hands over the lines completed since the last call, a small chunk at a time. It takes the
+ * file's new path once that has moved, and returns false if the file is not there. `isWanted` saves parsing a line.
+ */
+export function followJsonLines(
+  path: string,
+  offset: number,
+  take: (row: unknown) => void,
+  isWanted: (line: Buffer) => boolean = () => true,
+): (movedTo?: string) => Promise<boolean> {
   let position = offset;
   const split = lineSplitter(MAX_AGENT_LINE_BYTES);
-  return async () => {
-    if ((await sizeOf(path)) <= position) return;
-    for await (const chunk of createReadStream(path, { start: position }) as AsyncIterable<Buffer>) {
+  return async (current = path) => {
+    const size = await sizeOf(current);
+    if (size <= position) return size > 0 && size === position;
+    const file = await unlessMissing(open(current));
+    if (!file) return false;
+    for await (const chunk of file.createReadStream({ start: position, highWaterMark: CHUNK_BYTES })) {
       position += chunk.length;
-      for (const line of split(chunk)) if (!(line instanceof Error)) take(parseJson(line.toString()));
+      for (const line of split(chunk)) if (!(line instanceof Error) && isWanted(line)) take(parseJson(line.toString()));
     }
+    return true;
   };
+}
+
+/** Up to `length` bytes that come before `end`, as text. */
+export function textBefore(path: string, length: number, end = Number.POSITIVE_INFINITY): string {
+  try {
+    // Opening a pipe would never end.
+    const found = statSync(path);
+    if (!found.isFile()) return '';
+    const last = Math.min(end, found.size);
+    const bytes = Buffer.allocUnsafe(Math.min(length, last));
+    const file = openSync(path, 'r');
+    try {
+      return bytes.toString('utf8', 0, readSync(file, bytes, 0, bytes.length, last - bytes.length));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return '';
+  }
 }

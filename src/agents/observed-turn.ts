@@ -1,17 +1,9 @@
 import { noticedOutputs } from '../compress/notice';
 import type { Billing, ModelUsage } from '../models/usage';
-import type { ModelRequest, Step } from './steps';
+import { oneLine } from '../text/clip';
+import { unique } from '../text/lists';
+import { latestOf, type ModelRequest, type Step, tokensIn } from './steps';
 import type { AgentOutcome, TurnStatus } from './turn';
-
-/** One call of a tool. A background command's lasts until the command ends. */
-export interface ToolCall {
-  what: string;
-  /** The files that it edits. */
-  files: string[];
-  from: number;
-  to: number | null;
-  isBackground: boolean;
-}
 
 /** What a transcript has shown of one turn so far. */
 export interface ObservedTurn {
@@ -30,8 +22,8 @@ export interface ObservedTurn {
   threadId: string | null;
   lastMessage: string | null;
   error: string | null;
-  /** Usage by reply, so that each counts once. Null for a reply whose usage cannot be read. */
-  replies: Map<string, ModelUsage[] | null>;
+  /** The latest entry of `requests` with each id. */
+  replies: Map<string, ModelRequest>;
   billing: Billing;
   contextTokens: number | null;
   replacedOutputs: Set<string>;
@@ -40,12 +32,14 @@ export interface ObservedTurn {
   /** These two only grow, so that a reader can go on from where it stopped. A later entry replaces one with its id. */
   steps: Step[];
   requests: ModelRequest[];
-  calls: ToolCall[];
-  compactions: number;
+  /** The steps of those earlier turns that left something running in the background. */
+  earlierSteps: Step[][];
   limit: AgentOutcome['limit'];
   quota: AgentOutcome['quota'];
   cacheExpiresAt: number | null;
 }
+
+const TASK_LENGTH = 80;
 
 /** Stands for the prompt of a turn that nobody asked for, such as when a background task ends. */
 export const UNPROMPTED = '(The agent went on by itself.)';
@@ -72,30 +66,58 @@ export function newObservedTurn(startedAt: number, previous?: ObservedTurn): Obs
     steering: [],
     steps: [],
     requests: [],
-    calls: previous?.calls.filter((call) => call.isBackground && call.to === null) ?? [],
-    compactions: 0,
+    earlierSteps: previous ? [...previous.earlierSteps, previous.steps].filter(leavesRunning) : [],
     limit: null,
     quota: null,
     cacheExpiresAt: null,
   };
 }
 
-/** Counts one transcript's replies. A shortened output counts only once a reply proves that the model received it. */
+/** Counts one transcript's requests. A shortened output counts only once a reply proves that the model received it. */
 export function createTally() {
   let unsent: { turn: ObservedTurn; id: string }[] = [];
   return {
-    toolOutput(turn: ObservedTurn, output: unknown): void {
-      unsent.push(...noticedOutputs(JSON.stringify(output ?? null)).map((id) => ({ turn, id })));
+    toolOutput(turn: ObservedTurn, output: string): void {
+      unsent.push(...noticedOutputs(output).map((id) => ({ turn, id })));
     },
-    reply(turn: ObservedTurn, id: string, usage: ModelUsage[] | null): void {
+    reply(turn: ObservedTurn, request: ModelRequest): void {
+      const known = turn.replies.get(request.id);
       // A reply with parallel calls continues after the first result, which it has not seen.
-      if (!turn.replies.has(id)) {
+      if (!known) {
         for (const output of unsent) output.turn.replacedOutputs.add(output.id);
         unsent = [];
-      }
-      turn.replies.set(id, usage);
+      } else if (tokensIn(request) <= tokensIn(known)) return;
+      const latest = { ...request, at: known?.at ?? request.at };
+      turn.replies.set(request.id, latest);
+      turn.requests.push(latest);
     },
   };
+}
+
+/** Such as "Shell: npm test". Null for a step that calls no tool. */
+export function describeStep(step: Step): string | null {
+  if (step.kind === 'command') return `Shell: ${step.command}`;
+  if (step.kind === 'read') return `Read: ${step.path}`;
+  if (step.kind === 'edit') return `Edit: ${step.path}`;
+  if (step.kind === 'subagent') return `Subagent: ${oneLine(step.task, TASK_LENGTH)}`;
+  if (step.kind === 'tool') return step.name;
+  if (step.kind === 'question') return `Question: ${step.question}`;
+  return step.kind === 'plan' ? 'A plan' : null;
+}
+
+export const isInBackground = (step: Step): boolean => 'isBackground' in step && step.isBackground;
+
+export function doingIn(turn: ObservedTurn): string | null {
+  const running = latestOf(turn.steps).findLast((step) => step.endedAt === null && !isInBackground(step));
+  return running ? describeStep(running) : null;
+}
+
+export function editedIn({ steps }: ObservedTurn): string[] {
+  return unique(steps.flatMap((step) => (step.kind === 'edit' && step.endedAt && !step.hasFailed ? step.path : [])));
+}
+
+function leavesRunning(steps: Step[]): boolean {
+  return latestOf(steps).some((step) => step.endedAt === null && isInBackground(step));
 }
 
 /** The outcome of consecutive records that the user sees as one turn. */
@@ -107,7 +129,7 @@ export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): A
     lastMessage: latest('lastMessage'),
     error: status === 'failed' ? latest('error') : null,
     resumeFailed: false,
-    usage: totalByModel(turns.flatMap((turn) => [...turn.replies.values()])),
+    usage: totalByModel(turns.flatMap((turn) => [...turn.replies.values()].map(({ usage }) => usage))),
     billing: latest('billing') ?? 'unknown',
     contextTokens: latest('contextTokens'),
     replacedOutputs: turns.flatMap((turn) => [...turn.replacedOutputs]),
@@ -116,7 +138,8 @@ export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): A
     taken: turns.some((turn) => turn.prompt !== null || turn.replies.size > 0),
     steering: turns.flatMap((turn) => turn.steering),
     toolCalls: mergeWindows(turns.flatMap(windowsOf)),
-    compactions: turns.reduce((sum, turn) => sum + turn.compactions, 0),
+    compactions: turns.flatMap(({ steps }) => steps).filter(({ kind, parent }) => kind === 'compaction' && !parent)
+      .length,
     limit: status === 'failed' ? latest('limit') : null,
     reportedCostUsd: null,
     quota: latest('quota'),
@@ -126,8 +149,11 @@ export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): A
 
 type Windows = AgentOutcome['toolCalls'];
 
-function windowsOf({ calls, startedAt }: ObservedTurn): Windows {
-  return calls.map(({ from, to }) => ({ from: Math.max(from, startedAt), to: to ?? Date.now() }));
+function windowsOf({ steps, earlierSteps, startedAt }: ObservedTurn): Windows {
+  return [...latestOf(earlierSteps.flat()).filter(isInBackground), ...latestOf(steps)]
+    .filter((step) => describeStep(step) !== null)
+    .map(({ at, endedAt }) => ({ from: Math.max(at, startedAt), to: endedAt ?? Date.now() }))
+    .filter(({ from, to }) => from <= to);
 }
 
 function mergeWindows(windows: Windows): Windows {

@@ -17,6 +17,8 @@ const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shap
     checkout: z.string().optional(),
     /** The id of the `subagent` step that it belongs to. */
     parent: z.string().optional(),
+    /** The id of a step that stood in for it until the agent said more. That one is to be left out. */
+    replaces: z.string().optional(),
     /** How often the transcript has added to it, which tells a newer copy from a stale one. */
     revision: z.number().optional(),
     /** Its place among the steps that began in the same millisecond. */
@@ -24,7 +26,12 @@ const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shap
     ...shape,
   });
 
-export const Task = z.object({ text: z.string(), status: z.enum(['pending', 'in-progress', 'done']) });
+/** What a change to the list leaves as it was is null. */
+export const Task = z.object({
+  id: z.string(),
+  text: z.string().nullable(),
+  status: z.enum(['pending', 'in-progress', 'done', 'removed']).nullable(),
+});
 export type Task = z.infer<typeof Task>;
 
 export const Step = z.discriminatedUnion('kind', [
@@ -44,7 +51,7 @@ export const Step = z.discriminatedUnion('kind', [
   /** A call that edits several files gives one step for each, with `#2`, `#3` and so on after the call's id. */
   step('edit', { path: z.string(), diff: z.string(), hasFailed: z.boolean() }),
   step('tool', { name: z.string(), input: z.string(), output: z.string(), hasFailed: z.boolean() }),
-  step('subagent', { task: z.string(), report: z.string() }),
+  step('subagent', { task: z.string(), report: z.string(), isBackground: z.boolean() }),
   /**
    * `refused` is by one of the user's constraints, and `denied` by the user, the agent's own permissions or another
    * hook. A call that never ran for either reason keeps its id and becomes this step.
@@ -56,12 +63,19 @@ export const Step = z.discriminatedUnion('kind', [
   }),
   step('question', { question: z.string(), options: z.array(z.string()), answer: z.string().nullable() }),
   step('plan', { text: z.string(), isApproved: z.boolean().nullable() }),
-  /** The agent's task list, as it stands after a change. */
-  step('tasks', { tasks: z.array(Task) }),
+  /** The agent's task list: all of it, or the changes to a list that may be from an earlier turn of its thread. */
+  step('tasks', { tasks: z.array(Task), isWhole: z.boolean() }),
   step('compaction', { tokensBefore: z.number().nullable() }),
 ]);
 export type Step = z.infer<typeof Step>;
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
+
+/** The last entry with each id, in the place of the first, and without the stand-ins that were replaced. */
+export function latestOf<Entry extends { id: string; replaces?: string }>(log: readonly Entry[]): Entry[] {
+  const latest = new Map(log.map((entry) => [entry.id, entry]));
+  for (const { replaces } of log) if (replaces !== undefined) latest.delete(replaces);
+  return [...latest.values()];
+}
 
 /** One request to a model. */
 export const ModelRequest = z.object({
@@ -80,3 +94,8 @@ export const ModelRequest = z.object({
   parent: z.string().optional(),
 });
 export type ModelRequest = z.infer<typeof ModelRequest>;
+
+/** It tells a newer copy: a request's first figures are preliminary, and a compaction's copy of it has none. */
+export function tokensIn({ usage }: ModelRequest): number {
+  return usage?.reduce((sum, { inputTokens, outputTokens }) => sum + inputTokens + outputTokens, 0) ?? -1;
+}

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { createConversation as claudeConversation } from '../../src/agents/claude/transcript/conversation';
 import { keepOwnRows } from '../../src/agents/claude/transcript/own-rows';
+import { parseRow } from '../../src/agents/claude/transcript/rows';
 import { createConversation as codexConversation } from '../../src/agents/codex/transcript/conversation';
 import { DRIVERS } from '../../src/agents/drivers';
 import { followJsonLines } from '../../src/agents/files';
@@ -26,7 +27,8 @@ const FORMATS = {
     subscription: { type: 'api-request-route', credential: 'login' },
     open() {
       const { turns, threadReader } = claudeConversation(start);
-      return [turns, threadReader('t', false)];
+      const take = threadReader('t', false);
+      return [turns, (line) => parseRow(line) && take(parseRow(line))];
     },
   },
   codex: {
@@ -162,7 +164,7 @@ describe('following a file of JSON lines', () => {
 
 describe('a transcript that two Claude Code processes share', () => {
   const at = start.launchedAt;
-  const rows = [...FORMATS.claude.opening, FORMATS.claude.reply('a', null)];
+  const rows = [...FORMATS.claude.opening, FORMATS.claude.reply('a', null)].map(parseRow);
   const resting = { status: 'idle', statusUpdatedAt: at - 5000, promptedAt: at - 6000 };
   function kept(before, after) {
     const seen = [];
@@ -178,10 +180,6 @@ describe('a transcript that two Claude Code processes share', () => {
     assert.deepEqual(kept(busy, busy), rows);
     assert.deepEqual(kept({}, busy), rows);
     assert.deepEqual(kept({}, { promptedAt: at - 10 }), rows);
-  });
-
-  it("keeps the launch's turn of a release that does not say when it was prompted", () => {
-    assert.deepEqual(kept({ promptedAt: 0 }, { promptedAt: 0 }), rows);
   });
 
   it("drops the other's turn, also when ours follows at once", () => {

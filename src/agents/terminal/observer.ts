@@ -1,7 +1,6 @@
 import { sliceWhole } from '../../text/clip';
-import { unique } from '../../text/lists';
 import type { Activity } from '../activity';
-import type { ObservedTurn } from '../observed-turn';
+import { doingIn, editedIn, type ObservedTurn } from '../observed-turn';
 import type { Taken } from '../turn';
 
 export interface Observer {
@@ -10,10 +9,6 @@ export interface Observer {
 }
 
 const MAX_TEXT_LENGTH = 4000;
-
-export function doingIn(turn: ObservedTurn): string | null {
-  return turn.calls.findLast((call) => call.to === null && !call.isBackground)?.what ?? null;
-}
 
 /** Each call of the result tells the observer what has changed. `live` is what is known ahead of the transcript. */
 export function reporterFor(observer: Observer): (turn: ObservedTurn, live: Partial<Activity>) => void {
@@ -27,7 +22,7 @@ export function reporterFor(observer: Observer): (turn: ObservedTurn, live: Part
     const text = live.text || turn.lastMessage || '';
     const activity: Activity = {
       doing: live.doing ?? doingIn(turn),
-      files: unique(turn.calls.flatMap((call) => (call.to === null ? [] : call.files))),
+      files: editedIn(turn),
       text: sliceWhole(text, text.length - MAX_TEXT_LENGTH),
       waiting: live.waiting ?? null,
       retry: live.retry ?? null,

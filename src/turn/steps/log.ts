@@ -4,7 +4,7 @@ import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:f
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../agents/files';
-import { ModelRequest, Step } from '../../agents/steps';
+import { latestOf, ModelRequest, Step, tokensIn } from '../../agents/steps';
 import { stepsFile } from '../../session/layout';
 import type { Store } from '../../session/store';
 import { hasCode, messageOf } from '../../workspace/errors';
@@ -77,7 +77,7 @@ export function readSteps(store: Store, ref: TurnRef): TurnSteps {
     }
     const { steps, requests } = split(newest(lines.flatMap(entryIn)));
     return {
-      steps: steps.sort((one, other) => byTime(one, other, (one.order ?? 0) - (other.order ?? 0))),
+      steps: latestOf(steps).sort((one, other) => byTime(one, other, (one.order ?? 0) - (other.order ?? 0))),
       requests: requests.sort((one, other) => byTime(one, other, 0)),
     };
   } catch (error) {
@@ -101,10 +101,10 @@ function entryIn(line: unknown): Entry[] {
 
 const keyOf = (entry: Entry): string => ('step' in entry ? `step ${entry.step.id}` : `request ${entry.request.id}`);
 
-/** Higher for a newer copy. A request's first figures are preliminary, and a compaction's copy of it has none. */
+/** Higher for a newer copy. */
 function rankOf(entry: Entry): number {
   if ('step' in entry) return 2 * (entry.step.revision ?? 0) + (entry.step.endedAt === null ? 0 : 1);
-  return entry.request.usage?.reduce((sum, usage) => sum + usage.inputTokens + usage.outputTokens, 1) ?? 0;
+  return tokensIn(entry.request) + 1;
 }
 
 /** The newest copy of each entry, unless `known` has one as new. */

@@ -8,6 +8,8 @@ const Block = z.object({
   input: z.record(z.string(), z.unknown()).optional(),
   tool_use_id: z.string().optional(),
   content: z.unknown().optional(),
+  is_error: z.boolean().optional(),
+  thinking: z.string().optional(),
 });
 export type Block = z.infer<typeof Block>;
 
@@ -21,12 +23,11 @@ export function textIn(content: Block[]): string {
   return content.flatMap((block) => block.text ?? []).join('\n\n');
 }
 
-export const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
-
-export function filesEditedBy({ name = '', input = {} }: Pick<Block, 'name' | 'input'>): string[] {
-  const path = input.file_path ?? input.notebook_path;
-  return EDIT_TOOLS.includes(name) && typeof path === 'string' ? [path] : [];
+export function resultIn({ content }: Block): string {
+  return typeof content === 'string' ? content : textIn(Content.safeParse(content).data ?? []);
 }
+
+export const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
 /** Such as "Bash: npm test". */
 export function describeCall({ name, input = {} }: Pick<Block, 'name' | 'input'>): string {

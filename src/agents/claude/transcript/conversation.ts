@@ -3,23 +3,27 @@ import type { Billing } from '../../../models/usage';
 import { HOUR_MS, MINUTE_MS } from '../../../text/time';
 import type { WatchStart } from '../../driver';
 import { createTally, newObservedTurn, type ObservedTurn, UNPROMPTED } from '../../observed-turn';
+import { createRecorder } from '../../step-recorder';
 import { MESSAGE_COMMAND } from '../channel/mod';
-import { trackCalls } from './calls';
 import { trackChoices } from './choices';
 import { textIn } from './content';
 import {
   type AssistantRow,
   isFromModel,
   isFromUser,
-  Row,
+  ModelCallRow,
+  type Row,
   replyId,
+  requestOf,
   type SystemRow,
   tagged,
   type UserRow,
-  usageOf,
 } from './rows';
+import { readSteps } from './steps';
 
 const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
+
+export type Conversation = ReturnType<typeof createConversation>;
 
 /** Turns transcript rows into turns. */
 export function createConversation(
@@ -28,12 +32,13 @@ export function createConversation(
   const launched = newObservedTurn(start.launchedAt);
   const turns: [ObservedTurn, ...ObservedTurn[]] = [launched];
   const choices = trackChoices();
-  const tally = createTally();
-  const calls = trackCalls();
+  const recorder = createRecorder();
+  const steps = readSteps(recorder);
   let turn = launched;
   let threadId = start.thread?.id ?? null;
   let billing: Billing = 'unknown';
-  let shellInput: string | null = null;
+  /** The row of a command that was typed after "!", whose output is in the next row. */
+  let shellInput: UserRow | null = null;
   /** The row of our message command, whose text is in the next row. */
   let carrier: UserRow | null = null;
   let cacheLifetime = 5 * MINUTE_MS;
@@ -65,13 +70,8 @@ export function createConversation(
 
   function readUser(row: UserRow): void {
     const text = textIn(row.message.content);
-    for (const { type, content } of row.message.content) {
-      if (type !== 'tool_result') continue;
-      tally.toolOutput(turn, content);
-      // Reading can begin in mid-turn.
-      turn.promptId ??= row.promptId;
-    }
-    calls.answered(row);
+    // Reading can begin in mid-turn.
+    if (row.message.content.some(({ type }) => type === 'tool_result')) turn.promptId ??= row.promptId;
     if (carrier && row.isMeta && row.promptId === carrier.promptId) {
       begin(text, carrier.timestamp, row.promptId, true);
       carrier = null;
@@ -79,15 +79,25 @@ export function createConversation(
     else if (text.startsWith('<task-notification>')) {
       // After a restart, news of the tasks that it ended comes just ahead of the launch's message.
       if (turn.end || (turn.prompt === null && !start.messageDigest)) begin(UNPROMPTED, row.timestamp, row.promptId);
+    } else if (shellInput && text.startsWith('<bash-stdout>')) {
+      readTypedCommand(shellInput, row);
+      shellInput = null;
     } else if (row.turnOrigin || row.permissionMode) {
-      const prompt = text.startsWith('<bash-stdout>') ? `!${shellInput}` : asTyped(text);
-      begin(prompt, row.timestamp, row.promptId, isFromUser(row.origin, text));
+      begin(asTyped(text), row.timestamp, row.promptId, isFromUser(row.origin, text));
     } else if (text.startsWith('[Request interrupted by user')) {
       if (turn.prompt !== null) turn.end ??= 'interrupted';
-    } else {
-      shellInput = tagged(text, 'bash-input') ?? shellInput;
-      noteLocalReply(tagged(text, 'local-command-stdout'));
-    }
+    } else if (text.startsWith('<bash-input>')) shellInput = row;
+    // `/context` draws a chart for its terminal, and gives the model this table.
+    else if (row.isMeta && text.startsWith('## ') && isLocalCommand()) turn.lastMessage = text;
+    else noteLocalReply(tagged(text, 'local-command-stdout'));
+  }
+
+  function readTypedCommand(input: UserRow, output: UserRow): void {
+    const command = tagged(textIn(input.message.content), 'bash-input') ?? '';
+    begin(`!${command}`, input.timestamp, output.promptId, true);
+    steps.typedCommand(turn, command, input, output);
+    // A setting keeps the model from answering it.
+    if (!output.turnOrigin && !output.permissionMode) turn.end = 'finished';
   }
 
   function readAssistant(row: AssistantRow): void {
@@ -100,14 +110,12 @@ export function createConversation(
     }
     if (!isFromModel(row)) return;
     if (turn.end === 'finished' && !turn.replies.has(replyId(row))) begin(UNPROMPTED, row.timestamp);
-    const usage = usageOf(row);
-    tally.reply(turn, replyId(row), usage);
+    const { usage } = requestOf(replyId(row), row.timestamp, row.message.model, row.message.usage);
     turn.contextTokens = usage?.[0]?.inputTokens ?? null;
     if (usage?.[0]?.cacheWriteTokens) cacheLifetime = usage[0].cacheWrite1hTokens ? HOUR_MS : 5 * MINUTE_MS;
     else if (row.promptCacheRequested === '1h') cacheLifetime = HOUR_MS;
     turn.cacheExpiresAt = row.timestamp + cacheLifetime;
     turn.lastMessage = textIn(content) || turn.lastMessage;
-    calls.called(turn, row);
     turn.statusSoFar = stopReason === 'tool_use' || stopReason === null ? 'interrupted' : 'finished';
   }
 
@@ -119,58 +127,75 @@ export function createConversation(
     } else if (row.preventContinuation && turn.prompt === null) {
       turn.error = row.content;
       turn.statusSoFar = 'failed';
-    } else if (row.subtype === 'compact_boundary') {
-      turn.compactions++;
+    } else if (row.content.startsWith('Unknown command: ') && isLocalCommand()) {
+      turn.error = `Claude Code has no command ${/\/[^\s.]+/.exec(row.content)?.[0] ?? 'of that name'}.`;
+      turn.statusSoFar = 'failed';
     } else if (row.subtype === 'informational' || row.subtype === 'local_command') {
-      noteLocalReply(tagged(row.content, 'local-command-stdout') ?? row.content);
+      if (!row.content.startsWith('<command-'))
+        noteLocalReply(tagged(row.content, 'local-command-stdout') ?? row.content);
     }
   }
 
   /** A slash command that makes no request is answered by Claude Code itself. */
+  const isLocalCommand = (): boolean => start.slashCommand && turn.prompt === null;
+
   function noteLocalReply(text: string | null): void {
-    if (text && start.slashCommand && turn.prompt === null) turn.lastMessage ??= stripVTControlCharacters(text);
+    if (text && isLocalCommand()) turn.lastMessage ??= stripVTControlCharacters(text);
   }
 
   /** `fromStart` says that the rows may begin with those of earlier launches, some of which bear no time. */
-  function threadReader(thread: string, fromStart: boolean): (line: unknown) => void {
+  function threadReader(thread: string, fromStart: boolean): (row: Row) => void {
+    const record = steps.readerFor(() => undefined);
     let isEarlier = fromStart;
-    return (line) => {
-      const row = Row.safeParse(line).data;
-      if (row && 'timestamp' in row) isEarlier = row.timestamp < start.launchedAt;
-      if (row?.type === 'api-request-route') billing = BILLING[row.credential] ?? 'unknown';
-      if (!row || isEarlier) return;
+    return (row) => {
+      if ('timestamp' in row) isEarlier = row.timestamp < start.launchedAt;
+      if (row.type === 'api-request-route') billing = BILLING[row.credential] ?? 'unknown';
+      if (isEarlier) return;
+      const ended = turn.end && turn;
       if (row.type === 'user') {
         threadId = thread;
         readUser(row);
       } else if (row.type === 'assistant') readAssistant(row);
       else if (row.type === 'system') readSystem(row);
-      else if (row.type === 'queue-operation') calls.close(tagged(row.content, 'tool-use-id') ?? '', row.timestamp);
       else if (row.type === 'attachment') {
         const text = textIn(row.attachment.prompt);
         if (isFromUser(row.attachment.origin, text)) turn.steering.push(text);
       }
-      if (row.type === 'user' || row.type === 'assistant') turn.lastRowAt = row.timestamp;
+      // What is typed between turns, such as `/compact`, is no part of the last one.
+      const isBetweenTurns = ended === turn && turn.prompt !== null;
+      if (!isBetweenTurns || row.type !== 'system') record(turn, row);
+      if (row.type === 'assistant' || (row.type === 'user' && !isBetweenTurns)) turn.lastRowAt = row.timestamp;
       if (!turn.end) turn.billing = billing;
       choices.take(row, turn === launched && !launched.end);
     };
   }
 
-  /** A subagent has a transcript of its own, whose replies count for the turn during which they came. */
-  function subagentReader(): (line: unknown) => void {
-    const subagentTally = createTally();
-    return (line) => {
-      const row = Row.safeParse(line).data;
-      if (row?.type !== 'user' && row?.type !== 'assistant') return;
-      const owner = turns.findLast(({ startedAt }) => startedAt <= row.timestamp);
-      if (!owner) return;
-      if (row.type === 'assistant' && isFromModel(row)) subagentTally.reply(owner, replyId(row), usageOf(row));
-      if (row.type === 'assistant') calls.called(owner, row);
-      else calls.answered(row);
-      for (const block of row.message.content) if (block.tool_use_id) subagentTally.toolOutput(owner, block.content);
+  const turnAt = (time: number): ObservedTurn | undefined => turns.findLast(({ startedAt }) => startedAt <= time);
+
+  /** A subagent has a transcript of its own, whose rows count for the turn during which they came. */
+  function subagentReader(parent: () => string | undefined): (row: Row) => void {
+    const record = steps.readerFor(parent);
+    return (row) => {
+      const owner = 'timestamp' in row && row.type !== 'attachment' && turnAt(row.timestamp);
+      if (owner) record(owner, row);
     };
   }
 
-  return { turns, calls, choices: choices.current, threadReader, subagentReader, settle };
+  function modelCallReader(): (line: unknown) => void {
+    const tally = createTally();
+    const models = new Map<string, string>();
+    return (line) => {
+      const row = ModelCallRow.safeParse(line).data;
+      if (row?.attachment.sent) models.set(row.attachment.source, row.attachment.sent.model);
+      const owner = row && turnAt(row.timestamp);
+      if (!owner || !row.attachment.came || (owner.end && owner.prompt !== null && row.timestamp > owner.lastRowAt))
+        return;
+      const model = models.get(row.attachment.source) ?? 'unknown';
+      tally.reply(owner, requestOf(row.uuid, row.timestamp, model, row.attachment.came.usage));
+    };
+  }
+
+  return { turns, steps: recorder, choices: choices.current, threadReader, subagentReader, modelCallReader, settle };
 }
 
 function asTyped(text: string): string {

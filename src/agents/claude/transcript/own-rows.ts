@@ -1,4 +1,4 @@
-import { Row } from './rows';
+import type { Row } from './rows';
 import { isAtRest, type LiveStatus } from './storage';
 
 /** Our status can trail our own rows, but not by this much. */
@@ -16,26 +16,19 @@ function wasResting(status: LiveStatus | null, at: number): boolean {
  * Another Claude Code can resume our thread, and then writes to the same transcript. Work that begins while our
  * process rests is held back, and dropped unless our status soon shows that it was ours.
  */
-export function keepOwnRows(take: (line: unknown) => void) {
+export function keepOwnRows(take: (row: Row) => void) {
   let status: LiveStatus | null = null;
-  let held: { at: number; seenAt: number; lines: unknown[] } | null = null;
+  let held: { at: number; seenAt: number; rows: Row[] } | null = null;
   let followsOwnPrompt = true;
-  let hasHadPrompt = false;
 
   return {
-    take(line: unknown): void {
-      const row = Row.safeParse(line).data;
-      const isPrompt = row?.type === 'user' && Boolean(row.turnOrigin ?? row.permissionMode);
-      if (isPrompt) {
-        // An older Claude Code has no `promptedAt`, and can still say idle long after it took the launch's prompt.
-        const isLaunchPrompt = !hasHadPrompt && !status?.promptedAt;
-        hasHadPrompt = true;
-        followsOwnPrompt = isLaunchPrompt || !wasResting(status, row.timestamp);
-        held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), lines: [] };
+    take(row: Row): void {
+      if (row.type === 'user' && (row.turnOrigin ?? row.permissionMode)) {
+        followsOwnPrompt = !wasResting(status, row.timestamp);
+        held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), rows: [] };
       }
-      const isReply = row?.type === 'assistant';
-      if (followsOwnPrompt || (!held && !isReply)) take(line);
-      else if (held && Date.now() - held.seenAt < PATIENCE_MS) held.lines.push(line);
+      if (followsOwnPrompt || (!held && row.type !== 'assistant')) take(row);
+      else if (held && Date.now() - held.seenAt < PATIENCE_MS) held.rows.push(row);
     },
     /** Call before each read. */
     update(latest: LiveStatus | null): void {
@@ -43,7 +36,7 @@ export function keepOwnRows(take: (line: unknown) => void) {
       if (!held || wasResting(latest, held.at)) return;
       followsOwnPrompt =
         latest !== null && latest.promptedAt <= held.at && latest.statusUpdatedAt - held.seenAt < PATIENCE_MS;
-      if (followsOwnPrompt) held.lines.forEach(take);
+      if (followsOwnPrompt) held.rows.forEach(take);
       held = null;
     },
   };

@@ -1,9 +1,12 @@
 // The few transcript rows that we read. The format is private, so every other row is skipped.
 import * as z from 'zod';
 import type { ModelUsage } from '../../../models/usage';
+import type { ModelRequest } from '../../steps';
 import { Content } from './content';
 
 const timestamp = z.string().transform(Date.parse).pipe(z.number());
+const text = z.string().optional().catch(undefined);
+const flag = z.boolean().catch(false);
 const cacheTokens = z.number().nullish();
 
 const Usage = z.object({
@@ -17,14 +20,45 @@ type Usage = z.infer<typeof Usage>;
 
 /** An advisor's tokens are in no total. */
 const AdvisorUsage = Usage.extend({ type: z.literal('advisor_message'), model: z.string() });
-const ReplyUsage = Usage.extend({ iterations: z.array(AdvisorUsage.nullable().catch(null)).catch([]) });
+const ReplyUsage = Usage.extend({
+  iterations: z.array(AdvisorUsage.nullable().catch(null)).catch([]),
+  service_tier: text,
+  speed: text,
+  inference_geo: text,
+  server_tool_use: z.record(z.string(), z.number()).optional().catch(undefined),
+});
+type ReplyUsage = z.infer<typeof ReplyUsage>;
+
+const Hunk = z.object({
+  oldStart: z.number(),
+  oldLines: z.number(),
+  newStart: z.number(),
+  newLines: z.number(),
+  lines: z.array(z.string()),
+});
+
+/** What a tool gave, beside the text for the model. For an error it is a string. */
+const ToolResult = z.object({
+  backgroundTaskId: text,
+  backgroundOutputPath: text,
+  isAsync: z.boolean().optional(),
+  interrupted: z.boolean().optional(),
+  /** Set when an exit code other than 0 is no error, as from `grep`. */
+  returnCodeInterpretation: text,
+  structuredPatch: z.array(Hunk).optional(),
+  answers: z.record(z.string(), z.string()).optional(),
+  response: text,
+  plan: text,
+  task: z.object({ id: z.string() }).optional(),
+});
+
+const Stamp = z.object({ timestamp, uuid: text, cwd: text });
 
 /** "human" or "plugin" for the user's words. Older versions record none. */
 const Origin = z.object({ kind: z.string() }).nullable().catch(null);
 
-const UserRow = z.object({
+const UserRow = Stamp.extend({
   type: z.literal('user'),
-  timestamp,
   message: z.object({ content: Content }),
   promptId: z.string().nullable().catch(null),
   origin: Origin,
@@ -32,13 +66,15 @@ const UserRow = z.object({
   /** Only a row that starts a turn has one of these two. */
   turnOrigin: z.string().optional(),
   permissionMode: z.string().optional(),
-  toolUseResult: z.object({ backgroundTaskId: z.string().optional(), isAsync: z.boolean().optional() }).catch({}),
+  toolUseResult: ToolResult.catch({}),
+  permissionDecision: z.object({ decision: z.string(), source: z.string() }).optional().catch(undefined),
+  toolDenialKind: text,
+  toolDenialBeforeRun: flag,
 });
 export type UserRow = z.infer<typeof UserRow>;
 
-const AssistantRow = z.object({
+const AssistantRow = Stamp.extend({
   type: z.literal('assistant'),
-  timestamp,
   requestId: z.string().nullish(),
   isApiErrorMessage: z.boolean().optional(),
   error: z.string().catch(''),
@@ -54,9 +90,9 @@ const AssistantRow = z.object({
 });
 export type AssistantRow = z.infer<typeof AssistantRow>;
 
-const SystemRow = z.object({
+const SystemRow = Stamp.extend({
   type: z.literal('system'),
-  timestamp,
+  compactMetadata: z.object({ preTokens: z.number() }).optional().catch(undefined),
   subtype: z.string(),
   content: z.string().catch(''),
   pendingBackgroundAgentCount: z.number().catch(0),
@@ -68,9 +104,8 @@ export const Row = z.discriminatedUnion('type', [
   UserRow,
   AssistantRow,
   SystemRow,
-  z.object({
+  Stamp.extend({
     type: z.literal('attachment'),
-    timestamp,
     attachment: z.object({ type: z.literal('queued_command'), prompt: Content, origin: Origin }),
   }),
   z.object({ type: z.literal('permission-mode'), permissionMode: z.string() }),
@@ -78,6 +113,25 @@ export const Row = z.discriminatedUnion('type', [
   z.object({ type: z.literal('queue-operation'), timestamp, content: z.string() }),
 ]);
 export type Row = z.infer<typeof Row>;
+
+/** A request that Claude Code makes outside the conversation, as for a compaction. It has a row for each way. */
+export const ModelCallRow = z.object({
+  timestamp,
+  uuid: z.string(),
+  attachment: z.object({
+    type: z.literal('model_call'),
+    source: z.string(),
+    sent: z.object({ model: z.string() }).optional(),
+    came: z.object({ usage: ReplyUsage }).optional().catch(undefined),
+  }),
+});
+
+export const parseRow = (line: unknown): Row | undefined => Row.safeParse(line).data;
+
+const COPY_OF_REQUEST = /^\{"type":"api-request(?:-blob|-shape)?"/;
+
+/** Half of a transcript is copies of the requests. */
+export const isWorthParsing = (line: Buffer): boolean => !COPY_OF_REQUEST.test(line.toString('latin1', 0, 32));
 
 /** Claude Code writes errors and fillers as replies too. No model sent those. */
 export function isFromModel(row: AssistantRow): boolean {
@@ -89,10 +143,19 @@ export function replyId(row: AssistantRow): string {
   return `${row.message.id} ${row.requestId}`;
 }
 
-/** The replying model's usage, then its advisors'. */
-export function usageOf({ message: { model, usage } }: AssistantRow): ModelUsage[] | null {
+export function requestOf(id: string, at: number, model: string, usage: ReplyUsage | null): ModelRequest {
   const advisors = usage?.iterations.flatMap((advisor) => (advisor ? tokensOf(advisor.model, advisor) : [])) ?? [];
-  return usage && [tokensOf(model, usage), ...advisors];
+  const used = Object.entries(usage?.server_tool_use ?? {}).filter(([, count]) => count > 0);
+  const serverTools = Object.fromEntries(used.map(([name, count]) => [name.replace(/_requests$/, ''), count]));
+  return {
+    id,
+    at,
+    usage: usage && [tokensOf(model, usage), ...advisors],
+    tier: usage?.service_tier ?? null,
+    ...(usage?.speed && { speed: usage.speed }),
+    ...(usage?.inference_geo && { region: usage.inference_geo }),
+    ...(used.length > 0 && { serverTools }),
+  };
 }
 
 function tokensOf(model: string, usage: Usage): ModelUsage {

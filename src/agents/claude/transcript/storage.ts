@@ -28,13 +28,8 @@ export async function findTranscript(threadId: string, env: Environment): Promis
   const projects = join(configFolder(env), 'projects');
   const paths = (await namesIn(projects)).map((project) => join(projects, project, `${threadId}.jsonl`));
   const sizes = await Promise.all(paths.map(sizeOf));
-  return paths.find((_, index) => sizes[index]) ?? null;
-}
-
-export async function subagentTranscripts(transcript: string): Promise<string[]> {
-  const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
-  const names = await namesIn(folder, { recursive: true });
-  return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
+  return paths[sizes.indexOf(largest)] ?? null;
 }
 
 export async function readStatus(pid: number | string, env: Environment): Promise<LiveStatus | null> {

@@ -1,23 +1,22 @@
 import { isProcessAlive } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
-import { followJsonLines } from '../../files';
 import type { ObservedTurn } from '../../observed-turn';
 import type { ThreadPart } from '../../read-turns';
 import { createConversation } from './conversation';
-import { readAllStatuses, subagentTranscripts } from './storage';
+import { followThread } from './follow';
+import { readAllStatuses } from './storage';
 
 export { findTranscript } from './storage';
 
-export async function readThread(path: string, part: ThreadPart): Promise<readonly ObservedTurn[]> {
+export async function readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]> {
   const { threadId, offset, since } = part;
   const start = { launchedAt: 0, thread: { id: threadId, offset }, slashCommand: false, messageDigest: null };
   const conversation = createConversation(start);
-  await followJsonLines(path, offset, conversation.threadReader(threadId, false))();
+  const files = followThread({ id: threadId, path, offset }, conversation.threadReader(threadId, false), env);
+  await files.readTranscript();
   const [first] = conversation.turns;
   first.startedAt = first.takenAt ?? since;
-  for (const subagent of await subagentTranscripts(path)) {
-    await followJsonLines(subagent, 0, conversation.subagentReader())();
-  }
+  await files.readSubagents(conversation, first.startedAt);
   return conversation.turns;
 }
 

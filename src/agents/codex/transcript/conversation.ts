@@ -1,9 +1,11 @@
 import type { Billing } from '../../../models/usage';
 import type { WatchStart } from '../../driver';
-import { createTally, newObservedTurn, type ObservedTurn, UNPROMPTED } from '../../observed-turn';
+import { newObservedTurn, type ObservedTurn, UNPROMPTED } from '../../observed-turn';
+import { createRecorder } from '../../step-recorder';
+import { type Calls, denialIn, trackCalls } from './calls';
 import { changedChoices, isPlanning } from './choices';
-import { type Item, isLimit, parseRow, quotaOf, type Row, replyId, type ThreadSettings, textIn, usageOf } from './rows';
-import { denialIn, trackToolCalls } from './tool-calls';
+import { commandLineOf, type Item, isLimit, parseRow, quotaOf, type Row, type ThreadSettings, textIn } from './rows';
+import { readSteps } from './steps';
 
 const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
 
@@ -11,7 +13,9 @@ const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
 export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThread: (id: string) => void) {
   let turn = newObservedTurn(start.launchedAt);
   const turns: [ObservedTurn, ...ObservedTurn[]] = [turn];
-  const tools = trackToolCalls();
+  const recorder = createRecorder();
+  const stepsOfThread = readSteps(recorder);
+  const callsOfThreads = new Map<string, Calls>();
   const runningSubagents = new Set<string>();
   let hasBegun = false;
   let completed = false;
@@ -22,7 +26,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
   let settings: ThreadSettings | null = null;
   let activeThread: string | null = null;
 
-  /** A task becomes a turn once it has a prompt. A `!` command never gets one. */
+  /** A task becomes a turn once it has a prompt. A compaction never gets one. */
   function beginTask(at: number, threadId: string, promptId: string | null): void {
     if (hasBegun) {
       turn.end ??= completed ? 'finished' : 'interrupted';
@@ -36,7 +40,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
     isReview = false;
   }
 
-  function readItem(item: Item, at: number): void {
+  function readItem(item: Item): void {
     if (item.type === 'UserMessage') {
       if (turn.prompt === null) Object.assign(turn, { prompt: textIn(item.content), isUsers: true });
       else turn.steering.push(textIn(item.content));
@@ -45,7 +49,9 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
     } else if (item.type === 'AgentMessage') {
       turn.lastMessage = textIn(item.content);
       turn.statusSoFar = 'finished';
-    } else if (item.type === 'CommandExecution') tools.commandExited(item.process_id, item.command.at(-1), at);
+    } else if (item.type === 'CommandExecution' && item.source === 'user_shell' && turn.prompt === null) {
+      Object.assign(turn, { prompt: `!${commandLineOf(item)}`, isUsers: true, statusSoFar: 'finished' });
+    }
   }
 
   function readMainRow(row: Row, threadId: string): void {
@@ -64,9 +70,6 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
     }
     if (!completed) turn.lastRowAt = row.at;
     switch (row.type) {
-      case 'compacted':
-        turn.compactions++;
-        break;
       case 'turn_context':
         sandbox = row.sandbox_policy.type;
         break;
@@ -75,7 +78,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
         activeThread = threadId;
         break;
       case 'item_completed':
-        readItem(row.item, row.at);
+        readItem(row.item);
         break;
       case 'token_usage_record':
         turn.contextTokens = row.usage?.input_tokens ?? null;
@@ -110,39 +113,39 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
       Object.assign(turn, { end: 'failed', error: message, limit });
     }
     completed = true;
-    tools.abandonPending(row.at);
   }
 
-  function readerFor(threadId: string): (line: unknown) => void {
-    const tally = createTally();
+  /** `earlier` are lines from before the place where reading begins, which say how the thread is set up. */
+  function readerFor(threadId: string, earlier: unknown[] = []): (line: unknown) => void {
+    const calls = callsOfThreads.get(threadId) ?? trackCalls(recorder);
+    callsOfThreads.set(threadId, calls);
+    const steps = stepsOfThread(threadId, calls);
     let meta: Extract<Row, { type: 'session_meta' }> | undefined;
-    let model = 'unknown';
+    for (const row of earlier.map(parseRow)) if (row) steps.noteSettings(row);
+
     return (line) => {
       const row = parseRow(line);
-      if (row?.type === 'turn_context') model = row.model;
-      if (row?.type === 'session_meta' && !meta) {
+      if (!row) return;
+      steps.noteSettings(row);
+      if (row.type === 'session_meta' && !meta) {
         meta = row;
         if (LOCAL_PROVIDERS.includes(row.model_provider ?? '')) billing = 'local';
       }
-      if (!row || row.at < start.launchedAt || row.ordinal < (meta?.subagent_history_start_ordinal ?? 0)) return;
-      if (typeof meta?.source !== 'object') readMainRow(row, threadId);
-      else if (row.type === 'task_started' && meta.agent_path) runningSubagents.add(threadId);
+      if (row.at < start.launchedAt || row.ordinal < (meta?.subagent_history_start_ordinal ?? 0)) return;
+      const isMain = typeof meta?.source !== 'object';
+      const wasPrompted = turn.prompt !== null;
+      if (isMain) readMainRow(row, threadId);
+      else if (row.type === 'task_started' && meta?.agent_path) runningSubagents.add(threadId);
       else if (row.type === 'task_complete' || row.type === 'turn_aborted') runningSubagents.delete(threadId);
 
       const owner = turns.findLast(({ startedAt }) => startedAt <= row.at);
       if (!owner) return;
-      if (row.type === 'token_usage_record') tally.reply(owner, replyId(threadId, row), usageOf(row, model));
-      else if (row.type === 'custom_tool_call') tools.called(owner, row.call_id, row.input, row.at);
-      else if (row.type === 'function_call') tools.called(owner, row.call_id, row.arguments, row.at);
-      else if (row.type === 'item_completed' && row.item.type === 'SubAgentActivity')
-        onThread(row.item.agent_thread_id);
-      else if (row.type === 'item_completed' && row.item.type === 'FileChange')
-        owner.calls.at(-1)?.files.push(...Object.keys(row.item.changes));
-      else if ('output' in row) {
-        tally.toolOutput(owner, row.output);
-        tools.answered(row.call_id, row.output, row.at);
-        owner.denied ??= denialIn(row.output, sandbox);
-      }
+      if (row.type === 'item_completed' && row.item.type === 'SubAgentActivity') onThread(row.item.agent_thread_id);
+      if ('output' in row) owner.denied ??= denialIn(row.output, sandbox);
+      const isCopy = isMain && isReview && row.type === 'item_completed' && row.turnId !== owner.promptId;
+      const isPrompt = row.type === 'item_completed' && row.item.type === 'UserMessage' && !(isMain && wasPrompted);
+      if (!isCopy && !isPrompt)
+        steps.take({ turn: owner, at: row.at, parent: meta?.agent_path ? threadId : undefined }, row);
     };
   }
 
@@ -156,8 +159,11 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
     threadId: () => activeThread,
     isReady: () => hasBegun,
     isOccupied: () => hasBegun && !turn.end,
-    awaitsApproval: () => tools.awaitsApproval(settings, sandbox),
-    backgroundTasks: () => [...tools.backgroundCommands(), ...[...runningSubagents].map(() => 'A subagent')],
+    awaitsApproval: () => [...callsOfThreads.values()].some((calls) => calls.awaitsApproval(settings, sandbox)),
+    backgroundTasks: () => [
+      ...[...callsOfThreads.values()].flatMap((calls) => calls.inBackground()),
+      ...[...runningSubagents].map(() => 'A subagent'),
+    ],
     choices: () => (launchSettings && settings ? changedChoices(launchSettings, settings) : {}),
     threadToKeep: () => (isPlanning(settings) ? activeThread : null),
   };

@@ -28,6 +28,7 @@ type UsageRecord = z.infer<typeof UsageRecord>;
 
 const ThreadSettings = z.object({
   model: z.string(),
+  service_tier: z.string().nullish(),
   reasoning_effort: z.string().nullish(),
   approval_policy: z.string().catch('custom'),
   approvals_reviewer: z.string().catch('user'),
@@ -42,20 +43,48 @@ const RateWindow = z
   .catch(null);
 const RateLimits = z.object({ plan_type: z.string().nullish(), primary: RateWindow, secondary: RateWindow });
 
+const Texts = z.array(z.object({ text: z.string().catch('') }));
+const text = z.string().catch('');
+
+const FileChange = z.object({
+  type: z.string(),
+  /** Of a file that is added or deleted. */
+  content: text,
+  unified_diff: text,
+  move_path: z.string().nullish(),
+});
+
+const item = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), id: text, ...shape });
+
 const Item = z.discriminatedUnion('type', [
-  z.object({
-    type: z.literal('UserMessage'),
-    content: z.array(z.object({ text: z.string().catch('') })),
-  }),
-  z.object({ type: z.literal('AgentMessage'), content: z.array(z.object({ text: z.string().catch('') })) }),
-  z.object({
-    type: z.literal('CommandExecution'),
+  item('UserMessage', { content: Texts }),
+  item('AgentMessage', { content: Texts }),
+  item('HookPrompt', { fragments: Texts }),
+  item('Reasoning', { summary_text: z.array(z.string()) }),
+  item('Plan', { text }),
+  item('CommandExecution', {
     process_id: z.string().nullable().catch(null),
     command: z.array(z.string()),
+    cwd: text,
+    source: text,
+    status: text,
+    aggregated_output: text,
+    exit_code: z.number().nullable().catch(null),
   }),
-  z.object({ type: z.literal('FileChange'), changes: z.record(z.string(), z.unknown()) }),
-  z.object({ type: z.literal('EnteredReviewMode'), user_facing_hint: z.string().catch('') }),
-  z.object({ type: z.literal('SubAgentActivity'), agent_thread_id: z.string() }),
+  item('FileChange', { changes: z.record(z.string(), FileChange), status: text }),
+  item('ImageView', { path: z.string() }),
+  item('WebSearch', { query: text }),
+  item('McpToolCall', {
+    server: text,
+    tool: text,
+    arguments: z.unknown().optional(),
+    status: text,
+    result: z.object({ content: Texts }).nullable().catch(null),
+    error: z.object({ message: text }).nullable().catch(null),
+  }),
+  item('EnteredReviewMode', { user_facing_hint: text }),
+  item('SubAgentActivity', { agent_thread_id: z.string(), kind: text }),
 ]);
 export type Item = z.infer<typeof Item>;
 
@@ -74,29 +103,38 @@ const Event = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('turn_context'),
     model: z.string().catch('unknown'),
+    cwd: z.string().optional(),
     sandbox_policy: z.object({ type: z.string() }),
   }),
   z.object({ type: z.literal('thread_settings_applied'), thread_settings: ThreadSettings }),
   z.object({ type: z.literal('task_started') }),
   z.object({
     type: z.literal('task_complete'),
+    last_agent_message: text,
     error: z.object({ message: z.string(), codex_error_info: z.unknown().optional() }).nullish(),
   }),
   z.object({ type: z.literal('compacted') }),
   z.object({ type: z.literal('turn_aborted') }),
-  z.object({ type: z.literal('item_completed'), item: Item, thread_id: z.string().catch('') }),
-  z.object({ type: z.literal('custom_tool_call'), call_id: z.string(), input: z.string() }),
-  z.object({ type: z.literal('function_call'), call_id: z.string(), arguments: z.string() }),
+  z.object({
+    type: z.literal('item_completed'),
+    item: Item,
+    thread_id: text,
+    started_at_ms: z.number().optional().catch(undefined),
+  }),
+  z.object({ type: z.literal('custom_tool_call'), call_id: z.string(), name: text, input: z.string() }),
+  z.object({ type: z.literal('function_call'), call_id: z.string(), name: text, arguments: z.string() }),
   z.object({
     type: z.enum(['custom_tool_call_output', 'function_call_output']),
     call_id: z.string(),
-    output: z.union([z.string(), z.array(z.object({ text: z.string().catch('') })).transform(textIn)]),
+    output: z.union([z.string(), Texts.transform(textIn)]),
   }),
   z.object({ type: z.literal('token_count'), rate_limits: RateLimits }),
   UsageRecord,
 ]);
 
 export type Row = z.infer<typeof Event> & { at: number; ordinal: number; turnId: string | null };
+
+export type RowOf<Type extends Row['type']> = Extract<Row, { type: Type }>;
 
 /** Some lines name their kind on the envelope and others in the payload. */
 export function parseRow(line: unknown): Row | null {
@@ -109,6 +147,11 @@ export function parseRow(line: unknown): Row | null {
 
 export function textIn(content: { text: string }[]): string {
   return content.map(({ text }) => text).join('');
+}
+
+/** Codex runs a command line as `bash -lc LINE`, or the like. */
+export function commandLineOf({ command }: Extract<Item, { type: 'CommandExecution' }>): string {
+  return /^(-l?c|-command|\/c)$/i.test(command.at(-2) ?? '') ? (command.at(-1) ?? '') : command.join(' ');
 }
 
 /** The running total tells two requests apart where a proxy gives every response the same id. */

@@ -1,13 +1,14 @@
 import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { DAY_MS } from '../../../text/time';
 import { unlessMissing } from '../../../workspace/errors';
 import { filesOpenIn } from '../../../workspace/processes';
 import { type Environment, userHome } from '../../../workspace/state-folder';
 import { processHolding } from '../../file-holder';
-import { namesIn } from '../../files';
+import { namesIn, parseJson, sizeOf, textBefore } from '../../files';
 
 const LOCKS = 'thread-writer-locks';
+const LOOK_BACK_BYTES = 2 ** 19;
 const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})(?:_([\da-f-]{36}))?\.(?:lock|jsonl)$/;
 
 /** Going back to an earlier message (Esc Esc) continues the thread in a new rollout. */
@@ -55,6 +56,20 @@ export async function rolloutsOf(threadId: string, time: number, env: Environmen
 
 export async function findRollout(threadId: string, env: Environment): Promise<string | null> {
   return (await rolloutsOf(threadId, Number.POSITIVE_INFINITY, env))[0]?.path ?? null;
+}
+
+/** Archiving a thread moves its rollouts. */
+export async function presentPathOf(rollout: string, env: Environment): Promise<string> {
+  return (await sizeOf(rollout)) > 0 ? rollout : join(codexHome(env), 'archived_sessions', basename(rollout));
+}
+
+/** The last lines ahead of `offset` that say how the thread is set up. A prompt's hook runs after they are written. */
+export function settingsBefore(rollout: string, offset: number): unknown[] {
+  const text = textBefore(rollout, LOOK_BACK_BYTES, offset);
+  return ['"type":"thread_settings_applied"', '"type":"turn_context"'].map((mark) => {
+    const at = text.lastIndexOf(mark);
+    return at === -1 ? null : parseJson(text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at)));
+  });
 }
 
 export async function rolloutsSince(time: number, env: Environment): Promise<Rollout[]> {

@@ -4,7 +4,7 @@ import { followJsonLines } from '../../files';
 import type { ObservedTurn } from '../../observed-turn';
 import type { ThreadPart } from '../../read-turns';
 import { createConversation } from './conversation';
-import { findRollout, rolloutsOf } from './storage';
+import { findRollout, presentPathOf, rolloutsOf, settingsBefore } from './storage';
 
 export { findRollout as findTranscript, lockHolder as holderOf } from './storage';
 
@@ -12,9 +12,9 @@ export async function readThread(path: string, part: ThreadPart, env: Environmen
   const subagents = new Set<string>();
   const { turns, readerFor, settle } = createConversation({ launchedAt: 0 }, (id) => subagents.add(id));
   const rollouts = (await rolloutsOf(part.threadId, part.since, env)).map((rollout) => rollout.path);
-  const first = part.transcript ?? rollouts[0] ?? path;
+  const first = await presentPathOf(part.transcript ?? rollouts[0] ?? path, env);
   const later = rollouts.filter((other) => basename(other) > basename(first));
-  await followJsonLines(first, part.offset, readerFor(part.threadId))();
+  await followJsonLines(first, part.offset, readerFor(part.threadId, settingsBefore(first, part.offset)))();
   for (const next of later) await followJsonLines(next, 0, readerFor(part.threadId))();
   turns[0].startedAt = turns[0].takenAt ?? part.since;
   for (const id of subagents) {

@@ -7,7 +7,7 @@ import { followJsonLines } from '../../files';
 import { digestOf } from '../../message';
 import { createConversation } from './conversation';
 import { parseRow, textIn } from './rows';
-import { lastThreadChange, type Rollout, rolloutsOf, rolloutsSince, threadsOpenIn } from './storage';
+import { lastThreadChange, type Rollout, rolloutsOf, rolloutsSince, settingsBefore, threadsOpenIn } from './storage';
 
 /** Listing open files is too dear for every poll, so it follows a sign of change, or one of these pauses. */
 const RECHECK_MS = 5000;
@@ -18,7 +18,7 @@ const BRANCH_CHECK_MS = 1000;
 export function watchCodex(start: WatchStart, env: Environment): Watcher {
   const following = new Set<string>();
   /** For each thread, a reader of each of its rollouts, by path. */
-  const readers = new Map<string, Map<string, () => Promise<void>>>();
+  const readers = new Map<string, Map<string, () => Promise<unknown>>>();
   const { turns, readerFor, settle, ...state } = createConversation(start, (id) => following.add(id));
   const isPickedUp = Date.now() - start.launchedAt > RECHECK_MS;
   let checked = { change: -1, at: 0 };
@@ -46,12 +46,12 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
   }
 
   async function read(id: string, branches: Rollout[]): Promise<void> {
-    const own = readers.get(id) ?? new Map<string, () => Promise<void>>();
+    const own = readers.get(id) ?? new Map<string, () => Promise<unknown>>();
     const found =
       own.size === 0 ? await rolloutsOf(id, start.launchedAt, env) : branches.filter((file) => file.id === id);
     for (const { path } of found.filter((file) => !own.has(file.path))) {
       const offset = own.size === 0 && id === start.thread?.id ? start.thread.offset : 0;
-      readers.set(id, own.set(path, followJsonLines(path, offset, readerFor(id))));
+      readers.set(id, own.set(path, followJsonLines(path, offset, readerFor(id, settingsBefore(path, offset)))));
     }
     for (const readNew of own.values()) await readNew();
   }
