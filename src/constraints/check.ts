@@ -6,12 +6,12 @@ import { type Effects, effectsOf } from '../shell/effects';
 import { patchWrites } from '../shell/patch';
 import { filesPicked } from '../shell/paths';
 import type { Environment } from '../workspace/state-folder';
-import { buildCopiesIn } from './build-copies';
+import { withoutBuildCopies } from './build-copies';
 import { forbiddenCommands } from './commands';
 import { forbiddenCommits } from './commits';
 import { forbidsPath } from './match';
 import type { Bans, Constraint } from './record';
-import type { Site } from './repository';
+import { askingGit } from './repository';
 import { forbiddenReads, forbiddenWrites } from './targets';
 
 /** The part of a constraint that is checked. A hook may store no more than this. */
@@ -44,10 +44,15 @@ export function effectsOfCall(call: ToolCall, cwd: string): Effects {
 }
 
 /** All that the call would do against the constraints. The caller chooses those that are enforced in this turn. */
-export function breachesOf<Rule extends Checked>(call: ToolCall, constraints: Rule[], site: Site): Breach<Rule>[] {
+export function breachesOf<Rule extends Checked>(
+  call: ToolCall,
+  constraints: Rule[],
+  { root, cwd, env }: { root: string; cwd: string; env: Environment },
+): Breach<Rule>[] {
   const checked = constraints.filter(canBeChecked);
   if (checked.length === 0) return [];
-  const effects = effectsOfCall(call, site.cwd);
+  const site = { root, cwd, git: askingGit(env) };
+  const effects = effectsOfCall(call, cwd);
   return checked.flatMap((constraint) => {
     // `git restore` is how an agent puts a file back.
     const writes = effects.writes.filter(({ restores }) => !restores || constraint.isReadOnly);
@@ -70,10 +75,11 @@ export function brokenBy<Rule extends Checked>(
   return constraints
     .filter((constraint) => canBeChecked(constraint) && !constraint.byHandOnly)
     .flatMap((constraint) => {
-      const isBuildCopy = checkout && buildCopiesIn(checkout.folder, constraint, checkout.env);
-      return files
-        .filter((file) => forbidsPath(constraint, [file]) && !isBuildCopy?.(file))
-        .map((file) => ({ constraint, file }));
+      const forbidden = files.filter((file) => forbidsPath(constraint, [file]));
+      const meant = checkout
+        ? withoutBuildCopies(forbidden, checkout.folder, constraint, askingGit(checkout.env))
+        : forbidden;
+      return meant.map((file) => ({ constraint, file }));
     });
 }
 

@@ -22,7 +22,11 @@ export function forbiddenCommands({ forbids, allows, isReadOnly }: Bans, runs: R
   );
   if (!isReadOnly) return named;
   const mayCommit = allows.commands.some((command) => command.startsWith('git commit'));
-  const changes = runs.flatMap((run) => (isAllowed(run) ? [] : (changeBy(run, site) ?? [])));
+  const changes = runs.flatMap((run) => {
+    const change = changeBy(run, site);
+    const folder = gitRunOf(run, site)?.folder ?? run.cwd ?? site.cwd;
+    return change === null || isAllowed(run) || !checkoutAt(site.root, folder) ? [] : change;
+  });
   return [...named, ...changes.filter((change) => !(mayCommit && change === 'git add'))];
 }
 
@@ -33,7 +37,7 @@ function runsCommand(command: string, run: Run, runs: Run[], site: Site, isAllow
   const git = isCommand({ ...wanted, args: ['push'] }, run) && gitRunOf(run, site);
   if (!git) return false;
   const earlier = runs.slice(0, runs.indexOf(run)).flatMap((each) => gitRunOf(each, site) ?? []);
-  const push = pushOf(git, earlier, site.env);
+  const push = pushOf(git, earlier, site.git);
   const words = [...run.words, ...(push.isForced ? ['--force'] : []), ...(push.deletes ? ['--delete'] : [])];
   const options = wanted.args.filter((word) => word.startsWith('-'));
   const names = wanted.args.slice(1).filter((word) => !word.startsWith('-'));
@@ -45,7 +49,7 @@ function changeBy(run: Run, site: Site): string | null {
   const git = gitRunOf(run, site);
   const command = spellingOf(run.words);
   const { program, args } = command;
-  if (run.mayBeOperand || onlyLooks(command) || !checkoutAt(site.root, git?.folder ?? run.cwd ?? site.cwd)) return null;
+  if (run.mayBeOperand || onlyLooks(command)) return null;
   // `git rm` and `git restore` are judged by the files that they name.
   if (run.reach === 'named') return null;
   if (git) return gitOnlyLooks(git) || /^(?:fetch|clone)$/.test(git.subcommand) ? null : `git ${git.subcommand}`;

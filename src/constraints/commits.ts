@@ -7,7 +7,7 @@ import { checkoutAt } from '../workspace/checkouts';
 import { pathInside } from '../workspace/paths';
 import { forbidsPath, onFiles } from './match';
 import type { Bans } from './record';
-import { type GitRun, gitEntries, gitRunOf, type Site } from './repository';
+import { type GitRun, gitRunOf, type Site } from './repository';
 
 const COMMIT_OPTIONS = 'm:F:C:c:t:S::u:: message: file: author: date: fixup: squash: trailer:';
 const UNSTAGES = /^(?:reset|restore|rm|stash)$/;
@@ -33,7 +33,7 @@ function takenInBy(
   isUnstaged: boolean,
   written: string[],
   top: string,
-  { env }: Site,
+  { git }: Site,
 ): string[] {
   const isCommit = subcommand === 'commit';
   const given = readArguments(args, isCommit ? COMMIT_OPTIONS : '');
@@ -43,11 +43,9 @@ function takenInBy(
   const takesNew = !isCommit && !given.has('-u', '--update');
   const others = takesNew ? ['--others', ...(given.has('-f', '--force') ? [] : ['--exclude-standard'])] : [];
   const changed =
-    pathspecs.length > 0
-      ? gitEntries(folder, ['ls-files', '-z', '--modified', ...others, '--', ...pathspecs], env)
-      : [];
+    pathspecs.length > 0 ? git(folder, ['ls-files', '-z', '--modified', ...others, '--', ...pathspecs]) : [];
   const takesStaged = isCommit && !isUnstaged && (named.length === 0 || given.has('-i', '--include'));
-  const staged = takesStaged ? gitEntries(top, ['diff', '--cached', '--name-only', '-z', '--diff-filter=d'], env) : [];
+  const staged = takesStaged ? git(top, ['diff', '--cached', '--name-only', '-z', '--diff-filter=d']) : [];
   const isCovered = (path: string): boolean =>
     pathspecs.some((spec) => pathInside(resolve(folder, spec), path) !== null);
   return [

@@ -3,8 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readArguments } from '../shell/arguments';
 import { matchesName } from '../shell/paths';
-import type { Environment } from '../workspace/state-folder';
-import { type GitRun, gitEntries } from './repository';
+import type { AskGit, GitRun } from './repository';
 
 export interface Push {
   remote: string;
@@ -19,17 +18,17 @@ const CURRENT_BRANCH =
   /(?:\$\(|`)git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)[)`]/g;
 
 /** `earlier` are the git commands that the same line runs first. */
-export function pushOf({ args, folder }: GitRun, earlier: GitRun[], env: Environment): Push {
+export function pushOf({ args, folder }: GitRun, earlier: GitRun[], git: AskGit): Push {
   const given = readArguments(args, 'o: push-option: repo: receive-pack: exec:');
   const [named, ...typed] = given.operands.map(({ text }) => text.replace(CURRENT_BRANCH, 'HEAD'));
-  const entries = gitEntries(folder, ['config', '--list', '-z'], env);
+  const entries = git(folder, ['config', '--list', '-z']);
   const settings = (key: string): string[] =>
     entries.filter((entry) => entry.startsWith(`${key}\n`)).map((entry) => entry.slice(key.length + 1));
   const setting = (key: string): string | undefined => settings(key).at(-1);
   const branch = branchAfter(
     earlier.filter((each) => each.folder === folder),
     folder,
-    env,
+    git,
   );
   const remote =
     named ??
@@ -59,12 +58,11 @@ export function pushOf({ args, folder }: GitRun, earlier: GitRun[], env: Environ
 }
 
 /** The branch that is checked out once these commands have run. */
-function branchAfter(earlier: GitRun[], folder: string, env: Environment): string {
+function branchAfter(earlier: GitRun[], folder: string, git: AskGit): string {
   const nameOf = (revision: string): string =>
-    gitEntries(
+    git(
       folder,
       revision === 'HEAD' ? ['branch', '--show-current'] : ['rev-parse', '--abbrev-ref', revision],
-      env,
     )[0]?.trim() ?? '*';
   let [branch, previous] = [nameOf('HEAD'), ''];
   for (const { subcommand, args } of earlier) {
@@ -74,7 +72,7 @@ function branchAfter(earlier: GitRun[], folder: string, env: Environment): strin
     const namesFiles =
       args.some(({ text }) => text === '--') ||
       operands.length > 1 ||
-      (existsSync(join(folder, operands[0] ?? '')) && !isBranch(operands[0] ?? '', folder, env));
+      (existsSync(join(folder, operands[0] ?? '')) && !isBranch(operands[0] ?? '', folder, git));
     let next: string | undefined;
     if (subcommand === 'switch') next = created ?? operands[0];
     else if (subcommand === 'checkout') next = created ?? (namesFiles ? undefined : operands[0]);
@@ -84,8 +82,8 @@ function branchAfter(earlier: GitRun[], folder: string, env: Environment): strin
   return branch;
 }
 
-function isBranch(name: string, folder: string, env: Environment): boolean {
-  return gitEntries(folder, ['show-ref', '--verify', `refs/heads/${name}`], env).length > 0;
+function isBranch(name: string, folder: string, git: AskGit): boolean {
+  return git(folder, ['show-ref', '--verify', `refs/heads/${name}`]).length > 0;
 }
 
 /** `names` are a remote, branches or both. With `isAll`, it must land on no other branch than those. */

@@ -12,8 +12,11 @@ import type { Environment } from '../workspace/state-folder';
 export interface Site {
   root: string;
   cwd: string;
-  env: Environment;
+  git: AskGit;
 }
+
+/** The entries that git prints with `-z`. None if it fails, as outside a repository. */
+export type AskGit = (folder: string, args: string[], input?: string) => string[];
 
 export interface GitRun extends GitCommand {
   folder: string;
@@ -29,7 +32,13 @@ export function gitRunOf(run: Run, { cwd }: Site): GitRun | null {
   return { ...command, run, folder: resolve(run.cwd ?? cwd, ...folders) };
 }
 
-/** The entries that git prints with `-z`. None if it fails, as outside a repository. */
-export function gitEntries(folder: string, args: string[], env: Environment): string[] {
-  return splitAtNul(unlessFailing(() => gitSync(folder, args, env)) ?? '');
+/** For one check. It asks each question once. */
+export function askingGit(env: Environment): AskGit {
+  const answers = new Map<string, string[]>();
+  return (folder, args, input) => {
+    const question = JSON.stringify([folder, args, input]);
+    const answer = answers.get(question) ?? splitAtNul(unlessFailing(() => gitSync(folder, args, env, input)) ?? '');
+    answers.set(question, answer);
+    return answer;
+  };
 }

@@ -1,11 +1,11 @@
 // Which file of the project a call would really reach, through `..`, links and the removal of a folder.
-import { existsSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Write } from '../shell/effects';
 import { checkoutAt } from '../workspace/checkouts';
 import { unlessFailing } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
-import { buildCopiesIn } from './build-copies';
+import { withoutBuildCopies } from './build-copies';
 import { forbidsPath, onFiles } from './match';
 import type { Bans } from './record';
 import type { Site } from './repository';
@@ -15,12 +15,11 @@ const MAX_LINKS = 16;
 const MAX_PATH_LENGTH = 4096;
 
 /** The forbidden paths that the writes reach, each relative to its checkout. */
-export function forbiddenWrites(bans: Bans, writes: Write[], { root, env }: Site): string[] {
+export function forbiddenWrites(bans: Bans, writes: Write[], { root, git }: Site): string[] {
   if (!bans.isReadOnly && bans.forbids.paths.length + bans.allows.paths.length === 0) return [];
-  return byCheckout(writes, root).flatMap(([checkout, inIt]) => {
-    const isBuildCopy = buildCopiesIn(checkout, bans, env);
-    return forbiddenIn(checkout, bans, inIt).filter((file) => !isBuildCopy(file));
-  });
+  return byCheckout(writes, root).flatMap(([checkout, inIt]) =>
+    withoutBuildCopies(forbiddenIn(checkout, bans, inIt), checkout, bans, git),
+  );
 }
 
 /** The same for reads. A copy holds what its original does, so it is forbidden too. */
@@ -35,8 +34,9 @@ export function forbiddenReads({ forbids, allows }: Bans, reads: string[], { roo
 
 function byCheckout(targets: Write[], root: string): [string, Write[]][] {
   const groups = new Map<string, Write[]>();
+  const checkoutOf = remembering((folder) => unlessFailing(() => checkoutAt(root, folder))?.folder ?? root);
   for (const target of targets.filter(({ path }) => path.length <= MAX_PATH_LENGTH)) {
-    const checkout = unlessFailing(() => checkoutAt(root, dirname(target.path)))?.folder ?? root;
+    const checkout = checkoutOf(dirname(target.path));
     const group = groups.get(checkout) ?? [];
     group.push(target);
     groups.set(checkout, group);
@@ -51,18 +51,29 @@ function forbiddenIn(checkout: string, bans: Bans, targets: Write[]): string[] {
     .map((pattern) => pattern.replace(/\/\**$|^\//g, ''))
     .filter((path) => existsSync(join(checkout, path)))
     .map((path) => ({ path, real: realPath(join(checkout, path)) }));
+  const realFolder = remembering(realPath);
   return targets.flatMap(({ path, removes }) => {
-    const typed = join(realPath(dirname(path)), basename(path));
-    const real = removes ? typed : realPath(path);
+    const typed = join(realFolder(dirname(path)), basename(path));
+    const isLink = unlessFailing(() => lstatSync(typed, { throwIfNoEntry: false })?.isSymbolicLink());
+    const real = isLink && !removes ? realPath(typed) : typed;
     const aliases = existing.flatMap((each) => {
       const below = pathInside(each.real, real);
       if (below !== null) return below === '' ? each.path : `${each.path}/${below}`;
       return removes && pathInside(real, join(realRoot, each.path)) !== null ? each.path : [];
     });
     const inside = [pathInside(realRoot, real), pathInside(checkout, path), pathInside(realRoot, typed)];
-    const names = [...inside, ...aliases].flatMap((name) => name || []);
+    const names = [...new Set([...inside, ...aliases])].flatMap((name) => name || []);
     return forbidsPath(bans, names) ? (names.find((name) => forbidsPath(bans, [name])) ?? []) : [];
   });
+}
+
+function remembering(of: (folder: string) => string): (folder: string) => string {
+  const known = new Map<string, string>();
+  return (folder) => {
+    const answer = known.get(folder) ?? of(folder);
+    known.set(folder, answer);
+    return answer;
+  };
 }
 
 /** Resolves links in a path that need not exist yet. */

@@ -1,4 +1,5 @@
 // What a command line runs, reads and writes, through wrappers, nested shells and `cd`, and how sure that is.
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { programOf, setOf } from './arguments';
 import { type Folder, folderAfter, folderAt } from './folder';
@@ -186,10 +187,10 @@ function runProgram(program: string, args: ShellWord[], input: string | null, sh
   }
   if (program === 'git') {
     const command = gitCommandOf(args);
-    return record(gitUse(command), {
-      ...shell,
-      folder: command.folders.reduce((from, to) => folderAt(to, from), shell.folder),
-    });
+    const inFolder = command.folders.reduce((from, to) => folderAt(to, from), shell.folder);
+    const mayBeFile = (word: ShellWord): boolean =>
+      /[*?]/.test(word.text) || existsSync(locate(word, inFolder.path) ?? '.');
+    return record(gitUse(command, mayBeFile), { ...shell, folder: inFolder });
   }
   const wrapping = wrappingOf(program, args, input);
   if (wrapping) return runWrapped(program, wrapping, input, shell, exit);

@@ -75,17 +75,21 @@ export function onlyLooks(command: GitCommand): boolean {
   return subcommand === '' || PRINTS_FILES.has(subcommand) || PRINTS_NAMES.has(subcommand) || isLookingForm(command);
 }
 
-export function gitUse(command: GitCommand): Use {
-  const use = useOfSubcommand(command);
+/** `isFile` tells a path from a branch. */
+export function gitUse(command: GitCommand, isFile: (word: ShellWord) => boolean): Use {
+  const use = useOfSubcommand(command, isFile);
   return command.isPlain ? use : { ...use, reach: 'anything' };
 }
 
-function useOfSubcommand(command: GitCommand): Use {
+function useOfSubcommand(command: GitCommand, isFile: (word: ShellWord) => boolean): Use {
   const { subcommand, args } = command;
   const given = readArguments(args, 'b:B:s:e:S:G: source: grep:');
   const action = given.operands[0]?.text ?? '';
   // These run the repository's hooks, which may be formatters, even when they only rehearse.
   if (subcommand === 'commit' || subcommand === 'push') return { reach: 'anything' };
+  // An alias, or `bisect run`, may pass these on to any program.
+  if (given.has('--dry-run', '--help', '-h') && !/^(?:add|rm|mv|clean|fetch)$/.test(subcommand))
+    return { reach: 'anything' };
   if (onlyLooks(command) || WRITES_IN_GIT_ONLY.has(subcommand)) {
     const mayWrite = args.some(({ text, isLiteral }) => !isLiteral || /^(?:--(?:ou|ext|op|upl|exe)|-O)/.test(text));
     return { reach: mayWrite ? 'anything' : 'nothing', reads: printedBy(subcommand, given) };
@@ -110,18 +114,20 @@ function useOfSubcommand(command: GitCommand): Use {
     case 'submodule':
       return { reach: action === 'update' || action === 'init' ? 'git' : 'anything' };
     default:
-      return MOVES_HEAD.has(subcommand) ? moveUse(command, given) : { reach: 'anything' };
+      return MOVES_HEAD.has(subcommand) ? moveUse(command, given, isFile) : { reach: 'anything' };
   }
 }
 
-function moveUse({ subcommand, args }: GitCommand, given: Arguments): Use {
+function moveUse({ subcommand, args }: GitCommand, given: Arguments, isFile: (word: ShellWord) => boolean): Use {
   const dashes = args.findIndex(({ text }) => text === '--');
   if (subcommand === 'checkout' && dashes >= 0)
     return restoring(args.slice(dashes + 1), readArguments(args, 'qf ours theirs').isUnderstood);
-  const namesFiles = subcommand === 'checkout' && (given.operands.length > 1 || given.operands[0]?.text === '.');
+  const namesFiles = subcommand === 'checkout' && (given.operands.length > 1 || given.operands.some(isFile));
   // These discard edits, or change files while HEAD stays.
   const isMoreThanMove = given.has(
-    ...'-f --force --discard-changes -p --patch --ours --theirs -n --no-commit --squash --abort -x --exec'.split(' '),
+    ...'-f --force --merge --discard-changes -p --patch --ours --theirs -n --no-commit --squash --abort -x --exec'.split(
+      ' ',
+    ),
   );
   return { reach: namesFiles || isMoreThanMove ? 'anything' : 'git' };
 }

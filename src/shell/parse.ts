@@ -46,6 +46,8 @@ interface HereDocument {
   command: Command;
   end: string;
   isQuoted: boolean;
+  /** `<<-` lets tabs stand before the end. */
+  isIndented: boolean;
 }
 
 /** How far to follow a shell that is started by a shell. */
@@ -58,7 +60,8 @@ const SKIPPED = /[ \t\r]+|<#[\s\S]*?(?:#>|$)|#[^\n]*|[\\`]\r?\n|\w{1,80}=\([^)]*
 /** In a test or in arithmetic, `>` compares. */
 const TEST = /\[\[ [^\n]{0,500}?\]\]|\(\([^\n]{0,500}?\)\)/y;
 const CURRENT_FOLDER = /\$(?:PWD|\{PWD\}|\(pwd\))(?="?\/)/y;
-const SUBSTITUTION = /\$\(|`/;
+/** A substitution, or a `${…}` whose end is hard to tell. */
+const HIDES_A_COMMAND = /\$\(|`|^\{.*['"\\{]/s;
 const WORD_END = ' \t\r\n;&|<>()';
 /** Before any other character a backslash stays, as it must in a Windows path. */
 const ESCAPED = ' \t"\'`$\\;&|<>()#*';
@@ -138,7 +141,7 @@ function readRedirection(cursor: Cursor, command: Command, hereDocuments: HereDo
   else if (operator.includes('<<')) {
     const isQuoted = /['"\\]/.test(cursor.source.slice(start, cursor.at));
     command.input = '';
-    hereDocuments.push({ command, end: target.text.replace(/^\\/, ''), isQuoted });
+    hereDocuments.push({ command, end: target.text.replace(/^\\/, ''), isQuoted, isIndented: operator.endsWith('-') });
   } else if (target.text !== '') command.redirections.push({ operator, target });
   return true;
 }
@@ -156,7 +159,7 @@ function readWord(cursor: Cursor, command: Command): ShellWord {
     const character = cursor.source.charAt(cursor.at);
     const next = cursor.source.charAt(cursor.at + 1);
     if (!inQuotes && WORD_END.includes(character)) break;
-    if (character === "'" && !inQuotes) word.text += take(cursor, /'[^']*'?/y)?.replace(/^'|'$/g, '');
+    if (character === "'" && !inQuotes) word.text += readSingleQuoted(cursor);
     else if (character === '\\' && (next === '\n' || (inQuotes ? '"`$\\' : ESCAPED).includes(next))) {
       word.text += next === '\n' ? '' : next;
       cursor.at += 2;
@@ -173,7 +176,14 @@ function readWord(cursor: Cursor, command: Command): ShellWord {
       cursor.at++;
     }
   }
+  cursor.isWhole &&= !inQuotes;
   return word;
+}
+
+function readSingleQuoted(cursor: Cursor): string {
+  const text = take(cursor, /'[^']*/y)?.slice(1) ?? '';
+  if (take(cursor, /'/y) === null) cursor.isWhole = false;
+  return text;
 }
 
 /** The `$` that ends a pattern, as in "a$" or "s/a$//", is only a character. */
@@ -193,13 +203,16 @@ function readExpansion(cursor: Cursor, command: Command, inQuotes: boolean): voi
   else if (!skip(cursor, /`"?/y)) cursor.at++;
 }
 
-function readHereDocument(cursor: Cursor, { command, end, isQuoted }: HereDocument): void {
+function readHereDocument(cursor: Cursor, { command, end, isQuoted, isIndented }: HereDocument): void {
   const start = cursor.at;
   let bodyEnd = cursor.source.length;
   while (cursor.at < bodyEnd) {
     const lineStart = cursor.at;
-    if (take(cursor, /[^\n]*\n?/y)?.trim() === end) bodyEnd = lineStart;
+    const line = take(cursor, /[^\n]*\n?/y)?.replace(/\r?\n$/, '');
+    if ((isIndented ? line?.replace(/^\t+/, '') : line) === end) bodyEnd = lineStart;
   }
+  // Shells differ on where an unfinished one ends.
+  cursor.isWhole &&= bodyEnd < cursor.source.length;
   command.input = cursor.source.slice(start, bodyEnd);
   if (isQuoted) return;
   const body = { ...cursor, source: command.input, at: 0 };
@@ -212,7 +225,7 @@ function readHereDocument(cursor: Cursor, { command, end, isQuoted }: HereDocume
 /** Passes over text that is not read further, and notes if a command may hide in it. */
 function skip(cursor: Cursor, pattern: RegExp): boolean {
   const text = take(cursor, pattern);
-  if (text !== null && !text.startsWith('#') && SUBSTITUTION.test(text)) cursor.isWhole = false;
+  if (text !== null && !text.startsWith('#') && HIDES_A_COMMAND.test(text)) cursor.isWhole = false;
   return text !== null;
 }
 

@@ -11,7 +11,8 @@ const DEVICE = /^(?:\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)|nul|\$nul
 
 export const isDevice = ({ text }: ShellWord): boolean => DEVICE.test(text);
 
-export const isFolder = (path: string): boolean => unlessFailing(() => statSync(path).isDirectory()) ?? false;
+export const isFolder = (path: string): boolean =>
+  unlessFailing(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 
 /** Null if the word holds a variable, or is relative to a folder that is not known. */
 export function locate({ text, isLiteral }: ShellWord, cwd: string | null): string | null {

@@ -42,6 +42,7 @@ const RUN_VERBS = setOf('-- run exec x dlx -m');
 const UNKNOWN: ShellWord = { text: '$file', isLiteral: false, expands: false };
 /** How far into an unknown program's arguments a command may start. */
 const MAX_START = 64;
+const MAX_GUESSED_WORDS = 128;
 
 /** Null for a program that is not known to be a wrapper. `input` is its here-document. */
 export function wrappingOf(program: string, args: ShellWord[], input: string | null): Wrapping | null {
@@ -122,7 +123,10 @@ export function guessesOf(program: string, args: ShellWord[]): Guess[] {
       if (isLine && !/^python/.test(program)) guesses.push({ command: text, place: 'first' });
     } else if (!text.startsWith('-')) {
       const place = isFirst || isAfterVerb ? 'first' : 'later';
-      guesses.push({ command: args.slice(index), place: RUN_VERBS.has(before) ? 'handed' : place });
+      guesses.push({
+        command: args.slice(index, index + MAX_GUESSED_WORDS),
+        place: RUN_VERBS.has(before) ? 'handed' : place,
+      });
       if (TAKES_TEXT.has(text)) break;
       isFirst &&= before.startsWith('-') || /^\d|=/.test(text);
     }

@@ -22,12 +22,11 @@ export async function git(
 }
 
 /** `gitWithoutFilters` for a hook, which has nothing else to do meanwhile. */
-export function gitSync(folder: string, args: string[], env: Environment): string {
-  const ask = (...question: Parameters<typeof invocation>): string => {
-    const [allArgs, options] = invocation(...question);
-    return execFileSync('git', allArgs, { ...options, stdio: 'pipe' });
-  };
-  return ask(folder, args, withoutFilters(ask(folder, SETTING_NAMES, env), env));
+export function gitSync(folder: string, args: string[], env: Environment, input = ''): string {
+  const ask = ([allArgs, options]: ReturnType<typeof invocation>, text: string): string =>
+    execFileSync('git', allArgs, { ...options, stdio: 'pipe', input: text });
+  const settingNames = ask(invocation(folder, SETTING_NAMES, env), '');
+  return ask(invocation(folder, args, withoutFilters(settingNames, env)), input);
 }
 
 function invocation(folder: string, args: string[], env: Environment) {

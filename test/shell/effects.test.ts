@@ -25,6 +25,7 @@ const WRITES_NOTHING = [
   'for f in *.txt; do echo "$f"; done',
   'bash -lc "timeout 1.5 cat a.txt"',
   "cat <<'EOF'\n$(rm a.txt)\nEOF",
+  'cat <<END\n END\nrm a.txt\nEND',
   'diff <(sort a.txt) b.txt',
 ];
 
@@ -84,6 +85,10 @@ const MAY_WRITE_ANYTHING = [
   'git stash',
   'git reset --hard HEAD~1',
   'git checkout .',
+  'git checkout a.txt',
+  'git bisect run ./x --dry-run',
+  `echo \${a:-"}"}; rm a.txt`,
+  'echo "unfinished; rm a.txt',
   "git restore '*.js'",
   'git pull && npm ci',
 ];
