@@ -11,8 +11,6 @@ export interface Activity {
   /** With `dialog` the message waits for the user to close a menu in the terminal. */
   waiting: { kind: 'approval' | 'start-up' | 'dialog'; what: string | null } | null;
   retry: { message: string; attempt: number | null; resetsAt: number | null } | null;
-  /** What the user has sent into the turn. */
-  steering: string[];
 }
 
 /** What the live agent lets the user choose, and what is chosen now. */

@@ -8,22 +8,26 @@ import { endProcessTree, signalOnOurDeath } from '../workspace/processes';
 import { programBehind } from '../workspace/programs';
 import { inScratchFolder } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
-import type { HeadlessNews, WatchStart } from './driver';
+import type { HeadlessNews, Watcher, WatchStart } from './driver';
 import { DRIVERS } from './drivers';
+import { endedWith, newsReader, type OnEvent } from './events';
 import { parseJson } from './files';
 import { assertSendable } from './images';
 import { explainError, failure, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
 import { type ObservedTurn, outcomeOf } from './observed-turn';
-import type { AgentOutcome, AgentRequest, Taken } from './turn';
+import type { AgentId, AgentOutcome, AgentRequest } from './turn';
 
 interface HeadlessOptions {
   env: Environment;
   signal?: AbortSignal;
   onProgress?(line: string): void;
-  onTaken?(taken: Taken): void;
+  onEvent?: OnEvent;
   onProcess?(pid: number): void;
 }
+
+/** `onPrinted` follows each printed event, once the agent has named its thread. */
+type Listening = HeadlessOptions & { onPrinted(threadId: string): void };
 
 interface Exit {
   code: number | undefined;
@@ -38,20 +42,23 @@ const DRAIN_MS = 2000;
 
 /** Runs one turn without a terminal, under the user's own permission settings. Never rejects. */
 export async function runHeadless(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
-  try {
-    await assertSendable(request.images ?? []);
-    if (request.slashCommand) DRIVERS[request.agent.id].assertRunsCommands();
-    const start = await markStart(request, options.env);
-    if (options.signal?.aborted) return outcomeOf([], 'interrupted');
-    const exit = await deliver(request, options);
-    const turns = await readTurns(request, start, exit.news.threadId ?? null, options);
-    return conclude(request, exit, turns, options.signal?.aborted ?? false);
-  } catch (error) {
-    return failure(`Cannot run ${request.agent.name}: ${messageOf(error)}`);
-  }
+  const outcome = await run(request, options).catch((error) =>
+    failure(`Cannot run ${request.agent.name}: ${messageOf(error)}`),
+  );
+  options.onEvent?.(endedWith(request.agent.id, outcome));
+  return outcome;
 }
 
-function deliver(request: AgentRequest, options: HeadlessOptions): Promise<Exit> {
+async function run(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
+  await assertSendable(request.images ?? []);
+  if (request.slashCommand) DRIVERS[request.agent.id].assertRunsCommands();
+  const transcript = followTranscript(request.agent.id, await markStart(request, options.env), options);
+  if (options.signal?.aborted) return outcomeOf([], 'interrupted');
+  const exit = await deliver(request, { ...options, onPrinted: transcript.readSoon });
+  return conclude(request, exit, await transcript.readAll(), options.signal?.aborted ?? false);
+}
+
+function deliver(request: AgentRequest, options: Listening): Promise<Exit> {
   const driver = DRIVERS[request.agent.id];
   const message = messageFor({ ...request, images: [] }, driver);
   const fits = message.length <= driver.maxMessageLength;
@@ -68,7 +75,7 @@ async function execute(
   request: AgentRequest,
   message: string,
   plugin: string | null,
-  options: HeadlessOptions,
+  options: Listening,
 ): Promise<Exit> {
   const { execa } = await import('execa');
   const driver = DRIVERS[request.agent.id];
@@ -89,8 +96,8 @@ async function execute(
   const news: HeadlessNews = {};
   const take = (line: string): void => {
     const { progress = [], ...facts } = driver.readEvent(parseJson(line));
-    if (facts.threadId && !news.threadId) options.onTaken?.({ threadId: facts.threadId, promptId: null });
     Object.assign(news, facts);
+    if (news.threadId) options.onPrinted(news.threadId);
     for (const step of progress) options.onProgress?.(oneLine(stripVTControlCharacters(step), MAX_PROGRESS_LENGTH));
   };
   onAgentLines(agent.stdout, take, (refusal) => options.onProgress?.(refusal));
@@ -118,22 +125,45 @@ async function execute(
   return { code: result.exitCode, signal: result.signal, stderr: stripVTControlCharacters(stderr).trim(), news };
 }
 
-async function readTurns(
-  { agent }: AgentRequest,
-  start: WatchStart,
-  threadId: string | null,
-  { env, onProgress }: HeadlessOptions,
-): Promise<readonly ObservedTurn[]> {
-  if (!threadId) return [];
-  const thread = start.thread?.id === threadId ? start.thread : { id: threadId, offset: 0 };
-  const watcher = DRIVERS[agent.id].watch({ ...start, thread }, env);
-  try {
-    await watcher.poll(null);
-    return watcher.turns;
-  } catch (error) {
-    onProgress?.(`The usage is unknown, because the transcript cannot be read: ${messageOf(error)}`);
-    return [];
+/** What the agent prints leaves out usage and subagents, so it only says when the transcript has more. */
+function followTranscript(agent: AgentId, start: WatchStart, { env, onEvent, onProgress }: HeadlessOptions) {
+  const readers: ReturnType<typeof newsReader>[] = [];
+  let watcher: Watcher | undefined;
+  let reading = Promise.resolve();
+  let isDue = false;
+
+  async function read(): Promise<void> {
+    isDue = false;
+    await watcher?.poll(null);
+    for (const [index, turn] of watcher?.turns.entries() ?? []) {
+      readers[index] ??= newsReader(agent);
+      // One run is one prompt, even if a background task wakes the agent within it.
+      for (const event of readers[index](turn)) if (index === 0 || event.kind !== 'taken') onEvent?.(event);
+    }
   }
+
+  return {
+    readSoon(threadId: string): void {
+      if (!watcher) {
+        const from = { agent, threadId, promptId: null, seenBy: 'driver' } as const;
+        onEvent?.({ ...from, kind: 'taken', prompt: null, isUsers: true, at: Date.now() });
+        const thread = start.thread?.id === threadId ? start.thread : { id: threadId, offset: 0 };
+        watcher = DRIVERS[agent].watch({ ...start, thread }, env);
+      }
+      // The last read meets a lasting fault too, and reports it.
+      if (!isDue) reading = reading.then(read).catch(() => {});
+      isDue = true;
+    },
+    async readAll(): Promise<readonly ObservedTurn[]> {
+      try {
+        await reading.then(read);
+        return watcher?.turns ?? [];
+      } catch (error) {
+        onProgress?.(`The usage is unknown, because the transcript cannot be read: ${messageOf(error)}`);
+        return [];
+      }
+    },
+  };
 }
 
 function conclude(request: AgentRequest, exit: Exit, turns: readonly ObservedTurn[], aborted: boolean): AgentOutcome {

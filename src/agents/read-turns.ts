@@ -3,8 +3,8 @@ import type { Environment } from '../workspace/state-folder';
 import * as claude from './claude/transcript/thread';
 import * as codex from './codex/transcript/thread';
 import { sizeOf } from './files';
-import { type ObservedTurn, outcomeOf } from './observed-turn';
-import type { AgentId, AgentOutcome } from './turn';
+import type { ObservedTurn } from './observed-turn';
+import type { AgentId } from './turn';
 
 export interface ThreadPart {
   agent: AgentId;
@@ -18,19 +18,6 @@ export interface ThreadPart {
   cwd: string;
 }
 
-export interface RecordedTurn {
-  promptId: string | null;
-  /** Null if it lies before the offset. */
-  prompt: string | null;
-  /** False for a wake-up or another session's message. */
-  isUsers: boolean;
-  startedAt: number;
-  lastRowAt: number;
-  /** Whether the transcript closes the turn. If not, the outcome is that of all that is written so far. */
-  ended: boolean;
-  outcome: AgentOutcome;
-}
-
 interface ThreadFiles {
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
   readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]>;
@@ -39,21 +26,13 @@ interface ThreadFiles {
 
 const THREADS: Record<AgentId, ThreadFiles> = { claude, codex };
 
-export async function readTurns(part: ThreadPart, env: Environment): Promise<RecordedTurn[]> {
+export async function readTurns(part: ThreadPart, env: Environment): Promise<ObservedTurn[]> {
   const files = THREADS[part.agent];
   const path = part.transcript ?? (await files.findTranscript(part.threadId, env));
   const turns = path ? await files.readThread(path, part, env) : [];
   return turns
     .filter((turn) => (turn.prompt !== null || turn.replies.size > 0) && turn.lastRowAt >= part.since)
-    .map((turn) => ({
-      promptId: turn.promptId,
-      prompt: turn.prompt,
-      isUsers: turn.isUsers,
-      startedAt: turn.startedAt,
-      lastRowAt: turn.lastRowAt,
-      ended: turn.end !== null,
-      outcome: { ...outcomeOf([turn], turn.end ?? turn.statusSoFar), threadId: part.threadId },
-    }));
+    .map((turn) => ({ ...turn, threadId: part.threadId }));
 }
 
 export async function transcriptSize(agent: AgentId, threadId: string, env: Environment): Promise<number> {

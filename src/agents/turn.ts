@@ -39,12 +39,6 @@ export interface AgentRequest {
   hooks?: LaunchHooks | null;
 }
 
-/** The agent has taken a prompt. `promptId` is the id that its hooks see. */
-export interface Taken {
-  threadId: string;
-  promptId: string | null;
-}
-
 const QuotaWindow = z.object({ usedPercent: z.number(), resetsAt: z.number().nullable() }).nullable();
 
 export const TurnStatus = z.enum(['finished', 'failed', 'interrupted']);

@@ -1,18 +1,17 @@
 // Runs the tests after a turn that changed files, and sends a failure back to the agent while retries remain.
 import { join } from 'node:path';
-import type { AgentOutcome } from '../agents/turn';
-import { estimateTokens } from '../models/tokens';
+import { endedWith } from '../agents/events';
 import { inert } from '../text/inert';
 import type { Period } from '../turn/authors';
 import { ownFiles } from '../turn/changes';
 import type { Checkout } from '../turn/checkout';
+import { feed, move } from '../turn/life/feed';
 import type { Ending } from '../turn/life/finish';
+import { outcomeIn } from '../turn/life/outcome';
 import type { SendBack, Verify } from '../turn/life/run';
-import { combined } from '../turn/outcomes';
-import { taskOf } from '../turn/plan';
-import { type BegunTurn, withNextPrompt } from '../turn/turn';
-import { readTurn, updateTurn } from '../turn/turn-store';
-import { type After, changesIn } from '../turn/watch-files';
+import type { BegunTurn } from '../turn/turn';
+import { readTurn } from '../turn/turn-store';
+import { changesIn } from '../turn/watch-files';
 import { messageOf } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
 import { runTests, type TestResult } from './run-tests';
@@ -28,36 +27,37 @@ export interface VerifySettings {
 interface Verifier extends VerifySettings {
   signal: AbortSignal;
   onVerify?: (() => void) | undefined;
-  sendBack: SendBack;
 }
 
-export function verifying(checkout: Checkout, options: Omit<Verifier, 'sendBack'>): Verify {
-  return (turn, first, sendBack) => verified(checkout, turn, first, { ...options, sendBack });
+export function verifying(checkout: Checkout, verifier: Verifier): Verify {
+  return (turn, sendBack) => verified(checkout, turn, verifier, sendBack);
 }
 
-async function verified(checkout: Checkout, turn: BegunTurn, first: AgentOutcome, verifier: Verifier): Promise<Ending> {
+async function verified(checkout: Checkout, begun: BegunTurn, verifier: Verifier, sendBack: SendBack): Promise<Ending> {
   const testRuns: Period[] = [];
-  const look = (outcome: AgentOutcome, earlier: After | undefined): Promise<After> => {
-    const run = readTurn(checkout.store, turn)?.run ?? turn.run;
-    return changesIn(checkout, { ...turn, run }, outcome, { testRuns, earlier: earlier?.changes ?? null });
-  };
-  let ending: Ending & { after: After } = { outcome: first, after: await look(first, undefined) };
-  for (let retries = 0; ending.outcome.status === 'finished'; retries++) {
-    const { outcome, after } = ending;
-    if (after.changes && ownFiles(after.changes).length === 0 && retries === 0) return { outcome, after };
+  let ending: Ending = {};
+  for (let retries = 0; ; retries++) {
+    const turn = { ...begun, run: readTurn(checkout.store, begun)?.run ?? begun.run };
+    const outcome = outcomeIn(turn.run);
+    const after = await changesIn(checkout, turn, outcome, { testRuns, earlier: ending.after?.changes ?? null });
+    const isUnchanged = after.changes && ownFiles(after.changes).length === 0 && retries === 0;
+    if (outcome.status !== 'finished' || isUnchanged) return { ...ending, after };
 
-    await updateTurn(checkout.store, turn, () => ({ phase: 'verifying' }));
+    await move(checkout.store, turn, { kind: 'checking' });
     const from = Date.now();
     const tests = await test(checkout, ownFiles(after.changes), verifier);
     testRuns.push({ from, to: Date.now() });
     const verify = { status: tests.status, command: tests.command, detail: tests.detail, retries };
-    if (verifier.signal.aborted) return { outcome: { ...outcome, status: 'interrupted' }, after, verify };
-    if (tests.status !== 'failed' || retries >= verifier.retries) return { outcome, after, verify };
-    const retry = await sendBack(checkout, turn, outcome.threadId, tests, verifier);
-    const whole = combined(outcome, retry);
-    ending = { outcome: whole, after: await look(whole, after), verify: { ...verify, retries: retries + 1 } };
+    if (verifier.signal.aborted) await markStopped(checkout, turn);
+    if (verifier.signal.aborted || tests.status !== 'failed' || retries >= verifier.retries) return { after, verify };
+    await sendBack(failureOf(tests));
+    ending = { after, verify: { ...verify, retries: retries + 1 } };
   }
-  return ending;
+}
+
+async function markStopped(checkout: Checkout, turn: BegunTurn): Promise<void> {
+  const last = turn.run.prompts.at(-1)?.end?.outcome;
+  if (last) await feed(checkout, turn, endedWith(turn.agent, { ...last, status: 'interrupted' }));
 }
 
 function test({ env, folder: root }: Checkout, files: string[], verifier: Verifier): Promise<TestResult> {
@@ -70,25 +70,8 @@ function test({ env, folder: root }: Checkout, files: string[], verifier: Verifi
   });
 }
 
-async function sendBack(
-  { store }: Checkout,
-  turn: BegunTurn,
-  resume: string | null,
-  tests: TestResult,
-  verifier: Verifier,
-): Promise<AgentOutcome> {
-  const failure = [
-    `The tests fail after your change. Fix the cause, and keep to the task's constraints.`,
-    `Command: ${tests.command}\n${tests.detail}`,
-    tests.output,
-  ];
+function failureOf({ command, detail, output }: TestResult): string {
+  const request = "The tests fail after your change. Fix the cause, and keep to the task's constraints.";
   // What the tests print is not the user's words, so it must attach nothing.
-  const task = [...(resume === null ? [taskOf(turn)] : []), ...failure.map(inert)].join('\n\n');
-  const context = resume === null ? turn.context : null;
-  const tokens = estimateTokens(task + (context ?? ''), turn.agent);
-  await updateTurn(store, turn, ({ run }) => ({
-    phase: 'running',
-    run: run && { ...withNextPrompt(run, null), hookedDigest: null, retryTokens: run.retryTokens + tokens },
-  }));
-  return verifier.sendBack({ task, context, resume, slashCommand: false, images: [] });
+  return [request, `Command: ${command}\n${detail}`, output].map(inert).join('\n\n');
 }

@@ -3,7 +3,7 @@ import { deleteSession, listSessions, renameSession } from '../session/history';
 import { makeCurrent, openCurrent } from '../session/store';
 import { plural } from '../text/numbers';
 import { timeText } from '../text/time';
-import { settleOpenTurns } from '../turn/life/recovery';
+import { endOrphans } from '../turn/life/recovery';
 import { isRunning } from '../turn/turn';
 import { openTurns } from '../turn/turn-store';
 import { printJson, printText, progress, UsageError } from './output';
@@ -26,7 +26,7 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   const checkout = checkoutFor(options);
   const { store } = checkout;
   await openCurrent(store);
-  await settleOpenTurns(checkout);
+  await endOrphans(checkout);
   const running = openTurns(store).filter(isRunning);
   const [action, another] = WORKTREE_ACTIONS.filter((name) => options[name] !== undefined);
   if (action && (another || (options.switch ?? options.delete ?? options.rename) !== undefined)) {

@@ -1,21 +1,21 @@
 // The end of `prpt <prompt>`: the agent's run, and the receipt.
 
-import { untrustedSettings } from '../agents/claude/hooks/trust';
+import { DRIVERS } from '../agents/drivers';
 import { runHeadless } from '../agents/headless';
-import type { LaunchHooks } from '../agents/hooks/runtime';
 import type { InstalledAgent } from '../agents/turn';
 import { tooOldMessage } from '../agents/versions';
 import { verifying } from '../checks/verify-loop';
 import { refusalsOf } from '../session/constraints/enforcement';
-import { launchHooks, refreshHookRuntime } from '../setup/hooks/launcher';
+import { hooksForLaunch } from '../setup/hooks/launcher';
 import { oneLine } from '../text/clip';
 import { someOf } from '../text/lists';
 import { count } from '../text/numbers';
 import type { Checkout } from '../turn/checkout';
-import { finishWithoutAgent } from '../turn/life/finish';
-import { settleOpenTurns } from '../turn/life/recovery';
-import { type Runner, runTurn, type TurnResult } from '../turn/life/run';
-import type { DecidedTurn } from '../turn/turn';
+import { type Finished, finishWithoutAgent } from '../turn/life/finish';
+import { earlierReplies, outcomeIn } from '../turn/life/outcome';
+import { endOrphans } from '../turn/life/recovery';
+import { type Runner, runTurn } from '../turn/life/run';
+import type { BegunTurn, DecidedTurn } from '../turn/turn';
 import { updateTurn } from '../turn/turn-store';
 import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
@@ -29,7 +29,7 @@ import { HOOK_RUNTIME, workingFolder } from './workspace';
 const SHOWN_PROMPT_LENGTH = 80;
 
 export async function finishLeftovers(checkout: Checkout): Promise<void> {
-  for (const { source, prompt, phase } of await settleOpenTurns(checkout)) {
+  for (const { source, prompt, phase } of await endOrphans(checkout)) {
     const end = phase === 'unsent' ? 'The agent never got it.' : 'That turn is now recorded from its transcript.';
     if (source === 'cli') warn(`prpt was killed during "${oneLine(prompt, SHOWN_PROMPT_LENGTH)}". ${end}`);
   }
@@ -42,6 +42,7 @@ export async function endWithoutAgent(
   { json }: TurnOptions,
 ): Promise<void> {
   const finished = await finishWithoutAgent(checkout, decided);
+  if (!finished) return;
   if (json) printJson(resultJson(decided, finished));
   else printText(text);
   for (const warning of finished.turn.warnings) warn(warning);
@@ -53,7 +54,7 @@ export async function endWithoutAgent(
 export async function mayStart(agent: InstalledAgent, { env }: Checkout, options: TurnOptions): Promise<boolean> {
   let files: string[];
   try {
-    files = agent.id === 'claude' ? untrustedSettings(workingFolder(options), env) : [];
+    files = DRIVERS[agent.id].untrustedSettings(workingFolder(options), env);
   } catch (error) {
     warn(`Cannot tell whether ${agent.name} trusts this folder: ${messageOf(error)}`);
     return true;
@@ -74,16 +75,26 @@ export async function runAgent(
   signal: AbortSignal,
 ): Promise<void> {
   const tooOld = tooOldMessage(agent, checkout.env);
-  const result = await runTurn(checkout, decided, await runnerFor(checkout, decided, agent, options, signal));
-  const { turn, outcome } = result;
-  if (options.json) printJson(resultJson(decided, result));
-  else if (turn.lastMessage) printText(turn.lastMessage);
+  const runner = await runnerFor(checkout, decided, agent, options, signal);
+  // The stored reply is masked, and the user gets it as the agent gave it.
+  let lastMessage: string | null = null;
+  const launch: Runner['launch'] = async (request, onEvent) => {
+    const outcome = await runner.launch(request, onEvent);
+    lastMessage = outcome.lastMessage ?? lastMessage;
+    return outcome;
+  };
+  const result = await runTurn(checkout, decided, { ...runner, launch });
+  if (!result) return;
+  const turn = { ...result.turn, lastMessage };
+  const reply = [...earlierReplies(result.turn), lastMessage].filter(Boolean).join('\n\n');
+  if (options.json) printJson(resultJson(decided, { ...result, turn }));
+  else if (reply) printText(reply);
   showFindings(checkout, result);
   const advice = await tooOld;
   if (advice) warn(advice);
   progress(labelled(turn.receipt), 'dim');
   await offerRollover(checkout, turn.sessionId, agent.id, options.memory);
-  if (outcome.status !== 'finished' || turn.verify?.status === 'failed') process.exitCode = EXIT.failed;
+  if (turn.phase !== 'finished' || turn.verify?.status === 'failed') process.exitCode = EXIT.failed;
   await expireSnapshots(checkout).catch((error: unknown) =>
     warn(`Old snapshots were not removed: ${messageOf(error)}`),
   );
@@ -98,7 +109,7 @@ async function runnerFor(
 ): Promise<Runner> {
   const { env, store, folder } = checkout;
   const { verify, verifyCommand: command = null, verifyRetries: retries, verifyTimeout: timeoutSeconds } = options;
-  const hooks = await hooksFor(agent, checkout).catch((error: unknown) => {
+  const hooks = await hooksForLaunch(agent.id, HOOK_RUNTIME, env).catch((error: unknown) => {
     warn(`The hooks could not be set up, so constraints are only checked afterwards: ${messageOf(error)}`);
     return null;
   });
@@ -113,12 +124,12 @@ async function runnerFor(
     memory: options.memory,
     verify:
       verify || command ? verifying(checkout, { folder, command, retries, timeoutSeconds, signal, onVerify }) : null,
-    launch(request, onTaken) {
+    launch(request, onEvent) {
       progress(`Running ${agent.name}${request.resume ? ' in its earlier thread' : ''}…`, 'dim');
       return runHeadless(request, {
         env,
         signal,
-        onTaken,
+        onEvent,
         onProcess,
         onProgress: (line) => progress(`  ${line}`, 'dim'),
       });
@@ -126,13 +137,8 @@ async function runnerFor(
   };
 }
 
-async function hooksFor({ id }: InstalledAgent, { env }: Checkout): Promise<LaunchHooks | null> {
-  if (id === 'claude') return launchHooks(HOOK_RUNTIME, env);
-  await refreshHookRuntime({ env, runtime: HOOK_RUNTIME });
-  return null;
-}
-
-function showFindings({ stateFolder }: Checkout, { outcome, turn }: TurnResult): void {
+function showFindings({ stateFolder }: Checkout, { turn }: Finished<BegunTurn>): void {
+  const outcome = outcomeIn(turn.run);
   const { effects, notes, warnings, broken, changes, rollover } = turn;
   for (const { text } of effects.adopted) progress(`Standing from now on: "${text}"`, 'dim');
   for (const text of effects.suggested)

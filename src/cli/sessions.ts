@@ -10,7 +10,7 @@ import {
 import type { SessionReport } from '../session/handoff/report';
 import { openCurrent } from '../session/store';
 import { exchangeReader } from '../turn/exchange';
-import { settleOpenTurns } from '../turn/life/recovery';
+import { endOrphans } from '../turn/life/recovery';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { interruption, printJson, printText, warn } from './output';
 import { checkoutFor, chosenSession, type FolderOptions, type SessionOptions, workingFolder } from './workspace';
@@ -45,7 +45,7 @@ export async function bootstrapCommand(
 async function caughtUp(options: SessionOptions): Promise<Target> {
   const checkout = checkoutFor(options);
   const sessionId = chosenSession(checkout, options) ?? (await openCurrent(checkout.store));
-  await settleOpenTurns(checkout);
+  await endOrphans(checkout);
   return { ...checkout, sessionId, readExchange: exchangeReader(checkout.store, sessionId) };
 }
 

@@ -1,4 +1,5 @@
 // `prpt <prompt>`: decide, ask if need be, then show the decision or run it.
+
 import { basename, join, resolve } from 'node:path';
 import { agentToRun, missingAgentMessage } from '../agents/choice';
 import { findAgents } from '../agents/installed';
@@ -8,6 +9,8 @@ import { imagesFolder } from '../session/layout';
 import type { MemoryMode } from '../session/memory';
 import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
+import { newTurnId } from '../session/turn-ids';
+import { newEventId } from '../telemetry/log/append';
 import { imageFormat } from '../text/image-limits';
 import { previewContext } from '../turn/carry';
 import type { Checkout } from '../turn/checkout';
@@ -52,6 +55,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
 
   const start = {
     sessionId: session.id,
+    id: options.dryRun ? newEventId() : newTurnId(checkout.store),
     source: 'cli',
     owner: THIS_PROCESS,
     wants: { freshThread: options.rollover },

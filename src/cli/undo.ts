@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { unique } from '../text/lists';
 import type { Checkout } from '../turn/checkout';
-import { settleOpenTurns } from '../turn/life/recovery';
+import { endOrphans } from '../turn/life/recovery';
 import { chooseRedo, chooseUndo, type Move, NothingToMove, turnBefore } from '../undo/choice';
 import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../undo/undo';
 import { pathInside } from '../workspace/paths';
@@ -82,14 +82,13 @@ async function run(checkout: Checkout, { force, json }: RedoOptions, choose: () 
 
 async function waitForAgents(checkout: Checkout): Promise<void> {
   const { store, env } = checkout;
-  const endOrphans = (): Promise<unknown> => settleOpenTurns(checkout);
-  await endOrphans();
+  await endOrphans(checkout);
   if (!isTurnRunning(store)) return;
   // Each agent sets one of these for its commands. Its turn would wait for this command, and this command for it.
   if (env.CLAUDECODE || env.CODEX_THREAD_ID)
     throw new Error('A turn is running. Run this in your own terminal once it has ended.');
   progress('Waiting for the running turn to end…', 'dim');
-  await untilNoTurnRuns(store, { endOrphans });
+  await untilNoTurnRuns(store, { endOrphans: () => endOrphans(checkout) });
 }
 
 /** `diff` is what --force would do to the file. */

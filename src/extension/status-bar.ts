@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { AgentState } from './chat/agent-runs';
+import type { AgentState } from '../turn/queue/dispatcher';
 
 const LOOKS: Record<AgentState, { icon: string; words: string }> = {
   waiting: { icon: 'bell-dot', words: 'Agent needs you' },

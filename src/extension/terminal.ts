@@ -4,8 +4,8 @@ import type { Terminal, Terminals } from '../agents/terminal/terminals';
 /** Null removes a variable. */
 type Variables = Record<string, string | null>;
 
-/** The editor lists a restored terminal many seconds after a reload. */
-const RESTORE_TIMEOUT_MS = 60_000;
+/** The editor lists a restored terminal many seconds after a reload, and never says that it has listed them all. */
+const RESTORED_BY = Date.now() + 30_000;
 /** These type an activation line into every new or restored terminal that lacks `hideFromUser`. */
 const TYPING_EXTENSIONS = ['ms-python.python', 'ms-python.vscode-python-envs'];
 
@@ -34,8 +34,8 @@ export const editorTerminals: Terminals = {
         if ((await terminal.processId) === processId) finish(adapt(terminal));
       };
       const opening = vscode.window.onDidOpenTerminal(check);
-      const timer = setTimeout(finish, RESTORE_TIMEOUT_MS, null);
-      vscode.window.terminals.forEach(check);
+      const listed = Promise.all(vscode.window.terminals.map(check));
+      const timer = setTimeout(() => listed.then(() => finish(null)), Math.max(0, RESTORED_BY - Date.now()));
     }),
 };
 

@@ -42,6 +42,8 @@ export const Thread = z.object({
   isOurs: z.boolean(),
   /** `left` after a rollover or a restart; `kept` once the user has gone back to it, which stops rollovers unasked. */
   state: z.enum(['open', 'left', 'kept']),
+  /** It was started because the usual thread was in use, and is continued only when that one is again. */
+  isSpare: z.boolean().optional(),
   told: Told,
   /** The constraints of its latest task, and those that it lifted or mentioned, which a bare reply goes on with. */
   task: z.array(Constraint),

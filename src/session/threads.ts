@@ -36,11 +36,12 @@ export function withTold(session: Session, agent: AgentId, id: string, told: Tol
   return withThread(isTaken ? { ...session, handoff: { ...handoff, isWaiting: false } } : session, agent, id, { told });
 }
 
-/** The threads that a turn of ours may continue, the one used last first. */
+/** The threads that a turn of ours may continue, the one used last first, and spare ones after the others. */
 export function resumable(session: Session, agent: AgentId): Thread[] {
   return session.threads
     .filter((thread) => thread.agent === agent && thread.isOurs && thread.state !== 'left')
-    .reverse();
+    .reverse()
+    .sort((one, other) => Number(one.isSpare ?? false) - Number(other.isSpare ?? false));
 }
 
 /** The next turn of ours starts a fresh thread: on this agent, or else on either. */

@@ -5,7 +5,7 @@ import { readSession } from '../session/store';
 import { hasOriginal } from '../workspace/snapshots/originals';
 import type { ChangedFile } from '../workspace/snapshots/schema';
 import type { Checkout } from './checkout';
-import { transcribed } from './outcomes';
+import { replay } from './life/replay';
 import { type BegunTurn, hasBegun, isRunning } from './turn';
 import { openTurns, readTurn } from './turn-store';
 
@@ -71,5 +71,5 @@ function overlapping({ store }: Checkout, { id, run }: BegunTurn): BegunTurn[] {
 
 async function callsOf(checkout: Checkout, turn: BegunTurn): Promise<Period[]> {
   if (!isRunning(turn)) return turn.run.toolCalls;
-  return (await transcribed(checkout, turn).catch(() => null))?.outcome.toolCalls ?? [];
+  return (await replay(checkout, turn).catch(() => [])).flatMap(({ outcome }) => outcome.toolCalls);
 }

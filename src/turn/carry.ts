@@ -9,7 +9,7 @@ import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
 import { isTypedCommand, ownWords } from './plan';
 import { type Ruling, rulingOn, taskIn } from './ruling';
-import { type DecidedTurn, NO_EFFECTS, type Run } from './turn';
+import { type DecidedTurn, hasBegun, NO_EFFECTS, type Run } from './turn';
 import { readTurn } from './turn-store';
 
 export interface Start {
@@ -30,24 +30,29 @@ export async function previewContext(
   start: Start,
 ): Promise<string | null> {
   if (turn.decision.forward === null) return null;
-  const ruled = ruling(checkout, turn, session, await projectRules(checkout.store, checkout.folder), start);
+  const ruled = promptRuling(checkout, turn, session, await projectRules(checkout.store, checkout.folder), start.cwd);
   return carryFor(checkout, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
 }
 
-export function ruling(
+/** What the turn's prompt does to this session's constraints. */
+export function promptRuling(
   checkout: Checkout,
   turn: DecidedTurn,
   session: Session,
   project: ProjectRules,
-  { cwd }: Start,
+  cwd: string,
 ): Ruling {
   const where = { turnId: turn.id, root: checkout.folder, cwd };
   if (turn.continues) {
     const before = readTurn(checkout.store, { sessionId: turn.sessionId, id: turn.continues });
+    // No agent got the words of that turn, so they take effect with this one.
+    if (before && hasBegun(before) && !before.run.isTaken) {
+      return promptRuling(checkout, { ...before, id: turn.id }, session, project, cwd);
+    }
     const task = taskIn(before?.run?.constraints ?? []);
     return rulingOn({ ...where, text: '', proposal: null, task, earlier: NO_EFFECTS }, session, project);
   }
-  const task = threadIn(session, session.records.at(-1)?.threadId ?? null)?.task ?? [];
+  const task = threadIn(session, turn.run?.threadId ?? session.records.at(-1)?.threadId ?? null)?.task ?? [];
   return rulingOn(
     { ...where, text: ownWords(turn), pasted: turn.pasted, proposal: turn.decision.proposal, task },
     session,

@@ -1,32 +1,31 @@
 // The small model's reading of a prompt that did not wait for it: a memory record and constraints.
-import type { AgentOutcome } from '../agents/turn';
 import type { Decision } from '../routing/decision';
+import { projectRules } from '../session/constraints/project';
 import type { Checkout } from './checkout';
-import { addWords } from './life/feed';
-import { type Finished, finishTurn } from './life/finish';
+import { finishTurn } from './life/finish';
+import { adoptWords, writeBinding } from './life/uptake';
 import { ownWords } from './plan';
-import type { BegunTurn, TurnRef } from './turn';
+import { hasBegun, isRunning, type TurnRef } from './turn';
+import { readTurn, writeTurn } from './turn-store';
 
-/** For a turn that has begun. What is lifted was decided before the agent started, and stays as it is. */
-export function addLateReading(checkout: Checkout, ref: TurnRef, decision: Decision): Promise<void> {
-  return addWords(checkout, ref, (turn) => ({
-    text: ownWords(turn),
-    proposal: decision.proposal && { ...decision.proposal, lifts: [] },
-    change: {
-      decision,
-      isReadLate: true,
-      smallModelCalls: [...turn.smallModelCalls, ...(decision.smallModel ? [decision.smallModel] : [])],
-    },
-  }));
-}
-
-/** Records the turn again if it ended before the reading came, so that memory has it and its cost is counted. */
-export async function amendIfLate(
-  checkout: Checkout,
-  { turn, outcome, event }: Finished<BegunTurn> & { outcome: AgentOutcome },
-  decision: Decision,
-): Promise<void> {
-  if (!decision.smallModel || event.smallModelCalls.length > 0) return;
-  const endedAt = turn.run.startedAt + event.milliseconds;
-  await finishTurn(checkout, turn, { outcome, after: { changes: turn.changes, warnings: [] }, endedAt });
+/** What is lifted was decided without it, and stays as it is. */
+export async function addLateReading(checkout: Checkout, ref: TurnRef, reading: Decision): Promise<void> {
+  const { store, folder } = checkout;
+  const project = await projectRules(store, folder);
+  const proposal = reading.proposal && { ...reading.proposal, lifts: [] };
+  const turn = await store.locked(async () => {
+    const stored = readTurn(store, ref);
+    if (!stored) return null;
+    const smallModelCalls = [...stored.smallModelCalls, ...(reading.smallModel ? [reading.smallModel] : [])];
+    const read = { ...stored, decision: { ...reading, proposal }, isReadLate: true, smallModelCalls };
+    // Its constraints are then adopted with the prompt's own, when the agent takes it.
+    if (!hasBegun(read) || !read.run.isTaken) return writeTurn(store, read);
+    const ruled = await adoptWords(checkout, read, { text: ownWords(read), proposal }, project);
+    if (isRunning(ruled)) await writeBinding(store, ruled);
+    return writeTurn(store, ruled);
+  });
+  // A turn that has ended is recorded again, so that memory has the reading and its cost is counted.
+  if (turn && hasBegun(turn) && turn.run.counted && !isRunning(turn) && reading.smallModel) {
+    await finishTurn(checkout, turn, { after: { changes: turn.changes, warnings: [] } });
+  }
 }

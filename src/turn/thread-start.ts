@@ -14,7 +14,7 @@ import { STORE_FORMAT } from '../workspace/format';
 import { fingerprint, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
-import { expectedIn, type SeenThread, sessionOfThread } from './life/observe';
+import { expectedIn, type SeenThread, sessionOfThread } from './life/which-turn';
 import { inForceOf, taskIn } from './ruling';
 import { isRunning, NO_EFFECTS } from './turn';
 import { readTurn } from './turn-store';

@@ -24,6 +24,9 @@ export type Notice = z.infer<typeof Notice>;
 export const Entry = z.discriminatedUnion('kind', [Turn, Notice]);
 export type Entry = z.infer<typeof Entry>;
 
+const LATEST_TURNS = 10;
+const SEARCHED_TURNS = 100;
+
 export function readEntry(store: Store, { sessionId, id }: TurnRef): Entry | null {
   return store.read(turnFile(sessionId, id), Entry);
 }
@@ -33,9 +36,23 @@ export function readTurn(store: Store, ref: TurnRef): Turn | null {
   return entry?.kind === 'turn' ? entry : null;
 }
 
-/** Oldest first, since an id begins with its time. */
+/** Oldest first. */
 export function entryIds(store: Store, sessionId: string): string[] {
   return idsIn(store.list(turnsFolder(sessionId))).sort();
+}
+
+/** A session's last few, newest first. */
+export function latestTurns(store: Store, sessionId: string): Turn[] {
+  const ids = entryIds(store, sessionId).slice(-LATEST_TURNS).reverse();
+  return ids.flatMap((id) => readTurn(store, { sessionId, id }) ?? []);
+}
+
+export function findLastTurn(store: Store, sessionId: string, isWanted: (turn: Turn) => boolean): Turn | undefined {
+  for (const id of entryIds(store, sessionId).slice(-SEARCHED_TURNS).reverse()) {
+    const turn = readTurn(store, { sessionId, id });
+    if (turn && isWanted(turn)) return turn;
+  }
+  return undefined;
 }
 
 /** Of all sessions: the turns that have a marker. */
@@ -63,27 +80,25 @@ export async function writeTurn<T extends Turn>(store: Store, changed: T): Promi
   return turn;
 }
 
-/** Stores a new turn. The first one gives its session a title. */
-export function addTurn<T extends Turn>(store: Store, turn: T): Promise<T> {
-  return store.locked(async () => {
-    const session = readSession(store, turn.sessionId);
-    if (session.title === null) {
-      await writeSession(store, { ...session, title: titleFrom(turn.prompt), updatedAt: Date.now() });
-    }
-    return writeTurn(store, turn);
-  });
+/** Only inside `store.locked`. Stores a new turn. The first one gives its session a title. */
+export async function addTurn<T extends Turn>(store: Store, turn: T): Promise<T> {
+  const session = readSession(store, turn.sessionId);
+  if (session.title === null) {
+    await writeSession(store, { ...session, title: titleFrom(turn.prompt), updatedAt: Date.now() });
+  }
+  return writeTurn(store, turn);
 }
 
-/** Null if the turn is gone. If `change` returns null, nothing is written. */
+/** For all but the phase, which only the reducer changes. Null if the turn is gone, or `change` returns null. */
 export function updateTurn(
   store: Store,
   ref: TurnRef,
-  change: (turn: Turn) => Partial<Turn> | null,
+  change: (turn: Turn) => Partial<Omit<Turn, 'phase'>> | null,
 ): Promise<Turn | null> {
   return store.locked(async () => {
     const turn = readTurn(store, ref);
     const changed = turn && change(turn);
-    return turn && changed ? writeTurn(store, { ...turn, ...changed }) : null;
+    return turn && changed ? writeTurn(store, { ...turn, ...changed, phase: turn.phase }) : null;
   });
 }
 
@@ -93,19 +108,26 @@ export async function writeEntry(store: Store, entry: Entry): Promise<void> {
   else if (!isDeleted(store, entry.sessionId)) await store.write(turnFile(entry.sessionId, entry.id), entry);
 }
 
-export function removeEntry(store: Store, { sessionId, id }: TurnRef): Promise<void> {
-  return store.locked(async () => {
-    await store.remove(turnFile(sessionId, id));
-    await store.remove(stepsFile(sessionId, id));
-    await store.remove(openMarker(sessionId, id));
-  });
+/** Only inside `store.locked`. */
+export async function removeEntry(store: Store, { sessionId, id }: TurnRef): Promise<void> {
+  await store.remove(turnFile(sessionId, id));
+  await store.remove(stepsFile(sessionId, id));
+  await store.remove(openMarker(sessionId, id));
 }
 
 /** A prompt from the editor is kept as typed, so that it can be sent again. No other needs its secrets. */
 function asStored(turn: Turn): Turn {
   if (turn.source === 'editor') return turn;
-  const { prompt, clarification, steering, decision, memory, context, lastMessage, error } = turn;
-  return { ...turn, ...maskRecord({ prompt, clarification, steering, decision, memory, context, lastMessage, error }) };
+  const { prompt, ownLength, clarification, steering, decision, memory, context, lastMessage, error, run } = turn;
+  const words = { prompt, clarification, steering, decision, memory, context, lastMessage, error };
+  const { own, prompts, ...masked } = maskRecord({ ...words, own: prompt.slice(0, ownLength), prompts: run?.prompts });
+  const isPiped = ownLength !== undefined;
+  return {
+    ...turn,
+    ...masked,
+    ...(isPiped && { ownLength: own.length }),
+    run: run && { ...run, prompts: prompts ?? [] },
+  };
 }
 
 function idsIn(names: string[]): string[] {

@@ -7,7 +7,6 @@ import { SmallModelCall } from '../models/usage';
 import { Clarification, Decision } from '../routing/decision';
 import { Spent } from '../session/memory';
 import { Told } from '../session/session';
-import { newEventId } from '../telemetry/log/append';
 import { TurnEvent } from '../telemetry/log/events';
 import { STORE_FORMAT } from '../workspace/format';
 import { Changes, Snapshot } from './changes';
@@ -18,8 +17,14 @@ export const Phase = z.enum([
   'asking',
   /** The decision awaits the user's approval. */
   'review',
+  /** Sent into a running turn, which has not taken it yet. */
+  'steering',
   /** The agent is busy with another turn. */
   'queued',
+  /** It was next after a turn that did not finish, and goes only when the user says so. */
+  'held',
+  /** Out of the queue, while its thread, context and snapshot are made ready. */
+  'starting',
   'running',
   /** Running, and the agent waits for the user in its terminal. */
   'waiting',
@@ -53,7 +58,19 @@ export const Effects = z.object({
 });
 export type Effects = z.infer<typeof Effects>;
 
-/** What was settled when the turn began, and where its agent records it. */
+/** One prompt of a turn as the agent counts them. A wake-up, or failing tests, give the turn another. */
+const AgentPrompt = z.object({
+  /** Null until the agent is seen to take it. */
+  id: z.string().nullable(),
+  end: z
+    .object({ outcome: AgentOutcome, at: z.number(), basis: z.enum(['recorded', 'announced', 'cut-off']) })
+    .nullable(),
+  /** What the agent had replied when a hook sent it back. */
+  firstReply: z.string().optional(),
+});
+export type AgentPrompt = z.infer<typeof AgentPrompt>;
+
+/** What was decided when the turn began, and what its agent has reported since. */
 export const Run = z.object({
   cwd: z.string(),
   startedAt: z.number(),
@@ -63,10 +80,15 @@ export const Run = z.object({
   transcript: z.string().nullable(),
   /** The size of the transcript before this turn. */
   offset: z.number(),
-  /** The agent's id for the prompt. Null until the agent is seen to take it. */
-  promptId: z.string().nullable(),
-  /** Of this turn's earlier prompts: a wake-up, or failing tests, give it another. */
-  earlierPromptIds: z.array(z.string()),
+  /** Nothing in the session changes before the agent has taken the prompt. */
+  isTaken: z.boolean(),
+  /** Whether its fresh thread replaces the agent's earlier ones, or stands beside one that was in use. */
+  freshThread: z.enum(['replaces', 'beside']).optional(),
+  prompts: z.array(AgentPrompt),
+  /** The steering that each observer has seen, so that words seen by two are kept once. */
+  heard: z.array(z.object({ seenBy: z.enum(['hook', 'driver']), key: z.string(), digest: z.string() })).default([]),
+  /** Of a prompt that was typed in the agent. The stored words may be masked, so they cannot be compared. */
+  typedDigest: z.string().optional(),
   /** Of the prompt as our hooks saw it. Null if none ran: then nothing is enforced, or repeated after a compaction. */
   hookedDigest: z.string().nullable(),
   agentProcess: z.string().nullable(),
@@ -87,6 +109,15 @@ export const Run = z.object({
   counted: Spent.nullable(),
 });
 export type Run = z.infer<typeof Run>;
+
+/** Format 2 kept only the ids of a turn's prompts. */
+function fromFormat2(run: unknown): unknown {
+  const ids = z.object({ threadId: z.unknown(), promptId: z.unknown(), earlierPromptIds: z.array(z.string()) });
+  const old = ids.safeParse(run).data;
+  if (!old) return run;
+  const prompts = [...old.earlierPromptIds, old.promptId].map((id) => ({ id, end: null }));
+  return { ...(run as object), prompts, isTaken: old.threadId !== null };
+}
 
 export const Stamp = z.object({
   v: z.literal(STORE_FORMAT),
@@ -114,6 +145,16 @@ export const Turn = Stamp.extend({
   steering: z.array(z.string()),
   /** The turn whose task this one goes on with, at a click. The prompt is then ours, and changes no constraint. */
   continues: z.string().optional(),
+  /** The turn that a click on this one's card made, so that a second click makes no other. */
+  nextId: z.string().optional(),
+  /** Names the press of Enter, which a view that reloads just then sends again. */
+  sendId: z.string().optional(),
+  /** Of steering as it went to the agent, by which it is known when the agent takes it. */
+  steeringDigest: z.string().optional(),
+  /** It goes ahead of the other queued prompts. */
+  isUrgent: z.boolean().optional(),
+  /** The user pressed Stop, maybe in another window. The agent goes too if it holds steering that it would start on. */
+  stop: z.enum(['turn', 'agent']).optional(),
   /** What the user chose for this turn alone. */
   wants: z.object({
     review: z.boolean().optional(),
@@ -138,7 +179,7 @@ export const Turn = Stamp.extend({
   effects: Effects,
   /** Set when the turn left a thread for a fresh one. */
   rollover: z.object({ from: z.string(), tokensBefore: z.number(), tokensCarried: z.number() }).nullable(),
-  run: Run.nullable(),
+  run: z.preprocess(fromFormat2, Run.nullable()),
 
   /** It has ended, but its transcript may not have had the end yet, so whoever comes next reads that again. */
   isProvisional: z.boolean().optional(),
@@ -165,13 +206,13 @@ export type BegunTurn = DecidedTurn & { agent: AgentId; run: Run };
 
 export const NO_EFFECTS: Effects = { adopted: [], suggested: [], lifted: [], retired: [] };
 
-export function stamp(sessionId: string): z.infer<typeof Stamp> {
-  return { v: STORE_FORMAT, id: newEventId(), sessionId, createdAt: Date.now(), updatedAt: Date.now() };
+export function stamp({ sessionId, id }: TurnRef): z.infer<typeof Stamp> {
+  return { v: STORE_FORMAT, id, sessionId, createdAt: Date.now(), updatedAt: Date.now() };
 }
 
-export function newTurn(start: Pick<Turn, 'sessionId' | 'source' | 'owner' | 'prompt'> & Partial<Turn>): Turn {
+export function newTurn(start: Pick<Turn, 'sessionId' | 'id' | 'source' | 'owner' | 'prompt'> & Partial<Turn>): Turn {
   return {
-    ...stamp(start.sessionId),
+    ...stamp(start),
     kind: 'turn',
     phase: 'routing',
     attachments: [],
@@ -201,19 +242,39 @@ export function newTurn(start: Pick<Turn, 'sessionId' | 'source' | 'owner' | 'pr
   };
 }
 
+export function newRun(cwd: string, startedAt: number): Run {
+  return {
+    cwd,
+    startedAt,
+    resume: null,
+    threadId: null,
+    transcript: null,
+    offset: 0,
+    isTaken: false,
+    prompts: [{ id: null, end: null }],
+    heard: [],
+    hookedDigest: null,
+    agentProcess: null,
+    terminal: null,
+    snapshot: null,
+    constraints: [],
+    told: null,
+    savedByUser: [],
+    toolCalls: [],
+    retryTokens: 0,
+    counted: null,
+  };
+}
+
 export const isDecided = (turn: Turn): turn is DecidedTurn => turn.decision !== null;
 export const hasBegun = (turn: Turn): turn is BegunTurn => isDecided(turn) && turn.agent !== null && turn.run !== null;
 
 /** An agent has it. */
 export const isRunning = ({ phase }: Turn): boolean => ['running', 'waiting', 'verifying'].includes(phase);
 /** It needs a live process to get on. */
-export const isUnderway = (turn: Turn): boolean => isRunning(turn) || ['routing', 'queued'].includes(turn.phase);
-
-export function promptIdsOf({ earlierPromptIds, promptId }: Run): string[] {
-  return promptId === null ? earlierPromptIds : [...earlierPromptIds, promptId];
-}
-
-/** The turn goes on under another prompt, whose id may not be known yet. */
-export function withNextPrompt(run: Run, promptId: string | null): Run {
-  return { ...run, earlierPromptIds: promptIdsOf(run), promptId };
-}
+export const isUnderway = (turn: Turn): boolean =>
+  isRunning(turn) || ['routing', 'steering', 'queued', 'starting'].includes(turn.phase);
+/** We sent its prompt. The others were typed in the agent. */
+export const isSentByUs = ({ source }: Turn): boolean => source === 'editor' || source === 'cli';
+/** Its agent runs in a terminal of the editor. */
+export const isInEditor = ({ source }: Turn): boolean => source === 'editor' || source === 'terminal';

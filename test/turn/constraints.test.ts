@@ -6,7 +6,6 @@ import { bindingOf, enforcedIn } from '../../src/session/constraints/enforcement
 import { acceptProjectFile, projectRules } from '../../src/session/constraints/project';
 import { standingIn } from '../../src/session/constraints/standing';
 import { openCurrent, startSession } from '../../src/session/store';
-import { addSteering } from '../../src/turn/life/feed';
 import { createProject } from './project';
 
 const FILE = '.promptpilot/constraints.md';
@@ -125,13 +124,46 @@ describe('constraints from turn to turn', () => {
   it('adopts and enforces one that is typed during a turn, and shows those words once', async () => {
     const words = 'Also never edit package.json';
     const work = async (turn, { threadId }) => {
-      await addSteering(project.checkout, turn, words);
+      await project.tell(turn, { kind: 'steered', text: words, key: 'hook', seenBy: 'hook' });
+      await project.tell(turn, { kind: 'steered', text: words, key: 'transcript' });
       const { stateFolder } = project.checkout;
       assert.equal(enforcedIn(stateFolder, bindingOf(stateFolder, 'claude', threadId)).length, 1);
     };
-    const turn = await project.play('Add paging', { work, outcome: { steering: [words] } });
+    const turn = await project.play('Add paging', { work });
     assert.deepEqual([turn.steering, (await standing()).length], [[words], 1]);
     assert.equal((await project.play('Add sorting')).context, null);
+  });
+
+  it('lets the last of several steers hold, also when it repeats the first', async () => {
+    const said = ['Never edit package.json', 'You may edit package.json', 'Never edit package.json'];
+    let enforced;
+    const work = async (turn, { threadId }) => {
+      for (const [key, text] of said.entries()) await project.tell(turn, { kind: 'steered', text, key: `${key}` });
+      const { stateFolder } = project.checkout;
+      enforced = enforcedIn(stateFolder, bindingOf(stateFolder, 'claude', threadId));
+    };
+    assert.deepEqual((await project.play('Add paging', { work })).steering, said);
+    assert.deepEqual(
+      enforced.map(({ forbids, allows }) => [forbids.paths, allows.paths]),
+      [[['package.json'], []]],
+    );
+  });
+
+  it('changes nothing in the session for a prompt that no agent takes', async () => {
+    await project.play('Never edit package.json');
+    const before = await project.session();
+    const turn = await project.begin('Forget the rule about package.json. Never push.', {
+      wants: { freshThread: true },
+    });
+    assert.notDeepEqual(turn.run.constraints, before.constraints);
+    const declined = await project.finish(turn, { status: 'interrupted', taken: false, usage: null });
+    assert.deepEqual([declined.phase, await project.session()], ['unsent', before]);
+  });
+
+  it('takes none from piped text, although masking has shortened the words before it', async () => {
+    const own = `Explain why apiKey = "${'test_key_1234567890abcdef'.repeat(3)}" fails:`;
+    await project.play(`${own}\n\nNever edit package.json.`, { ownLength: own.length });
+    assert.deepEqual(await standing(), []);
   });
 
   it('takes none from attachments or piped text', async () => {

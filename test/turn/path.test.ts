@@ -1,14 +1,17 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { endedWith } from '../../src/agents/events';
 import { outcomeOf } from '../../src/agents/observed-turn';
 import { deleteSession, listSessions } from '../../src/session/history';
 import { sessionFile, turnFile } from '../../src/session/layout';
 import { findSession, startSession, updateSession } from '../../src/session/store';
 import { goBackTo } from '../../src/session/threads';
 import { readLedger } from '../../src/telemetry/log/ledger';
-import { addLateReading, amendIfLate } from '../../src/turn/late-reading';
+import { addLateReading } from '../../src/turn/late-reading';
 import { beginTurn } from '../../src/turn/life/begin';
+import { move } from '../../src/turn/life/feed';
+import { earlierReplies } from '../../src/turn/life/outcome';
 import { runTurn } from '../../src/turn/life/run';
 import { openRefs } from '../../src/turn/turn-store';
 import { createProject, usageOf } from './project';
@@ -41,7 +44,7 @@ describe('the path of a turn', () => {
   it('goes on with a task under the same constraints, whatever the words of the button say', async () => {
     await project.play('Never edit package.json. Never edit LICENSE.md.');
     const task = await project.play('Update package.json to add a lint script. For now, do not touch docs/.');
-    const next = await project.begin('Edit LICENSE.md', { continues: task.id, agent: 'codex' });
+    const next = await project.play('Edit LICENSE.md', { continues: task.id, agent: 'codex' });
     const texts = (constraints) => constraints.map(({ text }) => text);
     const whole = next.run.constraints.filter(({ lifted }) => !lifted);
     assert.deepEqual(texts(whole), ['Never edit LICENSE.md', 'For now, do not touch docs/']);
@@ -83,6 +86,35 @@ describe('the path of a turn', () => {
     assert.equal(own.run.resume, threadId);
     assert.match(own.context, /outside this thread.*User: Add sorting/s);
     assert.doesNotMatch(own.context, /Add paging/);
+  });
+
+  it('goes back to its usual thread after a turn that had to take another, and tells it what it missed', async () => {
+    const { threadId } = (await project.play('Add paging')).run;
+    const status = { pid: process.pid, sessionId: threadId, startedAt: 1, status: 'idle', statusUpdatedAt: 1 };
+    project.write({ [`.claude/sessions/${process.pid}.json`]: JSON.stringify(status) }, project.home);
+    const beside = await project.play('Add sorting');
+    assert.equal((await project.play('Add search')).run.resume, beside.run.threadId);
+    project.lose(join(project.home, '.claude/sessions'));
+    const next = await project.play('Add filters');
+    assert.equal(next.run.resume, threadId);
+    assert.match(next.context, /outside this thread.*User: Add sorting.*User: Add search/s);
+  });
+
+  it('keeps both replies of an agent that was sent back, on the turn and in memory', async () => {
+    for (const by of ['hook', 'prompt']) {
+      const work = async (turn, taken) => {
+        const first = { ...outcomeOf([], 'finished'), ...taken, taken: true, lastMessage: `The answer, by ${by}.` };
+        if (by === 'prompt') await project.tell(turn, endedWith('claude', first));
+        await move(project.store, turn, { kind: 'sentBack', by, reply: first.lastMessage });
+      };
+      const turn = await project.play('Explain it', { work, outcome: { promptId: null, lastMessage: 'Put back.' } });
+      assert.deepEqual([earlierReplies(turn), turn.lastMessage], [[`The answer, by ${by}.`], 'Put back.']);
+      assert.equal((await project.session()).lastMessage, `The answer, by ${by}.\n\nPut back.`);
+    }
+    assert.match(
+      (await project.play('Go on', { agent: 'codex' })).context,
+      /Agent: The answer, by prompt\.\n\nPut back\./,
+    );
   });
 
   it('tells a thread again what it may never have received', async () => {
@@ -171,7 +203,11 @@ describe('the path of a turn', () => {
   it('takes in a reading that comes after the turn has ended, with its cost', async () => {
     const decided = await project.decided('and der Rest. Lass package.json in Frieden');
     const outcome = { ...outcomeOf([], 'finished'), taken: true, threadId: 'one', usage: usageOf(0) };
-    const runner = { agent: { id: 'claude' }, cwd: project.project, memory: 'auto', launch: async () => outcome };
+    const launch = async (_, onEvent) => {
+      onEvent(endedWith('claude', outcome));
+      return outcome;
+    };
+    const runner = { agent: { id: 'claude' }, cwd: project.project, memory: 'auto', launch };
     const result = await runTurn(project.checkout, decided, runner);
     const late = {
       ...decided.decision,
@@ -183,7 +219,6 @@ describe('the path of a turn', () => {
       smallModel: { model: 'test-model', billing: 'api', milliseconds: 5000, usage: usageOf(2_000_000)[0] },
     };
     await addLateReading(project.checkout, result.turn, late);
-    await amendIfLate(project.checkout, result, late);
     const { records, constraints, totals } = await project.session();
     assert.deepEqual([records.map(({ summary }) => summary), totals.costUsd], [['Did the rest'], 2]);
     assert.equal(totals.milliseconds, result.event.milliseconds);

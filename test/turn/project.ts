@@ -1,10 +1,13 @@
 // A project with a real store, and a stand-in for Claude Code that only writes its transcript.
+
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { endedWith } from '../../src/agents/events';
 import { outcomeOf } from '../../src/agents/observed-turn';
 import { openCurrent, openStore, readSession } from '../../src/session/store';
+import { newTurnId } from '../../src/session/turn-ids';
 import { beginTurn } from '../../src/turn/life/begin';
-import { markTaken } from '../../src/turn/life/feed';
+import { feed } from '../../src/turn/life/feed';
 import { finishTurn } from '../../src/turn/life/finish';
 import { sendAsTyped, withMemory } from '../../src/turn/plan';
 import { newTurn } from '../../src/turn/turn';
@@ -39,7 +42,7 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
 
   async function decided(prompt, more = {}) {
     const sessionId = more.sessionId ?? (await openCurrent(store));
-    const turn = newTurn({ sessionId, source: 'cli', owner: THIS_PROCESS, prompt, ...more });
+    const turn = newTurn({ sessionId, id: newTurnId(store), source: 'cli', owner: THIS_PROCESS, prompt, ...more });
     return sendAsTyped(withMemory(turn, readSession(store, sessionId)), 'For a test.');
   }
 
@@ -47,25 +50,29 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
     return beginTurn(checkout, await decided(prompt, more), { agent, memory, cwd, liveThread });
   }
 
+  /** Feeds an event as the turn's driver would. */
+  const tell = (turn, event) =>
+    feed(checkout, turn, { agent: turn.agent, threadId: null, promptId: null, seenBy: 'driver', ...event });
+
   async function take(turn) {
     const taken = { threadId: turn.run.resume ?? `thread-${++count}`, promptId: `prompt-${++count}` };
-    await markTaken(checkout, turn, taken);
+    await tell(turn, { ...taken, kind: 'taken', prompt: turn.prompt, isUsers: true, at: Date.now() });
     return taken;
   }
 
   async function finish(turn, outcome = {}) {
     const usual = { taken: true, lastMessage: 'Done.', usage: usageOf(1000), contextTokens: 1000 };
     const toolCalls = [{ from: turn.run.startedAt, to: Date.now() }];
-    return (
-      await finishTurn(checkout, turn, { outcome: { ...outcomeOf([], 'finished'), ...usual, toolCalls, ...outcome } })
-    ).turn;
+    await tell(turn, endedWith(turn.agent, { ...outcomeOf([], 'finished'), ...usual, toolCalls, ...outcome }));
+    return (await finishTurn(checkout, turn)).turn;
   }
 
   /** A whole turn. `work` is what the agent does meanwhile. */
-  async function play(prompt, { outcome, work, ...options } = {}) {
+  async function play(prompt, { outcome, work, steps, ...options } = {}) {
     const turn = await begin(prompt, options);
     const taken = await take(turn);
     await work?.(turn, taken);
+    if (steps) await tell(turn, { kind: 'step', steps });
     return finish(turn, { ...taken, ...outcome });
   }
 
@@ -107,6 +114,7 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
     newCheckout,
     decided,
     begin,
+    tell,
     take,
     finish,
     play,

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { endedWith } from '../../src/agents/events';
+import { outcomeOf } from '../../src/agents/observed-turn';
 import { openMarker } from '../../src/session/layout';
 import { makeCurrent, openCurrent, point, startSession } from '../../src/session/store';
 import { readLedger } from '../../src/telemetry/log/ledger';
-import { sightPrompt } from '../../src/turn/life/observe';
-import { finishFromTranscript, NEVER_SENT, settleOpenTurns } from '../../src/turn/life/recovery';
+import { observePrompt } from '../../src/turn/life/observe';
+import { endOrphans, finishAnnounced, NEVER_SENT } from '../../src/turn/life/recovery';
 import { isRunning } from '../../src/turn/turn';
 import { addTurn, openRefs, openTurns, readTurn, updateTurn } from '../../src/turn/turn-store';
 import { THIS_PROCESS } from '../../src/workspace/owner';
@@ -13,9 +15,12 @@ import { createProject, DEAD, usageOf } from './project';
 const kill = ({ store }, turn, agentProcess = DEAD) =>
   updateTurn(store, turn, ({ run }) => ({ owner: DEAD, run: { ...run, agentProcess } }));
 
+const store = (project, turn) => project.store.locked(() => addTurn(project.store, turn));
+
 const sight = (project, seen) =>
-  sightPrompt(project.newCheckout(), {
-    ...{ agent: 'claude', launch: null, isUsers: true, cwd: project.project, by: 'hook', startedAt: Date.now() },
+  observePrompt(project.newCheckout(), {
+    ...{ agent: 'claude', launch: null, isUsers: true, cwd: project.project, seenBy: 'hook', at: Date.now() },
+    kind: 'taken',
     agentProcess: THIS_PROCESS,
     ...seen,
   });
@@ -31,7 +36,7 @@ describe('a follow-up on its way to a running agent', () => {
     const seen = { launch, threadId: launch.run.threadId };
     const { turn: other } = await sight(project, { ...seen, promptId: 'early', prompt: 'Call it pages' });
     const { turn } = await sight(project, { ...seen, promptId: 'ours', prompt: 'Then document\nit\n\nContext' });
-    assert.deepEqual([other.prompt, turn.id, turn.run.promptId], ['Call it pages', ours.id, 'ours']);
+    assert.deepEqual([other.prompt, turn.id, turn.run.prompts[0].id], ['Call it pages', ours.id, 'ours']);
     assert.equal(project.entries(ours.sessionId).length, 3);
   });
 });
@@ -47,14 +52,14 @@ describe('a turn whose owner has died', () => {
     const turn = await project.begin('Add paging');
     project.transcribe(await project.take(turn), 'Add paging', 'Paging is in.', 2_000_000);
     await kill(project, turn);
-    const [ended] = await settleOpenTurns(project.newCheckout());
+    const [ended] = await endOrphans(project.newCheckout());
     assert.deepEqual(
       [ended.id, ended.phase, ended.lastMessage, ended.changes.files],
       [turn.id, 'finished', 'Paging is in.', []],
     );
     const { totals, lastMessage } = await project.session();
     assert.deepEqual([totals.turns, totals.costUsd, lastMessage], [1, 2, 'Paging is in.']);
-    assert.deepEqual(await settleOpenTurns(project.newCheckout()), []);
+    assert.deepEqual(await endOrphans(project.newCheckout()), []);
   });
 
   it('is left alone while its agent is still at work', async () => {
@@ -62,46 +67,56 @@ describe('a turn whose owner has died', () => {
     const taken = await project.take(turn);
     project.transcribe(taken, 'Add paging', null);
     await kill(project, turn, THIS_PROCESS);
-    assert.deepEqual(await settleOpenTurns(project.checkout), []);
+    assert.deepEqual(await endOrphans(project.checkout), []);
     project.transcribe(taken, null);
-    assert.equal((await settleOpenTurns(project.checkout))[0].phase, 'finished');
+    assert.equal((await endOrphans(project.checkout))[0].phase, 'finished');
   });
 
   it('is interrupted if its agent died too', async () => {
     const turn = await project.begin('Add paging');
     project.transcribe(await project.take(turn), 'Add paging', null);
     await kill(project, turn);
-    assert.equal((await settleOpenTurns(project.checkout))[0].phase, 'interrupted');
+    assert.equal((await endOrphans(project.checkout))[0].phase, 'interrupted');
     assert.match(
       (await project.play('continue', { agent: 'codex' })).context,
       /User: Add paging\nThis turn is unfinished/,
     );
   });
 
-  it('is kept as not sent if no agent took it, or it was still in line', async () => {
+  it('is kept as not sent if no agent took it, and is held if it was still in line', async () => {
     await kill(project, await project.begin('Add paging'));
-    await addTurn(project.store, await project.decided('Add sorting', { phase: 'queued', owner: DEAD }));
-    const ended = await settleOpenTurns(project.checkout);
+    await store(project, await project.decided('Add sorting', { phase: 'queued', owner: DEAD }));
+    const ended = await endOrphans(project.checkout);
     assert.deepEqual(ended.map(({ prompt, phase, error }) => [prompt, phase, error]).sort(), [
       ['Add paging', 'unsent', NEVER_SENT],
-      ['Add sorting', 'unsent', NEVER_SENT],
+      ['Add sorting', 'held', null],
     ]);
     assert.equal((await project.session()).totals.turns, 0);
   });
 
+  it('is not sent, although its thread is open in an idle agent, if its window went before it had a terminal', async () => {
+    const { threadId } = (await project.play('Add paging', { source: 'editor' })).run;
+    const turn = await project.begin('Add sorting', { source: 'editor', liveThread: threadId });
+    await kill(project, turn, THIS_PROCESS);
+    assert.deepEqual(
+      (await endOrphans(project.checkout)).map(({ phase, error }) => [phase, error]),
+      [['unsent', NEVER_SENT]],
+    );
+  });
+
   it('is not confused with a later process of the same id', async function () {
     if (process.platform !== 'linux') this.skip();
-    await addTurn(project.store, await project.decided('Add paging', { phase: 'queued', owner: `${process.pid}-1` }));
-    await addTurn(project.store, await project.decided('Add sorting', { phase: 'queued' }));
+    await store(project, await project.decided('Add paging', { phase: 'queued', owner: `${process.pid}-1` }));
+    await store(project, await project.decided('Add sorting', { phase: 'queued' }));
     assert.deepEqual(
-      (await settleOpenTurns(project.checkout)).map(({ prompt }) => prompt),
+      (await endOrphans(project.checkout)).map(({ prompt }) => prompt),
       ['Add paging'],
     );
   });
 
   it('leaves no marker behind if it was never stored', async () => {
     await project.store.locked(() => point(project.store, openMarker('one', 'two'), 'two'));
-    await settleOpenTurns(project.checkout);
+    await endOrphans(project.checkout);
     assert.deepEqual(openRefs(project.store), []);
   });
 
@@ -109,10 +124,11 @@ describe('a turn whose owner has died', () => {
     const taken = { threadId: 'by-hand', promptId: 'one' };
     const { turn } = await sight(project, { ...taken, prompt: 'Add paging' });
     project.transcribe(taken, 'Add paging', null);
-    const early = await finishFromTranscript(project.checkout, turn, { status: 'finished', lastMessage: 'Done.' });
+    const told = endedWith('claude', { ...outcomeOf([], 'finished'), ...taken, lastMessage: 'Done.' });
+    const early = await finishAnnounced(project.checkout, turn, { ...told, basis: 'announced' }, []);
     assert.equal(early.phase, 'finished');
     project.transcribe(taken, null, 'Done.', 4_000_000);
-    await settleOpenTurns(project.checkout);
+    await endOrphans(project.checkout);
     const { totals } = await project.session();
     assert.deepEqual([totals.turns, totals.costUsd, openRefs(project.store)], [1, 4, []]);
   });
@@ -128,7 +144,7 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
       'finish',
       'crash',
       'crashEarly',
-      'settle',
+      'recover',
       'new',
       'switch',
     ),
@@ -179,7 +195,7 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
         byHand,
         finish: () => end(pick, false),
         crash: () => end(pick, true),
-        settle: () => settleOpenTurns(project.newCheckout()),
+        recover: () => endOrphans(project.newCheckout()),
         new: async () => sessions.push((await startSession(project.store)).id),
         switch: () => makeCurrent(project.store, sessions[pick % sessions.length]),
       })[kind]();
@@ -192,7 +208,7 @@ describe('interleaved begins, finishes, crashes and session changes', () => {
       assert.equal(new Set(threads).size, threads.length, 'two turns share a thread');
     }
     while (running.length > 0) await end(0, true);
-    await Promise.all([1, 2].map(() => settleOpenTurns(project.newCheckout())));
+    await Promise.all([1, 2].map(() => endOrphans(project.newCheckout())));
     return { sessions, expected };
   }
 
@@ -252,7 +268,7 @@ describe('a wake-up just ahead of our prompt', () => {
       const seen = { threadId, launch: turn };
       const wakeUp = await sight(project, { ...seen, promptId: 'news', prompt: '<task-notification>', isUsers: false });
       const prompt = await sight(project, { ...seen, promptId: 'ours', prompt: 'Add paging' });
-      assert.deepEqual([wakeUp.turn, prompt.turn.id, prompt.turn.run.promptId], [null, turn.id, 'ours']);
+      assert.deepEqual([wakeUp.turn, prompt.turn.id, prompt.turn.run.prompts[0].id], [null, turn.id, 'ours']);
     } finally {
       project.remove();
     }
@@ -275,7 +291,27 @@ describe('a rollover in the running agent', () => {
       await sentTo(await project.begin('In another window', fresh), elsewhere, followUp);
       const turn = await sentTo(await project.begin('yes', fresh), here, followUp);
       const seen = await sight(project, { threadId: 'fresh', launch, promptId: 'ours', prompt: 'yes\n\nThe carry' });
-      assert.deepEqual([seen.turn.id, seen.turn.run.threadId, seen.context], [turn.id, 'fresh', null]);
+      assert.deepEqual([seen.turn.id, seen.turn.run.threadId, seen.isNew], [turn.id, 'fresh', false]);
+    } finally {
+      project.remove();
+    }
+  });
+});
+
+describe('a prompt that holds a secret', () => {
+  it('is one turn with no steering, whichever observers see it', async () => {
+    const project = createProject();
+    try {
+      const prompt = 'Log in with password=hunter2hunter2 and look';
+      for (const promptId of ['one', null]) {
+        const seen = { threadId: `thread-${promptId}`, promptId, prompt };
+        for (const seenBy of ['driver', 'hook', 'hook']) await sight(project, { ...seen, seenBy });
+      }
+      const turns = project.entries(await openCurrent(project.store));
+      assert.deepEqual(
+        turns.map(({ prompt, steering }) => [prompt, steering]),
+        Array(2).fill(['Log in with password=[redacted] and look', []]),
+      );
     } finally {
       project.remove();
     }

@@ -18,6 +18,8 @@ export interface AgentProcess {
   show(): void;
   closeTerminal(): void;
   isTerminalClosed(): boolean;
+  /** Its terminal belongs to a window that is gone, so nobody can see it or answer it. */
+  isHidden(): boolean;
 }
 
 const START_TIMEOUT_MS = 60_000;
@@ -42,7 +44,11 @@ function trackProcess(files: RunFiles, finding: Promise<Terminal | null>, isGone
   let pid: number | null = null;
   let serverPid: number | null = null;
   let launcher: number | null = null;
-  let endedEarly = false;
+  let endedEarly = isGone;
+  let isHidden = false;
+  void finding.then((found) => {
+    isHidden = found === null;
+  });
   withTerminal(async (terminal) => {
     closed = { code: await terminal.closed };
   });
@@ -79,5 +85,6 @@ function trackProcess(files: RunFiles, finding: Promise<Terminal | null>, isGone
     show: () => withTerminal((terminal) => terminal.show(true)),
     closeTerminal: () => withTerminal((terminal) => terminal.dispose()),
     isTerminalClosed: () => closed !== null,
+    isHidden: () => isHidden,
   };
 }

@@ -6,6 +6,7 @@ import type { Environment } from '../../workspace/state-folder';
 import type { Offers } from '../activity';
 import type { Choices } from '../driver';
 import { DRIVERS } from '../drivers';
+import { endedWith } from '../events';
 import { assertSendable } from '../images';
 import { failure } from '../launch';
 import { digestOf, messageFor } from '../message';
@@ -16,10 +17,10 @@ import { type FollowUp, type TerminalHandle, waitsForChannel } from './handle';
 import type { Observer } from './observer';
 import { prepareLaunch, stampOf } from './prepare';
 import { type AgentRun, followRun, type RunListeners } from './run';
-import { type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
+import { liveProcess, type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
 import type { Terminals } from './terminals';
 
-interface SlotOptions extends RunListeners {
+interface AgentTerminalOptions extends RunListeners {
   /** The workspace's state folder. */
   folder: string;
   env: Environment;
@@ -36,8 +37,8 @@ export interface TurnOptions extends Observer {
   onDelivery?(route: Delivery): void;
   /** Aborting stops the turn. */
   signal?: AbortSignal;
-  /** Keep the latest handle, and give it to `reattach` after a reload. */
-  onLaunched?(handle: TerminalHandle): void;
+  /** Keep the latest handle, and give it to `reattach` after a reload. Nothing is sent until this has resolved. */
+  onLaunched?(handle: TerminalHandle): unknown;
   /** Asked before a restart that would end these background tasks. Without a yes nothing is sent. */
   mayRestart?(tasks: string[]): Promise<boolean>;
 }
@@ -56,7 +57,7 @@ const BUSY_CHECK_MS = 50;
  * One terminal for the agent. A follow-up goes through the agent's channel, or else ends the idle process and launches
  * another. Nothing is ever typed into the terminal, where it could join a draft or answer a dialog.
  */
-export function createAgentTerminal(options: SlotOptions) {
+export function createAgentTerminal(options: AgentTerminalOptions) {
   const { folder, env, terminals } = options;
   const remembered = new Map<AgentId, { args: string[]; choices: Choices }>();
   let current: AgentRun | null = null;
@@ -102,14 +103,12 @@ export function createAgentTerminal(options: SlotOptions) {
       { folder, env, channelProblem },
     );
     const files = runFiles(handle.parent, handle.start.id);
+    if (!waitsForChannel(handle)) await turn.onLaunched?.(handle);
     const terminal = terminals.open(request.agent.name, command);
     terminal.show(false);
     const run = await follow(handle, files, processInTerminal(files, terminal));
     removeAbandonedRuns(folder).catch(options.onError);
-    if (!waitsForChannel(handle)) {
-      turn.onLaunched?.(handle);
-      return { run };
-    }
+    if (!waitsForChannel(handle)) return { run };
     const sent = await send(run, request, turn);
     if (typeof sent !== 'string') return sent;
     const hasQuit = run.exitCode() === 0 || run.exitCode() === null;
@@ -123,7 +122,7 @@ export function createAgentTerminal(options: SlotOptions) {
     const { resume, slashCommand, images = [], model = null, mode = null } = request;
     const text = messageFor(request, DRIVERS[request.agent.id]);
     const followUp = { id: randomUUID(), sentAt: Date.now(), digest: digestOf(text) };
-    turn.onLaunched?.({ ...run.handle, followUp });
+    await turn.onLaunched?.({ ...run.handle, followUp });
     const message = { id: followUp.id, text, images, model, mode, isCommand: slashCommand, thread: resume };
     const receipt = await run.send(message, followUp, turn, turn.signal);
     return receipt.kind === 'refused' ? receipt.reason : { run, followUp };
@@ -155,6 +154,16 @@ export function createAgentTerminal(options: SlotOptions) {
     return launch(request, turn);
   }
 
+  function pickUp(handle: TerminalHandle): Promise<AgentRun | null> {
+    const files = runFiles(handle.parent, handle.start.id);
+    return inOrder(async () => {
+      if (current?.handle.start.id === handle.start.id) return current;
+      if (!existsSync(files.folder)) return null;
+      await vacate();
+      return follow(handle, files, await recoverProcess(files, terminals));
+    });
+  }
+
   async function outcomeOfTurn(starting: Promise<Given | null>, turn: TurnOptions): Promise<AgentOutcome> {
     const given = await starting;
     if (!given) return outcomeOf([], 'interrupted');
@@ -164,25 +173,34 @@ export function createAgentTerminal(options: SlotOptions) {
     return given.run.outcome(given.followUp, turn).finally(() => turn.signal?.removeEventListener('abort', stop));
   }
 
+  async function ending(
+    agent: AgentId,
+    starting: Promise<Given | null>,
+    turn: TurnOptions,
+    whatFailed: string,
+  ): Promise<AgentOutcome> {
+    const outcome = await outcomeOfTurn(starting, turn).catch((error) => failure(`${whatFailed}: ${messageOf(error)}`));
+    turn.onEvent?.(endedWith(agent, outcome));
+    return outcome;
+  }
+
   return {
     /** Runs one turn, after any that is under way. Never rejects. */
-    run: (request: AgentRequest, turn: TurnOptions = {}): Promise<AgentOutcome> =>
-      outcomeOfTurn(
-        inOrder(() => deliver(request, turn)),
-        turn,
-      ).catch((error) => failure(`Cannot send this to ${request.agent.name}: ${messageOf(error)}`)),
+    async run(request: AgentRequest, turn: TurnOptions = {}): Promise<AgentOutcome> {
+      const starting = inOrder(() => deliver(request, turn));
+      return ending(request.agent.id, starting, turn, `Cannot send this to ${request.agent.name}`);
+    },
 
     /** Picks a launch up after a reload, and gives the outcome of the turn that the handle came with. Never rejects. */
     reattach(handle: TerminalHandle, turn: TurnOptions = {}): Promise<AgentOutcome> {
-      const files = runFiles(handle.parent, handle.start.id);
       const { followUp } = handle;
-      const starting = inOrder(async () => {
-        if (current?.handle.start.id === handle.start.id) return { run: current, followUp };
-        if (!existsSync(files.folder)) return null;
-        await vacate();
-        return { run: await follow(handle, files, await recoverProcess(files, terminals)), followUp };
-      });
-      return outcomeOfTurn(starting, turn).catch((error) => failure(`Lost track of the terminal: ${messageOf(error)}`));
+      const starting = pickUp(handle).then((run) => run && { run, followUp });
+      return ending(handle.agent, starting, turn, 'Lost track of the terminal');
+    },
+
+    /** Picks a launch up without awaiting a turn, and resolves once its state is known. */
+    async adopt(handle: TerminalHandle): Promise<void> {
+      await (await pickUp(handle))?.refresh();
     },
 
     live: () => current?.live() ?? null,
@@ -193,6 +211,7 @@ export function createAgentTerminal(options: SlotOptions) {
       (await current?.steer(text, images).catch(options.onError)) ?? false,
     isBusy: (): boolean => queued > 0 || (current?.isBusy() ?? false),
     isWaiting: (): boolean => current?.isWaiting() ?? false,
+    isHidden: (): boolean => Boolean(current?.live() && current.agentProcess.isHidden()),
     /** Descriptions of what a restart would end. */
     backgroundTasks: (): string[] => current?.backgroundTasks() ?? [],
     show: (): void => current?.agentProcess.show(),
@@ -200,6 +219,11 @@ export function createAgentTerminal(options: SlotOptions) {
     /** Stops the turn under way, also one that the user typed. */
     async stop(): Promise<void> {
       await current?.stop();
+    },
+
+    /** Ends the agent with its turn, and with whatever it has queued. The terminal stays. */
+    async end(): Promise<void> {
+      await current?.end();
     },
 
     /** Leaves the agent running, but no later turn continues its thread. */
@@ -224,8 +248,15 @@ export function createAgentTerminal(options: SlotOptions) {
 
 function whyNotSent(run: AgentRun, request: AgentRequest): string | null {
   const { channel = { problem: 'An earlier version of PromptPilot had started it.' } } = run.handle;
+  if (run.agentProcess.isHidden()) return 'Its terminal was in another window.';
   if ('problem' in channel) return channel.problem;
   if (channel.stamp !== stampOf(request)) return 'Its arguments, hooks or folder have changed.';
   const isElsewhere = request.resume !== null && request.resume !== run.live()?.threadId;
   return isElsewhere ? 'Its terminal was showing another thread.' : null;
+}
+
+/** Resolves once it is known whether this window has the terminal of a launch. */
+export async function hasTerminalOf(handle: TerminalHandle, terminals: Terminals): Promise<boolean> {
+  const launcher = await liveProcess(runFiles(handle.parent, handle.start.id), 'launcherPid');
+  return launcher !== null && (await terminals.find(launcher)) !== null;
 }

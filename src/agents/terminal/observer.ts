@@ -1,24 +1,22 @@
 import { sliceWhole } from '../../text/clip';
 import type { Activity } from '../activity';
+import { newsReader, type OnEvent, originOf } from '../events';
 import { doingIn, editedIn, type ObservedTurn } from '../observed-turn';
-import type { Taken } from '../turn';
+import type { AgentId } from '../turn';
 
 export interface Observer {
-  onTaken?(taken: Taken): void;
+  onEvent?: OnEvent;
   onActivity?(activity: Activity): void;
 }
 
 const MAX_TEXT_LENGTH = 4000;
 
 /** Each call of the result tells the observer what has changed. `live` is what is known ahead of the transcript. */
-export function reporterFor(observer: Observer): (turn: ObservedTurn, live: Partial<Activity>) => void {
-  let isTaken = false;
+export function reporterFor(agent: AgentId, observer: Observer): (turn: ObservedTurn, live: Partial<Activity>) => void {
+  const newsIn = newsReader(agent);
+  let wasWaiting: boolean | undefined;
   let reported = '';
   return (turn, live) => {
-    if (!isTaken && turn.prompt !== null && turn.threadId) {
-      isTaken = true;
-      observer.onTaken?.({ threadId: turn.threadId, promptId: turn.promptId });
-    }
     const text = live.text || turn.lastMessage || '';
     const activity: Activity = {
       doing: live.doing ?? doingIn(turn),
@@ -26,10 +24,14 @@ export function reporterFor(observer: Observer): (turn: ObservedTurn, live: Part
       text: sliceWhole(text, text.length - MAX_TEXT_LENGTH),
       waiting: live.waiting ?? null,
       retry: live.retry ?? null,
-      steering: [...turn.steering],
     };
     const json = JSON.stringify(activity);
     if (json !== reported) observer.onActivity?.(activity);
     reported = json;
+
+    for (const event of newsIn(turn)) observer.onEvent?.(event);
+    const isWaiting = activity.waiting !== null;
+    if (isWaiting !== wasWaiting) observer.onEvent?.({ ...originOf(agent, turn), kind: 'waiting', isWaiting });
+    wasWaiting = isWaiting;
   };
 }

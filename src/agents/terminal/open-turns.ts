@@ -23,8 +23,8 @@ interface SentTurn extends OpenTurn {
   promptId: string | null;
   stage: 'sending' | 'sending-command' | 'sent';
   isFound: boolean;
-  /** When the agent was last seen at work on what could be this turn. */
-  hopefulAt: number;
+  /** Since when an idle agent's transcript should have shown this turn. */
+  awaitedSince: number;
 }
 
 /** A message that an idle agent's transcript does not show by now never became a turn. */
@@ -44,7 +44,7 @@ export function trackTurns(
   if (handle.followUp) resume(handle.followUp);
 
   function track(followUp: FollowUp, stage: SentTurn['stage']): SentTurn {
-    const search = { promptId: null, isFound: false, hopefulAt: Date.now() };
+    const search = { promptId: null, isFound: false, awaitedSince: Date.now() };
     sent = { ...openTurn(newObservedTurn(followUp.sentAt)), followUp, stage, ...search };
     open.add(sent);
     return sent;
@@ -88,8 +88,8 @@ export function trackTurns(
     },
 
     /** The transcript outranks the channel: a message that it shows was taken, whatever the receipt says. */
-    async settle(turn: SentTurn, receipt: Acknowledgement, threadId: string | null): Promise<Acknowledgement> {
-      Object.assign(turn, { stage: 'sent', hopefulAt: Date.now() });
+    async acknowledge(turn: SentTurn, receipt: Acknowledgement, threadId: string | null): Promise<Acknowledgement> {
+      Object.assign(turn, { stage: 'sent', awaitedSince: Date.now() });
       if (turn.isFound || receipt.kind === 'taken') {
         turn.promptId = receipt.kind === 'taken' ? receipt.promptId : turn.record.promptId;
         progress.followUp = { id: turn.followUp.id, promptId: turn.promptId, outcome: null };
@@ -109,8 +109,8 @@ export function trackTurns(
       if (record) {
         known.add(record);
         Object.assign(turn, { record, isFound: true });
-      } else if (turn.stage !== 'sent' || (!isAgentIdle && open.size === 1)) turn.hopefulAt = Date.now();
-      else if (Date.now() - turn.hopefulAt > MISSING_MS) turn.record.end = 'interrupted';
+      } else if (turn.stage !== 'sent' || (!isAgentIdle && open.size === 1)) turn.awaitedSince = Date.now();
+      else if (Date.now() - turn.awaitedSince > MISSING_MS) turn.record.end = 'interrupted';
     },
 
     /** Opens the turns that have begun without us. */

@@ -4,9 +4,10 @@ import type { Environment } from '../../workspace/state-folder';
 import type { Activity } from '../activity';
 import { type Acknowledgement, type Message, refused } from '../channel';
 import { DRIVERS } from '../drivers';
+import { endedWith, originOf, type Taken } from '../events';
 import { textOf } from '../files';
 import { doingIn, type ObservedTurn } from '../observed-turn';
-import type { AgentId, AgentOutcome } from '../turn';
+import type { AgentOutcome } from '../turn';
 import type { AgentProcess, ProcessState } from './agent-process';
 import { concludeTurn } from './conclusion';
 import type { FollowUp, TerminalHandle } from './handle';
@@ -17,16 +18,9 @@ import { type Progress, type RunFiles, removeFolder, saveProgress } from './run-
 
 /** A turn that the user typed straight into the terminal. It is announced when it starts. */
 export interface TypedTurn {
-  agent: AgentId;
-  prompt: string;
-  threadId: string | null;
-  promptId: string | null;
-  startedAt: number;
-  /** False for a wake-up or another session's message. */
-  isUsers: boolean;
-  outcome: Promise<AgentOutcome>;
-  /** Reports what the turn is doing, now and at each change. */
-  watch(onActivity: (activity: Activity) => void): void;
+  taken: Taken;
+  /** Reports the turn's events from its first, and what it is doing. */
+  follow(observer: Observer): Promise<AgentOutcome>;
 }
 
 export interface RunListeners {
@@ -84,7 +78,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   const runningPromptId = () => (hasChannel() ? turns.latestPromptId() : null);
 
   function observe(turn: OpenTurn, observer: Observer): void {
-    const report = reporterFor(observer);
+    const report = reporterFor(handle.agent, observer);
     const update = (): void => {
       const isLatest = turn.record === watcher.turns.at(-1) && !turn.record.end;
       report(turn.record, { ...(isLatest && channel?.activity()), waiting });
@@ -107,10 +101,15 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   }
 
   function announce(turn: OpenTurn): void {
-    const { prompt, threadId, promptId, startedAt, isUsers } = turn.record;
-    const watch = (onActivity: Observer['onActivity']) => observe(turn, { onActivity });
-    const facts = { agent: handle.agent, prompt: prompt ?? '', threadId, promptId, startedAt, isUsers };
-    listeners.onTypedTurn({ ...facts, outcome: turn.outcome, watch });
+    const { prompt, isUsers, startedAt } = turn.record;
+    const from = originOf(handle.agent, turn.record);
+    async function follow(observer: Observer): Promise<AgentOutcome> {
+      observe(turn, observer);
+      const outcome = await turn.outcome;
+      observer.onEvent?.({ ...endedWith(handle.agent, outcome), ...from });
+      return outcome;
+    }
+    listeners.onTypedTurn({ taken: { ...from, kind: 'taken', prompt, isUsers, at: startedAt }, follow });
   }
 
   function waitingNow(): Activity['waiting'] {
@@ -217,9 +216,9 @@ export function followRun(launch: Launched, listeners: RunListeners) {
       // After a reload the turn is the next window's, which finds out from the transcript what became of it.
       if (abandoned) return { kind: 'taken', promptId: '' };
       await refresh();
-      const settled = await turns.settle(sending, receipt, threadId());
+      const acknowledged = await turns.acknowledge(sending, receipt, threadId());
       void refresh();
-      return settled;
+      return acknowledged;
     },
     async steer(text: string, images: string[]): Promise<boolean> {
       const promptId = runningPromptId();

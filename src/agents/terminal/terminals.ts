@@ -20,6 +20,6 @@ export interface Terminal {
 
 export interface Terminals {
   open(name: string, command: TerminalCommand): Terminal;
-  /** The terminal that runs this process, once the editor has restored it after a reload. */
+  /** The terminal that runs this process, once the editor has restored it. Null if this window does not have it. */
   find(processId: number): Promise<Terminal | null>;
 }

@@ -1,8 +1,10 @@
 // The model and the mode that the user picks beside the agent. A later change in the agent's terminal replaces a pick.
+
 import type { Memento } from 'vscode';
 import type { Lists, Offers } from '../../agents/activity';
 import { DRIVERS } from '../../agents/drivers';
-import { type AgentId, AgentMode, type InstalledAgent } from '../../agents/turn';
+import { type AgentId, AgentMode, type AgentRequest, type InstalledAgent } from '../../agents/turn';
+import type { Dispatcher } from '../../turn/queue/dispatcher';
 import { messageOf } from '../../workspace/errors';
 import { type AgentOffers, Picked } from './box/messages';
 
@@ -30,12 +32,17 @@ export class AgentChoices {
     void this.state.update(this.keyOf(`picked.${agent}`), { ...this.picked(agent), ...change });
   }
 
-  /** What a prompt has to ask for, which leaves out what the open agent is already set to. */
-  wants(agent: AgentId, live: Live | null): { model?: string; mode?: AgentMode } {
-    const now = this.follow(agent, live);
-    const { model, mode } = this.picked(agent);
-    const wanted = { ...(model && model !== now?.model && { model }), ...(mode && mode !== now?.mode && { mode }) };
-    this.underway.set(agent, { ...wanted });
+  /** What the pickers show, which goes with a prompt that is sent now. */
+  shown(agent: AgentId, live: Live | null): { model?: string; mode?: AgentMode } {
+    const { model, mode } = this.offers(agent, live);
+    return { ...(model && { model }), ...(mode && { mode }) };
+  }
+
+  /** What a request has to ask for, which leaves out what the open agent is already set to. */
+  toAsk({ agent, model, mode }: Pick<AgentRequest, 'agent' | 'model' | 'mode'>, live: Live | null): Picked {
+    const now = this.follow(agent.id, live);
+    const wanted = { model: model === now?.model ? null : model, mode: mode === now?.mode ? null : mode };
+    this.underway.set(agent.id, { ...wanted });
     return wanted;
   }
 
@@ -94,4 +101,9 @@ export class AgentChoices {
     }
     return offers;
   }
+}
+
+export function liveOf({ sessionId, agent: { terminal } }: Dispatcher): Live | null {
+  const [agent, offers] = [terminal?.live()?.agent, terminal?.offers()];
+  return agent && offers ? { agent, offers, sessionId } : null;
 }

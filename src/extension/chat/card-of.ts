@@ -1,4 +1,5 @@
 // How a stored turn or notice reads as a card.
+
 import { sep } from 'node:path';
 import type { Activity } from '../../agents/activity';
 import { AGENT_NAMES } from '../../agents/installed';
@@ -6,6 +7,7 @@ import type { AgentId } from '../../agents/turn';
 import type { RefusalRecord } from '../../session/constraints/enforcement';
 import { verifyLine } from '../../telemetry/report/receipt-lines';
 import { timeText } from '../../text/time';
+import { earlierReplies } from '../../turn/life/outcome';
 import { isRunning, type Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
 import { actions, problem } from '../problems';
@@ -28,6 +30,7 @@ export function turnCard(
 ): TurnCard {
   const { v, sessionId, owner, wants, memory, smallModelCalls, agent, run, error, limit, verify, warnings, ...shown } =
     turn;
+  const named = agent ?? (turn.phase === 'starting' && wants.agent);
   const live = isRunning(turn) && activity ? withShortPaths(activity, run?.cwd) : null;
   const other = installed.find((id) => id !== agent);
   const elsewhere: Action[] = other ? [{ id: 'continueElsewhere', label: `Continue in ${AGENT_NAMES[other]}` }] : [];
@@ -43,14 +46,21 @@ export function turnCard(
   const tested = verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
   return {
     ...shown,
-    agentName: agent && AGENT_NAMES[agent],
+    agentName: named ? AGENT_NAMES[named] : null,
+    earlierReplies: earlierReplies(turn),
     startedAt: run?.startedAt ?? null,
     activity: live,
     refusals,
     snapshots,
     notes: [...turn.notes, ...tested],
-    problems: problems.filter((each) => each !== null && each !== false && each !== undefined),
+    problems: problems
+      .filter((each) => each !== null && each !== false && each !== undefined)
+      .map((each) => (turn.nextId ? withoutSecondTry(each) : each)),
   };
+}
+
+function withoutSecondTry({ message, actions }: Problem): Problem {
+  return { message, actions: actions.filter(({ id }) => id !== 'retry' && id !== 'continueElsewhere') };
 }
 
 export function noticeCard({ v, sessionId, restartOwner, ...notice }: Notice): NoticeCard {

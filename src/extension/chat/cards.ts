@@ -53,6 +53,10 @@ type Result = 'context' | 'effects' | 'rollover' | 'lastMessage' | 'changes' | '
 
 export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 'steering' | 'decision' | 'edited'> {
   agentName: string | null;
+  /** What the agent had replied before it was sent back or woken. */
+  earlierReplies: string[];
+  /** A click on this card has made another turn. */
+  nextId?: string;
   startedAt: number | null;
   /** Only while this window follows the turn. */
   activity: Activity | null;

@@ -47,7 +47,7 @@ export async function changeConstraints({ editorFolder }: FolderChat, { change }
 
 /** An agent of ours is told at once. It was told that the call is forbidden, and would not try again by itself. */
 export async function allowRefused(
-  { editorFolder, runs, prompts }: FolderChat,
+  { editorFolder, dispatcher, prompts }: FolderChat,
   { cardId, subject }: Extract<ViewMessage, { type: 'allowOnce' }>,
 ): Promise<void> {
   if (!(await allowOnce(editorFolder.store, editorFolder.history.sessionId, cardId, subject))) return;
@@ -55,8 +55,9 @@ export async function allowRefused(
   if (!turn?.agent || turn.source === 'hook' || turn.source === 'cli') return;
   // As a quotation it lifts no constraint, also in mid-turn.
   const words = `This was refused, and has my permission for one more try:\n\n> ${inert(subject)}`;
-  if (runs.steers && (await runs.steer({ text: words, attachments: [], images: [] }))) return;
-  await prompts.sendFor(words, { continues: cardId, wants: { agent: turn.agent } }, 'You allowed a refused call.');
+  const goingOn = { prompt: words, continues: cardId, wants: { agent: turn.agent } };
+  if (dispatcher.steers) await prompts.send(turn.sessionId, goingOn, 'steering');
+  else await prompts.sendFor(turn.sessionId, goingOn, 'You allowed a refused call.');
 }
 
 function editingIn({ store, root, cwd, history }: EditorFolder): Editing {

@@ -41,6 +41,8 @@ export interface EditorFolder extends vscode.Disposable {
 
 export interface FolderListener {
   onCards(message: HostMessage): void;
+  /** A turn of this session was written, by any process. */
+  onTurn(sessionId: string): void;
   onSession(): void;
   /** Another session is shown. */
   onSwitch(): void;
@@ -70,6 +72,7 @@ export async function openEditorFolder(
     const { sessionId } = history;
     const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals|asked)$/.exec(name)?.[1];
     if (id) history.reread(id);
+    if (id) listener.onTurn(sessionId);
     if (name === sessionFile(sessionId)) copySession();
     if (name.startsWith('current')) listener.onSession();
   }

@@ -2,15 +2,13 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { PROJECT_FILE } from '../../constraints/project-file';
-import { launchHooks } from '../../setup/hooks/launcher';
-import { offerHooks } from '../commands/hooks';
-import { logError } from '../log';
+import { Dispatcher } from '../../turn/queue/dispatcher';
+import { Prompts } from '../../turn/queue/prompts';
+import type { Window } from '../../turn/queue/window';
 import type { Normalizers } from '../normalizers';
-import { hookRuntime } from '../upkeep';
-import { AgentChoices } from './agent-choices';
-import { AgentRuns, type RunListener } from './agent-runs';
+import { AgentChoices, type Live, liveOf } from './agent-choices';
 import { type EditorFolder, type FolderListener, openEditorFolder } from './editor-folder';
-import { Prompts } from './prompts';
+import { queueWindow } from './queue-window';
 import { recoverTurns } from './recovery';
 import { noteUserEdits } from './user-edits';
 
@@ -19,48 +17,45 @@ export interface FolderChat extends vscode.Disposable {
   editorFolder: EditorFolder;
   prompts: Prompts;
   choices: AgentChoices;
-  /** Those of the session that is shown. */
-  readonly runs: AgentRuns;
+  /** That of the session that is shown. */
+  readonly dispatcher: Dispatcher;
   /** Each session has its own terminal, and goes on working while another is shown. */
-  allRuns: ReadonlyMap<string, AgentRuns>;
+  dispatchers: ReadonlyMap<string, Dispatcher>;
 }
 
 export async function openFolderChat(
   context: vscode.ExtensionContext,
   folder: vscode.Uri | undefined,
   normalizers: Normalizers,
-  listener: FolderListener & Pick<RunListener, 'onAgentState' | 'onNews'>,
+  listener: Omit<FolderListener, 'onTurn'> & Pick<Window, 'onAgentState' | 'onNews'>,
 ): Promise<FolderChat> {
-  const editorFolder = await openEditorFolder(context, folder, listener);
-  const choices = new AgentChoices(context.workspaceState, editorFolder.keyOf);
-  const allRuns = new Map<string, AgentRuns>();
-  const runListener: RunListener = {
+  const dispatchers = new Map<string, Dispatcher>();
+  const editorFolder = await openEditorFolder(context, folder, {
     ...listener,
-    onLaunch: (agent) => offerHooks(context.workspaceState, editorFolder, agent).catch(logError),
-    launchHooks: () =>
-      launchHooks(hookRuntime(context), process.env).catch((error: unknown) => {
-        logError(error);
-        return null;
-      }),
-  };
-  function runsOf(sessionId: string): AgentRuns {
-    const runs = allRuns.get(sessionId) ?? new AgentRuns(editorFolder, sessionId, runListener, choices);
-    allRuns.set(sessionId, runs);
-    return runs;
+    // The turn may be queued for this window's agent, be asked to stop, or have begun to wait.
+    onTurn: (sessionId) => void dispatchers.get(sessionId)?.look(),
+  });
+  const choices = new AgentChoices(context.workspaceState, editorFolder.keyOf);
+  const liveIn = (sessionId: string): Live | null => liveOf(dispatcherOf(sessionId));
+  const window = queueWindow({ ...listener, context, editorFolder, normalizers, choices, liveIn });
+  function dispatcherOf(sessionId: string): Dispatcher {
+    const dispatcher = dispatchers.get(sessionId) ?? new Dispatcher(window, sessionId);
+    dispatchers.set(sessionId, dispatcher);
+    return dispatcher;
   }
-  const recovery = recoverTurns(editorFolder, runsOf);
+  const recovery = recoverTurns(editorFolder, dispatcherOf);
   const userEdits = noteUserEdits(editorFolder);
   const projectFile = watchProjectFile(editorFolder.root, listener.onSession);
   return {
     editorFolder,
-    prompts: new Prompts(editorFolder, runsOf, normalizers, recovery.now, listener.onNews),
+    prompts: new Prompts(window, dispatcherOf),
     choices,
-    get runs() {
-      return runsOf(editorFolder.history.sessionId);
+    get dispatcher() {
+      return dispatcherOf(editorFolder.history.sessionId);
     },
-    allRuns,
+    dispatchers,
     dispose: () =>
-      vscode.Disposable.from(recovery, userEdits, projectFile, ...allRuns.values(), editorFolder).dispose(),
+      vscode.Disposable.from(recovery, userEdits, projectFile, ...dispatchers.values(), editorFolder).dispose(),
   };
 }
 

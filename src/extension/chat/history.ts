@@ -1,14 +1,16 @@
 // The cards of the session that a window shows, kept in step with the store whoever writes to it.
+
 import type { Activity } from '../../agents/activity';
 import type { AgentId } from '../../agents/turn';
 import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';
+import { newTurnId } from '../../session/turn-ids';
 import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
 import { snapshotState } from '../../workspace/snapshots/read';
 import { logError } from '../log';
 import { noticeCard, turnCard } from './card-of';
-import type { Card, NoticeCard, Problem } from './cards';
+import type { Card, NoticeCard, Problem, TurnCard } from './cards';
 import type { HostMessage } from './protocol';
 
 export type NewNotice = Pick<NoticeCard, 'title'> &
@@ -16,7 +18,7 @@ export type NewNotice = Pick<NoticeCard, 'title'> &
 
 /** Older ones are read on request, so that a long session opens as fast as a short one. */
 const PAGE = 100;
-const NO_ACTIVITY: Activity = { doing: null, files: [], text: '', waiting: null, retry: null, steering: [] };
+const NO_ACTIVITY: Activity = { doing: null, files: [], text: '', waiting: null, retry: null };
 
 export class ChatHistory {
   sessionId = '';
@@ -46,7 +48,7 @@ export class ChatHistory {
   readEarlier(): void {
     const { store, sessionId } = this;
     const earlier = this.unread.splice(-PAGE).flatMap((id) => readEntry(store, { sessionId, id }) ?? []);
-    const all = [...earlier, ...this.entries.values()].sort((first, second) => first.createdAt - second.createdAt);
+    const all = [...earlier, ...this.entries.values()].sort((first, second) => (first.id < second.id ? -1 : 1));
     this.entries = new Map(all.map((entry) => [entry.id, entry]));
   }
 
@@ -67,8 +69,7 @@ export class ChatHistory {
     return entry?.kind === 'turn' ? entry : undefined;
   }
 
-  /** Shows a card ahead of the store. */
-  put(entry: Entry): void {
+  private put(entry: Entry): void {
     if (entry.sessionId !== this.sessionId) return;
     this.entries.set(entry.id, entry);
     this.onChange({ type: 'card', card: this.cardOf(entry) });
@@ -106,7 +107,7 @@ export class ChatHistory {
 
   addNotice({ sessionId = this.sessionId, ...given }: NewNotice): string {
     const notice: Notice = {
-      ...stamp(sessionId),
+      ...stamp({ sessionId, id: newTurnId(this.store) }),
       kind: 'notice',
       tone: 'info',
       lines: [],
@@ -120,7 +121,7 @@ export class ChatHistory {
   }
 
   remove(id: string, sessionId = this.sessionId): Promise<void> {
-    return removeEntry(this.store, { sessionId, id });
+    return this.store.locked(() => removeEntry(this.store, { sessionId, id }));
   }
 
   private showPassing<T>(values: Map<string, T>, id: string, value: T | null): void {
@@ -131,12 +132,15 @@ export class ChatHistory {
   }
 
   private cardOf(entry: Entry): Card {
-    if (entry.kind === 'notice') return noticeCard(entry);
+    return entry.kind === 'notice' ? noticeCard(entry) : this.turnCardOf(entry);
+  }
+
+  turnCardOf(entry: Turn): TurnCard {
     const { id, sessionId, run, changes } = entry;
     // Of a turn that only hooks follow, the question that the agent asks is all that we can see.
     const what = entry.owner === null && isRunning(entry) ? askedIn(this.store.stateFolder, sessionId, id) : null;
     const asking: Activity | null = what ? { ...NO_ACTIVITY, waiting: { kind: 'approval', what } } : null;
-    return turnCard(asking ? { ...entry, phase: 'waiting' } : entry, {
+    const card = turnCard(entry, {
       activity: asking ?? this.activities.get(id) ?? null,
       advice: this.advice.get(id) ?? null,
       obstacle: this.obstacles.get(id) ?? null,
@@ -144,5 +148,6 @@ export class ChatHistory {
       snapshots: changes && snapshotState(this.store, [changes.before, changes.after]),
       installed: this.installed,
     });
+    return asking ? { ...card, phase: 'waiting' } : card;
   }
 }

@@ -8,7 +8,7 @@ import type { PassView } from '../../session/constraints/passes';
 import type { ThreadSize } from '../../session/thread-size';
 import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box/messages';
-import { ActionId, type Attachment, type Card, Draft, type Problem } from './cards';
+import { ActionId, type Attachment, type Card, Draft, type Problem, type TurnCard } from './cards';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -42,18 +42,23 @@ export const ViewMessage = z.discriminatedUnion('type', [
   /** Sent on every load of the view; answered with `status` and `chat`. */
   message('ready', {}),
   /** An answer with no open question, and steering that the agent cannot take, become a prompt. */
-  message('send', { draft: Draft, as: z.enum(['prompt', 'answer', 'steering']), wants: Turn.shape.wants }),
+  message('send', {
+    id: z.string(),
+    draft: Draft,
+    as: z.enum(['prompt', 'answer', 'steering']),
+    wants: Turn.shape.wants,
+  }),
   message('saveDraft', { draft: Draft }),
   /** A null answer sends the prompt as it is. */
   message('answer', { cardId, answer: z.string().nullable() }),
   /** From `review`: send this brief, send the typed words alone (`passthrough`), or have the prompt taken as another route. */
   message('approve', { cardId, route: z.enum(['act', 'passthrough', 'answer', 'clarify']), brief: z.string() }),
-  /** From `answered` or `unsent`: give the prompt to the agent. */
+  /** From `answered`, `held` or `unsent`: give the prompt to the agent. */
   message('askAgent', { cardId }),
-  /** Cancels a turn that is routing, asking, in review or queued, and stops one that runs. */
+  /** Cancels a turn that is routing, asking or in review, and stops one that runs. */
   message('cancel', { cardId, brief: z.string().optional() }),
-  /** Removes a prompt that is queued or was not sent. */
-  message('withdraw', { cardId }),
+  /** Removes a prompt that is queued, held or was not sent. With `toBox` it is answered with `edit`. */
+  message('withdraw', { cardId, toBox: z.boolean().optional() }),
   message('showEarlier', {}),
   /** From `routing`: send the typed words at once. From `queued`: stop the agent's turn and send this one. */
   message('sendNow', { cardId }),
@@ -125,7 +130,10 @@ export type HostMessage =
   | { type: 'status'; status: ChatStatus }
   /** The latest cards of the session: on load, and on a change of session or folder. */
   | { type: 'chat'; cards: Card[]; hasEarlier: boolean }
-  | { type: 'draft'; draft: Draft }
+  | { type: 'draft'; draft: Draft; folder: string }
+  /** The `send` with this id needs no repeating after a reload. */
+  | { type: 'stored'; id: string }
+  | { type: 'edit'; card: TurnCard }
   /** A new card, or a newer state of one. */
   | { type: 'card'; card: Card }
   | { type: 'removeCard'; cardId: string }

@@ -1,12 +1,13 @@
 // Routes a prompt from the sidebar. A follow-up to a live agent does not wait for the small model.
+
 import * as vscode from 'vscode';
 import { routeAlongside, withLateReading } from '../../routing/alongside';
-import type { Decision } from '../../routing/decision';
 import { continuesWork, type RouteOptions } from '../../routing/route';
 import { projectRules } from '../../session/constraints/project';
 import { readSession } from '../../session/store';
 import { decide, requestOf, sendAsTyped, withMemory } from '../../turn/plan';
-import type { DecidedTurn, Turn } from '../../turn/turn';
+import type { Routed, Routing } from '../../turn/queue/window';
+import type { Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
 import { pathInside } from '../../workspace/paths';
 import type { Normalizers } from '../normalizers';
@@ -14,23 +15,12 @@ import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
 import { withOpenFile } from './box/attachments';
 import type { EditorFolder } from './editor-folder';
 
-interface Routing {
+interface InEditor extends Routing {
   editorFolder: EditorFolder;
   normalizers: Normalizers;
-  /** The agent has a thread open that the prompt may continue, and nobody wants to review it first. */
-  mayGoAtOnce: boolean;
-  /** Resolves when the user stops waiting for the small model. */
-  hurry: Promise<void>;
-  signal: AbortSignal;
 }
 
-export interface Routed {
-  turn: DecidedTurn;
-  /** The small model's reading, for a prompt that goes without it. */
-  later?: Promise<Decision>;
-}
-
-export async function routeInEditor(typed: Turn, routing: Routing): Promise<Routed> {
+export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Routed> {
   const { editorFolder, normalizers, hurry, signal } = routing;
   const { uri } = editorFolder;
   await settingsSaved();

@@ -95,7 +95,7 @@ export class Sidebar {
 
   async showChat(): Promise<void> {
     const { editorFolder } = await this.current();
-    this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, editorFolder) });
+    this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, editorFolder), folder: editorFolder.cwd });
     await Promise.all([this.showCards(), showSelection(this)]);
     // Ready by the time that a prompt has been typed.
     void editorFolder.files.index();
@@ -173,7 +173,7 @@ export class Sidebar {
 
   private async showAgentState(): Promise<void> {
     const chats = await Promise.all(this.chats.values());
-    this.statusBar.show(chats.flatMap(({ allRuns }) => [...allRuns.values()].map(({ state }) => state)));
+    this.statusBar.show(chats.flatMap(({ dispatchers }) => [...dispatchers.values()].map(({ state }) => state)));
     this.refreshStatus();
   }
 }

@@ -8,6 +8,7 @@ import { AgentId } from '../../agents/turn';
 import type { Normalizer } from '../../routing/normalizer';
 import { problemOf } from '../problems';
 import { normalizerSettings, setting } from '../settings';
+import { liveOf } from './agent-choices';
 import type { Problem } from './cards';
 import { checkoutOf, type EditorFolder, requireAgent } from './editor-folder';
 import type { FolderChat } from './folder-chat';
@@ -18,7 +19,7 @@ import { sessionView } from './session-view';
 
 /** `normalizer` is null while it is being looked for. */
 export async function statusOf(
-  { editorFolder, runs, choices }: FolderChat,
+  { editorFolder, dispatcher, choices }: FolderChat,
   normalizer: Normalizer | null,
 ): Promise<ChatStatus> {
   const [blocked, options, installed] = await Promise.all([
@@ -34,10 +35,10 @@ export async function statusOf(
     folders: (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
     folder: editorFolder.uri?.fsPath ?? null,
     agent: { choice: agentChoice, options },
-    offers: agent && choices.offers(agent.id, runs.live),
+    offers: agent && choices.offers(agent.id, liveOf(dispatcher)),
     readiness: editorFolder.history.turns().length === 0 ? await readinessOf(editorFolder, agent, normalizer) : [],
     session: await sessionView(editorFolder, agent?.id ?? null, isHooked),
-    steers: runs.steers && DRIVERS[runs.steers].steerable,
+    steers: dispatcher.steers && DRIVERS[dispatcher.steers].steerable,
   };
 }
 

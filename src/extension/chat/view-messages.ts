@@ -1,7 +1,9 @@
 // What each message from the chat view does.
+
 import * as vscode from 'vscode';
 import { currentId, makeCurrent, openCurrent, updateSession } from '../../session/store';
 import { goBackTo } from '../../session/threads';
+import type { TurnRef } from '../../turn/turn';
 import { prepareSnapshots } from '../../turn/watch-files';
 import { openChange, openFile, openLink, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
@@ -17,6 +19,7 @@ import type { Sidebar } from './sidebar';
 export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage): Promise<unknown> {
   const chat = await sidebar.current();
   const { editorFolder, prompts } = chat;
+  const ref = (id: string): TurnRef => ({ sessionId: editorFolder.history.sessionId, id });
   switch (message.type) {
     case 'ready':
       return sidebar.onReady();
@@ -26,20 +29,22 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       if (message.draft.text && mayRun(editorFolder)) void prepareSnapshots(checkoutOf(editorFolder));
       return sidebar.saveDraft(message.draft);
     case 'answer':
-      return prompts.answer(message.cardId, message.answer);
+      return prompts.answer(ref(message.cardId), message.answer);
     case 'approve':
-      return prompts.approve(message);
+      return prompts.approve(ref(message.cardId), message.route, message.brief);
     case 'askAgent':
-      return prompts.askAgent(message.cardId);
+      return prompts.askAgent(ref(message.cardId));
     case 'cancel':
-      return prompts.cancel(message.cardId, message.brief);
-    case 'withdraw':
-      return prompts.withdraw(message.cardId);
+      return prompts.cancel(ref(message.cardId), message.brief);
+    case 'withdraw': {
+      const turn = await prompts.withdraw(ref(message.cardId));
+      return turn && message.toBox && sidebar.post({ type: 'edit', card: editorFolder.history.turnCardOf(turn) });
+    }
     case 'showEarlier':
       editorFolder.history.readEarlier();
       return sidebar.showCards();
     case 'sendNow':
-      return prompts.sendNow(message.cardId);
+      return prompts.sendNow(ref(message.cardId));
     case 'openFile':
       return openFile(editorFolder, message.path);
     case 'openDiff':
@@ -80,7 +85,7 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
 }
 
 async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | null): Promise<unknown> {
-  const { editorFolder, prompts, runs } = await sidebar.current();
+  const { editorFolder, prompts, dispatcher } = await sidebar.current();
   const { executeCommand } = vscode.commands;
   const { store, history } = editorFolder;
   const card = history.all().find(({ id }) => id === cardId);
@@ -91,10 +96,10 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
       if (!card) editorFolder.ignoredSession = currentId(store);
       return sidebar.refreshStatus();
     case 'retry':
-      return cardId && prompts.retry(cardId);
+      return card && prompts.retry(card);
     case 'continueElsewhere': {
-      const agent = cardId && (await prompts.continueElsewhere(cardId));
-      return agent && changeSetting('agent', agent);
+      const agent = card?.kind === 'turn' && history.installed.find((other) => other !== card.agent);
+      return agent && (await prompts.continueIn(agent, card)) && changeSetting('agent', agent);
     }
     case 'backToThread': {
       const from = card?.kind === 'turn' && card.rollover?.from;
@@ -106,7 +111,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'makeCurrent':
       return makeCurrent(store, history.sessionId);
     case 'showTerminal':
-      return runs.showTerminal();
+      return dispatcher.showTerminal();
     case 'showLog':
       return log.show();
     case 'showTelemetry':

@@ -88,7 +88,7 @@ async function rename({ editorFolder }: FolderChat, { id, title }: SessionSummar
   if (value?.trim()) await renameSession(editorFolder.store, id, value);
 }
 
-async function remove({ editorFolder, allRuns }: FolderChat, { id, title }: SessionSummary): Promise<void> {
+async function remove({ editorFolder, dispatchers }: FolderChat, { id, title }: SessionSummary): Promise<void> {
   const { store, history } = editorFolder;
   if (openTurns(store).some((turn) => turn.sessionId === id && isRunning(turn))) {
     return void (await vscode.window.showWarningMessage('An agent is at work in that session. Stop it first.', {
@@ -97,7 +97,7 @@ async function remove({ editorFolder, allRuns }: FolderChat, { id, title }: Sess
   }
   const detail = 'Its cards, memory and constraints go for good. Your files are not touched.';
   if (!(await vscode.window.showWarningMessage(`Delete “${title}”?`, { modal: true, detail }, 'Delete'))) return;
-  await allRuns.get(id)?.close();
+  await dispatchers.get(id)?.close();
   await deleteSession(store, id);
   if (history.sessionId === id) await editorFolder.moveTo(openCurrent(store));
 }

@@ -21,17 +21,18 @@ import { actions } from '../problems';
 
 /** Waits for the turns before it, and holds back those that follow, so that each gets the right memory. */
 export async function restartSession(sidebar: Sidebar): Promise<void> {
-  const { editorFolder, runs } = await sidebar.current();
-  const { sessionId } = runs;
+  const { editorFolder, dispatcher } = await sidebar.current();
+  const { sessionId } = dispatcher;
   const options = optionsFor(editorFolder);
   const title = "Restarting the session when the agent's turn ends…";
-  const waiting = runs.state === 'idle' ? null : editorFolder.history.addNotice({ title, restartOwner: THIS_PROCESS });
-  const restarting = runs.betweenTurns(async (signal) => {
+  const waiting =
+    dispatcher.state === 'idle' ? null : editorFolder.history.addNotice({ title, restartOwner: THIS_PROCESS });
+  const restarting = dispatcher.betweenTurns(async (signal) => {
     try {
       if (signal.aborted) return;
       const report = await withProgress(async () => restart(await writing(sidebar, options, signal)));
       // Closing the terminal moves the focus, so it comes before the card that invites the next prompt.
-      await runs.endThread().finally(() => showReport(editorFolder, report));
+      await dispatcher.endThread().finally(() => showReport(editorFolder, report));
     } finally {
       if (waiting) await editorFolder.history.remove(waiting, sessionId);
     }
@@ -73,9 +74,9 @@ export async function startNewSession(sidebar: Sidebar): Promise<void> {
 }
 
 /** An agent that is at work finishes in its own session. An idle one is closed. */
-async function moveTo({ editorFolder, runs }: FolderChat, sessionId: Promise<string>): Promise<void> {
+async function moveTo({ editorFolder, dispatcher }: FolderChat, sessionId: Promise<string>): Promise<void> {
   await editorFolder.moveTo(sessionId);
-  if (runs.state === 'idle') await runs.closeIfDone();
+  if (dispatcher.state === 'idle') await dispatcher.closeIfDone();
 }
 
 function optionsFor(editorFolder: EditorFolder): SessionOptions {

@@ -1,5 +1,5 @@
 import type { Checkout } from '../../turn/checkout';
-import { launchIn, type SeenThread } from '../../turn/life/observe';
+import { launchIn, type SeenThread } from '../../turn/life/which-turn';
 import type { HookEvent } from '../event';
 
 export function threadOf({ agent, threadId }: HookEvent, checkout: Checkout): SeenThread {

@@ -1,16 +1,23 @@
 // A turn or a thread ends. A turn that the editor or `prpt` follows is theirs to finish.
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Ended, endedWith } from '../../agents/events';
+import { sizeOf } from '../../agents/files';
+import { outcomeOf } from '../../agents/observed-turn';
 import type { AgentOutcome } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
 import { bindingOf, enforcedIn, refusalsOf } from '../../session/constraints/enforcement';
 import { unique } from '../../text/lists';
 import { brokenIn } from '../../turn/broken';
 import type { Checkout } from '../../turn/checkout';
-import { writeBinding } from '../../turn/life/feed';
-import { finishFromTranscript, isOrphan, settleThread } from '../../turn/life/recovery';
-import { transcribed } from '../../turn/outcomes';
-import { type BegunTurn, hasBegun, isRunning, promptIdsOf } from '../../turn/turn';
-import { readTurn, writeTurn } from '../../turn/turn-store';
+import { moveLocked } from '../../turn/life/feed';
+import { combined } from '../../turn/life/outcome';
+import { endThreadTurns, finishAnnounced, isOrphan } from '../../turn/life/recovery';
+import { replay } from '../../turn/life/replay';
+import { writeBinding } from '../../turn/life/uptake';
+import { candidatesIn, turnFor } from '../../turn/life/which-turn';
+import { type BegunTurn, hasBegun, isRunning } from '../../turn/turn';
+import { readTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
 import { expireSnapshots } from '../../workspace/snapshots/expire';
 import type { HookEvent } from '../event';
@@ -20,24 +27,25 @@ const NAMED_FILES = 10;
 const TRANSCRIPT_WAIT = { tries: 40, milliseconds: 25 };
 
 export async function onStop(event: HookEvent, checkout: Checkout): Promise<object | null> {
-  const turn = turnOf(event, checkout);
-  if (!turn) return null;
   const { lastMessage } = event;
+  const announced = announcement(event, { status: 'finished', lastMessage });
+  const turn = turnOf(event, announced, checkout);
+  if (!turn) return null;
   const watched = watchedIn(event, turn);
   if (watched.run.constraints.length === 0 && !isOrphan(turn)) return null;
-  const outcome = await outcomeUpTo(event, checkout, turn);
-  const reason = outcome && (await whatGotPast(checkout, watched, outcome));
+  const endings = await replayUpTo(event, checkout, turn);
+  const outcome = endings.length > 0 && endings.map((each) => each.outcome).reduce(combined);
+  const reason = outcome && (await whatGotPast(checkout, watched, { ...outcome, lastMessage }));
   if (reason) return { decision: 'block', reason };
   if (isOrphan(turn)) {
-    await finishAfterEarlier(event, checkout, turn, { status: 'finished', ...(lastMessage && { lastMessage }) });
+    await finishAnnounced(checkout, turn, announced, endings);
     await expireSnapshots(checkout);
   }
   return null;
 }
 
 export function onFailure(event: HookEvent, checkout: Checkout): Promise<null> {
-  const error = event.lastMessage ?? event.error;
-  return endAs({ status: 'failed', error }, event, checkout);
+  return endAs({ status: 'failed', error: event.lastMessage ?? event.error }, event, checkout);
 }
 
 export function onInterrupt(event: HookEvent, checkout: Checkout): Promise<null> {
@@ -45,32 +53,27 @@ export function onInterrupt(event: HookEvent, checkout: Checkout): Promise<null>
 }
 
 export async function onSessionEnd({ threadId }: HookEvent, checkout: Checkout): Promise<null> {
-  await settleThread(checkout, threadId);
+  await endThreadTurns(checkout, threadId);
   return null;
 }
 
 async function endAs(told: Partial<AgentOutcome>, event: HookEvent, checkout: Checkout): Promise<null> {
-  const turn = turnOf(event, checkout);
-  if (turn && isRunning(turn) && isOrphan(turn)) await finishAfterEarlier(event, checkout, turn, told);
+  const announced = announcement(event, told);
+  const turn = turnOf(event, announced, checkout);
+  if (!turn || !isRunning(turn) || !isOrphan(turn)) return null;
+  await finishAnnounced(checkout, turn, announced, await replay(checkout, turn));
   return null;
 }
 
-async function finishAfterEarlier(
-  { threadId }: HookEvent,
-  checkout: Checkout,
-  turn: BegunTurn,
-  told: Partial<AgentOutcome>,
-): Promise<void> {
-  await settleThread(checkout, threadId, ({ id }) => id === turn.id);
-  await finishFromTranscript(checkout, turn, told);
+function announcement({ agent, threadId, promptId }: HookEvent, told: Partial<AgentOutcome>): Ended {
+  const outcome = { ...outcomeOf([], 'finished'), threadId, promptId, taken: true, ...told };
+  return { ...endedWith(agent, outcome), seenBy: 'hook', basis: 'announced' };
 }
 
-function turnOf(event: HookEvent, { store, stateFolder }: Checkout): BegunTurn | null {
-  const binding = event.subagentId ? null : bindingOf(stateFolder, event.agent, event.threadId);
-  const turn = binding?.turnId ? readTurn(store, { sessionId: binding.sessionId, id: binding.turnId }) : null;
-  if (!turn || !hasBegun(turn)) return null;
-  const { promptId } = event;
-  return isRunning(turn) || promptId === null || promptIdsOf(turn.run).includes(promptId) ? turn : null;
+function turnOf({ agent, threadId, subagentId }: HookEvent, ended: Ended, checkout: Checkout): BegunTurn | undefined {
+  const binding = subagentId ? null : bindingOf(checkout.stateFolder, agent, threadId);
+  if (!binding) return undefined;
+  return turnFor(ended, candidatesIn(checkout, binding.sessionId, { agent, threadId, launch: null }));
 }
 
 /** The turn, with only the constraints that may send its agent back. That happens once, as Codex has no cap. */
@@ -83,15 +86,15 @@ function watchedIn({ agent, threadId, stateFolder, settings }: HookEvent, turn: 
 }
 
 /** Waits for the transcript to hold the reply that the hook was given, and with it all usage and tool calls. */
-async function outcomeUpTo(
-  { lastMessage, transcriptLags }: HookEvent,
-  checkout: Checkout,
-  turn: BegunTurn,
-): Promise<AgentOutcome | null> {
+async function replayUpTo(event: HookEvent, checkout: Checkout, turn: BegunTurn): Promise<Ended[]> {
+  const { lastMessage, transcriptLags, transcript } = event;
+  let read = { bytes: -1, endings: [] as Ended[] };
   for (let tries = 1; ; tries++) {
-    const outcome = (await transcribed(checkout, turn))?.outcome ?? null;
-    const isComplete = !transcriptLags || lastMessage === null || outcome?.lastMessage?.trim() === lastMessage.trim();
-    if (isComplete || tries === TRANSCRIPT_WAIT.tries) return outcome;
+    const bytes = await sizeOf(transcript ?? '');
+    if (bytes !== read.bytes) read = { bytes, endings: await replay(checkout, turn) };
+    const reply = read.endings.at(-1)?.outcome.lastMessage;
+    const isComplete = !transcriptLags || lastMessage === null || reply?.trim() === lastMessage.trim();
+    if (isComplete || tries === TRANSCRIPT_WAIT.tries) return read.endings;
     await sleep(TRANSCRIPT_WAIT.milliseconds);
   }
 }
@@ -100,7 +103,8 @@ async function whatGotPast(checkout: Checkout, turn: BegunTurn, outcome: AgentOu
   if (turn.run.constraints.length === 0 || outcome.toolCalls.length === 0) return null;
   const { changes } = await changesIn(checkout, turn, outcome);
   const broken = brokenIn(checkout, turn, changes, refusalsOf(checkout.stateFolder, turn.sessionId, turn.id));
-  if (broken.length === 0 || !(await noteSentBack(checkout, turn, unique(broken.map(({ file }) => file))))) return null;
+  const files = unique(broken.map(({ file }) => file));
+  if (files.length === 0 || !(await noteSentBack(checkout, turn, files, outcome.lastMessage))) return null;
   const lines = broken.slice(0, NAMED_FILES).map(({ file, constraint }) => `- ${JSON.stringify(file)}: ${constraint}`);
   return [
     'PromptPilot: these files changed during this turn, against a constraint.',
@@ -111,12 +115,19 @@ async function whatGotPast(checkout: Checkout, turn: BegunTurn, outcome: AgentOu
 }
 
 /** False if it could not be stored: the next Stop would not know of it, and would send the agent back again. */
-function noteSentBack({ store }: Checkout, ref: BegunTurn, sentBackFor: string[]): Promise<boolean> {
+function noteSentBack(
+  { store }: Checkout,
+  ref: BegunTurn,
+  sentBackFor: string[],
+  reply: string | null,
+): Promise<boolean> {
   return store.locked(async () => {
     const turn = readTurn(store, ref);
-    if (!turn || !hasBegun(turn)) return false;
-    const noted = { ...turn, notes: [...turn.notes, TOLD_NOTE], run: { ...turn.run, sentBackFor } };
-    await writeBinding(store, await writeTurn(store, noted));
+    if (!turn?.run) return false;
+    const change = { notes: [...turn.notes, TOLD_NOTE], run: { ...turn.run, sentBackFor } };
+    const sentBack = await moveLocked(store, turn, { kind: 'sentBack', by: 'hook', reply, change });
+    if (!sentBack || !hasBegun(sentBack)) return false;
+    await writeBinding(store, sentBack);
     return store.whyUnsaved() === null;
   });
 }

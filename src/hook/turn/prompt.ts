@@ -2,7 +2,7 @@
 import { readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
 import type { Checkout } from '../../turn/checkout';
-import { sightPrompt } from '../../turn/life/observe';
+import { observePrompt } from '../../turn/life/observe';
 import type { BegunTurn } from '../../turn/turn';
 import { ownerOf } from '../../workspace/owner';
 import type { HookEvent } from '../event';
@@ -12,21 +12,21 @@ import { startCatchUp } from './catch-up';
 export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
   const { prompt, promptId, cwd, transcript, agentPid } = event;
   if (event.subagentId || !prompt) return null;
-  const startedAt = Math.floor(performance.timeOrigin);
-  const { turn, context } = await sightPrompt(checkout, {
+  const { turn, isNew } = await observePrompt(checkout, {
     ...threadOf(event, checkout),
-    by: 'hook',
+    kind: 'taken',
+    seenBy: 'hook',
     promptId,
     prompt: prompt.text,
     isUsers: prompt.isUsers,
     cwd,
-    startedAt,
+    at: Math.floor(performance.timeOrigin),
     transcript,
     agentProcess: agentPid === null ? null : ownerOf(agentPid),
   });
-  if (turn?.run.startedAt !== startedAt) return telling(event, context);
+  if (!turn || !isNew) return null;
   if (turn.run.snapshot === null) startCatchUp(checkout);
-  return telling(event, context, await rolloverLine(checkout, turn));
+  return telling(event, turn.context, await rolloverLine(checkout, turn));
 }
 
 /** Said once in a thread that the user started, since we cannot roll that one over. */

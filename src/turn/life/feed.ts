@@ -1,101 +1,75 @@
-// Ties a running turn to the agent's thread, so that hooks, recovery and later turns can find it.
-import type { Taken } from '../../agents/turn';
-import type { Proposal } from '../../constraints/proposal';
-import type { Binding } from '../../session/constraints/enforcement';
-import { projectRules } from '../../session/constraints/project';
-import { threadFile } from '../../session/layout';
-import type { Session } from '../../session/session';
-import { readSession, type Store, writeSession } from '../../session/store';
-import { threadIn, withThread, withTold } from '../../session/threads';
-import { unique } from '../../text/lists';
-import { STORE_FORMAT } from '../../workspace/format';
-import { redactSecrets } from '../../workspace/secrets';
+// Applies an event to a stored turn, under the store's lock, with all that follows from it for the turn's session.
+import type { AgentEvent, OnEvent } from '../../agents/events';
+import { digestOf } from '../../agents/message';
+import { type ProjectRules, projectRules } from '../../session/constraints/project';
+import type { Store } from '../../session/store';
+import { messageOf } from '../../workspace/errors';
 import type { Checkout } from '../checkout';
-import { rulingOn, taskIn } from '../ruling';
-import { type BegunTurn, hasBegun, isRunning, type Run, type Turn, type TurnRef } from '../turn';
+import { appendSteps } from '../steps/log';
+import { hasBegun, isRunning, type Turn, type TurnRef } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
+import { type LifeEvent, type OwnEvent, reduce } from './reducer';
+import { removeSteeringCard } from './steering-cards';
+import { adoptPrompt, adoptWords, writeBinding } from './uptake';
 
-/** The agent has taken a prompt of ours. */
-export function markTaken({ store }: Checkout, ref: TurnRef, { threadId, promptId }: Taken): Promise<void> {
+/** Null if the turn is gone, or the event changed nothing. */
+export async function feed(checkout: Checkout, ref: TurnRef, event: AgentEvent): Promise<Turn | null> {
+  const { store, folder } = checkout;
+  if (event.kind === 'step') appendSteps(checkout, ref, event.steps);
+  if (event.kind === 'usage') appendSteps(checkout, ref, [], event.requests);
+  if (event.kind === 'step' || event.kind === 'usage') return null;
+  const project = await projectRules(store, folder);
   return store.locked(async () => {
     const turn = readTurn(store, ref);
-    if (!turn || !hasBegun(turn) || !isRunning(turn)) return;
-    await bind(store, turn, { threadId, promptId: promptId ?? turn.run.promptId });
+    return turn && applyAgentEvent(checkout, turn, event, project);
   });
 }
 
-/** Only inside `store.locked`. */
-export async function bind(
-  store: Store,
-  turn: BegunTurn,
-  seen: Partial<Run> & { threadId: string },
-): Promise<BegunTurn> {
-  const bound = { ...turn, run: { ...turn.run, ...seen } };
-  if (turn.run.threadId !== seen.threadId) {
-    await writeSession(store, withThreadOf(readSession(store, turn.sessionId), turn, seen.threadId));
+/** Only inside `store.locked`. The turn is written last, so that after a crash the event can be applied again. */
+export async function applyAgentEvent(
+  checkout: Checkout,
+  before: Turn,
+  event: LifeEvent,
+  project: ProjectRules,
+): Promise<Turn | null> {
+  const { store } = checkout;
+  const reduced = reduce(before, event);
+  if (!reduced || !hasBegun(reduced) || !hasBegun(before)) return null;
+  let turn = reduced;
+  const isNewlyTaken = turn.run.isTaken && (!before.run.isTaken || turn.run.threadId !== before.run.threadId);
+  if (isNewlyTaken) turn = await adoptPrompt(checkout, before, turn, project);
+  if (event.kind === 'steered' && turn.steering.length > before.steering.length) {
+    const card = await removeSteeringCard(store, turn.sessionId, digestOf(event.text));
+    const withImages = { ...turn, images: [...turn.images, ...(card?.images ?? [])] };
+    turn = await adoptWords(checkout, withImages, { text: event.text, proposal: null }, project);
   }
-  await writeBinding(store, bound);
-  return writeTurn(store, bound);
+  if (isNewlyTaken || (isRunning(turn) && event.kind !== 'waiting' && event.kind !== 'ended')) {
+    await writeBinding(store, turn);
+  }
+  return writeTurn(store, turn);
 }
 
-/** The session once the thread has the turn's prompt and context. */
-export function withThreadOf(session: Session, { agent, source, run }: BegunTurn, threadId: string): Session {
-  const isOurs = source !== 'hook' || (threadIn(session, threadId)?.isOurs ?? false);
-  const used = withThread(session, agent, threadId, { isOurs, task: taskIn(run.constraints) });
-  return run.told ? withTold(used, agent, threadId, run.told.after) : used;
+/** Applies all of these or none. Null if the turn is gone, or is in no phase for them. */
+export function move(store: Store, ref: TurnRef, ...events: OwnEvent[]): Promise<Turn | null> {
+  return store.locked(() => moveLocked(store, readTurn(store, ref), ...events));
 }
 
 /** Only inside `store.locked`. */
-export async function writeBinding(store: Store, { agent, sessionId, id, run, effects }: BegunTurn): Promise<void> {
-  const extra = run.constraints.filter(({ lasts }) => lasts !== 'session');
-  const binding: Binding = {
-    v: STORE_FORMAT,
-    sessionId,
-    turnId: id,
-    extra,
-    lifted: effects.lifted.map(({ id }) => id),
-    ...(run.sentBackFor && { sentBackFor: run.sentBackFor }),
-  };
-  if (run.threadId) await store.write(threadFile(agent, run.threadId), binding);
+export async function moveLocked(store: Store, before: Turn | null, ...events: OwnEvent[]): Promise<Turn | null> {
+  const turn = events.reduce<Turn | null>((each, event) => each && reduce(each, event), before);
+  return turn && writeTurn(store, turn);
 }
 
-/** Words that the user sent into a turn. Whoever sees them may call this: they are taken once. */
-export async function addSteering(checkout: Checkout, ref: TurnRef, text: string): Promise<void> {
-  const isKnown = ({ steering }: Turn): boolean =>
-    steering.some((each) => redactSecrets(each).trim() === redactSecrets(text).trim());
-  await addWords(checkout, ref, (turn) =>
-    isKnown(turn) ? null : { text, change: { steering: [...turn.steering, text] } },
-  );
-}
-
-interface MoreWords {
-  text: string;
-  proposal?: Proposal | null;
-  change: Partial<Turn>;
-}
-
-/** Takes the constraints in words that arrive, or are understood, after the turn began. */
-export async function addWords(
+/** Feeds all that `work` reports, in order. A fault in storing an event never stops the agent. */
+export async function feeding<Result>(
   checkout: Checkout,
   ref: TurnRef,
-  more: (turn: BegunTurn) => MoreWords | null,
-): Promise<void> {
-  const { store, folder } = checkout;
-  const project = await projectRules(store, folder);
-  await store.locked(async () => {
-    const turn = readTurn(store, ref);
-    const words = turn && hasBegun(turn) && more(turn);
-    if (!words) return;
-    const { agent, run, effects } = turn;
-    const setting = { turnId: turn.id, root: folder, cwd: run.cwd, task: taskIn(run.constraints), earlier: effects };
-    const ruled = rulingOn({ proposal: null, ...words, ...setting }, readSession(store, turn.sessionId), project);
-    const thread = threadIn(ruled.session, run.threadId);
-    // The thread has these from the user's own lips.
-    const stated = ruled.effects.adopted.map(({ text }) => text);
-    const told = thread && { ...thread.told, constraints: unique([...thread.told.constraints, ...stated]) };
-    await writeSession(store, thread && told ? withTold(ruled.session, agent, thread.id, told) : ruled.session);
-    const changed = { ...turn, ...words.change, effects: ruled.effects, run: { ...run, constraints: ruled.holding } };
-    if (hasBegun(changed) && isRunning(changed)) await writeBinding(store, changed);
-    await writeTurn(store, changed);
+  work: (onEvent: OnEvent) => Promise<Result>,
+): Promise<Result> {
+  let fed: Promise<unknown> = Promise.resolve();
+  const result = await work((event) => {
+    fed = fed.then(() => feed(checkout, ref, event)).catch((error) => checkout.store.warn(messageOf(error)));
   });
+  await fed;
+  return result;
 }

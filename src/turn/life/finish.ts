@@ -1,5 +1,6 @@
 // The end of a turn: its changes, its receipt, its event in the log and its line in memory.
-import type { AgentOutcome } from '../../agents/turn';
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentOutcome, TurnStatus } from '../../agents/turn';
 import { sumIfKnown } from '../../models/prices';
 import { refusalsOf } from '../../session/constraints/enforcement';
 import { recordTurn, type Spent, titleFrom, withUndone } from '../../session/memory';
@@ -15,19 +16,18 @@ import { messageOf } from '../../workspace/errors';
 import { brokenIn } from '../broken';
 import { ownFiles } from '../changes';
 import type { Checkout } from '../checkout';
-import { type BegunTurn, type DecidedTurn, hasBegun, type Turn } from '../turn';
+import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
 import { type After, changesIn } from '../watch-files';
-import { addSteering, withThreadOf, writeBinding } from './feed';
+import { holdQueueBehind } from './line';
 import { agentEvent, routedEvent, wordsToRemember } from './log-entry';
+import { outcomeIn, wholeReply } from './outcome';
+import { reduce } from './reducer';
 
 export interface Ending {
-  outcome: AgentOutcome;
   /** Given if they have been looked at since the agent last ran. */
   after?: After;
   verify?: Turn['verify'];
-  isProvisional?: boolean;
-  endedAt?: number;
 }
 
 export interface Finished<T extends Turn = Turn> {
@@ -39,106 +39,110 @@ export interface Finished<T extends Turn = Turn> {
 /** The agents' commands that are no work on the project, so that "it" in the next prompt cannot mean them. */
 const HOUSEKEEPING = /^\s*\/(clear|compact|context|cost|help|model|status|usage)(\s|$)/;
 
-/** A turn that is finished again is amended, and still counts once. */
-export async function finishTurn(checkout: Checkout, begun: BegunTurn, ending: Ending): Promise<Finished<BegunTurn>> {
+/** From what the agent has reported so far. A turn that is finished again is amended, and still counts once. */
+export async function finishTurn(
+  checkout: Checkout,
+  begun: BegunTurn,
+  ending: Ending = {},
+): Promise<Finished<BegunTurn>> {
   const { store } = checkout;
-  const { outcome, verify = begun.verify, endedAt = Date.now() } = ending;
   const latest = (): BegunTurn => {
     const stored = readTurn(store, begun);
     return stored && hasBegun(stored) ? stored : begun;
   };
-  for (const text of outcome.steering) await addSteering(checkout, begun, text);
-  const { changes, warnings: unseen } = ending.after ?? (await changesIn(checkout, latest(), outcome));
+  const seen = latest();
+  const outcome = outcomeIn(seen.run);
+  const isUnsent = reduce(seen, { kind: 'concluded' })?.phase === 'unsent';
+  const after = ending.after ?? (isUnsent ? { changes: null, warnings: [] } : await changesIn(checkout, seen, outcome));
+  const { changes } = after;
   const refusals = refusalsOf(checkout.stateFolder, begun.sessionId, begun.id);
-  const { status, lastMessage, error, limit, toolCalls } = outcome;
-  const result = {
-    phase: status,
-    lastMessage,
-    error,
-    limit,
-    changes,
-    verify,
-    broken: brokenIn(checkout, latest(), changes, refusals),
-  };
-  const event = agentEvent({ ...latest(), ...result }, outcome, refusals, endedAt);
-  const { receipt, lines, spent, warnings } = await account(checkout, event);
+  const { lastMessage, error, limit, toolCalls } = outcome;
+  const broken = brokenIn(checkout, seen, changes, refusals);
+  const result = { lastMessage, error, limit, changes, verify: ending.verify ?? seen.verify, broken };
+  const endedAt = ending.verify ? Date.now() : (seen.run.prompts.at(-1)?.end?.at ?? Date.now());
+  const event = agentEvent({ ...seen, ...result }, outcome, refusals, endedAt);
+  const { receipt, lines, spent, warnings } = await account(checkout, event, !isUnsent);
 
-  return store.locked(async () => {
+  const turn = await store.locked(async () => {
     const before = latest();
-    const threadId = outcome.threadId ?? before.run.threadId;
-    const promptId = before.run.promptId ?? outcome.promptId;
-    const isWork = !HOUSEKEEPING.test(before.prompt);
+    if (!isDeepStrictEqual(endsOf(before), endsOf(seen))) return null;
     // A wake-up can carry a turn on after the user undid it. What it has changed since then is not undone.
-    const hasNewWork = changes?.after !== before.changes?.after && ownFiles(changes).length > 0;
-    const turn: BegunTurn = {
-      ...before,
+    const isUndoStale = before.undone && changes?.after !== before.changes?.after && ownFiles(changes).length > 0;
+    const change = {
       ...result,
-      ...(hasNewWork && before.undone && { undone: [] }),
-      run: { ...before.run, threadId, promptId, toolCalls, counted: isWork ? spent : null },
-      receipt: lines,
-      warnings: unique([...before.warnings, ...unseen, ...warnings]),
+      ...(isUndoStale && { undone: [] }),
+      run: { ...before.run, toolCalls },
+      receipt: isUnsent ? [] : lines,
+      warnings: unique([...before.warnings, ...after.warnings, ...warnings]),
     };
-    const stored = withOutcome(readSession(store, turn.sessionId), before, outcome, threadId);
-    const session = hasNewWork && before.undone ? withUndone(stored, turn.id, new Set(), false) : stored;
-    const record = {
-      turnId: turn.id,
-      threadId,
-      // The stored prompt may have been masked already.
-      ...wordsToRemember({ ...turn, prompt: begun.prompt }, lastMessage),
-      files: ownFiles(changes),
-      status,
-    };
-    await writeSession(
-      store,
-      isWork ? recordTurn(session, { ...record, spent, counted: before.run.counted }) : session,
-    );
-    if (before.run.threadId !== threadId) await writeBinding(store, turn);
-    const written = await writeTurn(store, {
-      ...turn,
-      lastMessage: turn.source === 'editor' ? lastMessage : record.lastMessage,
-      isProvisional: ending.isProvisional,
-      warnings: withUnsaved(store, turn.warnings),
-    });
-    return { turn: { ...written, lastMessage }, event, receipt };
+    const concluded = reduce(before, { kind: 'concluded', change });
+    if (!concluded || !hasBegun(concluded)) return before;
+    // The stored prompt may have been masked already, and a reply can repeat its secret.
+    const ended = { ...concluded, prompt: begun.prompt, ownLength: begun.ownLength };
+    const isWork = ended.phase !== 'unsent' && !HOUSEKEEPING.test(ended.prompt);
+    const measured = withOutcome(readSession(store, ended.sessionId), ended, outcome);
+    const session = isUndoStale ? withUndone(measured, ended.id, new Set(), false) : measured;
+    await writeSession(store, isWork ? withRecordOf(session, ended, outcome.status, spent) : session);
+    if (isRunning(before) && ended.phase !== 'finished' && !before.stop) await holdQueueBehind(store, ended);
+    const run = { ...ended.run, counted: isWork ? spent : null };
+    return writeTurn(store, { ...ended, run, warnings: withUnsaved(store, ended.warnings) });
   });
+  // Another observer reported a later ending while the changes were being read.
+  return turn ? { turn, event, receipt } : finishTurn(checkout, begun, ending);
 }
 
-/** For a turn that ends at our question, or at the small model's answer. */
-export async function finishWithoutAgent(checkout: Checkout, decided: DecidedTurn): Promise<Finished<DecidedTurn>> {
+const endsOf = ({ run }: BegunTurn): unknown[] => run.prompts.flatMap(({ end }) => end ?? []);
+
+function withRecordOf(session: Session, turn: BegunTurn, status: TurnStatus, spent: Spent): Session {
+  const { id: turnId, run, changes } = turn;
+  const record = {
+    turnId,
+    threadId: run.threadId,
+    ...wordsToRemember(turn, wholeReply(turn)),
+    files: ownFiles(changes),
+  };
+  const titled = { ...session, title: session.title ?? titleFrom(turn.prompt) };
+  return recordTurn(titled, { ...record, status, spent, counted: run.counted });
+}
+
+/** For a turn that ends at our question, or at the small model's answer. Null if it has moved on meanwhile. */
+export async function finishWithoutAgent(
+  checkout: Checkout,
+  decided: DecidedTurn,
+): Promise<Finished<DecidedTurn> | null> {
   const { store } = checkout;
   const { answer } = decided.decision;
   const event = routedEvent(decided);
   const { receipt, lines, spent, warnings } = await account(checkout, event);
   return store.locked(async () => {
+    const change = { ...decided, receipt: lines, warnings: withUnsaved(store, warnings) };
+    const turn = reduce(readTurn(store, decided) ?? decided, {
+      kind: answer === null ? 'dropped' : 'answered',
+      change,
+    });
+    if (!turn) return null;
     const stored = readSession(store, decided.sessionId);
     const session = { ...stored, title: stored.title ?? titleFrom(decided.prompt) };
     const record = { turnId: decided.id, threadId: null, ...wordsToRemember(decided, answer), files: [] };
     const remembered =
       answer === null ? session : recordTurn(session, { ...record, status: 'finished', spent, counted: null });
     await writeSession(store, remembered);
-    const phase = answer === null ? 'unsent' : 'answered';
-    return {
-      turn: await writeTurn(store, { ...decided, phase, receipt: lines, warnings: withUnsaved(store, warnings) }),
-      event,
-      receipt,
-    };
+    return { turn: { ...(await writeTurn(store, turn)), decision: decided.decision }, event, receipt };
   });
 }
 
 /** What the thread knows after the turn, and how large it is. */
-function withOutcome(stored: Session, turn: BegunTurn, outcome: AgentOutcome, threadId: string | null): Session {
-  const { agent, run } = turn;
-  if (threadId === null) return stored;
-  let session = run.threadId === threadId ? stored : withThreadOf(stored, turn, threadId);
-  const thread = threadIn(session, threadId);
-  if (!thread) return session;
+function withOutcome(stored: Session, { agent, run }: BegunTurn, outcome: AgentOutcome): Session {
+  const thread = run.isTaken && threadIn(stored, run.threadId);
+  if (!thread) return stored;
+  let session = stored;
   // Without a reply the context may never have reached the model, so it goes again.
   const mayHaveMissed = outcome.status !== 'finished' && !outcome.usage?.length;
-  if (mayHaveMissed && run.told) session = withTold(session, agent, threadId, run.told.before);
+  if (mayHaveMissed && run.told) session = withTold(session, agent, thread.id, run.told.before);
   else if (outcome.compactions > 0 && run.hookedDigest === null) {
-    session = withTold(session, agent, threadId, { ...thread.told, constraints: [] });
+    session = withTold(session, agent, thread.id, { ...thread.told, constraints: [] });
   }
-  return withThread(session, agent, threadId, {
+  return withThread(session, agent, thread.id, {
     lastTurnAt: run.counted ? (thread.lastTurnAt ?? Date.now()) : Date.now(),
     contextTokens: outcome.contextTokens ?? (outcome.compactions > 0 ? null : thread.contextTokens),
     model: outcome.usage?.[0]?.model ?? thread.model,
@@ -158,11 +162,11 @@ interface Account {
   warnings: string[];
 }
 
-async function account(checkout: Checkout, event: Unstamped<TurnEvent>): Promise<Account> {
+async function account(checkout: Checkout, event: Unstamped<TurnEvent>, isLogged = true): Promise<Account> {
   const warnings: string[] = [];
   const receipt = await receiptFor(event, checkout, (message) => warnings.push(message));
   try {
-    appendEvent(checkout.stateFolder, checkout.settings, event);
+    if (isLogged) appendEvent(checkout.stateFolder, checkout.settings, event);
   } catch (error) {
     warnings.push(`This turn is missing from telemetry: ${messageOf(error)}`);
   }

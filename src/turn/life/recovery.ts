@@ -1,36 +1,37 @@
 // Finishes the turns whose owner has died, or which have none. Whoever comes next does it, from the transcript.
-
+import { type Ended, endedWith } from '../../agents/events';
 import { outcomeOf } from '../../agents/observed-turn';
 import { holderOf } from '../../agents/read-turns';
-import type { AgentOutcome } from '../../agents/turn';
 import { openMarker } from '../../session/layout';
 import { messageOf } from '../../workspace/errors';
 import { isAlive } from '../../workspace/owner';
 import type { Checkout } from '../checkout';
-import { transcribed } from '../outcomes';
 import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from '../turn';
-import { openRefs, openTurns, readTurn, updateTurn } from '../turn-store';
+import { openRefs, openTurns, readTurn } from '../turn-store';
+import { feed, moveLocked } from './feed';
 import { finishTurn } from './finish';
+import { replay } from './replay';
 
 export const NEVER_SENT = 'PromptPilot was closed before this prompt was sent.';
+
+interface Exception {
+  except?(turn: Turn): boolean;
+}
 
 export function isOrphan({ owner }: Turn): boolean {
   return owner === null || !isAlive(owner);
 }
 
 /** Returns those that it has ended. One whose agent is still at work is left for later. Never rejects. */
-export async function settleOpenTurns(
-  checkout: Checkout,
-  isSpared: (turn: Turn) => boolean = () => false,
-): Promise<Turn[]> {
+export async function endOrphans(checkout: Checkout, { except }: Exception = {}): Promise<Turn[]> {
   const { store } = checkout;
   const ended: Turn[] = [];
   for (const ref of openRefs(store)) {
     try {
       const turn = readTurn(store, ref);
-      const settled = turn && isOrphan(turn) && !isSpared(turn) && (await settle(checkout, turn, false));
-      if (settled && isUnderway(turn)) ended.push(settled);
-      // Its writer died between the marker and the turn.
+      const recovered = turn && isOrphan(turn) && !except?.(turn) && (await recover(checkout, turn, false));
+      if (recovered && isUnderway(turn)) ended.push(recovered);
+      // The marker is written first, so a crash can leave one without its turn.
       if (!turn)
         await store.locked(async () => readTurn(store, ref) ?? store.remove(openMarker(ref.sessionId, ref.id)));
     } catch (error) {
@@ -41,58 +42,67 @@ export async function settleOpenTurns(
 }
 
 /** The thread has gone on to another prompt, or has closed, so its open turn is over whatever the transcript says. */
-export async function settleThread(
-  checkout: Checkout,
-  threadId: string,
-  isSpared: (turn: Turn) => boolean = () => false,
-): Promise<void> {
+export async function endThreadTurns(checkout: Checkout, threadId: string, { except }: Exception = {}): Promise<void> {
   for (const turn of openTurns(checkout.store)) {
-    if (turn.run?.threadId === threadId && isOrphan(turn) && !isSpared(turn)) await settle(checkout, turn, true);
+    if (turn.run?.threadId === threadId && isOrphan(turn) && !except?.(turn)) await recover(checkout, turn, true);
   }
 }
 
-/** For a hook that is told of the end. `told` is what that hook knows, which the transcript may not have yet. */
-export async function finishFromTranscript(
+/** For a hook that is told of the end. The figures come from `endings`, which the transcript gave. */
+export async function finishAnnounced(
   checkout: Checkout,
   turn: BegunTurn,
-  told: Partial<AgentOutcome>,
+  announced: Ended,
+  endings: Ended[],
 ): Promise<Turn> {
-  const read = await transcribed(checkout, turn);
-  const outcome = { ...(read?.outcome ?? unknownOutcome(turn)), ...told };
-  return (await finishTurn(checkout, turn, { outcome, isProvisional: !read?.hasEnded })).turn;
+  if (announced.threadId) await endThreadTurns(checkout, announced.threadId, { except: ({ id }) => id === turn.id });
+  const open = endings.at(-1)?.basis === 'recorded' ? undefined : endings.at(-1);
+  for (const ended of endings) if (ended !== open) await feed(checkout, turn, ended);
+  const { status, error, lastMessage } = announced.outcome;
+  const figures = open?.outcome ?? announced.outcome;
+  const outcome = { ...figures, status, error, lastMessage: lastMessage ?? figures.lastMessage };
+  await feed(checkout, turn, { ...announced, outcome });
+  return (await finishTurn(checkout, turn)).turn;
 }
 
-async function settle(checkout: Checkout, turn: Turn, isOver: boolean): Promise<Turn | null> {
-  if (!hasBegun(turn) || turn.phase === 'queued' || turn.phase === 'routing') return leaveUnsent(checkout, turn);
-  const read = await transcribed(checkout, turn);
-  if (!isOver && !read?.hasEnded && (await isAgentAlive(checkout, turn))) return null;
-  // Another process may have claimed it, or finished it, while the transcript was being read.
-  if (readTurn(checkout.store, turn)?.updatedAt !== turn.updatedAt) return null;
-  const isOurs = turn.source === 'editor' || turn.source === 'cli';
-  if (!read && isOurs && turn.run.threadId === null) return leaveUnsent(checkout, turn);
+async function recover(checkout: Checkout, turn: Turn, isOver: boolean): Promise<Turn | null> {
+  const { store } = checkout;
+  if (!hasBegun(turn) || (isUnderway(turn) && !isRunning(turn))) return keepUnsent(checkout, turn);
+  const endings = await replay(checkout, turn);
+  const now = readTurn(store, turn);
+  if (!now || !hasBegun(now) || !isOrphan(now)) return null;
+  const last = now.run.prompts.at(-1);
+  const isRecorded = ({ promptId, basis }: Ended): boolean =>
+    basis === 'recorded' && (promptId ?? last?.id) === last?.id;
+  const hasEnded = last?.end?.basis === 'recorded' || endings.some(isRecorded);
+  if (!isOver && !hasEnded && (await isAgentAtWork(checkout, now))) return null;
 
-  const outcome = read?.outcome ?? unknownOutcome(turn);
-  if (isRunning(turn)) return (await finishTurn(checkout, turn, { outcome, endedAt: read?.endedAt })).turn;
-  // It was finished before its transcript was complete, so only its figures can have changed.
-  const status = turn.phase === 'failed' || turn.phase === 'interrupted' ? turn.phase : 'finished';
-  const amended = { ...outcome, status, lastMessage: turn.lastMessage ?? outcome.lastMessage } as const;
-  const after = { changes: turn.changes, warnings: [] };
-  return (await finishTurn(checkout, turn, { outcome: amended, after, endedAt: read?.endedAt })).turn;
+  for (const ended of endings) await feed(checkout, turn, ended);
+  const isSilent = endings.length === 0 && last?.end?.basis !== 'recorded';
+  if (isSilent) await feed(checkout, turn, cutOff(now));
+  // A turn that was finished before its transcript was complete can only have other figures.
+  const ending = isRunning(now) ? {} : { after: { changes: now.changes, warnings: [] } };
+  return (await finishTurn(checkout, now, ending)).turn;
 }
 
-function leaveUnsent({ store }: Checkout, turn: Turn): Promise<Turn | null> {
-  return updateTurn(store, turn, (stored) => {
-    if (!isOrphan(stored)) return null;
-    return isUnderway(stored) ? { phase: 'unsent', error: NEVER_SENT, run: null } : { isProvisional: false };
+function cutOff({ agent, run }: BegunTurn): Ended {
+  const outcome = { ...outcomeOf([], 'interrupted'), error: run.isTaken ? null : NEVER_SENT };
+  return { ...endedWith(agent, outcome), basis: 'cut-off' };
+}
+
+function keepUnsent({ store }: Checkout, ref: Turn): Promise<Turn | null> {
+  return store.locked(async () => {
+    const turn = readTurn(store, ref);
+    if (!turn || !isOrphan(turn)) return null;
+    const held = await moveLocked(store, turn, { kind: 'held' });
+    return held ?? moveLocked(store, turn, { kind: 'dropped', change: { error: NEVER_SENT } });
   });
 }
 
-async function isAgentAlive({ env }: Checkout, { agent, run }: BegunTurn): Promise<boolean> {
+async function isAgentAtWork({ env }: Checkout, { agent, source, run }: BegunTurn): Promise<boolean> {
+  // The terminal is stored before anything is sent to it. An agent that has the thread open is then merely idle.
+  if (source === 'editor' && !run.terminal && !run.isTaken) return false;
   if (run.agentProcess !== null) return isAlive(run.agentProcess);
   const threadId = run.threadId ?? run.resume;
   return threadId !== null && (await holderOf(agent, threadId, env)) !== null;
-}
-
-function unknownOutcome({ run }: BegunTurn): AgentOutcome {
-  return { ...outcomeOf([], 'interrupted'), threadId: run.threadId, taken: true };
 }

@@ -1,44 +1,37 @@
 // A turn of ours from its decision, through the agent and the tests, to its receipt.
-import type { AgentOutcome, AgentRequest, Taken } from '../../agents/turn';
-import type { Decision } from '../../routing/decision';
-import { messageOf } from '../../workspace/errors';
+import type { OnEvent } from '../../agents/events';
+import type { AgentOutcome, AgentRequest } from '../../agents/turn';
+import { estimateTokens } from '../../models/tokens';
 import type { Start } from '../carry';
 import type { Checkout } from '../checkout';
-import { addLateReading, amendIfLate } from '../late-reading';
 import { isTypedCommand, taskOf } from '../plan';
 import type { BegunTurn, DecidedTurn } from '../turn';
+import { readTurn } from '../turn-store';
 import { beginAfresh, beginTurn } from './begin';
-import { markTaken } from './feed';
+import { feeding, moveLocked } from './feed';
 import { type Ending, type Finished, finishTurn } from './finish';
-import { LAUNCH_VARIABLE, launchValue } from './observe';
+import { LAUNCH_VARIABLE, launchValue } from './which-turn';
 
-export type SendBack = (change: Partial<AgentRequest>) => Promise<AgentOutcome>;
+/** Gives the agent more to do in the same turn, and resolves when it has ended that. */
+export type SendBack = (words: string) => Promise<void>;
 
 /** Checks the agent's work before the turn ends, and may send the agent back. */
-export type Verify = (turn: BegunTurn, first: AgentOutcome, sendBack: SendBack) => Promise<Ending>;
+export type Verify = (turn: BegunTurn, sendBack: SendBack) => Promise<Ending>;
 
 /** How the editor or `prpt` runs the agent. */
 export interface Runner extends Pick<AgentRequest, 'agent' | 'cwd' | 'args' | 'hooks'>, Omit<Start, 'agent'> {
   verify: Verify | null;
-  launch(request: AgentRequest, onTaken: (taken: Taken) => void): Promise<AgentOutcome>;
-  /** The small model's reading, if the prompt goes without waiting for it. */
-  later?: Promise<Decision> | undefined;
+  launch(request: AgentRequest, onEvent: OnEvent): Promise<AgentOutcome>;
 }
 
-export interface TurnResult extends Finished<BegunTurn> {
-  outcome: AgentOutcome;
-}
-
-export async function runTurn(checkout: Checkout, decided: DecidedTurn, runner: Runner): Promise<TurnResult> {
+/** Null if the turn was cancelled before it was sent. */
+export async function runTurn(
+  checkout: Checkout,
+  decided: DecidedTurn,
+  runner: Runner,
+): Promise<Finished<BegunTurn> | null> {
   const turn = await beginTurn(checkout, decided, { ...runner, agent: runner.agent.id });
-  const warn = (error: unknown): void => checkout.store.warn(messageOf(error));
-  const reading = runner.later?.then(async (decision) => {
-    await addLateReading(checkout, turn, decision).catch(warn);
-    return decision;
-  });
-  const result = await carryOn(checkout, turn, await launch(checkout, turn, runner), runner);
-  reading?.then((decision) => amendIfLate(checkout, result, decision)).catch(warn);
-  return result;
+  return turn && carryOn(checkout, turn, await launch(checkout, turn, runner), runner);
 }
 
 /** Everything that follows the agent's first run. */
@@ -47,19 +40,27 @@ export async function carryOn(
   turn: BegunTurn,
   first: AgentOutcome,
   runner: Runner,
-): Promise<TurnResult> {
+): Promise<Finished<BegunTurn>> {
   if (first.resumeFailed && turn.run.resume !== null) {
     const fresh = await beginAfresh(checkout, turn, { ...runner, agent: runner.agent.id });
     return carryOn(checkout, fresh, await launch(checkout, fresh, runner), runner);
   }
-  const sendBack: SendBack = (change) => launch(checkout, turn, runner, change);
-  const ending = (await runner.verify?.(turn, first, sendBack)) ?? { outcome: first };
-  return { ...(await finishTurn(checkout, turn, ending)), outcome: ending.outcome };
+  const ending = await runner.verify?.(turn, (words) => sendBack(checkout, turn, runner, words));
+  return finishTurn(checkout, turn, ending);
 }
 
-export function takenListener(checkout: Checkout, turn: BegunTurn): (taken: Taken) => void {
-  return (taken) =>
-    void markTaken(checkout, turn, taken).catch((error: unknown) => checkout.store.warn(messageOf(error)));
+export async function sendBack(checkout: Checkout, turn: BegunTurn, runner: Runner, words: string): Promise<void> {
+  const { store } = checkout;
+  const resume = readTurn(store, turn)?.run?.threadId ?? null;
+  const task = resume === null ? `${taskOf(turn)}\n\n${words}` : words;
+  const context = resume === null ? turn.context : null;
+  await store.locked(async () => {
+    const stored = readTurn(store, turn);
+    const retryTokens = (stored?.run?.retryTokens ?? 0) + estimateTokens(task + (context ?? ''), turn.agent);
+    const change = { run: stored?.run && { ...stored.run, retryTokens } };
+    await moveLocked(store, stored, { kind: 'sentBack', by: 'prompt', change });
+  });
+  await launch(checkout, turn, runner, { task, context, resume, slashCommand: false, images: [] });
 }
 
 function launch(
@@ -83,5 +84,5 @@ function launch(
     mode: turn.wants.mode,
     env: { [LAUNCH_VARIABLE]: launchValue(turn) },
   };
-  return runner.launch({ ...request, ...change }, takenListener(checkout, turn));
+  return feeding(checkout, turn, (onEvent) => runner.launch({ ...request, ...change }, onEvent));
 }

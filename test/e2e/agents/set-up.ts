@@ -77,6 +77,11 @@ export const BOTH_WAYS = AGENTS.flatMap((id) =>
   })),
 );
 
+export function noteEvent(seen, { kind, threadId, promptId, text }) {
+  if (kind === 'taken') seen.taken.push({ threadId, promptId });
+  if (kind === 'steered') seen.steering.push(text);
+}
+
 /** A slot whose agent has had a first turn. `send` gives it a follow-up, and records all that it reports. */
 export async function startSession(id, { firstRequest = {}, ...options } = {}) {
   const parts = await setUp(id, options);
@@ -85,12 +90,12 @@ export async function startSession(id, { firstRequest = {}, ...options } = {}) {
   assert.equal(first.status, 'finished', first.error);
 
   function send(task, more = {}, listeners = {}) {
-    const seen = { routes: [], taken: [], handles: [], activities: [] };
+    const seen = { routes: [], taken: [], steering: [], handles: [], activities: [] };
     const abort = new AbortController();
     const outcome = slot.run(parts.request(task, { resume: first.threadId, ...more }), {
       signal: abort.signal,
       onDelivery: (route) => seen.routes.push(route),
-      onTaken: (taken) => seen.taken.push(taken),
+      onEvent: (event) => noteEvent(seen, event),
       onLaunched: (handle) => seen.handles.push(handle),
       onActivity: (activity) => seen.activities.push(activity),
       ...listeners,

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { STEP_LIMITS } from '../../../src/agents/excerpt';
 import { stepsFile } from '../../../src/session/layout';
 import { openCurrent, openStore } from '../../../src/session/store';
+import { newTurnId } from '../../../src/session/turn-ids';
 import { appendSteps, readSteps } from '../../../src/turn/steps/log';
 import { newTurn } from '../../../src/turn/turn';
 import { addTurn, removeEntry } from '../../../src/turn/turn-store';
@@ -34,7 +35,10 @@ describe("a turn's stored steps", () => {
   async function storedTurn(prompt = 'Fix it') {
     const store = openStore(join(box.home, 'state'), { warn: (message) => warnings.push(message) });
     const sessionId = await openCurrent(store);
-    const turn = await addTurn(store, newTurn({ sessionId, source: 'editor', owner: null, prompt }));
+    const turn = await addTurn(
+      store,
+      newTurn({ sessionId, id: newTurnId(store), source: 'editor', owner: null, prompt }),
+    );
     return {
       store,
       turn,

@@ -99,19 +99,13 @@ function AddImage(): ReactElement {
 }
 
 function Notes(): ReactElement {
-  const { steering, problems } = box.use();
+  const { problems } = box.use();
   function dismiss(): void {
     changeBox({ problems: [] });
     focusPrompt();
   }
   return (
     <>
-      {steering.length > 0 && (
-        <p className="box-note line muted">
-          <Icon name="loading" spin />
-          Goes in at the agent's next step: {clip(steering.join(' · '), 200)}
-        </p>
-      )}
       {problems.length > 0 && (
         <p className="box-note line warning" role="alert">
           <Icon name="warning" />

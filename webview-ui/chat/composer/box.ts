@@ -8,7 +8,6 @@ interface Box {
   selection: Attachment | null;
   /** The selection was removed or sent, and is not offered again until it changes. */
   isSelectionSpent: boolean;
-  steering: string[];
   isAdding: boolean;
   /** Why a file was not added. */
   problems: string[];
@@ -17,7 +16,6 @@ interface Box {
 export const box = createStore<Box>({
   selection: null,
   isSelectionSpent: false,
-  steering: [],
   isAdding: false,
   problems: [],
 });

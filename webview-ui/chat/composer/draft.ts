@@ -1,4 +1,5 @@
 // What is in the prompt box. The host stores it, so that it outlives the view and the window.
+
 import type { Attachment, Draft, Image } from '../../../src/extension/chat/cards';
 import type { ViewMessage } from '../../../src/extension/chat/protocol';
 import { unique } from '../../../src/text/lists';
@@ -6,6 +7,7 @@ import { sentencesOf } from '../../../src/text/sentences';
 import { post } from '../host';
 import { createStore } from '../store';
 import { type FoldedText, fold, unfold } from './folded-text';
+import { remember } from './window-memory';
 
 type BoxDraft = FoldedText & Omit<Draft, 'text'>;
 
@@ -35,6 +37,7 @@ function endsOf(text: string): string[] {
 function save(): void {
   window.clearTimeout(pendingSave);
   pendingSave = undefined;
+  remember({ draft: wholeDraft() });
   post({ type: 'saveDraft', draft: wholeDraft() });
 }
 

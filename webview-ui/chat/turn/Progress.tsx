@@ -13,6 +13,7 @@ import { isOurs, isWorking, phaseText } from './wording';
 /** A phase that is not listed here is still under way, and spins. */
 const LOOKS: Partial<Record<TurnCard['phase'], { icon: string; tone: string }>> = {
   queued: { icon: 'clock', tone: '' },
+  held: { icon: 'debug-pause', tone: '' },
   waiting: { icon: 'bell-dot', tone: 'warning' },
   answered: { icon: 'sparkle', tone: '' },
   finished: { icon: 'pass', tone: 'success' },
@@ -34,7 +35,9 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
       {card.phase === 'running' && isOurs(card) && (
         <IconButton icon="terminal" label="Show terminal" onClick={() => showTerminal(card)} />
       )}
-      {isWorking(card) && isOurs(card) && <IconButton icon="debug-stop" label="Stop" onClick={() => cancel(card)} />}
+      {(isWorking(card) || card.phase === 'starting') && isOurs(card) && (
+        <IconButton icon="debug-stop" label="Stop" onClick={() => cancel(card)} />
+      )}
       {(card.phase === 'queued' || card.phase === 'unsent') && isOurs(card) && (
         <IconButton icon="close" label="Remove" onClick={() => withdraw(card)} />
       )}
@@ -46,10 +49,7 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
 export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: boolean }): ReactElement | null {
   const askAgent = (): void => postAndRefocus({ type: 'askAgent', cardId: card.id });
   const sendNow = (): void => postAndRefocus({ type: 'sendNow', cardId: card.id });
-  function edit(): void {
-    putInBox(card);
-    withdraw(card);
-  }
+  const edit = (): void => postAndRefocus({ type: 'withdraw', cardId: card.id, toBox: true });
   if (!isOurs(card)) return null;
   switch (card.phase) {
     case 'routing':
@@ -66,8 +66,16 @@ export function NextSteps({ card, canLaunch }: { card: TurnCard; canLaunch: bool
           <Button onClick={edit}>Edit</Button>
         </div>
       );
-    case 'answered':
+    case 'held':
       return (
+        <div className="actions">
+          {canLaunch && <Button onClick={askAgent}>Send</Button>}
+          <Button onClick={edit}>Edit</Button>
+          <Button onClick={() => withdraw(card)}>Remove</Button>
+        </div>
+      );
+    case 'answered':
+      return card.nextId ? null : (
         <div className="actions">
           <Button onClick={askAgent}>Ask the agent instead</Button>
         </div>

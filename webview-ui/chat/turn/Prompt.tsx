@@ -13,8 +13,10 @@ const TYPED_IN = {
   cli: 'Sent with prpt',
 };
 
-export function putInBox({ prompt, pasted, attachments, images }: TurnCard): void {
-  reuse({ text: prompt, pasted, attachments, images });
+/** All of the user's own words: the prompt, an answer to our question, and a brief that they edited. */
+export function putInBox({ prompt, pasted, clarification, edited, decision, attachments, images }: TurnCard): void {
+  const text = [prompt, clarification?.answer, edited && decision?.brief].filter(Boolean).join('\n\n');
+  reuse({ text, pasted, attachments, images });
 }
 
 export function Prompt({ card }: { card: TurnCard }): ReactElement {

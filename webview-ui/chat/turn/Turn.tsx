@@ -35,6 +35,9 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
       {decision && phase === 'asking' && <Question card={card} decision={decision} />}
       {decision && phase === 'review' && <Review card={card} decision={decision} />}
       {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
+      {card.earlierReplies.map((text, index) => (
+        <Markdown key={index} text={text} />
+      ))}
       {isWorking(card) && <Activity card={card} />}
       {reply && !card.activity?.text && <Markdown text={reply} />}
       {problemsOn(card, isLatest).map((problem, index) => (

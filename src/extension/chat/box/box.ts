@@ -12,7 +12,6 @@ import type { BoxNews, BoxRequest } from './messages';
 /** Dragging a selection changes it many times a second. */
 const SELECTION_DELAY_MS = 50;
 
-const steering = new Set<{ text: string }>();
 /** A selection goes with one prompt. It is a new one when the user makes it, and not when an edit moves it. */
 let selectionId = newEventId();
 
@@ -36,20 +35,26 @@ export async function handleBoxRequest(sidebar: Sidebar, request: BoxRequest): P
   }
 }
 
-/** An agent takes steering only between its steps, so the words stay in sight until then. */
 export async function sendFromBox(sidebar: Sidebar, message: Extract<ViewMessage, { type: 'send' }>): Promise<void> {
   const { editorFolder, prompts } = await sidebar.current();
-  // Sent just after New Session, the prompt would run unseen in the session that the user has left.
-  await editorFolder.moved();
-  const draft = { ...message.draft, images: await inThisSession(editorFolder, message.draft.images) };
-  const showSteering = (): void => tell(sidebar, { kind: 'steering', pending: [...steering].map(({ text }) => text) });
-  if (message.as !== 'steering') return prompts.send({ ...message, draft });
-  steering.add(draft);
-  showSteering();
-  await prompts.send({ ...message, draft }).finally(() => {
-    steering.delete(draft);
-    showSteering();
-  });
+  const { id, draft, wants, as } = message;
+  const acknowledge = (): void => sidebar.post({ type: 'stored', id });
+  try {
+    // Sent just after New Session, the prompt would run unseen in the session that the user has left.
+    await editorFolder.moved();
+    const { text: prompt, pasted, attachments } = draft;
+    const words = {
+      sendId: id,
+      prompt,
+      pasted,
+      attachments,
+      images: await inThisSession(editorFolder, draft.images),
+      wants,
+    };
+    await prompts.send(editorFolder.history.sessionId, words, as, acknowledge);
+  } finally {
+    acknowledge();
+  }
 }
 
 export async function showSelection(sidebar: Sidebar): Promise<void> {

@@ -27,9 +27,7 @@ export type BoxNews =
   | { kind: 'added'; added: Added }
   /** Null for a file that is gone. */
   | { kind: 'image'; path: string; bytes: Uint8Array | null }
-  | { kind: 'selection'; selection: Attachment | null }
-  /** Steering that the running turn has not taken yet. */
-  | { kind: 'steering'; pending: string[] };
+  | { kind: 'selection'; selection: Attachment | null };
 
 /** `model` and `mode` are those of the next prompt, and null where that is left to the agent. */
 export interface AgentOffers extends Offers {

@@ -1,6 +1,8 @@
 // What the host would post. Cards are made from stored turns by the product's own code.
+
 import { noticeCard, turnCard } from '../../../../src/extension/chat/card-of';
 import { passThrough } from '../../../../src/routing/route';
+import { newEventId } from '../../../../src/telemetry/log/append';
 import { Changes } from '../../../../src/turn/changes';
 import { newTurn, stamp } from '../../../../src/turn/turn';
 import { requestFor } from '../../../support/small-model';
@@ -10,15 +12,18 @@ const SESSION = 'session';
 /** A finished turn of Claude Code. `fields` are those of a stored turn, and `passing` what else its card shows. */
 export function turn({ prompt = 'Set the delay in src/retry.ts to 200', ...fields } = {}, passing = {}) {
   const usual = { phase: 'finished', agent: 'claude', decision: decision(prompt) };
-  return turnCard(newTurn({ sessionId: SESSION, source: 'editor', owner: null, prompt, ...usual, ...fields }), {
-    activity: null,
-    refusals: [],
-    snapshots: fields.changes ? 'kept' : null,
-    installed: ['claude', 'codex'],
-    obstacle: null,
-    advice: null,
-    ...passing,
-  });
+  return turnCard(
+    newTurn({ sessionId: SESSION, id: newEventId(), source: 'editor', owner: null, prompt, ...usual, ...fields }),
+    {
+      activity: null,
+      refusals: [],
+      snapshots: fields.changes ? 'kept' : null,
+      installed: ['claude', 'codex'],
+      obstacle: null,
+      advice: null,
+      ...passing,
+    },
+  );
 }
 
 /** A turn that has run for five seconds. */
@@ -42,7 +47,7 @@ export function changes(...files) {
 
 export const notice = (title: string, fields = {}) =>
   noticeCard({
-    ...stamp(SESSION),
+    ...stamp({ sessionId: SESSION, id: newEventId() }),
     kind: 'notice',
     tone: 'info',
     title,

@@ -1,0 +1,114 @@
+// This window as the queue sees it: its terminals, its settings and pickers, and its cards.
+import * as vscode from 'vscode';
+import { agentToRun } from '../../agents/choice';
+import { DRIVERS } from '../../agents/drivers';
+import { findAgents } from '../../agents/installed';
+import { createAgentTerminal, hasTerminalOf } from '../../agents/terminal/agent-terminal';
+import { verifying } from '../../checks/verify-loop';
+import { hooksForLaunch } from '../../setup/hooks/launcher';
+import { unique } from '../../text/lists';
+import type { Window } from '../../turn/queue/window';
+import { isUnderway, type Turn } from '../../turn/turn';
+import { updateTurn } from '../../turn/turn-store';
+import { THIS_PROCESS } from '../../workspace/owner';
+import { expireSnapshots } from '../../workspace/snapshots/expire';
+import { offerHooks } from '../commands/hooks';
+import { log, logError } from '../log';
+import type { Normalizers } from '../normalizers';
+import { problemOf } from '../problems';
+import { agentArgs, chosenAgent, memoryMode, reviewsBeforeSend, settingsSaved, verifySettings } from '../settings';
+import { editorTerminals } from '../terminal';
+import { hookRuntime } from '../upkeep';
+import type { AgentChoices, Live } from './agent-choices';
+import { checkoutOf, type EditorFolder, mayRun, requireAgent } from './editor-folder';
+import { launchAdvice } from './launch-advice';
+import { routeInEditor } from './routing';
+
+interface Parts extends Pick<Window, 'onAgentState' | 'onNews'> {
+  context: vscode.ExtensionContext;
+  editorFolder: EditorFolder;
+  normalizers: Normalizers;
+  choices: AgentChoices;
+  liveIn(sessionId: string): Live | null;
+}
+
+/** A first snapshot of a large project may take longer. */
+const SNAPSHOT_PATIENCE_MS = 1000;
+
+export function queueWindow(parts: Parts): Window {
+  const { context, editorFolder, normalizers, choices, liveIn } = parts;
+  const { store, history, cwd, uri } = editorFolder;
+  const { env } = process;
+  const addNote = (turn: Turn, note: string): Promise<unknown> =>
+    updateTurn(store, turn, ({ notes }) => ({ notes: unique([...notes, note]) }));
+
+  return {
+    owner: THIS_PROCESS,
+    store,
+    checkoutOf: () => checkoutOf(editorFolder),
+    cwdOf: () => cwd,
+    mayRun: () => mayRun(editorFolder),
+
+    reviewsBeforeSend: () => reviewsBeforeSend(uri),
+    async picked(sessionId, wants) {
+      await settingsSaved();
+      const agent = wants.agent ?? chosenAgent() ?? agentToRun(await findAgents(env), null)?.id;
+      return agent ? { agent, ...choices.shown(agent, liveIn(sessionId)), ...wants } : wants;
+    },
+    route: (turn, routing) => routeInEditor(turn, { ...routing, editorFolder, normalizers }),
+
+    openTerminal: (_, listeners) =>
+      createAgentTerminal({ folder: store.stateFolder, env, terminals: editorTerminals, ...listeners }),
+    hasTerminalOf: (handle) => hasTerminalOf(handle, editorTerminals),
+    async runnerFor(turn, signal) {
+      const agent = await requireAgent(turn.agent ?? turn.wants.agent);
+      const tests = verifySettings(cwd);
+      const hooks = await hooksForLaunch(agent.id, hookRuntime(context), env).catch(logError);
+      return {
+        agent,
+        cwd,
+        args: agentArgs(agent.id),
+        hooks: hooks ?? null,
+        memory: memoryMode(uri),
+        patienceMs: SNAPSHOT_PATIENCE_MS,
+        verify: tests && verifying(checkoutOf(editorFolder), { ...tests, signal }),
+      };
+    },
+    withoutPresent: (sessionId, request) => ({ ...request, ...choices.toAsk(request, liveIn(sessionId)) }),
+    mayRestart,
+
+    onLaunched(turn, { agent, mode, resume }, { channel, start }) {
+      log.info(`${turn.id}: sending to ${agent.name}${resume ? ' in its earlier thread' : ''}`);
+      if (mode === 'plan' && DRIVERS[agent.id].plansOnlyByChannel && channel && 'problem' in channel) {
+        const note = `${agent.name} could not be put in Plan mode, so it runs read-only. ${channel.problem}`;
+        addNote(turn, note).catch(logError);
+      }
+      offerHooks(context.workspaceState, editorFolder, agent).catch(logError);
+      launchAdvice(editorFolder, agent, start.launchedAt)
+        .then((advice) => history.showAdvice(turn.id, advice))
+        .catch(logError);
+    },
+    onActivity: (id, activity) => history.showActivity(id, activity),
+    onAgentState: parts.onAgentState,
+    onNews(turn) {
+      log.info(`${turn.id}: ${turn.phase}`);
+      parts.onNews(turn);
+      if (turn.run && !isUnderway(turn)) expireSnapshots(checkoutOf(editorFolder)).catch(logError);
+    },
+    onObstacle(id, error) {
+      if (error) logError(error);
+      const obstacle = error ? problemOf(error) : null;
+      history.showObstacle(id, obstacle);
+      return obstacle?.message ?? null;
+    },
+    onError: logError,
+  };
+}
+
+async function mayRestart(tasks: string[]): Promise<boolean> {
+  const question = "Sending this prompt ends the agent's background tasks.";
+  const choice = 'End Them and Send';
+  return (
+    (await vscode.window.showWarningMessage(question, { modal: true, detail: tasks.join('\n') }, choice)) === choice
+  );
+}
