@@ -8,11 +8,12 @@ import type { Turn } from './turn';
  */
 export function maskedTurn(stateFolder: string, turn: Turn): Turn {
   const { prompt, pasted, attachments, clarification, steering, decision, memory, context } = turn;
-  const { lastMessage, error, notes, warnings, verify, changes } = turn;
-  const { sent, own, subjects, ...others } = maskStored(stateFolder, {
+  const { lastMessage, error, notes, warnings, verify, changes, run } = turn;
+  const { sent, own, subjects, prompts, ...others } = maskStored(stateFolder, {
     sent: { prompt, pasted, attachments, clarification, steering, decision, memory, context },
     own: turn.ownLength === undefined ? undefined : prompt.slice(0, turn.ownLength),
     subjects: changes?.commits.map(({ subject }) => subject) ?? [],
+    prompts: run?.prompts ?? [],
     ...{ lastMessage, error, notes, warnings, verify },
   });
   const commits = changes?.commits.map((commit, at) => ({ ...commit, subject: subjects[at] ?? '' })) ?? [];
@@ -21,6 +22,7 @@ export function maskedTurn(stateFolder: string, turn: Turn): Turn {
     ...turn,
     ...(!maySendAgain && { ...sent, ownLength: own?.length }),
     ...others,
+    run: run && { ...run, prompts },
     changes: changes && { ...changes, commits },
   };
 }

@@ -3,7 +3,6 @@ import * as z from 'zod';
 import { OPEN_TURNS, openMarker, stepsFile, turnFile, turnsFolder } from '../session/layout';
 import { titleFrom } from '../session/memory';
 import { isDeleted, point, readSession, type Store, writeSession } from '../session/store';
-import { maskRecord } from '../workspace/secrets';
 import { maskedTurn } from './masked';
 import { isUnderway, Stamp, Turn, type TurnRef } from './turn';
 
@@ -75,7 +74,7 @@ export async function writeTurn<T extends Turn>(store: Store, changed: T): Promi
   const isOpen = isUnderway(turn) || turn.isProvisional;
   const isMarked = openRefs(store).some((ref) => ref.id === id);
   if (isOpen && !isMarked) await point(store, openMarker(sessionId, id), id);
-  await store.write(turnFile(sessionId, id), Turn.parse(asStored(maskedTurn(store.stateFolder, turn))));
+  await store.write(turnFile(sessionId, id), Turn.parse(maskedTurn(store.stateFolder, turn)));
   if (!isOpen && isMarked) await store.remove(openMarker(sessionId, id));
   return turn;
 }
@@ -113,21 +112,6 @@ export async function removeEntry(store: Store, { sessionId, id }: TurnRef): Pro
   await store.remove(turnFile(sessionId, id));
   await store.remove(stepsFile(sessionId, id));
   await store.remove(openMarker(sessionId, id));
-}
-
-/** A prompt from the editor is kept as typed, so that it can be sent again. No other needs its secrets. */
-function asStored(turn: Turn): Turn {
-  if (turn.source === 'editor') return turn;
-  const { prompt, ownLength, clarification, steering, decision, memory, context, lastMessage, error, run } = turn;
-  const words = { prompt, clarification, steering, decision, memory, context, lastMessage, error };
-  const { own, prompts, ...masked } = maskRecord({ ...words, own: prompt.slice(0, ownLength), prompts: run?.prompts });
-  const isPiped = ownLength !== undefined;
-  return {
-    ...turn,
-    ...masked,
-    ...(isPiped && { ownLength: own.length }),
-    run: run && { ...run, prompts: prompts ?? [] },
-  };
 }
 
 function idsIn(names: string[]): string[] {

@@ -75,10 +75,8 @@ export async function finishTurn(
       receipt: isUnsent ? [] : lines,
       warnings: unique([...before.warnings, ...after.warnings, ...warnings]),
     };
-    const concluded = reduce(before, { kind: 'concluded', change });
-    if (!concluded || !hasBegun(concluded)) return before;
-    // The stored prompt may have been masked already, and a reply can repeat its secret.
-    const ended = { ...concluded, prompt: begun.prompt, ownLength: begun.ownLength };
+    const ended = reduce(before, { kind: 'concluded', change });
+    if (!ended || !hasBegun(ended)) return before;
     const isWork = ended.phase !== 'unsent' && !HOUSEKEEPING.test(ended.prompt);
     const measured = withOutcome(readSession(store, ended.sessionId), ended, outcome);
     const session = isUndoStale ? withUndone(measured, ended.id, new Set(), false) : measured;

@@ -14,6 +14,7 @@ import {
   lastUserText,
   longCommand,
   NEEDS_APPROVAL,
+  noteEvent,
   processesIn,
   setUp,
   startSession,
@@ -69,10 +70,10 @@ for (const id of AGENTS) {
       const { threadId, promptId } = await turn.outcome;
       const [taken, texts] = [[], []];
       const onActivity = ({ text }) => texts.push(text);
-      await slot.reattach(turn.handles.at(-1), { onTaken: (each) => taken.push(each), onActivity });
+      await slot.reattach(turn.handles.at(-1), { onEvent: (event) => noteEvent({ taken }, event), onActivity });
       await terminals.last().submit('typed here');
       await (await waitFor('the typed turn', () => slot.typed[0])).outcome;
-      slot.typed[0].watch(onActivity);
+      await slot.typed[0].follow({ onActivity });
       assert.deepEqual([taken, texts], [[{ threadId, promptId }], ['Sent and done.', 'Typed and done.']]);
     });
 
@@ -122,7 +123,7 @@ for (const id of AGENTS) {
       await waitFor('the words to be taken', () => isHeld() || timesSent(model, 'also from the terminal') > 0);
       box.write({ end: '' });
       const outcome = await turn.outcome;
-      assert.deepEqual(outcome.steering, ['also from the sidebar', 'also from the terminal']);
+      assert.deepEqual(turn.steering, ['also from the sidebar', 'also from the terminal']);
       assert.equal(timesSent(model, 'also from the sidebar'), 1);
       assert.equal(outcome.toolCalls.length, 2);
       assert.deepEqual(slot.typed, []);
@@ -186,8 +187,10 @@ for (const id of AGENTS) {
       model.script(id === 'codex' ? { shell: 'rm -rf build' } : NEEDS_APPROVAL.claude);
       await terminals.last().submit('typed here');
       let activity;
-      (await waitFor('the typed turn', () => slot.typed[0])).watch((latest) => {
-        activity = latest;
+      void (await waitFor('the typed turn', () => slot.typed[0])).follow({
+        onActivity(latest) {
+          activity = latest;
+        },
       });
       await waitFor('the approval', () => /rm -rf build|new\.txt/.test(activity?.waiting?.what));
       const queued = send('y');

@@ -54,7 +54,8 @@ export async function setUp(id, { trusted = true, channel = true, retries = null
   function newSlot(stateFolder = folder) {
     const typed = [];
     const errors = [];
-    const listeners = { onStateChange() {}, onTypedTurn: (turn) => typed.push(turn), onError: (e) => errors.push(e) };
+    const onTypedTurn = ({ taken, follow }) => typed.push({ ...taken, follow, outcome: follow({}) });
+    const listeners = { onStateChange() {}, onTypedTurn, onError: (e) => errors.push(e) };
     const slot = createAgentTerminal({ folder: stateFolder, env: box.env, terminals, ...listeners });
     cleanUps.push(async () => {
       await slot.close();
