@@ -21,7 +21,7 @@ import { readTurn, writeTurn } from '../turn-store';
 import { type After, changesIn } from '../watch-files';
 import { holdQueueBehind } from './line';
 import { agentEvent, routedEvent, wordsToRemember } from './log-entry';
-import { outcomeIn, wholeReply } from './outcome';
+import { endingOf, outcomeIn, wholeReply } from './outcome';
 import { reduce } from './reducer';
 
 export interface Ending {
@@ -52,7 +52,7 @@ export async function finishTurn(
   };
   const seen = latest();
   const outcome = outcomeIn(seen.run);
-  const isUnsent = reduce(seen, { kind: 'concluded' })?.phase === 'unsent';
+  const isUnsent = endingOf(seen.run) === 'unsent';
   const after = ending.after ?? (isUnsent ? { changes: null, warnings: [] } : await changesIn(checkout, seen, outcome));
   const { changes } = after;
   const refusals = refusalsOf(checkout.stateFolder, begun.sessionId, begun.id);

@@ -1,6 +1,6 @@
 // What the agent did in a turn, over all the prompts that it took.
 import { outcomeOf } from '../../agents/observed-turn';
-import type { AgentOutcome } from '../../agents/turn';
+import type { AgentOutcome, TurnStatus } from '../../agents/turn';
 import { sumIfKnown } from '../../models/prices';
 import type { Run, Turn } from '../turn';
 
@@ -9,6 +9,11 @@ export function outcomeIn({ prompts, threadId, isTaken }: Run): AgentOutcome {
   const outcomes = prompts.flatMap(({ end }) => end?.outcome ?? []);
   const whole = outcomes.length > 0 ? outcomes.reduce(combined) : outcomeOf([], 'interrupted');
   return { ...whole, threadId, taken: isTaken };
+}
+
+export function endingOf(run: Run): TurnStatus | 'unsent' {
+  const { status } = outcomeIn(run);
+  return status === 'interrupted' && !run.isTaken ? 'unsent' : status;
 }
 
 /** Oldest first. An agent that is sent back, or woken, replies again, and the first reply is the answer to the user. */

@@ -2,7 +2,7 @@
 import type { AgentEvent, Ended, Steered, Taken } from '../../agents/events';
 import { digestOf } from '../../agents/message';
 import { type AgentPrompt, type BegunTurn, hasBegun, type Phase, type Run, type Turn } from '../turn';
-import { outcomeIn } from './outcome';
+import { endingOf } from './outcome';
 
 export type Change = Partial<Omit<Turn, 'phase'>>;
 
@@ -76,10 +76,8 @@ function reduceBegun(turn: BegunTurn, event: Exclude<LifeEvent, OwnMove>): Turn 
     case 'sentBack':
       return sentBack({ ...turn, ...event.change } as BegunTurn, event.by, event.reply);
     case 'concluded': {
-      const { status } = outcomeIn(turn.run);
-      const phase = status === 'interrupted' && !turn.run.isTaken ? 'unsent' : status;
       const isProvisional = turn.run.prompts.some(({ end }) => end?.basis === 'announced');
-      return { ...turn, ...event.change, phase, isProvisional, stop: undefined };
+      return { ...turn, ...event.change, phase: endingOf(turn.run), isProvisional, stop: undefined };
     }
   }
 }
