@@ -69,4 +69,10 @@ describe('the hook before a tool call', () => {
     await allowOnce(storeOf(box), sessionId, id, 'yarn.lock');
     assert.deepEqual([await removeBoth(), await removeBoth()], [undefined, 'deny']);
   });
+
+  it('asks about a rule that the prompt mentions, unless the call breaks another too', async () => {
+    await type('Never edit package.json. Never edit yarn.lock.');
+    await type('The version in package.json looks wrong');
+    assert.deepEqual([await shell('rm package.json'), await shell('rm package.json yarn.lock')], ['ask', 'deny']);
+  });
 });

@@ -85,6 +85,26 @@ for (const agent of AGENTS) {
 
     if (agent !== 'claude') return;
 
+    it('nothing that the user approves in its dialog, which shows the rule', async () => {
+      const { box, model, start, ended } = await withHooks(agent);
+      const { terminal } = await start('terminal');
+      model.script({ shell: 'echo new > package.json' });
+      await terminal.submit(MENTION);
+      await terminal.sees(/Never\s+edit\s+package\.json[\s\S]*Do you want to proceed/);
+      assert.equal(manifestIn(box), MANIFEST);
+      await terminal.answer(/Do you want to proceed/, '1');
+      const [turn] = await ended(1);
+      assert.deepEqual([manifestIn(box), model.requests.length, turn.broken], ['new\n', 2, []]);
+    });
+
+    it('what its own settings deny, though our hook would only ask', async () => {
+      const { box, model, start } = await withHooks(agent);
+      box.write({ '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Bash(rm *)'] } }) }, box.home);
+      model.script({ shell: 'rm package.json' });
+      await (await start('terminal')).say(MENTION);
+      assert.match(model.requests.at(-1).toolOutputs[0], /denied/);
+    });
+
     it('a search that names the file, and a read, in a launch of ours without an install', async () => {
       const { box, model, prpt } = await withHooks(agent, { installed: false, rule: 'Never read .env' });
       box.write({ '.env': `${CONTENT}\n` });
