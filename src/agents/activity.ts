@@ -4,8 +4,6 @@ import type { AgentMode } from './turn';
 export interface Activity {
   /** The current command or file. */
   doing: string | null;
-  /** The files that the agent's edit tools have touched so far. */
-  files: string[];
   /** The end of the reply so far. */
   text: string;
   /** With `dialog` the message waits for the user to close a menu in the terminal. */

@@ -39,6 +39,8 @@ interface Exit {
 const MAX_PROGRESS_LENGTH = 160;
 const MAX_STDERR_LENGTH = 2000;
 const DRAIN_MS = 2000;
+/** A transcript is written in batches, and can lag behind the event that the agent prints. */
+const READ_AGAIN_MS = 250;
 
 /** Runs one turn without a terminal, under the user's own permission settings. Never rejects. */
 export async function runHeadless(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
@@ -131,6 +133,7 @@ function followTranscript(agent: AgentId, start: WatchStart, { env, onEvent, onP
   let watcher: Watcher | undefined;
   let reading = Promise.resolve();
   let isDue = false;
+  let timer: NodeJS.Timeout | undefined;
 
   async function read(): Promise<void> {
     isDue = false;
@@ -142,6 +145,12 @@ function followTranscript(agent: AgentId, start: WatchStart, { env, onEvent, onP
     }
   }
 
+  function readOnce(): void {
+    // The last read meets a lasting fault too, and reports it.
+    if (!isDue) reading = reading.then(read).catch(() => {});
+    isDue = true;
+  }
+
   return {
     readSoon(threadId: string): void {
       if (!watcher) {
@@ -149,12 +158,12 @@ function followTranscript(agent: AgentId, start: WatchStart, { env, onEvent, onP
         onEvent?.({ ...from, kind: 'taken', prompt: null, isUsers: true, at: Date.now() });
         const thread = start.thread?.id === threadId ? start.thread : { id: threadId, offset: 0 };
         watcher = DRIVERS[agent].watch({ ...start, thread }, env);
+        timer = setInterval(readOnce, READ_AGAIN_MS).unref();
       }
-      // The last read meets a lasting fault too, and reports it.
-      if (!isDue) reading = reading.then(read).catch(() => {});
-      isDue = true;
+      readOnce();
     },
     async readAll(): Promise<readonly ObservedTurn[]> {
+      clearInterval(timer);
       try {
         await reading.then(read);
         return watcher?.turns ?? [];

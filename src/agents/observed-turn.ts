@@ -1,7 +1,6 @@
 import { noticedOutputs } from '../compress/notice';
 import type { Billing, ModelUsage } from '../models/usage';
 import { oneLine } from '../text/clip';
-import { unique } from '../text/lists';
 import { latestOf, type ModelRequest, type Step, tokensIn } from './steps';
 import type { AgentOutcome, TurnStatus } from './turn';
 
@@ -110,10 +109,6 @@ export const isInBackground = (step: Step): boolean => 'isBackground' in step &&
 export function doingIn(turn: ObservedTurn): string | null {
   const running = latestOf(turn.steps).findLast((step) => step.endedAt === null && !isInBackground(step));
   return running ? describeStep(running) : null;
-}
-
-export function editedIn({ steps }: ObservedTurn): string[] {
-  return unique(steps.flatMap((step) => (step.kind === 'edit' && step.endedAt && !step.hasFailed ? step.path : [])));
 }
 
 function leavesRunning(steps: Step[]): boolean {

@@ -46,6 +46,8 @@ export const Step = z.discriminatedUnion('kind', [
     isBackground: z.boolean(),
     /** The user typed it, after "!". */
     isUsers: z.boolean().optional(),
+    /** Names the saved original, if the model got the output shortened and `output` does not show that. */
+    savedOutput: z.string().optional(),
   }),
   step('read', { path: z.string() }),
   /** A call that edits several files gives one step for each, with `#2`, `#3` and so on after the call's id. */

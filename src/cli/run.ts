@@ -20,6 +20,7 @@ import { updateTurn } from '../turn/turn-store';
 import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
 import { expireSnapshots } from '../workspace/snapshots/expire';
+import { stepPrinter } from './live-steps';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { resultJson } from './result-json';
 import { offerRollover } from './rollover-offer';
@@ -126,10 +127,14 @@ async function runnerFor(
       verify || command ? verifying(checkout, { folder, command, retries, timeoutSeconds, signal, onVerify }) : null,
     launch(request, onEvent) {
       progress(`Running ${agent.name}${request.resume ? ' in its earlier thread' : ''}…`, 'dim');
+      const printStep = stepPrinter(request.cwd);
       return runHeadless(request, {
         env,
         signal,
-        onEvent,
+        onEvent(event) {
+          if (event.kind === 'step') for (const step of event.steps) printStep(step);
+          onEvent(event);
+        },
         onProcess,
         onProgress: (line) => progress(`  ${line}`, 'dim'),
       });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { HeadlessNews } from '../driver';
 import type { AgentOutcome } from '../turn';
-import { Content, describeCall, EDIT_TOOLS } from './transcript/content';
+import { describeCall, EDIT_TOOLS } from './transcript/content';
 
 const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
 type Denial = z.infer<typeof Denial>;
@@ -24,7 +24,6 @@ const PrintEvent = z.discriminatedUnion('type', [
     type: z.literal('rate_limit_event'),
     rate_limit_info: z.object({ unifiedWindows: z.object({ five_hour: LimitWindow, seven_day: LimitWindow }) }),
   }),
-  z.object({ type: z.literal('assistant'), message: z.object({ content: Content }) }),
   z.object({
     type: z.literal('result'),
     is_error: z.boolean(),
@@ -46,8 +45,6 @@ export function readPrintEvent(line: unknown): HeadlessNews {
       const { five_hour: fiveHour, seven_day: week } = event.rate_limit_info.unifiedWindows;
       return fiveHour || week ? { quota: { fiveHour, week } } : {};
     }
-    case 'assistant':
-      return { progress: event.message.content.filter((block) => block.type === 'tool_use').map(describeCall) };
     case 'result':
       return {
         completed: true,

@@ -1,7 +1,7 @@
 import { sliceWhole } from '../../text/clip';
 import type { Activity } from '../activity';
 import { newsReader, type OnEvent, originOf } from '../events';
-import { doingIn, editedIn, type ObservedTurn } from '../observed-turn';
+import { doingIn, type ObservedTurn } from '../observed-turn';
 import type { AgentId } from '../turn';
 
 export interface Observer {
@@ -20,7 +20,6 @@ export function reporterFor(agent: AgentId, observer: Observer): (turn: Observed
     const text = live.text || turn.lastMessage || '';
     const activity: Activity = {
       doing: live.doing ?? doingIn(turn),
-      files: editedIn(turn),
       text: sliceWhole(text, text.length - MAX_TEXT_LENGTH),
       waiting: live.waiting ?? null,
       retry: live.retry ?? null,

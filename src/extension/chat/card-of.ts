@@ -12,6 +12,7 @@ import { isRunning, type Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
 import { actions, problem } from '../problems';
 import { type Action, ActionId, type NoticeCard, type Problem, type TurnCard } from './cards';
+import { fileLinksIn } from './file-links';
 
 /** What a card shows besides its stored turn. */
 export interface Passing {
@@ -48,6 +49,7 @@ export function turnCard(
     ...shown,
     agentName: named ? AGENT_NAMES[named] : null,
     earlierReplies: earlierReplies(turn),
+    links: fileLinksIn([...earlierReplies(turn), turn.lastMessage].join('\n'), run?.cwd),
     startedAt: run?.startedAt ?? null,
     activity: live,
     refusals,
@@ -71,7 +73,7 @@ export function noticeCard({ v, sessionId, restartOwner, ...notice }: Notice): N
 /** What awaits an approval is shown exactly as it is. */
 function withShortPaths(activity: Activity, cwd: string | undefined): Activity {
   const short = (text: string): string => (cwd ? text.replaceAll(cwd + sep, '') : text);
-  return { ...activity, doing: activity.doing && short(activity.doing), files: activity.files.map(short) };
+  return { ...activity, doing: activity.doing && short(activity.doing) };
 }
 
 function untilReset({

@@ -5,6 +5,7 @@ import type { RefusalRecord } from '../../session/constraints/enforcement';
 import { Attachment, Image, Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
 import type { SnapshotState } from '../../workspace/snapshots/read';
+import type { FileLinks } from './file-links';
 
 export type { Attachment, Image };
 
@@ -55,6 +56,8 @@ export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 
   agentName: string | null;
   /** What the agent had replied before it was sent back or woken. */
   earlierReplies: string[];
+  /** The files that its replies name with a line. */
+  links: FileLinks;
   /** A click on this card has made another turn. */
   nextId?: string;
   startedAt: number | null;

@@ -1,5 +1,5 @@
 // One workspace folder in the editor, or the lack of one: its project's store, the session shown, and its files.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { agentToRun, missingAgentMessage } from '../../agents/choice';
 import { findAgents } from '../../agents/installed';
@@ -73,6 +73,7 @@ export async function openEditorFolder(
     const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals|asked)$/.exec(name)?.[1];
     if (id) history.reread(id);
     if (id) listener.onTurn(sessionId);
+    if (name.endsWith('.steps')) history.steps.update(basename(name, '.steps'));
     if (name === sessionFile(sessionId)) copySession();
     if (name.startsWith('current')) listener.onSession();
   }

@@ -5,6 +5,8 @@ import type { AgentId } from '../../agents/turn';
 import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';
 import { newTurnId } from '../../session/turn-ids';
+import { followSteps, readSteps } from '../../turn/steps/log';
+import { tasksAfter } from '../../turn/steps/summary';
 import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
 import { snapshotState } from '../../workspace/snapshots/read';
@@ -12,13 +14,15 @@ import { logError } from '../log';
 import { noticeCard, turnCard } from './card-of';
 import type { Card, NoticeCard, Problem, TurnCard } from './cards';
 import type { HostMessage } from './protocol';
+import { StepFeed, type StepSource } from './steps/feed';
 
 export type NewNotice = Pick<NoticeCard, 'title'> &
   Partial<Pick<NoticeCard, 'tone' | 'lines' | 'sections' | 'actions'> & Pick<Notice, 'restartOwner' | 'sessionId'>>;
 
 /** Older ones are read on request, so that a long session opens as fast as a short one. */
 const PAGE = 100;
-const NO_ACTIVITY: Activity = { doing: null, files: [], text: '', waiting: null, retry: null };
+const TURNS_OF_A_TASK_LIST = 10;
+const NO_ACTIVITY: Activity = { doing: null, text: '', waiting: null, retry: null };
 
 export class ChatHistory {
   sessionId = '';
@@ -29,10 +33,24 @@ export class ChatHistory {
   private readonly advice = new Map<string, Problem>();
   private readonly obstacles = new Map<string, Problem>();
 
+  readonly steps: StepFeed;
+
   constructor(
     private readonly store: Store,
     private readonly onChange: (message: HostMessage) => void,
-  ) {}
+  ) {
+    const source: StepSource = {
+      follow: (id) => followSteps(store, { sessionId: this.sessionId, id }),
+      cwdOf: (id) => this.turn(id)?.run?.cwd ?? '',
+      tasksBefore: (id) => {
+        const earlier = this.turns().filter(
+          (turn) => turn.id < id && turn.run?.threadId === this.turn(id)?.run?.threadId,
+        );
+        return tasksAfter(earlier.slice(-TURNS_OF_A_TASK_LIST).flatMap((turn) => readSteps(store, turn).steps));
+      },
+    };
+    this.steps = new StepFeed(source, (news) => onChange({ type: 'steps', ...news }));
+  }
 
   get hasEarlier(): boolean {
     return this.unread.length > 0;
@@ -73,6 +91,7 @@ export class ChatHistory {
     if (entry.sessionId !== this.sessionId) return;
     this.entries.set(entry.id, entry);
     this.onChange({ type: 'card', card: this.cardOf(entry) });
+    this.steps.update(entry.id);
   }
 
   /** Takes in what the store now has under this id. */
@@ -90,6 +109,7 @@ export class ChatHistory {
     for (const id of [...entryIds(store, sessionId).filter((each) => !known.has(each)), ...openIds]) {
       const entry = readEntry(store, { sessionId, id });
       if (entry && entry.updatedAt !== this.entries.get(id)?.updatedAt) this.put(entry);
+      else this.steps.update(id);
     }
   }
 

@@ -9,6 +9,7 @@ import type { ThreadSize } from '../../session/thread-size';
 import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box/messages';
 import { ActionId, type Attachment, type Card, Draft, type Problem, type TurnCard } from './cards';
+import type { StepNews } from './steps/feed';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -62,7 +63,12 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('showEarlier', {}),
   /** From `routing`: send the typed words at once. From `queued`: stop the agent's turn and send this one. */
   message('sendNow', { cardId }),
-  message('openFile', { path: z.string() }),
+  /** Asks for the latest `count` rows of a list of steps, and for their changes. Null ends that. */
+  message('showSteps', { cardId, parent: z.string().nullable(), count: z.number().nullable() }),
+  /** A step's path is relative to its checkout, and any other to the opened folder. */
+  message('openFile', { path: z.string(), line: z.number().optional(), checkout: z.string().optional() }),
+  /** The original of a shortened output. */
+  message('openOutput', { id: z.string() }),
   /** Without a path, all of the turn's files. */
   message('openDiff', { cardId, path: z.string().optional() }),
   message('undo', { cardId, path: z.string().optional(), withLater: z.boolean().optional() }),
@@ -136,6 +142,7 @@ export type HostMessage =
   | { type: 'edit'; card: TurnCard }
   /** A new card, or a newer state of one. */
   | { type: 'card'; card: Card }
+  | ({ type: 'steps' } & StepNews)
   | { type: 'removeCard'; cardId: string }
   | { type: 'files'; query: string; paths: string[] }
   | { type: 'attach'; attachment: Attachment }

@@ -5,7 +5,7 @@ import { currentId, makeCurrent, openCurrent, updateSession } from '../../sessio
 import { goBackTo } from '../../session/threads';
 import type { TurnRef } from '../../turn/turn';
 import { prepareSnapshots } from '../../turn/watch-files';
-import { openChange, openFile, openLink, openSettings } from '../commands/open';
+import { openChange, openFile, openLink, openOutput, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
 import { changeSetting } from '../settings';
@@ -22,6 +22,7 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
   const ref = (id: string): TurnRef => ({ sessionId: editorFolder.history.sessionId, id });
   switch (message.type) {
     case 'ready':
+      editorFolder.history.steps.forgetAll();
       return sidebar.onReady();
     case 'send':
       return sendFromBox(sidebar, message);
@@ -46,7 +47,11 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'sendNow':
       return prompts.sendNow(ref(message.cardId));
     case 'openFile':
-      return openFile(editorFolder, message.path);
+      return openFile(editorFolder, message.path, message);
+    case 'openOutput':
+      return openOutput(editorFolder, message.id);
+    case 'showSteps':
+      return editorFolder.history.steps.show(message, message.count);
     case 'openDiff':
       return openChange(editorFolder, message.cardId, message.path);
     case 'undo': {

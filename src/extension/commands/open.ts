@@ -1,19 +1,34 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { savedOutputPaths } from '../../telemetry/log/saved-output';
 import { oneLine } from '../../text/clip';
+import { checkoutFolder } from '../../workspace/checkouts';
 import { snapshotState } from '../../workspace/snapshots/read';
 import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 
-export async function openFile({ uri }: EditorFolder, path: string): Promise<void> {
-  const file = vscode.Uri.file(resolve(uri?.fsPath ?? '', path));
+export async function openFile(
+  { uri, root }: EditorFolder,
+  path: string,
+  { line, checkout }: { line?: number; checkout?: string } = {},
+): Promise<void> {
+  const folder = checkout === undefined ? (uri?.fsPath ?? '') : checkoutFolder(root, checkout);
+  const file = vscode.Uri.file(resolve(folder ?? '', path));
   const type = await vscode.workspace.fs.stat(file).then(
     ({ type }) => type,
     () => null,
   );
-  if (type === null) void vscode.window.showInformationMessage('That file does not exist.');
-  else
-    await vscode.commands.executeCommand(type & vscode.FileType.Directory ? 'revealInExplorer' : 'vscode.open', file);
+  const at = line ? new vscode.Position(line - 1, 0) : null;
+  if (type === null || folder === null) void vscode.window.showInformationMessage('That file does not exist.');
+  else if (type & vscode.FileType.Directory) await vscode.commands.executeCommand('revealInExplorer', file);
+  else await vscode.commands.executeCommand('vscode.open', file, at ? { selection: new vscode.Range(at, at) } : {});
+}
+
+export async function openOutput(editorFolder: EditorFolder, id: string): Promise<void> {
+  const { raw } = savedOutputPaths(editorFolder.store.stateFolder, id);
+  if (existsSync(raw)) await openFile(editorFolder, raw);
+  else void vscode.window.showInformationMessage('The original of that output is no longer kept.');
 }
 
 /** One file, or all, as before and after one turn, whatever has happened to them since. */

@@ -77,13 +77,34 @@ export function readSteps(store: Store, ref: TurnRef): TurnSteps {
     }
     const { steps, requests } = split(newest(lines.flatMap(entryIn)));
     return {
-      steps: latestOf(steps).sort((one, other) => byTime(one, other, (one.order ?? 0) - (other.order ?? 0))),
+      steps: inOrder(steps),
       requests: requests.sort((one, other) => byTime(one, other, 0)),
     };
   } catch (error) {
     store.warn(`${path} cannot be read: ${messageOf(error)}.`);
     return { steps: [], requests: [] };
   }
+}
+
+/** Each call of the result gives the steps as `readSteps` would, but reads only what was added since the last. */
+export function followSteps(store: Store, ref: TurnRef): () => Step[] {
+  const path = pathOf(store, ref);
+  const latest = new Map<string, Step>();
+  let seen: Seen | null = null;
+  let steps: Step[] = [];
+  return () => {
+    const { news, ...read } = newsAfter(path, seen);
+    const isReplaced = read.seen.ranks !== seen?.ranks;
+    if (isReplaced) latest.clear();
+    seen = read.seen;
+    for (const step of split(news).steps) latest.set(step.id, step);
+    if (isReplaced || news.length > 0) steps = inOrder([...latest.values()]);
+    return steps;
+  };
+}
+
+function inOrder(steps: Step[]): Step[] {
+  return latestOf(steps).sort((one, other) => byTime(one, other, (one.order ?? 0) - (other.order ?? 0)));
 }
 
 function pathOf(store: Store, { sessionId, id }: TurnRef): string {
@@ -125,11 +146,15 @@ function split(entries: Entry[]): TurnSteps {
   };
 }
 
+function newsAfter(path: string, before: Seen | null): { news: Entry[]; seen: Seen } {
+  const { lines, seen } = linesAfter(path, before);
+  const news = newest(lines.map(parseJson).flatMap(entryIn), seen.ranks);
+  for (const entry of news) seen.ranks.set(keyOf(entry), rankOf(entry));
+  return { news, seen };
+}
+
 function ranksIn(path: string): Map<string, number> {
-  const { lines, seen } = linesAfter(path, seenByPath.get(path) ?? null);
-  for (const entry of newest(lines.map(parseJson).flatMap(entryIn), seen.ranks)) {
-    seen.ranks.set(keyOf(entry), rankOf(entry));
-  }
+  const { seen } = newsAfter(path, seenByPath.get(path) ?? null);
   seenByPath.delete(path);
   seenByPath.set(path, seen);
   for (const oldest of [...seenByPath.keys()].slice(0, -MAX_REMEMBERED_TURNS)) seenByPath.delete(oldest);

@@ -19,13 +19,13 @@ for (const id of AGENTS) {
       const progress = [];
       const printNotice = `echo '${noticeFor('/state/outputs/abc-123.txt')}'`;
       model.script({ shell: ['echo one', printNotice] }, { text: 'First.' });
-      const onProgress = (line) => progress.push(line);
-      const first = await runHeadless(request(task, { args, context: 'Beside it.' }), { env: box.env, onProgress });
+      const onEvent = ({ steps = [] }) => progress.push(...steps.map(({ command }) => command));
+      const first = await runHeadless(request(task, { args, context: 'Beside it.' }), { env: box.env, onEvent });
 
       assert.equal(lastUserText(model.requests[0]), `${task}\n\nBeside it.`);
       assert.deepEqual([first.status, first.lastMessage, first.denied], ['finished', 'First.', null]);
       assert.deepEqual(first.replacedOutputs, ['abc-123']);
-      assert.match(progress.join('\n'), /^(Bash|Shell): echo one$/m);
+      assert.match(progress.join('\n'), /^echo one$/m);
       assertUsage(first, model.requests);
 
       const second = await runHeadless(request('and more', { args, resume: first.threadId }), { env: box.env });

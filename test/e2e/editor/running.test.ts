@@ -33,8 +33,7 @@ describe('the card of a running turn', () => {
     const running = await chat.send('Add src/limits.ts and run the checks');
     await running.locator('code', { hasText: 'sh wait.sh' }).waitFor();
     await running.locator('strong', { hasText: 'checks' }).waitFor();
-    const file = button(running.getByRole('list', { name: 'Files so far' }), 'limits.ts');
-    assert.equal(await file.getAttribute('title'), 'src/limits.ts');
+    await button(running.getByRole('list', { name: 'Steps' }), /^src\/limits\.ts/).waitFor();
     await running.getByRole('timer').waitFor();
 
     const removed = await chat.send('Export a minimum from src/retry.ts');

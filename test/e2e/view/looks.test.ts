@@ -80,7 +80,7 @@ describe('in a narrow view and in every theme, nothing overflows and axe finds n
     const cards = [
       turn({ notes: ['The agent was restarted. Claude Code takes another model only at launch.'], receipt: RECEIPT }),
       turn({ phase: 'interrupted' }),
-      runningTurn({}, { files: ['src/pause.ts'], retry: { ...limit, attempt: 2 } }),
+      runningTurn({}, { retry: { ...limit, attempt: 2 } }),
       turn({ phase: 'failed', agent: 'codex', limit }),
     ];
     await assertLooksRight(await openChat({ cards }), 'limit');

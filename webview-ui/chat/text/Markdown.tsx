@@ -1,11 +1,13 @@
 import { type ComponentProps, memo, type ReactElement } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import type { FileLinks } from '../../../src/extension/chat/file-links';
 import { Button } from '../../common/Button';
 import { post } from '../host';
 import { ErrorBoundary } from '../parts/ErrorBoundary';
 import { CodeBlock } from './CodeBlock';
 import { LongText } from './LongText';
+import { linkFileLines } from './link-file-lines';
 import { linkTarget } from './link-target';
 import { isAffordableMarkdown } from './markdown-cost';
 
@@ -14,7 +16,12 @@ function Link({ href = '', children }: ComponentProps<'a'>): ReactElement {
   const message = linkTarget(href);
   if (!message) return <span>{children}</span>;
   return (
-    <Button kind="link" role="link" title={href} onClick={() => post(message)}>
+    <Button
+      kind="link"
+      role="link"
+      title={message.type === 'openFile' ? message.path : href}
+      onClick={() => post(message)}
+    >
       {children}
     </Button>
   );
@@ -40,13 +47,19 @@ const COMPONENTS: Components = {
 };
 
 /** HTML shows as text, images are never fetched, and only web addresses and files can be opened. */
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactElement {
+export const Markdown = memo(function Markdown({
+  text,
+  links = {},
+}: {
+  text: string;
+  links?: FileLinks;
+}): ReactElement {
   const plain = <LongText text={text} lines={40} />;
   if (!isAffordableMarkdown(text)) return plain;
   return (
     <ErrorBoundary key={text} fallback={plain}>
       <div className="markdown">
-        <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        <ReactMarkdown remarkPlugins={[remarkGfm, [linkFileLines, links]]} components={COMPONENTS}>
           {text}
         </ReactMarkdown>
       </div>

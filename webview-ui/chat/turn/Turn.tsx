@@ -5,10 +5,11 @@ import { Button } from '../../common/Button';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { Note } from '../parts/Note';
+import { Work } from '../steps/Work';
 import { compact } from '../text/format';
 import { LongText } from '../text/LongText';
 import { Markdown } from '../text/Markdown';
-import { Activity } from './Activity';
+import { Waiting } from './Activity';
 import { BrokenConstraints, ChangedFiles } from './ChangedFiles';
 import { Details } from './Details';
 import { Effects } from './Effects';
@@ -35,11 +36,12 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
       {decision && phase === 'asking' && <Question card={card} decision={decision} />}
       {decision && phase === 'review' && <Review card={card} decision={decision} />}
       {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
-      {card.earlierReplies.map((text, index) => (
-        <Markdown key={index} text={text} />
-      ))}
-      {isWorking(card) && <Activity card={card} />}
-      {reply && !card.activity?.text && <Markdown text={reply} />}
+      {card.agentName !== null && <Work card={card} />}
+      {phase === 'waiting' && <Waiting card={card} />}
+      {!isWorking(card) &&
+        [...card.earlierReplies, reply].map(
+          (text, index) => text && <Markdown key={index} text={text} links={card.links} />,
+        )}
       {problemsOn(card, isLatest).map((problem, index) => (
         <Callout key={index} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
       ))}

@@ -28,7 +28,7 @@ export function turn({ prompt = 'Set the delay in src/retry.ts to 200', ...field
 
 /** A turn that has run for five seconds. */
 export function runningTurn(fields = {}, activity = {}) {
-  const idle = { doing: null, files: [], text: '', waiting: null, retry: null, steering: [] };
+  const idle = { doing: null, text: '', waiting: null, retry: null, steering: [] };
   const card = turn({ phase: 'running', ...fields }, { activity: { ...idle, ...activity } });
   return { ...card, startedAt: Date.now() - 5000 };
 }
@@ -97,3 +97,11 @@ export function chatStatus({ session = {}, offers = {}, ...fields } = {}) {
     ...fields,
   };
 }
+
+let stepCount = 0;
+
+/** A step that has ended. */
+export const step = (kind: string, fields = {}) => ({ kind, id: `step-${++stepCount}`, at: 1, endedAt: 2, ...fields });
+
+export const commandStep = (command: string, fields = {}) =>
+  step('command', { command, exitCode: 0, output: '', isBackground: false, ...fields });

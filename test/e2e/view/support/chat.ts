@@ -1,21 +1,29 @@
 // The chat view with a stand-in host. The host only stores and echoes: a test posts whatever else should happen.
 import { type Card, Draft } from '../../../../src/extension/chat/cards';
 import { ViewMessage } from '../../../../src/extension/chat/protocol';
+import { StepFeed } from '../../../../src/extension/chat/steps/feed';
 import { waitFor } from '../../../support/wait';
 import { chatStatus } from './cards';
 import { openView } from './view';
 
 export type ChatView = Awaited<ReturnType<typeof openChat>>;
 
-/** `files` are the paths that complete an @mention. */
-export async function openChat({ cards = [], status = chatStatus(), files = [] } = {}) {
+/** `files` are the paths that complete an @mention, and `steps` has each card's steps by its id. */
+export async function openChat({ cards = [], status = chatStatus(), files = [], steps = {} } = {}) {
   const shown = new Map<string, Card>(cards.map((card) => [card.id, card]));
   const images = new Map<string, Uint8Array>();
   let draft = Draft.parse({ text: '', attachments: [] });
+  const news = [];
+  const source = { follow: (id) => () => steps[id] ?? [], cwdOf: () => '/project', tasksBefore: () => [] };
+  const feed = new StepFeed(source, (each) => news.push({ type: 'steps', ...each }));
 
   function answersTo(message: ViewMessage) {
     switch (message.type) {
+      case 'showSteps':
+        feed.show(message, message.count);
+        return news.splice(0);
       case 'ready':
+        feed.forgetAll();
         return [
           { type: 'status', status },
           { type: 'draft', draft },
@@ -27,7 +35,7 @@ export async function openChat({ cards = [], status = chatStatus(), files = [] }
       case 'findFiles':
         return [{ type: 'files', query: message.query, paths: files.filter((path) => path.includes(message.query)) }];
       case 'box':
-        return boxNews(message.request).map((news) => ({ type: 'box', news }));
+        return boxNews(message.request).map((each) => ({ type: 'box', news: each }));
       default:
         return [];
     }
@@ -52,11 +60,17 @@ export async function openChat({ cards = [], status = chatStatus(), files = [] }
     return cardOf(card);
   }
 
+  async function setSteps({ id }: Card, to) {
+    steps[id] = to;
+    feed.update(id);
+    for (const message of news.splice(0)) await post(message);
+  }
+
   async function setStatus(to) {
     status = to;
     await post({ type: 'status', status });
   }
 
   const boxHolds = (text: string) => waitFor(`"${text}" in the box`, async () => (await box.inputValue()) === text);
-  return { ...view, box, boxHolds, cardOf, show, setStatus, images };
+  return { ...view, box, boxHolds, cardOf, show, setSteps, setStatus, images };
 }

@@ -1,0 +1,41 @@
+// What a turn's steps add up to.
+import type { Step, Task } from '../../agents/steps';
+import { joined } from '../../text/lists';
+import { count, plural } from '../../text/numbers';
+
+export const hasFailed = (step: Step): boolean =>
+  step.kind === 'command' ? Boolean(step.exitCode) : 'hasFailed' in step && step.hasFailed;
+
+/** Such as "6 commands, 1 failed · 3 files". Null if the agent did nothing but reply. */
+export function summaryOf(steps: readonly Step[]): string | null {
+  const commands = steps.filter(({ kind }) => kind === 'command');
+  const failed = commands.filter(hasFailed).length;
+  const pathsOf = (kind: 'edit' | 'read'): number =>
+    new Set(steps.flatMap((step) => (step.kind === kind && !hasFailed(step) ? step.path : []))).size;
+  const [edited, read] = [pathsOf('edit'), pathsOf('read')];
+  const stopped = steps.filter((step) => step.kind === 'approval' && step.decision !== 'allowed').length;
+  const work = joined(
+    commands.length > 0 && plural(commands.length, 'command') + (failed > 0 ? `, ${count(failed)} failed` : ''),
+    edited > 0 && plural(edited, 'file'),
+    stopped > 0 && `${count(stopped)} not allowed`,
+  );
+  if (work) return work;
+  if (read > 0) return `${plural(read, 'file')} read`;
+  const others = steps.length - (steps.at(-1)?.kind === 'message' ? 1 : 0);
+  return others > 0 ? plural(others, 'step') : null;
+}
+
+/** The agent's task list after these steps. */
+export function tasksAfter(steps: readonly Step[], before: Task[] = []): Task[] {
+  const tasks = new Map(before.map((task) => [task.id, task]));
+  for (const step of steps) {
+    // A task has no id until the call that adds it has ended.
+    if (step.kind !== 'tasks' || step.parent || step.endedAt === null) continue;
+    if (step.isWhole) tasks.clear();
+    for (const { id, text, status } of step.tasks) {
+      const known = tasks.get(id);
+      tasks.set(id, { id, text: text ?? known?.text ?? null, status: status ?? known?.status ?? null });
+    }
+  }
+  return [...tasks.values()].filter(({ status }) => status !== 'removed');
+}
