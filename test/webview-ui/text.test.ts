@@ -47,7 +47,7 @@ describe('mentions', () => {
 describe('Markdown', () => {
   it('links only to web addresses and files', () => {
     assert.deepEqual(linkTarget('https://example.com/a'), { type: 'openLink', url: 'https://example.com/a' });
-    assert.deepEqual(linkTarget('src/my%20file.ts:12:3'), { type: 'openFile', path: 'src/my file.ts' });
+    assert.deepEqual(linkTarget('src/my%20file.ts:12:3'), { type: 'openFile', path: 'src/my file.ts', line: 12 });
     for (const href of ['command:workbench.action.quit', 'javascript:alert(1)', 'vscode://a/b', '//a/b', '#top', '']) {
       assert.equal(linkTarget(href), null, href);
     }
