@@ -29,6 +29,10 @@ const SLOWEST = [
   'editor/routing',
   'editor/sessions',
   'editor/constraints',
+  'editor/set-up',
+  'editor/follow-ups',
+  'editor/workspaces',
+  'editor/undo',
 ].map((name) => `test/e2e/${name}.test.ts`);
 
 const args = process.argv.slice(2);
