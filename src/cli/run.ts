@@ -6,10 +6,12 @@ import type { InstalledAgent } from '../agents/turn';
 import { tooOldMessage } from '../agents/versions';
 import { verifying } from '../checks/verify-loop';
 import { refusalsOf } from '../session/constraints/enforcement';
+import { cleanedAwayMessage } from '../setup/hooks/cleaned';
 import { hooksForLaunch } from '../setup/hooks/launcher';
 import { oneLine } from '../text/clip';
 import { someOf } from '../text/lists';
 import { count } from '../text/numbers';
+import { rivalIn } from '../turn/at-work';
 import type { Checkout } from '../turn/checkout';
 import { type Finished, finishWithoutAgent } from '../turn/life/finish';
 import { earlierReplies, outcomeIn } from '../turn/life/outcome';
@@ -75,6 +77,11 @@ export async function runAgent(
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<void> {
+  const cleaned = cleanedAwayMessage(checkout.stateFolder, checkout.folder);
+  if (cleaned) warn(`${cleaned} To put them back: prpt install-hook`);
+  if (rivalIn(checkout.store, checkout.folder, decided.sessionId)) {
+    warn('Another session is at work on the same files. prpt new-session --worktree gives a task its own.');
+  }
   const tooOld = tooOldMessage(agent, checkout.env);
   const runner = await runnerFor(checkout, decided, agent, options, signal);
   // The stored reply is masked, and the user gets it as the agent gave it.

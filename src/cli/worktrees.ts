@@ -1,4 +1,5 @@
 // `prpt new-session --worktree`, and `prpt sessions --merge`, `--discard` and `--restore`.
+import { currentId } from '../session/store';
 import { coverWorktrees } from '../setup/hooks/worktrees';
 import { someOf } from '../text/lists';
 import { plural } from '../text/numbers';
@@ -21,7 +22,10 @@ export async function newWorktreeCommand(options: WorktreeOptions): Promise<void
   const { store, env } = checkout;
   const listing = options.withChanges ? Promise.resolve([]) : uncommittedIn(checkout.folder, env).catch(() => []);
   const withChanges = options.withChanges ?? (canAsk() && (await wantsChanges(await listing)));
-  const { worktree, copied, warnings } = await startWorktreeSession(checkout, { withChanges });
+  const { worktree, copied, warnings } = await startWorktreeSession(checkout, {
+    withChanges,
+    earlierId: currentId(store),
+  });
   const { sessionId: id, folder, branch } = worktree;
   await coverWorktrees(checkout.folder, env);
   if (copied.length > 0) progress(`Copied ${someOf(copied, 5)}.`, 'dim');

@@ -22,6 +22,8 @@ const setup = () => import('./commands/setup');
 const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<void>> = {
   restartSession: async (sidebar) => (await sessions()).restartSession(sidebar),
   newSession: async (sidebar) => (await sessions()).startNewSession(sidebar),
+  newWorktreeSession: async (sidebar) =>
+    (await import('./commands/worktrees')).handleWorktreeRequest(sidebar, { kind: 'start' }),
   sessionHistory: async (sidebar) => (await import('./commands/history')).showHistory(sidebar),
   undoLastTurn: async (sidebar) => (await import('./commands/undo')).undo((await sidebar.current()).editorFolder, {}),
   checkpoint: async (sidebar) => (await sessions()).writeCheckpoint(sidebar),

@@ -162,6 +162,8 @@ export const Turn = Stamp.extend({
     agent: AgentId.optional(),
     model: z.string().optional(),
     mode: AgentMode.optional(),
+    /** The folder of the window that it was typed in. A window on another checkout may be the one that runs it. */
+    cwd: z.string().optional(),
   }),
 
   decision: Decision.nullable(),

@@ -27,7 +27,8 @@ async function compare(title: string, works: Record<string, (round: number) => u
   for (let round = 0; round < ROUNDS; round++) {
     for (const { work, times } of runs) times.push(await timed(() => work(round)));
   }
-  const shown = ({ name, times }) => `${name} ${median(times).toFixed(0)} ms (${(median(times) / median(runs[0].times)).toFixed(2)})`;
+  const shown = ({ name, times }) =>
+    `${name} ${median(times).toFixed(0)} ms (${(median(times) / median(runs[0].times)).toFixed(2)})`;
   console.log(`${title}: ${runs.map(shown).join(', ')}`);
 }
 
@@ -38,7 +39,7 @@ async function worktrees(count: number) {
   const { checkout, box } = project;
   try {
     project.write({ '.env': 'A=1' });
-    const start = () => startWorktreeSession(checkout, { withChanges: false });
+    const start = () => startWorktreeSession(checkout, { withChanges: false, earlierId: null });
     await compare(`${count} files`, {
       'git worktree add': (round) => project.git('worktree', 'add', '--quiet', join(project.root, `plain-${round}`)),
       'a session': start,

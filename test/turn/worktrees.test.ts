@@ -27,7 +27,7 @@ describe('a session in a worktree', () => {
   const status = () => project.git('status', '--porcelain');
   const branches = () => project.git('branch', '--format=%(refname:short)').trim().split('\n');
   async function start({ withChanges = false } = {}) {
-    const { worktree, copied } = await startWorktreeSession(checkout, { withChanges });
+    const { worktree, copied } = await startWorktreeSession(checkout, { withChanges, earlierId: null });
     const { folder, sessionId: id, branch } = worktree;
     const git = (...args) => project.git('-C', folder, ...args);
     const write = (files) => project.write(files, folder);

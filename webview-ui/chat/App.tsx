@@ -3,7 +3,9 @@ import type { Card } from '../../src/extension/chat/cards';
 import { Composer } from './composer/Composer';
 import { Feed } from './Feed';
 import { Callout } from './parts/Callout';
+import { AtWork } from './session/AtWork';
 import { SessionBar } from './session/SessionBar';
+import { Worktree, WorktreeOffer } from './session/Worktree';
 import { chat, turnsOf } from './store';
 import { phaseText, ROUTES } from './turn/wording';
 import { Welcome } from './Welcome';
@@ -19,6 +21,7 @@ export function App(): ReactElement | null {
   return (
     <main className="chat">
       <h1 className="visually-hidden">PromptPilot chat</h1>
+      {status && <AtWork sessions={status.work.sessions} shownId={status.session.id} />}
       {cards.length === 0 ? (
         <Welcome status={status} />
       ) : (
@@ -27,6 +30,9 @@ export function App(): ReactElement | null {
       <div className="dock">
         {blocked && !isSaidOnCard && <Callout tone="warning" {...blocked} />}
         {status?.session.advice && <Callout tone="info" {...status.session.advice} />}
+        {status?.work.cleanedHooks && <Callout tone="warning" {...status.work.cleanedHooks} />}
+        {status?.work.rival && <WorktreeOffer {...status.work.rival} />}
+        {status?.work.worktree && <Worktree {...status.work.worktree} />}
         {status && <SessionBar status={status} />}
         <Composer turns={turns} status={status} />
       </div>

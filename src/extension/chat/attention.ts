@@ -1,13 +1,15 @@
-// While the view is hidden, a turn that ends or needs the user gives a badge and one notification.
+// While the view or its session is hidden, a turn that ends or needs the user gives a badge and one notification.
 import * as vscode from 'vscode';
 import { AGENT_NAMES } from '../../agents/installed';
+import { oneLine } from '../../text/clip';
 import { plural } from '../../text/numbers';
 import type { Phase, Turn } from '../../turn/turn';
 import { logError } from '../log';
 
 export interface Attention {
-  onNews(turn: Turn): void;
-  onVisibility(): void;
+  /** `hiddenTitle` is that of the turn's session, unless the view is on it. `show` leads there. */
+  onNews(turn: Turn, session: { hiddenTitle: string | null; show(): Promise<void> }): void;
+  onShown(sessionId: string): void;
 }
 
 function newsOf({ phase, agent, error }: Turn): string | undefined {
@@ -24,9 +26,9 @@ function newsOf({ phase, agent, error }: Turn): string | undefined {
   return news[phase];
 }
 
-export function attention(viewOf: () => vscode.WebviewView | undefined, reveal: () => Promise<void>): Attention {
+export function attention(viewOf: () => vscode.WebviewView | undefined): Attention {
   /** The turns that the user has not seen, each with what was last announced. */
-  const unseen = new Map<string, Phase>();
+  const unseen = new Map<string, Pick<Turn, 'phase' | 'sessionId'>>();
 
   function showBadge(): void {
     const view = viewOf();
@@ -35,21 +37,25 @@ export function attention(viewOf: () => vscode.WebviewView | undefined, reveal: 
   }
 
   return {
-    onNews(turn) {
-      const { id, phase, source } = turn;
+    onNews(turn, { hiddenTitle, show }) {
+      const { id, sessionId, phase, source } = turn;
       const news = newsOf(turn);
-      if (!news || viewOf()?.visible || unseen.get(id) === phase) return;
-      unseen.set(id, phase);
+      if (!news || (viewOf()?.visible && hiddenTitle === null) || unseen.get(id)?.phase === phase) return;
+      unseen.set(id, { phase, sessionId });
       showBadge();
       // Whoever typed it in the terminal is looking at the terminal.
       if (source === 'terminal' && phase === 'finished') return;
-      // The prompt is left out, because a notification turns text into links that can run commands.
-      vscode.window.showInformationMessage(news, 'Show').then((choice) => choice && reveal(), logError);
+      // A notification turns text in square brackets into links, which can run commands.
+      const session = hiddenTitle === null ? '' : `“${oneLine(hiddenTitle.replace(/[[\]]/g, ' '), 50)}”: `;
+      vscode.window
+        .showInformationMessage(session + news, 'Show')
+        .then((choice) => choice && show())
+        .then(undefined, logError);
     },
 
-    onVisibility() {
+    onShown(shownId) {
       if (!viewOf()?.visible || unseen.size === 0) return;
-      unseen.clear();
+      for (const [id, { sessionId }] of unseen) if (sessionId === shownId) unseen.delete(id);
       showBadge();
     },
   };

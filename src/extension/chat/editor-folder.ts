@@ -1,4 +1,6 @@
 // One workspace folder in the editor, or the lack of one: its project's store, the session shown, and its files.
+
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { agentToRun, missingAgentMessage } from '../../agents/choice';
@@ -6,8 +8,11 @@ import { findAgents } from '../../agents/installed';
 import type { InstalledAgent } from '../../agents/turn';
 import { sessionFile, turnsFolder } from '../../session/layout';
 import { findSession, isDeleted, openCurrent, openStore, type Store } from '../../session/store';
+import { checkoutOfSession, worktreeOf } from '../../session/worktrees';
 import type { Checkout } from '../../turn/checkout';
 import { isUnderway } from '../../turn/turn';
+import { checkoutAt, checkoutFolder, checkoutsOf, namesakeIn } from '../../workspace/checkouts';
+import { messageOf } from '../../workspace/errors';
 import { pathInside, realPath } from '../../workspace/paths';
 import { isFirstAtItsPath, projectRoot, stateFolder } from '../../workspace/state-folder';
 import { sharedSettings } from '../exported-settings';
@@ -21,16 +26,30 @@ import type { HostMessage } from './protocol';
 import { watchSession } from './store-watch';
 import { keepCopy, openWindowSession, restored } from './window-session';
 
-export interface EditorFolder extends vscode.Disposable {
-  uri: vscode.Uri | undefined;
-  /** The opened folder and its project, with links resolved. With no folder, both are ours and empty. */
+/** A folder and the root of its checkout, with links resolved. */
+export interface Place {
   cwd: string;
   root: string;
+}
+
+export interface EditorFolder extends vscode.Disposable {
+  uri: vscode.Uri | undefined;
+  /** With no folder open, this is an empty one of ours. */
+  opened: Place;
+  /** The main checkout, which outlasts a worktree that is open here. */
+  mainRoot: string;
+  /** Where a session works: in its own worktree, or else where its prompt was typed. */
+  placeOf(sessionId: string, typedIn?: string): Place;
+  /** Those of the session that is shown. */
+  readonly cwd: string;
+  readonly root: string;
+  /** `cwd` as the editor spells it. */
+  readonly workUri: vscode.Uri | undefined;
   /** Names this folder's values in workspace state. */
   keyOf(name: string): string;
   store: Store;
   history: ChatHistory;
-  files: FileCache;
+  readonly files: FileCache;
   /** A current session that the user has chosen not to follow. */
   ignoredSession?: string | null;
   /** Moves this window, and nothing else, to another session, once that is stored. */
@@ -60,6 +79,7 @@ export async function openEditorFolder(
   const opened = uri?.fsPath ?? '';
   const keyOf = (value: string): string => `${value}:${opened}`;
   const { cwd, root, folder } = locate(uri, join(globalStorageUri.fsPath, 'no-folder'));
+  const mainRoot = checkoutsOf(root)[0]?.folder ?? root;
 
   const warnings: string[] = [];
   const store = openStore(folder, { warn: (message) => warnings.push(message), keepsUnsaved: true, onWrite, root });
@@ -121,13 +141,46 @@ export async function openEditorFolder(
   // Now that its state folder exists, this ties it to the project.
   locate(uri, folder);
   const timer = setInterval(() => look().catch(logError), LOOK_MS);
-  const files = fileCache(uri);
+  const caches = new Map<string, FileCache>();
   function dispose(): void {
     clearInterval(timer);
     watching?.dispose();
-    files.dispose();
+    for (const cache of caches.values()) cache.dispose();
   }
-  return { uri, cwd, root, keyOf, store, history, files, moveTo, moved: () => moving, dispose };
+
+  function placeOf(sessionId: string, typedIn?: string): Place {
+    const worktree = worktreeOf(store, sessionId);
+    const project = existsSync(root) ? root : mainRoot;
+    if (worktree && worktree.state !== 'merged') {
+      const there = checkoutFolder(project, worktree.checkout) ?? worktree.folder;
+      return { root: there, cwd: namesakeIn(there, root, cwd) };
+    }
+    // Another window on the same project may have typed it, in another checkout.
+    const other = typedIn && typedIn !== cwd && existsSync(typedIn) && checkoutAt(project, typedIn);
+    if (other && other.folder !== root) return { root: other.folder, cwd: typedIn };
+    return project === root || !worktree ? { cwd, root } : { cwd: project, root: project };
+  }
+
+  const editorFolder: EditorFolder = {
+    ...{ uri, opened: { cwd, root }, mainRoot, placeOf, keyOf, store, history, moveTo, moved: () => moving, dispose },
+    get cwd() {
+      return placeOf(history.sessionId).cwd;
+    },
+    get root() {
+      return placeOf(history.sessionId).root;
+    },
+    get workUri() {
+      const shown = editorFolder.cwd;
+      return shown === cwd ? uri : vscode.Uri.file(shown);
+    },
+    get files() {
+      const { workUri } = editorFolder;
+      const cache = caches.get(`${workUri}`) ?? fileCache(workUri);
+      caches.set(`${workUri}`, cache);
+      return cache;
+    },
+  };
+  return editorFolder;
 }
 
 function locate(uri: vscode.Uri | undefined, nowhere: string): { cwd: string; root: string; folder: string } {
@@ -146,12 +199,18 @@ function locate(uri: vscode.Uri | undefined, nowhere: string): { cwd: string; ro
   return { cwd: uri?.fsPath ?? nowhere, root: uri?.fsPath ?? nowhere, folder: nowhere };
 }
 
+/** Relative, so that an agent in a worktree takes it for its own copy of the file. Null if it lies elsewhere. */
+export function shortPath({ uri, workUri }: EditorFolder, path: string): string | null {
+  return [workUri, uri].flatMap((folder) => (folder && pathInside(folder.fsPath, path)) ?? [])[0] ?? null;
+}
+
 export function mayRun({ uri }: EditorFolder): boolean {
   return uri !== undefined && vscode.workspace.isTrusted;
 }
 
-/** Throws the reason when nothing may run here. */
-export function checkoutOf({ uri, root, store }: EditorFolder): Checkout {
+/** By default that of the session shown. Throws the reason when nothing may run here. */
+export function checkoutOf(editorFolder: EditorFolder, { root }: Pick<Place, 'root'> = editorFolder): Checkout {
+  const { uri, store } = editorFolder;
   if (!uri) throw new ProblemError(problem('No folder is open, so the agent has nowhere to work.', 'openFolder'));
   if (!vscode.workspace.isTrusted) {
     const message =
@@ -162,9 +221,25 @@ export function checkoutOf({ uri, root, store }: EditorFolder): Checkout {
   return { folder: root, stateFolder, env: process.env, store, settings: sharedSettings(stateFolder) };
 }
 
-/** The same, for what belongs to the opened folder and not to its project: hook entries and the handoff. */
+/** The same, for what concerns the project and none of its checkouts. */
+export function projectCheckout(editorFolder: EditorFolder): Checkout {
+  const { opened, mainRoot } = editorFolder;
+  return checkoutOf(editorFolder, { root: existsSync(opened.root) ? opened.root : mainRoot });
+}
+
+/** Throws the reason when the session's worktree was discarded or is gone. */
+export function requireWorktree(editorFolder: EditorFolder, sessionId: string): void {
+  const { store, folder } = projectCheckout(editorFolder);
+  try {
+    checkoutOfSession(store, folder, sessionId);
+  } catch (error) {
+    throw new ProblemError(problem(messageOf(error), 'newSession'));
+  }
+}
+
+/** For what belongs to the opened folder and not to its project, such as hook entries. */
 export function openedFolder(editorFolder: EditorFolder): Checkout {
-  return { ...checkoutOf(editorFolder), folder: editorFolder.cwd };
+  return { ...checkoutOf(editorFolder), folder: editorFolder.opened.cwd };
 }
 
 export async function requireAgent(wanted = chosenAgent()): Promise<InstalledAgent> {

@@ -11,12 +11,14 @@ import { type EditorFolder, type FolderListener, openEditorFolder } from './edit
 import { queueWindow } from './queue-window';
 import { recoverTurns } from './recovery';
 import { noteUserEdits } from './user-edits';
+import { type WorkWatch, watchWork } from './work-view';
 
 /** Everything that belongs to one workspace folder. A multi-root workspace has one for each. */
 export interface FolderChat extends vscode.Disposable {
   editorFolder: EditorFolder;
   prompts: Prompts;
   choices: AgentChoices;
+  work: WorkWatch;
   /** That of the session that is shown. */
   readonly dispatcher: Dispatcher;
   /** Each session has its own terminal, and goes on working while another is shown. */
@@ -45,17 +47,19 @@ export async function openFolderChat(
   }
   const recovery = recoverTurns(editorFolder, dispatcherOf);
   const userEdits = noteUserEdits(editorFolder);
-  const projectFile = watchProjectFile(editorFolder.root, listener.onSession);
+  const work = watchWork(editorFolder, listener.onSession);
+  const projectFile = watchProjectFile(editorFolder.opened.root, listener.onSession);
   return {
     editorFolder,
     prompts: new Prompts(window, dispatcherOf),
     choices,
+    work,
     get dispatcher() {
       return dispatcherOf(editorFolder.history.sessionId);
     },
     dispatchers,
     dispose: () =>
-      vscode.Disposable.from(recovery, userEdits, projectFile, ...dispatchers.values(), editorFolder).dispose(),
+      vscode.Disposable.from(recovery, userEdits, projectFile, work, ...dispatchers.values(), editorFolder).dispose(),
   };
 }
 

@@ -10,6 +10,7 @@ import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box/messages';
 import { ActionId, type Attachment, type Card, Draft, type Problem, type TurnCard } from './cards';
 import type { StepNews } from './steps/feed';
+import type { WorkView } from './work-view';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -38,6 +39,13 @@ const ConstraintMessage = message('constraint', {
   ]),
 });
 export type ConstraintMessage = z.infer<typeof ConstraintMessage>;
+
+const WorktreeRequest = z.object({
+  kind: z.enum(['start', 'merge', 'discard', 'restore', 'openWindow', 'setUp', 'askAgent', 'resolve']),
+  /** The file to resolve in the merge editor. */
+  path: z.string().optional(),
+});
+export type WorktreeRequest = z.infer<typeof WorktreeRequest>;
 
 export const ViewMessage = z.discriminatedUnion('type', [
   /** Sent on every load of the view; answered with `status` and `chat`. */
@@ -82,6 +90,9 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('chooseAgent', { agent: AgentChoice }),
   message('box', { request: BoxRequest }),
   message('chooseFolder', { path: z.string() }),
+  message('showSession', { id: z.string() }),
+  /** All but `start` are about the session that is shown. */
+  message('worktree', { request: WorktreeRequest }),
   ConstraintMessage,
   /** Lets the next call through that a constraint has refused on this card. */
   message('allowOnce', { cardId, subject: z.string() }),
@@ -128,6 +139,7 @@ export interface ChatStatus {
   /** Empty once the session has a turn. */
   readiness: Readiness[];
   session: SessionView;
+  work: WorkView;
   /** The agent whose running turn can take a message. */
   steers: Steerable | null;
 }

@@ -4,12 +4,18 @@ import { agentToRun } from '../../agents/choice';
 import { DRIVERS } from '../../agents/drivers';
 import { findAgents } from '../../agents/installed';
 import { createAgentTerminal, hasTerminalOf } from '../../agents/terminal/agent-terminal';
+import type { Terminals } from '../../agents/terminal/terminals';
 import { verifying } from '../../checks/verify-loop';
+import { titleOf } from '../../session/history';
+import { readSession } from '../../session/store';
 import { hooksForLaunch } from '../../setup/hooks/launcher';
+import { coverWorktrees } from '../../setup/hooks/worktrees';
+import { oneLine } from '../../text/clip';
 import { unique } from '../../text/lists';
 import type { Window } from '../../turn/queue/window';
 import { isUnderway, type Turn } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
+import { expireWorktrees } from '../../turn/worktrees/end';
 import { THIS_PROCESS } from '../../workspace/owner';
 import { expireSnapshots } from '../../workspace/snapshots/expire';
 import { offerHooks } from '../commands/hooks';
@@ -20,7 +26,15 @@ import { agentArgs, chosenAgent, memoryMode, reviewsBeforeSend, settingsSaved, v
 import { editorTerminals } from '../terminal';
 import { hookRuntime } from '../upkeep';
 import type { AgentChoices, Live } from './agent-choices';
-import { checkoutOf, type EditorFolder, mayRun, requireAgent } from './editor-folder';
+import {
+  checkoutOf,
+  type EditorFolder,
+  mayRun,
+  type Place,
+  projectCheckout,
+  requireAgent,
+  requireWorktree,
+} from './editor-folder';
 import { launchAdvice } from './launch-advice';
 import { routeInEditor } from './routing';
 
@@ -34,35 +48,48 @@ interface Parts extends Pick<Window, 'onAgentState' | 'onNews'> {
 
 /** A first snapshot of a large project may take longer. */
 const SNAPSHOT_PATIENCE_MS = 1000;
+const TITLE_LENGTH = 40;
 
 export function queueWindow(parts: Parts): Window {
   const { context, editorFolder, normalizers, choices, liveIn } = parts;
-  const { store, history, cwd, uri } = editorFolder;
+  const { store, history, opened, uri } = editorFolder;
   const { env } = process;
   const addNote = (turn: Turn, note: string): Promise<unknown> =>
     updateTurn(store, turn, ({ notes }) => ({ notes: unique([...notes, note]) }));
+  const placeOf = (sessionId: string, turn?: Turn): Place => editorFolder.placeOf(sessionId, turn?.wants.cwd);
 
   return {
     owner: THIS_PROCESS,
     store,
-    checkoutOf: () => checkoutOf(editorFolder),
-    cwdOf: () => cwd,
+    checkoutOf: (sessionId, turn) => checkoutOf(editorFolder, placeOf(sessionId, turn)),
+    cwdOf: (sessionId) => placeOf(sessionId).cwd,
     mayRun: () => mayRun(editorFolder),
 
     reviewsBeforeSend: () => reviewsBeforeSend(uri),
     async picked(sessionId, wants) {
       await settingsSaved();
       const agent = wants.agent ?? chosenAgent() ?? agentToRun(await findAgents(env), null)?.id;
-      return agent ? { agent, ...choices.shown(agent, liveIn(sessionId)), ...wants } : wants;
+      const here = { ...wants, cwd: opened.cwd };
+      return agent ? { agent, ...choices.shown(agent, liveIn(sessionId)), ...here } : here;
     },
     route: (turn, routing) => routeInEditor(turn, { ...routing, editorFolder, normalizers }),
 
-    openTerminal: (_, listeners) =>
-      createAgentTerminal({ folder: store.stateFolder, env, terminals: editorTerminals, ...listeners }),
+    openTerminal(sessionId, listeners) {
+      const titled = (name: string): string =>
+        `${name}: ${oneLine(titleOf(readSession(store, sessionId)), TITLE_LENGTH)}`;
+      const terminals: Terminals = {
+        ...editorTerminals,
+        open: (name, command) => editorTerminals.open(titled(name), command),
+      };
+      return createAgentTerminal({ folder: store.stateFolder, env, terminals, ...listeners });
+    },
     hasTerminalOf: (handle) => hasTerminalOf(handle, editorTerminals),
     async runnerFor(turn, signal) {
       const agent = await requireAgent(turn.agent ?? turn.wants.agent);
-      const tests = verifySettings(cwd);
+      requireWorktree(editorFolder, turn.sessionId);
+      const { cwd, root } = placeOf(turn.sessionId, turn);
+      await coverWorktrees(root, env);
+      const tests = verifySettings(opened.cwd);
       const hooks = await hooksForLaunch(agent.id, hookRuntime(context), env).catch(logError);
       return {
         agent,
@@ -71,7 +98,7 @@ export function queueWindow(parts: Parts): Window {
         hooks: hooks ?? null,
         memory: memoryMode(uri),
         patienceMs: SNAPSHOT_PATIENCE_MS,
-        verify: tests && verifying(checkoutOf(editorFolder), { ...tests, signal }),
+        verify: tests && verifying(checkoutOf(editorFolder, { root }), { ...tests, folder: cwd, signal }),
       };
     },
     withoutPresent: (sessionId, request) => ({ ...request, ...choices.toAsk(request, liveIn(sessionId)) }),
@@ -93,7 +120,9 @@ export function queueWindow(parts: Parts): Window {
     onNews(turn) {
       log.info(`${turn.id}: ${turn.phase}`);
       parts.onNews(turn);
-      if (turn.run && !isUnderway(turn)) expireSnapshots(checkoutOf(editorFolder)).catch(logError);
+      if (turn.run && !isUnderway(turn)) {
+        for (const expire of [expireSnapshots, expireWorktrees]) expire(projectCheckout(editorFolder)).catch(logError);
+      }
     },
     onObstacle(id, error) {
       if (error) logError(error);

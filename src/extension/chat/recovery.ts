@@ -7,7 +7,7 @@ import { isInEditor } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
 import { isAlive } from '../../workspace/owner';
 import { logError } from '../log';
-import { checkoutOf, type EditorFolder, mayRun } from './editor-folder';
+import { type EditorFolder, mayRun, projectCheckout } from './editor-folder';
 
 const RECHECK_MS = 1000;
 
@@ -37,7 +37,7 @@ export function recoverTurns(
       const sessions = unique([history.sessionId, ...open.filter(isInEditor).map(({ sessionId }) => sessionId)]);
       for (const sessionId of sessions) await dispatcherOf(sessionId).look();
       await restartIfPromised();
-      await endOrphans(checkoutOf(editorFolder), { except: ({ id }) => !orphans.has(id) });
+      await endOrphans(projectCheckout(editorFolder), { except: ({ id }) => !orphans.has(id) });
     } finally {
       isChecking = false;
     }

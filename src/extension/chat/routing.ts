@@ -9,11 +9,10 @@ import { decide, requestOf, sendAsTyped, withMemory } from '../../turn/plan';
 import type { Routed, Routing } from '../../turn/queue/window';
 import type { Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
-import { pathInside } from '../../workspace/paths';
 import type { Normalizers } from '../normalizers';
 import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
 import { withOpenFile } from './box/attachments';
-import type { EditorFolder } from './editor-folder';
+import { type EditorFolder, shortPath } from './editor-folder';
 
 interface InEditor extends Routing {
   editorFolder: EditorFolder;
@@ -22,14 +21,14 @@ interface InEditor extends Routing {
 
 export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Routed> {
   const { editorFolder, normalizers, hurry, signal } = routing;
-  const { uri } = editorFolder;
+  const { uri, workUri } = editorFolder;
   await settingsSaved();
   const [normalizer, files, turn] = await Promise.all([
     normalizers.current(),
     editorFolder.files.index(),
     informed(typed, editorFolder),
   ]);
-  const options: RouteOptions = { normalizer, folder: uri?.fsPath ?? null, files, env: process.env, signal };
+  const options: RouteOptions = { normalizer, folder: workUri?.fsPath ?? null, files, env: process.env, signal };
 
   const isFollowUp = routing.mayGoAtOnce && !turn.clarification && !alwaysWaits(uri) && continuesWork(turn.prompt);
   if (isFollowUp && normalizer.transport) {
@@ -47,13 +46,14 @@ export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Rou
   return { turn: sent, later };
 }
 
-async function informed(turn: Turn, { uri, store, root }: EditorFolder): Promise<Turn> {
+async function informed(turn: Turn, editorFolder: EditorFolder): Promise<Turn> {
+  const { uri, store, root } = editorFolder;
   const active = vscode.window.activeTextEditor?.document.uri;
   const project = await projectRules(store, root);
   const sent = openTurns(store).filter(({ id, sessionId }) => sessionId === turn.sessionId && id !== turn.id);
   return withMemory(turn, readSession(store, turn.sessionId), {
     ...routingSettings(uri),
-    activeFile: uri && active?.scheme === 'file' ? pathInside(uri.fsPath, active.fsPath) : null,
+    activeFile: active?.scheme === 'file' ? shortPath(editorFolder, active.fsPath) : null,
     underway: sent.flatMap(({ decision, run }) => (run?.counted ? [] : (decision?.spec.memory_record ?? []))),
     project: project.applying.map(({ text }) => text),
   });

@@ -15,6 +15,7 @@ import { currentId, readSession } from '../../session/store';
 import { threadSize } from '../../session/thread-size';
 import { threadIn } from '../../session/threads';
 import { readUnchecked } from '../../session/unchecked';
+import { worktreeOf } from '../../session/worktrees';
 import { clip } from '../../text/clip';
 import { exchangeReader } from '../../turn/exchange';
 import { sharedSettings } from '../exported-settings';
@@ -84,7 +85,8 @@ function viewOf(constraint: Constraint, hindrance: ConstraintView['hindrance'], 
 
 function adviceFor({ store, ignoredSession }: EditorFolder, session: Session): Problem | null {
   const id = currentId(store);
-  if (id !== null && id !== session.id && id !== ignoredSession) {
+  const hasOwnFolder = (worktreeOf(store, session.id)?.state ?? 'merged') !== 'merged';
+  if (id !== null && !hasOwnFolder && id !== session.id && id !== ignoredSession) {
     const other = readSession(store, id);
     const which = other.createdAt > session.createdAt ? 'a newer session' : 'another session';
     const title = other.title === null ? '' : `: “${clip(other.title, SHOWN_TITLE_LENGTH)}”`;

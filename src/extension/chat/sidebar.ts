@@ -2,7 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { findAgents } from '../../agents/installed';
+import { titleOf } from '../../session/history';
+import { makeCurrent, readSession } from '../../session/store';
+import { worktreeOf } from '../../session/worktrees';
 import { HOUR_MS } from '../../text/time';
+import type { Turn } from '../../turn/turn';
 import { log, logError } from '../log';
 import { editorNormalizers, type Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
@@ -22,10 +26,7 @@ export class Sidebar {
   readonly normalizers: Normalizers;
   private readonly chats = new Map<string, Promise<FolderChat>>();
   private readonly statusBar = agentStatusBar();
-  private readonly attention: Attention = attention(
-    () => this.view,
-    () => this.reveal({ type: 'focus' }),
-  );
+  private readonly attention: Attention = attention(() => this.view);
   private view: vscode.WebviewView | undefined;
   private isReady = false;
   /** What must reach the view when it has loaded. State is not kept here, because it is sent whole then. */
@@ -47,7 +48,6 @@ export class Sidebar {
       else log.error(`The view sent a message that is not understood: ${parsed.error.message}`);
     });
     view.onDidChangeVisibility(() => {
-      this.attention.onVisibility();
       if (view.visible) this.refreshStatus();
     });
     view.onDidDispose(() => {
@@ -78,7 +78,7 @@ export class Sidebar {
         onSession: whenShown<void>(() => this.refreshStatus()),
         onSwitch: whenShown<void>(() => this.showCards().catch(logError)),
         onAgentState: () => this.showAgentState().catch(logError),
-        onNews: this.attention.onNews,
+        onNews: (turn) => void this.announce(path, turn).catch(logError),
       });
     this.chats.set(path, chat);
     return chat;
@@ -89,13 +89,25 @@ export class Sidebar {
     await this.showChat();
   }
 
+  /** A session with a worktree is current only there. */
+  async showSession(id: string): Promise<void> {
+    const { store, history, moveTo } = (await this.current()).editorFolder;
+    if (id === history.sessionId) return;
+    const isShared = (worktreeOf(store, id)?.state ?? 'merged') === 'merged';
+    await moveTo(isShared ? makeCurrent(store, id).then(() => id) : Promise.resolve(id));
+  }
+
   async saveDraft(draft: Draft): Promise<void> {
     await saveDraft(this.context.workspaceState, (await this.current()).editorFolder, draft);
   }
 
   async showChat(): Promise<void> {
     const { editorFolder } = await this.current();
-    this.post({ type: 'draft', draft: loadDraft(this.context.workspaceState, editorFolder), folder: editorFolder.cwd });
+    this.post({
+      type: 'draft',
+      draft: loadDraft(this.context.workspaceState, editorFolder),
+      folder: editorFolder.opened.cwd,
+    });
     await Promise.all([this.showCards(), showSelection(this)]);
     // Ready by the time that a prompt has been typed.
     void editorFolder.files.index();
@@ -144,6 +156,21 @@ export class Sidebar {
     await Promise.all(chats.map(({ editorFolder }) => editorFolder.store.locked(async () => {})));
   }
 
+  private async announce(path: string, turn: Turn): Promise<void> {
+    const editorFolder = (await this.chats.get(path))?.editorFolder;
+    if (!editorFolder) return;
+    const isInFolder = (): boolean => path === (this.currentFolder()?.fsPath ?? '');
+    const isShown = isInFolder() && turn.sessionId === editorFolder.history.sessionId;
+    this.attention.onNews(turn, {
+      hiddenTitle: isShown ? null : titleOf(readSession(editorFolder.store, turn.sessionId)),
+      show: async () => {
+        if (!isInFolder()) await this.chooseFolder(path);
+        await this.showSession(turn.sessionId);
+        await this.reveal({ type: 'focus' });
+      },
+    });
+  }
+
   private currentFolder(): vscode.Uri | undefined {
     const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri);
     return folders.find(({ fsPath }) => fsPath === this.context.workspaceState.get(CHOSEN_FOLDER)) ?? folders[0];
@@ -153,6 +180,7 @@ export class Sidebar {
   private async postStatus(request: number): Promise<void> {
     if (!this.isReady) return;
     const chat = await this.current();
+    this.attention.onShown(chat.editorFolder.history.sessionId);
     const post = async (normalizer: Parameters<typeof statusOf>[1]): Promise<void> => {
       const status = await statusOf(chat, normalizer);
       if (request !== this.statusRequests) return;

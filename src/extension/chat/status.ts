@@ -10,7 +10,7 @@ import { problemOf } from '../problems';
 import { normalizerSettings, setting } from '../settings';
 import { liveOf } from './agent-choices';
 import type { Problem } from './cards';
-import { checkoutOf, type EditorFolder, requireAgent } from './editor-folder';
+import { type EditorFolder, requireAgent, requireWorktree } from './editor-folder';
 import type { FolderChat } from './folder-chat';
 import { hasHooks } from './launch-advice';
 import { AgentChoice, type ChatStatus } from './protocol';
@@ -19,7 +19,7 @@ import { sessionView } from './session-view';
 
 /** `normalizer` is null while it is being looked for. */
 export async function statusOf(
-  { editorFolder, dispatcher, choices }: FolderChat,
+  { editorFolder, dispatcher, choices, work }: FolderChat,
   normalizer: Normalizer | null,
 ): Promise<ChatStatus> {
   const [blocked, options, installed] = await Promise.all([
@@ -38,6 +38,7 @@ export async function statusOf(
     offers: agent && choices.offers(agent.id, liveOf(dispatcher)),
     readiness: editorFolder.history.turns().length === 0 ? await readinessOf(editorFolder, agent, normalizer) : [],
     session: await sessionView(editorFolder, agent?.id ?? null, isHooked),
+    work: work.view(),
     steers: dispatcher.steers && DRIVERS[dispatcher.steers].steerable,
   };
 }
@@ -53,7 +54,7 @@ export async function agentOptions(): Promise<ChatStatus['agent']['options']> {
 
 async function obstacleIn(editorFolder: EditorFolder): Promise<Problem | null> {
   try {
-    checkoutOf(editorFolder);
+    requireWorktree(editorFolder, editorFolder.history.sessionId);
     normalizerSettings();
     await requireAgent();
     return null;

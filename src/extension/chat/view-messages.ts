@@ -82,6 +82,10 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return handleBoxRequest(sidebar, message.request);
     case 'chooseFolder':
       return sidebar.chooseFolder(message.path);
+    case 'showSession':
+      return sidebar.showSession(message.id);
+    case 'worktree':
+      return (await import('../commands/worktrees')).handleWorktreeRequest(sidebar, message.request);
     case 'constraint':
       return changeConstraints(chat, message).finally(() => sidebar.refreshStatus());
     case 'allowOnce':

@@ -1,7 +1,8 @@
 // Session History: search, reopen, rename and delete.
 import * as vscode from 'vscode';
 import { deleteSession, listSessions, renameSession, type SessionSummary } from '../../session/history';
-import { makeCurrent, openCurrent } from '../../session/store';
+import { openCurrent } from '../../session/store';
+import { worktreeOf } from '../../session/worktrees';
 import { oneLine } from '../../text/clip';
 import { joined } from '../../text/lists';
 import { plural } from '../../text/numbers';
@@ -25,7 +26,7 @@ export async function showHistory(sidebar: Sidebar): Promise<void> {
   if (!choice) return;
   const { session, button } = choice;
   if (!button) {
-    await chat.editorFolder.moveTo(makeCurrent(chat.editorFolder.store, session.id).then(() => session.id));
+    await sidebar.showSession(session.id);
     return sidebar.reveal({ type: 'focus' });
   }
   await (button === RENAME ? rename(chat, session) : remove(chat, session));
@@ -69,6 +70,7 @@ function itemFor(session: SessionSummary, found: string | null, running: Turn[],
     description: joined(
       state,
       session.id === shownId && 'open here',
+      session.worktree && (session.worktree.state === 'open' ? 'in a worktree' : session.worktree.state),
       plural(session.turns, 'turn'),
       timeText(session.updatedAt),
     ),
@@ -92,6 +94,11 @@ async function remove({ editorFolder, dispatchers }: FolderChat, { id, title }: 
   const { store, history } = editorFolder;
   if (openTurns(store).some((turn) => turn.sessionId === id && isRunning(turn))) {
     return void (await vscode.window.showWarningMessage('An agent is at work in that session. Stop it first.', {
+      modal: true,
+    }));
+  }
+  if (worktreeOf(store, id)?.state === 'open') {
+    return void (await vscode.window.showWarningMessage('That session has a worktree. Merge or discard it first.', {
       modal: true,
     }));
   }

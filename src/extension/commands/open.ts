@@ -9,11 +9,11 @@ import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 
 export async function openFile(
-  { uri, root }: EditorFolder,
+  { workUri, root }: EditorFolder,
   path: string,
   { line, checkout }: { line?: number; checkout?: string } = {},
 ): Promise<void> {
-  const folder = checkout === undefined ? (uri?.fsPath ?? '') : checkoutFolder(root, checkout);
+  const folder = checkout === undefined ? (workUri?.fsPath ?? '') : checkoutFolder(root, checkout);
   const file = vscode.Uri.file(resolve(folder ?? '', path));
   const type = await vscode.workspace.fs.stat(file).then(
     ({ type }) => type,

@@ -14,7 +14,7 @@ import {
 import type { SessionReport } from '../../session/handoff/report';
 import { exchangeReader } from '../../turn/exchange';
 import { THIS_PROCESS } from '../../workspace/owner';
-import { type EditorFolder, mayRun, openedFolder } from '../chat/editor-folder';
+import { checkoutOf, type EditorFolder, mayRun } from '../chat/editor-folder';
 import type { FolderChat } from '../chat/folder-chat';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
@@ -53,7 +53,7 @@ export async function bootstrapFromHandoff(sidebar: Sidebar): Promise<void> {
   const from = existsSync(join(options.folder, HANDOFF_FILE)) ? HANDOFF_FILE : await pickHandoff(chat.editorFolder);
   if (!from) return;
   // The file is read from disk, so edits that are still unsaved would be missed.
-  const path = resolve(chat.editorFolder.uri?.fsPath ?? '', from);
+  const path = resolve(chat.editorFolder.workUri?.fsPath ?? '', from);
   const open = vscode.workspace.textDocuments.find(({ uri }) => uri.fsPath === path);
   if (open?.isDirty) await open.save();
   const report = bootstrap({ ...options, from });
@@ -74,14 +74,19 @@ export async function startNewSession(sidebar: Sidebar): Promise<void> {
 }
 
 /** An agent that is at work finishes in its own session. An idle one is closed. */
-async function moveTo({ editorFolder, dispatcher }: FolderChat, sessionId: Promise<string>): Promise<void> {
+export async function moveTo({ editorFolder, dispatcher }: FolderChat, sessionId: Promise<string>): Promise<void> {
   await editorFolder.moveTo(sessionId);
   if (dispatcher.state === 'idle') await dispatcher.closeIfDone();
 }
 
 function optionsFor(editorFolder: EditorFolder): SessionOptions {
   const { sessionId } = editorFolder.history;
-  return { ...openedFolder(editorFolder), sessionId, readExchange: exchangeReader(editorFolder.store, sessionId) };
+  return {
+    ...checkoutOf(editorFolder),
+    folder: editorFolder.cwd,
+    sessionId,
+    readExchange: exchangeReader(editorFolder.store, sessionId),
+  };
 }
 
 async function writing(sidebar: Sidebar, options: SessionOptions, signal: AbortSignal): Promise<CheckpointOptions> {

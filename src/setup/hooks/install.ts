@@ -4,6 +4,7 @@ import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
+import { noteInstalled, noteRemoved } from './cleaned';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
@@ -41,6 +42,7 @@ export async function installHooks(
   await installRuntime(request.runtime, env);
   return forEachAgent(request, async (file) => {
     const changed = await addEntries(file);
+    noteInstalled(file);
     await coverWorktrees(folder, env);
     const isInGit = file.scope === 'workspace' && (await isTracked(workspaceOf(file.path), file.path, env));
     if (file.scope === 'workspace' && !isInGit && isOurOwn(file))
@@ -72,6 +74,7 @@ export function removeHooks(request: HookRequest): Promise<HookResult[]> {
     // An approval that stays behind allows nothing but our own command, so it must not stop the removal.
     await forgetApprovals(file, folder, env).catch(() => {});
     const changed = await removeEntries(file);
+    noteRemoved(file);
     if (file.scope === 'workspace') await showToGit(workspaceOf(file.path), file.path, env);
     const name = AGENT_NAMES[file.agent];
     const found = await findHooks(file.agent, folder, env);

@@ -192,7 +192,7 @@ export class Prompts {
       if (!routed.later || review) return this.proceed(routed.turn);
       await this.queue(routed.turn);
       routed.later
-        .then((reading) => addLateReading(window.checkoutOf(turn.sessionId), turn, reading))
+        .then((reading) => addLateReading(window.checkoutOf(turn.sessionId, turn), turn, reading))
         .catch(window.onError);
     };
     const routing = this.inOrder.then(work).catch(async (cause: unknown) => {
@@ -235,7 +235,7 @@ export class Prompts {
   private async endWithoutAgent(turn: DecidedTurn, kind: 'answered' | 'dropped'): Promise<void> {
     const { window } = this;
     if (!window.mayRun()) return this.show(turn, kind);
-    const finished = await finishWithoutAgent(window.checkoutOf(turn.sessionId), turn);
+    const finished = await finishWithoutAgent(window.checkoutOf(turn.sessionId, turn), turn);
     if (finished) window.onNews(finished.turn);
   }
 

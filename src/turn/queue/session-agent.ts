@@ -53,7 +53,7 @@ export class SessionAgent {
 
   run(turn: DecidedTurn): Promise<void> {
     return this.job(turn, async (signal) => {
-      const checkout = this.window.checkoutOf(this.sessionId);
+      const checkout = this.window.checkoutOf(this.sessionId, turn);
       return (await runTurn(checkout, turn, await this.runner(turn, signal)))?.turn;
     });
   }
@@ -61,7 +61,7 @@ export class SessionAgent {
   /** Carries on with a turn whose window has reloaded or closed. */
   resume(turn: BegunTurn, handle: TerminalHandle): Promise<void> {
     return this.job(turn, async (signal) => {
-      const checkout = this.window.checkoutOf(this.sessionId);
+      const checkout = this.window.checkoutOf(this.sessionId, turn);
       const last = await feeding(checkout, turn, (onEvent) =>
         this.open().reattach(handle, { ...this.observer(turn, onEvent), signal }),
       );
@@ -138,7 +138,7 @@ export class SessionAgent {
   }
 
   private async conclude(turn: BegunTurn, last: AgentOutcome, signal: AbortSignal, verifies: boolean): Promise<Turn> {
-    const checkout = this.window.checkoutOf(this.sessionId);
+    const checkout = this.window.checkoutOf(this.sessionId, turn);
     const isMoving = this.jobs.get(turn.id)?.isMoving && last.taken && last.status === 'interrupted';
     if (!isMoving && !verifies) return (await finishTurn(checkout, turn)).turn;
     const runner = await this.runner(turn, signal);

@@ -29,7 +29,7 @@ export interface Window {
   owner: string;
   store: Store;
   /** Where a session's agent works. Throws the reason when nothing may run here. */
-  checkoutOf(sessionId: string): Checkout;
+  checkoutOf(sessionId: string, turn?: Turn): Checkout;
   cwdOf(sessionId: string): string;
   mayRun(): boolean;
 

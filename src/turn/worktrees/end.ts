@@ -33,7 +33,8 @@ export type Merge =
       /** Ignored files and nested repositories, which stay in the worktree that is put away. */
       leftBehind: string[];
     }
-  | { status: 'conflict'; folder: string; conflicts: string[] };
+  /** `isRepeated` if an earlier merge left them. */
+  | { status: 'conflict'; folder: string; conflicts: string[]; isRepeated: boolean };
 
 /** What only the worktree has. */
 export interface Losses {
@@ -53,7 +54,7 @@ export function mergeSession(checkout: Checkout, sessionId: string): Promise<Mer
     if (!origin) throw new Error(`The checkout that this session came from is gone. Its work is in ${folder}.`);
     const message = `Merge "${titleOf(readSession(store, sessionId))}"`;
     const result = await mergeWorktree({ ...worktree, folder, origin, message }, env);
-    if (result.kind === 'unresolved') return { status: 'conflict', folder, conflicts: result.paths };
+    if (result.kind === 'unresolved') return { status: 'conflict', folder, conflicts: result.paths, isRepeated: true };
     if (result.kind === 'conflict') {
       const { conflict, base, before } = result;
       await saveWorktree(store, { ...worktree, base, conflict });
@@ -64,7 +65,7 @@ export function mergeSession(checkout: Checkout, sessionId: string): Promise<Mer
         sessionId,
         `Changes from ${origin} were merged into this worktree, and some files now have conflict markers.`,
       );
-      return { status: 'conflict', folder, conflicts: conflict.paths };
+      return { status: 'conflict', folder, conflicts: conflict.paths, isRepeated: false };
     }
     const { files, commits, areCommitsMerged } = result;
     const leftBehind = await outsideGit(folder, origin, env);

@@ -1,8 +1,9 @@
 // New Session in a Worktree.
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { leftBy } from '../../session/constraints/standing';
 import { emptySession } from '../../session/session';
-import { pointCurrent, type Store, writeSession } from '../../session/store';
+import { pointCurrent, readSession, type Store, writeSession } from '../../session/store';
 import { saveWorktree, type Worktree } from '../../session/worktrees';
 import { checkoutIdOf, gitFolders, throughLinks } from '../../workspace/checkouts';
 import { messageOf } from '../../workspace/errors';
@@ -31,11 +32,11 @@ export const refOf = (sessionId: string, purpose: string): string => `refs/promp
 /** The session becomes the current one in its worktree, and nowhere else. */
 export async function startWorktreeSession(
   checkout: Checkout,
-  { withChanges }: { withChanges: boolean },
+  { withChanges, earlierId }: { withChanges: boolean; earlierId: string | null },
 ): Promise<StartedWorktree> {
   const { folder: origin, store, stateFolder, env } = checkout;
   if (!gitFolders(origin)) throw new Error(`A worktree needs a git repository, and ${origin} is none.`);
-  const session = emptySession();
+  const session = { ...emptySession(), constraints: earlierId ? leftBy(readSession(store, earlierId)) : [] };
   const shortId = session.id.slice(0, 8);
   const folder = throughLinks(
     join(homeFolder(env), 'worktrees', basename(stateFolder), `${basename(origin)}-${shortId}`),
@@ -75,9 +76,9 @@ export async function startWorktreeSession(
   return { worktree, copied, warnings };
 }
 
-/** What the user gave to be run in each new worktree. Empty for none, and null if they were never asked. */
-export function setUpCommand(store: Store): string | null {
-  return store.read(SET_UP, SetUp)?.command ?? null;
+/** What the user gave to be run in each new worktree. Empty for none. */
+export function setUpCommand(store: Store): string {
+  return store.read(SET_UP, SetUp)?.command ?? '';
 }
 
 export function keepSetUpCommand(store: Store, command: string): Promise<void> {

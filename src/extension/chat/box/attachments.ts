@@ -5,9 +5,8 @@ import { newEventId } from '../../../telemetry/log/append';
 import { plural } from '../../../text/numbers';
 import { taskOf } from '../../../turn/plan';
 import type { DecidedTurn } from '../../../turn/turn';
-import { pathInside } from '../../../workspace/paths';
 import type { Attachment } from '../cards';
-import type { EditorFolder } from '../editor-folder';
+import { type EditorFolder, shortPath } from '../editor-folder';
 
 const MAX_ATTACHED_CHARACTERS = 1_000_000;
 /** Selecting a whole large file must not fill the agent's context unasked. */
@@ -27,7 +26,7 @@ export function codeAttachment(
     id: newEventId(),
     label: problem ? `${label} ${problem.split('\n')[0]}` : label,
     path,
-    text: quotedText(text.filter(Boolean).join('\n'), editorFolder.uri?.fsPath ?? null),
+    text: quotedText(text.filter(Boolean).join('\n'), editorFolder.workUri?.fsPath ?? null),
   };
 }
 
@@ -45,7 +44,7 @@ export function problemAttachment(
 
 export function terminalAttachment(editorFolder: EditorFolder, name: string, output: string): Attachment {
   const label = `${name}: ${plural(output.trim().split('\n').length, 'line')}`;
-  const text = quotedText(`From my terminal (${name})\n${fenced(output, '')}`, editorFolder.uri?.fsPath ?? null);
+  const text = quotedText(`From my terminal (${name})\n${fenced(output, '')}`, editorFolder.workUri?.fsPath ?? null);
   return { id: newEventId(), label, path: '', text };
 }
 
@@ -76,12 +75,12 @@ export function withOpenFile(turn: DecidedTurn): DecidedTurn {
 }
 
 function locate(
-  { uri }: EditorFolder,
+  editorFolder: EditorFolder,
   document: vscode.TextDocument,
   { start, end }: vscode.Range,
 ): { path: string; where: string; label: string } {
   const { fsPath } = document.uri;
-  const path = (uri && !document.isUntitled && pathInside(uri.fsPath, fsPath)) || fsPath;
+  const path = (!document.isUntitled && shortPath(editorFolder, fsPath)) || fsPath;
   const first = start.line + 1;
   // A selection of whole lines ends at the start of the next one.
   const last = Math.max(first, end.line + (end.character === 0 ? 0 : 1));

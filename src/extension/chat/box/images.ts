@@ -7,7 +7,7 @@ import { keepImage, readImage } from '../../../turn/images';
 import { messageOf, unlessMissing } from '../../../workspace/errors';
 import { pathInside } from '../../../workspace/paths';
 import type { Image } from '../cards';
-import type { EditorFolder } from '../editor-folder';
+import { type EditorFolder, shortPath } from '../editor-folder';
 import type { Added } from './messages';
 
 const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp)$/i;
@@ -22,8 +22,7 @@ export function addImage(editorFolder: EditorFolder, name: string, bytes: Uint8A
 /** `address` comes from the Explorer or an editor's tab. */
 export async function addFile(editorFolder: EditorFolder, address: string): Promise<Added> {
   const { fsPath } = vscode.Uri.parse(address).with({ scheme: 'file', authority: '' });
-  if (!IMAGE_NAME.test(fsPath))
-    return { mention: (editorFolder.uri && pathInside(editorFolder.uri.fsPath, fsPath)) || fsPath };
+  if (!IMAGE_NAME.test(fsPath)) return { mention: shortPath(editorFolder, fsPath) || fsPath };
   return readImage(fsPath).then((bytes) => ({ name: basename(fsPath), bytes: new Uint8Array(bytes) }), refusal);
 }
 

@@ -58,7 +58,7 @@ export const notice = (title: string, fields = {}) =>
   });
 
 /** A trusted folder with both agents, and an empty session. `session` and `offers` are merged into those. */
-export function chatStatus({ session = {}, offers = {}, ...fields } = {}) {
+export function chatStatus({ session = {}, offers = {}, work = {}, ...fields } = {}) {
   const options = Object.entries({ auto: 'Claude Code (auto)', claude: 'Claude Code', codex: 'Codex' });
   return {
     blocked: null,
@@ -93,6 +93,7 @@ export function chatStatus({ session = {}, offers = {}, ...fields } = {}) {
       advice: null,
       ...session,
     },
+    work: { sessions: [], rival: null, worktree: null, cleanedHooks: null, ...work },
     steers: null,
     ...fields,
   };

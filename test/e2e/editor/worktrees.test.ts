@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkoutsOf } from '../../../src/workspace/checkouts';
+import { waitFor } from '../../support/wait';
+import { button, reaches } from './support/chat';
+import { useJourney } from './support/journey';
+
+describe('sessions in worktrees', () => {
+  const journey = useJourney({
+    files: { 'a.txt': 'start\n', 'b.txt': 'b\n', 'edit.sh': 'cat .name > a.txt\n', '.gitignore': '.name\n' },
+    agents: ['claude', 'codex'],
+    settings: { 'promptpilot.normalizer': 'heuristic', 'window.dialogStyle': 'custom', 'files.autoSave': 'off' },
+  });
+  const read = (path, folder = journey.sandbox.project) => readFileSync(join(folder, path), 'utf8');
+  const click = (name) => button(journey.chat.frame, name).click();
+  const row = (name) => button(journey.chat.frame.getByRole('navigation', { name: 'Sessions at work' }), name);
+  const answer = (name) => journey.editor.page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
+  const says = (text) => journey.chat.frame.getByRole('article').getByText(text, { exact: true }).waitFor();
+
+  /** Returns the folder of the worktree that `start` makes. */
+  async function newWorktree(start) {
+    const folders = () => checkoutsOf(journey.sandbox.project).map(({ folder }) => folder);
+    const before = folders();
+    await start();
+    const folder = await waitFor('a worktree', () => folders().find((each) => !before.includes(each)));
+    await journey.chat.turns.first().waitFor({ state: 'detached' });
+    await button(journey.chat.frame, 'Merge').waitFor();
+    return folder;
+  }
+
+  it('run both agents at once on one file; one is merged, the other meets the conflict, and nothing is lost', async () => {
+    const { chat, editor, sandbox } = journey;
+    async function startSigning(agent) {
+      await chat.chooseAgent(agent);
+      const folder = await newWorktree(() => editor.palette('PromptPilot: New Session in a Worktree'));
+      sandbox.write({ '.name': `${agent}\n` }, folder);
+      return { folder, ...(await journey.sendHeld(`Sign a.txt as ${agent}`, { shell: 'sh edit.sh' })) };
+    }
+    const [claude, codex] = [await startSigning('claude'), await startSigning('codex')];
+    sandbox.write({ 'b.txt': 'mine\n' });
+    await row(/as claude running/).waitFor();
+    await editor.page.getByText('Codex: Sign a.txt as codex').first().waitFor();
+    codex.release();
+    await reaches(codex.card, 'finished');
+    claude.release();
+    await row(/as claude finished 1 line added, 1 removed/).waitFor();
+    assert.deepEqual(
+      [sandbox.project, claude.folder, codex.folder].map((folder) => read('a.txt', folder)),
+      ['start\n', 'claude\n', 'codex\n'],
+    );
+
+    const notification = editor.page.locator('.notification-list-item', {
+      hasText: '“Sign a.txt as claude”: Claude Code has finished.',
+    });
+    await notification.getByRole('button', { name: 'Show' }).click();
+    await reaches(claude.card, 'finished');
+    await button(chat.frame, 'Merge').dblclick();
+    await says('Merged');
+    assert.deepEqual([read('a.txt'), existsSync(claude.folder)], ['claude\n', false]);
+
+    await row(/as codex finished/).click();
+    await click('Merge');
+    await button(chat.frame, 'Ask the Agent').waitFor();
+    await journey.reload();
+    await button(journey.chat.frame.getByRole('list', { name: 'Files with conflicts' }), 'a.txt').click();
+    const merging = editor.page.locator('.merge-editor');
+    await merging.getByText('Your checkout', { exact: true }).waitFor();
+    await merging.getByText('Accept This session').click();
+    await merging.getByText('Append Your checkout').click();
+    await editor.page.screenshot({ path: 'out/screens/merge-editor.png' });
+    await editor.page.getByRole('button', { name: 'Complete Merge' }).click();
+    await merging.waitFor({ state: 'hidden' });
+    await click('Merge');
+    await says('Merged');
+    assert.deepEqual([read('a.txt'), read('b.txt')], ['codex\nclaude\n', 'mine\n']);
+    assert.equal(sandbox.git('branch'), '* main\n');
+  });
+
+  it('are offered beside a running turn, take uncommitted changes along, and are discarded and restored', async () => {
+    const { chat, sandbox } = journey;
+    sandbox.write({ 'b.txt': 'mine\n', '.name': 'copied\n' });
+    const first = await journey.sendHeld('Explain a.txt');
+    await chat.newSession();
+    await chat.box.fill('Sign a.txt');
+    const folder = await newWorktree(async () => {
+      await button(chat.frame, 'New Session in a Worktree').dblclick();
+      await answer('Copy Them');
+    });
+    await chat.boxHolds('Sign a.txt');
+    await journey.finish('Sign a.txt', { shell: 'sh edit.sh' });
+    first.release();
+    assert.deepEqual([read('a.txt', folder), read('b.txt', folder), read('a.txt')], ['copied\n', 'mine\n', 'start\n']);
+
+    await click('Discard');
+    await journey.editor.page.getByRole('dialog').getByText('Changes to 1 file: a.txt').waitFor();
+    await answer('Discard');
+    await says('Discarded the worktree');
+    assert.deepEqual([existsSync(folder), checkoutsOf(sandbox.project).length], [false, 1]);
+    await click('Restore');
+    await says('Restored the worktree');
+    assert.equal(read('a.txt', folder), 'copied\n');
+  });
+
+  it('notice hook entries that git clean took, and put them back with one click', async () => {
+    const { chat, editor, sandbox } = journey;
+    const isInstalled = () => existsSync(join(sandbox.project, '.claude/settings.local.json'));
+    await editor.palette('PromptPilot: Install Hooks');
+    await chat.frame.getByRole('article').first().waitFor();
+    sandbox.git('clean', '-fdx');
+    const notice = chat.frame.locator('.callout', { hasText: 'have gone from this project' });
+    await button(notice, 'Install Hooks').click();
+    await notice.waitFor({ state: 'detached' });
+    assert.ok(isInstalled());
+  });
+});
