@@ -20,16 +20,17 @@ export interface WorktreeOptions extends FolderOptions {
 export async function newWorktreeCommand(options: WorktreeOptions): Promise<void> {
   const checkout = checkoutFor(options);
   const { store, env } = checkout;
-  const listing = options.withChanges ? Promise.resolve([]) : uncommittedIn(checkout.folder, env).catch(() => []);
-  const withChanges = options.withChanges ?? (canAsk() && (await wantsChanges(await listing)));
-  const { worktree, copied, warnings } = await startWorktreeSession(checkout, {
+  const withChanges =
+    options.withChanges ??
+    (canAsk() && (await wantsChanges(await uncommittedIn(checkout.folder, env).catch(() => []))));
+  const { worktree, copied, uncommitted, warnings } = await startWorktreeSession(checkout, {
     withChanges,
     earlierId: currentId(store),
   });
   const { sessionId: id, folder, branch } = worktree;
   await coverWorktrees(checkout.folder, env);
   if (copied.length > 0) progress(`Copied ${someOf(copied, 5)}.`, 'dim');
-  if (!withChanges && !canAsk() && (await listing).length > 0) {
+  if (!withChanges && !canAsk() && uncommitted.length > 0) {
     progress('Your uncommitted changes were not copied. --with-changes does that.', 'dim');
   }
 

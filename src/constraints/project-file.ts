@@ -1,9 +1,11 @@
 // `.promptpilot/constraints.md`: the project's constraints, one bullet each. Anyone may have written it.
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { lstat, mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { oneLine } from '../text/clip';
+import { checkoutsOf } from '../workspace/checkouts';
 import { messageOf, unlessMissing } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
 import { replaceFile } from '../workspace/replace-file';
@@ -168,12 +170,20 @@ async function change(root: string, edit: (lines: string[]) => string[]): Promis
   if (!isIntact) throw new Error(`${PROJECT_FILE} is not UTF-8 text. Save it as UTF-8 first.`);
   const text = (hasMark ? '\ufeff' : '') + edit(lines).join(lineEnd);
   if (Buffer.byteLength(text) > MAX_BYTES) throw new Error(`${PROJECT_FILE} would be over ${MAX_BYTES / 1024} KB.`);
-  await mkdir(dirname(join(root, PROJECT_FILE)), { recursive: true });
-  await replaceFile(join(root, PROJECT_FILE), text);
+  const path = join(holderOf(root), PROJECT_FILE);
+  await mkdir(dirname(path), { recursive: true });
+  await replaceFile(path, text);
   return readProjectFile(root);
 }
 
-async function load(root: string): Promise<Saved | null> {
+/** The checkout whose file counts at `root`. A worktree lacks one that is not committed, and then uses the main one's. */
+export function holderOf(root: string): string {
+  const main = checkoutsOf(root)[0]?.folder ?? root;
+  return !existsSync(join(root, PROJECT_FILE)) && existsSync(join(main, PROJECT_FILE)) ? main : root;
+}
+
+async function load(checkout: string): Promise<Saved | null> {
+  const root = holderOf(checkout);
   const path = join(root, PROJECT_FILE);
   for (const each of [dirname(path), path]) {
     if (!(await unlessMissing(lstat(each)))) return null;

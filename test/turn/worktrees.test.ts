@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { appendToProjectFile, readProjectFile } from '../../src/constraints/project-file';
 import { deleteSession } from '../../src/session/history';
 import { currentId, openCurrent, openStore } from '../../src/session/store';
 import { checkoutOfSession } from '../../src/session/worktrees';
 import { DAY_MS } from '../../src/text/time';
+import { busySessions, rivalIn, sessionDescriber } from '../../src/turn/at-work';
 import { discardSession, expireWorktrees, mergeSession, restoreSession } from '../../src/turn/worktrees/end';
 import { startWorktreeSession } from '../../src/turn/worktrees/start';
 import { checkoutIdOf } from '../../src/workspace/checkouts';
@@ -78,6 +80,34 @@ describe('a session in a worktree', () => {
       session.write({ 'new é.txt': 'newer\n' });
       assert.deepEqual((await session.merge()).files, ['new é.txt']);
       assert.deepEqual([read('a.txt'), read('new é.txt')], [LINES, 'newer\n']);
+    });
+
+    it("holds the project's rules, also those that are not committed", async () => {
+      project.write({ '.promptpilot/constraints.md': '- Never edit b.txt\n' });
+      const { folder } = await start();
+      await appendToProjectFile(folder, 'Never push');
+      for (const root of [folder, project.project]) {
+        assert.deepEqual(
+          (await readProjectFile(root)).constraints.map(({ text }) => text),
+          ['Never edit b.txt', 'Never push'],
+        );
+      }
+    });
+
+    it('is listed beside the others with its state and lines, and is no rival of theirs', async () => {
+      const [session, main] = [await start(), await openCurrent(project.store)];
+      await project.play('Grow b', { work: () => project.write({ 'b.txt': 'B\nC\n' }) });
+      await project.begin('Go on');
+      const listed = sessionDescriber(project.store)(busySessions(project.store));
+      assert.deepEqual(
+        listed.map(({ id, state, added, removed }) => [id, state, added, removed]),
+        [
+          [session.id, 'new', 0, 0],
+          [main, 'running', 2, 1],
+        ],
+      );
+      assert.equal(rivalIn(project.store, session.folder, session.id), undefined);
+      assert.equal(rivalIn(project.store, project.project, 'another').sessionId, main);
     });
 
     it('says why not without a repository or a commit', async () => {

@@ -76,7 +76,7 @@ export function queueWindow(parts: Parts): Window {
 
     openTerminal(sessionId, listeners) {
       const titled = (name: string): string =>
-        `${name}: ${oneLine(titleOf(readSession(store, sessionId)), TITLE_LENGTH)}`;
+        `${oneLine(titleOf(readSession(store, sessionId)), TITLE_LENGTH)} · ${name}`;
       const terminals: Terminals = {
         ...editorTerminals,
         open: (name, command) => editorTerminals.open(titled(name), command),

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { AgentId } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
-import { PROJECT_FILE } from '../../constraints/project-file';
+import { holderOf, PROJECT_FILE } from '../../constraints/project-file';
 import type { Constraint } from '../../constraints/record';
 import { passesIn } from '../../session/constraints/passes';
 import { projectRules } from '../../session/constraints/project';
@@ -62,7 +62,7 @@ export async function sessionView(
     gone: session.constraints.filter(({ state }) => state !== 'standing'),
     passes: passesIn(store, session),
     project: {
-      path: join(root, PROJECT_FILE),
+      path: join(holderOf(root), PROJECT_FILE),
       toAccept: project.isAccepted ? null : project.digest,
       problems: project.problems,
     },

@@ -4,8 +4,9 @@ import { DRIVERS } from '../../agents/drivers';
 import type { Obstacle } from '../../agents/hooks/runtime';
 import { AGENT_NAMES } from '../../agents/installed';
 import type { AgentId } from '../../agents/turn';
+import { checkoutsOf } from '../../workspace/checkouts';
 import { messageOf } from '../../workspace/errors';
-import type { Environment } from '../../workspace/state-folder';
+import { type Environment, projectRoot } from '../../workspace/state-folder';
 import { entriesIn, type HookFile, hookFile, installStamp, readHookFile, whyIgnored } from './file';
 import { isRuntimeInstalled } from './launcher';
 
@@ -82,10 +83,16 @@ async function inspect(agent: AgentId, found: FoundHook[], root: string, env: En
 
 export async function findHooks(agent: AgentId, folder: string, env: Environment): Promise<FoundHook[]> {
   const found: FoundHook[] = [];
-  for (const scope of ['workspace', 'global'] as const) {
+  // In a worktree the agents also read the main checkout's file.
+  const [main, ...linked] = checkoutsOf(projectRoot(folder, env));
+  const inMain = main && linked.length > 0 ? [['workspace', main.folder] as const] : [];
+  const paths = new Set<string>();
+  for (const [scope, place] of [['workspace', folder], ...inMain, ['global', folder]] as const) {
     let file: HookFile | null = null;
     try {
-      file = await hookFile(agent, scope, folder, env);
+      file = await hookFile(agent, scope, place, env);
+      if (scope === 'workspace' && paths.has(file.path)) continue;
+      paths.add(file.path);
       const text = await readHookFile(file);
       const state = entriesIn(file, text);
       if (state !== 'none') found.push({ state, file, ignored: whyIgnored(file, text ?? '') });

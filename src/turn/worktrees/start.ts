@@ -19,6 +19,8 @@ export interface StartedWorktree {
   worktree: Worktree;
   /** The ignored files that were copied. */
   copied: string[];
+  /** Of the origin. */
+  uncommitted: string[];
   warnings: string[];
 }
 
@@ -42,7 +44,7 @@ export async function startWorktreeSession(
     join(homeFolder(env), 'worktrees', basename(stateFolder), `${basename(origin)}-${shortId}`),
   );
   const added = { folder, branch: `promptpilot/${shortId}`, start: await headOf(origin, env) };
-  const copied = await addWorktree(origin, added, env);
+  const { copied, uncommitted } = await addWorktree(origin, added, env);
 
   const warnings: string[] = [];
   async function bring(): Promise<string> {
@@ -73,7 +75,7 @@ export async function startWorktreeSession(
       await pointCurrent(store, session.id, worktree.checkout);
     }),
   ]);
-  return { worktree, copied, warnings };
+  return { worktree, copied, uncommitted, warnings };
 }
 
 /** What the user gave to be run in each new worktree. Empty for none. */

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { git } from '../git';
 import { makePrivateFolder } from '../private-files';
 import type { Environment } from '../state-folder';
-import { ignoredIn, moveFilesTo, PATIENT, privateCommit, statusOf, withWorkingState } from './working-state';
+import { moveFilesTo, PATIENT, privateCommit, type Status, statusOf, withWorkingState } from './working-state';
 
 export interface NewWorktree {
   folder: string;
@@ -18,30 +18,29 @@ const SMALL_FILE_BYTES = 2 ** 20;
 /** More than this are the products of a build that lie beside their sources. */
 const MAX_COPIED_FILES = 200;
 
-/** Returns the ignored files of `origin` that it copied, such as `.env`. */
+/** `copied` are ignored files of `origin`, such as `.env`. `uncommitted` are those that it lacks, or has as committed. */
 export async function addWorktree(
   origin: string,
   { folder, branch, start }: NewWorktree,
   env: Environment,
-): Promise<string[]> {
+): Promise<{ copied: string[]; uncommitted: string[] }> {
   makePrivateFolder(dirname(folder));
-  const [files] = await Promise.all([
-    smallIgnoredFiles(origin, env).catch(() => []),
+  const [status] = await Promise.all([
+    statusOf(origin, env).catch(() => []),
     git(origin, ['worktree', 'add', '--quiet', '-b', branch, folder, start], env, PATIENT),
   ]);
   const copied: string[] = [];
-  for (const path of files) {
+  for (const path of await smallIgnoredFiles(origin, status)) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     if (existsSync(join(folder, path))) continue;
     await copyFile(join(origin, path), join(folder, path), constants.COPYFILE_EXCL);
     copied.push(path);
   }
-  return copied;
+  return { copied, uncommitted: uncommittedOf(status) };
 }
 
 export async function uncommittedIn(folder: string, env: Environment): Promise<string[]> {
-  const rows = await statusOf(folder, env);
-  return rows.filter(({ code, path }) => code !== '!!' && !path.endsWith('/')).map(({ path }) => path);
+  return uncommittedOf(await statusOf(folder, env));
 }
 
 /** Copies them, and leaves `origin` as it is. Returns a commit of the files that both then have. */
@@ -51,11 +50,15 @@ export async function bringChanges(origin: string, folder: string, env: Environm
   return privateCommit(origin, tree, [head], env);
 }
 
-async function smallIgnoredFiles(origin: string, env: Environment): Promise<string[]> {
+function uncommittedOf(status: Status): string[] {
+  return status.filter(({ code, path }) => code !== '!!' && !path.endsWith('/')).map(({ path }) => path);
+}
+
+async function smallIgnoredFiles(origin: string, status: Status): Promise<string[]> {
   const depthOf = (path: string): number => path.split('/').length;
   const isHidden = (path: string): number => Number(/(^|\/)\.[^/]*$/.test(path));
-  const ignored = (await ignoredIn(origin, env))
-    .filter((path) => !path.endsWith('/'))
+  const ignored = status
+    .flatMap(({ code, path }) => (code === '!!' && !path.endsWith('/') ? path : []))
     .sort((first, second) => isHidden(second) - isHidden(first) || depthOf(first) - depthOf(second));
   const small: string[] = [];
   for (const path of ignored.slice(0, MAX_COPIED_FILES)) {

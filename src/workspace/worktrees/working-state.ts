@@ -98,13 +98,15 @@ export async function changedPaths(
 }
 
 /** What `git status` lists, by its two letters. A folder that is ignored whole ends in a slash. */
-export async function statusOf(folder: string, env: Environment): Promise<{ code: string; path: string }[]> {
+export type Status = { code: string; path: string }[];
+
+export async function statusOf(folder: string, env: Environment): Promise<Status> {
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'];
   const rows = splitAtNul(await git(folder, args, env, PATIENT));
   return rows.map((row) => ({ code: row.slice(0, 2), path: row.slice(3) }));
 }
 
-export async function ignoredIn(folder: string, env: Environment): Promise<string[]> {
+async function ignoredIn(folder: string, env: Environment): Promise<string[]> {
   return (await statusOf(folder, env)).filter(({ code }) => code === '!!').map(({ path }) => path);
 }
 

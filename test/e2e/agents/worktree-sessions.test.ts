@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { install } from '../../hook/support';
+import { cleanedAwayMessage } from '../../../src/setup/hooks/cleaned';
+import { hookState } from '../../../src/setup/hooks/state';
+import { install, stateOf } from '../../hook/support';
 import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
@@ -74,6 +76,21 @@ describe('prpt with sessions in worktrees', () => {
       );
     });
   }
+
+  it('counts the hooks of the main checkout in a worktree, and says when git clean has taken them', async () => {
+    await install(box, { approve: true });
+    const session = await start();
+    for (const agent of AGENTS) assert.equal((await hookState(agent, session.folder, box.env)).state, 'active');
+    box.git('clean', '-fdx');
+    assert.match(
+      (await turn('codex', session, 'Say hello')).stderr,
+      /Claude Code and Codex have gone.*prpt install-hook/,
+    );
+    await prpt(box, ['install-hook', '--tool', 'codex']);
+    await prpt(box, ['uninstall-hook', '--tool', 'claude']);
+    assert.equal((await hookState('codex', session.folder, box.env)).state, 'active');
+    assert.equal(cleanedAwayMessage(stateOf(box), box.project), null);
+  });
 
   it('keeps the set-up command, and discards and restores', async () => {
     assert.equal(existsSync(join((await start()).folder, 'ready')), false);

@@ -35,12 +35,14 @@ describe('sessions in worktrees', () => {
       await chat.chooseAgent(agent);
       const folder = await newWorktree(() => editor.palette('PromptPilot: New Session in a Worktree'));
       sandbox.write({ '.name': `${agent}\n` }, folder);
-      return { folder, ...(await journey.sendHeld(`Sign a.txt as ${agent}`, { shell: 'sh edit.sh' })) };
+      const sending = journey.sendHeld(`Sign a.txt as ${agent}`, { shell: 'sh edit.sh' });
+      if (agent === 'codex') await editor.answerInTerminal(/Trust this folder/, 'Enter');
+      return { folder, ...(await sending) };
     }
     const [claude, codex] = [await startSigning('claude'), await startSigning('codex')];
     sandbox.write({ 'b.txt': 'mine\n' });
     await row(/as claude running/).waitFor();
-    await editor.page.getByText('Codex: Sign a.txt as codex').first().waitFor();
+    await editor.page.getByText('Sign a.txt as codex · Codex').first().waitFor();
     codex.release();
     await reaches(codex.card, 'finished');
     claude.release();

@@ -29,7 +29,6 @@ export function AtWork({ sessions, shownId }: { sessions: SessionAtWork[]; shown
         >
           <Icon name={STATES[state].icon} spin={state === 'running'} />
           <span className="clipped title">{title}</span>
-          {hasWorktree && <Icon name="git-branch" />}
           <span className="detail state">{STATES[state].words}</span>
           {added + removed > 0 && (
             <span
