@@ -51,7 +51,7 @@ describe('follow-ups, beside an extension that types into terminals', () => {
       const steered = await sendHeld(FOLLOW_UPS[1], { shell: 'sh edit.sh' });
       await journey.chat.box.fill(FOLLOW_UPS[2]);
       await button(journey.chat.frame, 'Steer').click();
-      await journey.chat.frame.getByText(/^Goes in at the agent's next step/).waitFor();
+      await journey.chat.frame.getByRole('heading', { name: "Goes in at the agent's next step" }).waitFor();
       // Codex shows it only once it has entered the turn.
       if (agent === 'claude') await editor.terminalShows(/name it longest/);
       steered.release();
