@@ -4,7 +4,7 @@ import type { Environment } from '../../workspace/state-folder';
 import type { Activity } from '../activity';
 import { type Acknowledgement, type Message, refused } from '../channel';
 import { DRIVERS } from '../drivers';
-import { endedWith, originOf, type Taken } from '../events';
+import { endedWith, type OnEvent, originOf, type Taken } from '../events';
 import { textOf } from '../files';
 import { doingIn, type ObservedTurn } from '../observed-turn';
 import type { AgentOutcome } from '../turn';
@@ -209,7 +209,9 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     ): Promise<Acknowledgement> {
       if (!channel) return refused('It has no channel.');
       const sending = turns.expect(followUp, message.isCommand);
-      observe(sending, { onActivity: observer.onActivity });
+      // Until the receipt comes, the message can only be waiting for a dialog to close.
+      const onEvent: OnEvent = (event) => event.kind === 'waiting' && observer.onEvent?.(event);
+      observe(sending, { onActivity: observer.onActivity, onEvent });
       const either = AbortSignal.any([over.signal, ...(signal ? [signal] : [])]);
       const receipt = await channel.send(message, either).catch((error) => refused(`${messageOf(error)}.`));
       sending.reporters = [];
