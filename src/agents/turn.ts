@@ -44,6 +44,8 @@ const QuotaWindow = z.object({ usedPercent: z.number(), resetsAt: z.number().nul
 export const TurnStatus = z.enum(['finished', 'failed', 'interrupted']);
 export type TurnStatus = z.infer<typeof TurnStatus>;
 
+const Denied = z.object({ what: z.string(), allowWith: z.array(z.string()) });
+
 export const AgentOutcome = z.object({
   status: TurnStatus,
   threadId: z.string().nullable(),
@@ -60,7 +62,7 @@ export const AgentOutcome = z.object({
   /** Ids of the saved outputs whose shortened text the transcript shows the model receiving. */
   replacedOutputs: z.array(z.string()),
   /** Set when a run without a terminal was denied something: what it was, and the agent arguments that allow it. */
-  denied: z.object({ what: z.string(), allowWith: z.array(z.string()) }).nullable(),
+  denied: Denied.extend({ calls: z.array(Denied.extend({ id: z.string() })).optional() }).nullable(),
   /** The id that hooks see: Claude Code's `prompt_id` or Codex's `turn_id`. */
   promptId: z.string().nullable().default(null),
   /** Whether the agent took the prompt. */

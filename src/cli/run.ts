@@ -6,10 +6,12 @@ import type { InstalledAgent } from '../agents/turn';
 import { tooOldMessage } from '../agents/versions';
 import { verifying } from '../checks/verify-loop';
 import { refusalsOf } from '../session/constraints/enforcement';
+import { readSession } from '../session/store';
+import { lastingConstraints, whyUnenforced } from '../setup/enforcement';
 import { cleanedAwayMessage } from '../setup/hooks/cleaned';
 import { hooksForLaunch } from '../setup/hooks/launcher';
 import { oneLine } from '../text/clip';
-import { someOf } from '../text/lists';
+import { someOf, unique } from '../text/lists';
 import { count } from '../text/numbers';
 import { rivalIn } from '../turn/at-work';
 import type { Checkout } from '../turn/checkout';
@@ -19,6 +21,7 @@ import { endOrphans } from '../turn/life/recovery';
 import { type Runner, runTurn } from '../turn/life/run';
 import type { BegunTurn, DecidedTurn } from '../turn/turn';
 import { updateTurn } from '../turn/turn-store';
+import { unenforcedWarning } from '../turn/unenforced';
 import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
 import { expireSnapshots } from '../workspace/snapshots/expire';
@@ -91,6 +94,10 @@ export async function runAgent(
     lastMessage = outcome.lastMessage ?? lastMessage;
     return outcome;
   };
+  const { store, folder, env } = checkout;
+  const lasting = await lastingConstraints(store, readSession(store, decided.sessionId), folder);
+  const unenforced = await whyUnenforced(lasting, agent.id, folder, env).catch(() => null);
+  if (unenforced) warn(unenforced);
   const result = await runTurn(checkout, decided, { ...runner, launch });
   if (!result) return;
   const turn = { ...result.turn, lastMessage };
@@ -98,6 +105,8 @@ export async function runAgent(
   if (options.json) printJson(resultJson(decided, { ...result, turn }));
   else if (reply) printText(reply);
   showFindings(checkout, result);
+  const missed = !unenforced && !store.whyUnsaved() && unenforcedWarning(turn);
+  if (missed) warn(`${missed} "prpt doctor" may say why.`);
   const advice = await tooOld;
   if (advice) warn(advice);
   progress(labelled(turn.receipt), 'dim');
@@ -155,7 +164,8 @@ function showFindings({ stateFolder }: Checkout, { turn }: Finished<BegunTurn>):
   for (const { text } of effects.adopted) progress(`Standing from now on: "${text}"`, 'dim');
   for (const text of effects.suggested)
     progress(`To keep "${text}" for later turns, use prpt constraints --add.`, 'dim');
-  for (const { text } of effects.lifted) warn(`This prompt lifted "${text}" for this turn.`);
+  for (const { text, only = [] } of effects.lifted)
+    warn(`This prompt lifted "${text}" for ${only.length > 0 ? `${someOf(only, 3)} in ` : ''}this task.`);
   for (const { text } of effects.retired)
     warn(`This prompt retired the standing constraint "${text}". Repeat it to bring it back.`);
   if (rollover) progress(`A fresh thread took over from one of ${count(rollover.tokensBefore)} tokens.`, 'dim');
@@ -164,14 +174,20 @@ function showFindings({ stateFolder }: Checkout, { turn }: Finished<BegunTurn>):
   for (const { id, subject } of changes?.commits ?? []) progress(`Committed ${id.slice(0, 7)} ${subject}`, 'dim');
   const others = changes?.files.filter(({ by }) => by !== 'turn').map(({ path }) => path) ?? [];
   if (others.length > 0) progress(`Changed meanwhile, and not by this turn: ${someOf(others, 3)}`, 'dim');
-  for (const { subject, constraint, wasAllowed } of refusalsOf(stateFolder, turn.sessionId, turn.id)) {
+  const refusals = refusalsOf(stateFolder, turn.sessionId, turn.id);
+  for (const { subject, constraint, wasAllowed } of refusals) {
     if (!wasAllowed) warn(`Refused ${subject} under "${constraint}".`);
   }
   for (const { constraint, file } of broken)
     warn(`${file} changed under "${constraint}". To put it back: prpt undo --file ${file}`);
-  if (outcome.denied) {
-    const flags = outcome.denied.allowWith.map((arg) => `--tool-arg=${arg}`).join(' ');
-    warn(`The agent was denied ${outcome.denied.what}. To allow that, add: ${flags}`);
+  // The agent counts our refusals among its denials, but no argument of its own would allow those.
+  const calls = outcome.denied ? (outcome.denied.calls ?? [{ id: null, ...outcome.denied }]) : [];
+  const denied = calls.filter(({ id }) => !refusals.some(({ callId }) => callId === id));
+  if (denied.length > 0) {
+    const flags = unique(denied.flatMap(({ allowWith }) => allowWith)).map((arg) => `--tool-arg=${arg}`);
+    warn(
+      `The agent was denied ${unique(denied.map(({ what }) => what)).join('; ')}. To allow that, add: ${flags.join(' ')}`,
+    );
   }
   if (outcome.status === 'failed') progress(outcome.error ?? 'The agent failed.', 'red');
   if (outcome.status === 'interrupted') warn('Interrupted.');

@@ -21,7 +21,12 @@ const EVERYTHING = /\b(?:anything|any files?|any changes|nada|rien|nichts|niente
 
 export function banIn({ words: typed, language }: Wording): TypedBan | null {
   const meanwhile = typed.findIndex(({ key }, at) => at > 0 && key === 'while you');
-  const said = typed.slice(0, meanwhile < 0 ? undefined : meanwhile);
+  // Only beside "read" is "write" sure to be about a file: "never write tests" is not.
+  const said = typed
+    .slice(0, meanwhile < 0 ? undefined : meanwhile)
+    .map(
+      (word, at): Word => (word.key === 'write' && typed[at - 2]?.role === 'read' ? { ...word, role: 'change' } : word),
+    );
   const words = without(withCommands(said), 'filler', 'folder', 'fromNowOn', 'forNow');
   const shape = SHAPE.exec(words.map(({ role }) => `${role} `).join(''));
   if (!shape) return forbidsAnyChange(said) ? READ_ONLY : null;

@@ -1,5 +1,6 @@
 // What one prompt does to the constraints: what it adds, for how long, and what it lifts, mentions or retires.
 import { isOrder } from '../text/clauses';
+import type { Span } from '../text/pasted';
 import { sentencesOf } from '../text/sentences';
 import { resolveBans } from './bans';
 import { canBeChecked } from './check';
@@ -51,6 +52,9 @@ const MAX_SUGGESTED = 3;
 const READ_AT_START = 6000;
 const READ_AT_END = 1000;
 const LIST_ITEM = /^ *(?:[-*•]|\d+[.)]) /;
+/** A greeting or a sign-off. */
+const OF_A_LETTER = /^\S+(?: \S+){0,2},$/m;
+const ANNOUNCES = /\b(?:e?mail|comment(?:s|ed)?|review|note|message|bot)\b/i;
 const STARTS_LATER = /\b(?:again|any ?more|from (?:now|then) on)\b/i;
 const SAYS_YES =
   /^\W*(?:(?:y|yes|yeah|yep|sure|ok|okay|go ahead|do it|please(?: do)?|s[ií]|sim|oui|ja|tak|да|好的?|可以|はい)[\s.,!，。]*){1,4}$/i;
@@ -98,19 +102,21 @@ export function readPrompt(ownWords: string, setting: PromptSetting): PromptCons
 }
 
 /**
- * Outside the prompt box nobody saw what was pasted. Lines after the first are then taken for the user's own only if
- * they hold nothing but orders, rules and lists, which a message or a comment seldom does.
+ * Outside the prompt box nobody saw what was pasted. The lines after the first are in doubt if they hold prose, and that
+ * is announced, looks like a letter, or runs into a rule.
  */
 function withoutDoubtful(text: string, statements: Statement[]): Statement[] {
   const firstLineEnd = endOfFirstLine(text);
   const later = statements.filter(({ isOwn, start }) => isOwn && start > firstLineEnd);
   const rules = later.length > 0 ? findRules(text, statements) : [];
-  const isLabel = ({ end }: Statement): boolean => /^\**[:：]/.test(text.slice(end, end + 3));
-  const isListed = ({ start }: Statement): boolean => LIST_ITEM.test(text.slice(text.lastIndexOf('\n', start) + 1));
+  const lineOf = ({ start }: Span): number => text.lastIndexOf('\n', start) + 1;
   const instructs = (clause: Statement): boolean =>
-    isOrder(clause.text) || isListed(clause) || isLabel(clause) || rules.some((rule) => overlaps(rule, clause));
+    isOrder(clause.text) || LIST_ITEM.test(text.slice(lineOf(clause))) || rules.some((rule) => overlaps(rule, clause));
   const instructing = new Set(later.filter(instructs).map(({ sentence }) => sentence));
-  if (later.every(({ sentence }) => instructing.has(sentence))) return statements;
+  const prose = later.filter(({ sentence }) => !instructing.has(sentence));
+  const runsIntoRule = prose.some((clause) => rules.some((rule) => lineOf(rule) === lineOf(clause)));
+  const isPaste = runsIntoRule || OF_A_LETTER.test(text) || ANNOUNCES.test(text.slice(0, firstLineEnd));
+  if (prose.length === 0 || !isPaste) return statements;
   return statements.map((statement) => (statement.start > firstLineEnd ? { ...statement, isOwn: false } : statement));
 }
 

@@ -1,7 +1,8 @@
 // Whether one clause is a rule, and whether its wording says that it lasts.
 import { isOrder, withoutLeadIn } from '../text/clauses';
-import { anyOf, phrases, wordSet } from '../text/cues';
+import { anyOf, wordSet } from '../text/cues';
 import { VERB_LAST } from './languages';
+import { PERMITS } from './permission';
 import type { Statement } from './statements';
 import { has, type Word, type Wording, without } from './words';
 
@@ -19,9 +20,6 @@ const OF_THE_PROGRAM = wordSet('show display hide render return redirect open cl
 const HOW_TO_WORK = wordSet(
   'ask answer reply respond speak talk tell explain prefer keep leave follow work be wait stick',
 );
-const ONLY_A_PROSPECT = phrases(
-  "might may maybe perhaps could would will i'?ll we'?ll plan(?:ning)? hope later whether",
-);
 const LIKELY_RULE = new RegExp(
   `^${anyOf(`
   no_(?:new|extra|more|external|third[-_]party|breaking|magic|hard-?cod\\w+|inline|global|emojis?|comments)
@@ -36,14 +34,10 @@ const LIKELY_RULE = new RegExp(
 /** `lasting` for "never" or "always" before an order and for "from now on"; `likely` for any other prohibition. */
 export function strengthOf(statement: Statement): 'lasting' | 'likely' | null {
   const { words, language, text } = statement;
-  if (has(words, 'fromNowOn') && !ONLY_A_PROSPECT.test(text)) {
-    const [first, second] = words.slice(words.findIndex(({ role }) => !/filler|pause|or/.test(role)));
-    // "From now on the app charges VAT" describes, and so does the phrase in the middle of a clause.
-    const opens = first?.role === 'fromNowOn' && second?.key !== 'the';
-    if (opens || (language === 'English' ? isOrder(text) || verbOf(statement) : language !== 'Chinese')) {
-      return !opens && /\bfuture\b/i.test(text) && !verbOf(statement) ? null : 'lasting';
-    }
-    if (language === 'English' && first?.role === 'fromNowOn') return 'likely';
+  if (has(words, 'fromNowOn') && !PERMITS.test(text)) {
+    const opens = without(words, 'filler', 'pause', 'or')[0]?.role === 'fromNowOn';
+    if (opens || (language === 'English' ? isOrder(text) || verbOf(statement) : language !== 'Chinese'))
+      return 'lasting';
   }
   const verb = verbOf(statement);
   if (!verb) return LIKELY_RULE.test(withoutLeadIn(text.replaceAll('’', "'"))) ? 'likely' : null;
@@ -51,12 +45,16 @@ export function strengthOf(statement: Statement): 'lasting' | 'likely' | null {
   return has(words, 'never', 'always') && !isOfProgram && saysItLasts(statement) ? 'lasting' : 'likely';
 }
 
-/** What follows "from now on" must be meant for the agent: "in future users can upload" is about the program. */
+/** What goes with "from now on" must be an order: "in future users can upload" is about the program. */
 export function addressesAgent({ words, language }: Wording): boolean {
-  const said = without(words, 'pause', 'fromNowOn');
-  const key = without(said, 'filler', 'or')[0]?.key ?? '';
-  const isOrdered = isOrder(key) || HOW_TO_WORK.has(key) || has(said, 'not', 'never', 'always', 'only', 'closed');
-  return language !== 'English' || isOrdered || said.some((word) => /^(?:you|i|we|me|no|must)\b/.test(word.key));
+  const [first, second] = without(words, 'filler', 'pause', 'or');
+  const opener = (first?.role === 'fromNowOn' ? second : first) ?? { key: '', role: 'unknown', text: '' };
+  if (language !== 'English' || has([opener], 'not', 'never', 'always', 'only', 'closed', 'keep', 'path', 'condition'))
+    return true;
+  // "Make it easy to extend in the future" is one task, and "in future we could" is a prospect.
+  const isVague = words.some(({ key }) => key.endsWith('future'));
+  if (isVague && first?.role !== 'fromNowOn') return false;
+  return isOrder(opener.key) || HOW_TO_WORK.has(opener.key) || (!isVague && /^(?:i|we|no)\b/.test(opener.key));
 }
 
 /** In "don't make it always red", the word belongs to the object. */

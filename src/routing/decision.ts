@@ -62,6 +62,8 @@ export interface RouteRequest {
   prompt: string;
   /** Where the user's own words end, if piped text follows them in `prompt`. */
   ownLength?: number | undefined;
+  /** What the prompt box saw pasted. */
+  pasted?: string[] | undefined;
   /** The user's answer to our question about this prompt. A request that has one never gets a second question. */
   clarification: Clarification | null;
   /** Code and diagnostics attached to the prompt. They give "fix this" a target; the caller appends them verbatim. */

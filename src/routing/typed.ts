@@ -36,9 +36,9 @@ export interface Quotes {
 }
 
 export function constraintsIn(request: RouteRequest, proposal: Proposal | null): Quotes {
-  const { prompt, ownLength, clarification, standingConstraints } = request;
+  const { prompt, ownLength, pasted, clarification, standingConstraints } = request;
   const own = [prompt.slice(0, ownLength), ...(clarification ? [clarification.answer] : [])].join('\n');
-  const found = readPrompt(own, { standing: [], turnId: null, folder: '', proposal });
+  const found = readPrompt(own, { standing: [], turnId: null, folder: '', pasted, proposal });
   const known = new Set(standingConstraints.map(identityOf));
   return {
     all: [...found.standing, ...found.task].map(({ text }) => text).sort((a, b) => own.indexOf(a) - own.indexOf(b)),

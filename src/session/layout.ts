@@ -4,7 +4,6 @@ import { fingerprint } from '../workspace/state-folder';
 
 export const storeFolder = (stateFolder: string): string => join(stateFolder, 'store');
 
-export const CURRENT = 'current.json';
 export const SESSIONS = 'sessions';
 /** One marker for each turn that has not been finished for good, so that recovery reads no others. */
 export const OPEN_TURNS = 'open';

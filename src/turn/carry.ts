@@ -8,7 +8,7 @@ import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/thread
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
 import { isTypedCommand, ownWords } from './plan';
-import { type Ruling, rulingOn, taskIn } from './ruling';
+import { type Ruling, ruleOnWords, taskIn } from './ruling';
 import { type DecidedTurn, hasBegun, NO_EFFECTS, type Run } from './turn';
 import { readTurn } from './turn-store';
 
@@ -30,12 +30,12 @@ export async function previewContext(
   start: Start,
 ): Promise<string | null> {
   if (turn.decision.forward === null) return null;
-  const ruled = promptRuling(checkout, turn, session, await projectRules(checkout.store, checkout.folder), start.cwd);
+  const ruled = ruleOnPrompt(checkout, turn, session, await projectRules(checkout.store, checkout.folder), start.cwd);
   return carryFor(checkout, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
 }
 
 /** What the turn's prompt does to this session's constraints. */
-export function promptRuling(
+export function ruleOnPrompt(
   checkout: Checkout,
   turn: DecidedTurn,
   session: Session,
@@ -47,13 +47,13 @@ export function promptRuling(
     const before = readTurn(checkout.store, { sessionId: turn.sessionId, id: turn.continues });
     // No agent got the words of that turn, so they take effect with this one.
     if (before && hasBegun(before) && !before.run.isTaken) {
-      return promptRuling(checkout, { ...before, id: turn.id }, session, project, cwd);
+      return ruleOnPrompt(checkout, { ...before, id: turn.id }, session, project, cwd);
     }
     const task = taskIn(before?.run?.constraints ?? []);
-    return rulingOn({ ...where, text: '', proposal: null, task, earlier: NO_EFFECTS }, session, project);
+    return ruleOnWords({ ...where, text: '', proposal: null, task, earlier: NO_EFFECTS }, session, project);
   }
   const task = threadIn(session, turn.run?.threadId ?? session.records.at(-1)?.threadId ?? null)?.task ?? [];
-  return rulingOn(
+  return ruleOnWords(
     { ...where, text: ownWords(turn), pasted: turn.pasted, proposal: turn.decision.proposal, task },
     session,
     project,

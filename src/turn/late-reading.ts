@@ -20,7 +20,12 @@ export async function addLateReading(checkout: Checkout, ref: TurnRef, reading: 
     const read = { ...stored, decision: { ...reading, proposal }, isReadLate: true, smallModelCalls };
     // Its constraints are then adopted with the prompt's own, when the agent takes it.
     if (!hasBegun(read) || !read.run.isTaken) return writeTurn(store, read);
-    const ruled = await adoptWords(checkout, read, { text: ownWords(read), proposal }, project);
+    const ruled = await adoptWords(
+      checkout,
+      read,
+      { text: ownWords(read), pasted: read.pasted, proposal, isReread: true },
+      project,
+    );
     if (isRunning(ruled)) await writeBinding(store, ruled);
     return writeTurn(store, ruled);
   });

@@ -92,12 +92,20 @@ export function isTypedCommand({ prompt, decision }: DecidedTurn): boolean {
   return decision.forward === prompt && isSlashCommand(prompt);
 }
 
-export function requestOf({ prompt, ownLength, clarification, attachments, images, memory }: Turn): RouteRequest {
+export function requestOf({
+  prompt,
+  ownLength,
+  pasted,
+  clarification,
+  attachments,
+  images,
+  memory,
+}: Turn): RouteRequest {
   const none = { history: [], lastMessage: null, standingConstraints: [], activeFile: null };
   const hasImages = images.length > 0;
   // The small model is told that something is attached, but never shown it.
   const letSlmAnswer = Boolean(memory?.letSlmAnswer) && !hasImages && attachments.length === 0;
-  const typed = { prompt, ownLength, clarification, attachments, hasImages };
+  const typed = { prompt, ownLength, pasted, clarification, attachments, hasImages };
   return { ...none, autonomous: false, ...memory, letSlmAnswer, ...typed };
 }
 

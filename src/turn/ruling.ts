@@ -31,6 +31,8 @@ export interface Words {
   task: Constraint[];
   /** For words that come during a turn: what that turn has done already. */
   earlier?: Effects;
+  /** The words were ruled on before, and only the rules that the small model found in them are news. */
+  isReread?: boolean;
 }
 
 export interface Ruling {
@@ -42,7 +44,7 @@ export interface Ruling {
   warnings: string[];
 }
 
-export function rulingOn(words: Words, before: Session, project: ProjectRules): Ruling {
+export function ruleOnWords(words: Words, before: Session, project: ProjectRules): Ruling {
   const { text, turnId, root, pasted, proposal, earlier = NO_EFFECTS } = words;
   const goesOn = words.earlier !== undefined || isBareReply(text);
   const goingOn = goesOn ? words.task : [];
@@ -50,7 +52,9 @@ export function rulingOn(words: Words, before: Session, project: ProjectRules): 
   const known = [...project.applying, ...standingIn(before), ...taskRules];
   const folder = pathInside(root, words.cwd) ?? '';
   const setting = { standing: known, turnId, folder, root, pasted, proposal, lastMessage: before.lastMessage };
-  const found = readPrompt(text, setting);
+  const read = readPrompt(text, setting);
+  const ofNewRules = read.marks.filter((mark) => !known.some(({ id }) => id === mark.id));
+  const found = words.isReread ? { ...read, retired: [], marks: ofNewRules } : read;
   // A project's constraint goes only when its line is taken out of the file.
   const retired = known.filter(({ id, lasts }) => lasts !== 'project' && found.retired.includes(id));
   const left = endConstraints(goesOn ? before : endPasses(before), found.retired, 'retired');

@@ -52,11 +52,11 @@ export async function sightThread(checkout: Checkout, seen: ThreadStart): Promis
     const context = fits ? text : await throughFile(checkout, session, inForce, text ?? '');
 
     // A task's constraints end with it, and nobody need announce that.
-    const task = taskIn(holding).map((each) => each.text);
+    const task = holding.filter(({ lasts }) => lasts === 'task').map((each) => each.text);
     const constraints = told.constraints.filter((each) => !task.includes(each));
     await writeSession(store, withTold(session, agent, threadId, { ...told, constraints }));
     if (bindingOf(stateFolder, agent, threadId)?.sessionId !== sessionId) {
-      const binding: Binding = { v: STORE_FORMAT, sessionId, turnId: null, extra: project.applying, lifted: [] };
+      const binding: Binding = { v: STORE_FORMAT, sessionId, turnId: null, extra: project.applying };
       await store.write(threadFile(agent, threadId), binding);
     }
     return { context, holding, hasHandoff };
@@ -80,9 +80,11 @@ function inForceNow(
   const latest = id ? readTurn(store, { sessionId: session.id, id }) : null;
   const turn = latest && isRunning(latest) ? latest : null;
   const effects = turn?.effects ?? NO_EFFECTS;
-  const holding = [...project.applying, ...standingIn(session), ...taskIn(turn?.run?.constraints ?? [])].filter(
-    (constraint) => !effects.lifted.some((lifted) => lifted.id === constraint.id),
+  const task = taskIn(turn?.run?.constraints ?? []);
+  const lasting = [...project.applying, ...standingIn(session)].map(
+    (rule) => task.find(({ id }) => id === rule.id) ?? rule,
   );
+  const holding = [...lasting, ...task.filter(({ lasts }) => lasts === 'task')];
   return { holding, inForce: inForceOf(holding, project, effects) };
 }
 

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { OPEN_TURNS, openMarker, stepsFile, turnFile, turnsFolder } from '../session/layout';
 import { titleFrom } from '../session/memory';
 import { isDeleted, point, readSession, type Store, writeSession } from '../session/store';
+import { maskStored } from '../workspace/known-secrets';
 import { maskedTurn } from './masked';
 import { isUnderway, Stamp, Turn, type TurnRef } from './turn';
 
@@ -83,7 +84,11 @@ export async function writeTurn<T extends Turn>(store: Store, changed: T): Promi
 export async function addTurn<T extends Turn>(store: Store, turn: T): Promise<T> {
   const session = readSession(store, turn.sessionId);
   if (session.title === null) {
-    await writeSession(store, { ...session, title: titleFrom(turn.prompt), updatedAt: Date.now() });
+    await writeSession(store, {
+      ...session,
+      title: titleFrom(maskStored(store.stateFolder, turn.prompt)),
+      updatedAt: Date.now(),
+    });
   }
   return writeTurn(store, turn);
 }
@@ -104,7 +109,8 @@ export function updateTurn(
 /** Only inside `store.locked`. */
 export async function writeEntry(store: Store, entry: Entry): Promise<void> {
   if (entry.kind === 'turn') await writeTurn(store, entry);
-  else if (!isDeleted(store, entry.sessionId)) await store.write(turnFile(entry.sessionId, entry.id), entry);
+  else if (!isDeleted(store, entry.sessionId))
+    await store.write(turnFile(entry.sessionId, entry.id), maskStored(store.stateFolder, entry));
 }
 
 /** Only inside `store.locked`. */

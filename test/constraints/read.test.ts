@@ -109,7 +109,13 @@ describe('a prompt', () => {
 
   it('adopts nothing from what the program is to do in future', () => {
     const prompt = 'Mention in the guide that only csv works now but in future users can upload excel too';
-    assert.deepEqual(read(prompt).standing, []);
+    for (const each of [
+      prompt,
+      'Make it easy to extend in the future',
+      'In future we could always deploy on Fridays',
+    ]) {
+      assert.deepEqual(read(each).standing, []);
+    }
   });
 
   it('enforces for the task what is tied to it', () => {
@@ -123,6 +129,11 @@ describe('a prompt', () => {
     const plain = ["Don't change anything, only tell me", 'Why is it slow? Do not edit any files.', 'No cambies nada'];
     const narrower = ["Fix it. Don't change anything else", "Don't change anything in the API", "Don't touch the code"];
     assert.deepEqual([...plain, ...narrower].filter(isReadOnly), plain);
+  });
+
+  it('takes a rule on a line of its own after the task', () => {
+    const { standing } = read('Add a dialog.\nIt is modal.\n\nNever edit a.ts\nThe design is in the wiki.');
+    assert.deepEqual(texts(standing), ['Never edit a.ts']);
   });
 
   it('keeps nothing from the details of a task', () => {

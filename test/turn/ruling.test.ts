@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { brokenBy } from '../../src/constraints/check';
 import { emptySession } from '../../src/session/session';
-import { rulingOn, taskIn } from '../../src/turn/ruling';
+import { ruleOnWords, taskIn } from '../../src/turn/ruling';
 import { added } from '../constraints/typed';
 
 /** A session in which prompts and steering follow each other. */
@@ -11,12 +11,12 @@ function conversation(...projectRules: string[]) {
   let [ruled, turns] = [{ session: emptySession(), holding: [], effects: undefined }, 0];
   function rule(text, more, lastMessage = null) {
     const words = { text, turnId: `t${turns}`, root: '/p', cwd: '/p', proposal: null, task: taskIn(ruled.holding) };
-    ruled = rulingOn({ ...words, ...more }, { ...ruled.session, lastMessage }, project);
+    ruled = ruleOnWords({ ...words, ...more }, { ...ruled.session, lastMessage }, project);
     return ruled;
   }
   return {
     say: (text, lastMessage) => rule(text, { turnId: `t${++turns}` }, lastMessage),
-    steer: (text) => rule(text, { earlier: ruled.effects }),
+    steer: (text, more = {}) => rule(text, { earlier: ruled.effects, ...more }),
     forbidden: (...files) => brokenBy(files, ruled.holding).map(({ file }) => file),
   };
 }
@@ -60,6 +60,14 @@ describe('what words do to the constraints', () => {
       assert.equal(after(`You may edit a.ts. ${ban}`), 1);
     });
   }
+
+  it('does not lift again when the small model reads the prompt late', () => {
+    const { say, steer, forbidden } = conversation('Never edit a.ts');
+    say('Update a.ts');
+    steer('Never edit a.ts');
+    steer('Update a.ts', { isReread: true });
+    assert.deepEqual(forbidden('a.ts'), ['a.ts']);
+  });
 
   it('does not block a request by the rule that follows it', () => {
     const { say, forbidden } = conversation();

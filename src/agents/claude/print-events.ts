@@ -3,7 +3,11 @@ import type { HeadlessNews } from '../driver';
 import type { AgentOutcome } from '../turn';
 import { describeCall, EDIT_TOOLS } from './transcript/content';
 
-const Denial = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
+const Denial = z.object({
+  tool_name: z.string(),
+  tool_use_id: z.string(),
+  tool_input: z.record(z.string(), z.unknown()),
+});
 type Denial = z.infer<typeof Denial>;
 
 const LimitWindow = z
@@ -59,8 +63,13 @@ export function readPrintEvent(line: unknown): HeadlessNews {
 }
 
 function summarise(denials: Denial[]): AgentOutcome['denied'] {
-  const calls = denials.map((denial) => describeCall({ name: denial.tool_name, input: denial.tool_input }));
-  return { what: [...new Set(calls)].join('; '), allowWith: [...new Set(denials.map(argumentAllowing))] };
+  const calls = denials.map((denial) => ({
+    id: denial.tool_use_id,
+    what: describeCall({ name: denial.tool_name, input: denial.tool_input }),
+    allowWith: [argumentAllowing(denial)],
+  }));
+  const allowWith = [...new Set(calls.flatMap((call) => call.allowWith))];
+  return { what: [...new Set(calls.map(({ what }) => what))].join('; '), allowWith, calls };
 }
 
 function argumentAllowing({ tool_name: tool, tool_input: { command } }: Denial): string {

@@ -10,6 +10,7 @@ import { timeText } from '../../text/time';
 import { earlierReplies } from '../../turn/life/outcome';
 import { isRunning, type Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
+import { unenforcedWarning } from '../../turn/unenforced';
 import { actions, problem } from '../problems';
 import { type Action, ActionId, type NoticeCard, type Problem, type TurnCard } from './cards';
 import { fileLinksIn } from './file-links';
@@ -35,13 +36,14 @@ export function turnCard(
   const live = isRunning(turn) && activity ? withShortPaths(activity, run?.cwd) : null;
   const other = installed.find((id) => id !== agent);
   const elsewhere: Action[] = other ? [{ id: 'continueElsewhere', label: `Continue in ${AGENT_NAMES[other]}` }] : [];
+  const unenforced = unenforcedWarning(turn);
   const problems = [
     live?.retry && { message: untilReset(live.retry), actions: elsewhere },
     limit && { message: untilReset(limit), actions: [...elsewhere, ...actions('retry')] },
     obstacle ?? (!limit && failureOf(turn)),
     verify?.status === 'failed' && problem(`The tests fail: ${verify.command}. ${verify.detail}`, 'showTelemetry'),
     routingProblem(turn),
-    advice,
+    advice ?? (unenforced !== null && problem(unenforced, 'runDoctor')),
     ...warnings.map((warning) => problem(warning)),
   ];
   const tested = verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);

@@ -1,5 +1,6 @@
 // The session as the view shows it: its constraints, its memory and the size of its thread.
 import { join } from 'node:path';
+import { DRIVERS } from '../../agents/drivers';
 import type { AgentId } from '../../agents/turn';
 import { canBeChecked } from '../../constraints/check';
 import { holderOf, PROJECT_FILE } from '../../constraints/project-file';
@@ -18,6 +19,7 @@ import { readUnchecked } from '../../session/unchecked';
 import { worktreeOf } from '../../session/worktrees';
 import { clip } from '../../text/clip';
 import { exchangeReader } from '../../turn/exchange';
+import { ranWithoutHooks } from '../../turn/unenforced';
 import { sharedSettings } from '../exported-settings';
 import { problem } from '../problems';
 import { memoryMode } from '../settings';
@@ -37,7 +39,13 @@ export async function sessionView(
   const session = readSession(store, history.sessionId);
   const project = await projectRules(store, root);
   const settings = sharedSettings(store.stateFolder);
-  const hindrance = !settings.enforceConstraints ? 'switched-off' : hasHooks ? null : 'no-hooks';
+  // Hooks that come with our launch need no install, so only a policy can have kept them from running.
+  const latest = history
+    .turns()
+    .findLast((turn) => turn.agent === agent && turn.source === 'editor' && turn.run?.isTaken);
+  const wereBarred =
+    agent && DRIVERS[agent].hooks.comeWithLaunch && latest && !store.whyUnsaved() && ranWithoutHooks(latest);
+  const hindrance = !settings.enforceConstraints ? 'switched-off' : hasHooks && !wereBarred ? null : 'no-hooks';
   // The hooks read the disk, and know nothing of what only this window holds.
   const saved = store.whyUnsaved()
     ? (readUnchecked<Session>(store.stateFolder, sessionFile(session.id))?.constraints ?? [])

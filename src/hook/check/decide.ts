@@ -26,9 +26,15 @@ export function decide(event: HookEvent, call: ToolCall, binding: Binding, enfor
   const breaches = breachesOf(call, rules, event);
   // Only one entry may count the refusal or use up a pass. One refusal stops the call.
   if (breaches.length === 0 || !unlessUnwritable(event, () => claimEvent(event), true)) return null;
-  const record = (all: Breach[], outcome: Pick<RefusalRecord, 'wasAllowed' | 'wasAsked' | 'callId'>): void => {
+  const record = (all: Breach[], outcome: Pick<RefusalRecord, 'wasAllowed' | 'wasAsked'>): void => {
     for (const { constraint, subject } of all) {
-      const refusal = { constraintId: constraint.id, constraint: constraint.text, subject, ...outcome };
+      const refusal = {
+        constraintId: constraint.id,
+        constraint: constraint.text,
+        subject,
+        callId: event.tool?.id ?? undefined,
+        ...outcome,
+      };
       unlessUnwritable(event, () => recordRefusal(stateFolder, binding, refusal), undefined);
     }
   };
@@ -40,7 +46,7 @@ export function decide(event: HookEvent, call: ToolCall, binding: Binding, enfor
   }
   const firm = standing.filter(({ constraint }) => !constraint.isMentioned || !event.canAsk);
   if (firm.length === 0) {
-    record(standing, { wasAllowed: false, wasAsked: true, callId: event.tool?.id ?? undefined });
+    record(standing, { wasAllowed: false, wasAsked: true });
     const { subjects, words } = summaryOf(standing);
     return {
       permissionDecision: 'ask',

@@ -1,13 +1,15 @@
 // What the hook before a tool call reads and writes in the store. It takes no lock and loads no package, for speed.
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { narrowed, widened } from '../../constraints/narrow';
 import type { Constraint } from '../../constraints/record';
-import { formatOf, inCurrentFormat, STORE_FORMAT } from '../../workspace/format';
+import { textOf } from '../../workspace/checkouts';
+import { STORE_FORMAT } from '../../workspace/format';
 import { maskStored } from '../../workspace/known-secrets';
 import { type Environment, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import { askedFile, CURRENT, refusalsFile, sessionFile, storeFolder, threadFile, usedPassFile } from '../layout';
+import { askedFile, refusalsFile, sessionFile, storeFolder, threadFile, usedPassFile } from '../layout';
 import type { Session } from '../session';
+import { currentIdIn, parseUnchecked, readUnchecked } from '../unchecked';
 
 /** Stored for each thread: the session that it belongs to, and what its latest turn adds to that session's list. */
 export interface Binding {
@@ -16,7 +18,6 @@ export interface Binding {
   turnId: string | null;
   /** The task's constraints, the project's, and those of the session that the task has lifted or mentioned. */
   extra: Constraint[];
-  lifted?: string[];
   /** Forbidden files that the agent may write for the rest of its turn, so that it can put them back. */
   sentBackFor?: string[];
 }
@@ -32,12 +33,12 @@ export interface RefusalRecord {
   wasAllowed: boolean;
   /** It was put to the user in the agent's own dialog. */
   wasAsked?: boolean;
-  /** Of a call that was put to the user. Its step tells the answer. */
+  /** The agent's id for the call. Its step tells the user's answer. */
   callId?: string;
 }
 
 export function bindingOf(stateFolder: string, agent: string, threadId: string): Binding | null {
-  return readStored<Binding>(stateFolder, threadFile(agent, threadId));
+  return readUnchecked<Binding>(stateFolder, threadFile(agent, threadId));
 }
 
 export interface HookThread {
@@ -60,21 +61,20 @@ export async function enforcedFor(thread: HookThread): Promise<{ binding: Bindin
 
 async function assumedBinding({ stateFolder, root, env }: HookThread): Promise<Binding> {
   const launched = /^([\w-]+)\//.exec(env.PROMPTPILOT_LAUNCH ?? '')?.[1];
-  const sessionId = launched ?? readStored<{ id: string }>(stateFolder, CURRENT)?.id ?? '';
+  const sessionId = launched ?? currentIdIn(stateFolder, root) ?? '';
   const { bansOnly, readProjectFile } = await import('../../constraints/project-file');
   const extra = bansOnly((await readProjectFile(root)).constraints);
-  return { v: STORE_FORMAT, sessionId, turnId: null, extra, lifted: [] };
+  return { v: STORE_FORMAT, sessionId, turnId: null, extra };
 }
 
 /** The session's list is read anew, so that a click in the view takes effect in mid-turn. */
-export function enforcedIn(stateFolder: string, { sessionId, turnId, extra, lifted = [] }: Binding): Constraint[] {
-  const listed = readStored<StoredSession>(stateFolder, sessionFile(sessionId))?.constraints ?? [];
+export function enforcedIn(stateFolder: string, { sessionId, turnId, extra }: Binding): Constraint[] {
+  const listed = readUnchecked<StoredSession>(stateFolder, sessionFile(sessionId))?.constraints ?? [];
   // A binding that cannot be replaced may be that of an earlier task, whose lifts have ended.
   const isStale = extra.some((each) => each.lifted) && !canWrite(stateFolder);
   const bound = isStale ? extra.map(widened) : extra;
   const own = listed
     .filter((each) => each.confirmed || (turnId !== null && each.turnId === turnId))
-    .filter(({ id }) => !lifted.includes(id) || extra.some((each) => each.id === id))
     .map((rule) => narrowed(rule, bound.find(({ id }) => id === rule.id) ?? {}));
   const others = bound.filter(({ lasts }) => lasts !== 'session');
   return [...own, ...others].filter(({ state }) => state === 'standing');
@@ -93,7 +93,7 @@ export function takePass(stateFolder: string, { sessionId }: Binding, subject: s
 }
 
 function openPasses(stateFolder: string, sessionId: string): Session['passes'] {
-  const passes = readStored<StoredSession>(stateFolder, sessionFile(sessionId))?.passes ?? [];
+  const passes = readUnchecked<StoredSession>(stateFolder, sessionFile(sessionId))?.passes ?? [];
   return passes.filter(({ id, isOver }) => !isOver && !isPassUsed(stateFolder, sessionId, id));
 }
 
@@ -124,8 +124,8 @@ export function recordRefusal(stateFolder: string, { sessionId, turnId }: Bindin
 }
 
 export function refusalsOf(stateFolder: string, sessionId: string, turnId: string): RefusalRecord[] {
-  const lines = textOf(stateFolder, refusalsFile(sessionId, turnId)).split('\n');
-  return lines.flatMap((line) => parsed<RefusalRecord>(line) ?? []);
+  const lines = (textOf(join(storeFolder(stateFolder), refusalsFile(sessionId, turnId))) ?? '').split('\n');
+  return lines.flatMap((line) => parseUnchecked<RefusalRecord>(line) ?? []);
 }
 
 /** `asked` is the command or file that the agent wants approved. Null says that the agent has gone on. */
@@ -139,27 +139,5 @@ export function noteAsked(stateFolder: string, { sessionId, turnId }: Binding, a
 }
 
 export function askedIn(stateFolder: string, sessionId: string, turnId: string): string | null {
-  return readStored<{ asked: string }>(stateFolder, askedFile(sessionId, turnId))?.asked ?? null;
-}
-
-function readStored<T>(stateFolder: string, name: string): T | null {
-  return parsed(textOf(stateFolder, name));
-}
-
-/** What cannot be read enforces nothing: a wrong block is worse than a miss. */
-function textOf(stateFolder: string, name: string): string {
-  try {
-    return readFileSync(join(storeFolder(stateFolder), name), 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-function parsed<T>(text: string): T | null {
-  try {
-    const value = text === '' ? null : inCurrentFormat(JSON.parse(text));
-    return formatOf(value) === STORE_FORMAT ? (value as T) : null;
-  } catch {
-    return null;
-  }
+  return readUnchecked<{ asked: string }>(stateFolder, askedFile(sessionId, turnId))?.asked ?? null;
 }

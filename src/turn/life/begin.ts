@@ -6,7 +6,7 @@ import { projectRules } from '../../session/constraints/project';
 import type { Session } from '../../session/session';
 import { readSession, updateSession } from '../../session/store';
 import { resumable } from '../../session/threads';
-import { carryFor, promptRuling, type Start } from '../carry';
+import { carryFor, ruleOnPrompt, type Start } from '../carry';
 import type { Checkout } from '../checkout';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, newRun, type Run, type Turn } from '../turn';
 import { openTurns, readTurn } from '../turn-store';
@@ -25,7 +25,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
   const startedAt = Date.now();
   const project = await projectRules(store, checkout.folder);
   const early = readSession(store, turn.sessionId);
-  const { holding } = promptRuling(checkout, turn, early, project, start.cwd);
+  const { holding } = ruleOnPrompt(checkout, turn, early, project, start.cwd);
   const [unheld, before] = await Promise.all([
     unheldThreads(checkout, early, start),
     snapshotBefore(checkout, holding, { patienceMs: start.patienceMs }),
@@ -36,7 +36,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
     const isBusy = (id: string): boolean => others.some(({ run }) => run?.resume === id || run?.threadId === id);
     const candidates = resumable(session, start.agent);
     const free = unheld.flatMap((id) => candidates.find((thread) => thread.id === id && !isBusy(id)) ?? []);
-    const ruled = promptRuling(checkout, turn, session, project, start.cwd);
+    const ruled = ruleOnPrompt(checkout, turn, session, project, start.cwd);
     const { thread, left, context, told } = carryFor(checkout, turn, ruled, free[0] ?? null, start);
 
     const resume = thread?.id ?? null;
@@ -76,7 +76,7 @@ export async function beginAfresh(checkout: Checkout, turn: BegunTurn, start: St
     ...stored,
     threads: stored.threads.filter(({ id }) => id !== turn.run.resume),
   }));
-  const ruled = promptRuling(checkout, turn, session, project, start.cwd);
+  const ruled = ruleOnPrompt(checkout, turn, session, project, start.cwd);
   const { context, told } = carryFor(checkout, turn, ruled, null, start);
   const note = "The agent's earlier thread could not be resumed, so a fresh one got the recent dialogue.";
   const run = { ...turn.run, resume: null, offset: 0, told };

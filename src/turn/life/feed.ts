@@ -41,7 +41,7 @@ export async function applyAgentEvent(
   if (event.kind === 'steered' && turn.steering.length > before.steering.length) {
     const card = await removeSteeringCard(store, turn.sessionId, digestOf(event.text));
     const withImages = { ...turn, images: [...turn.images, ...(card?.images ?? [])] };
-    turn = await adoptWords(checkout, withImages, { text: event.text, proposal: null }, project);
+    turn = await adoptWords(checkout, withImages, { text: event.text, pasted: card?.pasted, proposal: null }, project);
   }
   if (isNewlyTaken || (isRunning(turn) && event.kind !== 'waiting' && event.kind !== 'ended')) {
     await writeBinding(store, turn);

@@ -80,7 +80,7 @@ export async function finishTurn(
     const isWork = ended.phase !== 'unsent' && !HOUSEKEEPING.test(ended.prompt);
     const measured = withOutcome(readSession(store, ended.sessionId), ended, outcome);
     const session = isUndoStale ? withUndone(measured, ended.id, new Set(), false) : measured;
-    await writeSession(store, isWork ? withRecordOf(session, ended, outcome.status, spent) : session);
+    await writeSession(store, isWork ? withRecordOf(store, session, ended, outcome.status, spent) : session);
     if (isRunning(before) && ended.phase !== 'finished' && !before.stop) await holdQueueBehind(store, ended);
     const run = { ...ended.run, counted: isWork ? spent : null };
     return writeTurn(store, { ...ended, run, warnings: withUnsaved(store, ended.warnings) });
@@ -91,12 +91,18 @@ export async function finishTurn(
 
 const endsOf = ({ run }: BegunTurn): unknown[] => run.prompts.flatMap(({ end }) => end ?? []);
 
-function withRecordOf(session: Session, turn: BegunTurn, status: TurnStatus, spent: Spent): Session {
+function withRecordOf(
+  { stateFolder }: Store,
+  session: Session,
+  turn: BegunTurn,
+  status: TurnStatus,
+  spent: Spent,
+): Session {
   const { id: turnId, run, changes } = turn;
   const record = {
     turnId,
     threadId: run.threadId,
-    ...wordsToRemember(turn, wholeReply(turn)),
+    ...wordsToRemember(stateFolder, turn, wholeReply(turn)),
     files: ownFiles(changes),
   };
   const titled = { ...session, title: session.title ?? titleFrom(turn.prompt) };
@@ -121,7 +127,12 @@ export async function finishWithoutAgent(
     if (!turn) return null;
     const stored = readSession(store, decided.sessionId);
     const session = { ...stored, title: stored.title ?? titleFrom(decided.prompt) };
-    const record = { turnId: decided.id, threadId: null, ...wordsToRemember(decided, answer), files: [] };
+    const record = {
+      turnId: decided.id,
+      threadId: null,
+      ...wordsToRemember(store.stateFolder, decided, answer),
+      files: [],
+    };
     const remembered =
       answer === null ? session : recordTurn(session, { ...record, status: 'finished', spent, counted: null });
     await writeSession(store, remembered);

@@ -7,7 +7,7 @@ import type { Unstamped } from '../../telemetry/log/append';
 import type { TurnEvent } from '../../telemetry/log/events';
 import { oneLine } from '../../text/clip';
 import { sentencesOf } from '../../text/sentences';
-import { maskRecord } from '../../workspace/secrets';
+import { maskStored } from '../../workspace/known-secrets';
 import { ownFiles } from '../changes';
 import { promptTokens, requestOf, taskOf } from '../plan';
 import type { BegunTurn, DecidedTurn } from '../turn';
@@ -16,11 +16,13 @@ const QUESTION_LENGTH = 200;
 
 /** Masked together with what the user sent, since a reply repeats a secret without its label. */
 export function wordsToRemember(
+  stateFolder: string,
   turn: DecidedTurn,
   reply: string | null,
 ): { summary: string; asked: string; lastMessage: string | null } {
   const sent = [turn.prompt, turn.clarification, turn.steering, turn.attachments];
-  return maskRecord({ sent, kept: { summary: summaryOf(turn), asked: turn.prompt, lastMessage: reply } }).kept;
+  return maskStored(stateFolder, { sent, kept: { summary: summaryOf(turn), asked: turn.prompt, lastMessage: reply } })
+    .kept;
 }
 
 /** A bare "yes" would say nothing later, so it keeps the question that it answered. */
@@ -34,7 +36,7 @@ function summaryOf({ prompt, clarification, memory, decision }: DecidedTurn): st
 
 export function routedEvent(turn: DecidedTurn): Unstamped<TurnEvent> {
   const { id, source, sessionId, decision, smallModelCalls } = turn;
-  const { prompt, ownLength, clarification, attachments, ...memory } = requestOf(turn);
+  const { prompt, ownLength, pasted, clarification, attachments, ...memory } = requestOf(turn);
   const { normalizer, route, reason, spec, facts, corrections } = decision;
   return {
     type: 'turn',
@@ -100,7 +102,7 @@ export function agentEvent(
     limit: limit && { resetsAt: limit.resetsAt },
     rollover: rollover && { tokensBefore: rollover.tokensBefore, tokensCarried: rollover.tokensCarried },
     refusals: refusals
-      .filter((each) => !each.wasAllowed)
+      .filter((each) => !each.wasAllowed && !each.wasAsked)
       .map(({ constraint, subject }) => ({ constraint, target: subject })),
     broken,
   };

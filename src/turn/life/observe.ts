@@ -9,7 +9,7 @@ import { TOLD_NOTHING, threadIn } from '../../session/threads';
 import { newTurnId } from '../../session/turn-ids';
 import { unique } from '../../text/lists';
 import { THIS_PROCESS } from '../../workspace/owner';
-import { promptRuling } from '../carry';
+import { ruleOnPrompt } from '../carry';
 import type { Checkout } from '../checkout';
 import { sendAsTyped, withMemory } from '../plan';
 import { type BegunTurn, hasBegun, isSentByUs, newRun, newTurn, type TurnRef } from '../turn';
@@ -47,7 +47,7 @@ export async function observePrompt(checkout: Checkout, seen: SeenPrompt): Promi
   // The prompt waits for a hook, so a finished turn's last figures are read when this turn ends.
   await endThreadTurns(checkout, seen.threadId, { except: ({ phase }) => isHook && phase === 'finished' });
   const typed = typedTurn(checkout, sessionId, seen);
-  const { holding } = promptRuling(checkout, typed, readSession(store, sessionId), project, seen.cwd);
+  const { holding } = ruleOnPrompt(checkout, typed, readSession(store, sessionId), project, seen.cwd);
   const timing = { patienceMs: SNAPSHOT_PATIENCE_MS, ...(isHook ? { isShortLived: true } : { begunAt: seen.at }) };
   const before = await snapshotBefore(checkout, holding, timing);
   return store.locked(async () => {
@@ -104,7 +104,14 @@ async function create(
   const { store, env } = checkout;
   const { agent, threadId, cwd } = seen;
   const isHook = seen.seenBy === 'hook';
-  const ruled = promptRuling(checkout, typed, readSession(store, typed.sessionId), project, cwd);
+  const card = seen.launch && (await removeSteeringCard(store, typed.sessionId, digestOf(seen.prompt ?? '')));
+  const ruled = ruleOnPrompt(
+    checkout,
+    { ...typed, pasted: card?.pasted },
+    readSession(store, typed.sessionId),
+    project,
+    cwd,
+  );
   const { session, inForce, effects } = ruled;
   const thread = threadIn(session, threadId);
   const known = thread?.told ?? TOLD_NOTHING;
@@ -119,8 +126,7 @@ async function create(
     offset: isHook ? await transcriptSize(agent, threadId, env).catch(() => 0) : 0,
     told: { before: known, after },
   };
-  const card = seen.launch && (await removeSteeringCard(store, typed.sessionId, digestOf(seen.prompt ?? '')));
-  const late = card && { source: card.source, images: card.images, notes: [LATE_STEERING] };
+  const late = card && { source: card.source, images: card.images, pasted: card.pasted, notes: [LATE_STEERING] };
   const change = { ...late, context: telling?.text ?? null, run, warnings: [...ruled.warnings, ...before.warnings] };
   const sent = reduce(typed, { kind: 'sent', change });
   const taken = sent && (await applyAgentEvent(checkout, sent, seen, project));

@@ -1,5 +1,4 @@
 // What words do to their session once the agent has them: its constraints, its threads, and what hooks enforce.
-import type { Proposal } from '../../constraints/proposal';
 import type { Binding } from '../../session/constraints/enforcement';
 import type { ProjectRules } from '../../session/constraints/project';
 import { threadFile } from '../../session/layout';
@@ -9,9 +8,9 @@ import { readSession, type Store, writeSession } from '../../session/store';
 import { leaveThreads, threadIn, withThread, withTold } from '../../session/threads';
 import { unique } from '../../text/lists';
 import { STORE_FORMAT } from '../../workspace/format';
-import { promptRuling } from '../carry';
+import { ruleOnPrompt } from '../carry';
 import type { Checkout } from '../checkout';
-import { boundIn, rulingOn, taskIn } from '../ruling';
+import { boundIn, ruleOnWords, taskIn, type Words } from '../ruling';
 import type { BegunTurn } from '../turn';
 
 // All of these run only inside `store.locked`.
@@ -29,7 +28,7 @@ export async function adoptPrompt(
     await writeSession(store, withThreadOf(stored, taken));
     return taken;
   }
-  const { session, effects, holding } = promptRuling(checkout, before, stored, project, before.run.cwd);
+  const { session, effects, holding } = ruleOnPrompt(checkout, before, stored, project, before.run.cwd);
   const turn = { ...taken, effects, run: { ...taken.run, constraints: holding } };
   const titled = { ...session, title: session.title ?? titleFrom(turn.prompt), updatedAt: Date.now() };
   const remaining = turn.run.freshThread === 'replaces' ? leaveThreads(titled, turn.agent) : titled;
@@ -50,12 +49,12 @@ function withThreadOf(session: Session, { agent, source, run }: BegunTurn): Sess
 export async function adoptWords(
   { store, folder }: Checkout,
   turn: BegunTurn,
-  words: { text: string; proposal: Proposal | null },
+  words: Pick<Words, 'text' | 'pasted' | 'proposal' | 'isReread'>,
   project: ProjectRules,
 ): Promise<BegunTurn> {
   const { agent, run, effects } = turn;
   const setting = { turnId: turn.id, root: folder, cwd: run.cwd, task: taskIn(run.constraints), earlier: effects };
-  const ruled = rulingOn({ ...words, ...setting }, readSession(store, turn.sessionId), project);
+  const ruled = ruleOnWords({ ...words, ...setting }, readSession(store, turn.sessionId), project);
   const thread = threadIn(ruled.session, run.threadId);
   // The user has just typed these into the thread, so it need not be told them.
   const stated = ruled.effects.adopted.map(({ text }) => text);

@@ -249,11 +249,12 @@ function wordsOf({ prompt, pasted, attachments, images, clarification, continues
   return { prompt, pasted, attachments, images, clarification, continues };
 }
 
-function clarified(question: Turn, { prompt, attachments, images, wants, sendId, owner }: Turn): OwnEvent {
+function clarified(question: Turn, { prompt, pasted = [], attachments, images, wants, sendId, owner }: Turn): OwnEvent {
   const attached = { attachments: [...question.attachments, ...attachments], images: [...question.images, ...images] };
   const change = {
     ...withAnswer(question, prompt),
     ...attached,
+    pasted: question.pasted && [...question.pasted, ...pasted],
     wants: { ...question.wants, ...wants },
     sendId,
     owner,

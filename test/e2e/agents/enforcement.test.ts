@@ -93,6 +93,19 @@ for (const agent of AGENTS) {
       assert.deepEqual([manifestIn(box), model.requests.length], ['first\n', 4]);
     });
 
+    it('lifts one path of two, also after a bare reply, and nothing by a mention', async () => {
+      const { box, model, start } = await withHooks(agent, { rule: 'Never edit package.json or notes.txt' });
+      const thread = await start('headless');
+      const notes = () => readFileSync(join(box.project, 'notes.txt'), 'utf8');
+      model.script({ shell: 'echo x > package.json' }, { text: 'Done.' }, { text: 'Version 2?' });
+      await thread.say('Format all files except package.json');
+      assert.equal(manifestIn(box), MANIFEST);
+      await thread.say('Update package.json to the next version');
+      model.script({ shell: 'echo 2 > package.json' }, { shell: 'echo x > notes.txt' });
+      await thread.say('yes');
+      assert.deepEqual([manifestIn(box), notes()], ['2\n', '']);
+    });
+
     it('only tells when enforcement is switched off', async () => {
       const { box, model, start } = await withHooks(agent);
       box.write({ '.promptpilot/settings.json': '{"enforceConstraints": false}' }, box.home);

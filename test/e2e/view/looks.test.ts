@@ -1,4 +1,4 @@
-import { constraintFrom } from '../../../src/constraints/record';
+import { constraintFrom } from '../../../src/constraints/derive';
 import { actions } from '../../../src/extension/problems';
 import { png } from '../../support/png';
 import { changes, chatStatus, decision, notice, runningTurn, turn } from './support/cards';

@@ -26,7 +26,7 @@ function Tries({ card, calls }: { card: TurnCard; calls: Refusal[] }): ReactElem
   const passes = chat.use().status?.session.passes ?? [];
   const latest = calls.at(-1);
   if (!latest) return null;
-  const { subject, wasAllowed } = latest;
+  const { subject, wasAllowed, wasAsked } = latest;
   const stopped = calls.filter((call) => !call.wasAllowed).length;
   const pass = passes.find((each) => each.turnId === card.id && each.subject === subject && each.after === stopped);
   return (
@@ -54,7 +54,7 @@ function Tries({ card, calls }: { card: TurnCard; calls: Refusal[] }): ReactElem
             </Button>
           </p>
         )}
-        {!wasAllowed && (!pass || pass.state === 'ended') && (
+        {!wasAllowed && !wasAsked && (!pass || pass.state === 'ended') && (
           <Button
             aria-label={`Allow once: ${subject}`}
             onClick={() => postAndRefocus({ type: 'allowOnce', cardId: card.id, subject })}
@@ -70,7 +70,7 @@ function Tries({ card, calls }: { card: TurnCard; calls: Refusal[] }): ReactElem
 /** Such as "Allowed once, then refused 2 times". */
 function summaryOf(calls: Refusal[]): string {
   const verbOf = ({ wasAllowed, wasAsked }: Refusal): string =>
-    wasAsked ? (wasAllowed ? 'approved' : 'put to you') : wasAllowed ? 'allowed' : 'refused';
+    wasAsked ? 'put to you' : wasAllowed ? 'allowed' : 'refused';
   const verbs = calls.map(verbOf);
   const parts = unique(verbs.toReversed())
     .reverse()
