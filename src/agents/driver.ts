@@ -55,6 +55,8 @@ export interface Driver {
   terminalArgs(launch: TerminalLaunch): string[];
   /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
   writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: string | null): Promise<boolean>;
+  /** For an agent whose managed settings can forbid that plugin. */
+  pluginBan: PluginBan | null;
   /** `folder` is for the channel's files. */
   planChannel(launch: TerminalLaunch, first: FirstMessage, folder: string): ChannelPlan;
   openChannel(place: ChannelPlace): Channel;
@@ -69,6 +71,13 @@ export interface SmallModel {
   /** Whether an account with this billing is likely to have `model`. */
   isLikelyOn(billing: Billing): boolean;
   transport(agent: InstalledAgent, model: string, billing: Billing, env: Environment): Transport;
+}
+
+export interface PluginBan {
+  /** A sentence that says what is forbidden, or null. It starts the program. */
+  ask(agent: InstalledAgent, env: Environment): Promise<string | null>;
+  /** The user's arguments, with the launch's hooks given another way. */
+  argsWithHooks(args: string[], hooks: LaunchHooks): string[];
 }
 
 /** What a running turn can be sent: `text` is without mentions of files and without images. */

@@ -53,5 +53,3 @@ async function nativeProgram(id: AgentId, executable: string): Promise<string> {
     return executable;
   }
 }
-
-export { findProgram };

@@ -28,6 +28,8 @@ export interface AgentRequest {
   resume: string | null;
   /** The user's own arguments for the agent. */
   args: string[];
+  /** Why a launch must do without a channel. */
+  channelProblem?: string;
   /** Absolute paths. */
   images?: string[];
   /** Without these two the agent keeps its own choice. */

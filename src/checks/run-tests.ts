@@ -2,9 +2,9 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import { quote } from 'shell-quote';
-import { findProgram } from '../agents/installed';
 import { compress } from '../compress/compress';
 import { messageOf } from '../workspace/errors';
+import { findProgram } from '../workspace/programs';
 import { inScratchFolder, runProgram } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import { detectTestRunner } from '../workspace/test-runner';
@@ -83,7 +83,9 @@ async function run(
   request: TestRequest,
   outputPath: string,
 ): Promise<TestResult> {
-  const { folder, env, timeoutSeconds } = request;
+  const { folder, timeoutSeconds } = request;
+  // The editor sets this for its own extension host. An Electron program under test would start as plain Node.
+  const { ELECTRON_RUN_AS_NODE: _, ...env } = request.env;
   const deadline = AbortSignal.timeout(Math.ceil(Math.min(timeoutSeconds, LONGEST_TIMEOUT_SECONDS) * 1000));
   const signal = AbortSignal.any([request.signal, deadline]);
   // A file, so that any amount of output costs no memory and a server left running cannot hold a pipe open.

@@ -9,6 +9,7 @@ import { bindingOf, noteAsked } from '../session/constraints/enforcement';
 import { logFault } from '../telemetry/log/faults';
 import { pruneSavedOutputs } from '../telemetry/log/saved-output';
 import { messageOf } from '../workspace/errors';
+import { isWritable } from '../workspace/paths';
 import { readSharedSettings } from '../workspace/shared-settings';
 import {
   checkoutState,
@@ -20,6 +21,8 @@ import {
 } from '../workspace/state-folder';
 import { reply } from './event';
 import { shorten } from './shorten';
+
+const SANDBOXED_STATE = 'promptpilot-sandboxed';
 
 type Context = Omit<OutputContext, 'entry' | 'reply'>;
 
@@ -34,7 +37,10 @@ export function runHook(args: string[], cwd: string, env: Environment): boolean 
   try {
     const settings = readSharedSettings(state, env);
     telemetry = settings.telemetry;
-    pruneSavedOutputs(state, settings.retentionDays);
+    // A trap runs inside the agent's sandbox, if it has one. The original then goes where that allows, and no log is kept.
+    const isSandboxed = trap !== null && !isWritable(homeFolder(env));
+    const outputs = isSandboxed ? join(env.TMPDIR || '/tmp', SANDBOXED_STATE) : state;
+    pruneSavedOutputs(outputs, settings.retentionDays);
     const input = trap ? null : readHookInput(args, text, env);
     if (input && wasRemoved(input, projectRoot(project, env), state, env)) return false;
     const agent = (trap ?? input)?.agent;
@@ -44,7 +50,7 @@ export function runHook(args: string[], cwd: string, env: Environment): boolean 
     if (!agent || !settings.compression) return false;
     const context = { project, stateFolder: state, settings, env };
     const output = trap ? fromTrap(trap, cwd, context) : input && fromEvent(input, context);
-    return output !== null && shorten(agent, output, state, settings);
+    return output !== null && shorten(agent, output, outputs, { ...settings, telemetry: telemetry && !isSandboxed });
   } catch (error) {
     if (telemetry) logFault(state, `${args[0]}: ${messageOf(error)}`);
     return false;

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { accessSync, constants, realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 
 /** The path relative to `folder`, with forward slashes as git writes them, or null if it lies outside. */
@@ -22,3 +22,13 @@ export function realPath(path: string): string {
 }
 
 const folded = (path: string): string => path.normalize().toLowerCase();
+
+/** False also for what does not exist. */
+export function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -30,6 +30,14 @@ describe('verify', () => {
       ...request,
     });
 
+  it("keeps the desktop editor's ELECTRON_RUN_AS_NODE from the tests", async () => {
+    const env = { ...sandbox.env, ELECTRON_RUN_AS_NODE: '1', KEPT: 'kept' };
+    assert.equal(
+      (await verify({ command: 'echo "$KEPT ${ELECTRON_RUN_AS_NODE-unset}"', env })).output.trim(),
+      'kept unset',
+    );
+  });
+
   it('runs the npm script: all of it after a source change, one file after a change to that test', async () => {
     symlinkSync(which.sync('npm'), join(sandbox.bin, 'npm'));
     sandbox.write({

@@ -7,7 +7,7 @@ import { untrustedSettings } from './hooks/trust';
 import { claudeLogin } from './login';
 import { PERMISSION_MODES } from './modes';
 import { claudeLists } from './offers';
-import { writePlugin } from './plugin';
+import { pluginBan, writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
 import { inputArgs, printInput } from './print-input';
 import { claudeTransport } from './small-model';
@@ -55,6 +55,7 @@ export const claudeDriver: Driver = {
     launch.resume ? `--resume=${launch.resume}` : `--session-id=${launch.id}`,
   ],
   writePlugin,
+  pluginBan,
   planChannel: () => ({ server: null, waitsForChannel: false }),
   openChannel: openMod,
   findTranscript,

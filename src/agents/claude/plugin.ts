@@ -1,7 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
+import type { PluginBan } from '../driver';
 import { type LaunchHooks, roleOf } from '../hooks/runtime';
+import { askStatus } from '../login';
 import { createMailbox } from './channel/mailbox';
 import { modSource, PLUGIN_NAME } from './channel/mod';
 
@@ -32,3 +34,15 @@ export async function writePlugin(folder: string, hooks: LaunchHooks | null, mai
   }
   return true;
 }
+
+export const pluginBan: PluginBan = {
+  async ask(agent, env) {
+    // Any command refuses the option, before it looks for the folder.
+    const { stderr } = await askStatus(agent, ['--plugin-dir=.', 'auth', 'status'], env);
+    return stderr.includes('disableSideloadFlags')
+      ? "Your organization's settings for Claude Code (disableSideloadFlags) forbid the plugin that takes follow-ups."
+      : null;
+  },
+  // Only the last --settings counts, so the user's own wins, and then only installed hooks run.
+  argsWithHooks: (args, hooks) => ['--settings', JSON.stringify({ hooks }), ...args],
+};

@@ -16,18 +16,18 @@ export const TerminalHandle = z.object({
   /** The user's arguments, and what the user had picked in earlier terminals under those arguments. */
   args: z.array(z.string()),
   choices: Choices,
-  /** How the launch was made, or why it has no channel. Version 1.0 wrote neither. */
+  /** How the launch was made, or why it has no channel. Format 1 stored neither. */
   channel: z
     .union([
       z.object({ stamp: z.string(), waitsForChannel: z.boolean().default(false) }),
       z.object({ problem: z.string() }),
     ])
-    .optional(),
+    .default({ problem: 'An earlier version of PromptPilot had started it.' }),
   followUp: FollowUp.optional(),
 });
 export type TerminalHandle = z.infer<typeof TerminalHandle>;
 
 /** Whether the agent was launched without a message, to get its first through the channel. */
 export function waitsForChannel({ channel }: TerminalHandle): boolean {
-  return channel !== undefined && 'waitsForChannel' in channel && channel.waitsForChannel;
+  return 'waitsForChannel' in channel && channel.waitsForChannel;
 }

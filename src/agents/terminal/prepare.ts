@@ -86,7 +86,7 @@ async function prepareIn(
       images,
       takes,
     };
-    const problem = options.channelProblem ?? channelProblem(request, files, env, oldVersion);
+    const problem = options.channelProblem ?? request.channelProblem ?? channelProblem(request, files, env, oldVersion);
     const first = { cwd, mode, isCommand: request.slashCommand };
     const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
     const { server = null, waitsForChannel = false } = 'problem' in plan ? {} : plan;

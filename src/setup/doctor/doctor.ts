@@ -1,8 +1,10 @@
 // The checks behind Run Doctor, `prpt doctor` and `prpt setup`. A model is called only if its last call failed.
+
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loginOf } from '../../agents/ask-login';
 import { wrongPathMessage } from '../../agents/choice';
+import { DRIVERS } from '../../agents/drivers';
 import { quoteForShell } from '../../agents/hooks/runtime';
 import { AGENT_NAMES, findAgents, installCommand } from '../../agents/installed';
 import { PROFILES } from '../../agents/profiles';
@@ -73,13 +75,14 @@ async function checkAgents({ folder, env, agent: chosen }: DoctorRequest): Promi
     AgentId.options.map(async (id) => {
       const agent = installed.find((candidate) => candidate.id === id);
       if (!agent) return [missingAgent(id, inUse, env)];
-      const [version, login, hook] = await Promise.all([
+      const [version, login, hook, bans] = await Promise.all([
         attempt(agent.name, () => checkVersion(agent, env)),
         checkLogin(agent, env),
         attempt(`${agent.name} hook`, () => checkHook(agent, folder, env)),
+        checkPluginBan(agent, env),
       ]);
       // Nothing about the other agent stops a turn, but a broken hook is ours to report.
-      return id === inUse ? [version, login, hook] : [atMostWarning(version), atMostWarning(login), hook];
+      return [...(id === inUse ? [version, login] : [version, login].map(atMostWarning)), hook, ...bans];
     }),
   );
   return checks.flat();
@@ -117,6 +120,13 @@ async function checkLogin(agent: InstalledAgent, env: Environment): Promise<Chec
   const { loggedIn, detail } = await loginOf(agent, env);
   const sentence = `${agent.name} is ${detail}.`;
   return loggedIn ? ok(name, sentence) : failed(name, sentence, `Run \`${PROFILES[agent.id].loginCommand}\`.`);
+}
+
+async function checkPluginBan(agent: InstalledAgent, env: Environment): Promise<Check[]> {
+  // An agent that does not run fails the check of its version.
+  const ban = await DRIVERS[agent.id].pluginBan?.ask(agent, env).catch(() => null);
+  const fix = 'Only your administrator can lift that. Until then each follow-up restarts the agent.';
+  return ban ? [warning(`${agent.name} follow-ups`, ban, fix)] : [];
 }
 
 async function checkGit(folder: string, env: Environment): Promise<Check> {

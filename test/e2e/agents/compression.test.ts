@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { removeHooks } from '../../../src/setup/hooks/install';
 import { eventsOf, faultsOf, install, originalOf, requestFor, stateOf } from '../../hook/support';
-import { AGENT_RELEASES, createSandbox } from '../../support/sandbox';
+import { AGENT_RELEASES, createSandbox, repositoryRoot } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 
 const NOTICE = '[PromptPilot shortened this output.';
@@ -91,6 +91,28 @@ describe('compression with the real agents', () => {
       );
       assert.equal(new Set(events.map(({ threadId }) => threadId)).size, 1);
       assert.deepEqual(faultsOf(box), []);
+    });
+
+    it("shortens a failing run in Claude Code's sandbox, where home is read-only", async function () {
+      if (process.platform !== 'linux') this.skip();
+      await installForClaude();
+      // It needs socat, and bubblewrap, which comes with Codex.
+      const packages = join(repositoryRoot, 'test/e2e/agents/binaries/node_modules/@openai');
+      const bwrap = readdirSync(packages, { recursive: true }).find((path) => path.endsWith('/bwrap'));
+      symlinkSync(join(packages, bwrap), join(box.bin, 'bwrap'));
+      // The sandbox's sockets need a short path.
+      box.env.TMPDIR = mkdtempSync('/tmp/box-');
+      const sandbox = { enabled: true, failIfUnavailable: true, enableWeakerNestedSandbox: true };
+      const readOriginal = ({ toolOutputs }) => ({
+        shell: `grep -c case '${/Original: (.+)\]/.exec(toolOutputs[1])?.[1]}'`,
+      });
+      const [home, failing, original] = await claude(
+        ['touch ~/written', runTests('failing'), readOriginal],
+        ['--settings', JSON.stringify({ sandbox })],
+      ).finally(() => rmSync(box.env.TMPDIR, { recursive: true }));
+      assert.match(home, /Read-only file system/);
+      assertShowsFailure(failing, 200);
+      assert.equal(original, '200');
     });
 
     it('records as the baseline what the model gets when the output is left alone', async () => {

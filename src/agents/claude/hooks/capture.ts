@@ -11,6 +11,7 @@ import {
   readSync,
   type Stats,
   statSync,
+  writeFileSync,
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -58,6 +59,19 @@ export function rewriteCapture(path: string, expectedSize: number, text: Buffer)
     throw error;
   } finally {
     closeSync(file);
+  }
+}
+
+/** For the sandbox, where only our standard output can write the file, and only at its end. */
+export function refillStdout(raw: Buffer, text: Buffer): void {
+  if (fstatSync(1).size !== raw.length) throw new Error('A background process is still adding to the output.');
+  ftruncateSync(1, 0);
+  try {
+    writeFileSync(1, text);
+  } catch (error) {
+    ftruncateSync(1, 0);
+    writeFileSync(1, raw);
+    throw error;
   }
 }
 

@@ -1,7 +1,9 @@
 // Claude Code asks before it reads outside the project, and without a terminal it refuses. The exception is the
 // session's own folder of tool results, so a copy of the original goes there, and expires with the original.
-import { existsSync, writeFileSync } from 'node:fs';
+
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWritable } from '../../../workspace/paths';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
 
 interface ReadableCopy {
@@ -20,7 +22,7 @@ export function existingCopy(path: string): ReadableCopy {
 
 /** `transcripts` is the folder that holds this project's transcripts. */
 export function newCopy(transcripts: string | null, sessionId: string): ReadableCopy {
-  if (!transcripts || !/^[\w-]+$/.test(sessionId) || !existsSync(transcripts)) return NO_COPY;
+  if (!transcripts || !/^[\w-]+$/.test(sessionId) || !isWritable(transcripts)) return NO_COPY;
   const folder = join(transcripts, sessionId, 'tool-results');
   const name = `${Math.random().toString(36).slice(2)}.txt`;
   return {

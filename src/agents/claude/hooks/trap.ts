@@ -3,11 +3,12 @@
 
 import { appendFileSync, fstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { isWritable } from '../../../workspace/paths';
 import { type Environment, homeFolder } from '../../../workspace/state-folder';
 import type { TrappedExit } from '../../hooks/dialect';
 import { type JsonObject, type ShellOutput, textAt } from '../../hooks/output';
 import { quoteForShell, runtimePaths } from '../../hooks/runtime';
-import { findCapture, readCapture, rewriteCapture } from './capture';
+import { findCapture, readCapture, refillStdout, rewriteCapture } from './capture';
 import { newCopy } from './copy';
 import { FAILURE_CHARACTERS, failureBytes, failureCut, INLINE_CHARACTERS } from './limits';
 
@@ -61,7 +62,11 @@ export function readTrap(argv: string[]): TrappedExit | null {
   const [mode, project = '', transcripts = '', sessionId = '', setAt, exitCode, script = ''] = argv;
   if (mode !== TRAP_MODE) return null;
   const call = { transcripts, sessionId, exitCode: Number(exitCode), script };
-  return { project, setAt: Number(setAt), output: (cwd, env) => failedOutput(call, cwd, env) };
+  return {
+    project,
+    setAt: Number(setAt),
+    output: (cwd, env) => failedOutput(call, cwd, env),
+  };
 }
 
 /** Null when the output is not ours to look at: the command redirected it, or PostToolUse will get it. */
@@ -90,7 +95,8 @@ function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutpu
       copy: copy.path,
       deliver(text, raw) {
         copy.write(raw);
-        rewriteCapture(capture, size, Buffer.from(text));
+        if (isWritable(capture)) rewriteCapture(capture, size, Buffer.from(text));
+        else refillStdout(raw, Buffer.from(text));
       },
     },
   };
