@@ -30,8 +30,16 @@ async function splitProgram(name, entry) {
   return result;
 }
 
+/** `#claude-mod`, as text. It is not minified, because Claude Code reads the source for the calls that it makes. */
+async function claudeMod() {
+  const entryPoints = ['src/agents/claude/mod/register.ts'];
+  const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', platform: 'neutral', write: false });
+  writeFileSync('dist/claude-mod.mjs', `export default ${JSON.stringify(outputFiles[0].text)};\n`);
+}
+
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
+await claudeMod();
 const results = await Promise.all([
   splitProgram('extension', 'src/extension/main.ts'),
   splitProgram('prpt', 'src/cli/start.ts'),

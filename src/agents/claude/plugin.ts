@@ -4,11 +4,11 @@ import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder
 import type { PluginBan } from '../driver';
 import { type LaunchHooks, roleOf } from '../hooks/runtime';
 import { askStatus } from '../login';
+import { type ModLaunch, PLUGIN_NAME } from './channel/letters';
 import { createMailbox } from './channel/mailbox';
-import { modSource, PLUGIN_NAME } from './channel/mod';
 
 const MESSAGE_COMMAND_FILE = `---
-description: Used by PromptPilot for a follow-up that mentions a file
+description: Used by PromptPilot for a follow-up that needs attachments or reminders
 disable-model-invocation: true
 ---
 Say that this command is only for PromptPilot's own use.
@@ -23,7 +23,7 @@ export async function writePlugin(folder: string, hooks: LaunchHooks | null, mai
     '.claude-plugin/plugin.json': JSON.stringify({ name: PLUGIN_NAME }),
     'hooks/hooks.json': JSON.stringify({ hooks: hooks ?? {}, ...(mailbox && { modules: ['./register.js'] }) }),
     ...(mailbox && {
-      'hooks/register.js': modSource(mailbox, promptHook),
+      'hooks/register.js': await modSource({ mailbox, promptHook }),
       'commands/message.md': MESSAGE_COMMAND_FILE,
     }),
   };
@@ -33,6 +33,11 @@ export async function writePlugin(folder: string, hooks: LaunchHooks | null, mai
     await writeFile(join(folder, name), text, { mode: OWNER_ONLY_FILE });
   }
   return true;
+}
+
+async function modSource(launch: ModLaunch): Promise<string> {
+  const { default: source } = await import('#claude-mod');
+  return `const LAUNCH = ${JSON.stringify(launch)};\n${source}`;
 }
 
 export const pluginBan: PluginBan = {

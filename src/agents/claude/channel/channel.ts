@@ -16,6 +16,7 @@ import { describeCall } from '../transcript/content';
 import { type ModOffers, type ModState, post, readOffers, readQuota, readState, withdrawAll } from './mailbox';
 
 const STOP_MS = 5000;
+const OTHER_MODE = 'Claude Code takes that mode only at launch.';
 
 /** Talks to the mod that the launch's plugin loads into Claude Code. */
 export function openMod({ folder, args }: ChannelPlace): Channel {
@@ -48,11 +49,18 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     if (!state)
       return refused('Claude Code did not load the mod that takes follow-ups. It may be too old, or have hooks off.');
     if (message.model && message.model !== model()) return refused('Claude Code takes another model only at launch.');
-    if (message.mode && message.mode !== mode()) return refused('Claude Code takes another mode only at launch.');
+    const canEnter = message.mode === 'plan' && state.mode !== null;
+    if (message.mode && message.mode !== mode() && !canEnter) return refused(OTHER_MODE);
     const typed = splitCommand(text);
     const command = isCommand ? { command: typed.name, args: typed.args } : null;
     const letter = { id, text, command, isFresh: message.thread === null, hasMentions: hasMention(text) };
-    const answer = await post(folder, 'start', letter, signal);
+    const answer = await post(
+      folder,
+      'start',
+      { ...letter, mode: message.mode && PERMISSION_MODES[message.mode] },
+      signal,
+    );
+    if (answer?.dropped === 'mode') return refused(OTHER_MODE);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };
     if (isCommand && answer?.failed?.includes('no command named')) {

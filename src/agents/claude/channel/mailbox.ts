@@ -1,4 +1,5 @@
 // Our side of the files through which we talk to the mod.
+
 import { appendFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,6 +8,7 @@ import { unlessMissing } from '../../../workspace/errors';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
 import { namesIn, parseJson, textOf } from '../../files';
 import type { AgentOutcome } from '../../turn';
+import type { Letters } from './letters';
 
 const Call = z.object({ name: z.string(), input: z.record(z.string(), z.unknown()) });
 
@@ -67,10 +69,10 @@ export async function readQuota(mailbox: string): Promise<AgentOutcome['quota']>
 }
 
 /** Null if no answer came. A letter that starts a turn waits for as long as the agent is busy or shows a dialog. */
-export async function post(
+export async function post<Kind extends keyof Letters>(
   mailbox: string,
-  kind: 'start' | 'steer' | 'stop',
-  letter: { id: string } & Record<string, unknown>,
+  kind: Kind,
+  letter: Letters[Kind],
   signal: AbortSignal,
 ): Promise<Answer | null> {
   const path = join(inboxIn(mailbox), `${letter.id}.${kind}`);

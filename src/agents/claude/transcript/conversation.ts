@@ -4,7 +4,7 @@ import { HOUR_MS, MINUTE_MS } from '../../../text/time';
 import type { WatchStart } from '../../driver';
 import { createTally, newObservedTurn, type ObservedTurn, UNPROMPTED } from '../../observed-turn';
 import { createRecorder } from '../../step-recorder';
-import { MESSAGE_COMMAND } from '../channel/mod';
+import { MESSAGE_COMMAND } from '../channel/letters';
 import { trackChoices } from './choices';
 import { textIn } from './content';
 import {

@@ -1,0 +1,94 @@
+// The part of Claude Code's API for mods that we use. It writes the whole into `.claude-plugin/types` of a launch's plugin.
+import type { ASIDE_VARIABLE } from '../hooks/config';
+
+export interface RateLimit {
+  percentUsed: number;
+}
+
+export interface Submitted {
+  drop?: string;
+  text?: string;
+  context?: string[];
+}
+
+export interface Engine {
+  agent: { list(): Promise<{ taskStatus?: string }[]> };
+  clock: { sleep(milliseconds: number): Promise<void> };
+  command: {
+    list(): Promise<{ name: string }[]>;
+    run(command: { command: string; args?: string }): Promise<Submitted>;
+  };
+  config: { list(): Promise<{ key: string; options?: string[] }[]> };
+  env: { set(name: typeof ASIDE_VARIABLE, value: string | undefined): Promise<void> };
+  fs: {
+    list(folder: string): Promise<{ name: string }[]>;
+    read(path: string): Promise<string>;
+    write(path: string, text: string): Promise<void>;
+    rename(from: string, to: string): Promise<void>;
+    remove(path: string): Promise<void>;
+  };
+  process: {
+    hookEnv(): Promise<Record<string, string>>;
+    run(argv: string[], options: { env: Record<string, string>; stdin: string }): Promise<unknown>;
+    open(options: { argv: string[] }): Promise<{ token: string }>;
+    read(process: { token: string }): Promise<{ stream?: string }>;
+  };
+  prompt: { submit(prompt: { text: string; asUser: true; wait?: boolean }): Promise<Submitted> };
+  session: {
+    info(): Promise<{ promptId: string; state: { status: string; waitingFor?: string } }>;
+    model(): Promise<string>;
+    usage(): Promise<{ rateLimits: RateLimit[] }>;
+  };
+  tool: { call(call: { tool: 'TaskStop'; task_id: string }): Promise<unknown> };
+  turn: { abort(turn: { turnId: string }): Promise<void> };
+}
+
+/** `agentId` is set in a subagent. */
+export interface Events {
+  'session.start': object;
+  'session.state': { status: string };
+  'session.append': { message: { name?: string } };
+  'prompt.submit': { origin: { kind: string }; turnId?: string };
+  'skill.prompt': { skill: string };
+  'turn.start': { turnId: string; agentId?: string; text?: string };
+  'turn.complete': { turnId: string };
+  'tool.call': { tool: string; tool_use_id: string } & ToolInput;
+  'telemetry.log': { event: string; attributes: { to_mode: string } };
+  'classic.SessionStart': { source: string };
+  'classic.PermissionRequest': { tool_name: string; tool_input?: ToolInput };
+  'classic.UserPromptSubmit': { session_id: string; prompt: string; permission_mode: string };
+}
+
+export type ToolInput = Partial<Record<'command' | 'file_path' | 'pattern' | 'url' | 'description', unknown>>;
+
+interface Results {
+  'skill.prompt': { text: string };
+  'tool.call': { result?: { backgroundTaskId?: string } };
+}
+
+type Result<Name> = Name extends keyof Results ? Results[Name] : unknown;
+export type Next<Name extends keyof Events> = (e: Events[Name]) => Promise<Result<Name>>;
+type Hook<Name extends keyof Events> = (
+  $: Engine,
+  e: Events[Name],
+  next: Next<Name>,
+) => Result<Name> | Promise<Result<Name>>;
+
+/** A piece of the model's reply. */
+export interface Chunk {
+  kind: string;
+  text: string;
+}
+
+type Step = { agentId?: string };
+type StepHook = (
+  $: Engine,
+  e: Step,
+  next: (e: Step) => AsyncIterable<Chunk> & { result: Promise<unknown> },
+) => AsyncGenerator<Chunk, unknown>;
+
+export interface On {
+  <Name extends keyof Events>(name: Name, hook: Hook<Name>): void;
+  <Name extends keyof Events>(name: Name, matcher: Record<string, string>, hook: Hook<Name>): void;
+  (name: 'turn.step', hook: StepHook): void;
+}

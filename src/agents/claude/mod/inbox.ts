@@ -1,0 +1,60 @@
+// The loop that takes letters from `<mailbox>/inbox` and writes what has changed. channel/mailbox.ts is the other side.
+import type { Engine } from './engine';
+import { launch } from './launch';
+import { publishOffers } from './offers';
+import { finishStop, steer, stop } from './running-turn';
+import { checkPending, pendingText, start } from './start-turn';
+import { acknowledge, alarm, nudge, publishState } from './state';
+
+const TICK_MS = 25;
+const REST_MS = 2000;
+const REST_WITHOUT_BELL_MS = 100;
+/** It ends when its input closes, however Claude Code ends. */
+const FOLLOW_BELL = 'tail -c +1 -f "$0" & trap "kill $!" EXIT HUP TERM; read -r _';
+
+export async function serve($: Engine): Promise<void> {
+  let restMs = REST_MS;
+  const poll = (): void => {
+    restMs = REST_WITHOUT_BELL_MS;
+  };
+  listenToBell($).then(poll, poll);
+  for (;;) {
+    alarm.isDue = false;
+    await tick($).catch(nudge);
+    const rest = $.clock.sleep(alarm.isDue || pendingText() !== null ? TICK_MS : restMs);
+    const woken = new Promise<void>((wake) => {
+      alarm.wake = wake;
+    });
+    await (alarm.isDue ? rest : Promise.race([rest, woken]));
+  }
+}
+
+/** Looking into the inbox at every tick would cost an idle agent several percent of a core. */
+async function listenToBell($: Engine): Promise<void> {
+  const { token } = await $.process.open({ argv: ['/bin/sh', '-c', FOLLOW_BELL, `${launch.mailbox}/bell`] });
+  while ((await $.process.read({ token })).stream === 'stdout') nudge();
+}
+
+async function tick($: Engine): Promise<void> {
+  for (const { name } of await $.fs.list(`${launch.mailbox}/inbox`)) {
+    alarm.isDue = true;
+    await take($, name);
+  }
+  void finishStop($);
+  await checkPending($);
+  publishOffers($).catch(() => {});
+  await publishState($);
+}
+
+async function take($: Engine, name: string): Promise<void> {
+  const kind = /\.(start|steer|stop)$/.exec(name)?.[1];
+  if (!kind) return;
+  if (kind === 'start' && (pendingText() !== null || (await $.session.info()).state.status !== 'idle')) return;
+  // The sender withdraws a letter by deleting it, so only one of us can have it.
+  const taken = `${launch.mailbox}/taken`;
+  await $.fs.rename(`${launch.mailbox}/inbox/${name}`, taken);
+  const letter = JSON.parse(await $.fs.read(taken));
+  const work = kind === 'start' ? start($, letter) : kind === 'steer' ? steer($, letter) : stop($, letter);
+  work.catch((error) => acknowledge(letter, { failed: String(error) }));
+  await $.fs.remove(taken);
+}

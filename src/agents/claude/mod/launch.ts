@@ -1,0 +1,5 @@
+import type { ModLaunch } from '../channel/letters';
+
+declare const LAUNCH: ModLaunch;
+
+export const launch = LAUNCH;

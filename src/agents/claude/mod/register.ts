@@ -1,0 +1,89 @@
+// The mod: Claude Code runs this inside itself, without Node. It first reads the source, and loads it only if each
+// event is hooked once, by a literal name, and `$` is only called as `$.noun.verb(…)` or passed to a top-level function.
+import { MESSAGE_COMMAND } from '../channel/letters';
+import { callOf, followReply, noteRetry, showingCall } from './activity';
+import type { On } from './engine';
+import { serve } from './inbox';
+import { expireOffers, publishLimits } from './offers';
+import { hookAlongside, promptHookEnded } from './prompt-hook';
+import { beginTurn, endTurn, noteBackgroundTask } from './running-turn';
+import { carriedText, claimTurn, noteAsking, notePrompt, oweReminders, pendingText } from './start-turn';
+import { change, publishState } from './state';
+
+export function register(on: On): void {
+  on('session.start', async ($, e, next) => {
+    await publishState($);
+    serve($).catch(() => {});
+    return next(e);
+  });
+  on('classic.SessionStart', (_$, e, next) => {
+    if (e.source !== 'startup') oweReminders();
+    return next(e);
+  });
+  on('session.state', (_$, e, next) => {
+    if (e.status === 'idle') expireOffers();
+    change({ status: e.status, ...(e.status !== 'waiting' && { asking: null }) });
+    return next(e);
+  });
+  on('telemetry.log', { to: 'collector' }, (_$, e, next) => {
+    if (e.event !== 'permission_mode_changed') return next(e);
+    change({ mode: e.attributes.to_mode });
+    oweReminders();
+    return next(e);
+  });
+
+  on('prompt.submit', (_$, e, next) => {
+    notePrompt(e);
+    return next(e);
+  });
+  on('skill.prompt', (_$, e, next) => {
+    const text = e.skill === MESSAGE_COMMAND ? carriedText() : null;
+    return text === null ? next(e) : { text };
+  });
+  on('classic.UserPromptSubmit', async ($, e, next) => {
+    change({ mode: e.permission_mode });
+    noteAsking();
+    await promptHookEnded();
+    const text = pendingText();
+    const isOurs = text !== null && [text, `/${MESSAGE_COMMAND}`].includes(e.prompt);
+    return isOurs ? hookAlongside($, e, next, text) : next(e);
+  });
+
+  on('turn.start', async ($, e, next) => {
+    if (e.agentId !== undefined) return next(e);
+    beginTurn(e.turnId);
+    await claimTurn($, e.text);
+    return next(e);
+  });
+  on('turn.step', async function* ($, e, next) {
+    const step = next(e);
+    const show = followReply(e.agentId === undefined);
+    for await (const chunk of step) {
+      await promptHookEnded();
+      show(chunk);
+      yield chunk;
+    }
+    await promptHookEnded();
+    const result = await step.result;
+    if (e.agentId === undefined) await publishLimits($).catch(() => {});
+    return result;
+  });
+  on('session.append', { door: 'notice' }, async ($, e, next) => {
+    if (e.message.name === 'api_error') await noteRetry($);
+    return next(e);
+  });
+  on('tool.call', async (_$, e, next) => {
+    if (e.tool === 'TaskStop') return next(e);
+    const answer = await showingCall(e, next);
+    if (answer.result?.backgroundTaskId) noteBackgroundTask(answer.result.backgroundTaskId);
+    return answer;
+  });
+  on('classic.PermissionRequest', (_$, e, next) => {
+    change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
+    return next(e);
+  });
+  on('turn.complete', (_$, e, next) => {
+    endTurn(e.turnId);
+    return next(e);
+  });
+}
