@@ -90,6 +90,7 @@ describe('the mode that the model is told', () => {
     const shown = (await waitFor('the offers', slot.offers)).model;
     assert.equal(await say('the same', { model: shown, mode: 'ask' }), 'channel');
     await terminals.last().submit('/model haiku');
+    await terminals.last().answer(/Switch model\?/, '\r');
     await waitFor('the other model', () => slot.offers()?.model === 'haiku' && !slot.isBusy());
     assert.equal(await say('as picked', { model: shown, mode: 'ask' }), 'restart');
     assert.match(model.requests.at(-1).body.model, new RegExp(shown));

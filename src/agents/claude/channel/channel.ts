@@ -31,12 +31,12 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     [state, offered, quota] = await Promise.all([readState(folder), readOffers(folder), readQuota(folder)]);
   }
 
-  const mode = (): AgentMode | null => {
+  const knownMode = (): string | null => {
     // The mod hears of it only with a prompt or a change, and its report can trail the turn.
     const named = state?.mode ?? lastValueOf(args(), '--permission-mode');
-    const now = named === 'manual' ? 'default' : named;
-    return AgentMode.options.find((option) => PERMISSION_MODES[option] === now) ?? null;
+    return named === 'manual' ? 'default' : named;
   };
+  const mode = (): AgentMode | null => AgentMode.options.find((each) => PERMISSION_MODES[each] === knownMode()) ?? null;
   /** The mod knows the model's full id only, whereas the user picks among aliases. */
   const model = (): string | null =>
     lastValueOf(args(), '--model') ??
@@ -49,17 +49,13 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     if (!state)
       return refused('Claude Code did not load the mod that takes follow-ups. It may be too old, or have hooks off.');
     if (message.model && message.model !== model()) return refused('Claude Code takes another model only at launch.');
-    const canEnter = message.mode === 'plan' && state.mode !== null;
+    const canEnter = message.mode === 'plan' && knownMode() !== null;
     if (message.mode && message.mode !== mode() && !canEnter) return refused(OTHER_MODE);
     const typed = splitCommand(text);
     const command = isCommand ? { command: typed.name, args: typed.args } : null;
     const letter = { id, text, command, isFresh: message.thread === null, hasMentions: hasMention(text) };
-    const answer = await post(
-      folder,
-      'start',
-      { ...letter, mode: message.mode && PERMISSION_MODES[message.mode] },
-      signal,
-    );
+    const modes = { mode: message.mode && PERMISSION_MODES[message.mode], knownMode: knownMode() };
+    const answer = await post(folder, 'start', { ...letter, ...modes }, signal);
     if (answer?.dropped === 'mode') return refused(OTHER_MODE);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };

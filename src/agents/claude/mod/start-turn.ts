@@ -46,9 +46,10 @@ export async function start($: Engine, sent: StartLetter): Promise<void> {
   }
 }
 
-async function send($: Engine, { text, command, isFresh, hasMentions, mode }: StartLetter): Promise<Submitted> {
+async function send($: Engine, letter: StartLetter): Promise<Submitted> {
+  const { text, command, isFresh, hasMentions, mode, knownMode } = letter;
   // Plan is the one mode that a mod can enter. The user may also have changed the mode while the letter waited.
-  if (mode && state.mode && mode !== state.mode) {
+  if (mode && mode !== (state.mode ?? knownMode)) {
     if (mode !== 'plan') return { drop: 'mode' };
     await $.command.run({ command: 'plan' });
     oweReminders();
