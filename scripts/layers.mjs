@@ -34,6 +34,32 @@ export function layerFaults(path, source) {
   });
 }
 
+/** The lists of agents. There are three, so that each hook loads only as much of an agent as it needs. */
+const REGISTRIES = ['profiles', 'read-turns', 'drivers'].map((name) => `src/agents/${name}.ts`);
+
+/** One sentence for each of `agents` that the file imports from or asks about, unless it is that agent's own. */
+export function agentFaults(path, source, agents) {
+  if (REGISTRIES.includes(path)) return [];
+  const code = source.replace(/^\s*(?:\/\/|\/?\*).*$/gm, '');
+  return agents.flatMap((id) => {
+    const folder = `src/agents/${id}/`;
+    const named = new RegExp(`['"]${id}['"]|\\b${id}:|\\.${id}\\b|\\b${id.toUpperCase()}(?:_|CODE)\\w*`).exec(
+      code,
+    )?.[0];
+    const found = importsOf(path, source).find((target) => target.startsWith(folder)) ?? named;
+    return found && !path.startsWith(folder)
+      ? `${path} has ${found}: only ${folder} may. Ask a profile or a driver.`
+      : [];
+  });
+}
+
+/** The project's files that it imports, types included, without their endings. */
+export function importsOf(path, source) {
+  return [...source.matchAll(IMPORT)]
+    .map(([, , named, lazy]) => named ?? lazy)
+    .flatMap((specifier) => (specifier.startsWith('.') ? posix.join(posix.dirname(path), specifier) : []));
+}
+
 function faultOf(own, target, typeOnly) {
   if (target === 'vscode') return own === 'extension' ? null : 'only src/extension may';
   if (own !== null && target.startsWith('webview-ui/')) return 'src does not import a webview';

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { layerFaults } from '../scripts/layers.mjs';
+import { circlesIn } from '../scripts/circles.mjs';
+import { agentFaults, importsOf, layerFaults } from '../scripts/layers.mjs';
 
 describe('the list of layers', () => {
   const refused = [
@@ -15,6 +16,33 @@ describe('the list of layers', () => {
   for (const [path, source] of refused) {
     it(`refuses ${JSON.stringify(source)} in ${path}`, () => assert.equal(layerFaults(path, source).length, 1));
   }
+
+  it("keeps an agent's id, variables and files to its own folder", () => {
+    const sources = [
+      "if (agent === 'codex') go();",
+      'const sizes = { codex: 4 };',
+      'env.CODEX_HOME',
+      "import type { X } from '/codex/driver';",
+    ];
+    for (const [path, up] of [
+      ['src/cli/a.ts', '../agents'],
+      ['src/agents/a.ts', '.'],
+      ['src/agents/claude/a.ts', '..'],
+      ['src/agents/codex/a.ts', '..'],
+    ]) {
+      const counts = sources.map((source) => agentFaults(path, source.replace("'/", `'${up}/`), ['codex']).length);
+      assert.deepEqual(counts, Array(4).fill(path.includes('codex') ? 0 : 1), path);
+    }
+    assert.deepEqual(agentFaults('src/cli/a.ts', "// As 'codex' does.", ['codex']), []);
+  });
+
+  it('finds a circle that a type closes, and none where two paths meet', () => {
+    const graph = (sources) =>
+      new Map(Object.entries(sources).map(([name, source]) => [name, importsOf(`${name}.ts`, source)]));
+    const start = { a: "import './b';\nimport './c';", b: "import './c';" };
+    assert.deepEqual(circlesIn(graph({ ...start, c: '' })), []);
+    assert.deepEqual(circlesIn(graph({ ...start, c: "import type { A } from './a';" })), [['a', 'b', 'c', 'a']]);
+  });
 
   it('allows imports that point down, and types and text in a webview', () => {
     assert.deepEqual(layerFaults('src/turn/a/b.ts', "import { x } from '../../text/clip';\nimport '../plan';"), []);

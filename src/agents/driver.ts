@@ -61,6 +61,7 @@ export interface Driver {
   planChannel(launch: TerminalLaunch, first: FirstMessage, folder: string): ChannelPlan;
   openChannel(place: ChannelPlace): Channel;
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
+  isArchived(threadId: string, env: Environment): Promise<boolean>;
   watch(start: WatchStart, env: Environment): Watcher;
 }
 

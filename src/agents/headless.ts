@@ -13,9 +13,10 @@ import { DRIVERS } from './drivers';
 import { endedWith, newsReader, type OnEvent } from './events';
 import { parseJson } from './files';
 import { assertSendable } from './images';
-import { explainError, failure, markStart } from './launch';
+import { archived, explainError, failure, isArchived, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
 import { type ObservedTurn, outcomeOf } from './observed-turn';
+import { despitePluginBan } from './plugin-ban';
 import type { AgentId, AgentOutcome, AgentRequest } from './turn';
 
 interface HeadlessOptions {
@@ -44,7 +45,7 @@ const READ_AGAIN_MS = 250;
 
 /** Runs one turn without a terminal, under the user's own permission settings. Never rejects. */
 export async function runHeadless(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
-  const outcome = await run(request, options).catch((error) =>
+  const outcome = await despitePluginBan(request, options.env, (tried) => run(tried, options)).catch((error) =>
     failure(`Cannot run ${request.agent.name}: ${messageOf(error)}`),
   );
   options.onEvent?.(endedWith(request.agent.id, outcome));
@@ -54,6 +55,7 @@ export async function runHeadless(request: AgentRequest, options: HeadlessOption
 async function run(request: AgentRequest, options: HeadlessOptions): Promise<AgentOutcome> {
   await assertSendable(request.images ?? []);
   if (request.slashCommand) DRIVERS[request.agent.id].assertRunsCommands();
+  if (await isArchived(request, options.env)) return archived(request);
   const transcript = followTranscript(request.agent.id, await markStart(request, options.env), options);
   if (options.signal?.aborted) return outcomeOf([], 'interrupted');
   const exit = await deliver(request, { ...options, onPrinted: transcript.readSoon });

@@ -31,3 +31,12 @@ export function explainError(agent: AgentId, error: string): string {
     return `${reported}\nLog in with \`${PROFILES[agent].loginCommand}\`, then send the prompt again.`;
   return LIMIT.test(error) ? `${reported}\nWait until the limit resets, or go on with the other agent.` : reported;
 }
+
+export async function isArchived({ agent, resume }: AgentRequest, env: Environment): Promise<boolean> {
+  return resume !== null && (await DRIVERS[agent.id].isArchived(resume, env));
+}
+
+/** The agent would ask whether to bring the thread back, where nobody may be looking. */
+export function archived({ agent }: AgentRequest): AgentOutcome {
+  return { ...failure(`The thread has been archived in ${agent.name}.`), resumeFailed: true };
+}

@@ -1,3 +1,4 @@
+import type { Environment } from '../workspace/state-folder';
 import { claudeProfile } from './claude/profile';
 import { codexProfile } from './codex/profile';
 import type { Profile } from './profile';
@@ -6,7 +7,8 @@ import type { Profile } from './profile';
 export const PROFILES = { claude: claudeProfile, codex: codexProfile };
 
 export type AgentId = keyof typeof PROFILES;
-export const AGENT_IDS = Object.keys(PROFILES) as AgentId[];
+export const AGENT_IDS = Object.keys(PROFILES) as [AgentId, ...AgentId[]];
+export const [PREFERRED_AGENT] = AGENT_IDS;
 
 /** "Claude Code or Codex". */
 export const ANY_AGENT = AGENT_IDS.map((id) => PROFILES[id].name).join(' or ');
@@ -19,4 +21,9 @@ export function agentCalled(name: string | null | undefined): AgentId | null {
 export function profileOf(name: string | null | undefined): Profile | null {
   const id = agentCalled(name);
   return id && PROFILES[id];
+}
+
+/** Whether an agent runs this process as one of its commands. */
+export function isAgentsCommand(env: Environment): boolean {
+  return AGENT_IDS.some((id) => env[PROFILES[id].commandVariable]);
 }

@@ -1,28 +1,12 @@
 // Reads any thread's turns from its transcript, whoever launched it. Hooks load this, so it imports no driver.
+
 import type { Environment } from '../workspace/state-folder';
 import * as claude from './claude/transcript/thread';
 import * as codex from './codex/transcript/thread';
 import { sizeOf } from './files';
 import type { ObservedTurn } from './observed-turn';
+import type { ThreadFiles, ThreadPart } from './thread-files';
 import type { AgentId } from './turn';
-
-export interface ThreadPart {
-  agent: AgentId;
-  threadId: string;
-  /** The transcript's path, if it is known. */
-  transcript?: string | null;
-  /** The byte to start at. It may lie inside a turn. */
-  offset: number;
-  /** Turns with nothing written from this time on are left out. */
-  since: number;
-  cwd: string;
-}
-
-interface ThreadFiles {
-  findTranscript(threadId: string, env: Environment): Promise<string | null>;
-  readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]>;
-  holderOf(threadId: string, env: Environment): Promise<number | null>;
-}
 
 const THREADS: Record<AgentId, ThreadFiles> = { claude, codex };
 

@@ -29,7 +29,7 @@ import { stepPrinter } from './live-steps';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { resultJson } from './result-json';
 import { offerRollover } from './rollover-offer';
-import type { TurnOptions } from './turn';
+import type { TurnOptions } from './turn-options';
 import { HOOK_RUNTIME, workingFolder } from './workspace';
 
 const SHOWN_PROMPT_LENGTH = 80;
@@ -68,7 +68,7 @@ export async function mayStart(agent: InstalledAgent, { env }: Checkout, options
   if (files.length === 0) return true;
   warn(
     `You have not trusted this folder in ${agent.name}, yet it will obey ${files.join(' and ')}, ` +
-      'which can start programs and redirect your key. To trust the folder for good, start `claude` in it once.',
+      `which can start programs and redirect your key. To trust the folder for good, start \`${agent.id}\` in it once.`,
   );
   return !canAsk() || confirm('Run it anyway?');
 }

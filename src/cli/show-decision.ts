@@ -1,4 +1,4 @@
-import { estimateTokens } from '../models/tokens';
+import { estimateTokens } from '../agents/tokens';
 import type { Decision } from '../routing/decision';
 import { standingIn } from '../session/constraints/standing';
 import { carriedTurns, pauseAdvice } from '../session/memory';

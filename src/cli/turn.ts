@@ -3,10 +3,10 @@
 import { basename, join, resolve } from 'node:path';
 import { agentToRun, missingAgentMessage } from '../agents/choice';
 import { findAgents } from '../agents/installed';
+import { PREFERRED_AGENT } from '../agents/profiles';
 import type { RouteOptions } from '../routing/route';
 import { projectRules } from '../session/constraints/project';
 import { imagesFolder } from '../session/layout';
-import type { MemoryMode } from '../session/memory';
 import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
 import { newTurnId } from '../session/turn-ids';
@@ -21,28 +21,12 @@ import { messageOf } from '../workspace/errors';
 import { indexFiles } from '../workspace/file-index';
 import { THIS_PROCESS } from '../workspace/owner';
 import { isSwitchedOn } from '../workspace/state-folder';
-import { type NormalizerOptions, normalizerFor } from './normalizer';
+import { normalizerFor } from './normalizer';
 import { askLine, canAsk, EXIT, interruption, printJson, printText, progress, UsageError } from './output';
 import { readPrompt } from './prompt';
 import { decisionJson, questionText, showDecision, showSession } from './show-decision';
-import { checkoutFor, chosenAgent, chosenSession, type SessionOptions, workingFolder } from './workspace';
-
-export interface TurnOptions extends NormalizerOptions, SessionOptions {
-  toolArg: string[];
-  image: string[];
-  memory: MemoryMode;
-  rollover?: boolean;
-  dryRun?: boolean;
-  showSpec?: boolean;
-  passThrough?: boolean;
-  letSlmAnswer?: boolean;
-  auto?: boolean;
-  verify?: boolean;
-  verifyCommand?: string;
-  verifyRetries: number;
-  verifyTimeout: number;
-  json?: boolean;
-}
+import type { TurnOptions } from './turn-options';
+import { checkoutFor, chosenAgent, chosenSession, workingFolder } from './workspace';
 
 export async function turn(words: string[], options: TurnOptions): Promise<void> {
   const checkout = checkoutFor(options, { keepsUnsaved: true });
@@ -69,7 +53,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
   const { decision } = decided;
   const { forward, answer } = decision;
   const target = {
-    agent: agent?.id ?? chosenAgent(options) ?? 'claude',
+    agent: agent?.id ?? chosenAgent(options) ?? PREFERRED_AGENT,
     cwd: workingFolder(options),
     memory: options.memory,
   };

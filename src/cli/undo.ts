@@ -1,6 +1,8 @@
 // `prpt undo` and `prpt redo`.
+
 import { resolve } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
+import { isAgentsCommand } from '../agents/profiles';
 import { unique } from '../text/lists';
 import type { Checkout } from '../turn/checkout';
 import { endOrphans } from '../turn/life/recovery';
@@ -85,8 +87,7 @@ async function waitForAgents(checkout: Checkout): Promise<void> {
   await endOrphans(checkout);
   if (!isTurnRunning(store)) return;
   // Each agent sets one of these for its commands. Its turn would wait for this command, and this command for it.
-  if (env.CLAUDECODE || env.CODEX_THREAD_ID)
-    throw new Error('A turn is running. Run this in your own terminal once it has ended.');
+  if (isAgentsCommand(env)) throw new Error('A turn is running. Run this in your own terminal once it has ended.');
   progress('Waiting for the running turn to end…', 'dim');
   await untilNoTurnRuns(store, { endOrphans: () => endOrphans(checkout) });
 }

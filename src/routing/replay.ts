@@ -1,9 +1,10 @@
 // Runs recorded prompts and saved outputs through today's code. It starts no agent and writes nothing.
+
+import { estimateTokens } from '../agents/tokens';
 import { bothEnds } from '../compress/both-ends';
 import { compress } from '../compress/compress';
 import { noticedOutputs } from '../compress/notice';
 import { loadPrices } from '../models/prices';
-import { estimateTokens } from '../models/tokens';
 import type { SmallModelCall } from '../models/usage';
 import { isClipped } from '../telemetry/log/clip';
 import type { CompressionEvent, TurnEvent } from '../telemetry/log/events';

@@ -1,5 +1,5 @@
 // The turns that a thread has missed: the latest word for word, and older ones as their one-line records.
-import { estimateTokens } from '../models/tokens';
+import { estimateTokens } from '../agents/tokens';
 import { clipMiddle } from '../text/clip';
 import { maskRecord } from '../workspace/secrets';
 import { filesOf } from './memory';

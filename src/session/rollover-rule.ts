@@ -1,6 +1,7 @@
 // When to go on in a fresh thread, and what each way costs. `bench:context` replays real sessions through this.
+
+import { READ_AGAIN_TOKENS, usualFirstRequest } from '../agents/fresh-thread';
 import { profileOf } from '../agents/profiles';
-import { READ_AGAIN_TOKENS, usualFirstRequest } from '../models/fresh-thread';
 import type { PriceList } from '../models/prices';
 import { HOUR_MS, MINUTE_MS } from '../text/time';
 import type { SharedSettings } from '../workspace/shared-settings';

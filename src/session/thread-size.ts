@@ -1,7 +1,8 @@
 // How large the thread that the next turn continues has grown, and the offer of a fresh one.
+
+import { estimateTokens } from '../agents/tokens';
 import type { AgentId } from '../agents/turn';
 import { loadPrices } from '../models/prices';
-import { estimateTokens } from '../models/tokens';
 import { MINUTE_MS } from '../text/time';
 import type { SharedSettings } from '../workspace/shared-settings';
 import { standingIn } from './constraints/standing';

@@ -1,6 +1,6 @@
 // The first half of a turn: from what was typed to a decision. Nothing here stores or launches anything.
 import { quotedFor } from '../agents/quoted';
-import { estimateTokens } from '../models/tokens';
+import { estimateTokens } from '../agents/tokens';
 import type { Decision, RouteRequest } from '../routing/decision';
 import { passThrough, type RouteOptions, routePrompt, withBrief } from '../routing/route';
 import { standingIn } from '../session/constraints/standing';

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { estimateTokens } from '../../src/models/tokens';
+import { estimateTokens } from '../../src/agents/tokens';
 import { formatHandoff } from '../../src/session/handoff/format';
 import { parseHandoff } from '../../src/session/handoff/parse';
 import { emptySession } from '../../src/session/session';

@@ -59,6 +59,7 @@ export const claudeDriver: Driver = {
   planChannel: () => ({ server: null, waitsForChannel: false }),
   openChannel: openMod,
   findTranscript,
+  isArchived: async () => false,
   watch: watchClaude,
 };
 

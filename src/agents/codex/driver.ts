@@ -8,7 +8,7 @@ import { readExecEvent } from './exec-events';
 import { codexHookSetup } from './hooks/setup';
 import { codexLogin } from './login';
 import { codexTransport } from './small-model';
-import { findRollout } from './transcript/storage';
+import { findRollout, isArchived } from './transcript/storage';
 import { watchCodex } from './transcript/watch';
 
 const EXEC_FLAGS = ['--json', '--skip-git-repo-check'];
@@ -71,6 +71,7 @@ export const codexDriver: Driver = {
   planChannel: (launch, first, folder) => planServer(interactiveArgs(launch), launch, first, folder),
   openChannel: openServer,
   findTranscript: findRollout,
+  isArchived,
   watch: watchCodex,
 };
 

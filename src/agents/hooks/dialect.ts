@@ -47,8 +47,8 @@ export interface TrappedExit {
 }
 
 export interface HookDialect {
-  /** Where the agent was started, if that is not the hook's working folder. */
-  launchFolder(env: Environment): string | null;
+  /** Names the folder that the agent was started in, if that is not the hook's working folder. */
+  launchFolderVariable: string | null;
   /** `args` are those that follow the agent's id in our entry. */
   fieldsOf(payload: JsonObject, args: string[], env: Environment): OwnFields;
   /** Null for a tool that touches no file and runs no command. */

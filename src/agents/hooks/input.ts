@@ -1,6 +1,6 @@
 // The one reader of what an agent gives a hook. Nothing past it knows which agent that was.
 import type { Environment } from '../../workspace/state-folder';
-import { AGENT_IDS, type AgentId, agentCalled, PROFILES } from '../profiles';
+import { AGENT_IDS, type AgentId, agentCalled, PROFILES, profileOf } from '../profiles';
 import type { OutputContext, OwnFields, Prompt, ToolCall, TrappedExit } from './dialect';
 import { isObject, type JsonObject, optionalText, type ShellOutput } from './output';
 
@@ -65,8 +65,8 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
 }
 
 export function launchFolder([id]: string[], cwd: string, env: Environment): string {
-  const agent = agentCalled(id);
-  return (agent && PROFILES[agent].hooks.launchFolder(env)) ?? cwd;
+  const variable = profileOf(id)?.hooks.launchFolderVariable;
+  return (variable && env[variable]) || cwd;
 }
 
 /** Null unless an agent's exit trap started the hook. */

@@ -8,9 +8,10 @@ import type { Choices } from '../driver';
 import { DRIVERS } from '../drivers';
 import { endedWith } from '../events';
 import { assertSendable } from '../images';
-import { failure } from '../launch';
+import { archived, failure, isArchived } from '../launch';
 import { digestOf, messageFor } from '../message';
 import { outcomeOf } from '../observed-turn';
+import { despitePluginBan } from '../plugin-ban';
 import type { AgentId, AgentOutcome, AgentRequest } from '../turn';
 import { type AgentProcess, processInTerminal, recoverProcess } from './agent-process';
 import { type FollowUp, type TerminalHandle, waitsForChannel } from './handle';
@@ -143,7 +144,7 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
       turn.onDelivery?.({ how: 'channel', reason: null });
       return sent;
     }
-    if (sent && request.slashCommand && 'problem' in (run?.handle.channel ?? {}))
+    if (sent && request.slashCommand && run && 'problem' in run.handle.channel)
       DRIVERS[request.agent.id].assertRunsCommands();
     const tasks = current?.backgroundTasks() ?? [];
     if (signal?.aborted || (tasks.length > 0 && (await turn.mayRestart?.(tasks)) === false)) return null;
@@ -173,13 +174,23 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
     return given.run.outcome(given.followUp, turn).finally(() => turn.signal?.removeEventListener('abort', stop));
   }
 
+  async function attempt(request: AgentRequest, turn: TurnOptions): Promise<AgentOutcome> {
+    let isGone = false;
+    const starting = inOrder(async () => {
+      isGone = await isArchived(request, env);
+      return isGone ? null : deliver(request, turn);
+    });
+    const outcome = await outcomeOfTurn(starting, turn);
+    return isGone ? archived(request) : outcome;
+  }
+
   async function ending(
     agent: AgentId,
-    starting: Promise<Given | null>,
+    running: Promise<AgentOutcome>,
     turn: TurnOptions,
     whatFailed: string,
   ): Promise<AgentOutcome> {
-    const outcome = await outcomeOfTurn(starting, turn).catch((error) => failure(`${whatFailed}: ${messageOf(error)}`));
+    const outcome = await running.catch((error) => failure(`${whatFailed}: ${messageOf(error)}`));
     turn.onEvent?.(endedWith(agent, outcome));
     return outcome;
   }
@@ -187,15 +198,16 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
   return {
     /** Runs one turn, after any that is under way. Never rejects. */
     async run(request: AgentRequest, turn: TurnOptions = {}): Promise<AgentOutcome> {
-      const starting = inOrder(() => deliver(request, turn));
-      return ending(request.agent.id, starting, turn, `Cannot send this to ${request.agent.name}`);
+      const onBan = (reason: string) => turn.onDelivery?.({ how: 'restart', reason });
+      const running = despitePluginBan(request, env, (tried) => attempt(tried, turn), onBan);
+      return ending(request.agent.id, running, turn, `Cannot send this to ${request.agent.name}`);
     },
 
     /** Picks a launch up after a reload, and gives the outcome of the turn that the handle came with. Never rejects. */
     reattach(handle: TerminalHandle, turn: TurnOptions = {}): Promise<AgentOutcome> {
       const { followUp } = handle;
       const starting = pickUp(handle).then((run) => run && { run, followUp });
-      return ending(handle.agent, starting, turn, 'Lost track of the terminal');
+      return ending(handle.agent, outcomeOfTurn(starting, turn), turn, 'Lost track of the terminal');
     },
 
     /** Picks a launch up without awaiting a turn, and resolves once its state is known. */
@@ -247,7 +259,7 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
 }
 
 function whyNotSent(run: AgentRun, request: AgentRequest): string | null {
-  const { channel = { problem: 'An earlier version of PromptPilot had started it.' } } = run.handle;
+  const { channel } = run.handle;
   if (run.agentProcess.isHidden()) return 'Its terminal was in another window.';
   if ('problem' in channel) return channel.problem;
   if (channel.stamp !== stampOf(request)) return 'Its arguments, hooks or folder have changed.';

@@ -70,9 +70,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   const args = () => driver.argsWithChoices(handle.args, choices());
   const place = { folder: files.channel, cwd: handle.start.cwd, args, onChange: () => void refresh() };
   const channel =
-    handle.channel && 'stamp' in handle.channel
-      ? driver.openChannel({ ...place, waitsForChannel: turns.awaitsFirstMessage })
-      : null;
+    'stamp' in handle.channel ? driver.openChannel({ ...place, waitsForChannel: turns.awaitsFirstMessage }) : null;
   const threadId = () => channel?.threadId() ?? watcher.threadId();
   const hasChannel = () => state.kind === 'running' && (channel?.isOpen() ?? false);
   const runningPromptId = () => (hasChannel() ? turns.latestPromptId() : null);

@@ -18,7 +18,6 @@ import { updateTurn } from '../../turn/turn-store';
 import { expireWorktrees } from '../../turn/worktrees/end';
 import { THIS_PROCESS } from '../../workspace/owner';
 import { expireSnapshots } from '../../workspace/snapshots/expire';
-import { offerHooks } from '../commands/hooks';
 import { log, logError } from '../log';
 import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
@@ -35,7 +34,7 @@ import {
   requireAgent,
   requireWorktree,
 } from './editor-folder';
-import { launchAdvice } from './launch-advice';
+import { launchAdvice, offerHooks } from './launch-advice';
 import { routeInEditor } from './routing';
 
 interface Parts extends Pick<Window, 'onAgentState' | 'onNews'> {

@@ -1,12 +1,11 @@
-import type * as vscode from 'vscode';
 import { DRIVERS } from '../../agents/drivers';
 import { AGENT_NAMES, findAgents } from '../../agents/installed';
-import { AgentId, type InstalledAgent } from '../../agents/turn';
+import { AgentId } from '../../agents/turn';
 import { approveHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../../setup/hooks/install';
-import { hookState, inspectHooks } from '../../setup/hooks/state';
+import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import type { ActionId } from '../chat/cards';
-import { type EditorFolder, openedFolder, requireAgent } from '../chat/editor-folder';
+import { openedFolder, requireAgent } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
 import { hookRuntime } from '../upkeep';
@@ -78,25 +77,6 @@ async function approveHooksHere(sidebar: Sidebar): Promise<void> {
       buttons: [],
     });
   }
-}
-
-/** Once per folder, and only after a prompt is on its way. */
-export async function offerHooks(
-  memento: vscode.Memento,
-  editorFolder: EditorFolder,
-  agent: InstalledAgent,
-): Promise<void> {
-  const key = editorFolder.keyOf('allHooksOffered');
-  if (memento.get(key)) return;
-  await memento.update(key, true);
-  const { folder, env } = openedFolder(editorFolder);
-  const { state } = await inspectHooks(agent.id, folder, env);
-  if (state !== 'missing') return;
-  editorFolder.history.addNotice({
-    title: `Use PromptPilot inside ${agent.name} too?`,
-    lines: [WHAT_HOOKS_DO],
-    actions: actions('installHooks', 'dismiss'),
-  });
 }
 
 async function show(sidebar: Sidebar, results: HookResult[], report: Report): Promise<void> {

@@ -1,6 +1,6 @@
 // Turns a summary of the log into what the panel shows.
 
-import { tokensInBytes } from '../../models/tokens';
+import { tokensInBytes } from '../../agents/tokens';
 import type { SessionEvent, TurnEvent } from '../../telemetry/log/events';
 import { forwardedTask } from '../../telemetry/log/ledger';
 import type { Account } from '../../telemetry/report/account';

@@ -1,6 +1,7 @@
 // What a session command tells the user and the log.
+
+import { estimateTokens } from '../../agents/tokens';
 import { loadPrices } from '../../models/prices';
-import { estimateTokens } from '../../models/tokens';
 import type { SmallModelCall } from '../../models/usage';
 import { appendEvent, newEventId } from '../../telemetry/log/append';
 import type { SessionEvent } from '../../telemetry/log/events';

@@ -99,3 +99,12 @@ function elementsOf(list: Node | undefined): Node[] {
 function isBlank(text: string): boolean {
   return text.trim() === '';
 }
+
+/** Whether the entries enforce and record as they are, although `wanted` has more or wider ones. */
+export function areEnough(text: string, wanted: HookEntry[]): boolean {
+  const found = ourEntries(text);
+  const has = (role: HookRole, event: string) => found.some((entry) => entry.role === role && entry.event === event);
+  const isWanted = ({ event, command }: FoundEntry) =>
+    wanted.some((entry) => entry.event === event && entry.handler.command === command);
+  return found.every(isWanted) && has('check', 'PreToolUse') && has('turn', 'UserPromptSubmit') && has('turn', 'Stop');
+}

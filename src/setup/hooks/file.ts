@@ -19,7 +19,7 @@ import {
   projectRoot,
   stateFolder,
 } from '../../workspace/state-folder';
-import { hasEntries, withEntries, withoutEntries } from './entries';
+import { areEnough, hasEntries, withEntries, withoutEntries } from './entries';
 
 const MAX_FILE_BYTES = 5 * 2 ** 20;
 const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
@@ -61,10 +61,11 @@ export async function readHookFile({ path, scope }: HookFile): Promise<string | 
   return bytes.toString();
 }
 
-/** `outdated` entries are ours, but incomplete or made for another machine or home folder. */
-export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'outdated' {
+/** `older` entries work, but lack what a later release added. `outdated` ones are incomplete, or made for another machine or home folder. */
+export function entriesIn(file: HookFile, text: string | null): 'none' | 'current' | 'older' | 'outdated' {
   if (text === null || !hasEntries(text) || !existsSync(file.localFolder)) return 'none';
-  return installedText(file, text) === text ? 'current' : 'outdated';
+  if (installedText(file, text) === text) return 'current';
+  return areEnough(text, file.entries) ? 'older' : 'outdated';
 }
 
 /** Why the agent will skip this file altogether, although we can edit it. */

@@ -8,7 +8,7 @@ import { noteInstalled, noteRemoved } from './cleaned';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
-import { findHooks, globalHookState, type HookState, hookState, nameOf } from './state';
+import { findHooks, globalHookState, type HookState, hookState, nameOf, works } from './state';
 import { coverWorktrees } from './worktrees';
 
 export const WHAT_HOOKS_DO =
@@ -64,7 +64,7 @@ export async function installHooks(
 
 /** Only on the user's explicit yes. It approves nobody else's hook, and never trusts the folder. */
 export async function approveHooks(agent: AgentId, root: string, env: Environment): Promise<void> {
-  const files = (await findHooks(agent, root, env)).flatMap((hook) => (hook.state === 'current' ? [hook.file] : []));
+  const files = (await findHooks(agent, root, env)).flatMap((hook) => (works(hook) ? [hook.file] : []));
   if (await DRIVERS[agent].hooks.approval?.grant({ files, root, env })) await Promise.all(files.map(stampInstall));
 }
 

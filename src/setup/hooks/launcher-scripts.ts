@@ -1,6 +1,8 @@
 // The text of the launchers, which pick a hook by their first argument and start it without needing `node` on PATH.
+
 import { basename, dirname } from 'node:path';
 import { quoteForShell, runtimePaths } from '../../agents/hooks/runtime';
+import { AGENT_IDS, PROFILES } from '../../agents/profiles';
 import { type Environment, homeFolder } from '../../workspace/state-folder';
 
 export const FORMAT = 3;
@@ -10,6 +12,10 @@ const CLEARED_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS', 'NODE_V8_COVER
 const IS_RECENT = 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)';
 /** The part of a folder's name that an update changes: a commit, a version or a snap's revision. */
 const LAST_VERSION = /^(.*\/[^/]*?)(?:[0-9a-f]{40}|\d+\.\d+\.\d+|(?<=\/)\d+(?=\/))[^/]*(\/.*)$/;
+const LAUNCH_FOLDER = AGENT_IDS.flatMap((id) => PROFILES[id].hooks.launchFolderVariable ?? []).reduce(
+  (otherwise, variable) => `\${${variable}:-${otherwise}}`,
+  '$PWD',
+);
 const USUAL_FOLDERS = '/opt/homebrew/bin /usr/local/bin';
 
 export function shellLauncher(nodePath: string, env: Environment): string {
@@ -44,7 +50,7 @@ for node in ${successors.join(' ')}; do
 done
 project=$PWD
 while [ -n "$project" ] && [ "$project" != "\${HOME-}" ] && [ ! -e "$project/.git" ]; do project=\${project%/*}; done
-case $project in '' | "\${HOME-}") project=\${CLAUDE_PROJECT_DIR:-$PWD} ;; esac
+case $project in '' | "\${HOME-}") project=${LAUNCH_FOLDER} ;; esac
 [ "$project" = "\${HOME-}" ] && project=/dev/null
 set -f
 IFS=:

@@ -68,8 +68,6 @@ export async function hooksForLaunch(
   return Object.fromEntries(entries.map(({ event }) => [event, groupsOf(event)]));
 }
 
-export const launchHooks = (runtime: HookRuntime, env: Environment) => hooksForLaunch('claude', runtime, env);
-
 async function contentsOf(path: string): Promise<string> {
   return existsSync(path) ? readFile(path, 'utf8') : '';
 }

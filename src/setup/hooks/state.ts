@@ -16,7 +16,7 @@ export interface HookState {
    * the agent, and `broken` by installing again.
    */
   state: 'active' | 'missing' | 'unapproved' | 'blocked' | 'broken' | 'needs-restart';
-  /** What is wrong and what to do, for the user. Null when `active`. */
+  /** What is wrong and what to do, for the user. When `active`, at most a reason to install again. */
   advice: string | null;
 }
 
@@ -29,7 +29,7 @@ export interface Inspection {
 
 /** One configuration file that holds our entries, or that cannot be read. */
 type FoundHook =
-  | { state: 'current' | 'outdated'; file: HookFile; ignored: Obstacle | null }
+  | { state: 'current' | 'older' | 'outdated'; file: HookFile; ignored: Obstacle | null }
   | { state: 'unreadable'; file: HookFile | null; problem: string };
 
 /** `runningSince` is when the open agent was started, in epoch milliseconds, if one is open. */
@@ -62,13 +62,13 @@ function stateOf({ state, obstacle }: Inspection): HookState {
 }
 
 async function inspect(agent: AgentId, found: FoundHook[], root: string, env: Environment): Promise<Inspection> {
-  const usable = found.flatMap((hook) => (hook.state === 'current' && !hook.ignored ? [hook.file] : []));
+  const usable = found.flatMap((hook) => (works(hook) && !hook.ignored ? [hook.file] : []));
   const [file] = usable;
   if (!file) {
     const { hooks } = DRIVERS[agent];
     // What bars installed hooks also bars those that a launch brings along.
     const barred = hooks.comeWithLaunch ? await hooks.hindrance({ files: [], root, env }) : null;
-    return { ...whyUnusable(agent, found.find(({ state }) => state === 'current') ?? found[0]), ...barred };
+    return { ...whyUnusable(agent, found.find(works) ?? found[0]), ...barred };
   }
   if (!isRuntimeInstalled(env)) {
     return {
@@ -78,7 +78,13 @@ async function inspect(agent: AgentId, found: FoundHook[], root: string, env: En
     };
   }
   const hindrance = await DRIVERS[agent].hooks.hindrance({ files: usable, root, env });
-  return { state: 'active', obstacle: null, file, ...hindrance };
+  const isOlder = !found.some((hook) => hook.state === 'current' && !hook.ignored);
+  const detail = `The hooks in ${file.path} work, but lack what this version adds.`;
+  return { state: 'active', obstacle: isOlder ? { detail, fix: howToInstall(agent, file) } : null, file, ...hindrance };
+}
+
+export function works(hook: FoundHook): hook is FoundHook & { state: 'current' | 'older' } {
+  return hook.state === 'current' || hook.state === 'older';
 }
 
 export async function findHooks(agent: AgentId, folder: string, env: Environment): Promise<FoundHook[]> {

@@ -1,6 +1,6 @@
 // What we saved and what we added. A token that enters a thread, or is kept out of it, is counted when it is first
 // sent and again, at the cached price, for each later request of that thread. A saving is positive.
-import { READ_AGAIN_TOKENS, usualFirstRequest } from '../../models/fresh-thread';
+import { READ_AGAIN_TOKENS, usualFirstRequest } from '../../agents/fresh-thread';
 import type { PriceList } from '../../models/prices';
 import type { SmallModelCall } from '../../models/usage';
 import { HOUR_MS } from '../../text/time';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { tokensInBytes } from '../../agents/tokens';
 import { loadPrices, type PriceList, sumIfKnown } from '../../models/prices';
-import { tokensInBytes } from '../../models/tokens';
 import { unique } from '../../text/lists';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';

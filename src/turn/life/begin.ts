@@ -1,7 +1,7 @@
 // What is decided before a prompt of ours goes to the agent: its thread, its context and a snapshot. The session is
 // left as it is, because the agent may never take the prompt.
 import { holderOf, transcriptSize } from '../../agents/read-turns';
-import { estimateTokens } from '../../models/tokens';
+import { estimateTokens } from '../../agents/tokens';
 import { projectRules } from '../../session/constraints/project';
 import type { Session } from '../../session/session';
 import { readSession, updateSession } from '../../session/store';

@@ -1,6 +1,7 @@
 // A turn as the log has it, and as its one line in memory.
+
+import { estimateTokens } from '../../agents/tokens';
 import type { AgentOutcome } from '../../agents/turn';
-import { estimateTokens } from '../../models/tokens';
 import { isBareReply } from '../../routing/offline/instant';
 import type { RefusalRecord } from '../../session/constraints/enforcement';
 import type { Unstamped } from '../../telemetry/log/append';

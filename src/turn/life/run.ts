@@ -1,7 +1,7 @@
 // A turn of ours from its decision, through the agent and the tests, to its receipt.
 import type { OnEvent } from '../../agents/events';
+import { estimateTokens } from '../../agents/tokens';
 import type { AgentOutcome, AgentRequest } from '../../agents/turn';
-import { estimateTokens } from '../../models/tokens';
 import type { Start } from '../carry';
 import type { Checkout } from '../checkout';
 import { isTypedCommand, taskOf } from '../plan';

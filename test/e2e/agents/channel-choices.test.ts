@@ -7,7 +7,7 @@ import { runtimePaths } from '../../../src/agents/hooks/runtime';
 import { readTurns } from '../../../src/agents/read-turns';
 import { prepareLaunch } from '../../../src/agents/terminal/prepare';
 import { installHooks } from '../../../src/setup/hooks/install';
-import { launchHooks } from '../../../src/setup/hooks/launcher';
+import { hooksForLaunch } from '../../../src/setup/hooks/launcher';
 import { noisyPng } from '../../support/png';
 import { repositoryRoot } from '../../support/sandbox';
 import { waitFor } from '../../support/wait';
@@ -133,7 +133,7 @@ describe("Claude Code's channel", () => {
   it('asks the model while our hook sees a follow-up, and holds the reply for it', async () => {
     const { box, model, terminals, request, newSlot, requestsReach } = await setUp('claude');
     const runtime = { nodePath: process.execPath, hookScript: join(repositoryRoot, 'dist/hook.cjs') };
-    const hooks = await launchHooks(runtime, box.env);
+    const hooks = await hooksForLaunch('claude', runtime, box.env);
     await installHooks({ folder: box.project, agents: ['claude'], global: false, env: box.env, runtime });
     const own = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo users >> order' }] }] };
     box.write({ '.claude/settings.json': JSON.stringify({ hooks: own }) });

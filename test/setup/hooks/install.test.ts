@@ -85,6 +85,17 @@ describe('installing the hook', () => {
       assert.equal(box.git('-C', folder, 'status', '--porcelain'), '');
     });
 
+    it('keeps hooks active that only lack a later entry, and advises installing again', async () => {
+      await install(box);
+      const { hooks } = JSON.parse(read('claude'));
+      box.write({ [CONFIG_FILES.claude]: JSON.stringify({ hooks: { ...hooks, PermissionRequest: undefined } }) });
+      const { state, advice } = await hookState('claude', box.project, box.env);
+      assert.equal(state, 'active');
+      assert.match(advice, /lack what this version adds.*Install Hooks/);
+      await install(box);
+      assert.deepEqual(await hookState('claude', box.project, box.env), { state: 'active', advice: null });
+    });
+
     it('calls version-1 entries incomplete, until installing replaces them', async () => {
       await install(box);
       box.write({ [CONFIG_FILES.claude]: VERSION_1.claude, [CONFIG_FILES.codex]: VERSION_1.codex });

@@ -4,7 +4,7 @@ import type { ConstraintView } from '../../../src/extension/chat/protocol';
 import { Button, IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { post } from '../host';
-import { BansForm, WordsForm } from './ConstraintForms';
+import { BansForm, type ConstraintProps, WordsForm } from './ConstraintForms';
 import type { Change } from './change';
 
 const EFFECTS = {
@@ -20,12 +20,6 @@ const ORIGINS = {
   project: 'from its file',
   released: 'from version 1.0',
 };
-
-export interface ConstraintProps {
-  constraint: ConstraintView;
-  /** Null when nothing is to change. */
-  onDone: (change: Change | null) => void;
-}
 
 export function Constraint({ constraint, onDone }: ConstraintProps): ReactElement {
   const { id, text, effect, lasts, origin } = constraint;

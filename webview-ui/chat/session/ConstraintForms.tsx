@@ -1,11 +1,17 @@
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react';
+import type { ConstraintView } from '../../../src/extension/chat/protocol';
 import { unique } from '../../../src/text/lists';
 import { Button } from '../../common/Button';
 import { isEnter } from '../composer/keys';
-import type { ConstraintProps } from './Constraint';
 import type { Change } from './change';
 
 const takeFocus = (form: HTMLFormElement | null): void => form?.querySelector('textarea')?.focus();
+
+export interface ConstraintProps {
+  constraint: ConstraintView;
+  /** Null when nothing is to change. */
+  onDone: (change: Change | null) => void;
+}
 
 interface FormProps extends Pick<ConstraintProps, 'onDone'> {
   changeOf: (field: (name: string) => string) => Change | null;

@@ -3,7 +3,8 @@ import type { SessionView } from '../../../src/extension/chat/protocol';
 import { IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { isEnter } from '../composer/keys';
-import { Constraint, type ConstraintProps } from './Constraint';
+import { Constraint } from './Constraint';
+import type { ConstraintProps } from './ConstraintForms';
 import { type Change, changeConstraint } from './change';
 import { ProjectFile } from './ProjectFile';
 

@@ -12,7 +12,7 @@ const EDITOR_CONTEXT = /^(?:\s*<(ide_\w+)>[\s\S]*?<\/\1>\s*)+/;
 
 export const claudeDialect: HookDialect = {
   // Its hooks follow the agent's `cd`.
-  launchFolder: (env) => env.CLAUDE_PROJECT_DIR || null,
+  launchFolderVariable: 'CLAUDE_PROJECT_DIR',
   fieldsOf: (payload, _args, env) => ({
     isForeign: !isFromClaudeCode(payload, env),
     entry: env.CLAUDE_PLUGIN_ROOT ? 'launch' : 'settings',

@@ -1,7 +1,7 @@
 import { isProcessAlive } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
 import type { ObservedTurn } from '../../observed-turn';
-import type { ThreadPart } from '../../read-turns';
+import type { ThreadPart } from '../../thread-files';
 import { createConversation } from './conversation';
 import { followThread } from './follow';
 import { readAllStatuses } from './storage';

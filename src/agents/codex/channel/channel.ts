@@ -21,6 +21,7 @@ import { modeOf, turnSettings } from './turn-settings';
 
 const CHECK_MS = 20;
 const OPENING_MS = 20_000;
+const COMPACT_START_MS = 10_000;
 const RECONNECT_MS = 15_000;
 
 /** Talks to the app-server that the launch's terminal is attached to. */
@@ -113,8 +114,11 @@ export function openServer(place: ChannelPlace): Channel {
     if (name === 'compact') {
       if (!shown.settings) return { kind: 'answered', text: 'There is nothing to compact yet.' };
       await connection.call('thread/compact/start', { threadId });
-      while (shown.turnId === earlier && connection.isOpen()) await sleep(CHECK_MS);
-      return { kind: 'taken', promptId: shown.turnId ?? '' };
+      // A stop waits too: only a turn that is known can be interrupted.
+      const deadline = Date.now() + COMPACT_START_MS;
+      while (shown.turnId === earlier && connection.isOpen() && Date.now() < deadline) await sleep(CHECK_MS);
+      if (shown.turnId && shown.turnId !== earlier) return { kind: 'taken', promptId: shown.turnId };
+      return { kind: 'rejected', reason: 'Codex did not begin to compact. Type /compact in its terminal.' };
     }
     await (listing ?? list(connection));
     if (skills.some((skill) => skill.name === name)) {

@@ -9,7 +9,7 @@ const NOT_TYPED = /^\s*<hook_prompt[\s>]/;
 const EDITOR_CONTEXT = /^\s*# (?:Context from my IDE|Files mentioned by)[\s\S]*?\n## My request for Codex:\s*/;
 
 export const codexDialect: HookDialect = {
-  launchFolder: () => null,
+  launchFolderVariable: null,
   fieldsOf: (payload, [scope = '']) => ({
     isForeign: false,
     entry: scope,

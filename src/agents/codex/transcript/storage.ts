@@ -7,6 +7,7 @@ import { type Environment, userHome } from '../../../workspace/state-folder';
 import { processHolding } from '../../file-holder';
 import { namesIn, parseJson, sizeOf, textBefore } from '../../files';
 
+const ARCHIVE = 'archived_sessions';
 const LOCKS = 'thread-writer-locks';
 const LOOK_BACK_BYTES = 2 ** 19;
 const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})(?:_([\da-f-]{36}))?\.(?:lock|jsonl)$/;
@@ -60,7 +61,7 @@ export async function findRollout(threadId: string, env: Environment): Promise<s
 
 /** Archiving a thread moves its rollouts. */
 export async function presentPathOf(rollout: string, env: Environment): Promise<string> {
-  return (await sizeOf(rollout)) > 0 ? rollout : join(codexHome(env), 'archived_sessions', basename(rollout));
+  return (await sizeOf(rollout)) > 0 ? rollout : join(codexHome(env), ARCHIVE, basename(rollout));
 }
 
 /** The last lines ahead of `offset` that say how the thread is set up. A prompt's hook runs after they are written. */
@@ -90,4 +91,9 @@ export function lockHolder(threadId: string, env: Environment): Promise<number |
 /** Changes whenever any Codex opens or closes a thread. */
 export async function lastThreadChange(env: Environment): Promise<number> {
   return (await unlessMissing(stat(join(codexHome(env), LOCKS))))?.mtimeMs ?? 0;
+}
+
+export async function isArchived(threadId: string, env: Environment): Promise<boolean> {
+  const names = await namesIn(join(codexHome(env), ARCHIVE));
+  return names.some((name) => name.includes(threadId)) && (await findRollout(threadId, env)) === null;
 }

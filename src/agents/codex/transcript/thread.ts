@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines } from '../../files';
 import type { ObservedTurn } from '../../observed-turn';
-import type { ThreadPart } from '../../read-turns';
+import type { ThreadPart } from '../../thread-files';
 import { createConversation } from './conversation';
 import { findRollout, presentPathOf, rolloutsOf, settingsBefore } from './storage';
 

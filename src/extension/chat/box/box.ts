@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import { newEventId } from '../../../telemetry/log/append';
 import { logError } from '../../log';
 import { mayRun, requireAgent } from '../editor-folder';
-import type { ViewMessage } from '../protocol';
-import type { Sidebar } from '../sidebar';
+import type { FolderChat } from '../folder-chat';
+import type { HostMessage, ViewMessage } from '../protocol';
 import { selectionAttachment } from './attachments';
 import { addFile, addImage, inThisSession, storedImage } from './images';
 import type { BoxNews, BoxRequest } from './messages';
@@ -14,6 +14,13 @@ const SELECTION_DELAY_MS = 50;
 
 /** A selection goes with one prompt. It is a new one when the user makes it, and not when an edit moves it. */
 let selectionId = newEventId();
+
+/** What the box needs of the sidebar. */
+interface Sidebar {
+  current(): Promise<FolderChat>;
+  post(message: HostMessage): void;
+  refreshStatus(): void;
+}
 
 const tell = (sidebar: Sidebar, news: BoxNews): void => sidebar.post({ type: 'box', news });
 

@@ -1,8 +1,8 @@
 // What a fresh thread costs before it does any work. The rollover offer and the panel's estimate share these.
+import { PREFERRED_AGENT, PROFILES, profileOf } from './profiles';
 
-/** The agent's instructions and tools: the median first request of 259 public sessions. */
 export function usualFirstRequest(agent: string | null): number {
-  return agent === 'codex' ? 24_000 : 25_000;
+  return (profileOf(agent) ?? PROFILES[PREFERRED_AGENT]).firstRequestTokens;
 }
 
 /** An assumption: the files that the agent reads again after a rollover. */
