@@ -11,7 +11,7 @@ import { type EditorFolder, type FolderListener, openEditorFolder } from './edit
 import { queueWindow } from './queue-window';
 import { recoverTurns } from './recovery';
 import { noteUserEdits } from './user-edits';
-import { type WorkWatch, watchWork } from './work-view';
+import { type WorkWatch, watchWork } from './work-watch';
 
 /** Everything that belongs to one workspace folder. A multi-root workspace has one for each. */
 export interface FolderChat extends vscode.Disposable {
