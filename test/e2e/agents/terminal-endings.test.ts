@@ -207,7 +207,7 @@ describe('a slash command in Claude Code', () => {
     const run = (task) => slot.run(request(task, { slashCommand: true, context: 'Not an argument.' }));
 
     assert.equal((await run('/status')).status, 'finished');
-    assert.equal((await run('/nonesuch')).error, 'Claude Code has no command /nonesuch.');
+    assert.match((await run('/nonesuch')).error, /Unknown command: \/nonesuch/);
     assert.equal(model.requests.length, 0);
     await terminals.last().submit('typed next');
     assert.equal((await waitFor('the typed turn', () => slot.typed[0])).prompt, 'typed next');

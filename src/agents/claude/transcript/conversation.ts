@@ -128,7 +128,7 @@ export function createConversation(
       turn.error = row.content;
       turn.statusSoFar = 'failed';
     } else if (row.content.startsWith('Unknown command: ') && isLocalCommand()) {
-      turn.error = `Claude Code has no command ${/\/[^\s.]+/.exec(row.content)?.[0] ?? 'of that name'}.`;
+      turn.error = row.content;
       turn.statusSoFar = 'failed';
     } else if (row.subtype === 'informational' || row.subtype === 'local_command') {
       if (!row.content.startsWith('<command-'))

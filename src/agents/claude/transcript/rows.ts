@@ -66,6 +66,8 @@ const UserRow = Stamp.extend({
   /** Only a row that starts a turn has one of these two. */
   turnOrigin: z.string().optional(),
   permissionMode: z.string().optional(),
+  /** The summary of a compaction in mid-turn looks like a prompt, so it is skipped. */
+  isCompactSummary: z.literal(false).optional(),
   toolUseResult: ToolResult.catch({}),
   permissionDecision: z.object({ decision: z.string(), source: z.string() }).optional().catch(undefined),
   toolDenialKind: text,

@@ -113,15 +113,15 @@ export function trackCalls(recorder: Recorder) {
     if (!call || cell) return;
     pending.delete(call.id);
 
+    const standIn = recorder.running(call.id);
+    if (!standIn) return;
     const hasFailed = output.startsWith('Script failed');
     const sessions = [...output.matchAll(STILL_RUNNING)]
       .map(([, inScript, direct]) => inScript ?? direct ?? null)
       .filter((session) => !exitedSessions.has(session) && ![...background.values()].includes(session));
     if (call.isOpaque && !hasFailed) recordUnitemised(call, sessions, at);
 
-    const standIn = recorder.running(call.id);
-    if (!standIn) return;
-    const reason = BLOCKED.exec(output)?.[1] ?? REFUSED.exec(output)?.[0];
+    const reason = BLOCKED.exec(output)?.[1] ?? refusalIn(output);
     // Esc ends the call but not its command, and a script need not print that its command goes on.
     const goesOn =
       ABORTED.test(output) ||
@@ -187,9 +187,14 @@ function isSame(expected: StepBody | undefined, body: StepBody): boolean {
   return expected?.kind === body.kind;
 }
 
+/** The pattern is slow on a long output, and most have neither word. */
+function refusalIn(output: string): string | undefined {
+  return output.includes('approval ') || output.includes('patch rejected') ? REFUSED.exec(output)?.[0] : undefined;
+}
+
 /** What a tool's output shows that the sandbox or a refused approval prevented. */
 export function denialIn(output: string, sandbox: string): AgentOutcome['denied'] {
-  const refused = REFUSED.test(output);
+  const refused = refusalIn(output) !== undefined;
   if (sandbox === 'read-only' && (refused || (FAILED.test(output) && BLOCKED_WRITE.test(output)))) {
     return { what: 'writing files in its read-only sandbox', allowWith: ['--sandbox=workspace-write'] };
   }
