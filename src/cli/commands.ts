@@ -84,6 +84,10 @@ export function subcommands(): Command[] {
       .option('--drop <n>', 'drop the one with this number', atLeast(1))
       .option(...json)
       .action(async (options) => (await import('./constraints')).constraintsCommand(options)),
+    inFolder('show', 'Print a turn with its steps')
+      .argument('[turn]', "the turn's id, or its start (default: the latest turn)")
+      .option(...json)
+      .action(async (turn, options) => (await import('./show')).showCommand(turn, options)),
     inFolder('undo', "Take back a turn's changes to files")
       .option('--turn <id>', 'the turn (default: the latest that changed files)')
       .option('--and-later', 'also the later turns of its session')

@@ -20,7 +20,7 @@ export function commandFor(argv: string[]): { command: Command; args: string[] }
     // "install-hook claude", "stats 10" and "bootstrap notes.md" are no sentences, but mistakes for the command to report.
     const more = wordsOf(rest, command).map(({ word }) => word);
     const isSlip = first.word.includes('-') || /^(\d+|\S+\.md)$/.test(more.join(' '));
-    const isTask = !isSlip && (optionsEnd < argv.length || more.length > 0);
+    const isTask = !isSlip && (optionsEnd < argv.length || more.length > command.registeredArguments.length);
     return isTask ? commandWithPrompt(argv) : { command, args: rest };
   }
   if (words.length === 1 && optionsEnd === argv.length) refuseMistypedCommand(first.word);

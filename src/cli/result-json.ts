@@ -1,26 +1,34 @@
-import type { Finished } from '../turn/life/finish';
-import type { DecidedTurn } from '../turn/turn';
-import { decisionJson } from './show-decision';
+// A turn as `prpt --json` and `prpt show --json` print it.
+import { refusalsOf } from '../session/constraints/enforcement';
+import { ownFiles } from '../turn/changes';
+import type { Checkout } from '../turn/checkout';
+import { isQuestion, type TurnWithFigures } from '../turn/find-turn';
+import { readSteps } from '../turn/steps/log';
 
-export function resultJson(decided: DecidedTurn, { turn, event, receipt }: Finished<DecidedTurn>): object {
-  const { status, agent, filesChanged, verify, context, refusals = [] } = event;
-  const { id: turnId, sessionId, lastMessage, error, broken: brokenConstraints, notes, warnings } = turn;
+export function resultJson({ store, stateFolder }: Checkout, { turn, event, receipt }: TurnWithFigures): object {
+  const { id: turnId, sessionId, decision, agent, changes, verify, lastMessage, error, broken, notes, warnings } = turn;
+  const { steps, requests } = readSteps(store, turn);
+  const refused = refusalsOf(stateFolder, sessionId, turnId).filter(({ wasAllowed }) => !wasAllowed);
   return {
-    ...decisionJson(decided, context),
-    status,
-    agent,
-    filesChanged,
-    agentUsage: receipt.agent?.usage ?? null,
+    ...(decision ?? { route: event?.route ?? null, reason: event?.reason ?? null, spec: event?.spec ?? null }),
+    context: event ? event.context : turn.context,
+    status: event?.status ?? (isQuestion(turn) ? 'asked' : turn.phase),
+    agent: event ? event.agent : agent,
+    filesChanged: event ? event.filesChanged : changes && ownFiles(changes),
+    agentUsage: receipt?.agent?.usage ?? null,
     verify,
     receipt,
     warnings,
     lastMessage,
     error,
-    brokenConstraints,
+    brokenConstraints: broken,
     notes,
-    refusals,
-    commits: turn.changes?.commits ?? [],
-    leftOut: turn.changes?.leftOut ?? [],
+    refusals: refused.map(({ constraint, subject }) => ({ constraint, target: subject })),
+    commits: changes?.commits ?? [],
+    leftOut: changes?.leftOut ?? [],
+    prompt: turn.prompt,
+    steps: steps.map(({ revision, order, replaces, ...step }) => step),
+    requests,
     turnId,
     sessionId,
   };

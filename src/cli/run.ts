@@ -49,7 +49,7 @@ export async function endWithoutAgent(
 ): Promise<void> {
   const finished = await finishWithoutAgent(checkout, decided);
   if (!finished) return;
-  if (json) printJson(resultJson(decided, finished));
+  if (json) printJson(resultJson(checkout, finished));
   else printText(text);
   for (const warning of finished.turn.warnings) warn(warning);
   if (decided.decision.route === 'clarify') progress('Run prpt again with the answer in the prompt, or add --auto.');
@@ -100,9 +100,9 @@ export async function runAgent(
   if (unenforced) warn(unenforced);
   const result = await runTurn(checkout, decided, { ...runner, launch });
   if (!result) return;
-  const turn = { ...result.turn, lastMessage };
+  const turn = { ...result.turn, decision: decided.decision, lastMessage };
   const reply = [...earlierReplies(result.turn), lastMessage].filter(Boolean).join('\n\n');
-  if (options.json) printJson(resultJson(decided, { ...result, turn }));
+  if (options.json) printJson(resultJson(checkout, { ...result, turn }));
   else if (reply) printText(reply);
   showFindings(checkout, result);
   const missed = !unenforced && !store.whyUnsaved() && unenforcedWarning(turn);

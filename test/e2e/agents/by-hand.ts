@@ -16,7 +16,7 @@ const FILES = {
   'sub/keep': '',
   'bump.sh': 'cp package.json "$TMPDIR/old"; echo bumped > package.json\n',
 };
-const ARGS = {
+export const ARGS = {
   claude: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
   codex: ['-c', 'sandbox_mode="danger-full-access"', '-c', 'approval_policy="never"'],
 };
