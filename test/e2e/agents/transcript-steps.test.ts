@@ -125,7 +125,7 @@ describe("the steps in an agent's transcript", () => {
       await terminal.submit('linger');
       await running('linger', (step) => step.kind === 'command');
       await terminal.submit('and hurry');
-      await terminal.sees(/queued|after next tool|Done\.[^]*Done\./i);
+      await terminal.sees(/queued|after next tool|Done\..*Done\./is);
       box.write({ heard: '' });
       assertSteps((await ended('linger')).steps, [{ kind: 'command' }, said('and hurry', 'user'), said('Done.')]);
     });
