@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createVSIX } from '@vscode/vsce';
 
 const LISTING = 'out/listing.md';
+const CHANGES = 'out/changes.md';
 const repository = process.env.PROMPTPILOT_REPOSITORY?.replace(/(\.git)?\/*$/, '');
 
 /** With no address to point at, a picture is left out and a link becomes its text. */
@@ -13,10 +14,13 @@ function withoutLocalLinks(markdown) {
 }
 
 mkdirSync('out', { recursive: true });
-const readme = readFileSync('README.md', 'utf8');
-writeFileSync(LISTING, repository ? readme : withoutLocalLinks(readme));
+for (const [source, packed] of Object.entries({ 'README.md': LISTING, 'CHANGELOG.md': CHANGES })) {
+  const text = readFileSync(source, 'utf8');
+  writeFileSync(packed, repository ? text : withoutLocalLinks(text));
+}
 await createVSIX({
   readmePath: LISTING,
+  changelogPath: CHANGES,
   dependencies: false,
   allowMissingRepository: true,
   ...(repository && { baseContentUrl: `${repository}/blob/HEAD`, baseImagesUrl: `${repository}/raw/HEAD` }),
