@@ -31,8 +31,6 @@ export interface ObservedTurn {
   /** These two only grow, so that a reader can go on from where it stopped. A later entry replaces one with its id. */
   steps: Step[];
   requests: ModelRequest[];
-  /** The steps of those earlier turns that left something running in the background. */
-  earlierSteps: Step[][];
   limit: AgentOutcome['limit'];
   quota: AgentOutcome['quota'];
   cacheExpiresAt: number | null;
@@ -43,8 +41,7 @@ const TASK_LENGTH = 80;
 /** Stands for the prompt of a turn that nobody asked for, such as when a background task ends. */
 export const UNPROMPTED = '(The agent went on by itself.)';
 
-/** A background command that the previous turn left running goes on in the new one. */
-export function newObservedTurn(startedAt: number, previous?: ObservedTurn): ObservedTurn {
+export function newObservedTurn(startedAt: number): ObservedTurn {
   return {
     prompt: null,
     promptId: null,
@@ -65,7 +62,6 @@ export function newObservedTurn(startedAt: number, previous?: ObservedTurn): Obs
     steering: [],
     steps: [],
     requests: [],
-    earlierSteps: previous ? [...previous.earlierSteps, previous.steps].filter(leavesRunning) : [],
     limit: null,
     quota: null,
     cacheExpiresAt: null,
@@ -111,10 +107,6 @@ export function doingIn(turn: ObservedTurn): string | null {
   return running ? describeStep(running) : null;
 }
 
-function leavesRunning(steps: Step[]): boolean {
-  return latestOf(steps).some((step) => step.endedAt === null && isInBackground(step));
-}
-
 /** The outcome of consecutive records that the user sees as one turn. */
 export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): AgentOutcome {
   const latest = <K extends keyof ObservedTurn>(key: K) => turns.findLast((turn) => turn[key] !== null)?.[key] ?? null;
@@ -132,7 +124,6 @@ export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): A
     promptId: turns.find((turn) => turn.promptId !== null)?.promptId ?? null,
     taken: turns.some((turn) => turn.prompt !== null || turn.replies.size > 0),
     steering: turns.flatMap((turn) => turn.steering),
-    toolCalls: mergeWindows(turns.flatMap(windowsOf)),
     compactions: turns.flatMap(({ steps }) => steps).filter(({ kind, parent }) => kind === 'compaction' && !parent)
       .length,
     limit: status === 'failed' ? latest('limit') : null,
@@ -140,25 +131,6 @@ export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): A
     quota: latest('quota'),
     cacheExpiresAt: latest('cacheExpiresAt'),
   };
-}
-
-type Windows = AgentOutcome['toolCalls'];
-
-function windowsOf({ steps, earlierSteps, startedAt }: ObservedTurn): Windows {
-  return [...latestOf(earlierSteps.flat()).filter(isInBackground), ...latestOf(steps)]
-    .filter((step) => describeStep(step) !== null)
-    .map(({ at, endedAt }) => ({ from: Math.max(at, startedAt), to: endedAt ?? Date.now() }))
-    .filter(({ from, to }) => from <= to);
-}
-
-function mergeWindows(windows: Windows): Windows {
-  const merged: Windows = [];
-  for (const window of windows.toSorted((a, b) => a.from - b.from)) {
-    const last = merged.at(-1);
-    if (last && window.from <= last.to) last.to = Math.max(last.to, window.to);
-    else merged.push(window);
-  }
-  return merged;
 }
 
 /** With one reply unreadable any total would be false, so there is none. */

@@ -71,8 +71,6 @@ export const AgentOutcome = z.object({
   taken: z.boolean().default(true),
   /** What the user sent into the running turn. */
   steering: z.array(z.string()).default([]),
-  /** When tools ran, those of subagents and background commands too. All times here are in ms since 1970. */
-  toolCalls: z.array(z.object({ from: z.number(), to: z.number() })).default([]),
   compactions: z.number().default(0),
   /** Set when a rate or usage limit ended the turn. */
   limit: z.object({ message: z.string(), resetsAt: z.number().nullable() }).nullable().default(null),

@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { endedWith } from '../agents/events';
 import { inert } from '../text/inert';
-import type { Period } from '../turn/authors';
 import { ownFiles } from '../turn/changes';
 import type { Checkout } from '../turn/checkout';
 import { feed, move } from '../turn/life/feed';
@@ -11,6 +10,7 @@ import { outcomeIn } from '../turn/life/outcome';
 import type { SendBack, Verify } from '../turn/life/run';
 import type { BegunTurn } from '../turn/turn';
 import { readTurn } from '../turn/turn-store';
+import type { Period } from '../turn/watch/writers';
 import { changesIn } from '../turn/watch-files';
 import { messageOf } from '../workspace/errors';
 import { pathInside } from '../workspace/paths';
@@ -39,7 +39,7 @@ async function verified(checkout: Checkout, begun: BegunTurn, verifier: Verifier
   for (let retries = 0; ; retries++) {
     const turn = { ...begun, run: readTurn(checkout.store, begun)?.run ?? begun.run };
     const outcome = outcomeIn(turn.run);
-    const after = await changesIn(checkout, turn, outcome, { testRuns, earlier: ending.after?.changes ?? null });
+    const after = await changesIn(checkout, turn, outcome, testRuns);
     const isUnchanged = after.changes && ownFiles(after.changes).length === 0 && retries === 0;
     if (outcome.status !== 'finished' || isUnchanged) return { ...ending, after };
 

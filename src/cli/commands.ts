@@ -91,12 +91,15 @@ export function subcommands(): Command[] {
     inFolder('undo', "Take back a turn's changes to files")
       .option('--turn <id>', 'the turn (default: the latest that changed files)')
       .option('--and-later', 'also the later turns of its session')
+      .option('--rewind', 'the same, and take those turns out of the conversation')
+      .option('--all', 'also the files that changed during a command which did not name them')
       .option('--file <path>', 'only this file or folder; repeat it for more', collect, [])
       .option('--force', 'overwrite later edits that clash; redo brings them back')
       .option(...json)
       .action(async (options) => (await import('./undo')).undoCommand(options)),
     inFolder('redo', 'Take back the latest undo')
-      .option('--force', 'overwrite later edits that clash')
+      .option('--file <path>', 'only this file or folder; repeat it for more', collect, [])
+      .option('--force', 'overwrite later edits that clash; undo brings them back')
       .option(...json)
       .action(async (options) => (await import('./undo')).redoCommand(options)),
     inFolder('sessions', 'List, switch, rename, merge or delete sessions')

@@ -1,4 +1,5 @@
 // `prpt sessions`.
+
 import { deleteSession, listSessions, renameSession } from '../session/history';
 import { makeCurrent, openCurrent } from '../session/store';
 import { plural } from '../text/numbers';
@@ -6,6 +7,7 @@ import { timeText } from '../text/time';
 import { endOrphans } from '../turn/life/recovery';
 import { isRunning } from '../turn/turn';
 import { openTurns } from '../turn/turn-store';
+import { dropUnusedCopies } from '../undo/expire';
 import { printJson, printText, progress, UsageError } from './output';
 import { checkoutFor, chosenSession, namedSession, type SessionOptions } from './workspace';
 
@@ -47,6 +49,7 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
     await renameSession(store, chosenSession(checkout, options) ?? (await openCurrent(store)), options.rename);
   }
   if (doomed) await deleteSession(store, doomed);
+  if (doomed) await dropUnusedCopies(checkout);
   if (doomed) progress(`Deleted session ${doomed}.`);
 
   const wanted = options.search?.toLowerCase() ?? '';

@@ -22,9 +22,9 @@ import { type Runner, runTurn } from '../turn/life/run';
 import type { BegunTurn, DecidedTurn } from '../turn/turn';
 import { updateTurn } from '../turn/turn-store';
 import { unenforcedWarning } from '../turn/unenforced';
+import { expireCopies } from '../undo/expire';
 import { messageOf } from '../workspace/errors';
 import { ownerOf } from '../workspace/owner';
-import { expireSnapshots } from '../workspace/snapshots/expire';
 import { stepPrinter } from './live-steps';
 import { canAsk, confirm, EXIT, labelled, printJson, printText, progress, warn } from './output';
 import { resultJson } from './result-json';
@@ -112,9 +112,7 @@ export async function runAgent(
   progress(labelled(turn.receipt), 'dim');
   await offerRollover(checkout, turn.sessionId, agent.id, options.memory);
   if (turn.phase !== 'finished' || turn.verify?.status === 'failed') process.exitCode = EXIT.failed;
-  await expireSnapshots(checkout).catch((error: unknown) =>
-    warn(`Old snapshots were not removed: ${messageOf(error)}`),
-  );
+  await expireCopies(checkout).catch((error: unknown) => warn(`Old snapshots were not removed: ${messageOf(error)}`));
 }
 
 async function runnerFor(

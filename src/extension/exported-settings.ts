@@ -34,6 +34,7 @@ const SOURCES: { [Name in keyof SharedSettings]: [string, z.ZodType<SharedSettin
   compressCodeModeSuccesses: ['compression.codexSuccesses', z.boolean()],
   compressExclude: ['compression.exclude', z.array(z.string())],
   enforceConstraints: ['constraints.enforce', z.boolean()],
+  undo: ['undo.enabled', z.boolean()],
   rollover: ['rollover', z.enum(ROLLOVER_MODES)],
   telemetry: ['telemetry.enabled', z.boolean()],
   retentionDays: ['telemetry.retentionDays', z.int().positive()],
@@ -49,7 +50,11 @@ const SettingsFile = z.looseObject({ v: z.literal(1).default(1), fromEditor: z.a
 /** An off switch in the editor holds even when it could not be exported. */
 export function sharedSettings(stateFolder: string): SharedSettings {
   const shared = settingsOrCautious(stateFolder, process.env, (message) => log.warn(message));
-  return { ...shared, telemetry: shared.telemetry && setting('telemetry.enabled', z.boolean()) };
+  return {
+    ...shared,
+    telemetry: shared.telemetry && setting('telemetry.enabled', z.boolean()),
+    undo: shared.undo && setting('undo.enabled', z.boolean()),
+  };
 }
 
 export async function exportUserSettings(): Promise<void> {

@@ -25,7 +25,8 @@ const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<v
   newWorktreeSession: async (sidebar) =>
     (await import('./commands/worktrees')).handleWorktreeRequest(sidebar, { kind: 'start' }),
   sessionHistory: async (sidebar) => (await import('./commands/history')).showHistory(sidebar),
-  undoLastTurn: async (sidebar) => (await import('./commands/undo')).undo((await sidebar.current()).editorFolder, {}),
+  undoLastTurn: async (sidebar) =>
+    (await import('./commands/undo')).undoLastTurn((await sidebar.current()).editorFolder),
   checkpoint: async (sidebar) => (await sessions()).writeCheckpoint(sidebar),
   bootstrapFromHandoff: async (sidebar) => (await sessions()).bootstrapFromHandoff(sidebar),
   showTelemetry: (sidebar) => openTelemetry(sidebar),

@@ -19,6 +19,7 @@ import {
   projectRoot,
   stateFolder,
 } from '../workspace/state-folder';
+import { copyAfter } from './copy';
 import { reply } from './event';
 import { shorten } from './shorten';
 
@@ -47,6 +48,8 @@ export function runHook(args: string[], cwd: string, env: Environment): boolean 
     // A command that has run awaits no approval any more.
     const binding = input?.name === 'PostToolUse' && bindingOf(state, input.agent, input.threadId);
     if (binding) noteAsked(state, binding, null);
+    if (binding)
+      void copyAfter({ ...input, root: projectRoot(project, env), stateFolder: state, settings, env }, binding);
     if (!agent || !settings.compression) return false;
     const context = { project, stateFolder: state, settings, env };
     const output = trap ? fromTrap(trap, cwd, context) : input && fromEvent(input, context);

@@ -11,7 +11,7 @@ export const MemoryMode = z.enum(['auto', 'bounded', 'native']);
 export type MemoryMode = z.infer<typeof MemoryMode>;
 
 /** What a checkpoint can draw on. */
-const STORED_TURNS = 50;
+export const STORED_TURNS = 50;
 const STORED_FILES = 100;
 const STORED_REMARKS = 10;
 const CARRIED_FILES = 8;
@@ -58,7 +58,7 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   return {
     ...session,
     records,
-    lastMessage: reply ? clipMiddle(redactSecrets(reply), LAST_MESSAGE_LENGTH) : session.lastMessage,
+    lastMessage: reply ? storedReply(reply) : session.lastMessage,
     ...(!counted && { lastTurnAt: Date.now(), updatedAt: Date.now() }),
     totals: {
       turns,
@@ -68,6 +68,8 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
     },
   };
 }
+
+export const storedReply = (reply: string): string => clipMiddle(redactSecrets(reply), LAST_MESSAGE_LENGTH);
 
 /** For a summary that the small model writes after the turn was recorded. */
 export function withSummary(session: Session, turnId: string, text: string): Session {

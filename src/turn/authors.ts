@@ -1,75 +1,164 @@
-// Whose change a file is: the turn's if it was made during one of its tool calls, and nothing else explains it better.
-import type { AgentOutcome } from '../agents/turn';
-import { isSessionId, SESSIONS } from '../session/layout';
-import { readSession } from '../session/store';
-import { hasOriginal } from '../workspace/snapshots/originals';
-import type { ChangedFile } from '../workspace/snapshots/schema';
-import type { Checkout } from './checkout';
-import { replay } from './life/replay';
-import { type BegunTurn, hasBegun, isRunning } from './turn';
-import { openTurns, readTurn } from './turn-store';
+// Whose change it is. A step that names a file owns what changed in it meanwhile, and any other command probably does.
+import { type Edit, type GitMove, withoutMove } from '../workspace/snapshots/git-moves';
+import { isSame } from '../workspace/snapshots/manifest';
+import { DamagedCopy } from '../workspace/snapshots/objects';
+import { type CheckoutFolders, storeOf } from '../workspace/snapshots/reference';
+import type { Author } from './changes';
+import { withoutDiff } from './watch/reverse-diff';
+import type { Change, Sight } from './watch/timeline';
+import type { Period, Writer } from './watch/writers';
 
-export type Period = AgentOutcome['toolCalls'][number];
-type Author = 'turn' | 'user' | 'other';
-
-/** An agent may write a call's row a moment after the call has begun. A result's row always follows its work. */
-const SLACK_MS = { before: 750, after: 100 };
-
-/** `testRuns` are our own runs of the tests during the turn. What they leave behind is not the agent's work. */
-export async function authorsIn(
-  checkout: Checkout,
-  turn: BegunTurn,
-  outcome: AgentOutcome,
-  testRuns: Period[],
-): Promise<(file: ChangedFile) => Author> {
-  const { id, run } = turn;
-  // Without usage the transcript could not be read, so any moment may have been in a tool call.
-  const own = outcome.usage === null ? [{ from: run.startedAt, to: Date.now() }] : outcome.toolCalls;
-  const rivals = await Promise.all(
-    overlapping(checkout, turn).map(async (other) => ({ id: other.id, calls: await callsOf(checkout, other) })),
-  );
-
-  return ({ path, changedAt }) => {
-    if (run.savedByUser.includes(path)) return 'user';
-    if (changedAt === null) return own.length > 0 ? 'turn' : 'other';
-    const ownFit = fitOf(own, changedAt);
-    if (ownFit === Number.POSITIVE_INFINITY || testRuns.some(({ from, to }) => changedAt >= from && changedAt <= to))
-      return 'other';
-    if (hasOriginal(checkout.stateFolder, id, path)) return 'turn';
-    const isExplained = rivals.some((rival) => {
-      const fit = fitOf(rival.calls, changedAt);
-      return fit <= ownFit || (Number.isFinite(fit) && hasOriginal(checkout.stateFolder, rival.id, path));
-    });
-    return isExplained ? 'other' : 'turn';
-  };
+export interface Evidence {
+  checkout: CheckoutFolders;
+  writers: Writer[];
+  sights: Map<string, Sight>;
+  /** Newest first. */
+  moves: GitMove[];
+  stashes: GitMove['blobs'][];
 }
 
-/**
- * Lower is better, and infinite is no fit. A call that holds the moment beats one that is only near it, and a short call
- * beats a long one: an edit made while another agent runs its test suite is the editor's.
- */
-function fitOf(calls: Period[], at: number): number {
-  const fits = calls
-    .filter(({ from, to }) => at >= from - SLACK_MS.before && at <= to + SLACK_MS.after)
-    .map(({ from, to }) => (at < from ? from - at : at > to ? at - to : -1 / (to - from + 1)));
-  return Math.min(...fits);
+interface Verdict {
+  by: Author;
+  /** The command that probably made it. */
+  during?: string;
+  /** It is not called the turn's, though one of the turn's steps may have had a part in it. */
+  isUnclear?: boolean;
 }
 
-/** The other turns of the project that ran while this one did. */
-function overlapping({ store }: Checkout, { id, run }: BegunTurn): BegunTurn[] {
-  const found = new Map(openTurns(store).map((turn) => [turn.id, turn]));
-  for (const sessionId of store.list(SESSIONS).filter(isSessionId)) {
-    const { records, lastTurnAt } = readSession(store, sessionId);
-    for (const { turnId } of (lastTurnAt ?? 0) >= run.startedAt ? records.toReversed() : []) {
-      const turn = turnId === null ? null : readTurn(store, { sessionId, id: turnId });
-      if (!turn || turn.updatedAt < run.startedAt) break;
-      found.set(turn.id, turn);
-    }
+export type JudgedEdit = Edit & Verdict;
+
+/** A step that could have written one file during one change. */
+interface Suspect extends Period {
+  writer: Writer;
+  namesIt: boolean;
+  /** It cannot have written before this. */
+  earliest: number;
+  /** The file was copied just before it and just after it, and the change lies between. */
+  holdsIt: boolean;
+}
+
+/** The times of a step's end and of a file come from different clocks. */
+const SLACK_MS = 100;
+/** The kernel dates files by a coarse clock. */
+const FILE_CLOCK_TICK_MS = 20;
+
+/** Splits a file's changes by author, oldest first. `deletedAt` is the time of its deletion, if its folder tells it. */
+export async function authorsOf(
+  path: string,
+  changes: Change[],
+  deletedAt: number | null,
+  evidence: Evidence,
+): Promise<JudgedEdit[]> {
+  const unexplained = new Set(evidence.writers.filter((writer) => writer.isOpen || names(writer, path)));
+  const edits: JudgedEdit[] = [];
+  for (const change of changes) {
+    edits.push(...(await judge(path, change, change === changes.at(-1) ? deletedAt : null, unexplained, evidence)));
   }
-  return [...found.values()].filter(hasBegun).filter((turn) => turn.id !== id);
+  return edits;
 }
 
-async function callsOf(checkout: Checkout, turn: BegunTurn): Promise<Period[]> {
-  if (!isRunning(turn)) return turn.run.toolCalls;
-  return (await replay(checkout, turn).catch(() => [])).flatMap(({ outcome }) => outcome.toolCalls);
+/** A writer whose diff is found in the change leaves `writers`. */
+async function judge(
+  path: string,
+  change: Change,
+  deletedAt: number | null,
+  writers: Set<Writer>,
+  evidence: Evidence,
+): Promise<JudgedEdit[]> {
+  const time = change.after ? change.after.ctimeMs : deletedAt;
+  // A file keeps its time when its folder is moved.
+  let writtenAt = time !== null && time >= change.from - FILE_CLOCK_TICK_MS ? time : null;
+  const hadBegun = ({ holdsIt, earliest }: Suspect): boolean => holdsIt || earliest <= (writtenAt ?? earliest);
+  let suspects = suspectsOf(path, change, [...writers], evidence.sights).filter(hadBegun);
+  let rest: Edit = change;
+  const known: JudgedEdit[] = [];
+  const isExplained = (): boolean => isSame(rest.before, rest.after);
+
+  async function takeOut(by: Author, without: () => Edit | null | Promise<Edit | null>): Promise<boolean> {
+    const left = isExplained() ? null : await unlessDamaged(without);
+    if (!left) return false;
+    // Git's part may lie at the start, where the turn went on to edit the lines that git brought.
+    known.unshift(
+      isSame(left.after, rest.after) ? { ...rest, after: left.before, by } : { ...rest, before: left.after, by },
+    );
+    rest = left;
+    return true;
+  }
+
+  for (const suspect of suspects.toSorted((one, other) => other.to - one.to)) {
+    const { diffs, by } = suspect.writer;
+    const diff = diffs.get(path);
+    const wasFound =
+      diff && (await takeOut(by, () => withoutDiff(storeOf(evidence.checkout), rest, diff, suspect.holdsIt)));
+    if (!wasFound) continue;
+    writers.delete(suspect.writer);
+    // The time of the last write says nothing of earlier ones.
+    if (lastWriters([suspect], writtenAt).length > 0) writtenAt = null;
+  }
+  suspects = suspects.filter(({ writer }) => writers.has(writer));
+  const stashes = suspects.some(({ writer }) => writer.runsGit) ? evidence.stashes : [];
+  const moves = evidence.moves.filter((move) => overlaps(move, change));
+  for (const move of [...stashes.map((blobs) => ({ repository: '', blobs })), ...moves]) {
+    if (await takeOut('git', () => withoutMove(evidence.checkout, path, rest, move))) writtenAt = null;
+  }
+  return isExplained() ? known : [{ ...rest, ...verdictOn(suspects, writtenAt) }, ...known];
+}
+
+/** Beside a program that can write anything, a folder's name does not say who wrote a file in it. */
+function names({ paths, isOpen }: Writer, path: string): boolean {
+  return paths.some((named) => named === path || (!isOpen && path.startsWith(`${named}/`)));
+}
+
+function suspectsOf(path: string, change: Change, writers: Writer[], sights: Evidence['sights']): Suspect[] {
+  return writers.flatMap((writer) => {
+    const namesIt = names(writer, path);
+    const timesOf = (when: string): number[] =>
+      writer.looks
+        .flatMap((look) => (look.when === when ? [look.named, look.whole] : []))
+        .flatMap((snapshot) => (snapshot && sights.get(snapshot)) || [])
+        .flatMap(({ files, at }) => (files.has(path) ? at : []));
+    const [from, to] = [timesOf('before').at(-1), timesOf('after')[0]];
+    const reach = { from: from ?? writer.earliest, to: to ?? writer.to + SLACK_MS };
+    const holdsIt = from !== undefined && to !== undefined && from <= change.from && change.to <= to;
+    const period = { earliest: reach.from - FILE_CLOCK_TICK_MS, from: from ?? writer.from, to: to ?? writer.to };
+    return overlaps(reach, change) ? { writer, namesIt, holdsIt, ...period } : [];
+  });
+}
+
+function verdictOn(suspects: Suspect[], writtenAt: number | null): Verdict {
+  const isOwn = ({ writer }: Suspect): boolean => writer.by === 'turn';
+  const last = lastWriters(suspects, writtenAt);
+  const naming = suspects.filter(({ namesIt }) => namesIt);
+  const [own, foreign] = [naming.findLast(isOwn), naming.find((suspect) => !isOwn(suspect))];
+  const command = last.filter(({ writer }) => writer.isOpen).sort((one, other) => lengthOf(one) - lengthOf(other))[0];
+  if (own) {
+    const isLast = last.some((suspect) => suspect.namesIt && isOwn(suspect));
+    if (isLast && !foreign) return { by: 'turn' };
+    return { by: 'turn', during: (command && isOwn(command) ? command : own).writer.label };
+  }
+
+  // Of two commands that ran at once the shorter is the likelier, as when another agent runs its whole test suite.
+  const author = last.find(({ namesIt }) => namesIt) ?? command;
+  if (author && isOwn(author)) return { by: 'turn', during: author.writer.label };
+  const isUnclear = suspects.some(isOwn) && !(author?.namesIt && author.holdsIt);
+  return { by: author?.writer.by ?? 'other', ...(isUnclear && { isUnclear }) };
+}
+
+/** Those that were running at the file's last write, or else those that nearly were. */
+function lastWriters(suspects: Suspect[], at: number | null): Suspect[] {
+  if (at === null) return suspects;
+  const running = suspects.filter(({ holdsIt, from, to }) => holdsIt || (at >= from - FILE_CLOCK_TICK_MS && at <= to));
+  return running.length > 0 ? running : suspects.filter(({ earliest, to }) => at >= earliest && at <= to + SLACK_MS);
+}
+
+const overlaps = (one: Period, other: Period): boolean => one.from < other.to && other.from < one.to;
+const lengthOf = ({ from, to }: Period): number => to - from;
+
+async function unlessDamaged<Result>(read: () => Result | Promise<Result>): Promise<Result | null> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof DamagedCopy) return null;
+    throw error;
+  }
 }

@@ -1,9 +1,11 @@
 // Which files a turn changed against a constraint.
+import { join } from 'node:path';
 import { brokenBy } from '../constraints/check';
 import type { RefusalRecord } from '../session/constraints/enforcement';
 import { readSession } from '../session/store';
+import { checkoutFolder } from '../workspace/checkouts';
 import { sameInBoth } from '../workspace/snapshots/read';
-import { type Changes, ownFiles } from './changes';
+import { type Changes, checkoutStartOf, ownFiles } from './changes';
 import type { Checkout } from './checkout';
 import { readSteps } from './steps/log';
 import type { BegunTurn, Turn } from './turn';
@@ -25,10 +27,17 @@ export function brokenIn(
     refusals.some(
       (each) => each.constraintId === id && each.subject === file && (each.wasAllowed || wasApproved(each)),
     );
-  const broken = brokenBy(ownFiles(changes), turn.run.constraints, checkout).filter(
-    ({ constraint, file }) => !wasAllowed(constraint.id, file),
-  );
-  if (!changes || broken.length === 0) return [];
+  if (!changes) return [];
+  const folder = checkoutFolder(checkout.folder, changes.checkout ?? checkout.store.checkoutId) ?? checkout.folder;
+  const broken = ['', ...(changes.elsewhere ?? [])].flatMap((start) => {
+    const files = ownFiles(changes).flatMap((path) =>
+      checkoutStartOf(changes, path) === start ? path.slice(start.length) : [],
+    );
+    return brokenBy(files, turn.run.constraints, { ...checkout, folder: join(folder, start) })
+      .filter(({ constraint, file }) => !wasAllowed(constraint.id, file))
+      .map(({ constraint, file }) => ({ constraint, file: start + file }));
+  });
+  if (broken.length === 0) return [];
   const putBack = putBackIn(checkout, turn, changes, new Set(broken.map(({ file }) => file)));
   return broken
     .filter(({ file }) => !putBack.has(file))

@@ -94,15 +94,13 @@ export const Run = z.object({
   agentProcess: z.string().nullable(),
   terminal: TerminalHandle.nullable(),
   snapshot: Snapshot.nullable(),
+  whyNoSnapshot: z.string().optional(),
   /** All that hold in this turn. */
   constraints: z.array(Constraint),
   /** What the thread knew before this turn's context, and knows with it. Null if none went. */
   told: z.object({ before: Told, after: Told }).nullable(),
-  /** Files that the user saved meanwhile. A constraint binds the agent, not them. */
-  savedByUser: z.array(z.string()),
   /** The forbidden files that the agent was sent back to put right. That happens once in a turn. */
   sentBackFor: z.array(z.string()).optional(),
-  toolCalls: AgentOutcome.shape.toolCalls,
   /** Estimated size of the test failures that were sent back to the agent. */
   retryTokens: z.number(),
   /** What the session's totals hold of this turn, once it has been recorded. */
@@ -192,6 +190,8 @@ export const Turn = Stamp.extend({
   changes: Changes.nullable(),
   /** The changed files that the user has undone. */
   undone: z.array(z.string()).optional(),
+  /** The user has taken it out of the conversation. */
+  isRewound: z.boolean().optional(),
   broken: z.array(z.object({ constraint: z.string(), file: z.string() })),
   verify: TurnEvent.shape.verify,
   receipt: z.array(z.object({ label: z.string(), value: z.string() })),
@@ -261,8 +261,6 @@ export function newRun(cwd: string, startedAt: number): Run {
     snapshot: null,
     constraints: [],
     told: null,
-    savedByUser: [],
-    toolCalls: [],
     retryTokens: 0,
     counted: null,
   };

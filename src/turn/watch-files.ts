@@ -1,21 +1,19 @@
 // The snapshots on each side of a turn. Neither ever holds a turn back by failing.
-import { once } from 'node:events';
 import type { AgentOutcome } from '../agents/turn';
 import { watchedPaths } from '../constraints/check';
 import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { someOf } from '../text/lists';
-import { changesBetween } from '../workspace/snapshots/changes';
 import { rewound } from '../workspace/snapshots/rewind';
-import { isFirstSnapshot, snapshotProblem, takeSnapshot } from '../workspace/snapshots/take';
-import { withOriginals } from '../workspace/snapshots/with-originals';
-import { authorsIn, type Period } from './authors';
+import { isFirstSnapshot, isInRepository, snapshotProblem, takeSnapshot, within } from '../workspace/snapshots/take';
 import type { Changes } from './changes';
 import type { Checkout } from './checkout';
 import type { BegunTurn } from './turn';
+import { turnChanges } from './watch/turn-changes';
+import type { Period } from './watch/writers';
 
 export interface Before {
-  run: { snapshot: string | null };
+  run: { snapshot: string | null; whyNoSnapshot?: string };
   warnings: string[];
 }
 
@@ -31,23 +29,29 @@ interface Timing {
   isShortLived?: boolean;
   /** When the agent began, if it did so before we saw the prompt. */
   begunAt?: number | undefined;
+  /** We did not launch the agent, so its folder may be no project at all. */
+  isByHand?: boolean;
 }
 
 /** A later snapshot reads only what changed, so it is waited for even on a busy machine. */
 const LATER_PATIENCE_MS = 10_000;
+const NO_REPOSITORY = 'outside a git repository only the files that a step names are copied';
 const firstSnapshots = new Map<string, Promise<unknown>>();
 
 /** Copies the project in the background, once, so that the snapshot before a turn is quick. */
 export function prepareSnapshots(checkout: Checkout): Promise<unknown> {
+  if (!checkout.settings.undo) return Promise.resolve();
   // A failure is reported by the snapshot of the next turn, which meets it too.
   const preparing =
-    firstSnapshots.get(checkout.stateFolder) ??
+    firstSnapshots.get(checkout.folder) ??
     (isFirstSnapshot(checkout) ? takeSnapshot(checkout).catch(() => {}) : Promise.resolve());
-  firstSnapshots.set(checkout.stateFolder, preparing);
+  firstSnapshots.set(checkout.folder, preparing);
   return preparing;
 }
 
 export async function snapshotBefore(checkout: Checkout, holding: Constraint[], timing: Timing = {}): Promise<Before> {
+  if (!checkout.settings.undo) return none('undo is switched off');
+  if (timing.isByHand && !isInRepository(checkout)) return none(NO_REPOSITORY);
   try {
     const snapshot = await inTime(checkout, namedIn(holding), timing);
     if (timing.begunAt === undefined) return { run: { snapshot }, warnings: [] };
@@ -55,9 +59,12 @@ export async function snapshotBefore(checkout: Checkout, holding: Constraint[], 
     const warning = `The agent changed ${someOf(paths, 3)} before the snapshot was taken, so the diff and Undo may also hold earlier edits, or miss some. Install the hooks to prevent that.`;
     return { run: { snapshot: earlier }, warnings: paths.length > 0 ? [warning] : [] };
   } catch (error) {
-    return { run: { snapshot: null }, warnings: [snapshotProblem(error)] };
+    return none(snapshotProblem(error));
   }
 }
+
+/** The steps may yet take copies of their own, so only the turn's end can say what is missing. */
+const none = (whyNoSnapshot: string): Before => ({ run: { snapshot: null, whyNoSnapshot }, warnings: [] });
 
 async function inTime(checkout: Checkout, include: Include, { patienceMs, isShortLived }: Timing): Promise<string> {
   if (patienceMs === undefined) return takeSnapshot(checkout, { include });
@@ -67,37 +74,20 @@ async function inTime(checkout: Checkout, include: Include, { patienceMs, isShor
   return within(isFirstSnapshot(checkout) ? limit : LATER_PATIENCE_MS, () => takeSnapshot(checkout, { include }));
 }
 
-/** The signal alone is not enough: a snapshot does not look at it while git lists the files. */
-function within<Result>(milliseconds: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const signal = AbortSignal.timeout(milliseconds);
-  return Promise.race([work(signal), once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
-}
-
-/** `verifying` has our test runs so far, and the changes as they were before the latest. */
+/** `testRuns` are our own runs of the tests so far. What they leave behind is not the agent's work. */
 export async function changesIn(
   checkout: Checkout,
   turn: BegunTurn,
-  outcome: AgentOutcome,
-  verifying: { testRuns: Period[]; earlier: Changes | null } = { testRuns: [], earlier: null },
+  { usage }: Pick<AgentOutcome, 'usage'>,
+  testRuns: Period[] = [],
 ): Promise<After> {
-  const { id, run } = turn;
-  if (run.snapshot === null) return { changes: null, warnings: [] };
+  if (!checkout.settings.undo) return { changes: null, warnings: [] };
   try {
-    const before = await withOriginals(checkout, run.snapshot, id);
-    const after = await takeSnapshot(checkout, { since: before, include: namedIn(run.constraints) });
-    const difference = await changesBetween(checkout, before, after);
-    const authorOf = await authorsIn(checkout, turn, outcome, verifying.testRuns);
-    const settled = new Map(
-      verifying.earlier?.files.filter(({ change }) => change === 'deleted').map((file) => [file.path, file]),
-    );
-    const files = difference.files.map(
-      (file) => (file.change === 'deleted' && settled.get(file.path)) || { ...file, by: authorOf(file) },
-    );
-    // An agent that called no tool cannot have changed what the snapshots leave out.
-    const leftOut = outcome.usage !== null && outcome.toolCalls.length === 0 ? [] : difference.leftOut;
-    return { changes: { ...difference, files, leftOut, before, after }, warnings: [] };
+    const known = { testRuns, hadNoReply: usage?.length === 0, include: namedIn(turn.run.constraints) };
+    return { changes: await turnChanges(checkout, turn, known), warnings: [] };
   } catch (error) {
-    return { changes: null, warnings: [snapshotProblem(error)] };
+    const warning = `Changed files are unknown, and this turn cannot be undone: ${snapshotProblem(error)}.`;
+    return { changes: null, warnings: [warning] };
   }
 }
 

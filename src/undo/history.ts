@@ -1,5 +1,6 @@
 // The undos of a project that can still be redone, and what turns and memory say of them.
 import * as z from 'zod';
+import { withUndoneAsNow } from '../session/handoff/undone';
 import { withRemark, withUndone } from '../session/memory';
 import { readSession, type Store, writeSession } from '../session/store';
 import { oneLine } from '../text/clip';
@@ -8,6 +9,8 @@ import { ownFiles, Snapshot } from '../turn/changes';
 import { readTurn, writeTurn } from '../turn/turn-store';
 import { STORE_FORMAT } from '../workspace/format';
 import { redactSecrets } from '../workspace/secrets';
+import type { Step } from '../workspace/snapshots/plan-restore';
+import { WentBack } from './going-back';
 
 /** Some files of one turn. */
 const Part = z.object({ sessionId: z.string(), id: z.string(), paths: z.array(z.string()) });
@@ -15,38 +18,48 @@ export type Part = z.infer<typeof Part>;
 
 const Undo = z.object({
   at: z.number(),
-  /** The project just before the undo, and after it. */
+  /** Its files just before the undo, and after it. */
   before: Snapshot,
   after: Snapshot,
   parts: z.array(Part),
-  /** The id of the checkout that it changed. */
+  /** The ids of the checkout that it changed and of the one that it was asked for in, and the former's branch. */
   checkout: z.string().optional(),
+  askedIn: z.string().optional(),
+  branch: z.string().optional(),
+  wentBack: WentBack.optional(),
+  isAside: z.boolean().optional(),
   /** Set while files are being written, in either direction. It is still set after a crash. */
   isPartway: z.boolean(),
 });
 export type Undo = z.infer<typeof Undo>;
 
-const History = z.object({ v: z.literal(STORE_FORMAT), undos: z.array(Undo) });
+/** Oldest first. `redos` are those that were forced over later edits, which the next undo brings back. */
+const Undos = z.object({ undos: z.array(Undo), redos: z.array(Undo).default([]) });
+type Undos = z.infer<typeof Undos>;
+const History = Undos.extend({ v: z.literal(STORE_FORMAT) });
 const HISTORY = 'undo.json';
 const KEPT_UNDOS = 200;
 const QUOTED_PROMPT_LENGTH = 80;
 const TOLD_FILES = 20;
 
-/** Oldest first. */
-export function readUndos(store: Store): Undo[] {
-  return store.read(HISTORY, History)?.undos ?? [];
+export function readUndos(store: Store): Undos {
+  return store.read(HISTORY, History) ?? { undos: [], redos: [] };
 }
 
-/** Adds or replaces these. One with no file left is dropped. */
-export function saveUndos(store: Store, changed: Undo[]): Promise<void> {
-  return store.locked(() => {
-    const others = readUndos(store).filter(({ before }) => !changed.some((undo) => undo.before === before));
-    const undos = [...others, ...changed]
-      .filter(({ parts }) => parts.length > 0)
-      .sort((first, second) => first.at - second.at);
-    const history: z.infer<typeof History> = { v: STORE_FORMAT, undos: undos.slice(-KEPT_UNDOS) };
-    return store.write(HISTORY, history);
-  });
+/** Only inside `store.locked`. Adds or replaces these. One with nothing left to reverse is dropped. */
+export function writeUndos(store: Store, changed: Partial<Undos>): Promise<void> {
+  const stored = readUndos(store);
+  const merged = (name: keyof Undos, news = changed[name] ?? []): Undo[] =>
+    [...stored[name].filter(({ before }) => !news.some((undo) => undo.before === before)), ...news]
+      .filter(({ parts, wentBack }) => parts.length > 0 || wentBack)
+      .sort((first, second) => first.at - second.at)
+      .slice(-KEPT_UNDOS);
+  const history: z.infer<typeof History> = { v: STORE_FORMAT, undos: merged('undos'), redos: merged('redos') };
+  return store.write(HISTORY, history);
+}
+
+export function reversing({ before, after, parts }: Undo, isWanted: (path: string) => boolean = () => true): Step {
+  return { from: after, to: before, paths: pathsIn(parts).filter(isWanted) };
 }
 
 export const pathsIn = (parts: Part[]): string[] => unique(parts.flatMap(({ paths }) => paths));
@@ -74,7 +87,7 @@ export function markTurn(store: Store, part: Part, direction: 'undo' | 'redo'): 
         ? `The user undid ${changes}. That work is gone: read the files again before you rely on them.`
         : `The user brought back ${changes}, which had been undone.`;
     const session = withUndone(readSession(store, part.sessionId), turn.id, undone, isWhole);
-    await writeSession(store, withRemark(session, remark));
+    await writeSession(store, withRemark(withUndoneAsNow(session, turn.id), remark));
     await writeTurn(store, { ...turn, undone: [...undone] });
   });
 }

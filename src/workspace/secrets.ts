@@ -90,7 +90,7 @@ function isWorthALook(text: string): boolean {
   return CUES.some((cue) => lowered.includes(cue));
 }
 
-const MASK = '[redacted]';
+export const MASK = '[redacted]';
 
 /** Replaces whatever is plainly a credential. It cannot recognise a secret that has neither a label nor a known form. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {

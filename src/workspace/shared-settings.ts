@@ -24,6 +24,8 @@ export interface SharedSettings {
   /** Commands that are always left alone, by their leading words. */
   compressExclude: string[];
   enforceConstraints: boolean;
+  /** Off, no copy of any file is taken. */
+  undo: boolean;
   rollover: (typeof ROLLOVER_MODES)[number];
   telemetry: boolean;
   retentionDays: number;
@@ -40,6 +42,7 @@ export const DEFAULT_SHARED_SETTINGS: SharedSettings = {
   compressCodeModeSuccesses: false,
   compressExclude: [],
   enforceConstraints: true,
+  undo: true,
   rollover: 'offer',
   telemetry: true,
   retentionDays: 30,
@@ -103,7 +106,7 @@ function settingsIn(stored: unknown): StoredSettings {
     const usual = defaults.get(name);
     if (usual === undefined) {
       // An off switch under the editor's name for it, or in other capitals, must not be ignored.
-      if (/telemetry|compress|retention|price|enforce|rollover/i.test(name)) {
+      if (/telemetry|compress|retention|price|enforce|rollover|undo/i.test(name)) {
         throw new Error(`"${name}" is no setting here. The names are ${[...defaults.keys()].join(', ')}`);
       }
     } else if (kindOf(value) !== kindOf(usual)) {

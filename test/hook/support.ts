@@ -43,7 +43,8 @@ export const requestFor = (box, options = {}) => ({
 export const install = (box, options = {}) => installHooks(requestFor(box, options));
 
 export function commandOf(box, agent, path = join(box.project, CONFIG_FILES[agent])) {
-  return JSON.parse(readFileSync(path, 'utf8')).hooks.PostToolUse.at(-1).hooks[0].command;
+  const groups = JSON.parse(readFileSync(path, 'utf8')).hooks.PostToolUse;
+  return groups.findLast(({ matcher }) => matcher.startsWith('Bash')).hooks[0].command;
 }
 
 /** The installed command that checks or follows an event. */

@@ -33,7 +33,10 @@ describe('a snapshot that takes long', () => {
       /this turn cannot be undone: the snapshot of the project was not ready in time/,
     );
     assert.equal(filesOn(first), 'unknown');
-    assert.throws(() => chooseUndo(project.checkout, {}), /“Write one” cannot be undone: it has no snapshot/);
+    assert.throws(
+      () => chooseUndo(project.checkout, {}),
+      /“Write one” cannot be undone: the snapshot of the project was not ready/,
+    );
 
     letGitFinish();
     await prepareSnapshots(project.checkout);
@@ -42,9 +45,9 @@ describe('a snapshot that takes long', () => {
   });
 
   it('is given up by a hook too, while git is still listing', async () => {
-    const { run, warnings } = await snapshotBefore(project.checkout, [], { patienceMs: 1, isShortLived: true });
+    const { run } = await snapshotBefore(project.checkout, [], { patienceMs: 1, isShortLived: true });
     assert.equal(run.snapshot, null);
-    assert.match(warnings.join(), /not ready in time/);
+    assert.match(run.whyNoSnapshot, /not ready in time/);
   });
 
   it('is given up after ten seconds if it is a later one', async () => {
@@ -53,9 +56,9 @@ describe('a snapshot that takes long', () => {
     holdListing(project);
     const inAMoment = AbortSignal.timeout.bind(AbortSignal, 1);
     const timeout = mock.method(AbortSignal, 'timeout', inAMoment);
-    const { run, warnings } = await snapshotBefore(project.checkout, [], { patienceMs: 1, isShortLived: true });
+    const { run } = await snapshotBefore(project.checkout, [], { patienceMs: 1, isShortLived: true });
     assert.deepEqual([run.snapshot, timeout.mock.calls.at(-1).arguments], [null, [10_000]]);
-    assert.match(warnings.join(), /not ready in time/);
+    assert.match(run.whyNoSnapshot, /not ready in time/);
   });
 
   it('is waited for by prpt', async () => {

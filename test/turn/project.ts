@@ -62,8 +62,7 @@ export function createProject({ files = {}, settings = {}, git = false } = {}) {
 
   async function finish(turn, outcome = {}) {
     const usual = { taken: true, lastMessage: 'Done.', usage: usageOf(1000), contextTokens: 1000 };
-    const toolCalls = [{ from: turn.run.startedAt, to: Date.now() }];
-    await tell(turn, endedWith(turn.agent, { ...outcomeOf([], 'finished'), ...usual, toolCalls, ...outcome }));
+    await tell(turn, endedWith(turn.agent, { ...outcomeOf([], 'finished'), ...usual, ...outcome }));
     return (await finishTurn(checkout, turn)).turn;
   }
 

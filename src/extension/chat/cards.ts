@@ -65,6 +65,7 @@ export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 
   activity: Activity | null;
   refusals: RefusalRecord[];
   undone?: string[];
+  isRewound?: boolean;
   /** Null when the turn has no changes. */
   snapshots: SnapshotState | null;
   problems: Problem[];

@@ -79,7 +79,12 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('openOutput', { id: z.string() }),
   /** Without a path, all of the turn's files. */
   message('openDiff', { cardId, path: z.string().optional() }),
-  message('undo', { cardId, path: z.string().optional(), withLater: z.boolean().optional() }),
+  message('undo', {
+    cardId,
+    path: z.string().optional(),
+    withLater: z.boolean().optional(),
+    rewind: z.boolean().optional(),
+  }),
   message('redo', { cardId }),
   /** Only http and https addresses are opened. */
   message('openLink', { url: z.string() }),

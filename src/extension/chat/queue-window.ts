@@ -16,8 +16,8 @@ import type { Window } from '../../turn/queue/window';
 import { isUnderway, type Turn } from '../../turn/turn';
 import { updateTurn } from '../../turn/turn-store';
 import { expireWorktrees } from '../../turn/worktrees/end';
+import { expireCopies } from '../../undo/expire';
 import { THIS_PROCESS } from '../../workspace/owner';
-import { expireSnapshots } from '../../workspace/snapshots/expire';
 import { log, logError } from '../log';
 import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
@@ -120,7 +120,7 @@ export function queueWindow(parts: Parts): Window {
       log.info(`${turn.id}: ${turn.phase}`);
       parts.onNews(turn);
       if (turn.run && !isUnderway(turn)) {
-        for (const expire of [expireSnapshots, expireWorktrees]) expire(projectCheckout(editorFolder)).catch(logError);
+        for (const expire of [expireCopies, expireWorktrees]) expire(projectCheckout(editorFolder)).catch(logError);
       }
     },
     onObstacle(id, error) {

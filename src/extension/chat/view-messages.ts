@@ -54,14 +54,8 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return editorFolder.history.steps.show(message, message.count);
     case 'openDiff':
       return openChange(editorFolder, message.cardId, message.path);
-    case 'undo': {
-      const { cardId: turnId, path, withLater } = message;
-      return (await import('../commands/undo')).undo(editorFolder, {
-        turnId,
-        paths: path ? [path] : undefined,
-        withLater,
-      });
-    }
+    case 'undo':
+      return (await import('../commands/undo')).undoFromCard(sidebar, editorFolder, message);
     case 'redo':
       return (await import('../commands/undo')).redo(editorFolder, { turnId: message.cardId });
     case 'openLink':

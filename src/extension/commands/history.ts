@@ -9,6 +9,7 @@ import { plural } from '../../text/numbers';
 import { timeText } from '../../text/time';
 import { isRunning, type Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
+import { dropUnusedCopies } from '../../undo/expire';
 import type { FolderChat } from '../chat/folder-chat';
 import type { Sidebar } from '../chat/sidebar';
 
@@ -107,4 +108,5 @@ async function remove({ editorFolder, dispatchers }: FolderChat, { id, title }: 
   await dispatchers.get(id)?.close();
   await deleteSession(store, id);
   if (history.sessionId === id) await editorFolder.moveTo(openCurrent(store));
+  await dropUnusedCopies(store);
 }

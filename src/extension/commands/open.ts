@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { savedOutputPaths } from '../../telemetry/log/saved-output';
 import { oneLine } from '../../text/clip';
+import { sidesOf } from '../../turn/changes';
 import { checkoutFolder } from '../../workspace/checkouts';
 import { snapshotState } from '../../workspace/snapshots/read';
 import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
@@ -38,10 +39,10 @@ export async function openChange(editorFolder: EditorFolder, cardId: string, pat
   if (turn && changes && snapshotState(editorFolder.store, [changes.before, changes.after]) !== 'gone') {
     const files = changes.files
       .filter((file) => path === undefined || file.path === path)
-      .map(({ path, change }) => ({
-        path,
-        left: change === 'added' ? null : changes.before,
-        right: change === 'deleted' ? null : changes.after,
+      .map((file) => ({
+        path: file.path,
+        left: file.change === 'added' ? null : sidesOf(changes, file).before,
+        right: file.change === 'deleted' ? null : sidesOf(changes, file).after,
       }));
     const title = files.length === 1 ? `${files[0]?.path} (this turn)` : oneLine(turn.prompt, 40);
     if (files.length > 0) return showSnapshots(checkoutOf(editorFolder), title, files);

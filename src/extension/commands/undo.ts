@@ -1,20 +1,16 @@
 // Undo and redo in the editor: from a card, and as PromptPilot: Undo Last Turn.
-import { relative, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { someOf } from '../../text/lists';
-import {
-  chooseRedo,
-  chooseUndo,
-  type Move,
-  NothingToMove,
-  type RedoRequest,
-  remainderOf,
-  type UndoRequest,
-} from '../../undo/choice';
+import { chooseUndo, type UndoRequest } from '../../undo/choice';
 import { pathsIn } from '../../undo/history';
-import { carryOut, isTurnRunning, type Moved, untilNoTurnRuns } from '../../undo/undo';
+import { type Move, NothingToMove, remainderOf, withChosen } from '../../undo/move';
+import { chooseRedo, type RedoRequest } from '../../undo/redo-choice';
+import { carryOut, isTurnRunning, type Moved, placeOf, untilNoTurnRuns } from '../../undo/undo';
+import { throughLinks } from '../../workspace/checkouts';
 import { pathInside } from '../../workspace/paths';
 import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
+import type { ViewMessage } from '../chat/protocol';
+import type { Sidebar } from '../chat/sidebar';
 import { showSnapshots } from '../diff-view';
 import { logError } from '../log';
 import { problemOf } from '../problems';
@@ -23,10 +19,29 @@ const { window, workspace } = vscode;
 const VERB = { undo: 'Undo', redo: 'Redo' };
 const SHOW_DIFF = 'Show Diff';
 
-export async function undo(editorFolder: EditorFolder, request: Omit<UndoRequest, 'sessionId'>): Promise<void> {
+/** The folders in which a move waits for an answer or is being made. A second click meanwhile does nothing. */
+const busy = new WeakSet<EditorFolder>();
+
+export async function undoLastTurn(editorFolder: EditorFolder): Promise<void> {
+  await undo(editorFolder, {});
+}
+
+export async function undoFromCard(
+  sidebar: Sidebar,
+  editorFolder: EditorFolder,
+  { cardId, path, withLater, rewind }: Extract<ViewMessage, { type: 'undo' }>,
+): Promise<void> {
+  const isDone = await undo(editorFolder, { turnId: cardId, paths: path ? [path] : undefined, withLater, rewind });
+  const turn = isDone && rewind && editorFolder.history.turn(cardId);
+  if (turn) sidebar.post({ type: 'edit', card: editorFolder.history.turnCardOf(turn) });
+}
+
+/** False if it was not carried out. */
+async function undo(editorFolder: EditorFolder, request: Omit<UndoRequest, 'sessionId'>): Promise<boolean> {
   const { sessionId } = editorFolder.history;
-  await run(editorFolder, () => chooseUndo(checkoutOf(editorFolder), { ...request, sessionId }));
+  const isDone = await run(editorFolder, () => chooseUndo(checkoutOf(editorFolder), { ...request, sessionId }));
   refreshCard(editorFolder, request.turnId);
+  return isDone;
 }
 
 export async function redo(editorFolder: EditorFolder, request: RedoRequest): Promise<void> {
@@ -39,17 +54,47 @@ function refreshCard({ history }: EditorFolder, turnId: string | undefined): voi
   if (turnId) history.reread(turnId);
 }
 
-async function run(editorFolder: EditorFolder, choose: () => Move, force = false): Promise<void> {
-  if (!(await hasWaited(editorFolder))) return;
+async function run(editorFolder: EditorFolder, choose: () => Move, force = false): Promise<boolean> {
+  if (busy.has(editorFolder)) return false;
+  busy.add(editorFolder);
   try {
-    const move = choose();
-    // A queued turn may begin while the question about saving is open.
-    if (!(await hasSaved(editorFolder, move)) || !(await hasWaited(editorFolder))) return;
+    if (!(await hasWaited(editorFolder))) return false;
+    const wanted = choose();
+    const { folder } = await placeOf(checkoutOf(editorFolder), wanted);
+    const move = await withAnswer(wanted);
+    // A queued turn may begin while a question is open.
+    if (!move || !(await hasSaved(folder, move)) || !(await hasWaited(editorFolder))) return false;
     // Not awaited: a message stays until the user closes it.
     report(editorFolder, move, await carryOut(checkoutOf(editorFolder), move, force)).catch(showFailure);
+    return true;
   } catch (error) {
     showFailure(error);
+    return false;
+  } finally {
+    busy.delete(editorFolder);
   }
+}
+
+/** One question about the files that changed during a command which did not name them. Null if it is dismissed. */
+async function withAnswer(move: Move): Promise<Move | null> {
+  if (!move.unsure?.length) return move;
+  // A quick pick draws `$(name)` as an icon.
+  const asText = (text: string): string => text.replaceAll('$(', '\\$(');
+  const items = move.unsure
+    .toSorted((one, other) => one.during.localeCompare(other.during))
+    .map(({ path, during }) => ({ path, label: asText(path), description: asText(`during ${during}`), picked: true }));
+  const chosen = await window.showQuickPick(items, {
+    title: 'Undo these too? They changed during a command that did not name them',
+    placeHolder: 'Untick any that you or another program changed',
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  return chosen
+    ? withChosen(
+        move,
+        chosen.map(({ path }) => path),
+      )
+    : null;
 }
 
 function showFailure(error: unknown): void {
@@ -76,11 +121,10 @@ async function hasWaited({ store }: EditorFolder): Promise<boolean> {
 }
 
 /** Once saved, unsaved text is a later edit like any other: it is merged, or its file is refused. */
-async function hasSaved({ uri, cwd, root }: EditorFolder, move: Move): Promise<boolean> {
+async function hasSaved(root: string, move: Move): Promise<boolean> {
   const paths = new Set(pathsIn(move.parts));
   // The editor names files through the links in the opened folder's path.
-  const pathOf = ({ fsPath }: vscode.Uri): string =>
-    pathInside(root, resolve(cwd, relative(uri?.fsPath ?? cwd, fsPath))) ?? '';
+  const pathOf = ({ fsPath }: vscode.Uri): string => pathInside(root, throughLinks(fsPath)) ?? '';
   const unsaved = [...workspace.textDocuments, ...workspace.notebookDocuments].filter(
     (document) => document.isDirty && document.uri.scheme === 'file' && paths.has(pathOf(document.uri)),
   );
@@ -93,11 +137,10 @@ async function hasSaved({ uri, cwd, root }: EditorFolder, move: Move): Promise<b
   return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
 }
 
-async function report(
-  editorFolder: EditorFolder,
-  move: Move,
-  { summary, refused, notes, before, undoneAt }: Moved,
-): Promise<void> {
+async function report(editorFolder: EditorFolder, move: Move, moved: Moved): Promise<void> {
+  const { summary, notes, before, undoneAt } = moved;
+  // The user has just chosen to keep the unsure ones.
+  const refused = moved.refused.filter(({ isUnsure }) => !isUnsure);
   const reasons = someOf(
     refused.map(({ path, reason }) => `${path} ${reason}`),
     3,
@@ -116,7 +159,7 @@ async function report(
   const title = `What “${insist}” would change${paths.length === 1 ? ` in ${paths[0]}` : ''}`;
   let choice = await ask();
   for (; choice === SHOW_DIFF; choice = await ask()) await showSnapshots(checkoutOf(editorFolder), title, clashes);
-  if (choice) await run(editorFolder, () => remainderOf(checkoutOf(editorFolder), move, paths), true);
+  if (choice) await run(editorFolder, () => remainderOf(editorFolder.store, move, paths), true);
 }
 
 /** A notification turns `[text](command:…)` into a link, and prompts and file names are not ours. */

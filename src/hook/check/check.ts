@@ -1,40 +1,33 @@
-// Refuses a tool call that breaks a constraint. It never grants a permission.
+// Refuses a tool call that breaks a constraint, and copies the files that one may write. It never grants a permission.
 import type { ToolCall } from '../../agents/hooks/dialect';
 import { effectsOfCall } from '../../constraints/check';
 import { enforcedFor, noteAsked } from '../../session/constraints/enforcement';
 import { pathInside } from '../../workspace/paths';
-import { keepOriginal } from '../../workspace/snapshots/originals';
+import { copyAfter, copyBefore } from '../copy';
 import { type HookEvent, unlessUnwritable } from '../event';
 import { decide } from './decide';
 import { skipReads } from './skip-reads';
 
 export async function checkCall(event: HookEvent): Promise<object | null> {
-  const { name, tool, cwd, root, stateFolder, settings } = event;
+  const { name, tool, cwd, stateFolder, settings } = event;
   const { binding, enforced } = await enforcedFor(event);
   const call = tool?.call ?? null;
   const attempt = (write: () => void): void => unlessUnwritable(event, write, undefined);
   attempt(() => noteAsked(stateFolder, binding, name === 'PermissionRequest' ? describe(call, event) : null));
+  if (name.startsWith('PostToolUse')) await copyAfter(event, binding);
   if (name !== 'PreToolUse' || !call) return null;
 
   if (call.kind === 'read' && !enforced.some(({ forbids }) => forbids.reads?.length))
     attempt(() => skipReads(event, binding));
   const decision = settings.enforceConstraints ? decide(event, call, binding, enforced) : null;
   // A call that is put to the user may run too.
-  if (decision?.permissionDecision !== 'deny') {
-    attempt(() => {
-      for (const path of editedBy(call, cwd)) if (binding.turnId) keepOriginal(stateFolder, root, binding.turnId, path);
-    });
-  }
+  if (decision?.permissionDecision !== 'deny') await copyBefore(event, binding, () => effectsOfCall(call, cwd));
   return decision && { hookSpecificOutput: { hookEventName: name, ...decision } };
-}
-
-function editedBy(call: ToolCall, cwd: string): string[] {
-  return call.kind === 'shell' ? [] : effectsOfCall(call, cwd).writes.map(({ path }) => path);
 }
 
 function describe(call: ToolCall | null, { tool, cwd, root }: HookEvent): string {
   if (!call || call.kind === 'read') return tool?.name ?? '';
   if (call.kind === 'shell') return call.command;
-  const paths = editedBy(call, cwd);
-  return paths.map((path) => pathInside(root, path) ?? path).join(', ');
+  const paths = effectsOfCall(call, cwd).writes;
+  return paths.map(({ path }) => pathInside(root, path) ?? path).join(', ');
 }

@@ -2,4 +2,5 @@
 import { answerEvent } from '../event';
 import { checkCall } from './check';
 
-void answerEvent(checkCall);
+// The agent waits for this process, so a snapshot that was given up must not keep it alive.
+void answerEvent(checkCall).then(() => process.exit());

@@ -19,7 +19,7 @@ import { candidatesIn, turnFor } from '../../turn/life/which-turn';
 import { type BegunTurn, hasBegun, isRunning } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
-import { expireSnapshots } from '../../workspace/snapshots/expire';
+import { expireCopies } from '../../undo/expire';
 import type { HookEvent } from '../event';
 
 const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
@@ -39,7 +39,7 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
   if (reason) return { decision: 'block', reason };
   if (isOrphan(turn)) {
     await finishAnnounced(checkout, turn, announced, endings);
-    await expireSnapshots(checkout);
+    await expireCopies(checkout);
   }
   return null;
 }
@@ -100,7 +100,7 @@ async function replayUpTo(event: HookEvent, checkout: Checkout, turn: BegunTurn)
 }
 
 async function whatGotPast(checkout: Checkout, turn: BegunTurn, outcome: AgentOutcome): Promise<string | null> {
-  if (turn.run.constraints.length === 0 || outcome.toolCalls.length === 0) return null;
+  if (turn.run.constraints.length === 0) return null;
   const { changes } = await changesIn(checkout, turn, outcome);
   const broken = brokenIn(checkout, turn, changes, refusalsOf(checkout.stateFolder, turn.sessionId, turn.id));
   const files = unique(broken.map(({ file }) => file));

@@ -4,7 +4,7 @@ import { constraintOfLine, lineOf } from '../../constraints/spelled-out';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { admitConstraints, standingIn } from '../constraints/standing';
-import { recordsSinceHandoff, standingFiles, standingReply, titleFrom, UNDONE } from '../memory';
+import { recordsSinceHandoff, STORED_TURNS, standingFiles, standingReply, titleFrom, UNDONE } from '../memory';
 import type { CarriedHandoff, Session } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
@@ -20,8 +20,8 @@ import {
 
 /** How many entries restarts may add to each list. Entries read from a file are not counted, and always stay. */
 const ROOM = { decisions: 60, files: 200, openItems: 20, exchanges: 50 };
-const LATEST_GOAL = '\n\nMost recently: ';
-const LATEST_REPLY = 'Latest reply';
+export const LATEST_GOAL = '\n\nMost recently: ';
+export const LATEST_REPLY = 'Latest reply';
 
 export interface Composition {
   handoff: Handoff;
@@ -98,7 +98,9 @@ export function composeHandoff(
     ],
   };
   const forgotten = session.totals.turns - (session.handoff?.covers ?? 0) - records.length;
-  if (forgotten > 0) omitted.push(`The first ${plural(forgotten, 'turn')}, which memory no longer held`);
+  // Until memory is full, a turn that it lacks was rewound.
+  if (forgotten > 0 && session.totals.turns > STORED_TURNS)
+    omitted.push(`The first ${plural(forgotten, 'turn')}, which memory no longer held`);
   const unlisted = records.reduce((sum, { moreFiles }) => sum + moreFiles, 0);
   if (unlisted > 0) omitted.push(`The names of ${plural(unlisted, 'file')} from very large changes`);
   return { handoff, generated, omitted };

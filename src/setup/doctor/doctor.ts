@@ -29,6 +29,7 @@ import { lastingConstraints, whyUnenforced } from '../enforcement';
 import { type Check, failed, ok, warning } from './check';
 import { checkFaults, checkHook } from './hooks';
 import { checkNormalizer } from './normalizer';
+import { checkUndo } from './undo';
 
 interface DoctorRequest {
   folder: string;
@@ -49,6 +50,7 @@ export async function runDoctor(request: DoctorRequest): Promise<Check[]> {
     attempt('Git', () => checkGit(folder, env)),
     checkStateFolder(state, env),
     checkSettings(state, env),
+    attempt('Undo', () => checkUndo(state, env)),
     attempt('Hook faults', () => checkFaults(state)),
   ]);
   return [...agents, ...others, ...(await checkConstraints(request, state))];

@@ -56,7 +56,7 @@ export async function finishTurn(
   const after = ending.after ?? (isUnsent ? { changes: null, warnings: [] } : await changesIn(checkout, seen, outcome));
   const { changes } = after;
   const refusals = refusalsOf(checkout.stateFolder, begun.sessionId, begun.id);
-  const { lastMessage, error, limit, toolCalls } = outcome;
+  const { lastMessage, error, limit } = outcome;
   const broken = brokenIn(checkout, seen, changes, refusals);
   const result = { lastMessage, error, limit, changes, verify: ending.verify ?? seen.verify, broken };
   const endedAt = ending.verify ? Date.now() : (seen.run.prompts.at(-1)?.end?.at ?? Date.now());
@@ -71,7 +71,6 @@ export async function finishTurn(
     const change = {
       ...result,
       ...(isUndoStale && { undone: [] }),
-      run: { ...before.run, toolCalls },
       receipt: isUnsent ? [] : lines,
       warnings: unique([...before.warnings, ...after.warnings, ...warnings]),
     };

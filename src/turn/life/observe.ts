@@ -49,7 +49,7 @@ export async function observePrompt(checkout: Checkout, seen: SeenPrompt): Promi
   const typed = typedTurn(checkout, sessionId, seen);
   const { holding } = ruleOnPrompt(checkout, typed, readSession(store, sessionId), project, seen.cwd);
   const timing = { patienceMs: SNAPSHOT_PATIENCE_MS, ...(isHook ? { isShortLived: true } : { begunAt: seen.at }) };
-  const before = await snapshotBefore(checkout, holding, timing);
+  const before = await snapshotBefore(checkout, holding, { ...timing, isByHand: seen.launch === null });
   return store.locked(async () => {
     const meanwhile = await join();
     return { turn: meanwhile ?? (await create(checkout, typed, seen, project, before)), isNew: !meanwhile };

@@ -36,7 +36,6 @@ export function combined(first: AgentOutcome, second: AgentOutcome): AgentOutcom
     contextTokens: second.contextTokens ?? first.contextTokens,
     replacedOutputs: [...first.replacedOutputs, ...second.replacedOutputs],
     denied: second.denied ?? first.denied,
-    toolCalls: [...first.toolCalls, ...second.toolCalls],
     compactions: first.compactions + second.compactions,
     reportedCostUsd: sumIfKnown([first.reportedCostUsd, second.reportedCostUsd]),
     quota: second.quota ?? first.quota,

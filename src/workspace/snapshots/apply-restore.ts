@@ -1,6 +1,6 @@
 // The only code that writes a snapshot back. Each file is replaced whole, so making the same step again finishes a
 // restore that was cut off, and the opposite step reverses it.
-import { chmod, lchown, lstat, mkdir, readdir, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
+import { chmod, lchown, lstat, mkdir, readdir, rename, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { hasCode, isDiskFull, messageOf } from '../errors';
 import { renameWhenFree } from '../replace-file';
@@ -10,6 +10,7 @@ import { type Entry, foldersAbove, readManifest } from './manifest';
 import { hashOf, readObject } from './objects';
 import { DRAFT_NAME, type Refusal, type RestorePlan } from './plan-restore';
 import { type CheckoutFolders, storeOf } from './reference';
+import { speller } from './spelling';
 
 /** A file that cannot be written is refused by name, and the others are still restored. */
 export async function applyRestore(
@@ -47,7 +48,7 @@ export async function applyRestore(
 }
 
 function checkUnchanged(root: string, path: string, expected: Entry | undefined): void {
-  const stats = looker(root)(path);
+  const stats = looker(root)(expected ? path : speller(root)(path));
   const isFile = stats?.isFile() || stats?.isSymbolicLink();
   const hash = stats && (isFile ? hashOf(readContent(join(root, path), stats)) : null);
   if (hash !== expected?.hash) throw new Error('it changed just now');
@@ -56,7 +57,9 @@ function checkUnchanged(root: string, path: string, expected: Entry | undefined)
 async function write(root: string, path: string, content: Buffer, entry: Entry, check: () => void): Promise<void> {
   for (const folder of foldersAbove(path)) {
     const stats = looker(root)(folder);
-    if (!stats) await mkdir(join(root, folder));
+    const namesake = speller(root)(folder);
+    if (namesake !== folder) await rename(join(root, namesake), join(root, folder));
+    else if (!stats) await mkdir(join(root, folder));
     else if (!stats.isDirectory()) throw new Error(`${folder} is in the way`);
   }
   const target = join(root, path);
@@ -103,7 +106,5 @@ async function removeNewFolders(root: string, path: string, since: number): Prom
 function causeOf(error: unknown): string {
   if (isDiskFull(error)) return 'the disk is full';
   if (['EACCES', 'EPERM', 'EROFS'].some((code) => hasCode(error, code))) return 'there is no permission to write it';
-  return ['Z_DATA_ERROR', 'Z_BUF_ERROR'].some((code) => hasCode(error, code))
-    ? 'its snapshot is damaged'
-    : messageOf(error);
+  return messageOf(error);
 }

@@ -1,20 +1,26 @@
 import { posix } from 'node:path';
 import { someOf, unique } from '../../text/lists';
-import { commitsBetween } from './commits';
 import { compare, type Difference } from './compare';
 import { nearestFolder } from './disk';
 import { lineCounts } from './line-counts';
 import { type Manifest, readManifest } from './manifest';
-import { readObject } from './objects';
+import { DamagedCopy, readObject } from './objects';
 import { pauser } from './pause';
 import { type CheckoutFolders, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { commitsBetween } from './reflog';
 import type { ChangedFile, Changes } from './schema';
 
 const MAX_COUNTED_BYTES = 2 * MEGABYTE;
 const SAME_WRITE_MS = 50;
 const NAMES_SHOWN = 3;
 
-export async function changesBetween(checkout: CheckoutFolders, before: Snapshot, after: Snapshot): Promise<Changes> {
+/** Without `mindsIgnored`, it does not say which ignored files changed, or may have. */
+export async function changesBetween(
+  checkout: CheckoutFolders,
+  before: Snapshot,
+  after: Snapshot,
+  { mindsIgnored = true } = {},
+): Promise<Changes> {
   const store = storeOf(checkout);
   const [first, second] = [readManifest(store, before), readManifest(store, after)];
   const { differences, unknown } = compare(first, second);
@@ -31,9 +37,11 @@ export async function changesBetween(checkout: CheckoutFolders, before: Snapshot
   const isLarge = ({ before, after }: Difference): boolean =>
     Math.max(before?.size ?? 0, after?.size ?? 0) > MAX_FILE_BYTES;
   const changedUnseen = unknown.filter(({ after }) => !after || after.ctimeMs >= first.takenAt);
-  const ignored = [...changedIgnored(first, second), ...pathsOf(changedUnseen)];
+  const ignored = mindsIgnored ? [...changedIgnored(first, second), ...pathsOf(changedUnseen)] : [];
   const unwatched =
-    files.length + ignored.length > 0 ? [] : [...second.ignored.keys()].filter((path) => path.endsWith('/'));
+    files.length + ignored.length > 0 || !mindsIgnored
+      ? []
+      : [...second.ignored.keys()].filter((path) => path.endsWith('/'));
   const lostRepositories = Object.keys(first.reflogs).filter((folder) => !(folder in second.reflogs));
   const leftOut = [
     naming(
@@ -46,13 +54,18 @@ export async function changesBetween(checkout: CheckoutFolders, before: Snapshot
     naming('Changes inside ignored folders are not seen', unwatched),
   ].flat();
   const usual = unwatched.length > 0 && leftOut.length === 1 && { isLeftOutUsual: true };
-  return { files, commits: commitsBetween(checkout.folder, first, second), leftOut, ...usual };
+  return { files, commits: await commitsBetween(checkout, first, second), leftOut, ...usual };
 }
 
-function changedFile(store: string, { path, before, after }: Difference): Omit<ChangedFile, 'changedAt'> {
+export function changedFile(store: string, { path, before, after }: Difference): Omit<ChangedFile, 'changedAt'> {
   const [old, current] = [before, after].map((entry) => {
     if (!entry) return Buffer.alloc(0);
-    return entry.hash && entry.size <= MAX_COUNTED_BYTES ? readObject(store, entry.hash) : null;
+    try {
+      return entry.hash && entry.size <= MAX_COUNTED_BYTES ? readObject(store, entry.hash) : null;
+    } catch (error) {
+      if (error instanceof DamagedCopy) return null;
+      throw error;
+    }
   });
   const { added = null, removed = null } = (old && current && lineCounts(old, current)) ?? {};
   const change = !before ? 'added' : !after ? 'deleted' : 'modified';
@@ -79,13 +92,16 @@ function deletionClock(
 /** A folder's own time tells only of files that were added or removed directly in it. */
 function changedIgnored(before: Manifest, after: Manifest): string[] {
   const isHeld = (path: string): boolean => before.files.has(path) || after.files.has(path);
-  const changed = [...after.ignored].filter(([path, at]) => at !== before.ignored.get(path)).map(([path]) => path);
-  const gone = [...before.ignored.keys()].filter((path) => !after.ignored.has(path));
+  // Another checkout has no time, and its changes are its own.
+  const changed = [...after.ignored]
+    .filter(([path, at]) => at !== (before.ignored.get(path) ?? 0))
+    .map(([path]) => path);
+  const gone = [...before.ignored].filter(([path, at]) => at > 0 && !after.ignored.has(path)).map(([path]) => path);
   return [...changed, ...gone].filter((path) => !isHeld(path));
 }
 
 const pathsOf = (differences: Difference[]): string[] => differences.map(({ path }) => path);
 
-function naming(what: string, paths: string[]): string[] {
+export function naming(what: string, paths: string[]): string[] {
   return paths.length > 0 ? [`${what}: ${someOf(unique(paths), NAMES_SHOWN)}.`] : [];
 }

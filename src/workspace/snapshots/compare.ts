@@ -1,4 +1,4 @@
-import { type Entry, ignoredAs, isSame, type Manifest } from './manifest';
+import { covers, type Entry, ignoredAs, isSame, type Manifest } from './manifest';
 
 export interface Difference {
   path: string;
@@ -26,9 +26,4 @@ export function compare(before: Manifest, after: Manifest): { differences: Diffe
   const isKnown = ({ path, after: entry }: Difference): boolean =>
     (covers(before, path) || wasSearchedFor(path, entry)) && covers(after, path);
   return { differences: all.filter(isKnown), unknown: all.filter((difference) => !isKnown(difference)) };
-}
-
-/** Whether the snapshot either holds the file or knows that there was none. */
-export function covers({ files, absent, ignored, unseen }: Manifest, path: string): boolean {
-  return files.has(path) || (!unseen.includes(path) && (ignoredAs(ignored, path) === null || absent.includes(path)));
 }

@@ -4,6 +4,7 @@ import { hasCode } from '../errors';
 import { type Entry, foldersAbove } from './manifest';
 import { writeObject } from './objects';
 import { MAX_FILE_BYTES } from './reference';
+import { speller } from './spelling';
 
 /** How long after a write another one may still get the same time: a clock tick, or two seconds on FAT. */
 const sameTimeMs = (stats: Stats): number => (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
@@ -11,20 +12,26 @@ const UNLESS_MISSING = { throwIfNoEntry: false };
 
 export const isLink = ({ mode }: Pick<Entry, 'mode'>): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
-/** Gives a function that finds nothing at a path that leads through a link, out of the folder or into `.git`. */
+/**
+ * Gives a function that finds nothing at a path that is spelled in another case, or leads through a link or into `.git`.
+ * Only a path's start may climb out of the folder, as that of a file in another checkout does.
+ */
 export function looker(root: string): (path: string) => Stats | undefined {
   const realFolders = new Map([['', true]]);
+  const spell = speller(root);
 
   function isRealFolder(path: string): boolean {
     const isReal =
-      realFolders.get(path) ?? (!/(?:^|[/\\])\.(?:\.|git)(?:\\|$)/i.test(path) && look(path)?.isDirectory() === true);
+      realFolders.get(path) ??
+      (/^(?:\.\.\/)*\.\.$/.test(path) ||
+        (!/(?:^|[/\\])\.(?:\.|git)(?:\\|$)/i.test(path) && look(path)?.isDirectory() === true));
     realFolders.set(path, isReal);
     return isReal;
   }
 
   function look(path: string): Stats | undefined {
     const folder = path.slice(0, Math.max(0, path.lastIndexOf('/')));
-    return isRealFolder(folder) ? lstatSync(`${root}/${path}`, UNLESS_MISSING) : undefined;
+    return isRealFolder(folder) && spell(path) === path ? lstatSync(`${root}/${path}`, UNLESS_MISSING) : undefined;
   }
 
   return look;

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 
 /** Past this many moved lines, counting would take seconds. */
-const MAX_EDITS = 2000;
+export const MAX_EDITS = 2000;
 
 export const isBinary = (content: Buffer): boolean => content.subarray(0, 8000).includes(0);
 
@@ -16,7 +16,7 @@ export function lineCounts(before: Buffer, after: Buffer): { added: number; remo
   return { added: current.length - kept, removed: old.length - kept };
 }
 
-const linesOf = (content: Buffer): string[] => content.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
+export const linesOf = (content: Buffer): string[] => content.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 function alsoIn(other: string[], lines: string[]): string[] {
   const known = new Set(other);

@@ -5,6 +5,7 @@ import { count } from '../../text/numbers';
 import { git, splitAtNul } from '../git';
 import type { Environment } from '../state-folder';
 import { DEPENDENCIES_AND_CACHES, walk } from '../walk';
+import { ownGit } from './reflog';
 
 export interface Listing {
   /** Some may be missing, and some may be folders: those are repositories of their own. */
@@ -29,10 +30,8 @@ export async function listFolder(folder: string, isInRepository: boolean, env: E
 }
 
 async function listWithGit(folder: string, env: Environment): Promise<Listing> {
-  // Inside a git hook these are set, and would point a nested repository at the outer one.
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...own } = env;
   const list = async (...options: string[]): Promise<string[]> =>
-    splitAtNul(await git(folder, ['ls-files', '-z', '--others', '--exclude-standard', ...options], own));
+    splitAtNul(await git(folder, ['ls-files', '-z', '--others', '--exclude-standard', ...options], ownGit(env)));
   const [paths, ignored] = await Promise.all([list('--cached'), list('--ignored', '--directory')]);
   return {
     paths: paths.map((path) => (path.endsWith('/') ? path.slice(0, -1) : path)),

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { hasCode } from '../errors';
+import { fingerprint } from '../state-folder';
 import { readObject, writeObject, writeWhole } from './objects';
 import type { Snapshot } from './reference';
 
@@ -32,6 +33,12 @@ export interface Manifest {
   unseen: string[];
   /** The last line of each repository's reflog, by the repository's folder. */
   reflogs: Record<string, string>;
+  /** The commits in the stash. */
+  stashes?: string[];
+  /** The id of the checkout that a whole snapshot is of. */
+  checkout?: string;
+  /** For a snapshot of some files or folders only: those. */
+  only?: Set<string>;
   /** The hash of the shared table that it was read from, which the next snapshot can share too. */
   table: string | null;
 }
@@ -46,8 +53,9 @@ type Row = [
   ino: number | null,
 ];
 
-interface Stored extends Omit<Manifest, 'files' | 'ignored' | 'table'> {
+interface Stored extends Omit<Manifest, 'files' | 'ignored' | 'only' | 'table'> {
   v: 1;
+  only?: string[];
   table: string;
   changed: Row[];
   removed: string[];
@@ -59,12 +67,56 @@ export const SNAPSHOT_GONE = 'the snapshot has expired or was deleted';
 
 export const isSnapshotName = (name: string): boolean => /^\d+-[a-z\d]+$/.test(name);
 export const manifestsFolder = (store: string): string => join(store, 'manifests');
-export const latestFile = (store: string): string => join(store, 'latest');
+export const LATEST = 'latest';
+/** Holds the name of the checkout's latest whole snapshot. */
+export const latestFile = (store: string, checkoutId: string): string =>
+  join(store, checkoutId ? `${LATEST}-${fingerprint(checkoutId)}` : LATEST);
+
+export function partialManifest(takenAt: number): Manifest & { only: Set<string> } {
+  const empty = { searched: [], absent: [], unseen: [], reflogs: {}, table: null };
+  return { takenAt, files: new Map(), ignored: new Map(), only: new Set(), ...empty };
+}
+
+/** A snapshot of these files alone. */
+export function writeFiles(store: string, takenAt: number, files: [string, Entry | undefined][]): Snapshot {
+  const manifest = partialManifest(takenAt);
+  for (const [path, entry] of files) setEntry(manifest, path, entry);
+  return writeManifest(store, manifest, Date.now());
+}
+
+/** Without an entry, the snapshot then knows that there is no such file. */
+export function setEntry(manifest: Manifest, path: string, entry: Entry | undefined): void {
+  if (entry) {
+    manifest.files.set(path, entry);
+    return;
+  }
+  manifest.files.delete(path);
+  if (manifest.only) manifest.only.add(path);
+  else if (!covers(manifest, path)) manifest.absent.push(path);
+}
+
+/** Whether the snapshot either holds the file or knows that there was none. */
+export function covers({ files, absent, ignored, unseen, only }: Manifest, path: string): boolean {
+  if (files.has(path)) return true;
+  if (only) return isWithin(only, path);
+  return !unseen.includes(path) && (ignoredAs(ignored, path) === null || absent.includes(path));
+}
+
+/** Whether the path is one of these, or lies in one. The empty path is the whole checkout. */
+export function isWithin(paths: ReadonlySet<string>, path: string): boolean {
+  return paths.has(path) || paths.has('') || foldersAbove(path).some((folder) => paths.has(folder));
+}
 
 /** `datedAt` is its place among the others, and the time from which it ages. */
 export function writeManifest(store: string, manifest: Manifest, datedAt = manifest.takenAt): Snapshot {
-  const { files, ignored, ...rest } = manifest;
-  const stored: Stored = { ...rest, ...differences(store, manifest), ignored: [...ignored], v: 1 };
+  const { files, ignored, only, ...rest } = manifest;
+  const stored: Stored = {
+    ...rest,
+    ...differences(store, manifest),
+    ignored: [...ignored],
+    only: only && [...only],
+    v: 1,
+  };
   const snapshot = `${datedAt}-${Math.floor(Math.random() * 2 ** 47).toString(36)}`;
   writeWhole(join(manifestsFolder(store), snapshot), deflateSync(JSON.stringify(stored)));
   return snapshot;
@@ -72,11 +124,11 @@ export function writeManifest(store: string, manifest: Manifest, datedAt = manif
 
 export function readManifest(store: string, snapshot: Snapshot): Manifest {
   try {
-    const { v, changed, removed, ignored, ...rest } = readStored(store, snapshot);
+    const { v, changed, removed, ignored, only, ...rest } = readStored(store, snapshot);
     const files = new Map(readTable(store, rest.table));
     for (const row of changed) files.set(row[0], entryOf(row));
     for (const path of removed) files.delete(path);
-    return { ...rest, files, ignored: new Map(ignored) };
+    return { ...rest, files, ignored: new Map(ignored), only: only && new Set(only) };
   } catch (error) {
     throw hasCode(error, 'ENOENT') ? new Error(SNAPSHOT_GONE, { cause: error }) : error;
   }
@@ -127,7 +179,8 @@ function readStored(store: string, snapshot: Snapshot): Stored {
   return stored;
 }
 
-function differences(store: string, { files, table }: Manifest): Pick<Stored, 'table' | 'changed' | 'removed'> {
+function differences(store: string, { files, table, only }: Manifest): Pick<Stored, 'table' | 'changed' | 'removed'> {
+  if (only) return { table: '', changed: Array.from(files, rowOf), removed: [] };
   if (table) {
     const shared = readTable(store, table);
     const changed: Row[] = [];
@@ -144,6 +197,7 @@ function differences(store: string, { files, table }: Manifest): Pick<Stored, 't
 let lastTable: { store: string; hash: string; files: ReadonlyMap<string, Entry> } | undefined;
 
 function readTable(store: string, hash: string): ReadonlyMap<string, Entry> {
+  if (hash === '') return new Map();
   if (lastTable?.hash !== hash || lastTable.store !== store) {
     const files = new Map<string, Entry>();
     for (const row of JSON.parse(readObject(store, hash).toString()) as Row[]) files.set(row[0], entryOf(row));

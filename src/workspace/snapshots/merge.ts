@@ -4,6 +4,7 @@ import { git } from '../git';
 import { inScratchFolder } from '../run-program';
 import { isLink } from './disk';
 import type { Entry } from './manifest';
+import { mergeLines } from './merge-lines';
 import { readObject, writeObject } from './objects';
 import { type CheckoutFolders, storeOf } from './reference';
 
@@ -14,16 +15,17 @@ export async function merge(checkout: CheckoutFolders, current: Entry, from: Ent
   if (current.hash === from.hash) return { ...to, mode };
   if (from.hash === to.hash || current.hash === to.hash) return { ...current, mode };
   const store = storeOf(checkout);
-  const sides = { current: current.hash, from: from.hash, to: to.hash };
-  return inScratchFolder(checkout.env, async (folder) => {
-    for (const [name, hash] of Object.entries(sides)) await writeFile(join(folder, name), readObject(store, hash));
-    try {
-      await git(folder, ['merge-file', '--quiet', ...Object.keys(sides)], checkout.env);
-    } catch {
-      // A conflict, a binary file, or no git: in each case the user has to decide.
-      return null;
-    }
-    const content = await readFile(join(folder, 'current'));
-    return { ...current, mode, size: content.length, hash: writeObject(store, content) };
+  const sides = {
+    current: readObject(store, current.hash),
+    from: readObject(store, from.hash),
+    to: readObject(store, to.hash),
+  };
+  const content = await inScratchFolder(checkout.env, async (folder) => {
+    for (const [name, side] of Object.entries(sides)) await writeFile(join(folder, name), side);
+    return git(folder, ['merge-file', '--quiet', ...Object.keys(sides)], checkout.env).then(
+      () => readFile(join(folder, 'current')),
+      () => mergeLines(sides.from, sides.current, sides.to),
+    );
   });
+  return content && { ...current, mode, size: content.length, hash: writeObject(store, content) };
 }

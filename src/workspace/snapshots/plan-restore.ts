@@ -1,12 +1,14 @@
-// Works out what an undo or a redo would write. Its result is a pair of snapshots: the project now, and afterwards.
+// Works out what an undo or a redo would write. Its result is a pair of snapshots: the files now, and afterwards.
 import { readdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { compare, covers, type Difference } from './compare';
+import { compare, type Difference } from './compare';
+import { copyFiles } from './copies';
 import { looker } from './disk';
-import { type Entry, foldersAbove, isSame, readManifest, writeManifest } from './manifest';
+import { covers, type Entry, foldersAbove, isSame, readManifest, setEntry, writeManifest } from './manifest';
 import { merge } from './merge';
+import { DamagedCopy } from './objects';
 import { type CheckoutFolders, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
-import { takeSnapshot } from './take';
+import { speller } from './spelling';
 
 /** Take `paths` from how they are in one snapshot to how they are in another. */
 export interface Step {
@@ -21,6 +23,8 @@ export interface Refusal {
   reason: string;
   /** Set for a clash with later edits: insisting gives the file as it is in this snapshot. */
   forcedTo?: Snapshot;
+  /** Set if the user only has to say that it is wanted. */
+  isUnsure?: boolean;
 }
 
 export interface RestorePlan {
@@ -34,6 +38,7 @@ export interface RestorePlan {
 /** A file is written under this name beside its place, and then renamed. */
 export const DRAFT_NAME = '.promptpilot-undo-draft';
 const CLASH = 'has later edits that clash';
+const DAMAGED = 'was left as it is: its snapshot is damaged';
 const NOT_KEPT = `is not in the snapshot: it is ignored, unreadable or larger than ${MAX_FILE_BYTES / MEGABYTE} MB`;
 
 /** Makes the steps in order. A file that one step refuses is left alone by all. */
@@ -41,9 +46,10 @@ export async function planRestore(checkout: CheckoutFolders, steps: Step[], forc
   const store = storeOf(checkout);
   const paths = [...new Set(steps.flatMap((step) => step.paths))];
   removeDrafts(checkout.folder, paths);
-  const before = await takeSnapshot(checkout, { paths });
-  const now = readManifest(store, before);
-  const files = new Map(now.files);
+  const now = await copyFiles(checkout, paths);
+  const before = writeManifest(store, now);
+  const planned = { ...now, files: new Map(now.files) };
+  const { files } = planned;
   const refused = new Map<string, Refusal>();
   let { takenAt } = now;
 
@@ -53,15 +59,15 @@ export async function planRestore(checkout: CheckoutFolders, steps: Step[], forc
     takenAt = Math.min(takenAt, to.takenAt);
     for (const path of step.paths) {
       const difference = differences.get(path);
-      if (!difference || refused.get(path)?.reason === NOT_KEPT) continue;
+      if (!difference || (refused.has(path) && refused.get(path)?.reason !== CLASH)) continue;
       const outcome = refused.has(path)
         ? CLASH
         : covers(now, path)
-          ? await restored(checkout, files.get(path), difference, force)
+          ? await restored(checkout, files.get(path), difference, force).catch(ifDamaged)
           : NOT_KEPT;
       if (outcome === CLASH) refused.set(path, { path, reason: CLASH, forcedTo: step.to });
-      else if (outcome === NOT_KEPT) refused.set(path, { path, reason: NOT_KEPT });
-      else setEntry(files, path, outcome);
+      else if (typeof outcome === 'string') refused.set(path, { path, reason: outcome });
+      else setEntry(planned, path, outcome);
     }
   }
 
@@ -71,9 +77,9 @@ export async function planRestore(checkout: CheckoutFolders, steps: Step[], forc
     const obstacle = obstacleAt(checkout.folder, path, deleted);
     if (obstacle) refused.set(path, { path, reason: `cannot be put back, since ${obstacle} is in the way` });
   }
-  for (const path of refused.keys()) setEntry(files, path, now.files.get(path));
+  for (const path of refused.keys()) setEntry(planned, path, now.files.get(path));
   // It keeps the oldest time, by which new folders are told, and must last as long as `before` for the sake of redo.
-  const after = writeManifest(store, { ...now, takenAt, files, absent: [...now.absent, ...deleted] }, now.takenAt + 1);
+  const after = writeManifest(store, { ...planned, takenAt }, now.takenAt + 1);
   return { before, after, paths: changing.filter((path) => !refused.has(path)), refused: [...refused.values()] };
 }
 
@@ -91,14 +97,16 @@ async function restored(
   return merged ?? (force ? to : CLASH);
 }
 
-function setEntry(files: Map<string, Entry>, path: string, entry: Entry | undefined): void {
-  if (entry) files.set(path, entry);
-  else files.delete(path);
+function ifDamaged(error: unknown): typeof DAMAGED {
+  if (error instanceof DamagedCopy) return DAMAGED;
+  throw error;
 }
 
 /** A file or link where a folder is needed, or something in a folder that stands where the file belongs. */
 function obstacleAt(root: string, path: string, deleted: Set<string>): string | undefined {
   const look = looker(root);
+  const namesake = speller(root)(path);
+  if (namesake !== path && look(namesake) && !deleted.has(namesake)) return namesake;
   const notAFolder = foldersAbove(path).find((folder) => look(folder)?.isDirectory() === false);
   if (notAFolder) return deleted.has(notAFolder) ? undefined : notAFolder;
 

@@ -18,3 +18,7 @@ export const MAX_FILE_BYTES = 25 * MEGABYTE;
 export function storeOf(checkout: Pick<CheckoutFolders, 'stateFolder'>): string {
   return join(checkout.stateFolder, 'snapshots');
 }
+
+/** Holds an empty file, `<session>.<turn>`, for each turn that has ended lately. */
+export const endedTurnsFolder = (checkout: Pick<CheckoutFolders, 'stateFolder'>): string =>
+  join(storeOf(checkout), 'ended');

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { MAIN_CHECKOUT } from '../checkouts';
 import { compare } from './compare';
 import { nearestFolder } from './disk';
 import { isSnapshotName, manifestsFolder, readManifest, writeManifest } from './manifest';
@@ -16,7 +17,11 @@ export function rewound(
   const store = storeOf(checkout);
   const manifest = readManifest(store, late);
   const names = readdirSync(manifestsFolder(store)).filter(isSnapshotName);
-  const previous = names.sort().findLast((name) => Number.parseInt(name, 10) < time);
+  const isComparable = (name: string): boolean => {
+    const { only, checkout: id = MAIN_CHECKOUT } = readManifest(store, name);
+    return !only && id === manifest.checkout;
+  };
+  const previous = names.sort().findLast((name) => Number.parseInt(name, 10) < time && isComparable(name));
   if (!previous) {
     return {
       earlier: late,

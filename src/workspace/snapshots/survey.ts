@@ -1,22 +1,27 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import { gitFolders } from '../checkouts';
 import { pathInside } from '../paths';
 import { homeFolder } from '../state-folder';
-import { lastReflogLine } from './commits';
 import { isUntouched, looker } from './disk';
 import { holdsRepository, type Listing, listFolder, searchIgnored } from './listing';
 import { type Entry, ignoredAs, type Manifest, readManifest } from './manifest';
+import { lostObjects } from './objects';
 import type { Pause } from './pause';
-import { type CheckoutFolders, type Snapshot, storeOf } from './reference';
+import { type CheckoutFolders, MEGABYTE, type Snapshot, storeOf } from './reference';
+import { readReflog } from './reflog';
+import { speller } from './spelling';
 
 export interface Coverage {
   /** The snapshot that this one will be compared with. Its files stay covered even if they are now ignored. */
   since?: Snapshot;
-  /** More paths to cover even if they are ignored. */
-  paths?: string[];
   /** Picks ignored files to cover. */
   include?: (path: string) => boolean;
 }
+
+/** Ignored files outside ignored folders, such as `.env`, are kept up to this size and number. */
+const SMALL_IGNORED = { bytes: MEGABYTE, files: 1000 };
+const MAX_STASHES = 20;
 
 /** One look at the project. Files that have not changed are already in the manifest, and the others are `unread`. */
 interface Survey {
@@ -27,7 +32,7 @@ interface Survey {
 export async function survey(
   checkout: CheckoutFolders,
   start: { takenAt: number; listing: Promise<Listing>; latest: Manifest | null; pause: Pause },
-  { since, paths = [], include }: Coverage,
+  { since, include }: Coverage,
 ): Promise<Survey> {
   const { folder, env } = checkout;
   const { takenAt, latest, pause } = start;
@@ -43,6 +48,11 @@ export async function survey(
   };
   const unread = new Map<string, Stats>();
   const lookAt = looker(folder);
+  const spell = speller(folder);
+  const small: string[] = [];
+  const lastEntry = async (repository: string): Promise<string> =>
+    (await readReflog(join(folder, repository), env, { count: 1 }))[0]?.line ?? '';
+  const ownHistory = Promise.all([lastEntry(''), readReflog(folder, env, { ref: 'refs/stash', count: MAX_STASHES })]);
   // CI jobs often put PROMPTPILOT_HOME inside the checkout.
   const ours = [homeFolder(env), storeOf(checkout)]
     .flatMap((own) => pathInside(folder, own) || [])
@@ -51,7 +61,8 @@ export async function survey(
 
   function look(path: string): Stats | undefined {
     try {
-      const stats = lookAt(path);
+      // A crafted index can name a path outside the folder.
+      const stats = /^\.\.(?:$|\/)/.test(path) ? undefined : lookAt(path);
       // A name that is not UTF-8 arrives with this character, and then names nothing.
       if (!stats && path.includes('\uFFFD')) manifest.unseen.push(path);
       return stats;
@@ -63,11 +74,17 @@ export async function survey(
 
   // The known files are checked while git is still listing.
   const untouched = latest?.files ?? new Map<string, Entry>();
+  const lost = lostObjects(storeOf(checkout));
   let checked = 0;
   for (const [path, entry] of untouched) {
     const stats = look(path);
-    if (!stats || !isUntouched(entry, stats)) untouched.delete(path);
+    if (!stats || !isUntouched(entry, stats) || lost.has(entry.hash ?? '')) untouched.delete(path);
     if (++checked % 256 === 0) await pause();
+  }
+
+  function isAnotherCheckout(nested: string): boolean {
+    const shared = gitFolders(nested)?.shared;
+    return shared !== undefined && shared === gitFolders(folder)?.shared;
   }
 
   async function cover(paths: string[]): Promise<void> {
@@ -82,28 +99,36 @@ export async function survey(
       if (stats?.isFile() || stats?.isSymbolicLink()) unread.set(path, stats);
       else if (stats?.isDirectory() && path && ignoredAs(manifest.ignored, `${path}/`) === null) {
         const nested = join(folder, path);
-        await coverListing(`${path}/`, await listFolder(nested, holdsRepository(nested), env));
+        if (isAnotherCheckout(nested)) manifest.ignored.set(`${path}/`, 0);
+        else await coverListing(`${path}/`, await listFolder(nested, holdsRepository(nested), env));
       }
       await pause();
     }
   }
 
   async function coverListing(prefix: string, listing: Listing): Promise<void> {
-    for (const name of listing.repositories)
-      manifest.reflogs[prefix + name] = lastReflogLine(join(folder, prefix, name));
-    for (const path of listing.ignored.map((name) => prefix + name)) {
-      if (!isOurs(path)) manifest.ignored.set(path, look(path.replace(/\/$/, ''))?.ctimeMs ?? 0);
+    for (const repository of listing.repositories.map((name) => prefix + name)) {
+      manifest.reflogs[repository] = repository ? await lastEntry(repository) : (await ownHistory)[0];
     }
-    await cover(prefix ? listing.paths.map((name) => prefix + name) : listing.paths);
+    for (const path of listing.ignored.map((name) => prefix + name).filter((each) => !isOurs(each))) {
+      const stats = look(path.replace(/\/$/, ''));
+      manifest.ignored.set(path, stats?.ctimeMs ?? 0);
+      if (stats && !stats.isDirectory() && stats.size <= SMALL_IGNORED.bytes) small.push(path);
+    }
+    await cover(listing.paths.map((name) => spell(prefix + name)));
   }
 
   await coverListing('', await start.listing);
   const named = include ? searchIgnored(folder, [...manifest.ignored.keys()], include) : { paths: [], searched: [] };
   const isCovered = (path: string): boolean => manifest.files.has(path) || unread.has(path);
   const earlier = since ? readManifest(storeOf(checkout), since) : null;
-  const wanted = [...named.paths, ...paths, ...(earlier?.files.keys() ?? []), ...(earlier?.absent ?? [])];
+  // Dotfiles come first, so that a tree full of object files does not push `.env` out.
+  const isDotfile = (path: string): number => Number(/(?:^|\/)\.[^/]*$/.test(path));
+  const smallest = small.sort((one, other) => isDotfile(other) - isDotfile(one)).slice(0, SMALL_IGNORED.files);
+  const wanted = [...named.paths, ...smallest, ...(earlier?.files.keys() ?? []), ...(earlier?.absent ?? [])];
   const extra = wanted.filter((path) => !isCovered(path) && ignoredAs(manifest.ignored, path) !== null);
   await cover(extra);
+  manifest.stashes = (await ownHistory)[1].map(({ id }) => id);
   manifest.searched = named.searched;
   manifest.absent = [...new Set(extra.filter((path) => !isCovered(path)))];
   return { manifest, unread };

@@ -1,7 +1,9 @@
 // A snapshot is a private copy of the bytes, modes and links on disk. It reads only files that changed since the last.
+import { once } from 'node:events';
 import { existsSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { count } from '../../text/numbers';
+import { checkoutAt, MAIN_CHECKOUT } from '../checkouts';
 import { isDiskFull, messageOf } from '../errors';
 import { pathInside, realPath } from '../paths';
 import { projectRoot, userHome } from '../state-folder';
@@ -20,44 +22,53 @@ interface SnapshotOptions extends Coverage {
 
 const MAX_MEGABYTES = { inRepository: 4000, withoutGit: 500 };
 
-/** Rejects when there can be no snapshot; `snapshotProblem` then gives the sentence to show. */
+/** Rejects when there can be no snapshot; `snapshotProblem` then gives the cause. */
 export async function takeSnapshot(checkout: CheckoutFolders, options: SnapshotOptions = {}): Promise<Snapshot> {
   const { folder, env } = checkout;
   refuseUnlessProject(checkout);
   const store = storeOf(checkout);
-  const isInRepository = holdsRepository(projectRoot(folder, env));
+  const isRepository = isInRepository(checkout);
+  const id = checkoutIdOf(checkout);
   const takenAt = Date.now();
-  const listing = listFolder(folder, isInRepository, env);
+  const listing = listFolder(folder, isRepository, env);
   // It is awaited later, unless an abort comes first.
   listing.catch(() => {});
-  const latest = readLatest(store);
+  const latest = readLatest(store, id);
   const pause = pauser(options.signal);
   const { manifest, unread } = await survey(checkout, { takenAt, listing, latest, pause }, options);
-  refuseIfTooLarge(unread, isInRepository ? MAX_MEGABYTES.inRepository : MAX_MEGABYTES.withoutGit);
+  refuseIfTooLarge(unread, isRepository ? MAX_MEGABYTES.inRepository : MAX_MEGABYTES.withoutGit);
   for (const [path, stats] of unread) {
     const entry = keepFile(store, join(folder, path), stats);
     if (entry) manifest.files.set(path, entry);
     await pause();
   }
-  const snapshot = writeManifest(store, manifest);
-  writeWhole(latestFile(store), snapshot);
+  const snapshot = writeManifest(store, { ...manifest, checkout: id });
+  writeWhole(latestFile(store, id), snapshot);
   return snapshot;
 }
 
 /** Whether the next snapshot still has to copy the project. */
 export function isFirstSnapshot(checkout: CheckoutFolders): boolean {
-  return !existsSync(latestFile(storeOf(checkout)));
+  return !existsSync(latestFile(storeOf(checkout), checkoutIdOf(checkout)));
 }
 
-/** Why there is no snapshot, and what follows from that. */
+export const checkoutIdOf = ({ folder }: CheckoutFolders): string => checkoutAt(folder, folder)?.id ?? MAIN_CHECKOUT;
+export const isInRepository = ({ folder, env }: CheckoutFolders): boolean => holdsRepository(projectRoot(folder, env));
+
+/** The signal alone is not enough: a snapshot does not look at it while git lists the files. */
+export function within<Result>(milliseconds: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const signal = AbortSignal.timeout(milliseconds);
+  return Promise.race([work(signal), once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
+}
+
+/** Why there is no snapshot. */
 export function snapshotProblem(error: unknown): string {
   const wasAborted = error instanceof Error && ['AbortError', 'TimeoutError'].includes(error.name);
-  const cause = wasAborted
+  return wasAborted
     ? 'the snapshot of the project was not ready in time'
     : isDiskFull(error)
       ? 'the disk is full'
       : messageOf(error);
-  return `Changed files are unknown, and this turn cannot be undone: ${cause}.`;
 }
 
 function refuseUnlessProject({ folder, env }: CheckoutFolders): void {
@@ -76,9 +87,9 @@ function refuseIfTooLarge(unread: Map<string, Stats>, megabytes: number): void {
   }
 }
 
-function readLatest(store: string): Manifest | null {
+function readLatest(store: string, checkoutId: string): Manifest | null {
   try {
-    return readManifest(store, readFileSync(latestFile(store), 'utf8'));
+    return readManifest(store, readFileSync(latestFile(store, checkoutId), 'utf8'));
   } catch {
     // It only saves time: without it every file is read.
     return null;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { latestOf } from '../../../src/agents/steps';
 import { TerminalHandle } from '../../../src/agents/terminal/handle';
 import { runFiles } from '../../../src/agents/terminal/run-folder';
 import { inert } from '../../../src/text/inert';
@@ -125,7 +126,8 @@ for (const id of AGENTS) {
       const outcome = await turn.outcome;
       assert.deepEqual(turn.steering, ['also from the sidebar', 'also from the terminal']);
       assert.equal(timesSent(model, 'also from the sidebar'), 1);
-      assert.equal(outcome.toolCalls.length, 2);
+      assert.equal(outcome.status, 'finished');
+      assert.equal(latestOf(turn.steps).filter(({ kind }) => kind === 'command').length, 2);
       assert.deepEqual(slot.typed, []);
     });
 

@@ -78,9 +78,10 @@ export const BOTH_WAYS = AGENTS.flatMap((id) =>
   })),
 );
 
-export function noteEvent(seen, { kind, threadId, promptId, text }) {
+export function noteEvent(seen, { kind, threadId, promptId, text, steps }) {
   if (kind === 'taken') seen.taken.push({ threadId, promptId });
   if (kind === 'steered') seen.steering.push(text);
+  if (kind === 'step') seen.steps?.push(...steps);
 }
 
 /** A slot whose agent has had a first turn. `send` gives it a follow-up, and records all that it reports. */
@@ -91,7 +92,7 @@ export async function startSession(id, { firstRequest = {}, ...options } = {}) {
   assert.equal(first.status, 'finished', first.error);
 
   function send(task, more = {}, listeners = {}) {
-    const seen = { routes: [], taken: [], steering: [], handles: [], activities: [] };
+    const seen = { routes: [], taken: [], steering: [], steps: [], handles: [], activities: [] };
     const abort = new AbortController();
     const outcome = slot.run(parts.request(task, { resume: first.threadId, ...more }), {
       signal: abort.signal,

@@ -4,14 +4,28 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, watch } from '
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { storeOf } from '../../../src/workspace/snapshots/reference';
-import { isFirstSnapshot, takeSnapshot } from '../../../src/workspace/snapshots/take';
+import { install, turnsOf } from '../../hook/support';
 import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { checkoutOf, holdListing } from '../../support/snapshots';
+import { startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
 import { count, withHooks } from './by-hand';
-import { AGENTS, cleanUp } from './set-up';
+import { AGENTS, cleanUp, codexScript } from './set-up';
+
+const LINES = Array.from({ length: 12 }, (_, index) => `\tline ${index + 1};\n`).join('');
+/** The replies with which each agent's own edit tool changes the sixth line. */
+const EDIT = {
+  claude: (file_path) => [
+    { blocks: [{ type: 'tool_use', name: 'Read', input: { file_path } }] },
+    { blocks: [{ type: 'tool_use', name: 'Edit', input: { file_path, old_string: 'line 6', new_string: 'agent' } }] },
+  ],
+  codex: (path) => {
+    const patch = `*** Begin Patch\n*** Update File: ${path}\n@@\n-\tline 6;\n+\tagent;\n*** End Patch`;
+    return [codexScript(`apply_patch(${JSON.stringify(patch)})`)];
+  },
+};
 
 describe('prpt undo with the real agents', () => {
   let box;
@@ -33,8 +47,8 @@ describe('prpt undo with the real agents', () => {
     if (shell) model.script({ shell }, { text: 'All done.' });
     return prptJson(box, [...OFFLINE, ...ALLOWED[agent], '--pass-through', '--memory', 'native', ...args, prompt]);
   }
-  /** A command that runs until the file `out/go` exists. */
-  const HELD = 'mkdir -p out; touch out/held; until [ -e out/go ]; do sleep 0.1; done';
+  /** A command that runs until the file `go` exists beside the project. */
+  const HELD = 'touch ../held; until [ -e ../go ]; do sleep 0.1; done';
 
   for (const agent of ['claude', 'codex']) {
     it(`${agent}: takes back shell edits over uncommitted work, tells the agent once, and redoes them`, async () => {
@@ -58,6 +72,89 @@ describe('prpt undo with the real agents', () => {
       assert.match((await prpt(box, ['redo'])).stderr, /no undo to redo/);
     });
   }
+
+  for (const [agent, hooks] of [
+    ['claude', true],
+    ['codex', true],
+    ['codex', false],
+  ]) {
+    const name = `${agent}${hooks ? '' : ' without hooks'}`;
+    it(`${name}: takes back its edit and its failed command, and no line of mine or of a formatter`, async () => {
+      if (hooks && agent === 'codex') await install(box, { agents: [agent], approve: true });
+      box.write({ 'src/a.txt': LINES, 'make.sh': 'echo made > made.txt\n' });
+      const change = (old, fresh) => box.write({ 'src/a.txt': read('src/a.txt').replace(old, fresh) });
+      const after = (work, reply) => async () => (await work()) ?? reply;
+      const [first, ...rest] = EDIT[agent](join(box.project, 'src/a.txt'));
+      model.script(
+        after(() => change('line 1;', 'mine;'), first),
+        ...rest,
+        after(() => change('line 12;', 'formatted;'), { shell: 'echo turn >> old.txt; false' }),
+        after(() => (hooks ? box.write({ 'old.txt': `mine\n${read('old.txt')}` }) : null), { shell: 'sh make.sh' }),
+        { text: 'Done.' },
+      );
+      const allowed = agent === 'claude' ? ['--tool-arg=--allowedTools=Edit'] : [];
+      assert.deepEqual((await turn(agent, 'Edit', null, ...allowed)).filesChanged, [
+        'made.txt',
+        'old.txt',
+        'src/a.txt',
+      ]);
+
+      const undone = await prpt(box, ['undo']);
+      assert.match(undone.stderr, /made\.txt changed during “sh make\.sh”.*--all/s);
+      assert.deepEqual(
+        [undone.exitCode, read('src/a.txt'), read('old.txt'), has('made.txt')],
+        [1, LINES.replace('line 1;', 'mine;').replace('line 12;', 'formatted;'), hooks ? 'mine\nold\n' : 'old\n', true],
+      );
+      assert.deepEqual([(await prpt(box, ['undo', '--all'])).exitCode, has('made.txt')], [0, false]);
+      assert.deepEqual((await prptJson(box, ['redo', '--file', 'old.txt'])).files, ['old.txt']);
+    });
+  }
+
+  for (const agent of ['claude', 'codex']) {
+    it(`${agent}: after a rewind the wrong turns and their rule are gone from the next request, until it is reversed`, async () => {
+      model.script({ shell: 'echo right > src/a.txt' }, { text: 'The parser is in.' });
+      await turn(agent, 'Add the parser');
+      model.script({ shell: 'echo wrong-output; echo wrong > src/a.txt' }, { text: 'A wrong reply.' });
+      const { turnId } = await turn(agent, 'A wrong idea. Never edit old.txt.');
+      model.script({ text: 'Another wrong reply.' });
+      await turn(agent, 'More of the wrong idea');
+      const rewound = await prpt(box, ['undo', '--turn', turnId, '--rewind']);
+      assert.match(rewound.stdout, /Took 2 turns out of the conversation\. 1 constraint no longer holds/);
+      assert.deepEqual([rewound.exitCode, read('src/a.txt')], [0, 'right\n']);
+
+      await turn(agent, 'A better idea');
+      assert.match(model.requests.at(-1).raw, /Add the parser.*The parser is in/s);
+      assert.doesNotMatch(model.requests.at(-1).raw, /wrong (?:idea|reply)|wrong-output|old\.txt/);
+      await prpt(box, ['redo']);
+      await turn(agent, 'And now?');
+      assert.match(model.requests.at(-1).raw, /A wrong idea.*Another wrong reply.*A better idea/s);
+      assert.equal(read('src/a.txt'), 'wrong\n');
+    });
+  }
+
+  it('asks once in a terminal about what a script changed, and keeps the files that are named', async () => {
+    box.write({ 'make.sh': 'echo 1 > one; echo 2 > two\n' });
+    await turn('claude', 'Make', 'sh make.sh');
+    const terminal = startTerminal(
+      { shellPath: process.execPath, shellArgs: [PRPT, 'undo'], cwd: box.project },
+      box.env,
+    );
+    await terminal.sees(/sh make\.sh\s+1\. one\s+2\. two\s+Undo them too\?/);
+    terminal.press('2\r');
+    await terminal.closed;
+    assert.deepEqual([has('one'), has('two')], [false, true]);
+  });
+
+  it('deletes its copies with the session', async () => {
+    box.write({ 'draft.txt': 'uncommitted' });
+    await turn('claude', 'Remove the draft', 'rm draft.txt');
+    await prpt(box, ['sessions', '--delete', turnsOf(box)[0].sessionId]);
+    const kept = readdirSync(join(storeOf(checkoutOf(box)), 'objects'), { recursive: true, withFileTypes: true });
+    assert.deepEqual(
+      kept.filter((entry) => entry.isFile()),
+      [],
+    );
+  });
 
   it('refuses a clash by name with its diff, until forced', async () => {
     await turn('claude', 'Change a', 'echo turn > src/a.txt; echo b > b.txt');
@@ -91,7 +188,8 @@ describe('prpt undo with the real agents', () => {
     assert.equal(committed.commits[0].subject, 'Set one');
     assert.match((await prpt(box, ['undo'])).stderr, /leaves history alone: \w{7} Set one/);
     assert.deepEqual([read('src/a.txt'), box.git('rev-parse', 'HEAD')], ['a\n', head]);
-    const { stderr } = await turn('claude', 'Build', 'mkdir out; echo x > out/app.js');
+    box.write({ 'build.sh': 'mkdir out; echo x > out/app.js' });
+    const { stderr } = await turn('claude', 'Build', 'sh build.sh');
     assert.match(stderr, /Ignored files changed too.*: out\//);
     assert.doesNotMatch(stderr, /Files changed +none/);
   });
@@ -112,11 +210,11 @@ describe('prpt undo with the real agents', () => {
   it('gives overlapping turns their own files, and waits for a running one', async () => {
     model.script({ shell: `${HELD}; echo s > slow.txt` });
     const slow = turn('claude', 'Slow');
-    await waitFor('the command', () => has('out/held'));
+    await waitFor('the command', () => has('../held'));
     const quick = await turn('codex', 'Quick', 'echo q > quick.txt');
     const undoing = prpt(box, ['undo']);
     await new Promise((resolve) => undoing.stderr.once('data', resolve));
-    box.write({ 'out/go': '' });
+    box.write({ '../go': '' });
     assert.deepEqual([quick.filesChanged, (await slow).filesChanged], [['quick.txt'], ['slow.txt']]);
     assert.match((await undoing).stderr, /Waiting for the running turn/);
   });
@@ -169,7 +267,7 @@ describe('prpt undo with the real agents', () => {
         readdirSync(join(box.project, 'many'))
           .filter((name) => /^\d/.test(name))
           .map((name) => read(`many/${name}`));
-      const undoing = prpt(box, ['undo']);
+      const undoing = prpt(box, ['undo', '--all']);
       const watcher = watch(join(box.project, 'many'), (_, name) => /^\d/.test(name) && undoing.kill('SIGKILL'));
       await undoing;
       watcher.close();
@@ -186,22 +284,46 @@ describe('prpt undo with the real agents', () => {
 describe('prpt undo after an agent that was started by hand', () => {
   afterEach(cleanUp);
 
-  it('is refused if the first snapshot was late, which is then completed in the background', async () => {
+  it('takes back a turn whose first snapshot was too late for its prompt', async () => {
     const { box, model, start, ended, prpt } = await withHooks('claude', { rule: null });
+    box.write({ 'notes.txt': 'uncommitted\n', 'package.json': 'uncommitted\n' });
     const letGitFinish = holdListing(box);
-    model.script({ shell: 'echo turn > notes.txt' }, { text: 'Noted.' });
+    model.script({ shell: 'echo turn > notes.txt' }, () => letGitFinish() ?? { shell: 'sh bump.sh' }, {
+      text: 'Noted.',
+    });
     await (await start('headless')).say('Take a note');
-    assert.match((await ended(1))[0].warnings.join(), /this turn cannot be undone/);
-    await assert.rejects(prpt('undo'), /“Take a note” cannot be undone/);
-    letGitFinish();
-    await waitFor('the first snapshot', () => !isFirstSnapshot(checkoutOf(box)));
+    const [{ run, warnings }] = await ended(1);
+    assert.deepEqual([run.snapshot, warnings], [null, []]);
+    await prpt('undo', '--all');
+    for (const name of ['notes.txt', 'package.json'])
+      assert.equal(readFileSync(join(box.project, name), 'utf8'), 'uncommitted\n');
+  });
+
+  it('copies only the files that its steps name outside a repository', async () => {
+    const { box, model, start, ended, prpt } = await withHooks('claude', { rule: null, installed: false });
+    rmSync(join(box.project, '.git'), { recursive: true });
+    await install(box, { agents: ['claude'], global: true });
+    box.write({ 'notes.txt': 'mine\n', 'taxes.txt': 'private\n' });
+    const objects = join(storeOf(checkoutOf(box)), 'objects');
+    const thread = await start('headless');
+    model.script({ shell: 'cat taxes.txt' }, { text: 'Read.' });
+    await thread.say('What is here?');
+    assert.deepEqual([(await ended(1))[0].warnings, existsSync(objects)], [[], false]);
+
+    model.script({ shell: 'echo turn > notes.txt' }, { text: 'Noted.' });
+    await thread.say('Take a note');
+    await ended(2);
+    assert.equal(
+      readdirSync(objects, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()).length,
+      2,
+    );
+    await prpt('undo');
+    assert.equal(readFileSync(join(box.project, 'notes.txt'), 'utf8'), 'mine\n');
   });
 
   for (const agent of AGENTS) {
     it(`${agent}: takes back what it wrote at once in its terminal, and tells it once`, async () => {
       const { box, model, start, ended, prpt } = await withHooks(agent, { rule: null });
-      // On a busy machine even a small project's first snapshot can be late.
-      await takeSnapshot(checkoutOf(box));
       box.write({ 'notes.txt': 'uncommitted\n' });
       const thread = await start('terminal');
       model.script({ shell: 'echo turn >> notes.txt; echo new > sub/new' }, { text: 'Noted.' });

@@ -104,7 +104,10 @@ describe('installing the hook', () => {
 
       assert.deepEqual(outcomes(await install(box)), ['installed', 'installed']);
       // Codex users would all have to approve this entry again if it changed.
-      assert.deepEqual(JSON.parse(read('codex')).hooks.PostToolUse, JSON.parse(VERSION_1.codex).hooks.PostToolUse);
+      assert.deepEqual(
+        JSON.parse(read('codex')).hooks.PostToolUse[0],
+        JSON.parse(VERSION_1.codex).hooks.PostToolUse[0],
+      );
       assert.equal(JSON.parse(read('claude')).hooks.PostToolUse[0].matcher, 'Bash|PowerShell');
       assert.equal(await stateNow(), 'active');
       await remove();

@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { changesBetween } from '../../../src/workspace/snapshots/changes';
-import { keepOriginal } from '../../../src/workspace/snapshots/originals';
+import { findProgram } from '../../../src/workspace/programs';
 import { fileInSnapshot } from '../../../src/workspace/snapshots/read';
 import { takeSnapshot } from '../../../src/workspace/snapshots/take';
-import { withOriginals } from '../../../src/workspace/snapshots/with-originals';
 import { createSandbox } from '../../support/sandbox';
 import { around, checkoutOf } from '../../support/snapshots';
+
+/** Too large for an ignored file to be kept. */
+const LARGE = 'x'.repeat(2 ** 20 + 1);
 
 describe('the changes between two snapshots', () => {
   let box;
@@ -136,6 +138,17 @@ describe('the changes between two snapshots', () => {
     assert.deepEqual(commits, [{ id: box.git('rev-parse', 'side').trim(), subject: 'Fix: the total' }]);
   });
 
+  it('names a commit in a reftable repository', async function () {
+    box = createSandbox({ git: false, files: { a: 'a' } });
+    // That format needs git 2.45, which the system's folders may lack.
+    symlinkSync(await findProgram('git', process.env), join(box.bin, 'git'));
+    if (spawnSync('git', ['init', '-q', '--ref-format=reftable'], { cwd: box.project, env: box.env }).status)
+      this.skip();
+    box.git('commit', '-qm', 'Start', '--allow-empty');
+    const { commits } = await around(checkoutOf(box), () => box.git('commit', '-qm', 'Fix', '--allow-empty'));
+    assert.deepEqual(commits, [{ id: box.git('rev-parse', 'HEAD').trim(), subject: 'Fix' }]);
+  });
+
   it('holds the bytes on disk, after git has dropped its own, and takes no touch for a change', async () => {
     box = createSandbox({ files: { '.gitattributes': '* text=auto\n', a: 'a\n' } });
     box.write({ a: 'staged\r\n' });
@@ -186,19 +199,27 @@ describe('the changes between two snapshots', () => {
     describe(`ignored files ${git ? 'in a repository' : 'without git'}`, () => {
       beforeEach(() => {
         box = createSandbox({ git, files: { '.gitignore': '.env\ndist/\n*.log\n' } });
-        box.write({ '.env': 'A=1', 'dist/deep/app.js': 'x', 'logs/a.log': 'l', 'mixed/a.log': 'l', 'mixed/b': 'b' });
+        box.write({
+          '.env': 'A=1',
+          'large.log': LARGE,
+          'dist/deep/app.js': 'x',
+          'logs/a.log': 'l',
+          'mixed/a.log': 'l',
+          'mixed/b': 'b',
+        });
       });
 
-      it('says that they changed, or that it cannot tell', async () => {
-        const edited = await around(checkoutOf(box), () => box.write({ '.env': 'A=2' }));
-        assert.deepEqual(edited.leftOut, ['Ignored files changed too, and are not kept for undo: .env.']);
+      it('keeps the small ones, and says of the others that they changed, or that it cannot tell', async () => {
+        const edited = await around(checkoutOf(box), () => box.write({ '.env': 'A=2', 'large.log': `${LARGE}x` }));
+        assert.deepEqual(edited.listed, ['modified .env']);
+        assert.deepEqual(edited.leftOut, ['Ignored files changed too, and are not kept for undo: large.log.']);
         const deep = await around(checkoutOf(box), () => box.write({ 'dist/deep/app.js': 'y' }));
         assert.deepEqual(deep.leftOut, ['Changes inside ignored folders are not seen: dist/.']);
         assert.deepEqual([edited.isLeftOutUsual, deep.isLeftOutUsual], [undefined, true]);
       });
 
       it('does not call one new when it stops being ignored', async () => {
-        const edit = () => box.write({ '.gitignore': '', '.env': 'A=2', 'logs/new.md': 'n' });
+        const edit = () => box.write({ '.gitignore': '', 'large.log': 'l', 'logs/new.md': 'n' });
         assert.deepEqual(await changesDuring(edit), ['modified .gitignore', 'added logs/new.md']);
       });
 
@@ -207,27 +228,6 @@ describe('the changes between two snapshots', () => {
         const edit = () => box.write({ '.env': 'A=2', 'dist/deep/app.js': 'y', 'dist/deep/new.js': 'n' });
         const { listed } = await around(checkoutOf(box), edit, { include });
         assert.deepEqual(listed, ['modified .env', 'modified dist/deep/app.js', 'added dist/deep/new.js']);
-      });
-
-      it('covers those that an edit tool touches', async () => {
-        const checkout = checkoutOf(box);
-        const start = await takeSnapshot(checkout);
-        for (const [path, text] of [
-          ['.env', 'A=2'],
-          ['.env', 'A=3'],
-          ['dist/new/a.js', 'n'],
-          ['new.log', 'n'],
-        ]) {
-          keepOriginal(checkout.stateFolder, box.project, 'turn', join(box.project, path));
-          box.write({ [path]: text });
-        }
-        const before = await withOriginals(checkout, start, 'turn');
-        const { files } = await changesBetween(checkout, before, await takeSnapshot(checkout, { since: before }));
-        assert.deepEqual(
-          files.map(({ change, path }) => `${change} ${path}`),
-          ['modified .env', 'added dist/new/a.js', 'added new.log'],
-        );
-        assert.equal(await fileInSnapshot(checkout, before, '.env'), 'A=1');
       });
     });
   }

@@ -26,7 +26,7 @@ describe('taking and keeping snapshots', () => {
   it('names the cause when there is none', async () => {
     for (const folder of [box.home, box.root, '/'])
       assert.match(await problem({ ...checkout, folder }), /home or root/);
-    assert.match(await problem(checkout, { signal: AbortSignal.abort() }), /cannot be undone: .* not ready/);
+    assert.match(await problem(checkout, { signal: AbortSignal.abort() }), /not ready in time/);
     rmSync(box.project, { recursive: true });
     assert.match(await problem(checkout), /my project é no longer exists/);
   });
@@ -92,7 +92,7 @@ describe('taking and keeping snapshots', () => {
     await expireSnapshots(checkout, { now: Date.now() + 2 * HOUR_MS, maxBytes: 4000 });
     assert.deepEqual(kept(), [false, true, true]);
     assert.equal(await fileInSnapshot(checkout, snapshots[1], 'b'), '2'.repeat(3000));
-    await expireSnapshots(checkout, { now: Date.now() + 15 * DAY_MS });
+    await expireSnapshots(checkout, { now: Number.parseInt(snapshots[2], 10) + 14 * DAY_MS });
     assert.deepEqual(kept(), [false, false, true]);
     assert.equal(await fileInSnapshot(checkout, snapshots[2], 'a'), 'a');
     await assert.rejects(fileInSnapshot(checkout, snapshots[1], 'b'), /expired/);

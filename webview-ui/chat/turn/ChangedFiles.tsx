@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
-import { someOf } from '../../../src/text/lists';
+import { someOf, unique } from '../../../src/text/lists';
 import { count, plural } from '../../../src/text/numbers';
 import { Button, IconButton } from '../../common/Button';
 import { post } from '../host';
@@ -11,7 +11,7 @@ import { splitPath } from '../text/format';
 
 type File = NonNullable<TurnCard['changes']>['files'][number];
 
-const NOT_THE_TURNS = { user: 'saved by you', other: 'not by this turn' };
+const NOT_THE_TURNS = { user: 'saved by you', git: 'from git', other: 'not by this turn' };
 const NO_UNDO = {
   gone: 'The snapshot of this turn has expired, so it cannot be compared or undone.',
   viewOnly: 'An earlier version of PromptPilot recorded this turn, so it cannot be undone.',
@@ -21,7 +21,7 @@ const openDiff = (card: TurnCard, path?: string): void => post({ type: 'openDiff
 
 export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boolean }): ReactElement | null {
   if (!card.changes) return null;
-  const { files, commits, isLeftOutUsual } = card.changes;
+  const { files, commits, isLeftOutUsual, sentBack } = card.changes;
   const committed = commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`);
   return (
     <>
@@ -30,6 +30,14 @@ export function ChangedFiles({ card, isLatest }: { card: TurnCard; isLatest: boo
         <Note icon="git-commit">{`Committed ${someOf(committed, 3)}. Undo leaves commits alone.`}</Note>
       )}
       {!isLeftOutUsual && <LeftOut card={card} />}
+      {sentBack && card.snapshots === 'kept' && !card.undone?.length && (
+        <Note icon="info">
+          {`The agent was sent back, and changed ${someOf(sentBack.paths, 3)} again. `}
+          <Button kind="link" onClick={() => post({ type: 'redo', cardId: card.id })}>
+            Take that back
+          </Button>
+        </Note>
+      )}
       {files.length > 0 && card.snapshots && card.snapshots !== 'kept' && (
         <Note icon="info">{NO_UNDO[card.snapshots]}</Note>
       )}
@@ -51,6 +59,11 @@ function FileList({ card, files, isLatest }: { card: TurnCard; files: File[]; is
   const undoneCount = files.filter(({ path }) => undone.has(path)).length;
   const canUndo = card.snapshots === 'kept';
   const hasWorkLeft = files.some(({ by, path }) => by === 'turn' && !undone.has(path));
+  const commands = unique(files.map(({ during }) => during));
+  // What the turn named, then each command's files, then the rest.
+  const rankOf = ({ by, during }: File): number =>
+    by !== 'turn' ? commands.length + 1 : during === undefined ? 0 : commands.indexOf(during) + 1;
+  const ordered = files.toSorted((one, other) => rankOf(one) - rankOf(other));
   return (
     <div className="changed-files">
       <div className="file-row">
@@ -67,10 +80,22 @@ function FileList({ card, files, isLatest }: { card: TurnCard; files: File[]; is
           </span>
         </Button>
       </div>
-      <CappedList label="Changed files" items={files} first={8}>
-        {(file) => <FileRow card={card} file={file} isUndone={undone.has(file.path)} />}
+      <CappedList label="Changed files" items={ordered} first={8}>
+        {(file) => (
+          <>
+            {file.during !== undefined && files.find(({ during }) => during === file.during) === file && (
+              <p
+                className="during clipped muted"
+                title={`These changed during this, so they are probably the turn's work:\n${file.during}`}
+              >
+                During <code>{file.during}</code>
+              </p>
+            )}
+            <FileRow card={card} file={file} isUndone={undone.has(file.path)} />
+          </>
+        )}
       </CappedList>
-      {canUndo && (
+      {canUndo && !card.isRewound && (
         <div className="undo-actions">
           {hasWorkLeft && (
             <Button kind="link" icon="discard" onClick={() => post({ type: 'undo', cardId })}>
@@ -103,7 +128,7 @@ function FileRow({ card, file, isUndone }: { card: TurnCard; file: File; isUndon
   const { name, folder } = splitPath(path);
   const mark = isUndone ? 'undone' : by !== 'turn' && NOT_THE_TURNS[by];
   return (
-    <div className={`file-row ${isUndone ? 'undone' : ''}`}>
+    <div className={`file-row ${isUndone ? 'undone' : ''} ${file.during === undefined ? '' : 'under-command'}`}>
       <Button kind="quiet" icon="file" title={`Open the diff of ${path}`} onClick={() => openDiff(card, path)}>
         <span className="clipped grow">
           <span className="name">{name}</span> <span className="muted">{folder}</span>

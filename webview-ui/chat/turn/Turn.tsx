@@ -18,6 +18,7 @@ import { Prompt } from './Prompt';
 import { Question } from './Question';
 import { Refusals } from './Refusals';
 import { Review } from './Review';
+import { EditAndRetry, FoldedIfRewound } from './Rewind';
 import { isWorking } from './wording';
 
 interface TurnProps {
@@ -31,27 +32,30 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
   const reply = phase === 'answered' ? (decision?.answer ?? null) : card.lastMessage;
   return (
     <article id={card.id} className="card turn" data-phase={phase} aria-label="Turn">
-      <Prompt card={card} />
-      <AddedWords card={card} />
-      {decision && phase === 'asking' && <Question card={card} decision={decision} />}
-      {decision && phase === 'review' && <Review card={card} decision={decision} />}
-      {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
-      {card.agentName !== null && <Work card={card} />}
-      {phase === 'waiting' && <Waiting card={card} />}
-      {!isWorking(card) &&
-        [...card.earlierReplies, reply].map(
-          (text, index) => text && <Markdown key={index} text={text} links={card.links} />,
-        )}
-      {problemsOn(card, isLatest).map((problem, index) => (
-        <Callout key={index} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
-      ))}
-      <Refusals card={card} />
-      <BrokenConstraints card={card} />
-      <ChangedFiles card={card} isLatest={isLatest} />
-      <NextSteps card={card} canLaunch={canLaunch} />
-      <Effects effects={card.effects} />
-      <Remarks card={card} />
-      {decision && <Details card={card} decision={decision} />}
+      <FoldedIfRewound card={card}>
+        <Prompt card={card} />
+        <AddedWords card={card} />
+        {decision && phase === 'asking' && <Question card={card} decision={decision} />}
+        {decision && phase === 'review' && <Review card={card} decision={decision} />}
+        {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
+        {card.agentName !== null && <Work card={card} />}
+        {phase === 'waiting' && <Waiting card={card} />}
+        {!isWorking(card) &&
+          [...card.earlierReplies, reply].map(
+            (text, index) => text && <Markdown key={index} text={text} links={card.links} />,
+          )}
+        {problemsOn(card, isLatest).map((problem, index) => (
+          <Callout key={index} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
+        ))}
+        <Refusals card={card} />
+        <BrokenConstraints card={card} />
+        <ChangedFiles card={card} isLatest={isLatest} />
+        <NextSteps card={card} canLaunch={canLaunch} />
+        <EditAndRetry card={card} />
+        <Effects effects={card.effects} />
+        <Remarks card={card} />
+        {decision && <Details card={card} decision={decision} />}
+      </FoldedIfRewound>
     </article>
   );
 });

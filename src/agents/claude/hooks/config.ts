@@ -3,6 +3,7 @@ import { type Environment, userHome } from '../../../workspace/state-folder';
 import { type HookEntry, type HookRole, type HookScope, shellCommand, windowsCommand } from '../../hooks/runtime';
 
 const SHELL_TOOLS = 'Bash|PowerShell';
+const EDIT_TOOLS = 'Edit|MultiEdit|Write|NotebookEdit';
 /** While the mod runs the prompt's hook itself, this variable names the thread, and the entries stand aside. */
 export const ASIDE_VARIABLE = 'PROMPTPILOT_PROMPT_HOOK';
 const UNLESS_ASIDE = `test "$${ASIDE_VARIABLE}" = "aside:$CLAUDE_CODE_SESSION_ID" || `;
@@ -34,7 +35,10 @@ export function entries(_scope: HookScope, env: Environment, platform = process.
     // This one sets the exit trap, because failing commands never reach PostToolUse.
     entry('compress', 'SessionStart', null, 20),
     entry('read', 'PreToolUse', 'Read|Grep', 10),
-    entry('check', 'PreToolUse', `Edit|MultiEdit|Write|NotebookEdit|${SHELL_TOOLS}`, 10),
+    entry('check', 'PreToolUse', `${EDIT_TOOLS}|${SHELL_TOOLS}`, 10),
+    // These copy the files after a step. After a command that succeeds, the first entry does.
+    entry('check', 'PostToolUse', EDIT_TOOLS, 10),
+    entry('check', 'PostToolUseFailure', SHELL_TOOLS, 10),
     entry('check', 'PermissionRequest', null, 10),
     entry('turn', 'SessionStart', null, 30),
     entry('turn', 'UserPromptSubmit', null, 60),

@@ -56,7 +56,7 @@ export function createConversation(
     const isLaunched = isUnused && (!start.slashCommand || prompt.startsWith('/'));
     if (!isLaunched) {
       settle();
-      turn = newObservedTurn(at, turn);
+      turn = newObservedTurn(at);
       turns.push(turn);
     }
     Object.assign(turn, { prompt, promptId, isUsers, takenAt: at, threadId, billing, lastMessage: null });

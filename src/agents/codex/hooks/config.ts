@@ -20,6 +20,8 @@ export function entries(scope: HookScope, env: Environment, platform = process.p
   return [
     entry('compress', 'PostToolUse', 'Bash', 20),
     entry('check', 'PreToolUse', 'Bash|apply_patch', 10),
+    // This copies the files after a patch. After a command, the first entry does.
+    entry('check', 'PostToolUse', 'apply_patch', 10),
     entry('check', 'PermissionRequest', null, 10),
     entry('turn', 'SessionStart', null, 30, CONTEXT),
     entry('turn', 'UserPromptSubmit', null, 60, CONTEXT),

@@ -30,7 +30,7 @@ export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThre
   function beginTask(at: number, threadId: string, promptId: string | null): void {
     if (hasBegun) {
       turn.end ??= completed ? 'finished' : 'interrupted';
-      turn = newObservedTurn(at, turn);
+      turn = newObservedTurn(at);
       turns.push(turn);
     }
     Object.assign(turn, { threadId, billing, promptId, takenAt: at, isUsers: false });

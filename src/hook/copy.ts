@@ -1,0 +1,34 @@
+// The hooks' part in undo. A fault here is logged, and the step goes ahead.
+import type { Binding } from '../session/constraints/enforcement';
+import type { Effects } from '../shell/effects';
+import type { StepInTurn } from '../turn/watch/around-step';
+import { readLooks } from '../turn/watch/looks';
+import { messageOf } from '../workspace/errors';
+import { claimEvent, type HookEvent, noteFault } from './event';
+
+export function copyBefore(event: HookEvent, binding: Binding, effectsOfCall: () => Effects): Promise<void> {
+  return forStep(event, binding, async (step) => {
+    const effects = effectsOfCall();
+    if (effects.reach === 'nothing' || !claimEvent(event)) return;
+    const { beforeStep, reachOf } = await import('../turn/watch/around-step');
+    await beforeStep(step, reachOf(event.root, event.cwd, effects));
+  });
+}
+
+export function copyAfter(event: HookEvent, binding: Binding): Promise<void> {
+  return forStep(event, binding, async (step) => {
+    const looks = readLooks(step).filter((look) => look.step === step.step && look.when === 'before');
+    if (looks.length > 0 && claimEvent(event)) await (await import('../turn/watch/around-step')).afterStep(step, looks);
+  });
+}
+
+async function forStep(
+  event: HookEvent,
+  { sessionId, turnId }: Binding,
+  copy: (step: StepInTurn) => Promise<void>,
+): Promise<void> {
+  const { root: folder, stateFolder, env, settings, tool } = event;
+  if (!settings.undo || turnId === null || !tool?.id) return;
+  const step = { folder, stateFolder, env, sessionId, id: turnId, step: tool.id };
+  await copy(step).catch((error: unknown) => noteFault(event, messageOf(error)));
+}

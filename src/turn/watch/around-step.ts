@@ -1,0 +1,115 @@
+// Copies files just before and just after a step that can write, so that the step owns exactly the difference.
+import { basename, dirname, join } from 'node:path';
+import type { Effects } from '../../shell/effects';
+import { unique } from '../../text/lists';
+import { checkoutAt, checkoutFolder, throughLinks } from '../../workspace/checkouts';
+import { pathInside } from '../../workspace/paths';
+import { copyFiles } from '../../workspace/snapshots/copies';
+import { readManifest, writeManifest } from '../../workspace/snapshots/manifest';
+import { type CheckoutFolders, storeOf } from '../../workspace/snapshots/reference';
+import { type Look, noteLook, readLooks, type TurnFiles } from './looks';
+
+export interface StepInTurn extends TurnFiles, CheckoutFolders {
+  step: string;
+}
+
+/** What a step may write in one checkout. */
+export type Reach = Pick<Look, 'checkout' | 'paths' | 'isOpen' | 'runsGit'>;
+
+/** The agents give the hook ten seconds. */
+const SNAPSHOT_PATIENCE_MS = 8000;
+/** In a larger checkout only a turn's first such command waits for a snapshot. The others are judged by the clock. */
+const MAX_FILES_FOR_EVERY_COMMAND = 10_000;
+
+/** By checkout. What lies outside the project is left out. */
+export function reachOf(
+  root: string,
+  cwd: string,
+  { reach, writes, runs }: Pick<Effects, 'reach' | 'writes' | 'runs'>,
+): Reach[] {
+  const reaches = new Map<string, Reach>();
+  const reachIn = (checkout: string): Reach => {
+    const found = reaches.get(checkout) ?? { checkout, paths: [] };
+    reaches.set(checkout, found);
+    return found;
+  };
+  for (const { path, removes } of writes) {
+    // A write may replace a link, or go through it.
+    for (const file of [join(throughLinks(dirname(path)), basename(path)), ...(removes ? [] : [throughLinks(path)])]) {
+      const checkout = checkoutAt(root, dirname(file));
+      const inside = checkout && pathInside(checkout.folder, file);
+      if (checkout && inside) reachIn(checkout.id).paths.push(inside);
+    }
+  }
+  if (reach === 'git' || reach === 'anything') {
+    const runsGit = runs.some((run) => run.reach === 'git');
+    for (const folder of unique([cwd, ...runs.flatMap((run) => run.cwd ?? [])])) {
+      // From outside the project a program can still write into it.
+      const checkout = checkoutAt(root, folder) ?? checkoutAt(root, root);
+      if (checkout) Object.assign(reachIn(checkout.id), { isOpen: true, runsGit });
+    }
+  }
+  return [...reaches.values()].map((each) => ({ ...each, paths: unique(each.paths) }));
+}
+
+export async function beforeStep(turn: StepInTurn, reaches: (Reach & Pick<Look, 'isUsers'>)[]): Promise<Look[]> {
+  const looks: Look[] = [];
+  for (const reach of reaches) {
+    const checkout = foldersOf(turn, reach.checkout);
+    if (!checkout) continue;
+    const { named, isComplete } = await copyNamed(checkout, reach.paths);
+    const isWanted = !reach.isUsers && (reach.isOpen || !isComplete);
+    const mayTake = isWanted && !readLooks(turn).some((look) => look.checkout === reach.checkout && look.isLastWhole);
+    const whole = mayTake ? await takeWhole(checkout) : {};
+    const look: Look = { ...reach, step: turn.step, when: 'before', at: Date.now(), named, ...whole };
+    noteLook(turn, look);
+    looks.push(look);
+  }
+  return looks;
+}
+
+/** `looks` are those from before the step. */
+export async function afterStep(turn: StepInTurn, looks: Look[]): Promise<void> {
+  for (const { whole: earlier, isLastWhole, ...look } of looks) {
+    const checkout = foldersOf(turn, look.checkout);
+    if (!checkout) continue;
+    const at = Date.now();
+    const { named } = await copyNamed(checkout, look.paths);
+    const whole = earlier && !isLastWhole ? await takeWhole(checkout) : {};
+    noteLook(turn, { ...look, when: 'after', at, named, ...whole });
+  }
+}
+
+/** For a save in the editor. `paths` are absolute. Call the result once they have been written. */
+export async function beforeUsersWrite(turn: StepInTurn, paths: string[]): Promise<() => Promise<void>> {
+  const writes = paths.map((path) => ({ path, removes: false }));
+  const reaches = reachOf(turn.folder, turn.folder, { reach: 'named', runs: [], writes });
+  const looks = await beforeStep(
+    turn,
+    reaches.map((reach) => ({ ...reach, isUsers: true })),
+  );
+  return () => afterStep(turn, looks);
+}
+
+function foldersOf({ folder: root, stateFolder, env }: CheckoutFolders, id: string): CheckoutFolders | null {
+  const folder = checkoutFolder(root, id);
+  return folder === null ? null : { folder, stateFolder, env };
+}
+
+async function copyNamed(checkout: CheckoutFolders, paths: string[]): Promise<{ named?: string; isComplete: boolean }> {
+  if (paths.length === 0) return { isComplete: true };
+  const copies = await copyFiles(checkout, paths, { withFolders: true });
+  return { named: writeManifest(storeOf(checkout), copies), isComplete: copies.only?.size === paths.length };
+}
+
+async function takeWhole(checkout: CheckoutFolders): Promise<Pick<Look, 'whole' | 'isLastWhole'>> {
+  const { isInRepository, takeSnapshot, within } = await import('../../workspace/snapshots/take');
+  if (!isInRepository(checkout)) return {};
+  try {
+    const whole = await within(SNAPSHOT_PATIENCE_MS, (signal) => takeSnapshot(checkout, { signal }));
+    return { whole, isLastWhole: readManifest(storeOf(checkout), whole).files.size > MAX_FILES_FOR_EVERY_COMMAND };
+  } catch {
+    // The step must go ahead. The turn says at its end what could not be seen.
+    return { isLastWhole: true };
+  }
+}

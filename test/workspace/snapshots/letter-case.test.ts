@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { mock } from 'node:test';
+import { createSandbox } from '../../support/sandbox';
+import { around, checkoutOf, restore, undoOf } from '../../support/snapshots';
+
+/** Makes Node's own reads under `root` ignore case, and git list what it lists on such a disk. */
+function ignoreCase(box) {
+  const { readdirSync } = fs;
+  function onDisk(path) {
+    if (typeof path !== 'string' || !path.startsWith(`${box.project}/`)) return path;
+    const folder = onDisk(dirname(path));
+    try {
+      const name = readdirSync(folder).find((each) => each.toLowerCase() === basename(path).toLowerCase());
+      return join(folder, name ?? basename(path));
+    } catch {
+      return path;
+    }
+  }
+  for (const name of ['existsSync', 'lstatSync', 'readFileSync', 'readdirSync']) {
+    const real = fs[name];
+    mock.method(fs, name, (path, ...rest) => real(onDisk(path), ...rest));
+  }
+  syncBuiltinESMExports();
+  box.git('config', 'core.ignoreCase', 'true');
+}
+
+describe('a disk that ignores case', () => {
+  let box;
+  beforeEach(() => {
+    box = createSandbox({ files: { 'cart.js': 'cart', 'lib/sum.js': 'sum', 'main.js': 'import cart' } });
+    ignoreCase(box);
+  });
+  afterEach(() => {
+    mock.restoreAll();
+    syncBuiltinESMExports();
+    box.remove();
+  });
+
+  const rename = (from, to) => fs.renameSync(join(box.project, from), join(box.project, to));
+  const names = () => fs.readdirSync(box.project).sort();
+
+  it('shows a rename of letter case, of a file or a folder, and takes it back', async () => {
+    const changes = await around(checkoutOf(box), () => {
+      rename('cart.js', 'Cart.js');
+      rename('lib', 'Lib');
+    });
+    assert.deepEqual(changes.listed, ['added Cart.js', 'added Lib/sum.js', 'deleted cart.js', 'deleted lib/sum.js']);
+    assert.deepEqual((await restore(checkoutOf(box), [undoOf(changes)])).refused, []);
+    assert.deepEqual([names(), box.git('status', '--porcelain')], [['.git', 'cart.js', 'lib', 'main.js'], '']);
+  });
+
+  it('never puts a file back over a later one whose name differs only in case', async () => {
+    const changes = await around(checkoutOf(box), () => fs.rmSync(join(box.project, 'cart.js')));
+    box.write({ 'Cart.js': 'mine' });
+    const { refused } = await restore(checkoutOf(box), [undoOf(changes)], true);
+    assert.deepEqual(refused, [{ path: 'cart.js', reason: 'cannot be put back, since Cart.js is in the way' }]);
+  });
+});
