@@ -73,7 +73,11 @@ async function openSidebar(id, { box, store }) {
     assert.deepEqual(errors, []);
   }
   cleanUps.push(close);
-  return { send: (prompt) => new Prompts(window, () => dispatcher).send(sessionId, { prompt }, 'prompt'), close };
+  return {
+    send: (prompt) => new Prompts(window, () => dispatcher).send(sessionId, { prompt }, 'prompt'),
+    close,
+    terminals,
+  };
 }
 
 describe("a turn's steps", () => {
@@ -112,8 +116,8 @@ describe("a turn's steps", () => {
         });
         assert.deepEqual(told, EXPECTED, way);
         assert.deepEqual(
-          requests.map(({ usage }) => usage[0].inputTokens),
-          model.requests.slice(before).map(({ usage }) => usage.input),
+          requests.map(({ usage, tier }) => [usage[0].inputTokens, tier]),
+          model.requests.slice(before).map(({ usage }) => [usage.input, 'standard']),
           way,
         );
       }
@@ -127,6 +131,19 @@ describe("a turn's steps", () => {
       assert.match(stdout, /^Turn \S+ · finished · .*\n\n> Add a line to notes\.txt\n\nAgent +Looking\.\n/);
       assert.match(stdout, /\nEdited +sub\/new\.txt\nRefused +Shell: echo bumped > package\.json\n/);
       assert.match(stdout, /\nRan +echo broken; exit 3 \(exit 3, [\d.]+ m?s\)\n +\| broken\nAgent +Done\.\n/);
+    });
+
+    it(`${id}: name the file that a command typed after "!" made`, async () => {
+      const project = await withHooks(id, { rule: null });
+      const finished = (index) => waitFor(`turn ${index + 1}`, () => project.turns()[index]?.phase === 'finished');
+      const { send, terminals } = await openSidebar(id, project);
+      await send(PROMPT);
+      await finished(0);
+      terminals.last().press('!');
+      await terminals.last().submit('echo x > f');
+      await finished(1);
+      const { prompt, steps, filesChanged } = JSON.parse((await prpt(project.box, ['show', '--json'])).stdout);
+      assert.deepEqual([prompt, steps[0].command, filesChanged], ['!echo x > f', 'echo x > f', ['f']]);
     });
   }
 });

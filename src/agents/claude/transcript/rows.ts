@@ -40,7 +40,6 @@ const Hunk = z.object({
 /** What a tool gave, beside the text for the model. For an error it is a string. */
 const ToolResult = z.object({
   backgroundTaskId: text,
-  backgroundOutputPath: text,
   isAsync: z.boolean().optional(),
   interrupted: z.boolean().optional(),
   /** Set when an exit code other than 0 is no error, as from `grep`. */

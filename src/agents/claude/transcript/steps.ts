@@ -19,7 +19,6 @@ const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&
 export function readSteps(recorder: Recorder) {
   /** Calls by the id of the background task that they started. */
   const callOfTask = new Map<string, string>();
-  const outputFiles = new Map<string, string>();
 
   function readReply(place: Place, row: AssistantRow): void {
     for (const [index, block] of row.message.content.entries()) {
@@ -56,7 +55,6 @@ export function readSteps(recorder: Recorder) {
     if (!isError && goesOn(call, row, text)) {
       const taskId = details.backgroundTaskId ?? IN_BACKGROUND.exec(text)?.[1];
       if (taskId) callOfTask.set(taskId, callId);
-      if (details.backgroundOutputPath) outputFiles.set(callId, details.backgroundOutputPath);
       recorder.revise(callId, { ...call, cwd: cwd ?? call.cwd, isBackground: true }, null);
       return;
     }
@@ -71,10 +69,10 @@ export function readSteps(recorder: Recorder) {
     const call = text.startsWith('<task-notification>') && recorder.running(tagged(text, 'tool-use-id') ?? '');
     if (!call) return;
     if (call.kind === 'subagent') recorder.revise(call.id, { ...call, report: plain(tagged(text, 'result')) }, at);
-    if (call.kind !== 'command') return;
+    if (call.kind !== 'command' || !call.isBackground) return;
     const code = BACKGROUND_EXIT.exec(tagged(text, 'summary') ?? '')?.[1];
     // The transcript has none of its output.
-    const output = textBefore(outputFiles.get(call.id) ?? '', 2 * STEP_LIMITS.output);
+    const output = textBefore(plain(tagged(text, 'output-file')), 2 * STEP_LIMITS.output);
     recorder.revise(call.id, { ...call, exitCode: code ? Number(code) : null, output }, at);
   }
 
@@ -140,7 +138,8 @@ function goesOn(
   { toolUseResult }: UserRow,
   text: string,
 ): call is Extract<Step, { isBackground: boolean }> {
-  if (call.kind === 'command') return Boolean(toolUseResult.backgroundTaskId) || IN_BACKGROUND.test(text);
+  if (call.kind === 'command')
+    return Boolean(toolUseResult.backgroundTaskId) || (Boolean(call.parent) && IN_BACKGROUND.test(text));
   return call.kind === 'subagent' && (toolUseResult.isAsync ?? SUBAGENT_LAUNCHED.test(text));
 }
 
