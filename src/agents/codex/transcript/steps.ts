@@ -2,7 +2,7 @@
 import { createTally } from '../../observed-turn';
 import type { Place, Recorder, StepBody } from '../../step-recorder';
 import type { Calls } from './calls';
-import { type Item, type Row, type RowOf, replyId, textIn, usageOf } from './rows';
+import { type Item, type Row, type RowOf, replyId, type ThreadSettings, textIn, usageOf } from './rows';
 
 /** The result makes a reader for one rollout. */
 export function readSteps(recorder: Recorder) {
@@ -49,7 +49,7 @@ export function readSteps(recorder: Recorder) {
     return {
       noteSettings(row: Row): void {
         if (row.type === 'turn_context') ({ model, cwd } = row);
-        if (row.type === 'thread_settings_applied') tier = row.thread_settings.service_tier ?? 'standard';
+        if (row.type === 'thread_settings_applied') tier = tierOf(row.thread_settings);
       },
       take(place: Place, row: Row): void {
         if (row.type === 'token_usage_record') readUsage(place, row);
@@ -68,6 +68,10 @@ export function readSteps(recorder: Recorder) {
       },
     };
   };
+}
+
+function tierOf({ service_tier: tier }: ThreadSettings): string {
+  return tier && tier !== 'default' ? tier : 'standard';
 }
 
 /** For an item that is whole when it comes, and that no call foretells. */
