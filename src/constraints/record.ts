@@ -30,7 +30,9 @@ export const Constraint = z.object({
   lifted: Targets.optional(),
   /** In one task's list: the task names the forbidden thing without asking for it, so a call is put to the user. */
   isMentioned: z.boolean().optional(),
-  /** Whether it is enforced beyond the turn in which it was typed. */
+  /** In one task's list: the task states it, so it is enforced there although it is not confirmed. */
+  isStated: z.boolean().optional(),
+  /** Whether it is enforced beyond the task in which it was typed. */
   confirmed: z.boolean(),
   /** `left` stood in the session before this one, and can be brought along. */
   state: z.enum(['standing', 'dropped', 'retired', 'left']),

@@ -67,7 +67,8 @@ export function ruleOnWords(words: Words, before: Session, project: ProjectRules
     if (found.retired.includes(rule.id)) return narrowed(rule, { lifted: allOf(rule) });
     const mark = found.marks.find(({ id }) => id === rule.id);
     const earlierMarks = mark?.isRestated ? undefined : goingOn.find(({ id }) => id === rule.id);
-    return narrowed(narrowed(rule, earlierMarks ?? {}), mark ?? {});
+    const isStated = !rule.confirmed && (mark?.isRestated || earlierMarks?.isStated);
+    return narrowed(narrowed(isStated ? { ...rule, isStated } : rule, earlierMarks ?? {}), mark ?? {});
   });
   const effects = {
     adopted: quotes([...earlier.adopted, ...found.standing.filter((each) => !isRefused(each))]),
@@ -102,9 +103,9 @@ export function inForceOf(
   };
 }
 
-/** What a bare reply goes on with: the task's own constraints, and those that it has lifted or mentioned. */
+/** What a bare reply goes on with: the task's own constraints, and those that it has stated, lifted or mentioned. */
 export function taskIn(holding: Constraint[]): Constraint[] {
-  return holding.filter(({ lasts, lifted, isMentioned }) => lasts === 'task' || lifted || isMentioned);
+  return holding.filter((rule) => rule.lasts === 'task' || rule.lifted || rule.isMentioned || rule.isStated);
 }
 
 /** What the hooks cannot read from the session's list. */

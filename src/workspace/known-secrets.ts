@@ -19,10 +19,9 @@ const ROW = /^(\d+) (\d+) (\w+) ([\w-]{22})$/gm;
 const MAX_KNOWN = 1000;
 const MAX_LENGTH = 4096;
 const BASE = 0x9e3779b1;
-const IN_A_WORD = /[a-z\d]/i;
 
-/** For each state folder: the digests by length and sieve, and the size of the file that they were read from. */
-const loaded = new Map<string, { size: number; byLength: Map<number, Map<number, Digest[]>> }>();
+/** For each state folder, with the size of the file that they were read from. */
+const loaded = new Map<string, { size: number; digests: Digest[] }>();
 
 /** The one mask for whatever is stored or sent on. */
 export function maskStored<Value>(stateFolder: string, record: Value): Value {
@@ -30,11 +29,11 @@ export function maskStored<Value>(stateFolder: string, record: Value): Value {
 }
 
 export function knownSecrets(stateFolder: string): KnownSecrets {
-  let byLength = load(stateFolder);
+  let digests = load(stateFolder);
   return {
-    find: (text) => find(byLength, text),
+    find: (text) => find(digests, text),
     learn(secret) {
-      if (secret.length > MAX_LENGTH || find(byLength, secret).includes(secret)) return;
+      if (secret.length > MAX_LENGTH || find(digests, secret).includes(secret)) return;
       const salt = crypto().randomBytes(8).toString('hex');
       const sieve = (prefixHashes(secret).at(-1) ?? 0) >>> 16;
       const row = `\n${secret.length} ${sieve} ${salt} ${digestOf(salt, secret)}\n`;
@@ -43,56 +42,75 @@ export function knownSecrets(stateFolder: string): KnownSecrets {
       } catch {
         // Where this cannot be written, nothing else is stored either, and the store says so.
       }
-      byLength = load(stateFolder);
+      digests = load(stateFolder);
     },
   };
 }
 
-function load(stateFolder: string): Map<number, Map<number, Digest[]>> {
+function load(stateFolder: string): Digest[] {
   const path = join(stateFolder, FILE);
-  const byLength = new Map<number, Map<number, Digest[]>>();
   try {
     const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-    const known = loaded.get(stateFolder);
-    if (size === 0 || known?.size === size) return size === 0 ? byLength : (known?.byLength ?? byLength);
-    for (const [, length, sieve, salt = '', digest = ''] of [...readFileSync(path, 'utf8').matchAll(ROW)].slice(
-      -MAX_KNOWN,
-    )) {
-      const each = { length: Number(length), sieve: Number(sieve), salt, digest };
-      const bySieve = byLength.get(each.length) ?? new Map<number, Digest[]>();
-      byLength.set(each.length, bySieve.set(each.sieve, [...(bySieve.get(each.sieve) ?? []), each]));
+    if (size === 0) return [];
+    if (loaded.get(stateFolder)?.size !== size) {
+      const rows = [...readFileSync(path, 'utf8').matchAll(ROW)].slice(-MAX_KNOWN);
+      const digests = rows.map(([, length, sieve, salt = '', digest = '']) => ({
+        length: Number(length),
+        sieve: Number(sieve),
+        salt,
+        digest,
+      }));
+      loaded.set(stateFolder, { size, digests });
     }
-    loaded.set(stateFolder, { size, byLength });
   } catch {
     // Secrets with a label are still masked.
   }
-  return byLength;
+  return loaded.get(stateFolder)?.digests ?? [];
 }
 
 /** The known values that stand in a text, wherever one does not start inside a word. */
-function find(byLength: Map<number, Map<number, Digest[]>>, text: string): string[] {
-  if (byLength.size === 0) return [];
+function find(all: Digest[], text: string): string[] {
+  const digests = all.filter(({ length }) => length <= text.length);
+  if (digests.length === 0) return [];
   const hashes = prefixHashes(text);
   const starts: number[] = [];
   for (let at = 0; at < text.length; at++) {
-    if (!IN_A_WORD.test(text.charAt(at - 1)) || !IN_A_WORD.test(text.charAt(at))) starts.push(at);
+    if (!isInWord(text.charCodeAt(at - 1)) || !isInWord(text.charCodeAt(at))) starts.push(at);
   }
+  const sieves = sievesOf(all);
   const tried = new Map<string, boolean>();
-  for (const [length, bySieve] of byLength) {
+  for (const length of new Set(digests.map((each) => each.length))) {
     let shift = 1;
     for (let count = 0; count < length; count++) shift = Math.imul(shift, BASE);
     for (const at of starts) {
       if (at + length > text.length) break;
-      const digests = bySieve.get(((hashes[at + length] ?? 0) - Math.imul(hashes[at] ?? 0, shift)) >>> 16);
-      const value = digests && text.slice(at, at + length);
-      if (!digests || !value || tried.has(value)) continue;
+      const sieve = ((hashes[at + length] ?? 0) - Math.imul(hashes[at] ?? 0, shift)) >>> 16;
+      const value = sieves[sieve] ? text.slice(at, at + length) : null;
+      if (value === null || tried.has(value)) continue;
+      const alike = digests.filter((each) => each.sieve === sieve && each.length === length);
       tried.set(
         value,
-        digests.some(({ salt, digest }) => digestOf(salt, value) === digest),
+        alike.some(({ salt, digest }) => digestOf(salt, value) === digest),
       );
     }
   }
   return [...tried].flatMap(([value, isKnown]) => (isKnown ? value : []));
+}
+
+const tables = new WeakMap<Digest[], Uint8Array>();
+
+function sievesOf(digests: Digest[]): Uint8Array {
+  const known = tables.get(digests);
+  if (known) return known;
+  const table = new Uint8Array(2 ** 16);
+  for (const { sieve } of digests) table[sieve] = 1;
+  tables.set(digests, table);
+  return table;
+}
+
+/** An ASCII letter or digit. */
+function isInWord(code: number): boolean {
+  return (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
 }
 
 function prefixHashes(text: string): Int32Array {

@@ -67,9 +67,11 @@ describe('constraints from turn to turn', () => {
     assert.match((await project.play('Add search')).context, /lifts it:\n- Never touch package\.json/);
   });
 
-  it('enforces lasting wording from the start, and a bare ban for its own turn until it is confirmed', async () => {
+  it('enforces lasting wording from the start, and a bare ban for each task that states it until it is confirmed', async () => {
     const both = ['Never edit package.json', "Don't edit pkg/"];
     assert.deepEqual(await enforcedDuring("Add paging. Never edit package.json. Don't edit pkg/"), both);
+    assert.deepEqual(await enforcedDuring('yes'), both);
+    assert.deepEqual(await enforcedDuring("Add totals. Don't edit pkg/"), both);
     assert.deepEqual(await enforcedDuring('Add sorting'), [both[0]]);
     const turn = await project.play('Add filters', { work: editingFile('pkg/web/src/a.js') });
     assert.deepEqual(turn.broken, [{ constraint: both[1], file: 'pkg/web/src/a.js' }]);

@@ -16,7 +16,7 @@ export interface Binding {
   v: typeof STORE_FORMAT;
   sessionId: string;
   turnId: string | null;
-  /** The task's constraints, the project's, and those of the session that the task has lifted or mentioned. */
+  /** The task's constraints, the project's, and those of the session that the task has stated, lifted or mentioned. */
   extra: Constraint[];
   /** Forbidden files that the agent may write for the rest of its turn, so that it can put them back. */
   sentBackFor?: string[];
@@ -68,13 +68,13 @@ async function assumedBinding({ stateFolder, root, env }: HookThread): Promise<B
 }
 
 /** The session's list is read anew, so that a click in the view takes effect in mid-turn. */
-export function enforcedIn(stateFolder: string, { sessionId, turnId, extra }: Binding): Constraint[] {
+export function enforcedIn(stateFolder: string, { sessionId, extra }: Binding): Constraint[] {
   const listed = readUnchecked<StoredSession>(stateFolder, sessionFile(sessionId))?.constraints ?? [];
   // A binding that cannot be replaced may be that of an earlier task, whose lifts have ended.
   const isStale = extra.some((each) => each.lifted) && !canWrite(stateFolder);
   const bound = isStale ? extra.map(widened) : extra;
   const own = listed
-    .filter((each) => each.confirmed || (turnId !== null && each.turnId === turnId))
+    .filter((rule) => rule.confirmed || extra.some(({ id, isStated }) => id === rule.id && isStated))
     .map((rule) => narrowed(rule, bound.find(({ id }) => id === rule.id) ?? {}));
   const others = bound.filter(({ lasts }) => lasts !== 'session');
   return [...own, ...others].filter(({ state }) => state === 'standing');
