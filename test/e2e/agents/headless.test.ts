@@ -59,6 +59,8 @@ for (const id of AGENTS) {
 
     it('adds no permission, and names the argument that allows a denied edit', async () => {
       const { box, model, request } = await setUp(id, { trusted: false });
+      // Some releases of Claude Code start in auto mode, which allows the edit by itself.
+      box.write({ '.claude/settings.json': '{"permissions": {"defaultMode": "default"}}' }, box.home);
       const file = join(box.project, 'new.txt');
       const edit = {
         claude: { blocks: [{ type: 'tool_use', name: 'Write', input: { file_path: file, content: 'hi\n' } }] },
