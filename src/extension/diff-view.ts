@@ -45,13 +45,6 @@ export async function showDiff(title: string, left: DiffSide, right: DiffSide): 
   );
 }
 
-/** The editor offers this command to extensions only under its internal name, which its own Git extension uses. */
-export async function showMergeEditor(output: vscode.Uri, base: string, ...sides: [DiffSide, DiffSide]): Promise<void> {
-  const name = output.path.split('/').at(-1) ?? '';
-  const [input1, input2] = sides.map((side) => ({ uri: documentFor(name, side.text), title: side.name }));
-  await vscode.commands.executeCommand('_open.mergeEditor', { base: documentFor(name, base), input1, input2, output });
-}
-
 /** One file opens in the diff view, and several in the multi-file diff. */
 export async function showSnapshots(checkout: CheckoutFolders, title: string, files: Comparison[]): Promise<void> {
   const side = (path: string, snapshot: Snapshot | null): vscode.Uri | undefined =>

@@ -181,7 +181,11 @@ describe('a session in a worktree', () => {
         assert.deepEqual([status(), read('b.txt')], [before, 'b\n']);
       }
       assert.match(session.read('a.txt'), /<<<<<<<.*\nsession\n=======\nuser\n>>>>>>>/);
-      assert.deepEqual(await sidesOf(session.folder, 'logo.bin', checkout.env), ['\0start', '\0session', '\0user']);
+      const sides = Object.values(await sidesOf(session.folder, 'logo.bin', checkout.env));
+      assert.deepEqual(
+        sides.map((path) => readFileSync(path, 'utf8')),
+        ['\0start', '\0session', '\0user'],
+      );
       session.git('add', '--all');
       assert.deepEqual((await session.merge()).conflicts, ['a.txt']);
       session.write({ 'a.txt': LINES.replace('two', 'both') });

@@ -10,6 +10,7 @@ import { plural } from '../../text/numbers';
 import { discardSession, lossesOf, mergeSession, restoreSession } from '../../turn/worktrees/end';
 import { keepSetUpCommand, runSetUp, setUpCommand, startWorktreeSession } from '../../turn/worktrees/start';
 import { CAN_BE_RESTORED, lossLines, mergedLines, resolvingPrompt } from '../../turn/worktrees/wording';
+import { textOf } from '../../workspace/checkouts';
 import { pathInside } from '../../workspace/paths';
 import { uncommittedIn } from '../../workspace/worktrees/add';
 import { sidesOf } from '../../workspace/worktrees/merge';
@@ -17,7 +18,6 @@ import { checkoutOf, type EditorFolder, projectCheckout } from '../chat/editor-f
 import type { FolderChat } from '../chat/folder-chat';
 import type { WorktreeRequest } from '../chat/protocol';
 import type { Sidebar } from '../chat/sidebar';
-import { showMergeEditor } from '../diff-view';
 import { logError } from '../log';
 import { moveTo } from './sessions';
 
@@ -106,7 +106,7 @@ function runSetUpIn({ editorFolder, dispatcher }: FolderChat, sessionId: string,
 async function merge(chat: FolderChat): Promise<void> {
   const { editorFolder, dispatcher } = chat;
   const { sessionId } = dispatcher;
-  if (!isOpen(editorFolder)) return;
+  if (!isOpen(editorFolder) || !(await completesMergeEditor(editorFolder.root))) return;
   refuseUnlessAtRest(chat);
   const result = await withProgress(async () => {
     await dispatcher.closeIfDone();
@@ -155,35 +155,44 @@ async function askAgent({ editorFolder, prompts, dispatcher }: FolderChat): Prom
 
 async function resolve({ editorFolder }: FolderChat, { path = '' }: WorktreeRequest): Promise<void> {
   const { folder, env } = checkoutOf(editorFolder);
-  const [base = '', session = '', checkout = ''] = await sidesOf(folder, path, env);
-  const output = vscode.Uri.file(join(folder, path));
-  const isMergeable =
-    session !== '' && checkout !== '' && ![base, session, checkout].some((text) => text.includes('\0'));
-  const hasMarkers = isMergeable && /^<{7}/m.test((await vscode.workspace.openTextDocument(output)).getText());
-  if (hasMarkers)
-    await showMergeEditor(
-      output,
-      base,
-      { name: 'This session', text: session },
-      { name: 'Your checkout', text: checkout },
-    );
-  else await vscode.commands.executeCommand('vscode.open', output);
+  const { file } = vscode.Uri;
+  const output = file(join(folder, path));
+  const hasMarkers = /^<{7}/m.test(textOf(join(folder, path)) ?? '');
+  const sides = hasMarkers && (await sidesOf(folder, path, env));
+  if (!sides) return vscode.commands.executeCommand('vscode.open', output);
+  // The editor has this command only under its internal name, which its own Git extension uses too.
+  await vscode.commands.executeCommand('_open.mergeEditor', {
+    base: file(sides.base),
+    input1: { uri: file(sides.session), title: 'This session' },
+    input2: { uri: file(sides.origin), title: 'Your checkout' },
+    output,
+  });
 }
 
 function isOpen({ store, history }: EditorFolder): boolean {
   return worktreeOf(store, history.sessionId)?.state === 'open';
 }
 
-/** The merge editor takes the markers out of a file while its conflicts are still open. */
 function refuseUnlessAtRest({ editorFolder: { root }, dispatcher }: FolderChat): void {
   if (dispatcher.state !== 'idle') throw new Error('An agent is at work in that worktree. Stop it, or wait for it.');
+  // The merge editor takes the markers out of a file while its conflicts are still open.
   const tabs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
-  const merging = tabs.flatMap(({ input }) => (input as { result?: vscode.Uri } | undefined)?.result ?? []);
-  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri);
-  const firstIn = (uris: vscode.Uri[]): string | undefined =>
-    uris.flatMap(({ scheme, fsPath }) => (scheme === 'file' && pathInside(root, fsPath)) || [])[0];
-  if (firstIn(merging)) throw new Error(`Complete the merge of ${firstIn(merging)} in the editor first.`);
-  if (firstIn(unsaved)) throw new Error(`Save ${firstIn(unsaved)} first.`);
+  const merging = tabs.map((tab) => mergedIn(tab, root)).find(Boolean);
+  if (merging) throw new Error(`Save and close the merge of ${merging} first.`);
+  const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+  const unsaved = dirty.map(({ uri }) => pathInside(root, uri.fsPath)).find(Boolean);
+  if (unsaved) throw new Error(`Save ${unsaved} first.`);
+}
+
+/** Saves and closes the merge editor in front, which asks first if it has conflicts left. False if the user says no. */
+async function completesMergeEditor(root: string): Promise<boolean> {
+  if (!mergedIn(vscode.window.tabGroups.activeTabGroup.activeTab, root)) return true;
+  return (await vscode.commands.executeCommand<{ successful: boolean }>('mergeEditor.acceptMerge')).successful;
+}
+
+function mergedIn(tab: vscode.Tab | undefined, root: string): string | null {
+  const result = (tab?.input as { result?: vscode.Uri } | undefined)?.result;
+  return result ? pathInside(root, result.fsPath) : null;
 }
 
 function withProgress<T>(work: () => Promise<T>): Thenable<T> {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitFolders, textOf } from '../checkouts';
 import { git, splitAtNul } from '../git';
+import { writePrivateFile } from '../private-files';
 import type { Environment } from '../state-folder';
 import {
   changedPaths,
@@ -39,6 +40,8 @@ export type MergeResult =
   | { kind: 'conflict'; conflict: Conflict; base: string; before: string }
   | { kind: 'unresolved'; paths: string[] };
 
+export type Sides = Record<'base' | 'session' | 'origin', string>;
+
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
 
 export function mergeWorktree(request: MergeRequest, env: Environment): Promise<MergeResult> {
@@ -49,11 +52,24 @@ export function mergeWorktree(request: MergeRequest, env: Environment): Promise<
   );
 }
 
-/** The base, the worktree's side and the origin's side of a file in conflict. A side that lacks the file is empty. */
-export function sidesOf(folder: string, path: string, env: Environment): Promise<string[]> {
-  return Promise.all(
-    [1, 2, 3].map((stage) => git(folder, ['cat-file', 'blob', `:${stage}:${path}`], env).catch(() => '')),
-  );
+/**
+ * Writes the three sides of a file in conflict into git's folder for the worktree, with which they go, and returns
+ * their paths. Null unless both sides have the file, and it is still in conflict.
+ */
+export async function sidesOf(folder: string, path: string, env: Environment): Promise<Sides | null> {
+  const parent = join(gitFolders(folder)?.own ?? folder, 'promptpilot-sides');
+  const sides = { base: join(parent, '1', path), session: join(parent, '2', path), origin: join(parent, '3', path) };
+  const write = (stage: number): Promise<unknown> =>
+    git(
+      folder,
+      ['checkout-index', '--force', `--stage=${stage}`, `--prefix=${join(parent, `${stage}`)}/`, '--', path],
+      env,
+    );
+  const [base, ...others] = await Promise.allSettled([1, 2, 3].map(write));
+  if (others.some(({ status }) => status === 'rejected')) return null;
+  // Both added the file.
+  if (base?.status === 'rejected') writePrivateFile(sides.base, '');
+  return sides;
 }
 
 async function merge(

@@ -69,10 +69,7 @@ describe('sessions in worktrees', () => {
     const merging = editor.page.locator('.merge-editor');
     await merging.getByText('Your checkout', { exact: true }).waitFor();
     await merging.getByText('Accept This session').click();
-    await merging.getByText('Append Your checkout').click();
-    await editor.page.screenshot({ path: 'out/screens/merge-editor.png' });
-    await editor.page.getByRole('button', { name: 'Complete Merge' }).click();
-    await merging.waitFor({ state: 'hidden' });
+    await merging.getByText('Accept Your checkout').click();
     await click('Merge');
     await says('Merged');
     assert.deepEqual([read('a.txt'), read('b.txt')], ['codex\nclaude\n', 'mine\n']);
