@@ -96,6 +96,8 @@ describe('what earlier releases stored', () => {
         assert.doesNotMatch(await succeeds('constraints'), /Never edit old\.txt/);
         await succeeds('redo', '--cwd', box.worktree);
         assert.deepEqual([read('draft.txt', box.worktree), read('draft.txt')], ['draft\n', null]);
+        await succeeds('undo', '--turn', turnsIn(sessionCalled('Write a side note'))[0].id);
+        assert.deepEqual([read('notes.txt', box.worktree), read('notes.txt')], ['', 'one\ntwo\n']);
       });
     }
 

@@ -37,8 +37,8 @@ describe('prpt with sessions in worktrees', () => {
     model.script(whenBothAsk, whenBothAsk);
     const turns = await Promise.all(AGENTS.map((agent) => turn(agent, sessions[agent], 'Sign a.txt')));
     assert.deepEqual(
-      turns.map(({ status }) => status),
-      ['finished', 'finished'],
+      turns.map(({ filesChanged }) => filesChanged),
+      [['a.txt'], ['a.txt']],
     );
     assert.deepEqual(
       [read('a.txt'), ...AGENTS.map((agent) => read('a.txt', sessions[agent].folder))],
