@@ -77,7 +77,7 @@ describe('a project with worktrees, on the real agents', () => {
           changes.files.map(({ path }) => path),
           ['src/api/b.js'],
         );
-        const undone = await prptJson(box, ['undo'], { cwd: way.includes('linked') ? folder : box.project });
+        const undone = await prptJson(box, ['undo'], { cwd: way.startsWith('Enter') ? box.project : folder });
         assert.deepEqual([undone.exitCode, undone.files], [0, ['src/api/b.js']]);
         for (const root of [folder, box.project]) assert.deepEqual(filesIn(root), Object.values(FILES));
       });
