@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { DRIVERS } from '../../../src/agents/drivers';
 import { png } from '../../support/png';
 import { waitFor } from '../../support/wait';
 import { seriousAxeFindings } from './support/axe';
@@ -95,7 +96,10 @@ describe('the prompt box', () => {
 
   for (const [agent, withMention] of Object.entries({ claude: 'detached', codex: 'visible' })) {
     it(`offers to steer ${agent} only with words that it can take in a turn`, async () => {
-      const chat = await openChat({ cards: [runningTurn({ agent })], status: chatStatus({ steers: agent }) });
+      const chat = await openChat({
+        cards: [runningTurn({ agent })],
+        status: chatStatus({ steers: DRIVERS[agent].steerable }),
+      });
       await chat.box.fill('Call it pause instead.');
       await button(chat.page, 'Steer').waitFor();
       await chat.box.fill('Call it pause, as @README.md does.');
