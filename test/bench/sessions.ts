@@ -1,13 +1,11 @@
-// Whether the store slows down as it fills: saving a turn or a step, and listing the history.
+// Whether the store slows down as it fills: saving a turn, and listing the history.
 import { listSessions } from '../../src/session/history';
 import { startSession, writeSession } from '../../src/session/store';
-import { appendSteps, readSteps } from '../../src/turn/steps/log';
 import { updateTurn } from '../../src/turn/turn-store';
 import { createProject } from '../turn/project';
 
 const ROUNDS = 40;
 const SESSIONS = 500;
-const STEPS = 2000;
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 async function timed(work: () => unknown) {
@@ -43,26 +41,6 @@ try {
     ratio: (median(many[name]) / median(few[name])).toFixed(2),
   });
   console.table({ 'Saving a turn': row('saves'), 'Beginning and finishing one': row('wholeTurns') });
-
-  const output = 'ok 12 - the token bucket refills after each attempt (4 ms)\n'.repeat(40);
-  const command = (number: number) => {
-    const ended = { at: number, endedAt: number + 1, exitCode: 0, isBackground: false };
-    return { kind: 'command', id: `${number}`, command: 'npm test', output, ...ended };
-  };
-  const lengths = [10, STEPS].map((count, index) => ({ count, turn: sizes[index].last, saves: [] }));
-  for (const { count, turn } of lengths) {
-    for (let number = 0; number < count; number++) appendSteps(project.checkout, turn, [command(number)]);
-  }
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { count, turn, saves } of lengths) {
-      saves.push(await timed(() => appendSteps(project.checkout, turn, [command(count + round)])));
-    }
-  }
-  const [short, long] = lengths.map(({ saves }) => median(saves));
-  console.log(`Saving a step: ${short.toFixed(2)} ms after 10, ${(long / short).toFixed(2)} times that after ${STEPS}`);
-  const opens = [];
-  for (let round = 0; round < 9; round++) opens.push(await timed(() => readSteps(project.store, many.last)));
-  console.log(`Opening ${STEPS} steps: ${opens[0].toFixed(0)} ms at first, median ${median(opens).toFixed(0)} ms`);
 
   // Each is a copy of a session whose memory is full.
   const full = await project.session(many.last.sessionId);

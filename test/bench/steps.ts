@@ -1,14 +1,16 @@
-// Whether a long turn's transcript is read, and its steps stored, at about the speed of parsing its lines once.
+// Whether a long turn is slow: saving a step, opening its steps, and reading its transcript.
 import { appendFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { readThread as readClaude } from '../../src/agents/claude/transcript/thread';
 import { readThread as readCodex } from '../../src/agents/codex/transcript/thread';
-import { appendSteps } from '../../src/turn/steps/log';
+import { appendSteps, readSteps } from '../../src/turn/steps/log';
 import { createProject } from '../turn/project';
 
 const BYTES = 200 * 2 ** 20;
-const ROUNDS = 3;
+const STEPS = 2000;
+const SAVES = 200;
+const ROUNDS = 5;
 const output = 'ok 12 - the "token" bucket refills after each attempt, under its key (4 ms)\n'.repeat(380);
 const usage = { input_tokens: 50_000, output_tokens: 200 };
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -47,14 +49,43 @@ const AGENTS = {
   },
 };
 
+/** In processor time, which other work on the machine disturbs least. */
 async function timed(work: () => unknown) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   await work();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
+async function savingAndOpening() {
+  const ended = {
+    kind: 'command',
+    command: 'npm test',
+    exitCode: 0,
+    output: output.slice(0, 2000),
+    isBackground: false,
+  };
+  const save = (turn, at) => appendSteps(project.checkout, turn, [{ ...ended, id: `${at}`, at, endedAt: at }]);
+  const [long, short] = [await project.play('long'), await project.play('short')];
+  for (let at = 0; at < STEPS; at++) save(long, at);
+  const opens = [];
+  for (let round = 0; round < ROUNDS; round++) opens.push(await timed(() => readSteps(project.store, long)));
+  console.log(`Opening ${STEPS} steps: ${opens[0].toFixed(0)} ms at first, median ${median(opens).toFixed(0)} ms`);
+
+  const total = { short: 0, long: 0 };
+  for (let at = STEPS; at < STEPS + SAVES; at++) {
+    total.short += await timed(() => save(short, at));
+    total.long += await timed(() => save(long, at));
+  }
+  const ratio = (total.long / total.short).toFixed(2);
+  console.log(
+    `Saving a step: ${(total.short / SAVES).toFixed(2)} ms in a new turn, ${ratio} times that after ${STEPS}`,
+  );
 }
 
 const project = createProject();
 try {
+  await savingAndOpening();
   const rows = {};
   for (const [name, agent] of Object.entries(AGENTS)) {
     const path = join(project.home, `${name}.jsonl`);
