@@ -1,4 +1,5 @@
 // Runs the project's tests after a turn. The exit code is the verdict; no model is involved.
+
 import { type FileHandle, open } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import { quote } from 'shell-quote';
@@ -8,8 +9,9 @@ import { findProgram } from '../workspace/programs';
 import { inScratchFolder, runProgram } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import { detectTestRunner } from '../workspace/test-runner';
+import { foundNoTests, isWatching, statusInSummary, wasNotInstalled } from './summary';
 
-interface TestRequest {
+export interface TestRequest {
   folder: string;
   /** The user's own command line, or null to detect the runner. */
   command: string | null;
@@ -41,11 +43,13 @@ const MAX_SENT_BYTES = 16_000;
 /** A timer cannot wait much longer than 24 days, and nobody waits for more than one. */
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
-/** From POSIX shells and from cmd.exe. */
-const COMMAND_NOT_FOUND = [127, 9009];
-const PYTEST_NO_TESTS = 5;
-const NO_PYTEST = /^\S.{0,300}: No module named pytest$/m;
-const NO_TEST_FILES = /^(Error: )?No test(s| files) found/m;
+const WATCH_CHECK_MS = 500;
+const WATCHED_BYTES = 4000;
+
+/** The line that would run. Null if no runner is found. */
+export async function commandFor(request: TestRequest): Promise<string | null> {
+  return (await launchFor(request)).command;
+}
 
 /** Throws only when `signal` aborts. */
 export async function runTests(request: TestRequest): Promise<TestResult> {
@@ -85,16 +89,26 @@ async function run(
 ): Promise<TestResult> {
   const { folder, timeoutSeconds } = request;
   // The editor sets this for its own extension host. An Electron program under test would start as plain Node.
-  const { ELECTRON_RUN_AS_NODE: _, ...env } = request.env;
+  const { ELECTRON_RUN_AS_NODE: _, ...inherited } = request.env;
+  // With this most runners neither watch nor ask.
+  const env = { CI: 'true', ...inherited };
+  const watching = new AbortController();
   const deadline = AbortSignal.timeout(Math.ceil(Math.min(timeoutSeconds, LONGEST_TIMEOUT_SECONDS) * 1000));
-  const signal = AbortSignal.any([request.signal, deadline]);
+  const signal = AbortSignal.any([request.signal, deadline, watching.signal]);
   // A file, so that any amount of output costs no memory and a server left running cannot hold a pipe open.
   const log = await open(outputPath, 'a+');
+  const look = (): Promise<unknown> => readEnd(log, WATCHED_BYTES).then((end) => isWatching(end) && watching.abort());
+  // The file is closed under a look that comes just as the program ends.
+  const looking = setInterval(() => look().catch(() => {}), WATCH_CHECK_MS);
   try {
     const { exitCode } = await runProgram(file, args, { cwd: folder, env, signal, shell, outputFile: log.fd });
     request.signal.throwIfAborted();
-    const raw = await readEnd(log);
+    const raw = await readEnd(log, MAX_READ_BYTES);
     const output = lastPart(compress({ command, output: raw, exitCode, maxBytes: MAX_SENT_BYTES }).text);
+    if (exitCode === null && watching.signal.aborted) {
+      const detail = 'It began to watch for changes, and was ended.';
+      return { status: statusInSummary(raw) ?? 'not-run', command, output, detail };
+    }
     if (!deadline.aborted) return { ...verdict(command, exitCode, raw), command, output };
     return {
       status: 'failed',
@@ -103,34 +117,23 @@ async function run(
       detail: `Stopped after ${timeoutSeconds} s. A test hangs, or the timeout is too short.`,
     };
   } finally {
+    clearInterval(looking);
     await log.close();
   }
 }
 
 function verdict(command: string, exitCode: number | null, output: string): Pick<TestResult, 'status' | 'detail'> {
   if (exitCode === null) return { status: 'failed', detail: 'The tests were ended by a signal.' };
-  if (COMMAND_NOT_FOUND.includes(exitCode) || (exitCode !== 0 && isAllThatWasSaid(NO_PYTEST, output))) {
+  if (wasNotInstalled(exitCode, output)) {
     return { status: 'not-run', detail: 'The test runner is not installed. Install it, or correct the test command.' };
   }
   if (foundNoTests(command, exitCode, output)) return { status: 'not-run', detail: 'The runner found no tests.' };
   return { status: exitCode === 0 ? 'passed' : 'failed', detail: `Exit code ${exitCode}.` };
 }
 
-function foundNoTests(command: string, exitCode: number, output: string): boolean {
-  if (exitCode === PYTEST_NO_TESTS && /\bpytest\b/.test(command + output.slice(0, 1000))) return true;
-  if (exitCode !== 0) return isAllThatWasSaid(NO_TEST_FILES, output);
-  const reportsNone = /\[no test files\]$|^running 0 tests$|^[#ℹ] tests 0$/m.test(output);
-  return reportsNone && !/^ok\s|^running [1-9]|^[#ℹ] tests [1-9]|\b[1-9]\d{0,6} pass/m.test(output);
-}
-
-/** In a longer output such a line is more likely to come from a failing test. */
-function isAllThatWasSaid(message: RegExp, output: string): boolean {
-  return output.length < 1500 && message.test(output) && !/\bfail(ed|ing)\b|^not ok /im.test(output);
-}
-
-async function readEnd(log: FileHandle): Promise<string> {
+async function readEnd(log: FileHandle, bytes: number): Promise<string> {
   const { size } = await log.stat();
-  const position = Math.max(0, size - MAX_READ_BYTES);
+  const position = Math.max(0, size - bytes);
   const { buffer } = await log.read({ buffer: Buffer.alloc(size - position), position });
   return textFromCut(buffer);
 }

@@ -88,6 +88,11 @@ export function subcommands(): Command[] {
       .argument('[turn]', "the turn's id, or its start (default: the latest turn)")
       .option(...json)
       .action(async (turn, options) => (await import('./show')).showCommand(turn, options)),
+    inFolder('checks', 'List, add or remove the checks that run after each turn')
+      .option('--add <command>', 'add one; repeat it for more', collect, [])
+      .option('--remove <n>', 'remove the one with this number', atLeast(1))
+      .option(...json)
+      .action(async (options) => (await import('./checks')).checksCommand(options)),
     inFolder('undo', "Take back a turn's changes to files")
       .option('--turn <id>', 'the turn (default: the latest that changed files)')
       .option('--and-later', 'also the later turns of its session')

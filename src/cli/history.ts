@@ -56,7 +56,7 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   const sessions = listSessions(store)
     .filter(({ isBlank, current }) => current || !isBlank)
     .filter(({ title, lines }) => [title, ...lines].some((text) => text.toLowerCase().includes(wanted)))
-    .map(({ id, title, turns, current, updatedAt, worktree }) => {
+    .map(({ id, title, turns, current, updatedAt, verdict, worktree }) => {
       const phase = running.find(({ sessionId }) => sessionId === id)?.phase;
       const state = phase === 'waiting' ? phase : phase ? 'running' : 'idle';
       return {
@@ -66,13 +66,15 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
         current,
         updatedAt: new Date(updatedAt).toISOString(),
         state,
+        ...(verdict && { verdict }),
         ...(worktree && { worktree }),
       };
     });
   if (options.json) return printJson({ sessions });
-  const lines = sessions.map(({ id, title, turns, current, updatedAt, state, worktree }) => {
+  const lines = sessions.map(({ id, title, turns, current, updatedAt, state, verdict, worktree }) => {
     const columns = [id.slice(0, 8), timeText(updatedAt), plural(turns, 'turn').padStart(9), title];
     if (worktree) columns.push(`[${worktree.state === 'open' ? worktree.branch : worktree.state}]`);
+    if (verdict) columns.push(`[${verdict}]`);
     return `${current ? '*' : ' '} ${columns.join('  ')}${state === 'idle' ? '' : ` (${state})`}`;
   });
   printText(lines.join('\n') || 'No session matches.');

@@ -17,6 +17,7 @@ export function resultJson({ store, stateFolder }: Checkout, { turn, event, rece
     filesChanged: event ? event.filesChanged : changes && ownFiles(changes),
     agentUsage: receipt?.agent?.usage ?? null,
     verify,
+    checks: turn.checks ?? null,
     receipt,
     warnings,
     lastMessage,

@@ -4,7 +4,7 @@ import { DRIVERS } from '../agents/drivers';
 import { runHeadless } from '../agents/headless';
 import type { InstalledAgent } from '../agents/turn';
 import { tooOldMessage } from '../agents/versions';
-import { verifying } from '../checks/verify-loop';
+import { verdictText } from '../checks/record';
 import { refusalsOf } from '../session/constraints/enforcement';
 import { readSession } from '../session/store';
 import { lastingConstraints, whyUnenforced } from '../setup/enforcement';
@@ -130,15 +130,14 @@ async function runnerFor(
   });
   const onProcess = (pid: number): void =>
     void updateTurn(store, turn, ({ run }) => ({ run: run && { ...run, agentProcess: ownerOf(pid) } }));
-  const onVerify = (): void => progress('Running the tests…', 'dim');
+  const onCheck = (check: string): void => progress(`Running ${check}…`, 'dim');
   return {
     agent,
     cwd: workingFolder(options),
     args: options.toolArg,
     hooks,
     memory: options.memory,
-    verify:
-      verify || command ? verifying(checkout, { folder, command, retries, timeoutSeconds, signal, onVerify }) : null,
+    checking: { verify: verify || command ? { folder, command, retries, timeoutSeconds } : null, signal, onCheck },
     launch(request, onEvent) {
       progress(`Running ${agent.name}${request.resume ? ' in its earlier thread' : ''}…`, 'dim');
       const printStep = stepPrinter(request.cwd);
@@ -187,6 +186,8 @@ function showFindings({ stateFolder }: Checkout, { turn }: Finished<BegunTurn>):
       `The agent was denied ${unique(denied.map(({ what }) => what)).join('; ')}. To allow that, add: ${flags.join(' ')}`,
     );
   }
+  const verdict = turn.checks && verdictText(turn.checks);
+  if (verdict) progress(`Verdict: ${verdict}`, turn.checks?.state === 'failed' ? 'red' : 'dim');
   if (outcome.status === 'failed') progress(outcome.error ?? 'The agent failed.', 'red');
   if (outcome.status === 'interrupted') warn('Interrupted.');
 }

@@ -3,10 +3,10 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { AgentId } from '../agents/turn';
-import type { VerifySettings } from '../checks/verify-loop';
 import { NormalizerName } from '../routing/decision';
 import type { NormalizerSettings } from '../routing/normalizer';
 import { MemoryMode } from '../session/memory';
+import type { Verify } from '../turn/life/checking';
 import { isSwitchedOn } from '../workspace/state-folder';
 import { AgentChoice } from './chat/protocol';
 import { ProblemError, problem } from './problems';
@@ -72,7 +72,7 @@ export function reviewsBeforeSend(folder?: vscode.Uri): boolean {
   return setting('reviewBeforeSend', z.boolean(), folder);
 }
 
-export function verifySettings(folder: string): VerifySettings | null {
+export function verifySettings(folder: string): Verify | null {
   if (!setting('verify.enabled', z.boolean())) return null;
   return {
     folder,

@@ -60,6 +60,7 @@ function textOf({ record, exchange: { prompt, steering, reply }, extent }: Chose
     ...steering.map((text) => `User, during the turn: ${said(text)}`),
     reply && `Agent: ${clipped(reply)}`,
     record.files.length > 0 && `Files changed: ${filesOf(record)}`,
+    record.verdict && !record.undone && `Verdict: ${record.verdict}`,
     record.status !== 'finished' && `This turn is unfinished (${record.status}).`,
   ]
     .filter(Boolean)

@@ -1,6 +1,7 @@
 // The list of a project's sessions.
 import { oneLine } from '../text/clip';
 import { isSessionId, OPEN_TURNS, SESSIONS, sessionFolder, threadFile, tombstone, turnsFolder } from './layout';
+import { latestVerdict } from './memory';
 import { emptySession, type Session } from './session';
 import {
   currentId,
@@ -22,6 +23,7 @@ export interface SessionSummary {
   /** Nothing has happened in it. */
   isBlank: boolean;
   updatedAt: number;
+  verdict: string | null;
   /** What a search looks through besides the title: the latest turns' summaries and prompts. */
   lines: string[];
   worktree: Pick<Worktree, 'state' | 'folder' | 'branch'> | null;
@@ -47,6 +49,7 @@ export function listSessions(store: Store): SessionSummary[] {
       isBlank: !worktrees.has(session.id) && isBlank(store, session),
       worktree: worktrees.get(session.id) ?? null,
       updatedAt: session.updatedAt,
+      verdict: latestVerdict(session),
       lines: session.records.flatMap(({ summary, asked = [] }) => [summary, asked].flat()),
     }))
     .sort((first, second) => second.updatedAt - first.updatedAt);

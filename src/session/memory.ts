@@ -39,7 +39,7 @@ export interface FinishedTurn extends Omit<TurnRecord, 'number' | 'moreFiles'> {
 
 /** A turn that is recorded again keeps its place, and counts once. */
 export function recordTurn(session: Session, turn: FinishedTurn): Session {
-  const { turnId, threadId, status, spent } = turn;
+  const { turnId, threadId, status, verdict, spent } = turn;
   const earlier = session.records.find((record) => record.turnId === turnId);
   // With a record but nothing counted, its writer died before it had saved the turn itself.
   const counted = turn.counted ?? (earlier ? spent : null);
@@ -49,7 +49,7 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
   const number = earlier?.number ?? turns;
   const moreFiles = turn.files.length - files.length;
   const asked = turn.asked && oneLine(redactSecrets(turn.asked), ASKED_LENGTH);
-  const record = { ...earlier, turnId, number, threadId, summary, asked, status, files, moreFiles };
+  const record = { ...earlier, turnId, number, threadId, summary, asked, status, verdict, files, moreFiles };
   const records = counted
     ? session.records.map((each) => (each === earlier ? record : each))
     : [...session.records, record].slice(-STORED_TURNS);
@@ -135,7 +135,13 @@ export function lineFor(record: TurnRecord): string {
   const outcome = record.status === 'finished' ? record.summary : `${record.summary} (${record.status})`;
   if (record.undone?.isWhole) return `${UNDONE}${record.summary}`;
   if (record.files.length === 0) return outcome;
-  return `${outcome}${/[.!?…]$/.test(outcome) ? '' : '.'} Files: ${filesOf(record)}`;
+  return `${outcome}${/[.!?…]$/.test(outcome) ? '' : '.'} Files: ${filesOf(record)}${record.verdict ? ` (${record.verdict})` : ''}`;
+}
+
+/** How the latest turn that changed code was checked. An undo leaves code that no check has seen. */
+export function latestVerdict({ records }: Session): string | null {
+  const latest = records.findLast(({ verdict }) => verdict);
+  return latest?.verdict && !latest.undone ? latest.verdict : null;
 }
 
 /** The changed files that the user has not undone. */

@@ -16,6 +16,8 @@ export const TurnRecord = z.object({
   /** The start of the prompt, for searching the history. */
   asked: z.string().optional(),
   status: TurnStatus,
+  /** Such as "checks passed: npm test", for a turn that changed code. */
+  verdict: z.string().optional(),
   files: z.array(z.string()),
   /** How many changed files `files` has no room for. */
   moreFiles: z.number(),

@@ -8,13 +8,14 @@ import type { Turn } from './turn';
  */
 export function maskedTurn(stateFolder: string, turn: Turn): Turn {
   const { prompt, pasted, attachments, clarification, steering, decision, memory, context } = turn;
-  const { lastMessage, error, notes, warnings, verify, changes, run } = turn;
-  const { sent, own, subjects, prompts, ...others } = maskStored(stateFolder, {
+  const { lastMessage, error, notes, warnings, verify, checks, changes, run } = turn;
+  const { sent, own, subjects, prompts, checkRuns, ...others } = maskStored(stateFolder, {
     sent: { prompt, pasted, attachments, clarification, steering, decision, memory, context },
     own: turn.ownLength === undefined ? undefined : prompt.slice(0, turn.ownLength),
     subjects: changes?.commits.map(({ subject }) => subject) ?? [],
+    checkRuns: run?.checkRuns ?? [],
     prompts: run?.prompts ?? [],
-    ...{ lastMessage, error, notes, warnings, verify },
+    ...{ lastMessage, error, notes, warnings, verify, checks },
   });
   const commits = changes?.commits.map((commit, at) => ({ ...commit, subject: subjects[at] ?? '' })) ?? [];
   const maySendAgain = turn.source === 'editor' && turn.phase !== 'finished';
@@ -22,7 +23,7 @@ export function maskedTurn(stateFolder: string, turn: Turn): Turn {
     ...turn,
     ...(!maySendAgain && { ...sent, ownLength: own?.length }),
     ...others,
-    run: run && { ...run, prompts },
+    run: run && { ...run, prompts, checkRuns },
     changes: changes && { ...changes, commits },
   };
 }

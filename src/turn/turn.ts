@@ -1,7 +1,9 @@
 // The stored format of a turn. Its card, its receipt and its recovery are all made from this one record.
+
 import * as z from 'zod';
 import { TerminalHandle } from '../agents/terminal/handle';
 import { AgentId, AgentMode, AgentOutcome } from '../agents/turn';
+import { CheckRun, Checks } from '../checks/record';
 import { Constraint } from '../constraints/record';
 import { SmallModelCall } from '../models/usage';
 import { Clarification, Decision } from '../routing/decision';
@@ -103,6 +105,9 @@ export const Run = z.object({
   sentBackFor: z.array(z.string()).optional(),
   /** Estimated size of the test failures that were sent back to the agent. */
   retryTokens: z.number(),
+  /** Our own runs of the checks, and how often a failure went back to the agent. */
+  checkRuns: z.array(CheckRun).default([]),
+  checkRetries: z.number().default(0),
   /** What the session's totals hold of this turn, once it has been recorded. */
   counted: Spent.nullable(),
 });
@@ -194,6 +199,10 @@ export const Turn = Stamp.extend({
   isRewound: z.boolean().optional(),
   broken: z.array(z.object({ constraint: z.string(), file: z.string() })),
   verify: TurnEvent.shape.verify,
+  /** Set when the turn ends. Format 2 has none. */
+  checks: Checks.optional(),
+  /** The check that runs now. */
+  checking: z.string().optional(),
   receipt: z.array(z.object({ label: z.string(), value: z.string() })),
   /** Quiet remarks, such as a resume that fell back to a fresh thread. */
   notes: z.array(z.string()),
@@ -262,6 +271,8 @@ export function newRun(cwd: string, startedAt: number): Run {
     constraints: [],
     told: null,
     retryTokens: 0,
+    checkRuns: [],
+    checkRetries: 0,
     counted: null,
   };
 }

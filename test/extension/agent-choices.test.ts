@@ -18,46 +18,46 @@ describe('the model and the mode beside the agent', () => {
     choices.offers('claude', live('opus', 'ask'));
     const { model, mode } = choices.offers('claude', live('haiku', 'plan'));
     assert.deepEqual([model, mode], ['haiku', 'plan']);
-    assert.deepEqual(choices.wants('claude', null), {});
+    assert.deepEqual(choices.shown('claude', null), {});
   });
 
-  it('asks only for what the open agent is not set to, and only of the agent that it was picked for', () => {
-    choices.pick('claude', { model: 'opus', mode: 'plan' });
-    assert.deepEqual(choices.wants('claude', live('opus', 'ask')), { mode: 'plan' });
-    assert.deepEqual(choices.wants('codex', live('opus', 'ask')), {});
+  it('sends a pick with a prompt, and only to the agent that it was picked for', () => {
+    choices.pick('claude', { mode: 'plan' });
+    assert.deepEqual(choices.shown('claude', live('opus', 'ask')), { model: 'opus', mode: 'plan' });
+    assert.deepEqual(choices.shown('codex', live('opus', 'ask')), {});
   });
 
   it('lets a later change in the terminal replace a pick', () => {
     choices.pick('claude', { mode: 'plan' });
     choices.offers('claude', live('opus', 'plan'));
-    assert.deepEqual(choices.wants('claude', live('opus', 'accept-edits')), {});
-    assert.deepEqual(choices.wants('claude', null), { mode: 'accept-edits' });
+    assert.equal(choices.shown('claude', live('opus', 'accept-edits')).mode, 'accept-edits');
+    assert.deepEqual(choices.shown('claude', null), { mode: 'accept-edits' });
   });
 
   it('keeps a pick that was made while the agent was still taking the one before', () => {
     choices.pick('claude', { mode: 'plan' });
-    assert.deepEqual(choices.wants('claude', live('opus', 'ask')), { mode: 'plan' });
+    choices.noteAsked('claude', { mode: 'plan' }, live('opus', 'ask'));
     choices.pick('claude', { mode: 'accept-edits' });
     assert.equal(choices.offers('claude', live('opus', 'plan')).mode, 'accept-edits');
   });
 
   it('keeps a pick while a restarted agent has not yet told its mode', () => {
     choices.pick('claude', { mode: 'plan' });
-    choices.wants('claude', live('opus', 'ask'));
+    choices.noteAsked('claude', { mode: 'plan' }, live('opus', 'ask'));
     choices.offers('claude', live('opus', null));
     choices.offers('claude', live('opus', 'plan'));
-    assert.deepEqual(choices.wants('claude', null), { mode: 'plan' });
+    assert.deepEqual(choices.shown('claude', null), { mode: 'plan' });
   });
 
   it("does not take another session's terminal for a change", () => {
     choices.pick('claude', { mode: 'plan' });
     choices.offers('claude', live('opus', 'plan'));
-    assert.deepEqual(choices.wants('claude', live('opus', 'ask', 'two')), { mode: 'plan' });
+    assert.equal(choices.shown('claude', live('opus', 'ask', 'two')).mode, 'plan');
   });
 
   it('leaves a setting to the agent again', () => {
     choices.pick('claude', { model: 'opus', mode: 'plan' });
     choices.pick('claude', { mode: null });
-    assert.deepEqual(choices.wants('claude', null), { model: 'opus' });
+    assert.deepEqual(choices.shown('claude', null), { model: 'opus' });
   });
 });

@@ -8,6 +8,7 @@ import { standingIn } from '../../src/session/constraints/standing';
 import { contextFor } from '../../src/session/context';
 import { bootstrap, checkpoint, newSession, restart } from '../../src/session/handoff/commands';
 import { parseHandoff } from '../../src/session/handoff/parse';
+import { listSessions } from '../../src/session/history';
 import { historyOf } from '../../src/session/memory';
 import { currentId, readSession, updateSession } from '../../src/session/store';
 import { resumable } from '../../src/session/threads';
@@ -24,6 +25,7 @@ const BY_HAND =
   'Goal: Ship it\n\nDecisions:\n- Use SQL\n\nTODO:\n- Docs\n- Paging\n\nNon-goals:\n- Mobile\n\nNotes: ask support';
 
 const ASKED = 'Asked: “Fix the retry delay” Answered: “Set API_KEY=[redacted] Option 1 or 2?”';
+const VERDICT = { title: 'Verdict on the latest turn that changed code', text: 'not checked' };
 const QUESTION = 'The latest reply asks: “Set API_KEY=[redacted] Option 1 or 2?”';
 
 describe('session commands', () => {
@@ -79,12 +81,25 @@ describe('session commands', () => {
       files: ['src/retry.ts'],
       openItems: ['Add jitter', QUESTION],
       constraints: [RULE],
-      extras: [],
+      extras: [VERDICT],
     });
     assert.ok(model.smallRequests[0].userText.includes(ASKED));
     assert.doesNotMatch(model.smallRequests[0].raw, /abc123def/);
     assert.ok(report.costUsd > 0);
     assert.equal(resumable(session(), 'claude').length, 1);
+  });
+
+  it('says in a handoff and in the history how the latest change was checked, and drops the verdict before it', async () => {
+    const ending = (verdict) => updateSession(store, currentId(store), (each) => withTurn(each, 'Change', { verdict }));
+    await ending('checks failed: npm test');
+    await restart(options());
+    assert.match(text(), /checks failed: npm test/);
+    await ending('checks passed: npm test');
+    await ending(undefined);
+    await restart(options());
+    assert.match(text(), /checks passed: npm test/);
+    assert.doesNotMatch(text(), /checks failed/);
+    assert.equal(listSessions(store)[0].verdict, 'checks passed: npm test');
   });
 
   const faults = { 'is out of quota': { status: 402 }, 'talks instead': { text: 'Sure!' }, stalls: { stall: true } };
@@ -102,6 +117,7 @@ describe('session commands', () => {
         constraints: [RULE],
         extras: [
           { title: 'Asked and answered', text: `- ${ASKED}\n- Asked: “Add jitter” (interrupted)` },
+          VERDICT,
           { title: 'Latest reply', text: 'Set API_KEY=[redacted] Option 1 or 2?' },
         ],
       });
@@ -166,6 +182,7 @@ describe('session commands', () => {
       `Open item: ${QUESTION}`,
       ASKED,
       'Files: src/retry.ts',
+      `Section: ${VERDICT.title}`,
       'The latest turns, word for word',
     ]);
     assert.match(historyOf(session()).at(-1), /^Fix the retry delay/);

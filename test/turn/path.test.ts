@@ -207,7 +207,7 @@ describe('the path of a turn', () => {
       onEvent(endedWith('claude', outcome));
       return outcome;
     };
-    const runner = { agent: { id: 'claude' }, cwd: project.project, memory: 'auto', launch };
+    const runner = { agent: { id: 'claude' }, cwd: project.project, memory: 'auto', checking: {}, launch };
     const result = await runTurn(project.checkout, decided, runner);
     const late = {
       ...decided.decision,

@@ -1,3 +1,4 @@
+import { checksView } from './checks/state';
 import '../common/base.css';
 import './chat.css';
 import { createRoot } from 'react-dom/client';
@@ -17,6 +18,7 @@ listen((message) => {
     loadDraft(remembered().draft ?? message.draft);
     sendAgainWhatIsNotStored();
   }
+  if (message.type === 'checks') checksView.set(message.view);
   if (message.type === 'stored') noteStored(message.id);
   if (message.type === 'edit') putInBox(message.card);
   if (message.type === 'attach') attach(message.attachment);

@@ -3,7 +3,7 @@
 import type { Memento } from 'vscode';
 import type { Lists, Offers } from '../../agents/activity';
 import { DRIVERS } from '../../agents/drivers';
-import { type AgentId, AgentMode, type AgentRequest, type InstalledAgent } from '../../agents/turn';
+import { type AgentId, AgentMode, type InstalledAgent } from '../../agents/turn';
 import type { Dispatcher } from '../../turn/queue/dispatcher';
 import { messageOf } from '../../workspace/errors';
 import { type AgentOffers, Picked } from './box/messages';
@@ -38,12 +38,10 @@ export class AgentChoices {
     return { ...(model && { model }), ...(mode && { mode }) };
   }
 
-  /** What a request has to ask for, which leaves out what the open agent is already set to. */
-  toAsk({ agent, model, mode }: Pick<AgentRequest, 'agent' | 'model' | 'mode'>, live: Live | null): Picked {
-    const now = this.follow(agent.id, live);
-    const wanted = { model: model === now?.model ? null : model, mode: mode === now?.mode ? null : mode };
-    this.underway.set(agent.id, { ...wanted });
-    return wanted;
+  /** So that a change which a prompt of ours causes is not taken for the user's pick in the terminal. */
+  noteAsked(agent: AgentId, { model, mode }: Picked, live: Live | null): void {
+    const now = this.follow(agent, live);
+    this.underway.set(agent, { model: model === now?.model ? null : model, mode: mode === now?.mode ? null : mode });
   }
 
   offers(agent: AgentId, live: Live | null): AgentOffers {

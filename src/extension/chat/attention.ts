@@ -1,8 +1,10 @@
 // While the view or its session is hidden, a turn that ends or needs the user gives a badge and one notification.
+
 import * as vscode from 'vscode';
 import { AGENT_NAMES } from '../../agents/installed';
 import { oneLine } from '../../text/clip';
 import { plural } from '../../text/numbers';
+import { STATE_WORDS } from '../../text/verdict';
 import type { Phase, Turn } from '../../turn/turn';
 import { logError } from '../log';
 
@@ -12,14 +14,15 @@ export interface Attention {
   onShown(sessionId: string): void;
 }
 
-function newsOf({ phase, agent, error }: Turn): string | undefined {
+function newsOf({ phase, agent, error, checks }: Turn): string | undefined {
   const name = agent ? AGENT_NAMES[agent] : 'The agent';
+  const verdict = checks && STATE_WORDS[checks.state];
   const news: Partial<Record<Phase, string>> = {
     asking: 'PromptPilot has a question about your prompt.',
     review: 'A prompt is waiting for your review.',
     answered: 'The small model has answered.',
     waiting: `${name} is waiting for you.`,
-    finished: `${name} has finished.`,
+    finished: `${name} has finished${verdict ? `: ${verdict}` : ''}.`,
     failed: `${name} has failed.`,
     unsent: error === null ? undefined : 'A prompt could not be sent.',
   };

@@ -41,14 +41,15 @@ export function turnCard(
     live?.retry && { message: untilReset(live.retry), actions: elsewhere },
     limit && { message: untilReset(limit), actions: [...elsewhere, ...actions('retry')] },
     obstacle ?? (!limit && failureOf(turn)),
-    verify?.status === 'failed' && problem(`The tests fail: ${verify.command}. ${verify.detail}`, 'showTelemetry'),
     routingProblem(turn),
     advice ?? (unenforced !== null && problem(unenforced, 'runDoctor')),
     ...warnings.map((warning) => problem(warning)),
   ];
-  const tested = verify?.status === 'failed' ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
+  // Format 2 knew only verify.
+  const tested = turn.checks ? [] : verifyLine(verify).map(({ label, value }) => `${label} ${value}`);
   return {
     ...shown,
+    checkRetries: run?.checkRetries,
     agentName: named ? AGENT_NAMES[named] : null,
     earlierReplies: earlierReplies(turn),
     links: fileLinksIn([...earlierReplies(turn), turn.lastMessage].join('\n'), run?.cwd),

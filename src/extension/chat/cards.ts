@@ -54,6 +54,10 @@ type Result = 'context' | 'effects' | 'rollover' | 'lastMessage' | 'changes' | '
 
 export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 'steering' | 'decision' | 'edited'> {
   agentName: string | null;
+  checks?: Turn['checks'];
+  /** How often a failure went back to the agent. */
+  checkRetries?: number;
+  checking?: string;
   /** What the agent had replied before it was sent back or woken. */
   earlierReplies: string[];
   /** The files that its replies name with a line. */

@@ -7,6 +7,8 @@ import { Prompts } from '../../turn/queue/prompts';
 import type { Window } from '../../turn/queue/window';
 import type { Normalizers } from '../normalizers';
 import { AgentChoices, type Live, liveOf } from './agent-choices';
+import { type FolderChecks, folderChecks } from './checks/checks';
+import type { ChecksView } from './checks/messages';
 import { type EditorFolder, type FolderListener, openEditorFolder } from './editor-folder';
 import { queueWindow } from './queue-window';
 import { recoverTurns } from './recovery';
@@ -17,6 +19,7 @@ import { type WorkWatch, watchWork } from './work-watch';
 export interface FolderChat extends vscode.Disposable {
   editorFolder: EditorFolder;
   prompts: Prompts;
+  checks: FolderChecks;
   choices: AgentChoices;
   work: WorkWatch;
   /** That of the session that is shown. */
@@ -32,10 +35,14 @@ export async function openFolderChat(
   listener: Omit<FolderListener, 'onTurn'> & Pick<Window, 'onAgentState' | 'onNews'>,
 ): Promise<FolderChat> {
   const dispatchers = new Map<string, Dispatcher>();
+  let checks: FolderChecks | undefined;
   const editorFolder = await openEditorFolder(context, folder, {
     ...listener,
     // The turn may be queued for this window's agent, be asked to stop, or have begun to wait.
-    onTurn: (sessionId) => void dispatchers.get(sessionId)?.look(),
+    onTurn(sessionId) {
+      void dispatchers.get(sessionId)?.look();
+      checks?.refresh();
+    },
   });
   const choices = new AgentChoices(context.workspaceState, editorFolder.keyOf);
   const liveIn = (sessionId: string): Live | null => liveOf(dispatcherOf(sessionId));
@@ -49,9 +56,13 @@ export async function openFolderChat(
   const userEdits = noteUserEdits(editorFolder);
   const work = watchWork(editorFolder, listener.onSession);
   const projectFile = watchProjectFile(editorFolder.opened.root, listener.onSession);
+  const prompts = new Prompts(window, dispatcherOf);
+  const show = (view: ChecksView): void => listener.onCards({ type: 'checks', view });
+  checks = folderChecks({ editorFolder, prompts, checkoutOf: window.checkoutOf, show });
   return {
     editorFolder,
-    prompts: new Prompts(window, dispatcherOf),
+    prompts,
+    checks,
     choices,
     work,
     get dispatcher() {
@@ -59,7 +70,15 @@ export async function openFolderChat(
     },
     dispatchers,
     dispose: () =>
-      vscode.Disposable.from(recovery, userEdits, projectFile, work, ...dispatchers.values(), editorFolder).dispose(),
+      vscode.Disposable.from(
+        recovery,
+        userEdits,
+        projectFile,
+        work,
+        checks,
+        ...dispatchers.values(),
+        editorFolder,
+      ).dispose(),
   };
 }
 

@@ -9,6 +9,7 @@ import type { ThreadSize } from '../../session/thread-size';
 import { Turn } from '../../turn/turn';
 import { type AgentOffers, type BoxNews, BoxRequest, type Readiness } from './box/messages';
 import { ActionId, type Attachment, type Card, Draft, type Problem, type TurnCard } from './cards';
+import { ChecksRequest, type ChecksView } from './checks/messages';
 import type { StepNews } from './steps/feed';
 import type { WorkView } from './work-view';
 
@@ -99,6 +100,7 @@ export const ViewMessage = z.discriminatedUnion('type', [
   /** All but `start` are about the session that is shown. */
   message('worktree', { request: WorktreeRequest }),
   ConstraintMessage,
+  message('checks', { request: ChecksRequest }),
   /** Lets the next call through that a constraint has refused on this card. */
   message('allowOnce', { cardId, subject: z.string() }),
 ]);
@@ -164,4 +166,5 @@ export type HostMessage =
   | { type: 'files'; query: string; paths: string[] }
   | { type: 'attach'; attachment: Attachment }
   | { type: 'box'; news: BoxNews }
+  | { type: 'checks'; view: ChecksView }
   | { type: 'focus' };

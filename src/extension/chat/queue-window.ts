@@ -5,7 +5,6 @@ import { DRIVERS } from '../../agents/drivers';
 import { findAgents } from '../../agents/installed';
 import { createAgentTerminal, hasTerminalOf } from '../../agents/terminal/agent-terminal';
 import type { Terminals } from '../../agents/terminal/terminals';
-import { verifying } from '../../checks/verify-loop';
 import { titleOf } from '../../session/history';
 import { readSession } from '../../session/store';
 import { hooksForLaunch } from '../../setup/hooks/launcher';
@@ -97,13 +96,13 @@ export function queueWindow(parts: Parts): Window {
         hooks: hooks ?? null,
         memory: memoryMode(uri),
         patienceMs: SNAPSHOT_PATIENCE_MS,
-        verify: tests && verifying(checkoutOf(editorFolder, { root }), { ...tests, folder: cwd, signal }),
+        checking: { verify: tests && { ...tests, folder: cwd }, signal },
       };
     },
-    withoutPresent: (sessionId, request) => ({ ...request, ...choices.toAsk(request, liveIn(sessionId)) }),
     mayRestart,
 
-    onLaunched(turn, { agent, mode, resume }, { channel, start }) {
+    onLaunched(turn, { agent, model, mode, resume }, { channel, start }) {
+      choices.noteAsked(agent.id, { model, mode }, liveIn(turn.sessionId));
       log.info(`${turn.id}: sending to ${agent.name}${resume ? ' in its earlier thread' : ''}`);
       if (mode === 'plan' && DRIVERS[agent.id].plansOnlyByChannel && channel && 'problem' in channel) {
         const note = `${agent.name} could not be put in Plan mode, so it runs read-only. ${channel.problem}`;

@@ -181,6 +181,7 @@ export class Sidebar {
     if (!this.isReady) return;
     const chat = await this.current();
     this.attention.onShown(chat.editorFolder.history.sessionId);
+    chat.checks.refresh(true);
     const post = async (normalizer: Parameters<typeof statusOf>[1]): Promise<void> => {
       const status = await statusOf(chat, normalizer);
       if (request !== this.statusRequests) return;

@@ -74,6 +74,8 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       return changeSetting('agent', message.agent);
     case 'box':
       return handleBoxRequest(sidebar, message.request);
+    case 'checks':
+      return chat.checks.handle(message.request);
     case 'chooseFolder':
       return sidebar.chooseFolder(message.path);
     case 'showSession':

@@ -5,12 +5,15 @@ import { type Ended, endedWith } from '../../agents/events';
 import { sizeOf } from '../../agents/files';
 import { outcomeOf } from '../../agents/observed-turn';
 import type { AgentOutcome } from '../../agents/turn';
+import { verdictText } from '../../checks/record';
 import { canBeChecked } from '../../constraints/check';
 import { bindingOf, enforcedIn, refusalsOf } from '../../session/constraints/enforcement';
+import { clipMiddle } from '../../text/clip';
 import { unique } from '../../text/lists';
 import { brokenIn } from '../../turn/broken';
 import type { Checkout } from '../../turn/checkout';
-import { moveLocked } from '../../turn/life/feed';
+import { checkRound, type Round } from '../../turn/life/checking';
+import { move, moveLocked } from '../../turn/life/feed';
 import { combined } from '../../turn/life/outcome';
 import { endThreadTurns, finishAnnounced, isOrphan } from '../../turn/life/recovery';
 import { replay } from '../../turn/life/replay';
@@ -21,8 +24,12 @@ import { readTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
 import { expireCopies } from '../../undo/expire';
 import type { HookEvent } from '../event';
+import { telling } from './answers';
 
 const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
+/** The agents end this hook after ten minutes, and cut its answer at 10,000 bytes. */
+const CHECKS_MS = 570_000;
+const MAX_REASON_LENGTH = 8000;
 const NAMED_FILES = 10;
 const TRANSCRIPT_WAIT = { tries: 40, milliseconds: 25 };
 
@@ -37,11 +44,16 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
   const outcome = endings.length > 0 && endings.map((each) => each.outcome).reduce(combined);
   const reason = outcome && (await whatGotPast(checkout, watched, { ...outcome, lastMessage }));
   if (reason) return { decision: 'block', reason };
-  if (isOrphan(turn)) {
-    await finishAnnounced(checkout, turn, announced, endings);
-    await expireCopies(checkout);
+  if (!isOrphan(turn)) return null;
+  const checking = { verify: null, signal: AbortSignal.timeout(CHECKS_MS) };
+  const { after, failure } = isRunning(turn) ? await checkRound(checkout, turn, checking) : ({} as Round);
+  if (failure !== undefined) {
+    await move(checkout.store, turn, { kind: 'sentBack', by: 'hook', reply: lastMessage });
+    return { decision: 'block', reason: clipMiddle(failure, MAX_REASON_LENGTH) };
   }
-  return null;
+  const { checks } = await finishAnnounced(checkout, turn, announced, endings, { after });
+  await expireCopies(checkout);
+  return checks?.state === 'failed' ? telling(event, null, `PromptPilot: ${verdictText(checks)}`) : null;
 }
 
 export function onFailure(event: HookEvent, checkout: Checkout): Promise<null> {

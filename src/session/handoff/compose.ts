@@ -4,7 +4,15 @@ import { constraintOfLine, lineOf } from '../../constraints/spelled-out';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { admitConstraints, standingIn } from '../constraints/standing';
-import { recordsSinceHandoff, STORED_TURNS, standingFiles, standingReply, titleFrom, UNDONE } from '../memory';
+import {
+  latestVerdict,
+  recordsSinceHandoff,
+  STORED_TURNS,
+  standingFiles,
+  standingReply,
+  titleFrom,
+  UNDONE,
+} from '../memory';
 import type { CarriedHandoff, Session } from '../session';
 import { EMPTY_HANDOFF, type Handoff } from './content';
 import type { Prose } from './prose';
@@ -22,6 +30,7 @@ import {
 const ROOM = { decisions: 60, files: 200, openItems: 20, exchanges: 50 };
 export const LATEST_GOAL = '\n\nMost recently: ';
 export const LATEST_REPLY = 'Latest reply';
+const VERDICT = 'Verdict on the latest turn that changed code';
 
 export interface Composition {
   handoff: Handoff;
@@ -79,6 +88,12 @@ export function composeHandoff(
   const quoted = earlier.extras.filter(isQuotes).flatMap(({ text }) => text.split('\n'));
   const newlyQuoted = unwritten.filter((turn) => !undone.includes(turn)).map(bullet);
   const quotes = extend('exchanges', 'quoted turn', still(quoted, undone.map(bullet)), newlyQuoted).join('\n');
+  const verdict = latestVerdict(session);
+  const outdated = [
+    ASKED_AND_ANSWERED,
+    session.lastMessage && LATEST_REPLY,
+    session.records.some((record) => record.verdict) && VERDICT,
+  ];
   const handoff = {
     goal: goalOf(earlier.goal, prose?.goal),
     decisions: extend('decisions', 'decision', still(earlier.decisions, turns.map(undoing)), [
@@ -93,8 +108,9 @@ export function composeHandoff(
     ]),
     constraints: [...standingIn(session).map(lineOf), ...earlier.constraints],
     extras: [
-      ...earlier.extras.filter((extra) => !isQuotes(extra) && (extra.title !== LATEST_REPLY || !session.lastMessage)),
+      ...earlier.extras.filter(({ title }) => !outdated.includes(title)),
       ...(quotes ? [{ title: ASKED_AND_ANSWERED, text: quotes }] : []),
+      ...(verdict ? [{ title: VERDICT, text: verdict }] : []),
     ],
   };
   const forgotten = session.totals.turns - (session.handoff?.covers ?? 0) - records.length;

@@ -1,6 +1,8 @@
 // The end of a turn: its changes, its receipt, its event in the log and its line in memory.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentOutcome, TurnStatus } from '../../agents/turn';
+import { verdictText } from '../../checks/record';
 import { sumIfKnown } from '../../models/prices';
 import { refusalsOf } from '../../session/constraints/enforcement';
 import { recordTurn, type Spent, titleFrom, withUndone } from '../../session/memory';
@@ -18,16 +20,16 @@ import { ownFiles } from '../changes';
 import type { Checkout } from '../checkout';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
-import { type After, changesIn } from '../watch-files';
+import type { After } from '../watch-files';
 import { holdQueueBehind } from './line';
 import { agentEvent, routedEvent, wordsToRemember } from './log-entry';
 import { endingOf, outcomeIn, wholeReply } from './outcome';
 import { reduce } from './reducer';
+import { changesOf, checksOf } from './verdict';
 
 export interface Ending {
   /** Given if they have been looked at since the agent last ran. */
   after?: After;
-  verify?: Turn['verify'];
 }
 
 export interface Finished<T extends Turn = Turn> {
@@ -53,13 +55,13 @@ export async function finishTurn(
   const seen = latest();
   const outcome = outcomeIn(seen.run);
   const isUnsent = endingOf(seen.run) === 'unsent';
-  const after = ending.after ?? (isUnsent ? { changes: null, warnings: [] } : await changesIn(checkout, seen, outcome));
+  const after = ending.after ?? (isUnsent ? { changes: null, warnings: [] } : await changesOf(checkout, seen));
   const { changes } = after;
   const refusals = refusalsOf(checkout.stateFolder, begun.sessionId, begun.id);
   const { lastMessage, error, limit } = outcome;
   const broken = brokenIn(checkout, seen, changes, refusals);
-  const result = { lastMessage, error, limit, changes, verify: ending.verify ?? seen.verify, broken };
-  const endedAt = ending.verify ? Date.now() : (seen.run.prompts.at(-1)?.end?.at ?? Date.now());
+  const result = { lastMessage, error, limit, changes, checks: checksOf(checkout, seen, changes), broken };
+  const endedAt = Math.max(seen.run.prompts.at(-1)?.end?.at ?? Date.now(), seen.run.checkRuns.at(-1)?.endedAt ?? 0);
   const event = agentEvent({ ...seen, ...result }, outcome, refusals, endedAt);
   const { receipt, lines, spent, warnings } = await account(checkout, event, !isUnsent);
 
@@ -103,6 +105,7 @@ function withRecordOf(
     threadId: run.threadId,
     ...wordsToRemember(stateFolder, turn, wholeReply(turn)),
     files: ownFiles(changes),
+    verdict: (turn.checks && verdictText(turn.checks)) ?? undefined,
   };
   const titled = { ...session, title: session.title ?? titleFrom(turn.prompt) };
   return recordTurn(titled, { ...record, status, spent, counted: run.counted });

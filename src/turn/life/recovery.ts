@@ -9,7 +9,7 @@ import type { Checkout } from '../checkout';
 import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from '../turn';
 import { openRefs, openTurns, readTurn } from '../turn-store';
 import { feed, moveLocked } from './feed';
-import { finishTurn } from './finish';
+import { type Ending, finishTurn } from './finish';
 import { replay } from './replay';
 
 export const NEVER_SENT = 'PromptPilot was closed before this prompt was sent.';
@@ -54,6 +54,7 @@ export async function finishAnnounced(
   turn: BegunTurn,
   announced: Ended,
   endings: Ended[],
+  ending: Ending = {},
 ): Promise<Turn> {
   if (announced.threadId) await endThreadTurns(checkout, announced.threadId, { except: ({ id }) => id === turn.id });
   const open = endings.at(-1)?.basis === 'recorded' ? undefined : endings.at(-1);
@@ -62,7 +63,7 @@ export async function finishAnnounced(
   const figures = open?.outcome ?? announced.outcome;
   const outcome = { ...figures, status, error, lastMessage: lastMessage ?? figures.lastMessage };
   await feed(checkout, turn, { ...announced, outcome });
-  return (await finishTurn(checkout, turn)).turn;
+  return (await finishTurn(checkout, turn, ending)).turn;
 }
 
 async function recover(checkout: Checkout, turn: Turn, isOver: boolean): Promise<Turn | null> {

@@ -77,7 +77,14 @@ function reduceBegun(turn: BegunTurn, event: Exclude<LifeEvent, OwnMove>): Turn 
       return sentBack({ ...turn, ...event.change } as BegunTurn, event.by, event.reply);
     case 'concluded': {
       const isProvisional = turn.run.prompts.some(({ end }) => end?.basis === 'announced');
-      return { ...turn, ...event.change, phase: endingOf(turn.run), isProvisional, stop: undefined };
+      return {
+        ...turn,
+        ...event.change,
+        phase: endingOf(turn.run),
+        isProvisional,
+        stop: undefined,
+        checking: undefined,
+      };
     }
   }
 }
@@ -130,9 +137,10 @@ function ended(turn: BegunTurn, event: Ended): Turn | null {
 
 function sentBack(turn: BegunTurn, by: 'hook' | 'prompt', reply?: string | null): Turn {
   const { run } = turn;
+  const firstReply = [run.prompts.at(-1)?.firstReply, reply].filter(Boolean).join('\n\n');
   const next: Run =
     by === 'hook'
-      ? withPrompt(run, run.prompts.length - 1, { firstReply: reply ?? undefined })
+      ? withPrompt(run, run.prompts.length - 1, { firstReply: firstReply || undefined, end: null })
       : { ...run, hookedDigest: null, prompts: [...run.prompts, { id: null, end: null }] };
   return { ...turn, phase: 'running', run: next };
 }

@@ -1,4 +1,5 @@
 // A turn of ours from its decision, through the agent and the tests, to its receipt.
+
 import type { OnEvent } from '../../agents/events';
 import { estimateTokens } from '../../agents/tokens';
 import type { AgentOutcome, AgentRequest } from '../../agents/turn';
@@ -8,19 +9,15 @@ import { isTypedCommand, taskOf } from '../plan';
 import type { BegunTurn, DecidedTurn } from '../turn';
 import { readTurn } from '../turn-store';
 import { beginAfresh, beginTurn } from './begin';
+import { type Checking, checkRound, type Round } from './checking';
 import { feeding, moveLocked } from './feed';
-import { type Ending, type Finished, finishTurn } from './finish';
+import { type Finished, finishTurn } from './finish';
+import { outcomeIn } from './outcome';
 import { LAUNCH_VARIABLE, launchValue } from './which-turn';
-
-/** Gives the agent more to do in the same turn, and resolves when it has ended that. */
-export type SendBack = (words: string) => Promise<void>;
-
-/** Checks the agent's work before the turn ends, and may send the agent back. */
-export type Verify = (turn: BegunTurn, sendBack: SendBack) => Promise<Ending>;
 
 /** How the editor or `prpt` runs the agent. */
 export interface Runner extends Pick<AgentRequest, 'agent' | 'cwd' | 'args' | 'hooks'>, Omit<Start, 'agent'> {
-  verify: Verify | null;
+  checking: Checking;
   launch(request: AgentRequest, onEvent: OnEvent): Promise<AgentOutcome>;
 }
 
@@ -45,8 +42,12 @@ export async function carryOn(
     const fresh = await beginAfresh(checkout, turn, { ...runner, agent: runner.agent.id });
     return carryOn(checkout, fresh, await launch(checkout, fresh, runner), runner);
   }
-  const ending = await runner.verify?.(turn, (words) => sendBack(checkout, turn, runner, words));
-  return finishTurn(checkout, turn, ending);
+  for (;;) {
+    const isFinished = outcomeIn(readTurn(checkout.store, turn)?.run ?? turn.run).status === 'finished';
+    const { after, failure } = isFinished ? await checkRound(checkout, turn, runner.checking) : ({} as Round);
+    if (failure === undefined) return finishTurn(checkout, turn, { after });
+    await sendBack(checkout, turn, runner, failure);
+  }
 }
 
 export async function sendBack(checkout: Checkout, turn: BegunTurn, runner: Runner, words: string): Promise<void> {

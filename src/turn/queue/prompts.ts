@@ -124,6 +124,16 @@ export class Prompts {
     return true;
   }
 
+  /** Goes on with a turn's task in words that a button stands for, once. */
+  async followUp(turn: Turn, prompt: string, reason: string): Promise<void> {
+    const next = await this.successor(turn, {
+      prompt,
+      continues: turn.id,
+      wants: turn.agent ? { agent: turn.agent } : {},
+    });
+    if (next) await this.queue(sendAsTyped(next, reason));
+  }
+
   /** Stops waiting: for the small model, or for the turn before this one. */
   async sendNow(ref: TurnRef): Promise<void> {
     if (!this.routing.has(ref.id)) return this.dispatcherOf(ref.sessionId).stop(ref);

@@ -7,7 +7,6 @@ import type { AgentOutcome } from '../../agents/turn';
 import { unique } from '../../text/lists';
 import { ownerOf } from '../../workspace/owner';
 import { feed, feeding, move } from '../life/feed';
-import { finishTurn } from '../life/finish';
 import { observePrompt } from '../life/observe';
 import { replay } from '../life/replay';
 import { carryOn, type Runner, runTurn, sendBack } from '../life/run';
@@ -67,7 +66,7 @@ export class SessionAgent {
       );
       // The window before may have gone between reading a step and storing it.
       await replay(checkout, turn).catch(this.window.onError);
-      return this.conclude(turn, last, signal, turn.run.retryTokens === 0);
+      return this.conclude(turn, last, signal);
     });
   }
 
@@ -133,20 +132,19 @@ export class SessionAgent {
       signal.addEventListener('abort', stop);
       const last = await feeding(checkout, turn, (onEvent) => follow(this.observer(turn, onEvent)));
       signal.removeEventListener('abort', stop);
-      return this.conclude(turn, last, signal, false);
+      return this.conclude(turn, last, signal);
     });
   }
 
-  private async conclude(turn: BegunTurn, last: AgentOutcome, signal: AbortSignal, verifies: boolean): Promise<Turn> {
+  private async conclude(turn: BegunTurn, last: AgentOutcome, signal: AbortSignal): Promise<Turn> {
     const checkout = this.window.checkoutOf(this.sessionId, turn);
     const isMoving = this.jobs.get(turn.id)?.isMoving && last.taken && last.status === 'interrupted';
-    if (!isMoving && !verifies) return (await finishTurn(checkout, turn)).turn;
     const runner = await this.runner(turn, signal);
     if (isMoving) {
       await this.note(turn, MOVED_NOTE);
       await sendBack(checkout, turn, runner, ASK_AGAIN);
     }
-    return (await carryOn(checkout, turn, last, verifies ? runner : { ...runner, verify: null })).turn;
+    return (await carryOn(checkout, turn, last, runner)).turn;
   }
 
   private job(turn: Turn, work: (signal: AbortSignal) => Promise<Turn | undefined>): Promise<void> {
@@ -182,9 +180,8 @@ export class SessionAgent {
   }
 
   private async runner(turn: Turn, signal: AbortSignal): Promise<Runner> {
-    const { window, sessionId } = this;
-    const launch: Runner['launch'] = (asked, onEvent) => {
-      const request = window.withoutPresent(sessionId, asked);
+    const { window } = this;
+    const launch: Runner['launch'] = (request, onEvent) => {
       const options: TurnOptions = {
         ...this.observer(turn, onEvent),
         signal,

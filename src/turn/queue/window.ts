@@ -42,8 +42,6 @@ export interface Window {
   hasTerminalOf(handle: TerminalHandle): Promise<boolean>;
   /** Throws the reason if the turn's agent cannot be run. */
   runnerFor(turn: Turn, signal: AbortSignal): Promise<Omit<Runner, 'launch'>>;
-  /** Leaves out the model and the mode that the session's open agent is set to already. */
-  withoutPresent(sessionId: string, request: AgentRequest): AgentRequest;
   /** Asked before a restart that would end these background tasks. */
   mayRestart(tasks: string[]): Promise<boolean>;
 

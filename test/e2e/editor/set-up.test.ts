@@ -80,7 +80,8 @@ describe('setting up', () => {
     const card = await finish('Make the change', edit, { text: 'Changed.' }, edit, { text: 'Mended.' });
     assert.match(journey.model.requests.at(-1).userText, /FAIL: broken exists/);
     await button(card, /^mended/).waitFor();
-    await card.getByText(/^Tests passed.*sent back once/).waitFor();
+    await card.getByRole('heading', { name: /checks passed$/ }).waitFor();
+    await card.getByText('A failure was sent back once.').waitFor();
   });
 
   it('reports on the set-up with Run Doctor, a refused key included', async () => {

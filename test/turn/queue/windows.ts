@@ -120,9 +120,14 @@ export async function createDesk() {
       hasTerminalOf: async () => hasOldTerminals,
       async runnerFor(turn) {
         await window.beforeRun?.();
-        return { agent: { id: turn.wants.agent }, cwd: project.project, args: [], memory: 'auto', verify: null };
+        return {
+          agent: { id: turn.wants.agent },
+          cwd: project.project,
+          args: [],
+          memory: 'auto',
+          checking: { verify: null },
+        };
       },
-      withoutPresent: (_, request) => request,
       onLaunched() {},
       onActivity() {},
       onAgentState() {},

@@ -3,6 +3,7 @@ import type { ChatStatus, SessionView } from '../../../src/extension/chat/protoc
 import { clip } from '../../../src/text/clip';
 import { plural } from '../../../src/text/numbers';
 import { Button } from '../../common/Button';
+import { ProjectChecks } from '../checks/ProjectChecks';
 import { saveDraftNow } from '../composer/draft';
 import { post } from '../host';
 import { Picker } from '../parts/Picker';
@@ -51,6 +52,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
       {isOpen && (
         <section id={panelId} className="session-panel stack" aria-label="Session">
           <Constraints session={session} />
+          <ProjectChecks />
           <Memory session={session} />
         </section>
       )}

@@ -22,11 +22,19 @@ const LOOKS: Partial<Record<TurnCard['phase'], { icon: string; tone: string }>> 
   unsent: { icon: 'circle-slash', tone: '' },
 };
 
+/** The green tick is not for work that failed its checks, or had none. */
+const VERDICT_LOOKS = {
+  failed: { icon: 'error', tone: 'error' },
+  unchecked: { icon: 'circle-large-outline', tone: '' },
+  passed: null,
+  none: null,
+};
+
 const cancel = (card: TurnCard): void => postAndRefocus({ type: 'cancel', cardId: card.id });
 const withdraw = (card: TurnCard): void => postAndRefocus({ type: 'withdraw', cardId: card.id });
 
 export function Progress({ card, reply }: { card: TurnCard; reply: string | null }): ReactElement {
-  const look = LOOKS[card.phase];
+  const look = (card.phase === 'finished' && VERDICT_LOOKS[card.checks?.state ?? 'none']) || LOOKS[card.phase];
   return (
     <div className={`progress line ${look?.tone ?? ''}`}>
       <Icon name={look?.icon ?? 'loading'} spin={!look} />

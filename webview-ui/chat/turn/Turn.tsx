@@ -2,6 +2,7 @@ import { memo, type ReactElement } from 'react';
 import type { Problem, TurnCard } from '../../../src/extension/chat/cards';
 import { clip } from '../../../src/text/clip';
 import { Button } from '../../common/Button';
+import { Verdict } from '../checks/Verdict';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { Note } from '../parts/Note';
@@ -47,6 +48,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         {problemsOn(card, isLatest).map((problem, index) => (
           <Callout key={index} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
         ))}
+        <Verdict card={card} isLatest={isLatest} />
         <Refusals card={card} />
         <BrokenConstraints card={card} />
         <ChangedFiles card={card} isLatest={isLatest} />

@@ -1,5 +1,7 @@
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import type { Route } from '../../../src/routing/spec';
+import { oneLine } from '../../../src/text/clip';
+import { STATE_WORDS } from '../../../src/text/verdict';
 
 export const ROUTES: Record<Route, { word: string; icon: string }> = {
   act: { word: 'Act', icon: 'zap' },
@@ -8,8 +10,9 @@ export const ROUTES: Record<Route, { word: string; icon: string }> = {
   answer: { word: 'Answer', icon: 'comment' },
 };
 
-export function phaseText({ phase, agentName, activity }: TurnCard): string {
+export function phaseText({ phase, agentName, activity, checks, checking }: TurnCard): string {
   const agent = agentName ?? 'The agent';
+  const verdict = checks && STATE_WORDS[checks.state];
   return {
     routing: 'Routing…',
     asking: 'Waiting for your answer',
@@ -20,9 +23,9 @@ export function phaseText({ phase, agentName, activity }: TurnCard): string {
     starting: `Sending to ${agentName ?? 'the agent'}…`,
     running: activity?.retry ? `${agent} is retrying…` : `${agent} is working…`,
     waiting: `${agent} is waiting for ${activity?.waiting?.kind === 'approval' ? 'approval' : 'you'}`,
-    verifying: 'Running the tests…',
+    verifying: `Running ${checking ? oneLine(checking, 60) : 'the checks'}…`,
     answered: 'Answered by the small model',
-    finished: `${agent} finished`,
+    finished: `${agent} finished${verdict ? ` · ${verdict}` : ''}`,
     failed: `${agent} failed`,
     interrupted: `${agent} was interrupted`,
     unsent: 'Not sent',

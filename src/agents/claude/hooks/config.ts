@@ -43,7 +43,8 @@ export function entries(_scope: HookScope, env: Environment, platform = process.
     entry('turn', 'SessionStart', null, 30),
     entry('turn', 'UserPromptSubmit', null, 60),
     entry('turn', 'SubagentStart', null, 30),
-    entry('turn', 'Stop', null, 60),
+    // The project's checks run in this one.
+    entry('turn', 'Stop', null, 600),
     entry('turn', 'StopFailure', null, 60),
     entry('turn', 'SessionEnd', null, 10),
   ];

@@ -26,7 +26,8 @@ export function entries(scope: HookScope, env: Environment, platform = process.p
     entry('turn', 'SessionStart', null, 30, CONTEXT),
     entry('turn', 'UserPromptSubmit', null, 60, CONTEXT),
     entry('turn', 'SubagentStart', null, 30, CONTEXT),
-    entry('turn', 'Stop', null, 60),
+    // The project's checks run in this one.
+    entry('turn', 'Stop', null, 600),
     entry('turn', 'Interrupt', null, PARTING_SECONDS),
     entry('turn', 'SessionEnd', null, PARTING_SECONDS),
   ];

@@ -1,0 +1,36 @@
+// A project's own scripts, which say best what its checks are.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+
+export type CheckKind = 'tests' | 'types' | 'lint' | 'build';
+
+const KIND_BY_NAME: [RegExp, CheckKind][] = [
+  [/^(?:tests?|spec|e2e|check|verify|validate)$/, 'tests'],
+  [/^(?:type-?checks?|check-?types|types|tsc|mypy)$/, 'types'],
+  [/^lint$/, 'lint'],
+  [/^(?:build|compile|all)$/, 'build'],
+];
+const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
+
+/** What a script or a make target is for, by its name: `test`, `lint:css`, `test-unit`. */
+export function kindByName(name: string): CheckKind | null {
+  if (/[:_-](?:fix|watch|update|clean|write)\b/.test(name)) return null;
+  const names = [name, name.split(/[:_-]/)[0] ?? ''];
+  return names.flatMap((each) => KIND_BY_NAME.find(([pattern]) => pattern.test(each))?.[1] ?? [])[0] ?? null;
+}
+
+/** A manifest that is missing or unreadable has none. */
+export function scriptsIn(folder: string): Map<string, string> {
+  try {
+    const { scripts } = parse(new TextDecoder().decode(readFileSync(join(folder, 'package.json'))));
+    const entries = Object.entries(scripts).map(([name, body]) => [name, `${body}`.trim()] as const);
+    return new Map(entries.filter(([, body]) => !/^$|no test specified/.test(body)));
+  } catch {
+    return new Map();
+  }
+}
+
+export function packageManagerIn(folder: string): string {
+  return Object.entries(LOCKFILES).find(([name]) => existsSync(join(folder, name)))?.[1] ?? 'npm';
+}

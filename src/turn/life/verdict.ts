@@ -1,0 +1,55 @@
+// A stored turn's evidence, as the verdict on its checks needs it.
+
+import { projectChecks } from '../../checks/project-checks';
+import type { CheckRun, Checks } from '../../checks/record';
+import { covers, verdictOf } from '../../checks/verdict';
+import { readSession } from '../../session/store';
+import { changesBetween } from '../../workspace/snapshots/changes';
+import type { Changes } from '../changes';
+import type { Checkout } from '../checkout';
+import { readSteps } from '../steps/log';
+import type { BegunTurn } from '../turn';
+import { readTurn } from '../turn-store';
+import { type After, changesIn } from '../watch-files';
+import { outcomeIn } from './outcome';
+
+export function checksOf({ store, folder }: Checkout, turn: BegunTurn, changes: Changes | null): Checks {
+  return verdictOf({
+    root: folder,
+    steps: readSteps(store, turn).steps,
+    files: changes?.files.filter(({ by }) => by === 'turn') ?? null,
+    ownRuns: turn.run.checkRuns,
+    projectChecks: projectChecks(store),
+  });
+}
+
+/** What our runs of the checks leave behind is not the agent's work. */
+export function changesOf(checkout: Checkout, turn: BegunTurn): Promise<After> {
+  const testRuns = turn.run.checkRuns.map(({ at, endedAt }) => ({ from: at, to: endedAt }));
+  return changesIn(checkout, turn, outcomeIn(turn.run), testRuns);
+}
+
+/** It failed earlier in this turn, before any change, or at the end of the turn before, on the very same files. */
+export async function failedBefore(
+  checkout: Checkout,
+  turn: BegunTurn,
+  changes: Changes | null,
+  run: CheckRun,
+): Promise<boolean> {
+  const { store, folder } = checkout;
+  const isSame = (each: CheckRun): boolean => each.status === 'failed' && covers(each, run.command, folder);
+  const withRun = { ...turn, run: { ...turn.run, checkRuns: [run] } };
+  if (checksOf(checkout, withRun, changes).runs.some((each) => isSame(each) && each.failedBefore)) return true;
+
+  const { sessionId } = turn;
+  const id = readSession(store, sessionId).records.findLast(
+    ({ turnId, files }) => turnId !== turn.id && files.length > 0,
+  )?.turnId;
+  const earlier = id ? readTurn(store, { sessionId, id }) : null;
+  if (!changes || !earlier?.changes || !earlier.checks?.runs.some(isSame)) return false;
+  const since = await changesBetween(checkout, earlier.changes.after, changes.before).catch(() => null);
+  const wasByChecks = ({ changedAt }: { changedAt: number | null }): boolean =>
+    earlier.run?.checkRuns.some(({ at, endedAt }) => changedAt !== null && changedAt >= at && changedAt <= endedAt) ??
+    false;
+  return since?.files.every(wasByChecks) ?? false;
+}

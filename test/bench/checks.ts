@@ -1,0 +1,60 @@
+// How many recorded runs get a verdict, and what deriving one costs. Give it folders of cases: `case.json` with `command`
+// and `exitCode`, beside `output.txt`.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { checksIn } from '../../src/checks/recognise';
+import { verdictOf } from '../../src/checks/verdict';
+
+const root = process.cwd();
+const edit = { kind: 'edit', id: 'edit', at: 0, endedAt: 0, path: 'a.js', checkout: '' };
+const verdict = (steps) =>
+  verdictOf({ root, steps: [edit, ...steps], files: [{ path: 'a.js' }], ownRuns: [], projectChecks: [] });
+const ran = (command, exitCode, output, at = 1) => ({
+  kind: 'command',
+  id: `${at}`,
+  at,
+  endedAt: at,
+  command,
+  exitCode,
+  output,
+});
+
+const cases = process.argv
+  .slice(2)
+  .flatMap((parent) => readdirSync(parent).map((name) => join(parent, name)))
+  .filter((folder) => existsSync(join(folder, 'case.json')))
+  .map((folder) => ({
+    ...JSON.parse(readFileSync(join(folder, 'case.json'), 'utf8')),
+    output: readFileSync(join(folder, 'output.txt'), 'utf8'),
+    folder,
+  }))
+  .filter(({ command }) => checksIn(command, root).length > 0);
+
+const behindTail =
+  (lines) =>
+  ({ command, output }) =>
+    ran(`${command} 2>&1 | tail -${lines}`, 0, output.trimEnd().split('\n').slice(-lines).join('\n'));
+const ways = {
+  bare: ({ command, exitCode, output }) => ran(command, exitCode, output),
+  'tail -20': behindTail(20),
+  'tail -5': behindTail(5),
+  'tail -1': behindTail(1),
+};
+for (const [way, stepOf] of Object.entries(ways)) {
+  const results = cases.map((each) => ({ ...each, state: verdict([stepOf(each)]).state }));
+  const wrong = results.filter(({ state, exitCode }) => state === (exitCode === 0 ? 'failed' : 'passed'));
+  const judged = results.filter(({ state }) => state !== 'unchecked').length;
+  console.log(`${way}: ${judged} of ${cases.length} get a verdict, ${wrong.length} a wrong one`);
+  for (const { folder, state } of wrong) console.log(`  ${state}: ${folder}`);
+  if (wrong.some(({ state }) => state === 'passed')) process.exitCode = 1;
+}
+
+const COMMANDS = ['git status', 'grep -rn cart src | head', 'npm test 2>&1 | tail', 'sed -n 1,80p package.json'];
+for (const count of [20, 2000]) {
+  const steps = Array.from({ length: count }, (_, index) =>
+    ran(COMMANDS[index % COMMANDS.length], 0, '12 passed', index + 1),
+  );
+  const start = performance.now();
+  verdict(steps);
+  console.log(`${count} commands: ${(performance.now() - start).toFixed(1)} ms`);
+}
