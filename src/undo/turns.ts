@@ -1,5 +1,6 @@
 // Finding the turn that an undo or a redo is about.
 import { isSessionId, SESSIONS } from '../session/layout';
+import { worktreeOf } from '../session/worktrees';
 import type { Checkout } from '../turn/checkout';
 import type { Turn, TurnRef } from '../turn/turn';
 import { entryIds, readTurn } from '../turn/turn-store';
@@ -22,21 +23,25 @@ export function namedTurn({ store }: Checkout, refs: TurnRef[], start: string): 
   return turn;
 }
 
-/** Unless `isAnywhere`, only a turn that began in this checkout or changed it. */
+/** Unless `isAnywhere`, only a turn of this checkout. */
 export function latestTurn(
   checkout: Checkout,
   refs: TurnRef[],
   isAnywhere: boolean,
   isWanted: (turn: Turn) => boolean,
 ): Turn | null {
-  const here = checkout.store.checkoutId;
   for (const ref of refs) {
     const turn = readTurn(checkout.store, ref);
-    if (!turn || !isWanted(turn)) continue;
-    if (isAnywhere || changedCheckout(checkout, turn) === here || startingCheckout(checkout, turn) === here)
-      return turn;
+    if (turn && isWanted(turn) && (isAnywhere || belongsHere(checkout, turn))) return turn;
   }
   return null;
+}
+
+/** A worktree that an agent makes for itself is part of the main checkout's work. A session's own is not. */
+function belongsHere(checkout: Checkout, turn: Turn): boolean {
+  const { store } = checkout;
+  if ([changedCheckout(checkout, turn), startingCheckout(checkout, turn)].includes(store.checkoutId)) return true;
+  return store.checkoutId === MAIN_CHECKOUT && worktreeOf(store, turn.sessionId) === null;
 }
 
 /** The id of the checkout that the turn's changes are in. */

@@ -123,7 +123,7 @@ describe('what earlier releases stored', () => {
     await succeeds(...OFFLINE, ...ALLOWED.claude, '--auto', 'Add it again');
     assert.match(model.requests[0].raw, /Add a logger.*Never add dependencies/s);
     assert.notEqual(read('src/retry.ts'), before);
-    await succeeds('undo');
+    await succeeds('undo', '--all');
     assert.equal(read('src/retry.ts'), before);
   });
 });
