@@ -68,7 +68,9 @@ function rulesOf(session: Session, turns: Turn[]): Pick<WentBack, 'dropped' | 'r
     new Set(turns.flatMap(({ effects }) => effects[effect].map(({ id }) => id)));
   const [adopted, retired] = [idsOf('adopted'), idsOf('retired')];
   return {
-    dropped: standingIn(session).flatMap(({ id }) => (adopted.has(id) ? id : [])),
+    dropped: standingIn(session).flatMap(({ id, turnId }) =>
+      adopted.has(id) || turns.some((turn) => turn.id === turnId) ? id : [],
+    ),
     revived: session.constraints.flatMap(({ id, state }) =>
       state === 'retired' && retired.has(id) && !adopted.has(id) ? id : [],
     ),

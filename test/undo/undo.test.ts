@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { contextFor } from '../../src/session/context';
 import { carriedTurns } from '../../src/session/memory';
@@ -7,8 +8,8 @@ import { DAY_MS } from '../../src/text/time';
 import { readTurn, updateTurn } from '../../src/turn/turn-store';
 import { changesIn, snapshotBefore } from '../../src/turn/watch-files';
 import { expireSnapshots } from '../../src/workspace/snapshots/expire';
+import { manifestsFolder } from '../../src/workspace/snapshots/manifest';
 import { hashOf, objectPath } from '../../src/workspace/snapshots/objects';
-import { fileInSnapshot } from '../../src/workspace/snapshots/read';
 import { storeOf } from '../../src/workspace/snapshots/reference';
 import { authors, createUndoProject, numbered, refusals } from './stand-in';
 
@@ -98,8 +99,22 @@ describe('undoing turns', () => {
     const begunAt = Date.now();
     await sleep(30);
     project.write({ a: 'at once' });
-    const { run } = await snapshotBefore(checkout, [], { begunAt });
-    assert.equal(await fileInSnapshot(checkout, run.snapshot, 'a'), 'start');
+    const step = { kind: 'command', id: 'typed', at: begunAt, endedAt: Date.now(), command: 'printf "at once" > a' };
+    await sleep(150);
+    const { run: late } = await snapshotBefore(checkout, [], { begunAt });
+    const turn = await project.play('Seen late', {
+      steps: [{ ...step, exitCode: 0, output: '', isBackground: false }],
+      work: (begun) => updateTurn(project.store, begun, ({ run }) => ({ run: { ...run, ...late } })),
+    });
+    assert.deepEqual([authors(turn), (await undo()).files, read('a')], [['a turn'], ['a'], 'start']);
+  });
+
+  it('undoes what its steps named when the snapshot from its start is lost', async () => {
+    await project.turn('Change a', async ({ turn, run }) => {
+      await run('echo turn > a');
+      writeFileSync(join(manifestsFolder(storeOf(checkout)), turn.run.snapshot), 'damaged');
+    });
+    assert.deepEqual([(await undo()).files, read('a')], [['a'], 'start']);
   });
 
   it('refuses the latest turn, and undoes no earlier one, when something rewrote its file', async () => {

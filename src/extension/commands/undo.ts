@@ -19,8 +19,8 @@ const { window, workspace } = vscode;
 const VERB = { undo: 'Undo', redo: 'Redo' };
 const SHOW_DIFF = 'Show Diff';
 
-/** The folders in which a move waits for an answer or is being made. A second click meanwhile does nothing. */
-const busy = new WeakSet<EditorFolder>();
+/** The moves that wait for an answer or are being made, by what was asked. */
+const pending = new Map<string, Promise<boolean>>();
 
 export async function undoLastTurn(editorFolder: EditorFolder): Promise<void> {
   await undo(editorFolder, {});
@@ -39,13 +39,15 @@ export async function undoFromCard(
 /** False if it was not carried out. */
 async function undo(editorFolder: EditorFolder, request: Omit<UndoRequest, 'sessionId'>): Promise<boolean> {
   const { sessionId } = editorFolder.history;
-  const isDone = await run(editorFolder, () => chooseUndo(checkoutOf(editorFolder), { ...request, sessionId }));
+  const isDone = await inTurn(['undo', sessionId, request], () =>
+    run(editorFolder, () => chooseUndo(checkoutOf(editorFolder), { ...request, sessionId })),
+  );
   refreshCard(editorFolder, request.turnId);
   return isDone;
 }
 
 export async function redo(editorFolder: EditorFolder, request: RedoRequest): Promise<void> {
-  await run(editorFolder, () => chooseRedo(checkoutOf(editorFolder), request));
+  await inTurn(['redo', request], () => run(editorFolder, () => chooseRedo(checkoutOf(editorFolder), request)));
   refreshCard(editorFolder, request.turnId);
 }
 
@@ -54,9 +56,16 @@ function refreshCard({ history }: EditorFolder, turnId: string | undefined): voi
   if (turnId) history.reread(turnId);
 }
 
+/** A card shows a move before it has ended, so the next one waits for it. A second click on the same does nothing. */
+async function inTurn(request: unknown, move: () => Promise<boolean>): Promise<boolean> {
+  const key = JSON.stringify(request);
+  if (pending.has(key)) return false;
+  const moving = Promise.all(pending.values()).then(move);
+  pending.set(key, moving);
+  return moving.finally(() => pending.delete(key));
+}
+
 async function run(editorFolder: EditorFolder, choose: () => Move, force = false): Promise<boolean> {
-  if (busy.has(editorFolder)) return false;
-  busy.add(editorFolder);
   try {
     if (!(await hasWaited(editorFolder))) return false;
     const wanted = choose();
@@ -70,8 +79,6 @@ async function run(editorFolder: EditorFolder, choose: () => Move, force = false
   } catch (error) {
     showFailure(error);
     return false;
-  } finally {
-    busy.delete(editorFolder);
   }
 }
 

@@ -124,7 +124,7 @@ async function endsOf({ checkout, start, startedAt, looks, include }: Watched) {
   const first: Manifest = base ? readManifest(store, base) : partialManifest(startedAt);
   if (isFromGit) first.only = undefined;
   const baseAt = base ? first.takenAt : Number.POSITIVE_INFINITY;
-  first.takenAt = Math.min(first.takenAt, start ? first.takenAt : startedAt);
+  if (!start) first.takenAt = startedAt;
 
   const named = unique(own.flatMap(({ paths }) => paths));
   const copies = own.flatMap(

@@ -68,7 +68,7 @@ export function manifestIfKept(store: string, snapshot: Snapshot): Manifest | nu
   try {
     return readManifest(store, snapshot);
   } catch {
-    // The changes on both sides of it are then judged together.
+    // The turn is then judged without it.
     return null;
   }
 }

@@ -30,12 +30,11 @@ export async function turnChanges(
   { testRuns, hadNoReply, include }: Known,
 ): Promise<Changes> {
   const { folder: root, stateFolder, env } = checkout;
-  const { snapshot, startedAt, cwd, sentBackFor = [], whyNoSnapshot = 'there is no snapshot' } = turn.run;
+  const { startedAt, cwd, sentBackFor = [], whyNoSnapshot = 'its snapshot is damaged or has expired' } = turn.run;
   const store = storeOf(checkout);
-  const home =
-    (snapshot === null ? null : readManifest(store, snapshot).checkout) ??
-    (checkoutAt(root, cwd) ?? checkoutAt(root, root))?.id ??
-    MAIN_CHECKOUT;
+  const first = turn.run.snapshot === null ? null : manifestIfKept(store, turn.run.snapshot);
+  const snapshot = first && turn.run.snapshot;
+  const home = first?.checkout ?? (checkoutAt(root, cwd) ?? checkoutAt(root, root))?.id ?? MAIN_CHECKOUT;
   const files = { stateFolder, sessionId: turn.sessionId, id: turn.id };
   const looks = readLooks(files);
   const own = writersOf(checkout, turn, home, hadNoReply ? null : startedAt);

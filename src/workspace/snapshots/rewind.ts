@@ -37,7 +37,7 @@ export function rewound(
     else manifest.files.delete(path);
   }
   return {
-    earlier: changed.length > 0 ? writeManifest(store, manifest) : late,
+    earlier: changed.length > 0 ? writeManifest(store, { ...manifest, takenAt: time }) : late,
     paths: changed.map(({ path }) => path),
   };
 }

@@ -36,6 +36,7 @@ export async function survey(
 ): Promise<Survey> {
   const { folder, env } = checkout;
   const { takenAt, latest, pause } = start;
+  const lost = lostObjects(storeOf(checkout));
   const manifest: Manifest = {
     takenAt,
     files: new Map(),
@@ -44,7 +45,7 @@ export async function survey(
     absent: [],
     unseen: [],
     reflogs: {},
-    table: latest?.table ?? null,
+    table: latest?.table && !lost.has(latest.table) ? latest.table : null,
   };
   const unread = new Map<string, Stats>();
   const lookAt = looker(folder);
@@ -74,7 +75,6 @@ export async function survey(
 
   // The known files are checked while git is still listing.
   const untouched = latest?.files ?? new Map<string, Entry>();
-  const lost = lostObjects(storeOf(checkout));
   let checked = 0;
   for (const [path, entry] of untouched) {
     const stats = look(path);

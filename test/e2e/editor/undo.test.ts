@@ -61,7 +61,7 @@ describe('undo, from the view', () => {
     const { editor, sandbox } = journey;
     await editor.openFile('retry.ts');
     const running = turn(
-      'Add a limit',
+      'Add a closing comment to src/retry.ts',
       'touch ../held; until [ -e ../go ]; do sleep 0.1; done; echo "// turn" >> src/retry.ts',
     );
     await waitFor('the script', () => existsSync(join(sandbox.root, 'held')));
@@ -156,6 +156,7 @@ describe('undo, from the view', () => {
     await button(first, 'Undo turn').click();
     await agree();
     await button(first, '4 files changed, all undone').waitFor();
+    await toast('Undid 4 files').waitFor();
     journey.sandbox.lose(storeOf(checkoutOf(journey.sandbox)));
     await button(first, 'Redo').click();
     await first.getByText('The snapshot of this turn has expired').waitFor();
