@@ -6,7 +6,7 @@ import { approvalOf, denialOf, type Place, partId, type Recorder } from '../../s
 import type { Step } from '../../steps';
 import { type Block, resultIn, textIn } from './content';
 import { type AssistantRow, isFromModel, isFromUser, type Row, replyId, requestOf, tagged, type UserRow } from './rows';
-import { stepsOfCall, withResult } from './tools';
+import { NO_OUTPUT, stepsOfCall, withResult } from './tools';
 
 const HOOK_FEEDBACK = /^\w{0,20}Stop hook feedback:\n/;
 const HOOK_DENIAL = /^PreToolUse:\S+ hook error: /;
@@ -116,7 +116,8 @@ export function readSteps(recorder: Recorder) {
     /** Claude Code does not record how a command ended that was typed after "!". */
     typedCommand(turn: ObservedTurn, command: string, input: UserRow, result: UserRow): void {
       const text = textIn(result.message.content);
-      const output = roughOutput(plain(tagged(text, 'bash-stdout')) + plain(tagged(text, 'bash-stderr')));
+      const printed = plain(tagged(text, 'bash-stdout')).replace(NO_OUTPUT, '') + plain(tagged(text, 'bash-stderr'));
+      const output = roughOutput(printed);
       const body = { kind: 'command', command, exitCode: null, output, isBackground: false, isUsers: true } as const;
       recorder.add({ turn, at: input.timestamp, cwd: input.cwd }, idOf(input), body, result.timestamp);
     },

@@ -9,7 +9,7 @@ import type { UserRow } from './rows';
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const SUBAGENT_TOOLS = ['Agent', 'Task'];
 const EXIT_CODE = /^Exit code (\d+)\n?/;
-const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
+export const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
 
 const Questions = z.array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })) }));
 const Todos = z.array(z.object({ content: z.string(), status: z.string() }));
