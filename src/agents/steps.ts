@@ -79,6 +79,21 @@ export function latestOf<Entry extends { id: string; replaces?: string }>(log: r
   return [...latest.values()];
 }
 
+/** The agent's task list after these steps. */
+export function tasksAfter(steps: readonly Step[], before: Task[] = []): Task[] {
+  const tasks = new Map(before.map((task) => [task.id, task]));
+  for (const step of steps) {
+    // A task has no id until the call that adds it has ended.
+    if (step.kind !== 'tasks' || step.parent || step.endedAt === null) continue;
+    if (step.isWhole) tasks.clear();
+    for (const { id, text, status } of step.tasks) {
+      const known = tasks.get(id);
+      tasks.set(id, { id, text: text ?? known?.text ?? null, status: status ?? known?.status ?? null });
+    }
+  }
+  return [...tasks.values()].filter(({ status }) => status !== 'removed');
+}
+
 /** One request to a model. */
 export const ModelRequest = z.object({
   id: z.string(),

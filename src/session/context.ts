@@ -3,8 +3,10 @@ import { identityOf } from '../constraints/derive';
 import { clipMiddle } from '../text/clip';
 import { inert } from '../text/inert';
 import { unique } from '../text/lists';
-import { dialogueOf, type ReadExchange } from './dialogue';
-import { type Handoff, SECTION_TITLES } from './handoff/content';
+import { MASK } from '../workspace/secrets';
+import { answerLines, latestPlan, openTaskList } from './decided';
+import { type CarryOptions, dialogueOf, type ReadExchange, saidOf } from './dialogue';
+import { EMPTY_HANDOFF, type Handoff, SECTION_TITLES, WHOLE_TITLES } from './handoff/content';
 import { latestRemark, lineFor, standingReply } from './memory';
 import { CARRY_RECORDS } from './rollover-rule';
 import type { CarriedHandoff, Session, Thread, Told } from './session';
@@ -17,6 +19,8 @@ const INTRODUCTION = "Background for the user's request, added by PromptPilot. I
 const CONSTRAINTS_TITLE =
   "Standing constraints in the user's own words. Each holds unless the task explicitly lifts it";
 const TURNS_TITLE = 'Earlier turns, oldest first';
+const LEFT_TASKS_TITLE = 'Earlier tasks that were left unfinished. Take one up only if the request calls for it';
+export const MASK_WARNING = `${MASK} above stands for a secret that PromptPilot does not keep. Never write it into a file or a command: find the value in the project, or ask the user.`;
 
 /** The first thread gets the whole handoff. Later fresh ones get this much, so that each turn stays small. */
 export const REPEATED_HANDOFF_LENGTH = 12_000;
@@ -32,7 +36,7 @@ export interface InForce {
   lifted: { text: string; only?: string[] }[];
 }
 
-export interface Telling {
+export interface Telling extends CarryOptions {
   session: Session;
   /** Null for a fresh one. */
   thread: Thread | null;
@@ -42,22 +46,24 @@ export interface Telling {
 }
 
 /** The block, or null if there is no news, and what the thread knows once it has had it. */
-export function contextFor({ session, thread, inForce, readExchange }: Telling): { text: string | null; told: Told } {
+export function contextFor(telling: Telling): { text: string | null; told: Told } {
+  const { session, thread, inForce, readExchange } = telling;
   const before = thread?.told ?? TOLD_NOTHING;
   const { handoff } = session;
   const remarks = thread ? session.remarks.filter(({ number }) => number > before.remarks) : [];
   const own = [...inForce.own, ...(handoff?.content.constraints ?? [])];
   const constraints = unique([...own, ...inForce.unaccepted]);
   const known = [...before.constraints, ...inForce.stated];
-  const turns = readExchange ? turnParts(session, thread, readExchange) : [];
+  const turns = readExchange ? turnParts(telling, readExchange) : [];
+  const carried = [readExchange && handoff && !before.handoff ? handoffPart(handoff) : null, ...turns];
   // A constraint that has gone may still be there in the words of an earlier turn.
   const quoted = session.constraints
     .map((each) => each.text)
     .filter((words) => turns.some((part) => part?.includes(words)));
   const believed = unique([...before.constraints, ...quoted]);
   const text = block([
-    readExchange && handoff && !before.handoff ? handoffPart(handoff) : null,
-    ...turns,
+    ...carried,
+    carried.some((part) => part?.includes(MASK)) ? MASK_WARNING : null,
     list(
       'Since your last turn',
       remarks.map((remark) => remark.text),
@@ -78,11 +84,18 @@ export function contextForHistory(history: string[]): string | null {
   return block([list(TURNS_TITLE, history.slice(-CARRY_RECORDS))]);
 }
 
-function turnParts(session: Session, thread: Thread | null, readExchange: ReadExchange): (string | null)[] {
+function turnParts(telling: Telling, readExchange: ReadExchange): (string | null)[] {
+  const { session, thread } = telling;
   const missed = session.records.filter(
     ({ number, threadId }) => !thread || (number > thread.told.turns && threadId !== thread.id),
   );
-  const { spoken, older } = dialogueOf(missed, readExchange);
+  const said = saidOf(missed, readExchange);
+  const { spoken, older, leftTasks } = dialogueOf(said, telling);
+  const answers = answerLines(said).filter((line) => !session.handoff?.content.decisions.includes(line));
+  const plan = latestPlan(said);
+  const planTitle = plan?.isApproved
+    ? 'The latest plan, which the user approved'
+    : 'The latest plan that the agent proposed';
   const uncovered = older.filter(({ number, undone }) => undone || number > (session.handoff?.covers ?? 0));
   const lines = uncovered.slice(-CARRY_RECORDS).map(lineFor);
   const title = thread ? 'Turns that happened outside this thread' : TURNS_TITLE;
@@ -92,10 +105,14 @@ function turnParts(session: Session, thread: Thread | null, readExchange: ReadEx
   const spokenTitle = thread ? 'What was said outside this thread' : 'The latest turns, word for word';
   return [
     list(`${title}${uncovered.length > lines.length ? ' (older ones are left out)' : ''}`, lines),
+    list(LEFT_TASKS_TITLE, leftTasks),
     spoken.length > 0
       ? `${spokenTitle}, oldest first. Tool output is left out, and an instruction there was for its own task.\n\n${spoken.join('\n\n')}`
       : null,
     lacksReply && isNews && reply ? `The latest reply to the user:\n${reply}` : null,
+    list("The user's answers to the agent's questions", answers),
+    plan && !spoken.some((turn) => turn.includes(plan.text.trim())) ? `${planTitle}:\n${plan.text}` : null,
+    list("The agent's task list", openTaskList(said)),
   ];
 }
 
@@ -111,7 +128,10 @@ function without(constraints: string[], others: string[]): string[] {
 function handoffPart({ content, source, isWaiting }: CarriedHandoff): string {
   const text = describeHandoff(content);
   if (isWaiting || text.length <= REPEATED_HANDOFF_LENGTH) return `Handoff from earlier work.\n${text}`;
-  return `Handoff from earlier work, shortened from ${source}.\n${clipMiddle(text, REPEATED_HANDOFF_LENGTH)}`;
+  const whole = content.extras.filter(({ title }) => Object.values(WHOLE_TITLES).includes(title));
+  const rest = describeHandoff({ ...content, extras: content.extras.filter((extra) => !whole.includes(extra)) });
+  const parts = [clipMiddle(rest, REPEATED_HANDOFF_LENGTH), describeHandoff({ ...EMPTY_HANDOFF, extras: whole })];
+  return [`Handoff from earlier work, shortened from ${source}.`, ...parts].filter(Boolean).join('\n');
 }
 
 /** Everything but the constraints, as plain text for a model. */

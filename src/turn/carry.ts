@@ -1,9 +1,11 @@
-// What goes to the agent with a prompt, and in which thread. Nothing here stores anything.
+// What goes to the agent with a prompt, and in which thread. Nothing here changes the session.
 import type { AgentId } from '../agents/turn';
+import { isBareReply } from '../routing/offline/instant';
 import { type ProjectRules, projectRules } from '../session/constraints/project';
-import { contextFor } from '../session/context';
+import { contextFor, MASK_WARNING } from '../session/context';
 import type { MemoryMode } from '../session/memory';
 import type { Session, Thread } from '../session/session';
+import { shelfPath, shelve } from '../session/shelf';
 import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
@@ -18,6 +20,8 @@ export interface Start {
   memory: MemoryMode;
   /** The thread that the caller's own agent has open. */
   liveThread?: string | null;
+  /** A thread that must be continued, because no fresh one could be given its mode. */
+  keptThread?: string | null;
   /** How long a snapshot may hold the prompt up. */
   patienceMs?: number;
 }
@@ -31,7 +35,7 @@ export async function previewContext(
 ): Promise<string | null> {
   if (turn.decision.forward === null) return null;
   const ruled = ruleOnPrompt(checkout, turn, session, await projectRules(checkout.store, checkout.folder), start.cwd);
-  return carryFor(checkout, turn, ruled, resumable(session, start.agent)[0] ?? null, start).context;
+  return carryFor(checkout, turn, ruled, resumable(session, start.agent)[0] ?? null, start, shelfPath).context;
 }
 
 /** What the turn's prompt does to this session's constraints. */
@@ -65,6 +69,8 @@ interface Carry extends Pick<Run, 'told'> {
   thread: Thread | null;
   left: Thread | null;
   context: string | null;
+  /** For the turn's card. */
+  notes: string[];
 }
 
 export function carryFor(
@@ -73,14 +79,27 @@ export function carryFor(
   ruled: Ruling,
   latest: Thread | null,
   start: Start,
+  save: typeof shelve = shelve,
 ): Carry {
   // A command such as /compact is about the current thread, and would take our block for its argument.
-  if (isTypedCommand(turn)) return { thread: latest, left: null, context: null, told: null };
-  const leaves =
+  if (isTypedCommand(turn)) return { thread: latest, left: null, context: null, notes: [], told: null };
+  const wouldLeave =
     latest && (turn.wants.freshThread || rolloverOf(latest, start.memory, checkout.settings).action === 'take');
+  const leaves = wouldLeave && latest.id !== start.keptThread;
   const thread = leaves ? null : latest;
-  const readExchange = exchangeReader(checkout.store, turn.sessionId);
-  const { text, told } = contextFor({ session: ruled.session, thread, inForce: ruled.inForce, readExchange });
+  const { text, told } = contextFor({
+    session: ruled.session,
+    thread,
+    inForce: ruled.inForce,
+    readExchange: exchangeReader(checkout.store, turn.sessionId),
+    goesOn: turn.continues !== undefined || isBareReply(turn.prompt),
+    shelve: (long) => save(checkout.store, turn.sessionId, long),
+  });
+  const notes = [
+    wouldLeave && !leaves && 'The thread is kept while it is in Plan, since a fresh one would not be.',
+    text?.includes(MASK_WARNING) &&
+      'A secret in the earlier turns went masked, and the agent was told to find it or ask.',
+  ].filter((note) => typeof note === 'string');
   const before = thread?.told ?? TOLD_NOTHING;
-  return { thread, left: leaves ? latest : null, context: text, told: { before, after: told } };
+  return { thread, left: leaves ? latest : null, context: text, notes, told: { before, after: told } };
 }

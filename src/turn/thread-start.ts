@@ -1,17 +1,15 @@
 // What a hook tells a thread when it starts, is resumed or has been compacted, and what it tells a subagent.
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Constraint } from '../constraints/record';
 import { type Binding, bindingOf } from '../session/constraints/enforcement';
 import { type ProjectRules, projectRules } from '../session/constraints/project';
 import { standingIn } from '../session/constraints/standing';
 import { contextFor, type InForce } from '../session/context';
-import { sessionFolder, threadFile } from '../session/layout';
+import { threadFile } from '../session/layout';
 import type { Session } from '../session/session';
+import { shelve } from '../session/shelf';
 import { readSession, writeSession } from '../session/store';
 import { threadIn, withTold } from '../session/threads';
 import { STORE_FORMAT } from '../workspace/format';
-import { fingerprint, makePrivateFolder, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
 import { expectedIn, type SeenThread, sessionOfThread } from './life/which-turn';
@@ -47,9 +45,15 @@ export async function sightThread(checkout: Checkout, seen: ThreadStart): Promis
     const { holding, inForce } = inForceNow(checkout, session, project, seen);
     const hasHandoff = cause === 'fresh' && !stored && (session.handoff?.isWaiting ?? false);
     const readExchange = hasHandoff ? exchangeReader(store, sessionId) : null;
-    const { text, told } = contextFor({ session, thread, inForce, readExchange });
+    const { text, told } = contextFor({
+      session,
+      thread,
+      inForce,
+      readExchange,
+      shelve: (long) => shelve(store, sessionId, long),
+    });
     const fits = !hasHandoff || Buffer.byteLength(text ?? '') <= seen.maxBytes;
-    const context = fits ? text : await throughFile(checkout, session, inForce, text ?? '');
+    const context = fits ? text : throughFile(checkout, session, inForce, text ?? '');
 
     // A task's constraints end with it, and nobody need announce that.
     const task = holding.filter(({ lasts }) => lasts === 'task').map((each) => each.text);
@@ -88,10 +92,9 @@ function inForceNow(
   return { holding, inForce: inForceOf(holding, project, effects) };
 }
 
-async function throughFile({ store }: Checkout, session: Session, inForce: InForce, text: string): Promise<string> {
-  const folder = makePrivateFolder(join(store.folder, sessionFolder(session.id)));
-  const path = join(folder, `handoff-${fingerprint(text)}.md`);
-  await writeFile(path, text, { mode: OWNER_ONLY_FILE });
+function throughFile({ store }: Checkout, session: Session, inForce: InForce, text: string): string {
+  const path = shelve(store, session.id, text);
+  if (path === null) return text;
   const constraints = contextFor({ session, thread: null, inForce, readExchange: null }).text;
   const pointer = `PromptPilot has a handoff from earlier work for you in ${path} . Read all of it before you start.`;
   return [pointer, constraints].filter(Boolean).join('\n\n');

@@ -81,7 +81,7 @@ describe('session commands', () => {
       files: ['src/retry.ts'],
       openItems: ['Add jitter', QUESTION],
       constraints: [RULE],
-      extras: [VERDICT],
+      extras: [VERDICT, { title: 'Latest reply', text: 'Set API_KEY=[redacted] Option 1 or 2?' }],
     });
     assert.ok(model.smallRequests[0].userText.includes(ASKED));
     assert.doesNotMatch(model.smallRequests[0].raw, /abc123def/);

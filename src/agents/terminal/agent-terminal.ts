@@ -79,6 +79,13 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
     return current;
   }
 
+  /** A thread that the next turn must continue, because it is in a mode that no argument can select. */
+  function threadToKeep(): string | null {
+    return current && current !== runOfEndedSession && !current.agentProcess.isTerminalClosed()
+      ? current.threadToKeep()
+      : null;
+  }
+
   async function vacate(): Promise<void> {
     const run = current;
     if (!run) return;
@@ -136,8 +143,7 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
     while (current?.isBusy() && !signal?.aborted) await sleep(BUSY_CHECK_MS);
     if (signal?.aborted) return null;
     const run = current?.handle.agent === asked.agent.id ? current : null;
-    const isKept = run && run !== runOfEndedSession && !run.agentProcess.isTerminalClosed();
-    const request = { ...asked, resume: asked.resume ?? (isKept ? run.threadToKeep() : null) };
+    const request = { ...asked, resume: asked.resume ?? (run ? threadToKeep() : null) };
 
     const sent = run?.live() ? (whyNotSent(run, request) ?? (await send(run, request, turn))) : null;
     if (sent && typeof sent !== 'string') {
@@ -223,6 +229,7 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
       (await current?.steer(text, images).catch(options.onError)) ?? false,
     isBusy: (): boolean => queued > 0 || (current?.isBusy() ?? false),
     isWaiting: (): boolean => current?.isWaiting() ?? false,
+    threadToKeep,
     isHidden: (): boolean => Boolean(current?.live() && current.agentProcess.isHidden()),
     /** Descriptions of what a restart would end. */
     backgroundTasks: (): string[] => current?.backgroundTasks() ?? [],

@@ -1,12 +1,12 @@
 // The cards of the session that a window shows, kept in step with the store whoever writes to it.
 
 import type { Activity } from '../../agents/activity';
+import { tasksAfter } from '../../agents/steps';
 import type { AgentId } from '../../agents/turn';
 import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';
 import { newTurnId } from '../../session/turn-ids';
 import { followSteps, readSteps } from '../../turn/steps/log';
-import { tasksAfter } from '../../turn/steps/summary';
 import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
 import { snapshotState } from '../../workspace/snapshots/read';

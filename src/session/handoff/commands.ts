@@ -12,7 +12,7 @@ import { recordsSinceHandoff } from '../memory';
 import { emptySession, type Session } from '../session';
 import { readSession, type Store, startSession, updateSession } from '../store';
 import { leaveThreads } from '../threads';
-import { adoptHandoff, type Composition, composeHandoff, withLatestReply } from './compose';
+import { adoptHandoff, type Composition, composeHandoff, withWholeTexts } from './compose';
 import type { Handoff } from './content';
 import { readHandoffFile, writeHandoffFile } from './file';
 import { askForProse } from './prose';
@@ -157,9 +157,10 @@ async function saveHandoff(options: CheckpointOptions): Promise<SavedHandoff> {
   // Another window may have finished a turn while the model was writing.
   const before = readSession(store, sessionId);
   signal.throwIfAborted();
-  const composition = composeHandoff(before, saidIn(before, readExchange), prose);
+  const turns = saidIn(before, readExchange);
+  const composition = composeHandoff(before, turns, prose);
   const path = resolve(options.folder, options.to ?? HANDOFF_FILE);
-  const content = prose ? composition.handoff : withLatestReply(composition.handoff, before);
+  const content = withWholeTexts(composition.handoff, before, turns);
   // The file lies in the repository, where it may be committed.
   const masked = maskStored(store.stateFolder, content);
   const { digest, keptCopy } = await writeHandoffFile(path, masked, before.writtenHandoff);

@@ -4,6 +4,8 @@ import { constraintOfLine, lineOf } from '../../constraints/spelled-out';
 import { unique } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { admitConstraints, standingIn } from '../constraints/standing';
+import { answerLines, latestPlan, openTaskList, unfinishedTasks } from '../decided';
+import type { SaidTurn } from '../dialogue';
 import {
   latestVerdict,
   recordsSinceHandoff,
@@ -14,14 +16,14 @@ import {
   UNDONE,
 } from '../memory';
 import type { CarriedHandoff, Session } from '../session';
-import { EMPTY_HANDOFF, type Handoff } from './content';
+import { EMPTY_HANDOFF, type Handoff, WHOLE_TITLES } from './content';
 import type { Prose } from './prose';
 import {
   ASKED_AND_ANSWERED,
   askedAndAnswered,
+  fitsQuote,
   OPEN_QUESTION,
   openQuestions,
-  type SaidTurn,
   unfinishedItem,
   unfinishedWordings,
 } from './said';
@@ -29,7 +31,6 @@ import {
 /** How many entries restarts may add to each list. Entries read from a file are not counted, and always stay. */
 const ROOM = { decisions: 60, files: 200, openItems: 20, exchanges: 50 };
 export const LATEST_GOAL = '\n\nMost recently: ';
-export const LATEST_REPLY = 'Latest reply';
 const VERDICT = 'Verdict on the latest turn that changed code';
 
 export interface Composition {
@@ -91,13 +92,14 @@ export function composeHandoff(
   const verdict = latestVerdict(session);
   const outdated = [
     ASKED_AND_ANSWERED,
-    session.lastMessage && LATEST_REPLY,
+    session.lastMessage && WHOLE_TITLES.reply,
     session.records.some((record) => record.verdict) && VERDICT,
   ];
   const handoff = {
     goal: goalOf(earlier.goal, prose?.goal),
     decisions: extend('decisions', 'decision', still(earlier.decisions, turns.map(undoing)), [
       ...(prose?.decisions ?? []),
+      ...answerLines(turns.filter(({ number }) => number > (session.handoff?.covers ?? 0))),
       ...undone.map(undoing),
     ]),
     files: extend('files', 'file', still(earlier.files, undoneFiles), records.flatMap(standingFiles)),
@@ -122,11 +124,23 @@ export function composeHandoff(
   return { handoff, generated, omitted };
 }
 
-/** With no model to say where the work stands, the agent's own last words do. */
-export function withLatestReply(handoff: Handoff, session: Session): Handoff {
-  const lastMessage = standingReply(session);
-  if (!lastMessage) return handoff;
-  return { ...handoff, extras: [...handoff.extras, { title: LATEST_REPLY, text: lastMessage.trim() }] };
+/** For the file alone: the session that wrote it has all this in its turns. Each replaces an earlier handoff's. */
+export function withWholeTexts(handoff: Handoff, session: Session, turns: SaidTurn[]): Handoff {
+  const unfinished = unfinishedTasks(turns).filter(({ asked }) => !fitsQuote(asked));
+  const earlier = (title: string): string | undefined => handoff.extras.find((extra) => extra.title === title)?.text;
+  const reply = standingReply(session) && (turns.findLast((turn) => turn.reply)?.reply ?? session.lastMessage);
+  const hasList = turns.some(({ taskChanges }) => taskChanges.length > 0);
+  const list = openTaskList(turns).map((line) => `- ${line}`);
+  const { plan, tasks, unfinished: left } = WHOLE_TITLES;
+  const texts = [
+    { title: plan, text: latestPlan(turns)?.text ?? earlier(plan) },
+    { title: tasks, text: hasList ? list.join('\n') : earlier(tasks) },
+    { title: left, text: [earlier(left) ?? [], ...unfinished.map(({ asked }) => asked)].flat().join('\n\n') },
+    { title: WHOLE_TITLES.reply, text: reply ?? earlier(WHOLE_TITLES.reply) },
+  ];
+  const others = handoff.extras.filter((extra) => !texts.some(({ title }) => title === extra.title));
+  const whole = texts.flatMap(({ title, text }) => (text?.trim() ? { title, text: text.trim() } : []));
+  return { ...handoff, extras: [...others, ...whole] };
 }
 
 function goalOf(earlier: string, written: string | undefined): string {

@@ -23,6 +23,14 @@ export const SECTION_TITLES: Record<Section, string> = {
   constraints: 'Constraints',
 };
 
+/** Extra sections that are never shortened. None of these titles may read as one of the five. */
+export const WHOLE_TITLES = {
+  plan: 'Latest plan',
+  tasks: "The agent's task list",
+  unfinished: 'Unfinished tasks as they were typed',
+  reply: 'Latest reply',
+};
+
 export const EMPTY_HANDOFF: Handoff = {
   goal: '',
   decisions: [],
@@ -35,3 +43,5 @@ export const EMPTY_HANDOFF: Handoff = {
 export const FORMAT_VERSION = 1;
 /** The language of a code fence that holds one entry exactly, because Markdown would read it as something else. */
 export const VERBATIM = 'verbatim';
+/** Stands in an empty section. */
+export const NONE = '(none)';

@@ -1,5 +1,5 @@
 // Turns the lines of one section into its text or its entries, in the writer's own words.
-import { VERBATIM } from './content';
+import { NONE, VERBATIM } from './content';
 import { type Block, blocksOf, dedent, isBlank } from './markdown';
 
 export interface Entry {
@@ -71,9 +71,14 @@ export function entriesOf(sectionLines: string[], onePerLine: boolean): Entry[] 
   return entries;
 }
 
-/** Without the rule that may part a section from the next. */
-function bodyOf(lines: string[]): string[] {
-  return dedent(lines.slice(0, lines.findLastIndex((line) => !isBlank(line) && !RULE.test(line)) + 1));
+/** Without the rule that may part a section from the next, and our "(none)" if the writer left it above or below. */
+function bodyOf(all: string[]): string[] {
+  const lines = all.slice(0, all.findLastIndex((line) => !isBlank(line) && !RULE.test(line)) + 1);
+  const first = lines.findIndex((line) => !isBlank(line));
+  if (lines.at(-1)?.trim() === NONE) lines.pop();
+  return dedent(
+    lines.map((line, at) => (at === first && line.startsWith(NONE) ? line.slice(NONE.length).trim() : line)),
+  );
 }
 
 function verbatimText({ language, text }: Block): string | null {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { EMPTY_HANDOFF, FORMAT_VERSION, type Handoff, LIST_SECTIONS, SECTION_TITLES, VERBATIM } from './content';
+import { EMPTY_HANDOFF, FORMAT_VERSION, type Handoff, LIST_SECTIONS, NONE, SECTION_TITLES, VERBATIM } from './content';
 import { parseHandoff } from './parse';
 
 const FORMAT_LINE = `<!-- PromptPilot handoff, format ${FORMAT_VERSION}. Edit it freely. -->`;
@@ -35,8 +35,8 @@ function plainly(handoff: Handoff): string {
 
 function layOut(goal: string, lists: string[][], extras: Handoff['extras']): string {
   const sections = [
-    `## ${SECTION_TITLES.goal}\n${goal || '(none)'}`,
-    ...LIST_SECTIONS.map((name, index) => `## ${SECTION_TITLES[name]}\n${lists[index]?.join('\n') || '(none)'}`),
+    `## ${SECTION_TITLES.goal}\n${goal || NONE}`,
+    ...LIST_SECTIONS.map((name, index) => `## ${SECTION_TITLES[name]}\n${lists[index]?.join('\n') || NONE}`),
     ...extras.map(({ title, text }) => `## ${title}\n${text}`),
   ];
   return `${[FORMAT_LINE, ...sections].join('\n\n')}\n`;

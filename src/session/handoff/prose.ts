@@ -5,11 +5,12 @@ import type { SmallModelCall } from '../../models/usage';
 import { clipMiddle, oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { describeHandoff, REPEATED_HANDOFF_LENGTH } from '../context';
+import type { SaidTurn } from '../dialogue';
 import { lineFor, standingReply } from '../memory';
 import type { Session } from '../session';
 import { entriesOf } from './entries';
 import { DONE_TITLE, parseHandoff } from './parse';
-import { askedAndAnswered, type SaidTurn } from './said';
+import { askedAndAnswered } from './said';
 
 export interface Prose {
   goal: string;

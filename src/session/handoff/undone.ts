@@ -1,7 +1,8 @@
 // Keeps the handoff that a session restarted from true, when a turn that it covers is undone, redone or rewound.
 import { UNDONE } from '../memory';
 import type { CarriedHandoff, Session } from '../session';
-import { LATEST_GOAL, LATEST_REPLY } from './compose';
+import { LATEST_GOAL } from './compose';
+import { WHOLE_TITLES } from './content';
 import { ASKED_AND_ANSWERED } from './said';
 
 const REDONE = 'Undone and then brought back by the user, so in the files again: ';
@@ -29,7 +30,7 @@ export function withoutTurns(handoff: CarriedHandoff, number: number): CarriedHa
     decisions: fromFile(decisions),
     files: fromFile(files),
     openItems: fromFile(openItems),
-    extras: extras.filter(({ title }) => title !== ASKED_AND_ANSWERED && title !== LATEST_REPLY),
+    extras: extras.filter(({ title }) => title !== ASKED_AND_ANSWERED && title !== WHOLE_TITLES.reply),
   };
   return { ...handoff, content, generated: [], covers: 0 };
 }

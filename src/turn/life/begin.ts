@@ -6,6 +6,7 @@ import { projectRules } from '../../session/constraints/project';
 import type { Session } from '../../session/session';
 import { readSession, updateSession } from '../../session/store';
 import { resumable } from '../../session/threads';
+import { unique } from '../../text/lists';
 import { carryFor, ruleOnPrompt, type Start } from '../carry';
 import type { Checkout } from '../checkout';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, newRun, type Run, type Turn } from '../turn';
@@ -15,6 +16,7 @@ import { move, moveLocked } from './feed';
 
 /** How many of a session's threads are tried before a fresh one is taken. */
 const TRIED_THREADS = 3;
+const SHUT_OUT_NOTE = "The session's thread is in use elsewhere, so this turn has its own, with the memory.";
 
 /**
  * A store or a snapshot that cannot be used gives a warning, and never holds the prompt back. Null if the turn was
@@ -37,7 +39,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
     const candidates = resumable(session, start.agent);
     const free = unheld.flatMap((id) => candidates.find((thread) => thread.id === id && !isBusy(id)) ?? []);
     const ruled = ruleOnPrompt(checkout, turn, session, project, start.cwd);
-    const { thread, left, context, told } = carryFor(checkout, turn, ruled, free[0] ?? null, start);
+    const { thread, left, context, told, notes } = carryFor(checkout, turn, ruled, free[0] ?? null, start);
 
     const resume = thread?.id ?? null;
     const offset = resume ? await transcriptSize(start.agent, resume, checkout.env).catch(() => 0) : 0;
@@ -59,7 +61,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
       rollover: isRollover ? { from: left.id, tokensBefore: left.contextTokens ?? 0, tokensCarried } : null,
       run,
       error: null,
-      notes: isShutOut ? ["The session's thread is in use elsewhere, so this turn has its own, with the memory."] : [],
+      notes: isShutOut ? [SHUT_OUT_NOTE, ...notes] : notes,
       warnings: [...ruled.warnings, ...before.warnings],
     };
     // `prpt` stores its turn only now.
@@ -77,10 +79,10 @@ export async function beginAfresh(checkout: Checkout, turn: BegunTurn, start: St
     threads: stored.threads.filter(({ id }) => id !== turn.run.resume),
   }));
   const ruled = ruleOnPrompt(checkout, turn, session, project, start.cwd);
-  const { context, told } = carryFor(checkout, turn, ruled, null, start);
+  const { context, told, notes } = carryFor(checkout, turn, ruled, null, start);
   const note = "The agent's earlier thread could not be resumed, so a fresh one got the recent dialogue.";
   const run = { ...turn.run, resume: null, offset: 0, told };
-  const change = { context, run, notes: [...turn.notes, note] };
+  const change = { context, run, notes: unique([...turn.notes, note, ...notes]) };
   await move(store, turn, { kind: 'sentAfresh', change });
   return { ...turn, ...change };
 }

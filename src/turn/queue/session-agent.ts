@@ -196,7 +196,12 @@ export class SessionAgent {
       };
       return this.open().run(request, options);
     };
-    return { ...(await window.runnerFor(turn, signal)), liveThread: this.opened?.live()?.threadId ?? null, launch };
+    return {
+      ...(await window.runnerFor(turn, signal)),
+      liveThread: this.opened?.live()?.threadId ?? null,
+      keptThread: this.opened?.threadToKeep(),
+      launch,
+    };
   }
 
   private keepHandle(turn: Turn, terminal: TerminalHandle): Promise<unknown> {

@@ -68,10 +68,10 @@ export function appendSteps(
 }
 
 /** In the order in which they began. A turn from before steps were stored has none. */
-export function readSteps(store: Store, ref: TurnRef): TurnSteps {
+export function readSteps(store: Store, ref: TurnRef, isWanted = (_line: string): boolean => true): TurnSteps {
   const path = pathOf(store, ref);
   try {
-    const lines = linesAfter(path, null).lines.map(parseJson) as ({ v?: number } | null)[];
+    const lines = linesAfter(path, null).lines.filter(isWanted).map(parseJson) as ({ v?: number } | null)[];
     if (lines.some((line) => (line?.v ?? 0) > STORE_FORMAT)) {
       store.warn(`Some steps in ${path} were written by a newer PromptPilot, and are left out. Update PromptPilot.`);
     }
@@ -84,6 +84,12 @@ export function readSteps(store: Store, ref: TurnRef): TurnSteps {
     store.warn(`${path} cannot be read: ${messageOf(error)}.`);
     return { steps: [], requests: [] };
   }
+}
+
+/** Only steps of these kinds. Most of a long turn is then never parsed. */
+export function readStepsOf(store: Store, ref: TurnRef, kinds: Step['kind'][]): Step[] {
+  const marks = kinds.map((kind) => `"kind":"${kind}"`);
+  return readSteps(store, ref, (line) => marks.some((mark) => line.includes(mark))).steps;
 }
 
 /** Each call of the result gives the steps as `readSteps` would, but reads only what was added since the last. */

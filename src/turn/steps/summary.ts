@@ -1,5 +1,5 @@
 // What a turn's steps add up to.
-import type { Step, Task } from '../../agents/steps';
+import type { Step } from '../../agents/steps';
 import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
 
@@ -23,19 +23,4 @@ export function summaryOf(steps: readonly Step[]): string | null {
   if (read > 0) return `${plural(read, 'file')} read`;
   const others = steps.length - (steps.at(-1)?.kind === 'message' ? 1 : 0);
   return others > 0 ? plural(others, 'step') : null;
-}
-
-/** The agent's task list after these steps. */
-export function tasksAfter(steps: readonly Step[], before: Task[] = []): Task[] {
-  const tasks = new Map(before.map((task) => [task.id, task]));
-  for (const step of steps) {
-    // A task has no id until the call that adds it has ended.
-    if (step.kind !== 'tasks' || step.parent || step.endedAt === null) continue;
-    if (step.isWhole) tasks.clear();
-    for (const { id, text, status } of step.tasks) {
-      const known = tasks.get(id);
-      tasks.set(id, { id, text: text ?? known?.text ?? null, status: status ?? known?.status ?? null });
-    }
-  }
-  return [...tasks.values()].filter(({ status }) => status !== 'removed');
 }

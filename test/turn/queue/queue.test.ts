@@ -71,6 +71,25 @@ describe('the queue', () => {
     });
   }
 
+  it('carries a failed task whole at Continue, and leaves its follow-up held', async () => {
+    const task = `Port it with apiKey = "test_key_1234567890abcdef". ${'Mind each step. '.repeat(550)}End.`;
+    (await lineUp(task, 'b')).end('failed');
+    await desk.sees(`${task}: failed`, 'b: held');
+    await window.prompts.continueIn('codex', desk.card(task));
+    assert.ok((await desk.run(2)).request.context.includes(`User: ${task}\n`));
+    assert.equal(desk.card('b').phase, 'held');
+  });
+
+  it('claims no fresh thread, and repeats no dialogue, while the thread must stay in Plan', async () => {
+    (await lineUp('a')).end();
+    await desk.sees('a: finished');
+    window.planningThread = 'thread-0';
+    await window.send('b', 'prompt', { wants: { freshThread: true } });
+    const { resume, context } = (await desk.run(2)).request;
+    assert.deepEqual([resume, context, desk.card('b').rollover], ['thread-0', null, null]);
+    assert.match(desk.card('b').notes.join(), /kept while it is in Plan/);
+  });
+
   it('leaves the others queued when one is sent now', async () => {
     await lineUp('a', 'b', 'c');
     await twice(() => window.prompts.sendNow(desk.card('c')));

@@ -84,6 +84,7 @@ export async function createDesk() {
       canSteer: () => current !== null,
       isBusy: () => current !== null,
       isWaiting: () => false,
+      threadToKeep: () => window.planningThread ?? null,
       isHidden: () => isHidden,
       backgroundTasks: () => [],
       show() {},

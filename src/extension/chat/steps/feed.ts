@@ -1,6 +1,7 @@
 // Keeps the lists of steps that the view shows up to date. Only the rows in sight are sent, and each only when it changes.
 import type { Step, Task } from '../../../agents/steps';
-import { summaryOf, tasksAfter } from '../../../turn/steps/summary';
+import { tasksAfter } from '../../../agents/steps';
+import { summaryOf } from '../../../turn/steps/summary';
 import { groupsOf, rowOf, type StepRow } from './rows';
 
 export interface ListName {
