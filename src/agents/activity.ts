@@ -1,3 +1,4 @@
+import type { UserRequest } from './requests';
 import type { AgentMode } from './turn';
 
 /** What a running turn is doing now. It is passing state, and is not stored. */
@@ -7,7 +8,7 @@ export interface Activity {
   /** The end of the reply so far. */
   text: string;
   /** With `dialog` the message waits for the user to close a menu in the terminal. */
-  waiting: { kind: 'approval' | 'start-up' | 'dialog'; what: string | null } | null;
+  waiting: { kind: 'approval' | 'start-up' | 'dialog'; what: string | null; request?: UserRequest } | null;
   retry: { message: string; attempt: number | null; resetsAt: number | null } | null;
 }
 

@@ -1,4 +1,6 @@
 import type { Activity, Offers } from './activity';
+import type { Answer, UserRequest } from './requests';
+import type { Signer } from './signing';
 import type { AgentMode, AgentOutcome } from './turn';
 
 export interface Message {
@@ -36,6 +38,10 @@ export interface Channel {
   /** What the running turn is doing, ahead of the transcript. `waiting` is left out where the channel cannot tell. */
   activity(): Partial<Activity>;
   offers(): Offers | null;
+  /** The oldest of what the agent is asking the user. */
+  request(): UserRequest | null;
+  /** Does nothing if that request has been answered, here or in the terminal. */
+  answer(requestId: string, answer: Answer): Promise<void>;
   /** A subscription's limits, for an agent that leaves them out of its transcript. */
   quota?(): AgentOutcome['quota'];
   /** Starts a turn. Aborting withdraws a message that the agent has not yet picked up. */
@@ -51,6 +57,7 @@ export interface ChannelPlace {
   /** An owner-only folder for the channel's files. */
   folder: string;
   cwd: string;
+  signer: Signer;
   /** The user's arguments, and after them those for what the user has picked. */
   args(): string[];
   /** Whether the launch had no message, and so expects its first from the channel. */

@@ -12,6 +12,12 @@ import type { ObservedTurn } from './observed-turn';
 import type { AgentMode, AgentOutcome, InstalledAgent } from './turn';
 
 /** How an agent is run. Each agent's folder supplies one, beside its profile. */
+export interface Mailbox {
+  folder: string;
+  /** Of the key that signs what is put there. */
+  publicKey: string;
+}
+
 export interface Driver {
   login(agent: InstalledAgent, env: Environment): Promise<Login>;
   /** What it offers before it has been launched. Asking starts the program, and makes no request to a model. */
@@ -54,7 +60,7 @@ export interface Driver {
   /** Arguments for the terminal interface, up to the message. */
   terminalArgs(launch: TerminalLaunch): string[];
   /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
-  writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: string | null): Promise<boolean>;
+  writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: Mailbox | null): Promise<boolean>;
   /** For an agent whose managed settings can forbid that plugin. */
   pluginBan: PluginBan | null;
   /** `folder` is for the channel's files. */

@@ -103,6 +103,8 @@ export const Session = z.object({
   /** The one that was used last comes last. */
   threads: z.array(Thread),
   handoff: CarriedHandoff.nullable(),
+  /** The one that the user approved last. */
+  plan: z.object({ text: z.string(), approvedAt: z.number() }).optional(),
   /** SHA-256 of the handoff file that this session last wrote: the only one it may replace without keeping a copy. */
   writtenHandoff: z.string().nullable(),
   lastTurnAt: z.number().nullable(),

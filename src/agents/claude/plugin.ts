@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import type { PluginBan } from '../driver';
+import type { Mailbox, PluginBan } from '../driver';
 import { type LaunchHooks, roleOf } from '../hooks/runtime';
 import { askStatus } from '../login';
 import { type ModLaunch, PLUGIN_NAME } from './channel/letters';
@@ -15,7 +15,7 @@ Say that this command is only for PromptPilot's own use.
 `;
 
 /** The plugin that `--plugin-dir` loads for one launch, so that nothing needs installing. */
-export async function writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: string | null): Promise<boolean> {
+export async function writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: Mailbox | null): Promise<boolean> {
   if (!hooks && !mailbox) return false;
   const command = hooks?.UserPromptSubmit?.[0]?.hooks[0]?.command;
   const promptHook = command && roleOf(command) ? command : null;
@@ -23,11 +23,11 @@ export async function writePlugin(folder: string, hooks: LaunchHooks | null, mai
     '.claude-plugin/plugin.json': JSON.stringify({ name: PLUGIN_NAME }),
     'hooks/hooks.json': JSON.stringify({ hooks: hooks ?? {}, ...(mailbox && { modules: ['./register.js'] }) }),
     ...(mailbox && {
-      'hooks/register.js': await modSource({ mailbox, promptHook }),
+      'hooks/register.js': await modSource({ mailbox: mailbox.folder, publicKey: mailbox.publicKey, promptHook }),
       'commands/message.md': MESSAGE_COMMAND_FILE,
     }),
   };
-  if (mailbox) await createMailbox(mailbox);
+  if (mailbox) await createMailbox(mailbox.folder);
   for (const [name, text] of Object.entries(files)) {
     makePrivateFolder(dirname(join(folder, name)));
     await writeFile(join(folder, name), text, { mode: OWNER_ONLY_FILE });

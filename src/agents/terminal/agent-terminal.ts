@@ -12,6 +12,8 @@ import { archived, failure, isArchived } from '../launch';
 import { digestOf, messageFor } from '../message';
 import { outcomeOf } from '../observed-turn';
 import { despitePluginBan } from '../plugin-ban';
+import type { Answer } from '../requests';
+import type { Signer } from '../signing';
 import type { AgentId, AgentOutcome, AgentRequest } from '../turn';
 import { type AgentProcess, processInTerminal, recoverProcess } from './agent-process';
 import { type FollowUp, type TerminalHandle, waitsForChannel } from './handle';
@@ -26,6 +28,7 @@ interface AgentTerminalOptions extends RunListeners {
   folder: string;
   env: Environment;
   terminals: Terminals;
+  signer: Promise<Signer>;
 }
 
 /** How a prompt went to the agent. A restart gives the reason that the channel could not carry it. */
@@ -75,7 +78,8 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
   }
 
   async function follow(handle: TerminalHandle, files: RunFiles, agentProcess: AgentProcess): Promise<AgentRun> {
-    current = followRun({ handle, files, agentProcess, progress: await readProgress(files), env }, options);
+    const [progress, signer] = await Promise.all([readProgress(files), options.signer]);
+    current = followRun({ handle, files, agentProcess, progress, env, signer }, options);
     return current;
   }
 
@@ -108,7 +112,7 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
     const { handle, command } = await prepareLaunch(
       request,
       { ...choices, ...picked },
-      { folder, env, channelProblem },
+      { folder, env, channelProblem, publicKey: (await options.signer).publicKey },
     );
     const files = runFiles(handle.parent, handle.start.id);
     if (!waitsForChannel(handle)) await turn.onLaunched?.(handle);
@@ -227,6 +231,8 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
     /** Resolves once the text has entered the running turn, or with false if it was not delivered. */
     steer: async (text: string, images: string[] = []): Promise<boolean> =>
       (await current?.steer(text, images).catch(options.onError)) ?? false,
+    /** Does nothing if that request is no longer open. */
+    answer: async (requestId: string, answer: Answer): Promise<void> => current?.answer(requestId, answer),
     isBusy: (): boolean => queued > 0 || (current?.isBusy() ?? false),
     isWaiting: (): boolean => current?.isWaiting() ?? false,
     threadToKeep,

@@ -33,6 +33,7 @@ interface Launch {
 interface LaunchOptions {
   folder: string;
   env: Environment;
+  publicKey: string;
   /** Why this launch must do without a channel. */
   channelProblem?: string;
 }
@@ -91,7 +92,7 @@ async function prepareIn(
     const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
     const { server = null, waitsForChannel = false } = 'problem' in plan ? {} : plan;
     if (request.slashCommand && !waitsForChannel) driver.assertRunsCommands();
-    const mailbox = 'problem' in plan ? null : files.channel;
+    const mailbox = 'problem' in plan ? null : { folder: files.channel, publicKey: options.publicKey };
     if (await driver.writePlugin(files.plugin, request.hooks ?? null, mailbox)) launch.plugin = files.plugin;
 
     const args = driver.terminalArgs(launch);

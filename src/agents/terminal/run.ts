@@ -7,6 +7,8 @@ import { DRIVERS } from '../drivers';
 import { endedWith, type OnEvent, originOf, type Taken } from '../events';
 import { textOf } from '../files';
 import { doingIn, type ObservedTurn } from '../observed-turn';
+import type { Answer } from '../requests';
+import type { Signer } from '../signing';
 import type { AgentOutcome } from '../turn';
 import type { AgentProcess, ProcessState } from './agent-process';
 import { concludeTurn } from './conclusion';
@@ -37,6 +39,7 @@ export interface Launched {
   agentProcess: AgentProcess;
   progress: Progress;
   env: Environment;
+  signer: Signer;
 }
 
 export type AgentRun = ReturnType<typeof followRun>;
@@ -68,7 +71,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   const isBusy = () => turns.open.size > 0 || (!isOver() && watcher.isOccupied());
   const choices = () => progress.finalChoices ?? { ...handle.choices, ...watcher.choices() };
   const args = () => driver.argsWithChoices(handle.args, choices());
-  const place = { folder: files.channel, cwd: handle.start.cwd, args, onChange: () => void refresh() };
+  const place = { folder: files.channel, cwd: handle.start.cwd, args, signer: launch.signer, onChange: () => void refresh() };
   const channel =
     'stamp' in handle.channel ? driver.openChannel({ ...place, waitsForChannel: turns.awaitsFirstMessage }) : null;
   const threadId = () => channel?.threadId() ?? watcher.threadId();
@@ -115,6 +118,8 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     if (!watcher.isReady()) {
       return runningSince && Date.now() - runningSince > START_UP_MS ? { kind: 'start-up', what: null } : null;
     }
+    const request = channel?.request();
+    if (request) return { kind: 'approval', what: null, request };
     const live = channel?.activity() ?? {};
     if (!(live.waiting === undefined ? watcher.awaitsApproval() : live.waiting)) return null;
     const latest = watcher.turns.at(-1);
@@ -224,6 +229,7 @@ export function followRun(launch: Launched, listeners: RunListeners) {
       const promptId = runningPromptId();
       return promptId !== null && (await channel?.steer(promptId, text, images, over.signal)) === true;
     },
+    answer: (requestId: string, answer: Answer) => channel?.answer(requestId, answer),
     /** Ends the turn under way, and the process only if the channel cannot do that. */
     async stop(): Promise<void> {
       await refresh();

@@ -32,6 +32,11 @@ export class AgentChoices {
     void this.state.update(this.keyOf(`picked.${agent}`), { ...this.picked(agent), ...change });
   }
 
+  /** Otherwise the prompt after an approved plan would go back to planning. */
+  leavePlanMode(agent: AgentId, mode: AgentMode): void {
+    if (this.picked(agent).mode === 'plan') this.pick(agent, { mode });
+  }
+
   /** What the pickers show, which goes with a prompt that is sent now. */
   shown(agent: AgentId, live: Live | null): { model?: string; mode?: AgentMode } {
     const { model, mode } = this.offers(agent, live);

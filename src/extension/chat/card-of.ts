@@ -3,6 +3,7 @@
 import { sep } from 'node:path';
 import type { Activity } from '../../agents/activity';
 import { AGENT_NAMES } from '../../agents/installed';
+import type { UserRequest } from '../../agents/requests';
 import type { AgentId } from '../../agents/turn';
 import type { RefusalRecord } from '../../session/constraints/enforcement';
 import { verifyLine } from '../../telemetry/report/receipt-lines';
@@ -16,7 +17,7 @@ import { type Action, ActionId, type NoticeCard, type Problem, type TurnCard } f
 import { fileLinksIn } from './file-links';
 
 /** What a card shows besides its stored turn. */
-export interface Passing {
+export interface Passing extends Pick<TurnCard, 'request' | 'editedPlan'> {
   activity: Activity | null;
   refusals: RefusalRecord[];
   snapshots: TurnCard['snapshots'];
@@ -28,7 +29,7 @@ export interface Passing {
 
 export function turnCard(
   turn: Turn,
-  { activity, refusals, snapshots, installed, obstacle, advice }: Passing,
+  { activity, refusals, snapshots, installed, obstacle, advice, request, editedPlan }: Passing,
 ): TurnCard {
   const { v, sessionId, owner, wants, memory, smallModelCalls, agent, run, error, limit, verify, warnings, ...shown } =
     turn;
@@ -55,6 +56,8 @@ export function turnCard(
     links: fileLinksIn([...earlierReplies(turn), turn.lastMessage].join('\n'), run?.cwd),
     startedAt: run?.startedAt ?? null,
     activity: live,
+    request: request && withShortEdits(request, run?.cwd),
+    editedPlan,
     refusals,
     snapshots,
     notes: [...turn.notes, ...tested],
@@ -76,7 +79,14 @@ export function noticeCard({ v, sessionId, restartOwner, ...notice }: Notice): N
 /** What awaits an approval is shown exactly as it is. */
 function withShortPaths(activity: Activity, cwd: string | undefined): Activity {
   const short = (text: string): string => (cwd ? text.replaceAll(cwd + sep, '') : text);
-  return { ...activity, doing: activity.doing && short(activity.doing) };
+  const waiting = activity.waiting && { ...activity.waiting, request: undefined };
+  return { ...activity, doing: activity.doing && short(activity.doing), waiting };
+}
+
+function withShortEdits(request: UserRequest, cwd: string | undefined): UserRequest {
+  if (request.kind !== 'approval' || !cwd) return request;
+  const short = (path: string): string => (path.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path);
+  return { ...request, edits: request.edits.map(({ path, diff }) => ({ path: short(path), diff })) };
 }
 
 function untilReset({

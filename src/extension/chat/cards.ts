@@ -1,6 +1,7 @@
 // What the chat shows. Cards are made from the stored turns, and are not stored themselves.
 import * as z from 'zod';
 import type { Activity } from '../../agents/activity';
+import type { UserRequest } from '../../agents/requests';
 import type { RefusalRecord } from '../../session/constraints/enforcement';
 import { Attachment, Image, Turn } from '../../turn/turn';
 import type { Notice } from '../../turn/turn-store';
@@ -67,6 +68,10 @@ export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 
   startedAt: number | null;
   /** Only while this window follows the turn. */
   activity: Activity | null;
+  /** What the agent asks of the user. */
+  request: UserRequest | null;
+  /** What the user has made of a proposed plan in an editor. */
+  editedPlan: string | null;
   refusals: RefusalRecord[];
   undone?: string[];
   isRewound?: boolean;

@@ -12,6 +12,7 @@ import type { ChecksView } from './checks/messages';
 import { type EditorFolder, type FolderListener, openEditorFolder } from './editor-folder';
 import { queueWindow } from './queue-window';
 import { recoverTurns } from './recovery';
+import { watchPlans } from './requests/plan-editor';
 import { noteUserEdits } from './user-edits';
 import { type WorkWatch, watchWork } from './work-watch';
 
@@ -53,6 +54,7 @@ export async function openFolderChat(
     return dispatcher;
   }
   const recovery = recoverTurns(editorFolder, dispatcherOf);
+  const plans = watchPlans((turnId) => editorFolder.history.reread(turnId));
   const userEdits = noteUserEdits(editorFolder);
   const work = watchWork(editorFolder, listener.onSession);
   const projectFile = watchProjectFile(editorFolder.opened.root, listener.onSession);
@@ -72,6 +74,7 @@ export async function openFolderChat(
     dispose: () =>
       vscode.Disposable.from(
         recovery,
+        plans,
         userEdits,
         projectFile,
         work,

@@ -14,6 +14,9 @@ import { logError } from '../log';
 import { noticeCard, turnCard } from './card-of';
 import type { Card, NoticeCard, Problem, TurnCard } from './cards';
 import type { HostMessage } from './protocol';
+import type { UserRequest } from '../../agents/requests';
+import { editedPlan } from './requests/plan-editor';
+import { requestOf } from './requests/request-of';
 import { StepFeed, type StepSource } from './steps/feed';
 
 export type NewNotice = Pick<NoticeCard, 'title'> &
@@ -155,12 +158,20 @@ export class ChatHistory {
     return entry.kind === 'notice' ? noticeCard(entry) : this.turnCardOf(entry);
   }
 
+  requestOf(turn: Turn): UserRequest | null {
+    const isLatest = this.turns().at(-1)?.id === turn.id;
+    return requestOf(turn, this.activities.get(turn.id) ?? null, isLatest, () => readSteps(this.store, turn).steps);
+  }
+
   turnCardOf(entry: Turn): TurnCard {
     const { id, sessionId, run, changes } = entry;
     // Of a turn that only hooks follow, the question that the agent asks is all that we can see.
     const what = entry.owner === null && isRunning(entry) ? askedIn(this.store.stateFolder, sessionId, id) : null;
     const asking: Activity | null = what ? { ...NO_ACTIVITY, waiting: { kind: 'approval', what } } : null;
+    const request = this.requestOf(entry);
     const card = turnCard(entry, {
+      request,
+      editedPlan: request?.kind === 'plan' ? editedPlan(this.store, entry, request) : null,
       activity: asking ?? this.activities.get(id) ?? null,
       advice: this.advice.get(id) ?? null,
       obstacle: this.obstacles.get(id) ?? null,
@@ -168,6 +179,6 @@ export class ChatHistory {
       snapshots: changes && snapshotState(this.store, [changes.before, changes.after]),
       installed: this.installed,
     });
-    return asking ? { ...card, phase: 'waiting' } : card;
+    return asking || card.activity?.waiting ? { ...card, phase: 'waiting' } : card;
   }
 }

@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import type { Steerable } from '../../agents/driver';
 import { AGENT_IDS } from '../../agents/profiles';
+import { Answer } from '../../agents/requests';
 import { Constraint } from '../../constraints/record';
 import type { PassView } from '../../session/constraints/passes';
 import type { ThreadSize } from '../../session/thread-size';
@@ -69,6 +70,9 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('cancel', { cardId, brief: z.string().optional() }),
   /** Removes a prompt that is queued, held or was not sent. With `toBox` it is answered with `edit`. */
   message('withdraw', { cardId, toBox: z.boolean().optional() }),
+  /** Answers what the agent asks. */
+  message('decide', { cardId, requestId: z.string(), answer: Answer }),
+  message('editPlan', { cardId, requestId: z.string() }),
   message('showEarlier', {}),
   /** From `routing`: send the typed words at once. From `queued`: stop the agent's turn and send this one. */
   message('sendNow', { cardId }),
@@ -121,6 +125,8 @@ export interface SessionView {
   carried: string[];
   /** The goal of the handoff that the session started from. */
   handoffGoal: string | null;
+  /** The plan that the user approved last. */
+  plan: string | null;
   constraints: ConstraintView[];
   /** Those of the latest task, which a bare reply goes on with. */
   task: ConstraintView[];

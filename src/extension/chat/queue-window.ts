@@ -21,6 +21,7 @@ import { log, logError } from '../log';
 import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
 import { agentArgs, chosenAgent, memoryMode, reviewsBeforeSend, settingsSaved, verifySettings } from '../settings';
+import { editorSigner } from '../signer';
 import { editorTerminals } from '../terminal';
 import { hookRuntime } from '../upkeep';
 import type { AgentChoices, Live } from './agent-choices';
@@ -79,7 +80,7 @@ export function queueWindow(parts: Parts): Window {
         ...editorTerminals,
         open: (name, command) => editorTerminals.open(titled(name), command),
       };
-      return createAgentTerminal({ folder: store.stateFolder, env, terminals, ...listeners });
+      return createAgentTerminal({ folder: store.stateFolder, env, terminals, signer: editorSigner(context.secrets), ...listeners });
     },
     hasTerminalOf: (handle) => hasTerminalOf(handle, editorTerminals),
     async runnerFor(turn, signal) {

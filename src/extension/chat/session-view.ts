@@ -62,6 +62,7 @@ export async function sessionView(
     title: titleOf(session),
     turns: session.totals.turns,
     carried: carriedTurns(session),
+    plan: session.plan?.text ?? null,
     handoffGoal: session.handoff?.content.goal ?? null,
     constraints: standing.map(listed),
     task: task

@@ -14,6 +14,7 @@ import type { ActionId } from './cards';
 import { allowRefused, changeConstraints } from './constraint-messages';
 import { checkoutOf, mayRun } from './editor-folder';
 import type { ViewMessage } from './protocol';
+import { decide, openPlan } from './requests/decide';
 import type { Sidebar } from './sidebar';
 
 export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage): Promise<unknown> {
@@ -41,6 +42,10 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       const turn = await prompts.withdraw(ref(message.cardId));
       return turn && message.toBox && sidebar.post({ type: 'edit', card: editorFolder.history.turnCardOf(turn) });
     }
+    case 'decide':
+      return decide(chat, message);
+    case 'editPlan':
+      return openPlan(chat, message);
     case 'showEarlier':
       editorFolder.history.readEarlier();
       return sidebar.showCards();

@@ -5,6 +5,7 @@ import { type ProjectRules, projectRules } from '../../session/constraints/proje
 import type { Store } from '../../session/store';
 import { messageOf } from '../../workspace/errors';
 import type { Checkout } from '../checkout';
+import { pinApprovedPlan } from '../pinned-plan';
 import { appendSteps } from '../steps/log';
 import { hasBegun, isRunning, type Turn, type TurnRef } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
@@ -16,6 +17,7 @@ import { adoptPrompt, adoptWords, writeBinding } from './uptake';
 export async function feed(checkout: Checkout, ref: TurnRef, event: AgentEvent): Promise<Turn | null> {
   const { store, folder } = checkout;
   if (event.kind === 'step') appendSteps(checkout, ref, event.steps);
+  if (event.kind === 'step') await pinApprovedPlan(store, ref.sessionId, event.steps);
   if (event.kind === 'usage') appendSteps(checkout, ref, [], event.requests);
   if (event.kind === 'step' || event.kind === 'usage') return null;
   const project = await projectRules(store, folder);

@@ -134,6 +134,13 @@ export class Prompts {
     if (next) await this.queue(sendAsTyped(next, reason));
   }
 
+  /** For a turn that ended with a plan. Only a request for changes is in the user's words. False the second time. */
+  async answerPlan(ref: Turn, prompt: string, wants: Turn['wants']): Promise<boolean> {
+    const next = await this.successor(ref, { prompt, wants, ...(wants.mode !== 'plan' && { continues: ref.id }) });
+    if (next) await this.queue(sendAsTyped(next, 'You answered the plan.'));
+    return next !== null;
+  }
+
   /** Stops waiting: for the small model, or for the turn before this one. */
   async sendNow(ref: TurnRef): Promise<void> {
     if (!this.routing.has(ref.id)) return this.dispatcherOf(ref.sessionId).stop(ref);

@@ -5,6 +5,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { DRIVERS } from '../../../src/agents/drivers';
+import { newSigningKey, signerFor } from '../../../src/agents/signing';
 import { createAgentTerminal } from '../../../src/agents/terminal/agent-terminal';
 import { TerminalHandle } from '../../../src/agents/terminal/handle';
 import { handoverFor } from '../../../src/agents/terminal/handover';
@@ -36,6 +37,7 @@ describe('the terminal launcher', () => {
   const calls = () => readFileSync(join(box.project, 'calls'), 'utf8').trim().split('\n').map(JSON.parse);
   const slotIn = (folder, more = {}) =>
     createAgentTerminal({
+ signer: Promise.resolve(signerFor(newSigningKey())),
       folder,
       env: box.env,
       terminals,

@@ -139,7 +139,7 @@ for (const id of AGENTS) {
         [{ shell: command.line }, command.started],
         [
           NEEDS_APPROVAL[id],
-          (turn) => turn.shows(({ waiting }) => waiting?.kind === 'approval' && /new\.txt/.test(waiting.what)),
+          (turn) => turn.shows(({ waiting }) => waiting?.kind === 'approval' && /new\.txt/.test(JSON.stringify(waiting))),
         ],
       ];
       for (const [reply, reached] of moments) {
@@ -194,7 +194,7 @@ for (const id of AGENTS) {
           activity = latest;
         },
       });
-      await waitFor('the approval', () => /rm -rf build|new\.txt/.test(activity?.waiting?.what));
+      await waitFor('the approval', () => /rm -rf build|new\.txt/.test(JSON.stringify(activity?.waiting)));
       const queued = send('y');
       await terminals.last().sees(/1\. Yes/);
       assert.deepEqual([slot.isWaiting(), model.requests.length], [true, 2]);

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
+import { newSigningKey, signerFor } from '../../../src/agents/signing';
 import { createAgentTerminal } from '../../../src/agents/terminal/agent-terminal';
 import { isProcessAlive } from '../../../src/workspace/processes';
 import { createSandbox } from '../../support/sandbox';
@@ -14,6 +15,8 @@ export const AGENTS = ['claude', 'codex'];
 export const ESC = '\x1b';
 /** Claude Code's default mode asks a classifier that the scripted model does not play. */
 export const USUAL_ARGS = { claude: ['--permission-mode', 'manual', '--allowedTools', 'Bash'], codex: [] };
+
+const SIGNER = Promise.resolve(signerFor(newSigningKey()));
 
 export const cleanUps = [];
 
@@ -51,12 +54,12 @@ export async function setUp(id, { trusted = true, channel = true, retries = null
     ...more,
   });
 
-  function newSlot(stateFolder = folder) {
+  function newSlot(stateFolder = folder, signer = SIGNER) {
     const typed = [];
     const errors = [];
     const onTypedTurn = ({ taken, follow }) => typed.push({ ...taken, follow, outcome: follow({}) });
     const listeners = { onStateChange() {}, onTypedTurn, onError: (e) => errors.push(e) };
-    const slot = createAgentTerminal({ folder: stateFolder, env: box.env, terminals, ...listeners });
+    const slot = createAgentTerminal({ folder: stateFolder, env: box.env, terminals, signer, ...listeners });
     cleanUps.push(async () => {
       await slot.close();
       assert.deepEqual(errors, []);

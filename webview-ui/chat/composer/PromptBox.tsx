@@ -1,5 +1,6 @@
 import { type ClipboardEvent, type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
+import { focusRequest } from '../request/Request';
 import { optionFor } from '../turn/Question';
 import { COMPLETIONS_ID, Completions, completionId, useCompletion } from './Completions';
 import { changeDraft, draft, notePaste, PROMPT_ID } from './draft';
@@ -15,7 +16,9 @@ const NUMBER_KEY_PAUSE_MS = 700;
 /** The one way to change a text box that keeps its undo history. */
 const insertAtCaret = (text: string): boolean => document.execCommand('insertText', false, text);
 
-function placeholderFor(latest: TurnCard | undefined): string {
+function placeholderFor(turns: TurnCard[]): string {
+  const latest = turns.at(-1);
+  if (latest?.request || turns.some(({ phase }) => phase === 'waiting')) return "Shift+Tab goes to the agent's request";
   if (latest?.phase === 'routing') return 'Enter again sends it without waiting';
   if (latest?.phase !== 'asking') return `${latest ? 'Follow up' : 'Describe a task'}, @ for files, / for commands`;
   return latest.decision?.options.length ? 'Press a number or type an answer' : 'Type an answer';
@@ -44,6 +47,7 @@ export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [W
     window.clearTimeout(numberKeyTimer.current);
     if (isComposing(event)) return;
     if (completion.handleKey(event) || recall(event)) event.preventDefault();
+    else if (event.key === 'Tab' && event.shiftKey && focusRequest()) event.preventDefault();
     else if (isEnter(event)) {
       event.preventDefault();
       const [way, otherWay = way] = ways;
@@ -84,7 +88,7 @@ export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [W
         aria-autocomplete="list"
         aria-controls={isCompleting ? COMPLETIONS_ID : undefined}
         aria-activedescendant={isCompleting ? completionId(completion.active) : undefined}
-        placeholder={placeholderFor(latest)}
+        placeholder={placeholderFor(turns)}
         rows={Math.max(2, text.split('\n', 12).length)}
         spellCheck={false}
         value={text}

@@ -10,6 +10,7 @@ import { Picker } from '../parts/Picker';
 import { Constraints } from './Constraints';
 import { EarlierConstraints } from './EarlierConstraints';
 import { Gauge, sizeText } from './Gauge';
+import { PinnedPlan } from './PinnedPlan';
 import { ProjectFileHint } from './ProjectFile';
 
 function chooseFolder(path: string): void {
@@ -25,6 +26,7 @@ export function SessionBar({ status: { session, folders, folder } }: { status: C
     <div className="session">
       <EarlierConstraints session={session} />
       {!isOpen && <ProjectFileHint session={session} onReview={() => setOpen(true)} />}
+      {session.plan && <PinnedPlan plan={session.plan} />}
       <div className="session-bar">
         <Button
           kind="quiet"

@@ -30,7 +30,7 @@ export function Work({ card }: { card: TurnCard }): ReactElement | null {
   if (isLive) {
     return (
       <div className="stack" onClickCapture={() => setAsked(count)}>
-        {list(rows)}
+        {list(card.request ? rows.filter((row) => !isAsking(row)) : rows)}
         <Ahead card={card} rows={rows} />
       </div>
     );
@@ -53,6 +53,11 @@ export function Work({ card }: { card: TurnCard }): ReactElement | null {
         list(rows.filter((row) => !replies.some((reply) => reply && reply.trim() === messageIn(row).trim())))}
     </div>
   );
+}
+
+/** The card's request shows it. */
+function isAsking(row: StepRow): boolean {
+  return 'step' in row && row.step.endedAt === null && ['question', 'plan'].includes(row.step.kind);
 }
 
 function messageIn(row: StepRow): string {

@@ -2,10 +2,17 @@ import type { ReactElement } from 'react';
 import { CopyButton } from './CopyButton';
 import { LongText } from './LongText';
 
-export function CodeBlock({ code, copyLabel = 'Copy code' }: { code: string; copyLabel?: string }): ReactElement {
+interface CodeBlockProps {
+  code: string;
+  /** How many are shown at first. */
+  lines?: number;
+  copyLabel?: string;
+}
+
+export function CodeBlock({ code, lines = 40, copyLabel = 'Copy code' }: CodeBlockProps): ReactElement {
   return (
     <div className="code-block">
-      <LongText text={code} as="pre" lines={40} />
+      <LongText text={code} as="pre" lines={lines} />
       <CopyButton text={code} label={copyLabel} />
     </div>
   );

@@ -2,25 +2,31 @@ import type { ReactElement } from 'react';
 import type { TurnCard } from '../../../src/extension/chat/cards';
 import { Button } from '../../common/Button';
 import { post } from '../host';
-import { Callout } from '../parts/Callout';
 import { CodeBlock } from '../text/CodeBlock';
 import { isOurs } from './wording';
 
 export const showTerminal = (card: TurnCard): void => post({ type: 'action', action: 'showTerminal', cardId: card.id });
 
+/** The agent waits for something that is known only by name, or not at all. */
 export function Waiting({ card }: { card: TurnCard }): ReactElement {
-  const waiting = card.activity?.waiting;
-  const what = waiting?.kind === 'approval' ? waiting.what : null;
+  const what = card.activity?.waiting?.what;
   return (
-    <Callout tone="warning" message={what ? 'Approve or refuse this in its terminal:' : 'Answer it in its terminal.'}>
+    <div className="request stack" tabIndex={-1}>
       {what && <CodeBlock code={what} copyLabel="Copy what it asks" />}
+      <ToTerminal card={card} />
+    </div>
+  );
+}
+
+export function ToTerminal({ card }: { card: TurnCard }): ReactElement {
+  return (
+    <div className="actions">
+      Answer it in its terminal.
       {isOurs(card) && (
-        <div className="actions">
-          <Button kind="primary" icon="terminal" onClick={() => showTerminal(card)}>
-            Show terminal
-          </Button>
-        </div>
+        <Button kind="primary" icon="terminal" onClick={() => showTerminal(card)}>
+          Show terminal
+        </Button>
       )}
-    </Callout>
+    </div>
   );
 }

@@ -6,6 +6,7 @@ import { Verdict } from '../checks/Verdict';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { Note } from '../parts/Note';
+import { Request } from '../request/Request';
 import { Work } from '../steps/Work';
 import { compact } from '../text/format';
 import { LongText } from '../text/LongText';
@@ -30,6 +31,8 @@ interface TurnProps {
 
 export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps): ReactElement {
   const { decision, phase } = card;
+  // A plan that ended its turn has been passed over once another prompt follows.
+  const request = isLatest || isWorking(card) ? card.request : null;
   const reply = phase === 'answered' ? (decision?.answer ?? null) : card.lastMessage;
   return (
     <article id={card.id} className="card turn" data-phase={phase} aria-label="Turn">
@@ -40,11 +43,12 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         {decision && phase === 'review' && <Review card={card} decision={decision} />}
         {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
         {card.agentName !== null && <Work card={card} />}
-        {phase === 'waiting' && <Waiting card={card} />}
         {!isWorking(card) &&
           [...card.earlierReplies, reply].map(
             (text, index) => text && <Markdown key={index} text={text} links={card.links} />,
           )}
+        {request && <Request key={request.id} card={card} request={request} />}
+        {!request && phase === 'waiting' && <Waiting card={card} />}
         {problemsOn(card, isLatest).map((problem, index) => (
           <Callout key={index} tone={phase === 'failed' ? 'error' : 'warning'} cardId={card.id} {...problem} />
         ))}

@@ -10,7 +10,7 @@ export const ROUTES: Record<Route, { word: string; icon: string }> = {
   answer: { word: 'Answer', icon: 'comment' },
 };
 
-export function phaseText({ phase, agentName, activity, checks, checking }: TurnCard): string {
+export function phaseText({ phase, agentName, activity, request, checks, checking }: TurnCard): string {
   const agent = agentName ?? 'The agent';
   const verdict = checks && STATE_WORDS[checks.state];
   return {
@@ -22,7 +22,7 @@ export function phaseText({ phase, agentName, activity, checks, checking }: Turn
     held: 'Held, as the turn before it did not finish',
     starting: `Sending to ${agentName ?? 'the agent'}…`,
     running: activity?.retry ? `${agent} is retrying…` : `${agent} is working…`,
-    waiting: `${agent} is waiting for ${activity?.waiting?.kind === 'approval' ? 'approval' : 'you'}`,
+    waiting: `${agent} is waiting for ${(request ?? activity?.waiting)?.kind === 'approval' ? 'approval' : 'you'}`,
     verifying: `Running ${checking ? oneLine(checking, 60) : 'the checks'}…`,
     answered: 'Answered by the small model',
     finished: `${agent} finished${verdict ? ` · ${verdict}` : ''}`,

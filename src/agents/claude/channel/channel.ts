@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { type FSWatcher, watch } from 'node:fs';
+import { decisionOf, type OpenRequest, requestIn } from './requests';
 import { hasMention, needsOwnTurn } from '../../../text/mentions';
 import type { Activity, Offers } from '../../activity';
 import { lastValueOf } from '../../arguments';
@@ -13,13 +15,16 @@ import {
 import { AgentMode, type AgentOutcome } from '../../turn';
 import { PERMISSION_MODES } from '../modes';
 import { describeCall } from '../transcript/content';
-import { type ModOffers, type ModState, post, readOffers, readQuota, readState, withdrawAll } from './mailbox';
+import { type ModOffers, type ModState, post, readOffers, readQuota, REQUESTS_FILE, readRequests, readState, withdrawAll } from './mailbox';
 
 const STOP_MS = 5000;
 const OTHER_MODE = 'Claude Code takes that mode only at launch.';
 
 /** Talks to the mod that the launch's plugin loads into Claude Code. */
-export function openMod({ folder, args }: ChannelPlace): Channel {
+export function openMod(place: ChannelPlace): Channel {
+  const { folder, args, signer } = place;
+  let request: OpenRequest | null = null;
+  let watcher: FSWatcher | null = null;
   let state: ModState | null = null;
   let offered: ModOffers | null = null;
   let quota: AgentOutcome['quota'] = null;
@@ -27,8 +32,13 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
 
   async function poll(): Promise<void> {
     if (isNew) await withdrawAll(folder);
+    if (isNew) watcher = watchRequests(place);
     isNew = false;
     [state, offered, quota] = await Promise.all([readState(folder), readOffers(folder), readQuota(folder)]);
+    // This window has lost the key that the launch was given, so the mod would take nothing from it.
+    if (state?.publicKey !== signer.publicKey) state = null;
+    const [json] = state ? await readRequests(folder) : [];
+    if (json !== request?.json) request = json === undefined ? null : await requestIn(json);
   }
 
   const knownMode = (): string | null => {
@@ -55,7 +65,7 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
     const command = isCommand ? { command: typed.name, args: typed.args } : null;
     const letter = { id, text, command, isFresh: message.thread === null, hasMentions: hasMention(text) };
     const modes = { mode: message.mode && PERMISSION_MODES[message.mode], knownMode: knownMode() };
-    const answer = await post(folder, 'start', { ...letter, ...modes }, signal);
+    const answer = await post(place, 'start', { ...letter, ...modes }, signal);
     if (answer?.dropped === 'mode') return refused(OTHER_MODE);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };
@@ -96,10 +106,27 @@ export function openMod({ folder, args }: ChannelPlace): Channel {
       },
     async steer(_promptId, text, images, signal) {
       if (needsOwnTurn(text, images)) return false;
-      return (await post(folder, 'steer', { id: randomUUID(), text }, signal))?.done !== undefined;
+      return (await post(place, 'steer', { id: randomUUID(), text }, signal))?.done !== undefined;
     },
     interrupt: async () =>
-      (await post(folder, 'stop', { id: randomUUID() }, AbortSignal.timeout(STOP_MS)))?.done !== undefined,
-    close() {},
+      (await post(place, 'stop', { id: randomUUID() }, AbortSignal.timeout(STOP_MS)))?.done !== undefined,
+    request: () => request?.shown ?? null,
+    async answer(id, answer) {
+      const decision = request?.shown.id === id && decisionOf(request, answer);
+      if (!request || !decision) return;
+      const letter = { id: randomUUID(), request: request.json, decision };
+      const receipt = await post(place, 'answer', letter, AbortSignal.timeout(STOP_MS));
+      if (!receipt) throw new Error('Claude Code did not pick the answer up. Answer it in its terminal.');
+    },
+    close: () => watcher?.close(),
   };
+}
+
+/** Where a folder cannot be watched, the next poll finds the request. */
+function watchRequests({ folder, onChange }: ChannelPlace): FSWatcher | null {
+  try {
+    return watch(folder, { persistent: false }, (_, name) => name === REQUESTS_FILE && onChange()).on('error', () => {});
+  } catch {
+    return null;
+  }
 }

@@ -16,11 +16,32 @@ export interface StartLetter {
   knownMode: string | null;
 }
 
+/** A dialog that is open. */
+export interface ModRequest {
+  id: string;
+  tool: string;
+  input: Record<string, unknown>;
+  /** What Claude Code offers to allow from now on. */
+  suggestions: unknown[];
+}
+
+export type Decision =
+  | { behavior: 'allow'; updatedInput?: object; updatedPermissions?: unknown[] }
+  | { behavior: 'deny'; message: string };
+
 /** By the ending of the letter's file name. */
 export interface Letters {
   start: StartLetter;
   steer: { id: string; text: string };
   stop: { id: string };
+  /** `request` is a `ModRequest`, exactly as the mod wrote it. */
+  answer: { id: string; request: string; decision: Decision };
+}
+
+/** What a letter's file holds. `text` is the JSON of its kind and the letter. */
+export interface Envelope {
+  text: string;
+  signature: string;
 }
 
 export type Receipt = { promptId: string } | { done: string } | { dropped: string } | { failed: string };
@@ -28,6 +49,8 @@ export type Receipt = { promptId: string } | { done: string } | { dropped: strin
 /** Put before the mod's source, for each launch. */
 export interface ModLaunch {
   mailbox: string;
+  /** The mod takes only letters that this key has signed. */
+  publicKey: string;
   /** The command of our hook for prompts. */
   promptHook: string | null;
 }

@@ -8,7 +8,8 @@ import { unlessMissing } from '../../../workspace/errors';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
 import { namesIn, parseJson, textOf } from '../../files';
 import type { AgentOutcome } from '../../turn';
-import type { Letters } from './letters';
+import type { ChannelPlace } from '../../channel';
+import type { Envelope, Letters } from './letters';
 
 const Call = z.object({ name: z.string(), input: z.record(z.string(), z.unknown()) });
 
@@ -16,6 +17,7 @@ const Answer = z.object({ promptId: z.string(), done: z.string(), dropped: z.str
 type Answer = z.infer<typeof Answer>;
 
 const ModState = z.object({
+  publicKey: z.string(),
   status: z.string(),
   mode: z.string().nullable().catch(null),
   receipts: z.record(z.string(), Answer.catch({})),
@@ -58,6 +60,13 @@ export async function readOffers(mailbox: string): Promise<ModOffers | null> {
   return ModOffers.safeParse(parseJson(await textOf(join(mailbox, 'offers.json')))).data ?? null;
 }
 
+export const REQUESTS_FILE = 'requests.json';
+
+/** The JSON of each open dialog, oldest first. */
+export async function readRequests(mailbox: string): Promise<string[]> {
+  return z.array(z.string()).safeParse(parseJson(await textOf(join(mailbox, REQUESTS_FILE)))).data ?? [];
+}
+
 /** Null without a subscription. */
 export async function readQuota(mailbox: string): Promise<AgentOutcome['quota']> {
   const limits = Limits.safeParse(parseJson(await textOf(join(mailbox, 'limits.json')))).data;
@@ -70,13 +79,15 @@ export async function readQuota(mailbox: string): Promise<AgentOutcome['quota']>
 
 /** Null if no answer came. A letter that starts a turn waits for as long as the agent is busy or shows a dialog. */
 export async function post<Kind extends keyof Letters>(
-  mailbox: string,
+  { folder: mailbox, signer }: Pick<ChannelPlace, 'folder' | 'signer'>,
   kind: Kind,
   letter: Letters[Kind],
   signal: AbortSignal,
 ): Promise<Answer | null> {
   const path = join(inboxIn(mailbox), `${letter.id}.${kind}`);
-  await writeFile(`${path}.draft`, JSON.stringify(letter), { mode: OWNER_ONLY_FILE });
+  const text = JSON.stringify([kind, letter]);
+  const envelope: Envelope = { text, signature: signer.sign(text) };
+  await writeFile(`${path}.draft`, JSON.stringify(envelope), { mode: OWNER_ONLY_FILE });
   await rename(`${path}.draft`, path);
   await ring(mailbox);
   let givingUpAt: number | null = null;

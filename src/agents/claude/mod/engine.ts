@@ -1,4 +1,5 @@
 // The part of Claude Code's API for mods that we use. It writes the whole into `.claude-plugin/types` of a launch's plugin.
+import type { Decision } from '../channel/letters';
 import type { ASIDE_VARIABLE } from '../hooks/config';
 
 export interface RateLimit {
@@ -32,6 +33,7 @@ export interface Engine {
     run(argv: string[], options: { env: Record<string, string>; stdin: string }): Promise<unknown>;
     open(options: { argv: string[] }): Promise<{ token: string }>;
     read(process: { token: string }): Promise<{ stream?: string }>;
+    close(process: { token: string }): Promise<unknown>;
   };
   prompt: { submit(prompt: { text: string; asUser: true; wait?: boolean }): Promise<Submitted> };
   session: {
@@ -53,15 +55,17 @@ export interface Events {
   'turn.start': { turnId: string; agentId?: string; text?: string };
   'turn.complete': { turnId: string };
   'tool.call': { tool: string; tool_use_id: string } & ToolInput;
+  'tool.run': { tool_use_id: string };
   'telemetry.log': { event: string; attributes: { to_mode: string } };
   'classic.SessionStart': { source: string };
-  'classic.PermissionRequest': { tool_name: string; tool_input?: ToolInput };
+  'classic.PermissionRequest': { tool_name: string; tool_input?: ToolInput; permission_suggestions?: unknown[] };
   'classic.UserPromptSubmit': { session_id: string; prompt: string; permission_mode: string };
 }
 
 export type ToolInput = Partial<Record<'command' | 'file_path' | 'pattern' | 'url' | 'description', unknown>>;
 
 interface Results {
+  'classic.PermissionRequest': { decision?: Decision } | undefined;
   'skill.prompt': { text: string };
   'tool.call': { result?: { backgroundTaskId?: string } };
 }

@@ -1,7 +1,10 @@
 // The loop that takes letters from `<mailbox>/inbox` and writes what has changed. channel/mailbox.ts is the other side.
+import { etc, verifyAsync } from '@noble/ed25519';
+import type { Envelope } from '../channel/letters';
 import type { Engine } from './engine';
 import { launch } from './launch';
 import { publishOffers } from './offers';
+import { answer, publishRequests } from './requests';
 import { finishStop, steer, stop } from './running-turn';
 import { checkPending, pendingText, start } from './start-turn';
 import { acknowledge, alarm, nudge, publishState } from './state';
@@ -11,6 +14,9 @@ const REST_MS = 2000;
 const REST_WITHOUT_BELL_MS = 100;
 /** It ends when its input closes, however Claude Code ends. */
 const FOLLOW_BELL = 'tail -c +1 -f "$0" & trap "kill $!" EXIT HUP TERM; read -r _';
+
+/** Of the letters taken, so that a copy of one does nothing. */
+const signatures = new Set<string>();
 
 export async function serve($: Engine): Promise<void> {
   let restMs = REST_MS;
@@ -36,6 +42,7 @@ async function listenToBell($: Engine): Promise<void> {
 }
 
 async function tick($: Engine): Promise<void> {
+  await publishRequests($);
   for (const { name } of await $.fs.list(`${launch.mailbox}/inbox`)) {
     alarm.isDue = true;
     await take($, name);
@@ -47,14 +54,30 @@ async function tick($: Engine): Promise<void> {
 }
 
 async function take($: Engine, name: string): Promise<void> {
-  const kind = /\.(start|steer|stop)$/.exec(name)?.[1];
+  const kind = /\.(start|steer|stop|answer)$/.exec(name)?.[1];
   if (!kind) return;
   if (kind === 'start' && (pendingText() !== null || (await $.session.info()).state.status !== 'idle')) return;
   // The sender withdraws a letter by deleting it, so only one of us can have it.
   const taken = `${launch.mailbox}/taken`;
   await $.fs.rename(`${launch.mailbox}/inbox/${name}`, taken);
-  const letter = JSON.parse(await $.fs.read(taken));
-  const work = kind === 'start' ? start($, letter) : kind === 'steer' ? steer($, letter) : stop($, letter);
-  work.catch((error) => acknowledge(letter, { failed: String(error) }));
+  const { text, signature }: Envelope = JSON.parse(await $.fs.read(taken));
   await $.fs.remove(taken);
+  if (signatures.has(signature) || !(await isOurs(text, signature))) return;
+  signatures.add(signature);
+  const [signedKind, letter] = JSON.parse(text);
+  if (signedKind !== kind) return;
+  const work =
+    kind === 'start'
+      ? start($, letter)
+      : kind === 'steer'
+        ? steer($, letter)
+        : kind === 'stop'
+          ? stop($, letter)
+          : answer(letter);
+  work.catch((error) => acknowledge(letter, { failed: String(error) }));
+}
+
+/** The agent may be able to write to the inbox, and must not speak or answer for the user. */
+function isOurs(text: string, signature: string): Promise<boolean> {
+  return verifyAsync(etc.hexToBytes(signature), new TextEncoder().encode(text), etc.hexToBytes(launch.publicKey));
 }

@@ -6,6 +6,7 @@ import type { On } from './engine';
 import { serve } from './inbox';
 import { expireOffers, publishLimits } from './offers';
 import { hookAlongside, promptHookEnded } from './prompt-hook';
+import { askOutside, closeUnplaced, noteCall, noteDecided } from './requests';
 import { beginTurn, endTurn, noteBackgroundTask } from './running-turn';
 import { carriedText, claimTurn, noteAsking, notePrompt, oweReminders, pendingText } from './start-turn';
 import { change, publishState } from './state';
@@ -74,16 +75,22 @@ export function register(on: On): void {
   });
   on('tool.call', async (_$, e, next) => {
     if (e.tool === 'TaskStop') return next(e);
-    const answer = await showingCall(e, next);
+    noteCall(e);
+    const answer = await showingCall(e, next).finally(() => noteDecided(e.tool_use_id));
     if (answer.result?.backgroundTaskId) noteBackgroundTask(answer.result.backgroundTaskId);
     return answer;
   });
-  on('classic.PermissionRequest', (_$, e, next) => {
-    change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
+  on('tool.run', (_$, e, next) => {
+    noteDecided(e.tool_use_id);
     return next(e);
+  });
+  on('classic.PermissionRequest', ($, e, next) => {
+    change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
+    return askOutside($, e, next);
   });
   on('turn.complete', (_$, e, next) => {
     endTurn(e.turnId);
+    closeUnplaced();
     return next(e);
   });
 }

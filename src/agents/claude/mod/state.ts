@@ -9,6 +9,7 @@ export interface Call {
 }
 
 interface State {
+  publicKey: string;
   status: string;
   mode: string | null;
   receipts: Record<string, Receipt>;
@@ -22,7 +23,7 @@ interface State {
 const KEPT_RECEIPTS = 20;
 
 export const NO_TURN = { text: '', calls: {}, asking: null, retries: 0, limit: null };
-export const state: State = { status: 'idle', mode: null, receipts: {}, ...NO_TURN };
+export const state: State = { publicKey: launch.publicKey, status: 'idle', mode: null, receipts: {}, ...NO_TURN };
 export const alarm = { isDue: true, wake: (): void => {} };
 let isChanged = true;
 

@@ -16,6 +16,7 @@ import { type Connection, connect } from '../server/socket';
 import { endMarkIn, permissionsIn, socketIn } from './launch';
 import { COMMANDS, listOffers } from './offers';
 import { Commands, ServerEvent, Started } from './protocol';
+import { trackRequests } from './requests';
 import { type Shown, trackThreads } from './threads';
 import { modeOf, turnSettings } from './turn-settings';
 
@@ -27,6 +28,7 @@ const RECONNECT_MS = 15_000;
 /** Talks to the app-server that the launch's terminal is attached to. */
 export function openServer(place: ChannelPlace): Channel {
   let threads = trackThreads();
+  let requests = trackRequests(place.cwd, place.onChange);
   let server: Connection | null = null;
   let triedAt = 0;
   let isClosed = false;
@@ -42,6 +44,7 @@ export function openServer(place: ChannelPlace): Channel {
   const isIdle = (): boolean => threads.status()?.type !== 'active';
 
   function onEvent(packet: unknown): void {
+    requests.take(packet);
     const event = ServerEvent.safeParse(packet).data;
     if (event?.method === 'skills/changed') listing = null;
     else if (event) threads.take(event);
@@ -61,7 +64,7 @@ export function openServer(place: ChannelPlace): Channel {
   async function poll(): Promise<void> {
     const socket = socketIn(place.folder);
     if (!server?.isOpen() && !isClosed && Date.now() - triedAt > RECONNECT_MS && existsSync(socket)) {
-      [threads, triedAt] = [trackThreads(), Date.now()];
+      [threads, requests, triedAt] = [trackThreads(), trackRequests(place.cwd, place.onChange), Date.now()];
       server = await connect(socket, onEvent).catch(() => null);
       isUnreachable = server === null;
     }
@@ -71,6 +74,7 @@ export function openServer(place: ChannelPlace): Channel {
     await threads.discover(server).catch(() => {});
     const shown = threads.shown();
     if (!shown) return;
+    await requests.findEdits(server);
     listing ??= list(server).catch(() => {});
     if (isIdle()) spared ??= await runningCommands(server, shown.id).catch(() => null);
   }
@@ -137,7 +141,7 @@ export function openServer(place: ChannelPlace): Channel {
     return {
       text: shown.text,
       retry: shown.retry,
-      waiting: isWaiting ? { kind: 'approval', what: shown.asking } : null,
+      waiting: isWaiting ? { kind: 'approval', what: null } : null,
     };
   }
 
@@ -147,6 +151,10 @@ export function openServer(place: ChannelPlace): Channel {
     isIdle,
     send,
     activity,
+    request: () => (isOpen() ? requests.first() : null),
+    async answer(id, answer) {
+      if (server) await requests.answer(server, id, answer);
+    },
     threadId: () => threads.shown()?.id ?? null,
     offers() {
       const shown = threads.shown();

@@ -63,7 +63,6 @@ export const ServerEvent = z.discriminatedUnion('method', [
   event('turn/completed', {}),
   event('item/started', { item: Item }),
   event('item/agentMessage/delta', { delta: z.string() }),
-  event('item/commandExecution/requestApproval', { command: text, reason: text }),
   event('error', {
     willRetry: z.boolean(),
     error: z.object({ message: z.string(), additionalDetails: text }),

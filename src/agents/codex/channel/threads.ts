@@ -13,7 +13,6 @@ export interface Shown {
   settings: Settings | null;
   turnId: string | null;
   text: string;
-  asking: string | null;
   retry: Activity['retry'];
   /** The client ids of the messages that have entered a turn. */
   entered: Set<string | null>;
@@ -29,7 +28,7 @@ export function trackThreads() {
     if (!thread || thread.id === shown?.id) return;
     if (thread.ephemeral || thread.parentThreadId || typeof thread.source === 'object') return;
     const { id, model } = thread;
-    shown = { id, model, settings: null, turnId: null, text: '', asking: null, retry: null, entered: new Set() };
+    shown = { id, model, settings: null, turnId: null, text: '', retry: null, entered: new Set() };
   }
 
   function add(thread: ServerThread): void {
@@ -82,16 +81,14 @@ function newsIn(event: ServerEvent, shown: Shown): Partial<Shown> {
     case 'turn/started':
       return { turnId: event.params.turn.id, text: '' };
     case 'turn/completed':
-      return { text: '', asking: null, retry: null };
+      return { text: '', retry: null };
     case 'item/started': {
       const { type, clientId } = event.params.item;
       if (type === 'userMessage') shown.entered.add(clientId);
-      return { retry: null, asking: null, ...(type === 'agentMessage' && { text: '' }) };
+      return { retry: null, ...(type === 'agentMessage' && { text: '' }) };
     }
     case 'item/agentMessage/delta':
       return { text: (shown.text + event.params.delta).slice(-MAX_TEXT_LENGTH) };
-    case 'item/commandExecution/requestApproval':
-      return { asking: event.params.command ?? event.params.reason };
     case 'error': {
       const { message, additionalDetails } = event.params.error;
       const attempt = (shown.retry?.attempt ?? 0) + 1;

@@ -20,7 +20,7 @@ export interface Wire {
   listen(onPacket: (packet: string) => void, onEnd: () => void): void;
 }
 
-/** `onEvent` also gets the server's requests, such as for an approval. Those are the terminal's to answer. */
+/** `onEvent` also gets the server's requests, such as for an approval. */
 export async function initialize(wire: Wire, onEvent: (event: unknown) => void = () => {}): Promise<Call> {
   const waiting = new Map<unknown, (answer: Packet) => void>();
   let lastId = 0;

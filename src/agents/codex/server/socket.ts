@@ -7,6 +7,8 @@ import { ANSWER_MS, type Call, initialize, type Wire } from './rpc';
 
 export interface Connection {
   call: Call;
+  /** Answers one of the server's requests. */
+  respond(id: number | string, result: object): void;
   isOpen(): boolean;
   close(): void;
 }
@@ -30,7 +32,8 @@ export async function connect(address: string, onEvent: (event: unknown) => void
   };
   try {
     await once(socket, 'open');
-    return { call: await initialize(wire, onEvent), isOpen: () => socket.readyState === socket.OPEN, close };
+    const respond: Connection['respond'] = (id, result) => wire.send(JSON.stringify({ id, result }), () => {});
+    return { call: await initialize(wire, onEvent), respond, isOpen: () => socket.readyState === socket.OPEN, close };
   } catch (error) {
     close();
     throw error;

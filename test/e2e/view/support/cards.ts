@@ -16,6 +16,8 @@ export function turn({ prompt = 'Set the delay in src/retry.ts to 200', ...field
     newTurn({ sessionId: SESSION, id: newEventId(), source: 'editor', owner: null, prompt, ...usual, ...fields }),
     {
       activity: null,
+      request: null,
+      editedPlan: null,
       refusals: [],
       snapshots: fields.changes ? 'kept' : null,
       installed: ['claude', 'codex'],
@@ -84,6 +86,7 @@ export function chatStatus({ session = {}, offers = {}, work = {}, ...fields } =
       turns: 0,
       carried: [],
       handoffGoal: null,
+      plan: null,
       constraints: [],
       task: [],
       gone: [],
