@@ -61,6 +61,8 @@ export interface Driver {
   terminalArgs(launch: TerminalLaunch): string[];
   /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
   writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: Mailbox | null): Promise<boolean>;
+  /** What a launch with a channel adds to its terminal's environment. */
+  channelEnv: Record<string, string>;
   /** For an agent whose managed settings can forbid that plugin. */
   pluginBan: PluginBan | null;
   /** `folder` is for the channel's files. */

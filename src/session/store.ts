@@ -50,9 +50,9 @@ export async function writeSession(store: Store, session: Session): Promise<void
 
 /** Constraints keep their exact words, because the agent must get them. */
 function masked({ stateFolder }: Store, session: Session): Session {
-  const { records, title, lastMessage } = session;
+  const { records, title, lastMessage, plan } = session;
   const lines = records.map(({ summary, asked }) => ({ summary, asked }));
-  const { lines: maskedLines, ...words } = maskStored(stateFolder, { title, lastMessage, lines });
+  const { lines: maskedLines, ...words } = maskStored(stateFolder, { title, lastMessage, lines, ...(plan && { plan }) });
   return { ...session, ...words, records: records.map((record, at) => ({ ...record, ...maskedLines[at] })) };
 }
 

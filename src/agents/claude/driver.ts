@@ -55,6 +55,8 @@ export const claudeDriver: Driver = {
     launch.resume ? `--resume=${launch.resume}` : `--session-id=${launch.id}`,
   ],
   writePlugin,
+  // It would load the mod again whenever its file changes, and the agent may be able to write that.
+  channelEnv: { CLAUDE_CODE_PLUGIN_DIR_WATCH: '0' },
   pluginBan,
   planChannel: () => ({ server: null, waitsForChannel: false }),
   openChannel: openMod,

@@ -67,6 +67,7 @@ export const codexDriver: Driver = {
     ...(launch.takes.includes(NO_DAEMON) ? [NO_DAEMON] : []),
   ],
   writePlugin: async () => false,
+  channelEnv: {},
   pluginBan: null,
   planChannel: (launch, first, folder) => planServer(interactiveArgs(launch), launch, first, folder),
   openChannel: openServer,

@@ -110,7 +110,7 @@ async function prepareIn(
     start.messageDigest = digestOf(sent);
     const channel = 'problem' in plan ? plan : { stamp: stampOf(request), waitsForChannel };
     const handle: TerminalHandle = { v: 1, agent: agent.id, start, parent, args: request.args, choices, channel };
-    return { command: { ...command, env: request.env }, handle };
+    return { command: { ...command, env: { ...(mailbox && driver.channelEnv), ...request.env } }, handle };
   } catch (error) {
     await removeFolder(files.folder);
     throw error;

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '../../support/wait';
 import { ASKS, startAsking } from './asking';
-import { AGENTS, cleanUp } from './set-up';
+import { AGENTS, cleanUp, startSession } from './set-up';
 
 for (const id of AGENTS) {
   describe(`answering ${id} from outside its terminal`, () => {
@@ -70,10 +70,22 @@ for (const id of AGENTS) {
   });
 }
 
-describe("Claude Code's plan", () => {
+describe("Claude Code's mode and plan", () => {
   afterEach(cleanUp);
 
-  it('is sent back, waits past the time of a hook, and is approved as amended, which leaves Plan mode', async () => {
+  it('go into Plan and back in one process, and the model sees nothing of how', async () => {
+    const { model, terminals, slot, send } = await startSession('claude', { files: { 'a.txt': 'one\n' } });
+    await send('think', { mode: 'plan' }).outcome;
+    assert.match(model.requests.at(-1).raw, /Plan mode is active/);
+
+    model.script(ASKS.claude.edit('a.txt', 'one', 'two'));
+    await send('ask me', { mode: 'ask' }).shows(({ waiting }) => waiting?.request?.edits.length === 1);
+    assert.match(model.requests.at(-1).raw, /exited plan mode/i);
+    assert.doesNotMatch(model.requests.at(-1).raw, /User has approved exiting/);
+    assert.deepEqual([terminals.opened.length, slot.offers().mode, slot.typed], [1, 'ask', []]);
+  });
+
+  it('let a plan be sent back, wait past the time of a hook, and be approved as amended', async () => {
     const { plan } = ASKS.claude;
     const script = [...plan('1. First draft'), ...plan('1. Second draft').slice(1)];
     const { model, slot, terminals, nextRequest, outcome } = await startAsking('claude', script, { mode: 'plan' });

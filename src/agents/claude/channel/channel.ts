@@ -41,12 +41,7 @@ export function openMod(place: ChannelPlace): Channel {
     if (json !== request?.json) request = json === undefined ? null : await requestIn(json);
   }
 
-  const knownMode = (): string | null => {
-    // The mod hears of it only with a prompt or a change, and its report can trail the turn.
-    const named = state?.mode ?? lastValueOf(args(), '--permission-mode');
-    return named === 'manual' ? 'default' : named;
-  };
-  const mode = (): AgentMode | null => AgentMode.options.find((each) => PERMISSION_MODES[each] === knownMode()) ?? null;
+  const mode = (): AgentMode | null => AgentMode.options.find((each) => PERMISSION_MODES[each] === state?.mode) ?? null;
   /** The mod knows the model's full id only, whereas the user picks among aliases. */
   const model = (): string | null =>
     lastValueOf(args(), '--model') ??
@@ -59,13 +54,10 @@ export function openMod(place: ChannelPlace): Channel {
     if (!state)
       return refused('Claude Code did not load the mod that takes follow-ups. It may be too old, or have hooks off.');
     if (message.model && message.model !== model()) return refused('Claude Code takes another model only at launch.');
-    const canEnter = message.mode === 'plan' && knownMode() !== null;
-    if (message.mode && message.mode !== mode() && !canEnter) return refused(OTHER_MODE);
     const typed = splitCommand(text);
     const command = isCommand ? { command: typed.name, args: typed.args } : null;
     const letter = { id, text, command, isFresh: message.thread === null, hasMentions: hasMention(text) };
-    const modes = { mode: message.mode && PERMISSION_MODES[message.mode], knownMode: knownMode() };
-    const answer = await post(place, 'start', { ...letter, ...modes }, signal);
+    const answer = await post(place, 'start', { ...letter, mode: message.mode && PERMISSION_MODES[message.mode] }, signal);
     if (answer?.dropped === 'mode') return refused(OTHER_MODE);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };

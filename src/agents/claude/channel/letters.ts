@@ -12,8 +12,6 @@ export interface StartLetter {
   hasMentions: boolean;
   /** The permission mode that it must run in, as Claude Code spells it. */
   mode: string | null;
-  /** The mode that we take it to be in. The mod hears of it only with a prompt or a change. */
-  knownMode: string | null;
 }
 
 /** A dialog that is open. */

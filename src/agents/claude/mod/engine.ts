@@ -13,7 +13,10 @@ export interface Submitted {
 }
 
 export interface Engine {
-  agent: { list(): Promise<{ taskStatus?: string }[]> };
+  agent: {
+    list(): Promise<{ taskStatus?: string }[]>;
+    call(call: { tool: 'ExitPlanMode'; input: object }): Promise<unknown>;
+  };
   clock: { sleep(milliseconds: number): Promise<void> };
   command: {
     list(): Promise<{ name: string }[]>;
@@ -41,6 +44,7 @@ export interface Engine {
     model(): Promise<string>;
     usage(): Promise<{ rateLimits: RateLimit[] }>;
   };
+  state: { get(ref: { plugin: 'engine'; key: 'mode' }): Promise<{ value?: string }> };
   tool: { call(call: { tool: 'TaskStop'; task_id: string }): Promise<unknown> };
   turn: { abort(turn: { turnId: string }): Promise<void> };
 }
@@ -56,9 +60,9 @@ export interface Events {
   'turn.complete': { turnId: string };
   'tool.call': { tool: string; tool_use_id: string } & ToolInput;
   'tool.run': { tool_use_id: string };
-  'telemetry.log': { event: string; attributes: { to_mode: string } };
+  'state.set': { value: string };
   'classic.SessionStart': { source: string };
-  'classic.PermissionRequest': { tool_name: string; tool_input?: ToolInput; permission_suggestions?: unknown[] };
+  'classic.PermissionRequest': { tool_name: string; agent_id?: string; tool_input?: ToolInput; permission_suggestions?: unknown[] };
   'classic.UserPromptSubmit': { session_id: string; prompt: string; permission_mode: string };
 }
 

@@ -4,15 +4,17 @@ import { MESSAGE_COMMAND } from '../channel/letters';
 import { callOf, followReply, noteRetry, showingCall } from './activity';
 import type { On } from './engine';
 import { serve } from './inbox';
+import { isOwnRequest, modeNow } from './mode';
 import { expireOffers, publishLimits } from './offers';
 import { hookAlongside, promptHookEnded } from './prompt-hook';
 import { askOutside, closeUnplaced, noteCall, noteDecided } from './requests';
 import { beginTurn, endTurn, noteBackgroundTask } from './running-turn';
 import { carriedText, claimTurn, noteAsking, notePrompt, oweReminders, pendingText } from './start-turn';
-import { change, publishState } from './state';
+import { change, publishState, state } from './state';
 
 export function register(on: On): void {
   on('session.start', async ($, e, next) => {
+    change({ mode: await modeNow($) });
     await publishState($);
     serve($).catch(() => {});
     return next(e);
@@ -26,9 +28,9 @@ export function register(on: On): void {
     change({ status: e.status, ...(e.status !== 'waiting' && { asking: null }) });
     return next(e);
   });
-  on('telemetry.log', { to: 'collector' }, (_$, e, next) => {
-    if (e.event !== 'permission_mode_changed') return next(e);
-    change({ mode: e.attributes.to_mode });
+  on('state.set', { plugin: 'engine', key: 'mode' }, (_$, e, next) => {
+    if (e.value === state.mode) return next(e);
+    change({ mode: e.value });
     oweReminders();
     return next(e);
   });
@@ -85,6 +87,7 @@ export function register(on: On): void {
     return next(e);
   });
   on('classic.PermissionRequest', ($, e, next) => {
+    if (isOwnRequest(e.tool_name, e.agent_id)) return { decision: { behavior: 'allow', updatedInput: {} } };
     change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
     return askOutside($, e, next);
   });

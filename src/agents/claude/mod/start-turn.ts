@@ -1,9 +1,10 @@
 // Sending a message, and finding out which turn it became.
 import { MESSAGE_COMMAND, type Receipt, type StartLetter } from '../channel/letters';
 import type { Engine, Events, Submitted } from './engine';
+import { enterMode, modeNow } from './mode';
 import { promptHookEnded } from './prompt-hook';
 import { wasSteered } from './running-turn';
-import { acknowledge, state } from './state';
+import { acknowledge } from './state';
 
 const TICKS_WITHOUT_TURN = 80;
 
@@ -47,11 +48,9 @@ export async function start($: Engine, sent: StartLetter): Promise<void> {
 }
 
 async function send($: Engine, letter: StartLetter): Promise<Submitted> {
-  const { text, command, isFresh, hasMentions, mode, knownMode } = letter;
-  // Plan is the one mode that a mod can enter. The user may also have changed the mode while the letter waited.
-  if (mode && mode !== (state.mode ?? knownMode)) {
-    if (mode !== 'plan') return { drop: 'mode' };
-    await $.command.run({ command: 'plan' });
+  const { text, command, isFresh, hasMentions, mode } = letter;
+  if (mode && mode !== (await modeNow($))) {
+    if (!(await enterMode($, mode))) return { drop: 'mode' };
     oweReminders();
   }
   if (isFresh) {
