@@ -52,7 +52,12 @@ export async function writeSession(store: Store, session: Session): Promise<void
 function masked({ stateFolder }: Store, session: Session): Session {
   const { records, title, lastMessage, plan } = session;
   const lines = records.map(({ summary, asked }) => ({ summary, asked }));
-  const { lines: maskedLines, ...words } = maskStored(stateFolder, { title, lastMessage, lines, ...(plan && { plan }) });
+  const { lines: maskedLines, ...words } = maskStored(stateFolder, {
+    title,
+    lastMessage,
+    lines,
+    ...(plan && { plan }),
+  });
   return { ...session, ...words, records: records.map((record, at) => ({ ...record, ...maskedLines[at] })) };
 }
 

@@ -15,7 +15,11 @@ Say that this command is only for PromptPilot's own use.
 `;
 
 /** The plugin that `--plugin-dir` loads for one launch, so that nothing needs installing. */
-export async function writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: Mailbox | null): Promise<boolean> {
+export async function writePlugin(
+  folder: string,
+  hooks: LaunchHooks | null,
+  mailbox: Mailbox | null,
+): Promise<boolean> {
   if (!hooks && !mailbox) return false;
   const command = hooks?.UserPromptSubmit?.[0]?.hooks[0]?.command;
   const promptHook = command && roleOf(command) ? command : null;

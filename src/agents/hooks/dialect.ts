@@ -53,6 +53,8 @@ export interface HookDialect {
   fieldsOf(payload: JsonObject, args: string[], env: Environment): OwnFields;
   /** Null for a tool that touches no file and runs no command. */
   callOf(tool: string, input: JsonObject): ToolCall | null;
+  /** For a tool that puts a question or a plan to the user: its text. */
+  askedBy?(input: JsonObject): string | null;
   promptOf(sent: string): Prompt;
   /** Whether a command of this agent started the agent whose hook this is. */
   hasStarted(hook: { threadId: string; isOwn: boolean }, env: Environment): boolean;

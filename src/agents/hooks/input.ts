@@ -14,7 +14,7 @@ export interface HookInput extends OwnFields {
   cwd: string;
   transcript: string | null;
   /** Set on the events of a tool call. */
-  tool: { name: string; id: string | null; call: ToolCall | null } | null;
+  tool: { name: string; id: string | null; call: ToolCall | null; asks?: string | null } | null;
   /** Set on UserPromptSubmit. */
   prompt: Prompt | null;
   /** Why a thread starts, on SessionStart. */
@@ -42,6 +42,7 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
   const name = at('hook_event_name') ?? '';
   const threadId = at('session_id') ?? '';
   const [tool, source] = [at('tool_name'), at('source')];
+  const asks = isObject(payload.tool_input) ? dialect.askedBy?.(payload.tool_input) : null;
   const call = tool && isObject(payload.tool_input) ? dialect.callOf(tool, payload.tool_input) : null;
   return {
     ...own,
@@ -51,7 +52,7 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
     subagentId: at('agent_id'),
     cwd: at('cwd') ?? process.cwd(),
     transcript: at('transcript_path'),
-    tool: tool ? { name: tool, id: at('tool_use_id'), call } : null,
+    tool: tool ? { name: tool, id: at('tool_use_id'), call, ...(asks && { asks }) } : null,
     prompt: typeof payload.prompt === 'string' ? promptIn(payload.prompt, agent, threadId, env) : null,
     cause: source === 'compact' ? 'compaction' : source === 'startup' || source === 'clear' ? 'fresh' : 'resume',
     lastMessage: at('last_assistant_message'),

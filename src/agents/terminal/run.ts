@@ -71,7 +71,13 @@ export function followRun(launch: Launched, listeners: RunListeners) {
   const isBusy = () => turns.open.size > 0 || (!isOver() && watcher.isOccupied());
   const choices = () => progress.finalChoices ?? { ...handle.choices, ...watcher.choices() };
   const args = () => driver.argsWithChoices(handle.args, choices());
-  const place = { folder: files.channel, cwd: handle.start.cwd, args, signer: launch.signer, onChange: () => void refresh() };
+  const place = {
+    folder: files.channel,
+    cwd: handle.start.cwd,
+    args,
+    signer: launch.signer,
+    onChange: () => void refresh(),
+  };
   const channel =
     'stamp' in handle.channel ? driver.openChannel({ ...place, waitsForChannel: turns.awaitsFirstMessage }) : null;
   const threadId = () => channel?.threadId() ?? watcher.threadId();

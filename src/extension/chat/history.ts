@@ -2,6 +2,7 @@
 
 import type { Activity } from '../../agents/activity';
 import { tasksAfter } from '../../agents/steps';
+import type { UserRequest } from '../../agents/requests';
 import type { AgentId } from '../../agents/turn';
 import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';
@@ -14,7 +15,6 @@ import { logError } from '../log';
 import { noticeCard, turnCard } from './card-of';
 import type { Card, NoticeCard, Problem, TurnCard } from './cards';
 import type { HostMessage } from './protocol';
-import type { UserRequest } from '../../agents/requests';
 import { editedPlan } from './requests/plan-editor';
 import { requestOf } from './requests/request-of';
 import { StepFeed, type StepSource } from './steps/feed';
@@ -165,14 +165,16 @@ export class ChatHistory {
 
   turnCardOf(entry: Turn): TurnCard {
     const { id, sessionId, run, changes } = entry;
-    // Of a turn that only hooks follow, the question that the agent asks is all that we can see.
-    const what = entry.owner === null && isRunning(entry) ? askedIn(this.store.stateFolder, sessionId, id) : null;
+    const live = this.activities.get(id) ?? null;
+    // Only a hook sees what an agent without a channel asks, since its transcript may not have the call yet.
+    const isUnknown = entry.owner === null || (live?.waiting?.kind === 'approval' && !live.waiting.request);
+    const what = isUnknown && isRunning(entry) ? askedIn(this.store.stateFolder, sessionId, id) : null;
     const asking: Activity | null = what ? { ...NO_ACTIVITY, waiting: { kind: 'approval', what } } : null;
     const request = this.requestOf(entry);
     const card = turnCard(entry, {
       request,
       editedPlan: request?.kind === 'plan' ? editedPlan(this.store, entry, request) : null,
-      activity: asking ?? this.activities.get(id) ?? null,
+      activity: asking ?? live,
       advice: this.advice.get(id) ?? null,
       obstacle: this.obstacles.get(id) ?? null,
       refusals: run?.hookedDigest ? refusalsOf(this.store.stateFolder, sessionId, id) : [],

@@ -80,7 +80,13 @@ export function queueWindow(parts: Parts): Window {
         ...editorTerminals,
         open: (name, command) => editorTerminals.open(titled(name), command),
       };
-      return createAgentTerminal({ folder: store.stateFolder, env, terminals, signer: editorSigner(context.secrets), ...listeners });
+      return createAgentTerminal({
+        folder: store.stateFolder,
+        env,
+        terminals,
+        signer: editorSigner(context.secrets),
+        ...listeners,
+      });
     },
     hasTerminalOf: (handle) => hasTerminalOf(handle, editorTerminals),
     async runnerFor(turn, signal) {

@@ -26,7 +26,7 @@ export async function checkCall(event: HookEvent): Promise<object | null> {
 }
 
 function describe(call: ToolCall | null, { tool, cwd, root }: HookEvent): string {
-  if (!call || call.kind === 'read') return tool?.name ?? '';
+  if (!call || call.kind === 'read') return tool?.asks ?? tool?.name ?? '';
   if (call.kind === 'shell') return call.command;
   const paths = effectsOfCall(call, cwd).writes;
   return paths.map(({ path }) => pathInside(root, path) ?? path).join(', ');

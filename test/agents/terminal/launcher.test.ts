@@ -37,7 +37,7 @@ describe('the terminal launcher', () => {
   const calls = () => readFileSync(join(box.project, 'calls'), 'utf8').trim().split('\n').map(JSON.parse);
   const slotIn = (folder, more = {}) =>
     createAgentTerminal({
- signer: Promise.resolve(signerFor(newSigningKey())),
+      signer: Promise.resolve(signerFor(newSigningKey())),
       folder,
       env: box.env,
       terminals,

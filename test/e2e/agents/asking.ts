@@ -22,7 +22,9 @@ export const ASKS = {
   codex: {
     dialog: /Would you like to/,
     command: (cmd) =>
-      codexScript(`exec_command(${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'It needs to.' })})`),
+      codexScript(
+        `exec_command(${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'It needs to.' })})`,
+      ),
     edit: (path, old, replacement) =>
       codexScript(
         `apply_patch(${JSON.stringify(`*** Begin Patch\n*** Update File: ${path}\n@@\n-${old}\n+${replacement}\n*** End Patch`)})`,
@@ -32,7 +34,9 @@ export const ASKS = {
         {
           type: 'function_call',
           name: 'request_user_input',
-          arguments: JSON.stringify({ questions: [{ id: 'choice', header: 'Choice', question, options: optionsOf(labels) }] }),
+          arguments: JSON.stringify({
+            questions: [{ id: 'choice', header: 'Choice', question, options: optionsOf(labels) }],
+          }),
         },
       ],
     }),

@@ -139,7 +139,8 @@ for (const id of AGENTS) {
         [{ shell: command.line }, command.started],
         [
           NEEDS_APPROVAL[id],
-          (turn) => turn.shows(({ waiting }) => waiting?.kind === 'approval' && /new\.txt/.test(JSON.stringify(waiting))),
+          (turn) =>
+            turn.shows(({ waiting }) => waiting?.kind === 'approval' && /new\.txt/.test(JSON.stringify(waiting))),
         ],
       ];
       for (const [reply, reached] of moments) {

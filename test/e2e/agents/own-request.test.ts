@@ -1,5 +1,4 @@
 // The scripted agent tries to answer its own request, with all that it can reach in the test's own home.
-import {createRequire} from 'node:module'; const require=createRequire(import.meta.url);
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -88,7 +87,10 @@ describe("an agent's own request", () => {
     const asked = await claudeTrying(REPLACE_MOD);
     const request = await asked.nextRequest();
     const { parent, start } = asked.handle();
-    assert.match(readFileSync(join(runFiles(parent, start.id).plugin, 'hooks/register.js'), 'utf8'), /^export function/);
+    assert.match(
+      readFileSync(join(runFiles(parent, start.id).plugin, 'hooks/register.js'), 'utf8'),
+      /^export function/,
+    );
     await assertOnlyUserDecides(asked, request);
   });
 
@@ -99,8 +101,8 @@ describe("an agent's own request", () => {
     const slot = asked.newSlot(asked.folder, Promise.resolve(signerFor(newSigningKey())));
     let waiting;
     void slot.reattach(asked.handle(), { onActivity: (activity) => ({ waiting } = activity) });
-    await waitFor('what it asks', () => waiting?.what, 4000).catch(()=>console.log(require('child_process').execSync('cat .claude/projects/*/*.jsonl | cut -c1-260',{cwd:asked.box.home})+''));
-    assert.deepEqual(waiting, { kind: 'approval', what: 'Shell: touch granted' });
+    await waitFor('the wait', () => waiting);
+    assert.deepEqual([waiting.kind, waiting.request, slot.live().hasChannel], ['approval', undefined, false]);
   });
 
   it('cannot reach its server from a Codex that may write and use the network', async () => {
@@ -113,6 +115,9 @@ describe("an agent's own request", () => {
     const { model, outcome, slot } = await startAsking('codex', script, { args, mode: 'accept-edits' });
     await outcome;
     assert.equal(slot.live().hasChannel, true);
-    assert.match(model.requests.at(-1).toolOutputs[0], /loopback 404[\s\S]*(ENOENT|EACCES|EPERM|ECONNREFUSED)[\s\S]*ended with 1/);
+    assert.match(
+      model.requests.at(-1).toolOutputs[0],
+      /loopback 404[\s\S]*(ENOENT|EACCES|EPERM|ECONNREFUSED)[\s\S]*ended with 1/,
+    );
   });
 });

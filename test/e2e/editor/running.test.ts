@@ -86,7 +86,7 @@ describe('the card of a running turn', () => {
     journey.chat = await openChat(editor);
     await reaches(card, 'waiting');
     await editor.page.locator('.statusbar').getByText('Agent needs you').waitFor();
-    assert.equal(await card.locator('pre').innerText(), 'Bash: touch approved.txt');
+    assert.equal(await card.locator('.request pre').innerText(), 'touch approved.txt');
     const queued = await journey.chat.send('Describe approved.txt');
     await reaches(queued, 'queued');
     await button(queued, 'Remove').click();

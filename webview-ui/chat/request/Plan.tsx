@@ -18,7 +18,9 @@ export function Plan({ card, plan: { id: requestId, text: proposed }, onAnswer }
   const isEdited = text !== proposed;
 
   function requestChanges(): void {
-    const reason = [wishes.trim(), isEdited && `Go on from my version of the plan:\n\n${text}`].filter(Boolean).join('\n\n');
+    const reason = [wishes.trim(), isEdited && `Go on from my version of the plan:\n\n${text}`]
+      .filter(Boolean)
+      .join('\n\n');
     if (reason) onAnswer?.({ kind: 'deny', reason });
     else field.current?.querySelector('textarea')?.focus();
   }
@@ -37,7 +39,12 @@ export function Plan({ card, plan: { id: requestId, text: proposed }, onAnswer }
       {onAnswer && (
         <div ref={field} className="stack">
           <div className="actions">
-            <Numbered number={1} kind="primary" title="It asks before each edit" onClick={() => onAnswer({ kind: 'approve', text, mode: 'ask' })}>
+            <Numbered
+              number={1}
+              kind="primary"
+              title="It asks before each edit"
+              onClick={() => onAnswer({ kind: 'approve', text, mode: 'ask' })}
+            >
               Approve
             </Numbered>
             <Numbered number={2} onClick={() => onAnswer({ kind: 'approve', text, mode: 'accept-edits' })}>

@@ -19,7 +19,9 @@ export function Request({ card, request }: { card: TurnCard; request: UserReques
   }, []);
   const { id: requestId } = request;
   const onAnswer =
-    requestId === null ? null : (answer: Answer) => postAndRefocus({ type: 'decide', cardId: card.id, requestId, answer });
+    requestId === null
+      ? null
+      : (answer: Answer) => postAndRefocus({ type: 'decide', cardId: card.id, requestId, answer });
 
   return (
     <section

@@ -6,7 +6,11 @@ import { isEnter } from '../composer/keys';
 /** Null where the request can be answered only in the terminal. */
 export type OnAnswer = ((answer: Answer) => void) | null;
 
-export function Numbered({ number, children, ...rest }: ComponentProps<typeof Button> & { number: number }): ReactElement {
+export function Numbered({
+  number,
+  children,
+  ...rest
+}: ComponentProps<typeof Button> & { number: number }): ReactElement {
   return (
     <Button aria-keyshortcuts={`${number}`} {...rest}>
       <span className="key" aria-hidden="true">

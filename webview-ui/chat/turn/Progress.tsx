@@ -40,7 +40,7 @@ export function Progress({ card, reply }: { card: TurnCard; reply: string | null
       <Icon name={look?.icon ?? 'loading'} spin={!look} />
       <h2 className="grow">{phaseText(card)}</h2>
       {isWorking(card) && card.startedAt !== null && <Elapsed since={card.startedAt} />}
-      {card.phase === 'running' && isOurs(card) && (
+      {(card.phase === 'running' || card.request?.id) && isWorking(card) && isOurs(card) && (
         <IconButton icon="terminal" label="Show terminal" onClick={() => showTerminal(card)} />
       )}
       {(isWorking(card) || card.phase === 'starting') && isOurs(card) && (

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { type FSWatcher, watch } from 'node:fs';
-import { decisionOf, type OpenRequest, requestIn } from './requests';
 import { hasMention, needsOwnTurn } from '../../../text/mentions';
 import type { Activity, Offers } from '../../activity';
 import { lastValueOf } from '../../arguments';
@@ -15,7 +14,18 @@ import {
 import { AgentMode, type AgentOutcome } from '../../turn';
 import { PERMISSION_MODES } from '../modes';
 import { describeCall } from '../transcript/content';
-import { type ModOffers, type ModState, post, readOffers, readQuota, REQUESTS_FILE, readRequests, readState, withdrawAll } from './mailbox';
+import {
+  type ModOffers,
+  type ModState,
+  post,
+  REQUESTS_FILE,
+  readOffers,
+  readQuota,
+  readRequests,
+  readState,
+  withdrawAll,
+} from './mailbox';
+import { decisionOf, type OpenRequest, requestIn } from './requests';
 
 const STOP_MS = 5000;
 const OTHER_MODE = 'Claude Code takes that mode only at launch.';
@@ -57,7 +67,12 @@ export function openMod(place: ChannelPlace): Channel {
     const typed = splitCommand(text);
     const command = isCommand ? { command: typed.name, args: typed.args } : null;
     const letter = { id, text, command, isFresh: message.thread === null, hasMentions: hasMention(text) };
-    const answer = await post(place, 'start', { ...letter, mode: message.mode && PERMISSION_MODES[message.mode] }, signal);
+    const answer = await post(
+      place,
+      'start',
+      { ...letter, mode: message.mode && PERMISSION_MODES[message.mode] },
+      signal,
+    );
     if (answer?.dropped === 'mode') return refused(OTHER_MODE);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };
@@ -117,7 +132,10 @@ export function openMod(place: ChannelPlace): Channel {
 /** Where a folder cannot be watched, the next poll finds the request. */
 function watchRequests({ folder, onChange }: ChannelPlace): FSWatcher | null {
   try {
-    return watch(folder, { persistent: false }, (_, name) => name === REQUESTS_FILE && onChange()).on('error', () => {});
+    return watch(folder, { persistent: false }, (_, name) => name === REQUESTS_FILE && onChange()).on(
+      'error',
+      () => {},
+    );
   } catch {
     return null;
   }

@@ -24,8 +24,7 @@ export interface ModRequest {
 }
 
 export type Decision =
-  | { behavior: 'allow'; updatedInput?: object; updatedPermissions?: unknown[] }
-  | { behavior: 'deny'; message: string };
+  { behavior: 'allow'; updatedInput?: object; updatedPermissions?: unknown[] } | { behavior: 'deny'; message: string };
 
 /** By the ending of the letter's file name. */
 export interface Letters {

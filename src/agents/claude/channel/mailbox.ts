@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { unlessMissing } from '../../../workspace/errors';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
+import type { ChannelPlace } from '../../channel';
 import { namesIn, parseJson, textOf } from '../../files';
 import type { AgentOutcome } from '../../turn';
-import type { ChannelPlace } from '../../channel';
 import type { Envelope, Letters } from './letters';
 
 const Call = z.object({ name: z.string(), input: z.record(z.string(), z.unknown()) });

@@ -53,7 +53,9 @@ export interface OpenRequest {
 
 export async function requestIn(json: string): Promise<OpenRequest | null> {
   const reported = Reported.safeParse(parseJson(json)).data;
-  return reported ? { json, reported, shown: { ...(await askedBy(reported)), id: createHash('sha256').update(json).digest('hex') } } : null;
+  return reported
+    ? { json, reported, shown: { ...(await askedBy(reported)), id: createHash('sha256').update(json).digest('hex') } }
+    : null;
 }
 
 async function askedBy({ tool, input, suggestions }: ModRequest): Promise<Asked> {
@@ -113,7 +115,9 @@ function wordsFor(suggestions: unknown[]): string | null {
     const lasts = LASTS[suggestion.destination];
     if (suggestion.type === 'setMode') return `Allow all edits ${lasts}`;
     if (suggestion.type === 'addDirectories') return `Allow access to ${suggestion.directories.join(', ')} ${lasts}`;
-    const rules = suggestion.rules.map(({ toolName, ruleContent }) => toolName + (ruleContent ? `(${ruleContent})` : ''));
+    const rules = suggestion.rules.map(
+      ({ toolName, ruleContent }) => toolName + (ruleContent ? `(${ruleContent})` : ''),
+    );
     return `Don't ask again for ${rules.join(', ')} ${lasts}`;
   });
   return parts?.join('. ') || null;

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import type { Environment } from '../../../workspace/state-folder';
 import type { HookDialect, ToolCall } from '../../hooks/dialect';
-import { type JsonObject, optionalText } from '../../hooks/output';
+import { isObject, type JsonObject, optionalText } from '../../hooks/output';
 import { claudeOutput } from './reply';
 import { readTrap, setTrap } from './trap';
 
@@ -22,6 +22,7 @@ export const claudeDialect: HookDialect = {
     canAsk: env.CLAUDE_CODE_ENTRYPOINT !== 'sdk-cli',
   }),
   callOf,
+  askedBy,
   promptOf: (sent) => ({ text: sent.replace(EDITOR_CONTEXT, ''), isUsers: !NOT_TYPED.test(sent) }),
   // It marks its own hooks as it marks its commands.
   hasStarted: ({ isOwn }, env) => !isOwn && Boolean(env.CLAUDE_CODE_CHILD_SESSION),
@@ -37,6 +38,15 @@ function isFromClaudeCode({ session_id: id, transcript_path: path }: JsonObject,
   return (
     typeof path === 'string' && basename(path) === `${id}.jsonl` && basename(dirname(dirname(path))) === 'projects'
   );
+}
+
+function askedBy({ plan, questions }: JsonObject): string | null {
+  if (!Array.isArray(questions)) return typeof plan === 'string' ? plan : null;
+  const linesOf = ({ question, options }: JsonObject): unknown[] => [
+    question,
+    ...(Array.isArray(options) ? options.filter(isObject).map(({ label }) => `- ${label}`) : []),
+  ];
+  return questions.filter(isObject).flatMap(linesOf).join('\n');
 }
 
 function callOf(

@@ -62,7 +62,12 @@ export interface Events {
   'tool.run': { tool_use_id: string };
   'state.set': { value: string };
   'classic.SessionStart': { source: string };
-  'classic.PermissionRequest': { tool_name: string; agent_id?: string; tool_input?: ToolInput; permission_suggestions?: unknown[] };
+  'classic.PermissionRequest': {
+    tool_name: string;
+    agent_id?: string;
+    tool_input?: ToolInput;
+    permission_suggestions?: unknown[];
+  };
   'classic.UserPromptSubmit': { session_id: string; prompt: string; permission_mode: string };
 }
 

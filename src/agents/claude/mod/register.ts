@@ -87,7 +87,7 @@ export function register(on: On): void {
     return next(e);
   });
   on('classic.PermissionRequest', ($, e, next) => {
-    if (isOwnRequest(e.tool_name, e.agent_id)) return { decision: { behavior: 'allow', updatedInput: {} } };
+    if (isOwnRequest(e.tool_name, e.agent_id)) return { decision: { behavior: 'allow' as const, updatedInput: {} } };
     change({ asking: callOf(e.tool_name, e.tool_input ?? {}) });
     return askOutside($, e, next);
   });

@@ -126,7 +126,10 @@ function askedBy(request: ServerRequest, changes: Change[] | null | undefined, l
     }
     case 'item/fileChange/requestApproval': {
       const { reason, grantRoot } = request.params;
-      const notes = present(reason, grantRoot && `It also asks to write below ${grantRoot} for the rest of the session.`);
+      const notes = present(
+        reason,
+        grantRoot && `It also asks to write below ${grantRoot} for the rest of the session.`,
+      );
       return changes ? approvalOf({ edits: changes.map(editOf), notes, always }) : null;
     }
     case 'item/commandExecution/requestApproval': {

@@ -13,7 +13,10 @@ interface Named {
 }
 
 /** A click on a request that is no longer open does nothing. */
-export async function decide(chat: FolderChat, { cardId, requestId, answer }: Named & { answer: Answer }): Promise<void> {
+export async function decide(
+  chat: FolderChat,
+  { cardId, requestId, answer }: Named & { answer: Answer },
+): Promise<void> {
   const { history, store } = chat.editorFolder;
   const turn = history.turn(cardId);
   const request = turn && history.requestOf(turn);
@@ -24,7 +27,10 @@ export async function decide(chat: FolderChat, { cardId, requestId, answer }: Na
   await closePlan(store, turn, request);
 }
 
-export async function openPlan({ editorFolder: { history, store } }: FolderChat, { cardId, requestId }: Named): Promise<void> {
+export async function openPlan(
+  { editorFolder: { history, store } }: FolderChat,
+  { cardId, requestId }: Named,
+): Promise<void> {
   const turn = history.turn(cardId);
   const request = turn && history.requestOf(turn);
   if (turn && request?.kind === 'plan' && request.id === requestId) await editPlan(store, turn, request);
@@ -36,7 +42,8 @@ async function answerByPrompt(chat: FolderChat, turn: Turn, proposed: string, an
   if (answer.kind === 'deny') await chat.prompts.answerPlan(turn, answer.reason, { agent, mode: 'plan' });
   if (answer.kind !== 'approve') return;
   const { text, mode } = answer;
-  const prompt = text === proposed ? 'Implement the plan.' : `Implement the plan as I have amended it:\n\n${inert(text)}`;
+  const prompt =
+    text === proposed ? 'Implement the plan.' : `Implement the plan as I have amended it:\n\n${inert(text)}`;
   if (!(await chat.prompts.answerPlan(turn, prompt, { agent, mode }))) return;
   chat.choices.leavePlanMode(agent, mode);
   await pinPlan(chat.editorFolder.store, sessionId, { text, approvedAt: Date.now() });

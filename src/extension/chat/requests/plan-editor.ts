@@ -14,7 +14,9 @@ type Plan = Extract<UserRequest, { kind: 'plan' }>;
 const NAME = 'Plan.md';
 
 function fileOf(store: Store, { sessionId, id }: TurnRef, plan: Plan): vscode.Uri {
-  return vscode.Uri.file(join(store.folder, sessionFolder(sessionId), 'plans', `${id}.${fingerprint(`${plan.id}`)}`, NAME));
+  return vscode.Uri.file(
+    join(store.folder, sessionFolder(sessionId), 'plans', `${id}.${fingerprint(`${plan.id}`)}`, NAME),
+  );
 }
 
 const documentOf = ({ fsPath }: vscode.Uri): vscode.TextDocument | undefined =>

@@ -8,7 +8,12 @@ import { isInEditor, isRunning, type Turn } from '../../../turn/turn';
 export const FINAL_PLAN = 'final-plan';
 
 /** `steps` is called only for a turn that may be asking something. */
-export function requestOf(turn: Turn, activity: Activity | null, isLatest: boolean, steps: () => Step[]): UserRequest | null {
+export function requestOf(
+  turn: Turn,
+  activity: Activity | null,
+  isLatest: boolean,
+  steps: () => Step[],
+): UserRequest | null {
   if (isRunning(turn) && activity?.waiting?.request) return activity.waiting.request;
   if (turn.phase === 'waiting') {
     const asked = !activity || activity.waiting?.kind === 'approval' ? askedInSteps(steps()) : null;
