@@ -1,8 +1,8 @@
 // The cards of the session that a window shows, kept in step with the store whoever writes to it.
 
 import type { Activity } from '../../agents/activity';
-import { tasksAfter } from '../../agents/steps';
 import type { UserRequest } from '../../agents/requests';
+import { tasksAfter } from '../../agents/steps';
 import type { AgentId } from '../../agents/turn';
 import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';

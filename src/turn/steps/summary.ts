@@ -1,4 +1,5 @@
 // What a turn's steps add up to.
+import { isAbsolute } from 'node:path';
 import type { Step } from '../../agents/steps';
 import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
@@ -10,8 +11,11 @@ export const hasFailed = (step: Step): boolean =>
 export function summaryOf(steps: readonly Step[]): string | null {
   const commands = steps.filter(({ kind }) => kind === 'command');
   const failed = commands.filter(hasFailed).length;
+  // A path outside the project, such as that of the agent's plan, is absolute.
   const pathsOf = (kind: 'edit' | 'read'): number =>
-    new Set(steps.flatMap((step) => (step.kind === kind && !hasFailed(step) ? step.path : []))).size;
+    new Set(
+      steps.flatMap((step) => (step.kind === kind && !hasFailed(step) && !isAbsolute(step.path) ? step.path : [])),
+    ).size;
   const [edited, read] = [pathsOf('edit'), pathsOf('read')];
   const stopped = steps.filter((step) => step.kind === 'approval' && step.decision !== 'allowed').length;
   const work = joined(

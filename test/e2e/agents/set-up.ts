@@ -16,7 +16,7 @@ export const ESC = '\x1b';
 /** Claude Code's default mode asks a classifier that the scripted model does not play. */
 export const USUAL_ARGS = { claude: ['--permission-mode', 'manual', '--allowedTools', 'Bash'], codex: [] };
 
-const SIGNER = Promise.resolve(signerFor(newSigningKey()));
+export const SIGNER = Promise.resolve(signerFor(newSigningKey()));
 
 export const cleanUps = [];
 

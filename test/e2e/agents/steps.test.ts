@@ -13,7 +13,7 @@ import { OFFLINE, prpt, prptJson } from '../../support/prpt';
 import { createTerminals } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
 import { ARGS, RULE, withHooks } from './by-hand';
-import { AGENTS, cleanUp, cleanUps, codexScript } from './set-up';
+import { AGENTS, cleanUp, cleanUps, codexScript, SIGNER } from './set-up';
 
 const PROMPT = 'Add a line to notes.txt';
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -59,7 +59,8 @@ async function openSidebar(id, { box, store }) {
     reviewsBeforeSend: () => false,
     picked: async (_, wants) => ({ agent: id, ...wants }),
     route: async (turn) => ({ turn: sendAsTyped(turn, 'For a test.') }),
-    openTerminal: (_, listeners) => createAgentTerminal({ folder: store.stateFolder, env, terminals, ...listeners }),
+    openTerminal: (_, listeners) =>
+      createAgentTerminal({ folder: store.stateFolder, env, terminals, signer: SIGNER, ...listeners }),
     runnerFor: async () => ({ agent, cwd: folder, args: ARGS[id], memory: 'auto', verify: null }),
     withoutPresent: (_, request) => request,
     onObstacle: (_, error) => error?.message ?? null,

@@ -36,7 +36,7 @@ for (const agent of ['claude', 'codex']) {
       await button(request(), 'Approve').click();
 
       await request().getByText('+two').waitFor();
-      assert.match(journey.lastRequest().raw, /Write two and nothing else/);
+      assert.match(journey.lastRequest().raw, /Write two(\\n)? and nothing else/);
       await page.locator('.monaco-editor[data-uri$="Plan.md"]').waitFor({ state: 'detached' });
       await journey.reload();
       await button(request(), 'Allow').click();
