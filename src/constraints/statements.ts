@@ -1,6 +1,7 @@
 // The clauses of a prompt in which the user tells the agent something, as opposed to asking, quoting or pasting.
 import { type Clause, clausesOf, isOrder } from '../text/clauses';
 import { findPasted, overwrite, ownWords, type Span } from '../text/pasted';
+import { opensAsQuestion } from '../text/questions';
 import { sentencesOf } from '../text/sentences';
 import { otherVoices } from './voice';
 import { has, type Wording, wordingOf } from './words';
@@ -15,8 +16,6 @@ export interface Statement extends Clause, Wording {
 
 /** Longer than any rule that a person types as one clause. */
 const MAX_CLAUSE_CHARS = 400;
-const OPENS_A_QUESTION =
-  /^(?:¿|(?:why|how|what|should (?:i|we)|shall|is (?:it|there)|are (?:you|we)|(?:do|did|don'?t|didn'?t) (?:i|we|you)(?! (?:ever|dare)))\b)/i;
 /** A rule that follows an order with no punctuation: "fix the header dont touch vendor/". */
 const RUN_ON =
   /(?<= )(?:(?:do not|don'?t|never) (?:ever )?(?:touch|edit|modify|change|run|commit|push)\b|without \w+ing\b)/i;
@@ -38,8 +37,7 @@ export function statementsOf(text: string, pastes: string[] = []): Statement[] {
       const sentenceEnd = /[.!?？。\n]|$/.exec(
         own.slice(clause.end, clause.end + MAX_CLAUSE_CHARS).replace(/\.\S/g, ''),
       );
-      if (clause.joint === null)
-        inQuestion = OPENS_A_QUESTION.test(clause.text) && /[?？]/.test(sentenceEnd?.[0] ?? '');
+      if (clause.joint === null) inQuestion = opensAsQuestion(clause.text) && /[?？]/.test(sentenceEnd?.[0] ?? '');
       const endsAsQuestion = /^\s*[?？]/.test(own.slice(clause.end, clause.end + 3)) || /[吗呢]$/.test(clause.text);
       const typed = text.slice(clause.start, clause.end);
       const keyed = keyedIn.slice(clause.start, clause.end);
@@ -48,7 +46,7 @@ export function statementsOf(text: string, pastes: string[] = []): Statement[] {
         ...clause,
         ...wordingOf(typed),
         text: typed,
-        isQuestion: inQuestion || endsAsQuestion || OPENS_A_QUESTION.test(clause.text),
+        isQuestion: inQuestion || endsAsQuestion || opensAsQuestion(clause.text),
         isOwn: !voices.some((voice) => overlaps(voice, clause)) && (keyed === typed || givesAnOrder(keyed)),
         sentence,
       };

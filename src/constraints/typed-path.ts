@@ -1,6 +1,6 @@
 // From a path as someone typed it to the patterns that it stands for.
 import { posix } from 'node:path';
-import { anyOf } from '../text/cues';
+import { EXTENSION, isPath } from '../text/paths';
 
 export interface TypedAt {
   /** Relative to the project, and '' for its root. */
@@ -9,20 +9,8 @@ export interface TypedAt {
   root?: string;
 }
 
-const EXTENSION = anyOf(`
-  [cm]?[jt]sx? jsonc?l? py[ic]? rb go rs java kts? swift cs cpp cc [ch] hpp php exs? erl scala dart lua sh ps1 bat sql
-  s?css less html? vue svelte astro mdx? rst txt ya?ml toml ini cfg conf xml csv tsv lockb? tf tfvars tfstate proto
-  graphql prisma gradle ipynb env log png svg jpe?g pdf erb mod sum db sqlite3? pem plist properties csproj snap nix
-`);
-const FILE_NAME = new RegExp(
-  `[^\\s./]\\.${EXTENSION}$|^\\.[a-z][\\w.*-]+$|^\\*\\.\\w+$|^(?:Docker|Make|Gem|Jenkins|Proc|Pod)file$`,
-  'i',
-);
 /** "Any .sql files". */
 const BARE_EXTENSION = new RegExp(`^\\.(?!env|gradle)${EXTENSION}$`);
-/** A framework, a pair of words, an address, a possessive, or a quoted command line. */
-const NO_PATH =
-  /^(?:(?:node|next|nuxt|vue|react|three|chart|d3)\.js|and\/or|ci\/cd|ui\/ux|i\/o|w\/o?)$|:\/\/|['’]s$| -| \.\//i;
 const OUTSIDE = /^(?:~|\$|%|[a-z]:\/|\/\/|\/(?:etc|usr|var|opt|tmp|home|root|mnt|srv|Users)\/)/i;
 
 const documentNamed = (name: string): [string, string[]] => [name.toLowerCase(), [name, `${name}.*`]];
@@ -37,12 +25,10 @@ const USUAL_NAMES = new Map<string, string[]>([
   ['lockfile', ['*.lock', 'package-lock.json', 'pnpm-lock.yaml']],
 ]);
 
-/** A path by its slash, its extension or its usual name, or because the word "folder" is next to it. */
-export function isPath(word: string, isCalledFolder: boolean): boolean {
-  if (NO_PATH.test(word)) return false;
-  const hasSlash = /[/\\]/.test(word) && /[^\d/\\.]/.test(word);
-  const isFolder = isCalledFolder && /^(?!(?:other|same|root|parent|current)$)[\w. -]+$/i.test(word);
-  return hasSlash || isFolder || FILE_NAME.test(word) || isUsualName(word);
+/** A path, a usual name, or any name that has the word "folder" next to it. */
+export function namesFiles(word: string, isCalledFolder: boolean): boolean {
+  const isFolder = isCalledFolder && /^(?!(?:other|same|root|parent|current)$|.* -)[\w. -]+$/i.test(word);
+  return isPath(word) || isFolder || isUsualName(word);
 }
 
 export function isUsualName(word: string): boolean {

@@ -1,6 +1,6 @@
 // Cuts a clause into words and phrases, and gives each its role in the language that fits the clause best.
 import { LANGUAGES, type Role } from './languages';
-import { isPath } from './typed-path';
+import { namesFiles } from './typed-path';
 
 export interface Word {
   /** As typed, without quotation marks. */
@@ -55,7 +55,7 @@ export function wordingOf(clause: string): Wording {
   const readings = ROLES.map((known) => ({ language: known.language, words: withRoles(tokens, known) }));
   const { language, words } = readings.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
   const isPathAt = (word: Word, at: number): boolean =>
-    word.role === 'unknown' && isPath(word.text, has(words.slice(Math.max(0, at - 1), at + 2), 'folder'));
+    word.role === 'unknown' && namesFiles(word.text, has(words.slice(Math.max(0, at - 1), at + 2), 'folder'));
   return { language, words: words.map((word, at) => (isPathAt(word, at) ? { ...word, role: 'path' } : word)) };
 }
 

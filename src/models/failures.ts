@@ -5,6 +5,8 @@ import { redactSecrets } from '../workspace/secrets';
 import type { Endpoint } from './transport';
 
 const DETAIL_LENGTH = 200;
+/** Our part of a request, the longest prompt that is routed, and a reply. */
+const SMALLEST_CONTEXT = 8192;
 
 export const refused = (model: string): string =>
   `${model} refused the request. If that keeps happening, choose another model.`;
@@ -45,6 +47,9 @@ export function sdkFailure(error: unknown, { APIError }: SdkErrors, { url, key, 
   }
   if (status === 429)
     return `${host} reports a rate limit or a spent quota (429). Wait a moment, or check the account's credit.`;
+  if (/context[ _](?:size|length|window)/i.test(detail)) {
+    return `The request does not fit the context of ${model} at ${host}. Give the model at least ${SMALLEST_CONTEXT} tokens (llama.cpp: --ctx-size).`;
+  }
   if (status >= 500) return `${host} had a server error (${status}). Try again later.`;
   return `${host} rejected the request for ${model} (${detail}). Check the model id and the base URL.`;
 }

@@ -105,7 +105,9 @@ const completeChat: Call = async (client, model, { system, input, schema, signal
   const [choice] = choices;
   if (choice?.message.refusal || choice?.finish_reason === 'content_filter') return { usage, failure: refused(model) };
   if (choice?.finish_reason === 'length') return { usage, failure: cutOff(model) };
-  return { usage, text: String(choice?.message.content ?? '') };
+  const message: { content?: unknown; reasoning_content?: unknown } = choice?.message ?? {};
+  // LM Studio applies the schema to a reasoning model's thoughts, and leaves the content empty.
+  return { usage, text: String(message.content || (schema && message.reasoning_content) || '') };
 };
 
 function usageOf(

@@ -33,5 +33,12 @@ export const MAX_OUTPUT_TOKENS = 8192;
 
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _dialect, ...shape } = z.toJSONSchema(schema);
-  return shape;
+  return JSON.parse(JSON.stringify(shape, withoutTypeLists));
+}
+
+/** LM Studio's MLX engine refuses `"type": ["string", "null"]`. */
+function withoutTypeLists(_key: string, value: { type?: unknown } | null): unknown {
+  if (!Array.isArray(value?.type)) return value;
+  const { type: types, ...rest } = value;
+  return { ...rest, anyOf: types.map((type) => ({ type })) };
 }

@@ -41,6 +41,8 @@ export interface Normalizer {
   description: string;
   /** Why the chosen normalizer cannot work, and the fix. Prompts are then passed through. */
   problem: string | null;
+  /** Set when we make the HTTP request ourselves, with this provider's key or with none. */
+  direct?: { keyOf: Provider | null };
 }
 
 type Connection = Omit<Normalizer, 'name'>;
@@ -128,13 +130,14 @@ function overHttp(provider: Provider, key: ApiKey | null, choices: Choices, env:
   const { host, hostname, origin, pathname } = address;
   const isElsewhere = origin !== new URL(usual.url).origin;
   const model = choices.model ?? usual.smallModel;
+  const direct = { keyOf: key && provider };
   const keyUsed = key ? `the ${usual.name} API key from ${key.source}` : 'no key';
   if (provider === 'openai' && isElsewhere && (!key || providerOf(model) !== 'openai')) {
     // These servers announce their bare address, but answer under /v1.
     const endpoint = { url: pathname === '/' ? `${origin}/v1` : url, key, model: choices.model ?? UNNAMED_MODEL };
     const transport = compatibleTransport(endpoint, LOOPBACK.test(hostname) ? 'local' : 'unknown');
     const description = `Prompts go to the server at ${host} (model: ${endpoint.model}), with ${keyUsed}.`;
-    return usable(transport, 'server', description);
+    return { ...usable(transport, 'server', description), direct };
   }
   if (!key) {
     return unusable(
@@ -142,7 +145,7 @@ function overHttp(provider: Provider, key: ApiKey | null, choices: Choices, env:
     );
   }
   const transport = (provider === 'anthropic' ? anthropicTransport : openAiTransport)({ url, key, model });
-  return usable(transport, 'api', `Prompts go to ${model} at ${host}, billed to ${keyUsed}.`);
+  return { ...usable(transport, 'api', `Prompts go to ${model} at ${host}, billed to ${keyUsed}.`), direct };
 }
 
 const QUOTAS: Record<Billing, string> = {

@@ -7,9 +7,9 @@ import { type Environment, stateFolder } from '../workspace/state-folder';
 import { withOurBrief } from './brief';
 import type { Decision, Fact, RouteRequest } from './decision';
 import { findFacts } from './guard/facts';
-import { checkBrief } from './guard/guard';
+import { checkBrief, checkRecord, realOptions } from './guard/guard';
 import { hintsFor } from './hints';
-import { type Mask, maskSecrets } from './model/mask';
+import { maskSecrets } from './model/mask';
 import { propose } from './model/propose';
 import { type Repository, surveyRepository } from './model/repository';
 import type { Normalizer } from './normalizer';
@@ -65,11 +65,24 @@ async function decide(typed: string, request: RouteRequest, options: RouteOption
   const outcome = await propose(typed, request, { normalizer: { ...normalizer, transport }, repository, mask, signal });
   if ('failure' in outcome) return { ...failed(outcome.failure), smallModel: outcome.call };
   const { spec, proposal, call } = outcome;
-  const shown = { ...spec, downstream_prompt: mask.pointBack(spec.downstream_prompt) || typed };
+  const known = { typed: mask.prompt, memory: shownTo(request, repository), files };
+  const shown = {
+    ...spec,
+    downstream_prompt: mask.pointBack(spec.downstream_prompt) || typed,
+    memory_record: checkRecord(spec.memory_record, known) ?? summaryOf(mask.prompt),
+    options: realOptions(spec, { ...known, typed }),
+  };
   const decision = { ...withoutBrief(request, shown, proposal), normalizer: name, smallModel: call };
-  return spec.route === 'act'
-    ? withCheckedBrief(decision, spec.downstream_prompt, request, repository, mask)
-    : decision;
+  if (spec.route !== 'act') return decision;
+
+  // The guard works on masked text, so that its reason cannot quote a secret.
+  const { brief, fault } = checkBrief({ ...known, brief: spec.downstream_prompt });
+  if (fault) {
+    const reason = 'The brief failed a check, so the prompt goes as it is.';
+    return { ...decision, route: 'passthrough', reason, corrections: [fault] };
+  }
+  const hints = hintsFor(decision.spec, `${typed}\n${brief}`, repository);
+  return withOurBrief(decision, typed, [mask.pointBack(brief), ...hints].join('\n'));
 }
 
 /** The offline brief only names files from the workspace, so the guard has nothing to check. */
@@ -81,33 +94,11 @@ function decideOffline(typed: string, request: RouteRequest, files: FileIndex | 
   return withOurBrief(decision, typed, hintsFor(spec, said, { files, changed: [] }).join('\n'));
 }
 
-/** The guard works on masked text, so that its reason cannot quote a secret. */
-function withCheckedBrief(
-  decision: Decision,
-  masked: string,
-  request: RouteRequest,
-  repository: Repository,
-  mask: Mask,
-): Decision {
-  const { history, standingConstraints, lastMessage, activeFile, attachments, clarification } = request;
-  const paths = [activeFile, ...attachments.map(({ path }) => path), ...repository.changed];
-  const shown = [
-    ...history,
-    ...standingConstraints,
-    lastMessage,
-    clarification?.question,
-    repository.testRunner,
-    ...paths,
-  ];
-  const memory = shown.filter((text) => typeof text === 'string');
-  const { brief, fault } = checkBrief({ typed: mask.prompt, brief: masked, memory, files: repository.files });
-  if (fault) {
-    const reason = 'The brief failed a check, so the prompt goes as it is.';
-    return { ...decision, route: 'passthrough', reason, corrections: [fault] };
-  }
-  const typed = typedText(request);
-  const hints = hintsFor(decision.spec, `${typed}\n${brief}`, repository);
-  return withOurBrief(decision, typed, [mask.pointBack(brief), ...hints].join('\n'));
+/** What the small model may repeat. Its own question is not among it, since nothing has checked that. */
+function shownTo(request: RouteRequest, { changed, testRunner }: Repository): string[] {
+  const { history, standingConstraints, lastMessage, activeFile, attachments } = request;
+  const paths = [activeFile, ...attachments.map(({ path }) => path), ...changed];
+  return [...history, ...standingConstraints, lastMessage, testRunner, ...paths].filter((text) => text !== null);
 }
 
 /** The agent gets what was typed, unless we may ask or answer instead. */

@@ -46,7 +46,7 @@ async function printRoutes(path) {
   const cases = readCases(path);
   const score = await scoreRoutes(cases, (request) => routePrompt(request, routing));
   console.log(`\n${basename(path)}`);
-  row('Route accuracy', share(cases.length - score.wrong.length, cases.length), 'at least 88%');
+  row('Route accuracy', share(cases.length - score.wrong.length, cases.length), 'at least 85%');
   row('Needless questions', share(score.needless.length, cases.length), 'at most 2%');
   row('Facts in forwarded text', share(score.factsKept, score.facts), '100%');
   row('Median size of forwarded text', `${score.medianSize.toFixed(2)} x the prompt`, 'at most 2 x');

@@ -36,6 +36,32 @@ describe('routePrompt', () => {
     return Decision.parse(await routeIn(sandbox, prompt, { env, ...request }));
   }
 
+  it('keeps an invented file out of memory, so that no later brief may name it', async () => {
+    const invented = {
+      downstream_prompt: 'It is in src/backoff.go.',
+      memory_record: 'Fix the delay in src/backoff.go',
+    };
+    const { memory_record: record } = (await route('fix the retry delay', invented)).spec;
+    assert.equal(record, 'fix the retry delay');
+    const next = await route('now double the delay', invented, { history: [record] });
+    assert.deepEqual([next.forward, next.corrections.length], ['now double the delay', 1]);
+    const real = await route('fix the retry delay', { memory_record: 'Fix the delay in src/retry.go' });
+    assert.equal(real.spec.memory_record, 'Fix the delay in src/retry.go');
+  });
+
+  it('takes no file from its own question, and offers only real ones', async () => {
+    const question = 'Is it in src/backoff.go?';
+    const options = ['In src/backoff.go', 'In src/retry.go', 'Everywhere'];
+    assert.deepEqual((await route('fix it', { route: 'clarify', question, options })).options, options.slice(1));
+    const clarification = { question, answer: 'wherever the delay is set' };
+    assert.equal((await route('fix it', { downstream_prompt: 'See src/backoff.go.' }, { clarification })).brief, null);
+  });
+
+  it('reads choices in any case', async () => {
+    const { failure, spec } = await route('fix the retry delay', { route: 'Act', risk: 'Low', scope: ' BROAD' });
+    assert.deepEqual([failure, spec.route, spec.risk, spec.scope], [null, 'act', 'low', 'broad']);
+  });
+
   describe('without a model call', () => {
     for (const prompt of [
       '/review the cart',

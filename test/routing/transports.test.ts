@@ -134,6 +134,12 @@ describe('small-model transports', () => {
         assert.match(decision.failure, new RegExp(`Set ${provider.toUpperCase()}_API_KEY`));
       });
 
+      it('names a context that is too small', async () => {
+        const message = 'request (900 tokens) exceeds the available context size (512 tokens), try increasing it';
+        model.scriptSmall({ status: 400, body: JSON.stringify({ error: { message } }) });
+        assert.match((await route()).failure, /does not fit the context.*--ctx-size/);
+      });
+
       it('can be cancelled', async () => {
         model.scriptSmall({ stall: true });
         const controller = new AbortController();
@@ -170,6 +176,14 @@ describe('small-model transports', () => {
       assert.deepEqual([url, headers.authorization, body.model], ['/v1/chat/completions', undefined, 'qwen3']);
       assert.equal(body.response_format.type, 'json_schema');
       assert.ok(body.response_format.json_schema.schema.properties.route);
+    });
+
+    it('suits LM Studio: no list of types, and JSON among the thoughts', async () => {
+      choice.message = { content: '', reasoning_content: choice.message.content };
+      assert.equal((await route()).brief, BRIEF);
+      const { schema } = received[0].body.response_format.json_schema;
+      assert.deepEqual(schema.properties.question, { anyOf: [{ type: 'string' }, { type: 'null' }] });
+      assert.doesNotMatch(JSON.stringify(schema), /"type":\[/);
     });
 
     it('gets the prompt but neither key under slm', async () => {

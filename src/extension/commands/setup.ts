@@ -10,9 +10,10 @@ import type { ActionId } from '../chat/cards';
 import { openedFolder } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { agentOptions } from '../chat/status';
-import { secretName } from '../normalizers';
+import { logError } from '../log';
+import { editorNormalizers, secretName } from '../normalizers';
 import { actions } from '../problems';
-import { changeSetting, chosenAgent, normalizerSettings } from '../settings';
+import { changeSetting, chosenAgent, normalizerSettings, settingsSaved } from '../settings';
 
 export async function showHowToInstall(sidebar: Sidebar): Promise<void> {
   const choices = AgentId.options.map((id) => ({ label: AGENT_NAMES[id], description: installCommand(id) }));
@@ -79,7 +80,21 @@ export async function setApiKey({ context: { secrets } }: Sidebar): Promise<void
   if (key === undefined) return;
   const name = secretName(picked.provider);
   await (key.trim() ? secrets.store(name, key.trim()) : secrets.delete(name));
-  void vscode.window.showInformationMessage(`The ${picked.label} API key is ${key.trim() ? 'stored' : 'removed'}.`);
+  if (key.trim()) void reportStoredKey(picked.provider, secrets).catch(logError);
+  else void vscode.window.showInformationMessage(`The ${picked.label} API key is removed.`);
+}
+
+async function reportStoredKey(provider: Provider, secrets: vscode.SecretStorage): Promise<void> {
+  const stored = `The ${PROVIDERS[provider].name} API key is stored`;
+  await settingsSaved();
+  const { direct, description } = await editorNormalizers(secrets).find(null);
+  if (direct?.keyOf === provider) return void vscode.window.showInformationMessage(`${stored}. ${description}`);
+  // A model or an address that is set belongs to the present normalizer, and the key must not go there.
+  const { model, baseUrl } = normalizerSettings();
+  const offers = model || baseUrl || !vscode.workspace.isTrusted ? [] : ['Use This Key'];
+  if (await vscode.window.showWarningMessage(`${stored}, but not used. ${description}`, ...offers)) {
+    await changeSetting('normalizer', `slm-${provider}-v2`);
+  }
 }
 
 /** The other agent comes first, so that Enter switches. */

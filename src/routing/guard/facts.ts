@@ -1,19 +1,7 @@
-import { anyOf } from '../../text/cues';
 import { findPasted, findQuoted, overwrite } from '../../text/pasted';
+import { isPath } from '../../text/paths';
 import type { Fact } from '../decision';
 import { TOOLS } from './tools';
-
-const EXTENSION = anyOf(`
-  [cm]?[jt]sx? jsonc?l? py[ic]? rb go rs java kts? swift cs cpp cc [ch] hpp php exs? erl scala dart lua sh ps1 bat sql s?css
-  less html? vue svelte astro mdx? rst txt ya?ml toml ini cfg conf xml csv tsv lock tf proto graphql prisma gradle ipynb
-  env log png svg jpe?g pdf erb mod
-`);
-const FILE_NAME = new RegExp(
-  `[\\w*\\]\\xc0-\\uffff]\\.${EXTENSION}(?::\\d+){0,2}$|^\\.[a-z][\\w.-]+$|^(?:(?:Docker|Make|Gem|Jenkins|Proc)file|README|CHANGELOG|LICENSE)$`,
-);
-const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|express|three|chart|d3|nest)\.js$/i;
-const SOURCE_FOLDER =
-  /^(?:src|lib|apps?|tests?|spec|docs?|pkg|cmd|internal|packages|services|scripts|config|api|components)\//;
 
 /** The first pattern that matches a word gives its kind. */
 const KINDS: [Fact['kind'], (word: string) => boolean][] = [
@@ -22,8 +10,11 @@ const KINDS: [Fact['kind'], (word: string) => boolean][] = [
   ['flag', (word) => /^(?:--[a-z][\w-]*(?:=.*)?|-[a-z]{1,3}\d?)$/i.test(word)],
   ['symbol', (word) => /^(?:GET|POST|PUT|PATCH|DELETE)$/.test(word)],
   ['test', (word) => /\.\w+::\w|^test_\w+$|^Test[A-Z]\w+$/.test(word)],
+  [
+    'number',
+    (word) => /^[-+~<>=$€£#v]{0,2}\d[\d.,:/x-]*(?:[a-z%/]{0,7}|\+)$/i.test(word) && !/^2fa$|\.[a-z]/i.test(word),
+  ],
   ['path', isPath],
-  ['number', (word) => /^[-+~<>=$€£#v]{0,2}\d[\d.,:/x-]*(?:[a-z%/]{0,7}|\+)$/i.test(word) && !/^2fa$/i.test(word)],
   [
     'symbol',
     (word) =>
@@ -73,13 +64,6 @@ function isSymbol(word: string): boolean {
     /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[_(.:#=@$\d]/.test(word) &&
     !/\(s\)$/.test(word)
   );
-}
-
-function isPath(word: string): boolean {
-  if (FILE_NAME.test(word)) return !PRODUCT_NAME.test(word);
-  if (!/[a-zA-Z\xc0-\uffff]/.test(word) || word === 'w/') return false;
-  // "and/or" and "light/dark" are words.
-  return /^[.~]{0,2}\/.|\/$|\w\\\w|\/[^/]*[/*]/.test(word) || SOURCE_FOLDER.test(word);
 }
 
 function withoutPunctuation(raw: string): string {

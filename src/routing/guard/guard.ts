@@ -1,8 +1,10 @@
 // Checks what code can check of a brief. The typed words arrive either way, so a brief that fails is only dropped.
+
+import { wordsIn } from '../../text/words';
 import type { FileIndex } from '../../workspace/file-index';
-import { wordsIn } from '../offline/vocabulary';
+import type { ExecutionSpec } from '../spec';
 import { faultOfForm } from './form';
-import { inventedIn } from './invented';
+import { inventedIn, namesMissingFile } from './invented';
 import { reversedIn } from './prohibitions';
 
 export interface Candidate {
@@ -25,6 +27,18 @@ export function checkBrief({ typed, brief, memory, files }: Candidate): Checked 
   const fault =
     faultOfForm(typed, brief) ?? inventedIn(brief, [typed, ...memory].join('\n'), files) ?? reversedIn(typed, brief);
   return { brief: fault || onlyOmits(typedWords, briefWords) ? '' : brief, fault };
+}
+
+type Known = Omit<Candidate, 'brief'>;
+
+/** Null if it invents something. Later briefs may repeat what memory holds, so a record has to pass the same check. */
+export function checkRecord(record: string, { typed, memory, files }: Known): string | null {
+  return inventedIn(record, [typed, ...memory].join('\n'), files) ? null : record;
+}
+
+/** A click makes an option the user's own words, so none may name a file that the model made up. */
+export function realOptions({ options }: ExecutionSpec, { typed, memory, files }: Known): string[] {
+  return options.filter((option) => !namesMissingFile(option, [typed, ...memory].join('\n'), files));
 }
 
 /** The typed words with some left out say nothing new, and may have lost a "should we" or an "old". */

@@ -1,10 +1,10 @@
 // Finds a name, number or quotation in a brief that is neither typed nor in the project or memory.
 import { oneLine } from '../../text/clip';
 import { ownWords } from '../../text/pasted';
+import { wordsIn } from '../../text/words';
 import type { FileIndex } from '../../workspace/file-index';
 import type { Fact } from '../decision';
 import { isEnglish } from '../offline/language';
-import { wordsIn } from '../offline/vocabulary';
 import { findFacts, pathIn } from './facts';
 import { inventedNumber } from './numbers';
 import { TOOLS } from './tools';
@@ -20,6 +20,10 @@ export function inventedIn(brief: string, known: string, files: FileIndex | null
   return invented
     ? `The brief named "${oneLine(invented, 80)}", which is not in your prompt, the session or the project's file names.`
     : null;
+}
+
+export function namesMissingFile(text: string, known: string, files: FileIndex | null): boolean {
+  return findFacts(text).some((fact) => pathIn(fact) !== null && !isKnown(fact, known, files));
 }
 
 function isKnown(fact: Fact, known: string, files: FileIndex | null): boolean {

@@ -3,7 +3,8 @@ import { withoutLeadIn } from '../../text/clauses';
 import { oneLine } from '../../text/clip';
 import { anyOf } from '../../text/cues';
 import { findPasted, overwrite } from '../../text/pasted';
-import { GRAMMAR, wordsIn } from '../offline/vocabulary';
+import { wordsIn } from '../../text/words';
+import { GRAMMAR } from '../offline/vocabulary';
 
 const PHRASE_END = /[.!?;:,](?=\s|$)|[\n。，；！？]|(?<=[^ -~]),|\s[-–—]\s|\s(?:and|but|so|because|then)\s/i;
 const WITHOUT = anyOf('without sin sem sans ohne senza bez без');

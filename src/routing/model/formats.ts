@@ -44,7 +44,7 @@ reason: why this route, in one short sentence.
 constraints: an object for each rule or permission in the developer's own words, never from pasted text or a question. \
 quote: copied exactly. lasts: always if the words say so, maybe if it could outlast the task, else task. \
 paths, commands: those that it forbids, as typed. lifts: the standing rule that a permission sets aside, else "".
-question, options: on clarify, one question and 2 to 4 likely answers in the prompt's language; otherwise null, [].
+question, options: on clarify, one question and 2 to 4 likely answers in the prompt's language, naming files from the context where they fit; otherwise null, [].
 answer: only if allowed and general knowledge is enough; otherwise null. You have not seen the code.`;
 
 const ENVELOPE_INSTRUCTIONS = `${ROLE}
@@ -63,20 +63,29 @@ export type Quoted = z.infer<typeof Quoted>;
 /** Claude Code refuses a reply that does not fit the schema, so a bare quote has to fit too. */
 const AskedSpec = ExecutionSpec.extend({ constraints: z.array(z.union([Quoted, z.string()])) });
 
+/** A model that no grammar holds may write "Low" for "low". */
+const inAnyCase = <Choice extends z.ZodType>(choice: Choice) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), choice);
+
 const LenientQuoted = z.preprocess(
   (entry) => (typeof entry === 'string' ? { quote: entry } : entry),
   Quoted.extend({
-    lasts: Quoted.shape.lasts.catch('maybe'),
+    lasts: inAnyCase(Quoted.shape.lasts).catch('maybe'),
     paths: Quoted.shape.paths.catch([]),
     commands: Quoted.shape.commands.catch([]),
     lifts: Quoted.shape.lifts.catch(''),
   }),
 );
 
-const { reason, question, options, answer } = ExecutionSpec.shape;
+const { route, intent, scope, context_policy, risk, reason, question, options, answer } = ExecutionSpec.shape;
 
 /** The nine core fields must be right. Our additions may be missing or malformed. */
 const LenientSpec = ExecutionSpec.extend({
+  route: inAnyCase(route),
+  intent: inAnyCase(intent),
+  scope: inAnyCase(scope),
+  context_policy: inAnyCase(context_policy),
+  risk: inAnyCase(risk),
   reason: reason.catch(''),
   constraints: z.array(LenientQuoted.nullable().catch(null)).catch([]),
   question: question.catch(null),
@@ -97,14 +106,14 @@ export const SPEC_FORMAT: ReplyFormat = {
 };
 
 const ENVELOPE = /^INTENT: *(\w+)\s+SCOPE: *(\w+)\s+-{3,}[ \t]*(?:\r?\n(.*))?$/is;
-const Heading = z.object({ intent: ExecutionSpec.shape.intent, scope: ExecutionSpec.shape.scope });
+const Heading = LenientSpec.pick({ intent: true, scope: true });
 
 export const ENVELOPE_FORMAT: ReplyFormat = {
   system: ENVELOPE_INSTRUCTIONS,
   schema: null,
   read(reply) {
     const [, intent, scope, brief = ''] = ENVELOPE.exec(withoutThinking(reply).trimStart()) ?? [];
-    const heading = Heading.safeParse({ intent: intent?.toLowerCase(), scope: scope?.toLowerCase() }).data;
+    const heading = Heading.safeParse({ intent, scope }).data;
     if (!heading) return null;
     return { ...plainSpec(heading.intent === 'explain' ? 'answer' : 'act', brief.trim(), ''), ...heading, quoted: [] };
   },

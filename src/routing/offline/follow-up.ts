@@ -1,9 +1,10 @@
 // Tells a prompt that goes on with the work in hand from one that starts something new.
 import { clausesOf, isOrder, withoutLeadIn } from '../../text/clauses';
-import { anyOf, wordSet } from '../../text/cues';
+import { anyOf } from '../../text/cues';
 import { ownWords } from '../../text/pasted';
+import { wordsIn } from '../../text/words';
 import { isBareReply } from './instant';
-import { isIn, OPEN_VERBS, OPINIONS, specificWords, wordsIn } from './vocabulary';
+import { isIn, OPEN_VERBS, OPINIONS, SUBSYSTEMS, specificWords } from './vocabulary';
 
 const MAX_FOLLOW_UP_WORDS = 30;
 const MAX_FOLLOW_UP_CHARS = 300;
@@ -20,11 +21,6 @@ const REACTS = new RegExp(
 const WRAPS_UP =
   /^(?:commit|push|undo|revert|continue|keep going|carry on|retry|try|(?:re-?)?run (?:the|all)|(?:open|create|make) (?:a|the) (?:pr|pull request))\b/i;
 const BRINGS_SOMETHING_NEW = /^(?:add|build|create|write|implement|set up|make (?:me )?an?)\b/i;
-
-/** Whole parts of a product. "Styling" or "docs" could be a side of the work in hand. */
-const SUBSYSTEMS = wordSet(
-  'auth authentication login billing payment checkout search dashboard admin onboarding database backend frontend api',
-);
 
 /** A pronoun is about an earlier turn only when the prompt has named nothing before it. */
 export function refersToEarlierTurn(words: string): boolean {

@@ -24,7 +24,6 @@ export interface Reading {
   risk: string | null;
   /** Earlier turns and the agent's last message. */
   memory: string;
-  hasActiveFile: boolean;
 }
 
 export function read(request: RouteRequest): Reading {
@@ -51,8 +50,7 @@ export function read(request: RouteRequest): Reading {
     words,
     task,
     clauses: clausesOf(task),
-    risk: riskOf(task.replace(/\s+/g, ' '), words),
+    risk: riskOf(task.replace(/\s+/g, ' ')),
     memory: [...request.history, request.lastMessage ?? ''].join('\n').trim(),
-    hasActiveFile: request.activeFile !== null,
   };
 }

@@ -5,11 +5,10 @@ import type { FileIndex } from '../../workspace/file-index';
 import type { RouteRequest } from '../decision';
 import { pathIn } from '../guard/facts';
 import { type ExecutionSpec, summaryOf } from '../spec';
-import { questionFor } from './clarify';
 import { refersToEarlierTurn } from './follow-up';
 import { isBareReply } from './instant';
 import { READ_CHARS, type Reading, read } from './reading';
-import type { Gap } from './vagueness';
+import { type Gap, questionFor } from './vagueness';
 import { decide } from './verdict';
 
 const MAX_TARGETS = 8;
@@ -24,8 +23,7 @@ export function routeOffline(request: RouteRequest, files: FileIndex | null): Ex
   const { constraints } = reading;
   const followsUp = reading.memory !== '' && (isBareReply(prompt) || refersToEarlierTurn(reading.task));
   const targets = targetsOf(reading, followsUp, files);
-  const asked =
-    verdict.route === 'clarify' ? questionFor(verdict.gap, prompt, candidates(verdict.gap, request, files)) : null;
+  const asked = verdict.route === 'clarify' ? questionFor(verdict.gap, candidates(verdict.gap, request, files)) : null;
   const scope = scopeOf(reading, targets);
   return {
     route,

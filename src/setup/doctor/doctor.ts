@@ -1,4 +1,4 @@
-// The checks behind Run Doctor, `prpt doctor` and `prpt setup`. A model is called only if its last call failed.
+// The checks behind Run Doctor, `prpt doctor` and `prpt setup`.
 
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

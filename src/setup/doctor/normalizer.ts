@@ -1,3 +1,4 @@
+import { ask } from '../../models/ask';
 import type { NormalizerName } from '../../routing/decision';
 import type { Normalizer } from '../../routing/normalizer';
 import { isSessionId, SESSIONS } from '../../session/layout';
@@ -16,20 +17,25 @@ export async function checkNormalizer(normalizer: Normalizer, wanted: Normalizer
       'For a small model, log in to an agent, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or run PromptPilot: Set API Key.';
     return warning(NAME, description, fix, { kind: 'set-api-key' });
   }
-  if (!transport || !hasFailedLately(state)) return ok(NAME, description);
-  // The key may have been replaced since, so only another call can tell.
-  const signal = AbortSignal.timeout(timeoutSeconds * 1000);
-  const reply = await transport.send({ system: 'Reply with one word.', input: 'Ready?', schema: null, signal });
+  // Only a call shows that a key or a server works. An agent's login has a check of its own.
+  if (!transport || !(normalizer.direct || hasFailedLately(state))) return ok(NAME, description);
+  const request = {
+    system: 'Reply with one word.',
+    input: 'Ready?',
+    schema: null,
+    signal: new AbortController().signal,
+  };
+  const reply = await ask(transport, request, timeoutSeconds);
   return 'failure' in reply
     ? failed(NAME, reply.failure, 'Until that is corrected, prompts go as typed.', keyActionFor(reply.failure))
-    : ok(NAME, `${description} Its last call failed, but it answers now.`);
+    : ok(NAME, `${description} It answers.`);
 }
 
 function keyActionFor(problem: string): DoctorAction | null {
   return /API key/.test(problem) ? { kind: 'set-api-key' } : null;
 }
 
-/** Looks at all sessions, because a new one has the same key. */
+/** Looks at all sessions, because a new one has the same login. */
 function hasFailedLately(state: string): boolean {
   const store = openStore(state, { warn() {} });
   const decisions = store

@@ -4,21 +4,10 @@ import { join } from 'node:path';
 import { findAgents } from '../../../src/agents/installed';
 import { findKeys } from '../../../src/models/keys';
 import { chooseNormalizer } from '../../../src/routing/normalizer';
-import { startSession } from '../../../src/session/store';
 import { runDoctor } from '../../../src/setup/doctor/doctor';
 import { removeHooks } from '../../../src/setup/hooks/install';
 import { logFault } from '../../../src/telemetry/log/faults';
-import {
-  approveVersion1,
-  CONFIG_FILES,
-  eventsOf,
-  install,
-  requestFor,
-  stateOf,
-  storeOf,
-  VERSION_1,
-} from '../../hook/support';
-import { prpt } from '../../support/prpt';
+import { approveVersion1, CONFIG_FILES, eventsOf, install, requestFor, stateOf, VERSION_1 } from '../../hook/support';
 import { AGENT_KEY, createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 
@@ -49,7 +38,7 @@ describe('the doctor', () => {
   const pretendClaude = (version) =>
     writeFileSync(join(box.bin, 'claude'), `#!/bin/sh\necho "${version} (Claude Code)"\n`, { mode: 0o755 });
 
-  it('follows a set-up with both real agents to a clean bill, without a model call or a log entry', async () => {
+  it('follows a set-up with both real agents to a clean bill, with one model call and no log entry', async () => {
     box = createSandbox({ agents: ['claude', 'codex'] });
     model = await startModel();
     box.useModel(model);
@@ -69,7 +58,7 @@ describe('the doctor', () => {
     // This project's approval does nothing for the others.
     assert.equal((await install(box, { agents: ['codex'], global: true }))[0].state, 'unapproved');
 
-    assert.deepEqual([model.requests, model.smallRequests, eventsOf(box)], [[], [], []]);
+    assert.deepEqual([model.requests, model.smallRequests.length, eventsOf(box)], [[], 1, []]);
   });
 
   it("approves our hooks in Codex and no others, keeps version 1's approval, and withdraws them on removal", async () => {
@@ -92,14 +81,11 @@ describe('the doctor', () => {
     assert.equal(config(), `${before}\n[hooks.state]\n`);
   });
 
-  it('tries the small model again after its last call failed, and fails while the key is refused', async () => {
+  it('tries a key that has never been used, and fails while it is refused', async () => {
     box = createSandbox({ agents: ['claude'] });
     model = await startModel();
     box.useModel(model);
-    box.env.PROMPTPILOT_TELEMETRY_DISABLE = '1';
-    model.scriptSmall({ status: 401 }, { status: 401 });
-    await prpt(box, ['--normalizer', 'slm-anthropic-v2', 'Add a tax field to the invoice']);
-    await startSession(storeOf(box));
+    model.scriptSmall({ status: 401 });
     const { status, detail, action } = (await doctor({ name: 'slm-anthropic-v2' })).Normalizer;
     assert.deepEqual([status, action], ['failed', { kind: 'set-api-key' }]);
     assert.match(detail, /rejected the API key/);

@@ -46,8 +46,15 @@ describe('setting up', () => {
 
   it('gives a stored key to the small model, and never to the agent', async () => {
     const { editor, chat, model } = journey;
+    await editor.palette('PromptPilot: Choose Small Model');
+    await editor.pick('Offline rules');
     await editor.palette('PromptPilot: Set API Key');
     await enterKey(editor, STORED_KEY);
+    await editor.page
+      .getByText(/stored, but not used\. Offline rules/)
+      .first()
+      .waitFor();
+    await editor.page.getByRole('button', { name: 'Use This Key' }).click();
     await chat.frame.getByText(/API key from .*secret/i).waitFor();
 
     await finish('Print the environment', { shell: 'env' }, { text: 'Printed.' });

@@ -40,6 +40,7 @@ describe('the guard', () => {
   const dropped = [
     ['fix the cart', 'Fix src/cart/Total.tsx.', /named "src\/cart\/Total.tsx"/],
     ['fix the cart', 'Fix src/session.js:40.', /named "src\/session.js:40"/],
+    ['add an audit helper to the utils', 'Put it in utils/audit.', /named "utils\/audit"/],
     ['fix user_id_old', 'Repair user_id.', /named "user_id"/],
     ['prune with --dry-run', 'Prune with --dry.', /named "--dry"/],
     ['say "Save draft"', 'The label is "Save a draft".', /named "Save a draft"/],
