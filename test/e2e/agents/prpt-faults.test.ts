@@ -181,6 +181,9 @@ describe('what prpt leaves behind', () => {
     box.git('config', 'core.fsmonitor', './sh');
     await prpt(box, ['--dry-run', 'Rename sum to add in sum.js']);
     await prpt(box, ['doctor']);
-    assert.deepEqual([existsSync(ran), model.smallRequests.map(({ url }) => url)], [false, ['/v1/messages']]);
+    assert.deepEqual(
+      [existsSync(ran), model.smallRequests.map(({ url }) => url)],
+      [false, ['/v1/messages', '/v1/messages']],
+    );
   });
 });
