@@ -16,6 +16,7 @@ export const turnsFolder = (sessionId: string): string => `${sessionFolder(sessi
 export const turnFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.json`;
 export const stepsFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.steps`;
 export const looksFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.looks`;
+export const dueSnapshotFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.due`;
 export const refusalsFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.refusals`;
 export const askedFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.asked`;
 export const imagesFolder = (sessionId: string): string => `${sessionFolder(sessionId)}/images`;

@@ -5,10 +5,19 @@ import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { someOf } from '../text/lists';
 import { rewound } from '../workspace/snapshots/rewind';
-import { isFirstSnapshot, isInRepository, snapshotProblem, takeSnapshot, within } from '../workspace/snapshots/take';
+import {
+  isFirstSnapshot,
+  isInRepository,
+  NOT_READY,
+  snapshotProblem,
+  takeSnapshot,
+  within,
+} from '../workspace/snapshots/take';
 import type { Changes } from './changes';
 import type { Checkout } from './checkout';
 import type { BegunTurn } from './turn';
+import { readTurn, updateTurn } from './turn-store';
+import { awaitDue, clearDue, isDue } from './watch/due-snapshot';
 import { turnChanges } from './watch/turn-changes';
 import type { Period } from './watch/writers';
 
@@ -31,6 +40,8 @@ interface Timing {
   begunAt?: number | undefined;
   /** We did not launch the agent, so its folder may be no project at all. */
   isByHand?: boolean;
+  /** Our hooks are known to run in the agent, so they can make a step wait for `snapshotAlongside`. */
+  hasHooks?: boolean;
 }
 
 /** A later snapshot reads only what changed, so it is waited for even on a busy machine. */
@@ -52,6 +63,8 @@ export function prepareSnapshots(checkout: Checkout): Promise<unknown> {
 export async function snapshotBefore(checkout: Checkout, holding: Constraint[], timing: Timing = {}): Promise<Before> {
   if (!checkout.settings.undo) return none('undo is switched off');
   if (timing.isByHand && !isInRepository(checkout)) return none(NO_REPOSITORY);
+  // A first snapshot takes long enough for a tool that no hook sees to write meanwhile.
+  if (timing.hasHooks && !isFirstSnapshot(checkout) && !checkout.store.whyUnsaved()) return none(NOT_READY);
   try {
     const snapshot = await inTime(checkout, namedIn(holding), timing);
     if (timing.begunAt === undefined) return { run: { snapshot }, warnings: [] };
@@ -60,6 +73,21 @@ export async function snapshotBefore(checkout: Checkout, holding: Constraint[], 
     return { run: { snapshot: earlier }, warnings: paths.length > 0 ? [warning] : [] };
   } catch (error) {
     return none(snapshotProblem(error));
+  }
+}
+
+/** For a turn that is stored and marked as due. Never rejects. */
+export async function snapshotAlongside(checkout: Checkout, turn: BegunTurn): Promise<void> {
+  const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
+  const before = await snapshotBefore(checkout, turn.run.constraints);
+  try {
+    if (!isDue(files)) return;
+    await updateTurn(checkout.store, turn, ({ run }) => ({
+      run: run && { ...run, whyNoSnapshot: undefined, ...before.run },
+    }));
+    clearDue(files);
+  } catch {
+    // Whoever waits gives up, and the turn says that it has no snapshot.
   }
 }
 
@@ -84,7 +112,10 @@ export async function changesIn(
   if (!checkout.settings.undo) return { changes: null, warnings: [] };
   try {
     const known = { testRuns, hadNoReply: usage?.length === 0, include: namedIn(turn.run.constraints) };
-    return { changes: await turnChanges(checkout, turn, known), warnings: [] };
+    await awaitDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+    const { snapshot, whyNoSnapshot } = readTurn(checkout.store, turn)?.run ?? turn.run;
+    const run = { ...turn.run, snapshot, whyNoSnapshot };
+    return { changes: await turnChanges(checkout, { ...turn, run }, known), warnings: [] };
   } catch (error) {
     const warning = `Changed files are unknown, and this turn cannot be undone: ${snapshotProblem(error)}.`;
     return { changes: null, warnings: [warning] };

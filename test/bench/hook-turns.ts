@@ -44,10 +44,9 @@ async function projectOf(fileCount) {
     const prompt_id = `prompt-${++prompts}`;
     box.write({ 'src/m0/f0.ts': `export const a = ${prompts};\n` });
     const result = send('UserPromptSubmit', { prompt_id, prompt: 'Add a tax field to the invoice, and test it.' });
-    const worked = turnsOf(box).at(-1).run.snapshot !== null;
     // A real turn has ended before the next prompt.
     send('Stop', { prompt_id });
-    return { ...result, worked };
+    return { ...result, worked: turnsOf(box).at(-1).run.snapshot !== null };
   }
 
   function tool(tool_name, tool_input, isForbidden = false) {

@@ -3,7 +3,7 @@ import './plain-parsing';
 import { openStore } from '../../session/store';
 import type { Checkout } from '../../turn/checkout';
 import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';
-import { CATCH_UP, catchUp } from './catch-up';
+import { SNAPSHOT_COMMAND, snapshotCommand } from './background-snapshot';
 import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
 import { onPrompt } from './prompt';
 import { onSessionStart, onSubagentStart } from './start';
@@ -42,6 +42,6 @@ async function handle(event: HookEvent): Promise<object | null> {
   return { ...answer, systemMessage: [answer?.systemMessage ?? [], warnings].flat().join('\n') };
 }
 
-if (process.argv[2] === CATCH_UP) void catchUp(process.cwd(), process.env);
+if (process.argv[2] === SNAPSHOT_COMMAND) void snapshotCommand(process.cwd(), process.env, process.argv.slice(3));
 // The agent waits for this process, so a snapshot that is still running must not keep it alive.
 else void answerEvent(handle).then(() => process.exit());

@@ -5,9 +5,9 @@ import type { Checkout } from '../../turn/checkout';
 import { observePrompt } from '../../turn/life/observe';
 import type { BegunTurn } from '../../turn/turn';
 import { ownerOf } from '../../workspace/owner';
-import type { HookEvent } from '../event';
+import { type HookEvent, unlessUnwritable } from '../event';
 import { telling, threadOf } from './answers';
-import { startCatchUp } from './catch-up';
+import { startSnapshot } from './background-snapshot';
 
 export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
   const { prompt, promptId, cwd, transcript, agentPid } = event;
@@ -25,7 +25,7 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
     agentProcess: agentPid === null ? null : ownerOf(agentPid),
   });
   if (!turn || !isNew) return null;
-  if (turn.run.snapshot === null) startCatchUp(checkout);
+  if (turn.run.snapshot === null) unlessUnwritable(event, () => startSnapshot(checkout, turn), undefined);
   return telling(event, turn.context, await rolloverLine(checkout, turn));
 }
 

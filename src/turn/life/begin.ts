@@ -1,17 +1,22 @@
 // What is decided before a prompt of ours goes to the agent: its thread, its context and a snapshot. The session is
 // left as it is, because the agent may never take the prompt.
+
 import { holderOf, transcriptSize } from '../../agents/read-turns';
 import { estimateTokens } from '../../agents/tokens';
+import { isAgentCommand } from '../../routing/offline/instant';
 import { projectRules } from '../../session/constraints/project';
 import type { Session } from '../../session/session';
 import { readSession, updateSession } from '../../session/store';
 import { resumable } from '../../session/threads';
 import { unique } from '../../text/lists';
+import { THIS_PROCESS } from '../../workspace/owner';
+import { NOT_READY } from '../../workspace/snapshots/take';
 import { carryFor, ruleOnPrompt, type Start } from '../carry';
 import type { Checkout } from '../checkout';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, newRun, type Run, type Turn } from '../turn';
 import { openTurns, readTurn } from '../turn-store';
-import { snapshotBefore } from '../watch-files';
+import { markDue } from '../watch/due-snapshot';
+import { snapshotAlongside, snapshotBefore } from '../watch-files';
 import { move, moveLocked } from './feed';
 
 /** How many of a session's threads are tried before a fresh one is taken. */
@@ -28,11 +33,12 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
   const project = await projectRules(store, checkout.folder);
   const early = readSession(store, turn.sessionId);
   const { holding } = ruleOnPrompt(checkout, turn, early, project, start.cwd);
+  const hasHooks = !isAgentCommand(turn.prompt) && lastTurnWasHooked(checkout, early, start);
   const [unheld, before] = await Promise.all([
     unheldThreads(checkout, early, start),
-    snapshotBefore(checkout, holding, { patienceMs: start.patienceMs }),
+    snapshotBefore(checkout, holding, { patienceMs: start.patienceMs, hasHooks }),
   ]);
-  return store.locked(async () => {
+  const sent = await store.locked(async () => {
     const session = readSession(store, turn.sessionId);
     const others = openTurns(store).filter((other) => other.id !== turn.id && isRunning(other));
     const isBusy = (id: string): boolean => others.some(({ run }) => run?.resume === id || run?.threadId === id);
@@ -68,6 +74,25 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
     const stored = turn.phase === 'routing' ? turn : readTurn(store, turn);
     return begun(await moveLocked(store, stored, { kind: 'sent', change }));
   });
+  if (sent && hasHooks && sent.run.whyNoSnapshot === NOT_READY) startSnapshot(checkout, sent);
+  return sent;
+}
+
+/** Only a turn can show that hooks run: a policy that bars them may be in no file. */
+function lastTurnWasHooked({ store }: Checkout, { id: sessionId, records }: Session, { liveThread }: Start): boolean {
+  const { turnId, threadId } = records.at(-1) ?? {};
+  if (!liveThread || threadId !== liveThread || !turnId) return false;
+  return Boolean(readTurn(store, { sessionId, id: turnId })?.run?.hookedDigest);
+}
+
+function startSnapshot(checkout: Checkout, turn: BegunTurn): void {
+  try {
+    markDue({ ...checkout, sessionId: turn.sessionId, id: turn.id }, THIS_PROCESS);
+  } catch {
+    // The disk is full or read-only, so there could be no snapshot.
+    return;
+  }
+  void snapshotAlongside(checkout, turn);
 }
 
 /** For a turn whose thread the agent no longer has. */
@@ -81,7 +106,7 @@ export async function beginAfresh(checkout: Checkout, turn: BegunTurn, start: St
   const ruled = ruleOnPrompt(checkout, turn, session, project, start.cwd);
   const { context, told, notes } = carryFor(checkout, turn, ruled, null, start);
   const note = "The agent's earlier thread could not be resumed, so a fresh one got the recent dialogue.";
-  const run = { ...turn.run, resume: null, offset: 0, told };
+  const run = { ...(readTurn(store, turn)?.run ?? turn.run), resume: null, offset: 0, told };
   const change = { context, run, notes: unique([...turn.notes, note, ...notes]) };
   await move(store, turn, { kind: 'sentAfresh', change });
   return { ...turn, ...change };

@@ -1,4 +1,5 @@
 // A prompt that is seen inside an agent, by a hook or in a transcript. However many see it, it is one turn.
+
 import type { Taken } from '../../agents/events';
 import { digestOf } from '../../agents/message';
 import { transcriptSize } from '../../agents/read-turns';
@@ -9,6 +10,7 @@ import { TOLD_NOTHING, threadIn } from '../../session/threads';
 import { newTurnId } from '../../session/turn-ids';
 import { unique } from '../../text/lists';
 import { THIS_PROCESS } from '../../workspace/owner';
+import { isInRepository } from '../../workspace/snapshots/take';
 import { ruleOnPrompt } from '../carry';
 import type { Checkout } from '../checkout';
 import { sendAsTyped, withMemory } from '../plan';
@@ -48,7 +50,11 @@ export async function observePrompt(checkout: Checkout, seen: SeenPrompt): Promi
   await endThreadTurns(checkout, seen.threadId, { except: ({ phase }) => isHook && phase === 'finished' });
   const typed = typedTurn(checkout, sessionId, seen);
   const { holding } = ruleOnPrompt(checkout, typed, readSession(store, sessionId), project, seen.cwd);
-  const timing = { patienceMs: SNAPSHOT_PATIENCE_MS, ...(isHook ? { isShortLived: true } : { begunAt: seen.at }) };
+  // A hook leaves the snapshot to another process only in a repository.
+  const timing = {
+    patienceMs: SNAPSHOT_PATIENCE_MS,
+    ...(isHook ? { isShortLived: true, hasHooks: isInRepository(checkout) } : { begunAt: seen.at }),
+  };
   const before = await snapshotBefore(checkout, holding, { ...timing, isByHand: seen.launch === null });
   return store.locked(async () => {
     const meanwhile = await join();

@@ -7,6 +7,7 @@ import { pathInside } from '../../workspace/paths';
 import { copyFiles } from '../../workspace/snapshots/copies';
 import { readManifest, writeManifest } from '../../workspace/snapshots/manifest';
 import { type CheckoutFolders, storeOf } from '../../workspace/snapshots/reference';
+import { awaitDue, STEP_PATIENCE_MS } from './due-snapshot';
 import { type Look, noteLook, readLooks, type TurnFiles } from './looks';
 
 export interface StepInTurn extends TurnFiles, CheckoutFolders {
@@ -16,8 +17,6 @@ export interface StepInTurn extends TurnFiles, CheckoutFolders {
 /** What a step may write in one checkout. */
 export type Reach = Pick<Look, 'checkout' | 'paths' | 'isOpen' | 'runsGit'>;
 
-/** The agents give the hook ten seconds. */
-const SNAPSHOT_PATIENCE_MS = 8000;
 /** In a larger checkout only a turn's first such command waits for a snapshot. The others are judged by the clock. */
 const MAX_FILES_FOR_EVERY_COMMAND = 10_000;
 
@@ -53,6 +52,8 @@ export function reachOf(
 }
 
 export async function beforeStep(turn: StepInTurn, reaches: (Reach & Pick<Look, 'isUsers'>)[]): Promise<Look[]> {
+  const deadline = Date.now() + STEP_PATIENCE_MS;
+  if (reaches.some(({ isUsers }) => !isUsers)) await awaitDue(turn, deadline);
   const looks: Look[] = [];
   for (const reach of reaches) {
     const checkout = foldersOf(turn, reach.checkout);
@@ -60,7 +61,7 @@ export async function beforeStep(turn: StepInTurn, reaches: (Reach & Pick<Look, 
     const { named, isComplete } = await copyNamed(checkout, reach.paths);
     const isWanted = !reach.isUsers && (reach.isOpen || !isComplete);
     const mayTake = isWanted && !readLooks(turn).some((look) => look.checkout === reach.checkout && look.isLastWhole);
-    const whole = mayTake ? await takeWhole(checkout) : {};
+    const whole = mayTake ? await takeWhole(checkout, Math.max(0, deadline - Date.now())) : {};
     const look: Look = { ...reach, step: turn.step, when: 'before', at: Date.now(), named, ...whole };
     noteLook(turn, look);
     looks.push(look);
@@ -75,7 +76,7 @@ export async function afterStep(turn: StepInTurn, looks: Look[]): Promise<void> 
     if (!checkout) continue;
     const at = Date.now();
     const { named } = await copyNamed(checkout, look.paths);
-    const whole = earlier && !isLastWhole ? await takeWhole(checkout) : {};
+    const whole = earlier && !isLastWhole ? await takeWhole(checkout, STEP_PATIENCE_MS) : {};
     noteLook(turn, { ...look, when: 'after', at, named, ...whole });
   }
 }
@@ -102,11 +103,11 @@ async function copyNamed(checkout: CheckoutFolders, paths: string[]): Promise<{ 
   return { named: writeManifest(storeOf(checkout), copies), isComplete: copies.only?.size === paths.length };
 }
 
-async function takeWhole(checkout: CheckoutFolders): Promise<Pick<Look, 'whole' | 'isLastWhole'>> {
+async function takeWhole(checkout: CheckoutFolders, patienceMs: number): Promise<Pick<Look, 'whole' | 'isLastWhole'>> {
   const { isInRepository, takeSnapshot, within } = await import('../../workspace/snapshots/take');
   if (!isInRepository(checkout)) return {};
   try {
-    const whole = await within(SNAPSHOT_PATIENCE_MS, (signal) => takeSnapshot(checkout, { signal }));
+    const whole = await within(patienceMs, (signal) => takeSnapshot(checkout, { signal }));
     return { whole, isLastWhole: readManifest(storeOf(checkout), whole).files.size > MAX_FILES_FOR_EVERY_COMMAND };
   } catch {
     // The step must go ahead. The turn says at its end what could not be seen.

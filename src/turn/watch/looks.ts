@@ -42,9 +42,11 @@ export function noteLook(turn: TurnFiles, look: Look): void {
 }
 
 export function readLooks(turn: TurnFiles): Look[] {
-  const lines = unlessFailing(() => readFileSync(pathOf(turn), 'utf8'))?.split('\n') ?? [];
+  const lines = readIfThere(pathOf(turn))?.split('\n') ?? [];
   return lines.flatMap((line) => (line && unlessFailing((): Look => JSON.parse(line))) || []);
 }
+
+export const readIfThere = (path: string): string | null => unlessFailing(() => readFileSync(path, 'utf8'));
 
 /** Most turns have no such file, and a torn line only means that its change is judged by the clock. */
 function unlessFailing<Result>(read: () => Result): Result | null {

@@ -20,6 +20,7 @@ interface SnapshotOptions extends Coverage {
   signal?: AbortSignal;
 }
 
+export const NOT_READY = 'the snapshot of the project was not ready in time';
 const MAX_MEGABYTES = { inRepository: 4000, withoutGit: 500 };
 
 /** Rejects when there can be no snapshot; `snapshotProblem` then gives the cause. */
@@ -64,11 +65,7 @@ export function within<Result>(milliseconds: number, work: (signal: AbortSignal)
 /** Why there is no snapshot. */
 export function snapshotProblem(error: unknown): string {
   const wasAborted = error instanceof Error && ['AbortError', 'TimeoutError'].includes(error.name);
-  return wasAborted
-    ? 'the snapshot of the project was not ready in time'
-    : isDiskFull(error)
-      ? 'the disk is full'
-      : messageOf(error);
+  return wasAborted ? NOT_READY : isDiskFull(error) ? 'the disk is full' : messageOf(error);
 }
 
 function refuseUnlessProject({ folder, env }: CheckoutFolders): void {
