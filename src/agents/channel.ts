@@ -75,7 +75,7 @@ export interface ServerLaunch {
   terminalArgs: string[];
 }
 
-/** `isBare` says that the first message needs the channel too. */
+/** `waitsForChannel` says that the first message needs the channel too. */
 export type ChannelPlan = { server: ServerLaunch | null; waitsForChannel: boolean } | { problem: string };
 
 export function refused(reason: string): Acknowledgement {

@@ -135,7 +135,8 @@ export function lineFor(record: TurnRecord): string {
   const outcome = record.status === 'finished' ? record.summary : `${record.summary} (${record.status})`;
   if (record.undone?.isWhole) return `${UNDONE}${record.summary}`;
   if (record.files.length === 0) return outcome;
-  return `${outcome}${/[.!?…]$/.test(outcome) ? '' : '.'} Files: ${filesOf(record)}${record.verdict ? ` (${record.verdict})` : ''}`;
+  const verdict = record.verdict && !record.undone ? ` (${record.verdict})` : '';
+  return `${outcome}${/[.!?…]$/.test(outcome) ? '' : '.'} Files: ${filesOf(record)}${verdict}`;
 }
 
 /** How the latest turn that changed code was checked. An undo leaves code that no check has seen. */

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { fileInSnapshot } from '../../src/workspace/snapshots/read';
 import { mock } from 'node:test';
 import { beginTurn } from '../../src/turn/life/begin';
 import { readTurn } from '../../src/turn/turn-store';
@@ -8,6 +7,7 @@ import { awaitDue, isDue } from '../../src/turn/watch/due-snapshot';
 import { prepareSnapshots, snapshotAlongside, snapshotBefore } from '../../src/turn/watch-files';
 import { chooseUndo } from '../../src/undo/choice';
 import { MAIN_CHECKOUT } from '../../src/workspace/checkouts';
+import { fileInSnapshot } from '../../src/workspace/snapshots/read';
 import { holdListing } from '../support/snapshots';
 import { createProject } from './project';
 

@@ -49,7 +49,7 @@ describe('undoing turns', () => {
     assert.doesNotMatch(await told(), /all in place/);
     await redo();
     await redo();
-    assert.equal(await memory(), 'Add paging. Files: a, b');
+    assert.equal(await memory(), 'Add paging. Files: a, b (not checked)');
     assert.match(await told(), /all in place/);
   });
 
@@ -76,7 +76,7 @@ describe('undoing turns', () => {
     await agent.edit('a', () => 'later');
     await agent.end();
     assert.deepEqual(readTurn(project.store, turn).undone, []);
-    assert.deepEqual(carriedTurns(await project.session()), ['Change a. Files: a']);
+    assert.deepEqual(carriedTurns(await project.session()), ['Change a. Files: a (not checked)']);
     await undo();
     assert.equal(read('a'), 'start');
   });

@@ -16,10 +16,13 @@ export const TerminalHandle = z.object({
   /** The user's arguments, and what the user had picked in earlier terminals under those arguments. */
   args: z.array(z.string()),
   choices: Choices,
-  /** How the launch was made, or why it has no channel. Format 1 stored neither. */
+  /** How the launch was made, or why it has no channel. Format 1 stored neither, and format 2 said `isBare`. */
   channel: z
     .union([
-      z.object({ stamp: z.string(), waitsForChannel: z.boolean().default(false) }),
+      z.object({ stamp: z.string(), waitsForChannel: z.boolean() }),
+      z
+        .object({ stamp: z.string(), isBare: z.boolean() })
+        .transform(({ stamp, isBare }) => ({ stamp, waitsForChannel: isBare })),
       z.object({ problem: z.string() }),
     ])
     .default({ problem: 'An earlier version of PromptPilot had started it.' }),

@@ -91,14 +91,20 @@ describe('the terminal launcher', () => {
     const pid = `${bystander.pid}\n`;
     box.write({ 'launcher.pid': pid, 'agent.pid': pid }, join(box.home, `promptpilot-${handleV1.start.id}`));
     const slot = slotIn(box.home);
-    assert.equal((await slot.reattach({ ...handleV1, parent: box.home })).status, 'interrupted');
+    assert.equal((await slot.reattach(TerminalHandle.parse({ ...handleV1, parent: box.home }))).status, 'interrupted');
     await slot.close();
     assert.ok(process.kill(bystander.pid, 0));
   });
 
   it('opens a version 1 handle whole, also when its files are gone', async () => {
-    assert.deepEqual(TerminalHandle.parse(handleV1), handleV1);
-    assert.equal((await slotIn(box.home).reattach({ ...handleV1, parent: box.home })).status, 'interrupted');
+    const { channel, ...stored } = TerminalHandle.parse(handleV1);
+    assert.deepEqual([stored, 'problem' in channel], [handleV1, true]);
+    const format2 = TerminalHandle.parse({ ...handleV1, channel: { stamp: 'a', isBare: true } });
+    assert.deepEqual(format2.channel, { stamp: 'a', waitsForChannel: true });
+    assert.equal(
+      (await slotIn(box.home).reattach(TerminalHandle.parse({ ...handleV1, parent: box.home }))).status,
+      'interrupted',
+    );
   });
 
   it('quotes any text as one word that holds no editor variable', () => {
