@@ -35,6 +35,8 @@ export interface Manifest {
   reflogs: Record<string, string>;
   /** The commits in the stash. */
   stashes?: string[];
+  /** The state of git's files when the reflog and the stash were read. */
+  reflogStamp?: string;
   /** The id of the checkout that a whole snapshot is of. */
   checkout?: string;
   /** For a snapshot of some files or folders only: those. */

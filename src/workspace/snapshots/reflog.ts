@@ -1,5 +1,7 @@
 // What git did between two snapshots. The reflog also has the commits on a branch that was left again.
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gitFolders } from '../checkouts';
 import { git } from '../git';
 import type { Environment } from '../state-folder';
 import type { Manifest } from './manifest';
@@ -15,6 +17,7 @@ export interface ReflogEntry {
 }
 
 const MAX_ENTRIES = 1000;
+const MAX_STASHES = 20;
 const MADE_A_COMMIT =
   /^(?:(?:commit|cherry-pick|revert|am)(?: \([\w-]+\))?: |(?:merge|pull)[^:]*: (?=Merge made))(.*)$/;
 
@@ -32,6 +35,40 @@ export async function readReflog(
     seconds: Number(seconds),
     action,
   }));
+}
+
+export async function lastReflogLine(folder: string, env: Environment): Promise<string> {
+  return (await readReflog(folder, env, { count: 1 }))[0]?.line ?? '';
+}
+
+/** Where a checkout's HEAD and stash stand. Starting git doubles a snapshot's time, so `latest` serves if it can. */
+export async function standingOf(
+  { folder, env }: CheckoutFolders,
+  latest: Manifest | null,
+): Promise<Pick<Manifest, 'stashes' | 'reflogStamp'> & { line: string }> {
+  const reflogStamp = stampOf(folder);
+  if (reflogStamp && reflogStamp === latest?.reflogStamp)
+    return { line: latest.reflogs[''] ?? '', stashes: latest.stashes, reflogStamp };
+  const [line, stashes] = await Promise.all([
+    lastReflogLine(folder, env),
+    readReflog(folder, env, { ref: 'refs/stash', count: MAX_STASHES }),
+  ]);
+  return { line, stashes: stashes.map(({ id }) => id), reflogStamp };
+}
+
+/** Changes whenever git writes either reflog, in either format. */
+function stampOf(folder: string): string | undefined {
+  const found = gitFolders(folder);
+  if (!found) return undefined;
+  const { own, shared } = found;
+  const files = [
+    `${own}/logs/HEAD`,
+    `${shared}/logs/refs/stash`,
+    `${own}/reftable/tables.list`,
+    `${shared}/reftable/tables.list`,
+  ];
+  const stats = files.map((path) => statSync(path, { throwIfNoEntry: false }));
+  return stats.map((each) => each && `${each.ino} ${each.size} ${each.ctimeMs}`).join();
 }
 
 /** How many of a repository's entries are newer than the snapshot. */

@@ -9,7 +9,7 @@ import { type Entry, ignoredAs, type Manifest, readManifest } from './manifest';
 import { lostObjects } from './objects';
 import type { Pause } from './pause';
 import { type CheckoutFolders, MEGABYTE, type Snapshot, storeOf } from './reference';
-import { readReflog } from './reflog';
+import { lastReflogLine, standingOf } from './reflog';
 import { speller } from './spelling';
 
 export interface Coverage {
@@ -21,7 +21,6 @@ export interface Coverage {
 
 /** Ignored files outside ignored folders, such as `.env`, are kept up to this size and number. */
 const SMALL_IGNORED = { bytes: MEGABYTE, files: 1000 };
-const MAX_STASHES = 20;
 
 /** One look at the project. Files that have not changed are already in the manifest, and the others are `unread`. */
 interface Survey {
@@ -51,9 +50,9 @@ export async function survey(
   const lookAt = looker(folder);
   const spell = speller(folder);
   const small: string[] = [];
-  const lastEntry = async (repository: string): Promise<string> =>
-    (await readReflog(join(folder, repository), env, { count: 1 }))[0]?.line ?? '';
-  const ownHistory = Promise.all([lastEntry(''), readReflog(folder, env, { ref: 'refs/stash', count: MAX_STASHES })]);
+  const standing = standingOf(checkout, latest);
+  // It is awaited later, unless an abort comes first.
+  standing.catch(() => {});
   // CI jobs often put PROMPTPILOT_HOME inside the checkout.
   const ours = [homeFolder(env), storeOf(checkout)]
     .flatMap((own) => pathInside(folder, own) || [])
@@ -108,7 +107,9 @@ export async function survey(
 
   async function coverListing(prefix: string, listing: Listing): Promise<void> {
     for (const repository of listing.repositories.map((name) => prefix + name)) {
-      manifest.reflogs[repository] = repository ? await lastEntry(repository) : (await ownHistory)[0];
+      manifest.reflogs[repository] = repository
+        ? await lastReflogLine(join(folder, repository), env)
+        : (await standing).line;
     }
     for (const path of listing.ignored.map((name) => prefix + name).filter((each) => !isOurs(each))) {
       const stats = look(path.replace(/\/$/, ''));
@@ -128,8 +129,8 @@ export async function survey(
   const wanted = [...named.paths, ...smallest, ...(earlier?.files.keys() ?? []), ...(earlier?.absent ?? [])];
   const extra = wanted.filter((path) => !isCovered(path) && ignoredAs(manifest.ignored, path) !== null);
   await cover(extra);
-  manifest.stashes = (await ownHistory)[1].map(({ id }) => id);
+  const { stashes, reflogStamp } = await standing;
   manifest.searched = named.searched;
   manifest.absent = [...new Set(extra.filter((path) => !isCovered(path)))];
-  return { manifest, unread };
+  return { manifest: { ...manifest, stashes, reflogStamp }, unread };
 }
