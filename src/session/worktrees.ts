@@ -1,12 +1,17 @@
 // The sessions that have a worktree of their own. Each has a record beside the sessions, so listing them reads no others.
+
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { DAY_MS } from '../text/time';
 import { checkoutFolder, checkoutsOf } from '../workspace/checkouts';
 import { STORE_FORMAT } from '../workspace/format';
 import { type Places, reconnect } from '../workspace/worktrees/put-away';
-import type { Store } from './store';
+import { isDeleted, type Store } from './store';
 
 const WORKTREES = 'worktrees';
+/** For a worktree that was put away. It is as long as snapshots last. */
+export const KEPT_DAYS = 14;
 
 export const Worktree = z.object({
   v: z.literal(STORE_FORMAT),
@@ -66,5 +71,21 @@ export function checkoutOfSession(store: Store, root: string, sessionId: string)
 
 export function placesOf(store: Store, root: string, { folder, name, sessionId, checkout }: Worktree): Places {
   const other = checkoutsOf(root).find(({ id }) => id !== checkout)?.folder ?? root;
-  return { root: other, folder, name, shelf: join(store.stateFolder, 'put-away', sessionId) };
+  return { root: other, folder, name, shelf: shelfOf(store, sessionId) };
 }
+
+/** Those that were put away too long ago, or whose session is deleted. */
+export function expiredWorktrees(store: Store, now: number): Worktree[] {
+  return allWorktrees(store).filter(
+    ({ sessionId, putAway }) =>
+      putAway !== null && (now - putAway.at > KEPT_DAYS * DAY_MS || isDeleted(store, sessionId)),
+  );
+}
+
+/** This needs no repository, so it also works for a project that is gone. */
+export async function deleteExpiredFiles(store: Store, now: number): Promise<void> {
+  for (const { sessionId } of expiredWorktrees(store, now))
+    await rm(shelfOf(store, sessionId), { recursive: true, force: true });
+}
+
+const shelfOf = (store: Store, sessionId: string): string => join(store.stateFolder, 'put-away', sessionId);

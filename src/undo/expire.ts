@@ -3,6 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isSessionId, SESSIONS } from '../session/layout';
 import { openStore } from '../session/store';
+import { deleteExpiredFiles } from '../session/worktrees';
 import { DAY_MS, HOUR_MS } from '../text/time';
 import { snapshotsOf } from '../turn/changes';
 import { entryIds, openRefs, readTurn } from '../turn/turn-store';
@@ -23,6 +24,15 @@ export async function expireCopies({ stateFolder }: { stateFolder: string }, now
   for (const state of others) if (takeTurn(state, now - DAY_MS)) await expireIn(state, now, false);
 }
 
+/** A project's first turn only starts the clock. */
+export function isExpiryDue({ stateFolder }: { stateFolder: string }): boolean {
+  const last = statSync(stampOf(stateFolder), { throwIfNoEntry: false })?.mtimeMs;
+  if (last === undefined) takeTurn(stateFolder, Date.now());
+  return last !== undefined && last < Date.now() - HOUR_MS;
+}
+
+const stampOf = (stateFolder: string): string => join(storeOf({ stateFolder }), 'expired');
+
 /** After a session was deleted. */
 export async function dropUnusedCopies({ stateFolder }: { stateFolder: string }): Promise<void> {
   if (existsSync(storeOf({ stateFolder }))) await expireIn(stateFolder, Date.now(), true);
@@ -30,16 +40,17 @@ export async function dropUnusedCopies({ stateFolder }: { stateFolder: string })
 
 function takeTurn(stateFolder: string, dueIfBefore: number): boolean {
   const store = storeOf({ stateFolder });
-  const stamp = join(store, 'expired');
+  const stamp = stampOf(stateFolder);
   if (!existsSync(store) || (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= dueIfBefore) return false;
   writeWhole(stamp, '');
   return true;
 }
 
-function expireIn(stateFolder: string, now: number, isAtOnce: boolean): Promise<void> {
+async function expireIn(stateFolder: string, now: number, isAtOnce: boolean): Promise<void> {
   const faults: string[] = [];
   const store = openStore(stateFolder, { warn: (message) => faults.push(message) });
   const open = openRefs(store);
+  await deleteExpiredFiles(store, now);
 
   function inUse(): Set<Snapshot> | null {
     const used = new Set<Snapshot | null | undefined>();

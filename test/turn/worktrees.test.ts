@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { appendToProjectFile, readProjectFile } from '../../src/constraints/project-file';
 import { deleteSession } from '../../src/session/history';
 import { currentId, openCurrent, openStore } from '../../src/session/store';
-import { checkoutOfSession } from '../../src/session/worktrees';
+import { checkoutOfSession, deleteExpiredFiles } from '../../src/session/worktrees';
 import { DAY_MS } from '../../src/text/time';
 import { busySessions, rivalIn, sessionDescriber } from '../../src/turn/at-work';
 import { discardSession, expireWorktrees, mergeSession, restoreSession } from '../../src/turn/worktrees/end';
@@ -264,10 +264,11 @@ describe('a session in a worktree', () => {
     it('leaves nothing once snapshots would have expired', async () => {
       const session = await start({ withChanges: true });
       await discardSession(checkout, session.id);
+      await deleteExpiredFiles(project.store, Date.now() + 15 * DAY_MS);
+      assert.equal(existsSync(join(checkout.stateFolder, 'put-away', session.id)), false);
       await expireWorktrees(checkout, Date.now() + 15 * DAY_MS);
       await assert.rejects(restoreSession(checkout, session.id), /kept for 14 days/);
       assert.equal(project.git('for-each-ref', '--format=%(refname)'), 'refs/heads/main\n');
-      assert.equal(existsSync(join(checkout.stateFolder, 'put-away', session.id)), false);
     });
 
     it('removes no branch that it did not make, no locked worktree, and not the branch of a lost one', async () => {

@@ -65,6 +65,8 @@ export interface FolderListener {
   onSession(): void;
   /** Another session is shown. */
   onSwitch(): void;
+  /** The folder now holds another project, as after a new clone. */
+  onReplaced(): void;
 }
 
 /** Watching is instant, but network disks and some containers report nothing. */
@@ -119,6 +121,7 @@ export async function openEditorFolder(
   }
 
   async function look(): Promise<void> {
+    if (uri && existsSync(uri.fsPath) && locate(uri, folder).folder !== folder) return listener.onReplaced();
     const { sessionId } = history;
     if (isDeleted(store, sessionId)) return show(await openCurrent(store));
     if (!findSession(store, sessionId) && (await restored(window)) === sessionId) show(sessionId);

@@ -77,6 +77,7 @@ export class Sidebar {
         onCards: whenShown((message) => this.post(message)),
         onSession: whenShown<void>(() => this.refreshStatus()),
         onSwitch: whenShown<void>(() => this.showCards().catch(logError)),
+        onReplaced: () => this.reopen(path).catch(logError),
         onAgentState: () => this.showAgentState().catch(logError),
         onNews: (turn) => void this.announce(path, turn).catch(logError),
       });
@@ -154,6 +155,13 @@ export class Sidebar {
     for (const chat of chats) chat.dispose();
     // Waits for the writes that are under way.
     await Promise.all(chats.map(({ editorFolder }) => editorFolder.store.locked(async () => {})));
+  }
+
+  private async reopen(path: string): Promise<void> {
+    const chat = this.chats.get(path);
+    this.chats.delete(path);
+    (await chat)?.dispose();
+    await this.showChat();
   }
 
   private async announce(path: string, turn: Turn): Promise<void> {

@@ -22,9 +22,9 @@ import { candidatesIn, turnFor } from '../../turn/life/which-turn';
 import { type BegunTurn, hasBegun, isRunning } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
-import { expireCopies } from '../../undo/expire';
 import type { HookEvent } from '../event';
 import { telling } from './answers';
+import { startExpiry } from './background-expiry';
 
 const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
 /** The agents end this hook after ten minutes, and cut its answer at 10,000 bytes. */
@@ -52,7 +52,7 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
     return { decision: 'block', reason: clipMiddle(failure, MAX_REASON_LENGTH) };
   }
   const { checks } = await finishAnnounced(checkout, turn, announced, endings, { after });
-  await expireCopies(checkout);
+  startExpiry(checkout);
   return checks?.state === 'failed' ? telling(event, null, `PromptPilot: ${verdictText(checks)}`) : null;
 }
 

@@ -3,6 +3,7 @@ import './plain-parsing';
 import { openStore } from '../../session/store';
 import type { Checkout } from '../../turn/checkout';
 import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';
+import { EXPIRY_COMMAND, expiryCommand } from './background-expiry';
 import { SNAPSHOT_COMMAND, snapshotCommand } from './background-snapshot';
 import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
 import { onPrompt } from './prompt';
@@ -43,5 +44,6 @@ async function handle(event: HookEvent): Promise<object | null> {
 }
 
 if (process.argv[2] === SNAPSHOT_COMMAND) void snapshotCommand(process.cwd(), process.env, process.argv.slice(3));
+else if (process.argv[2] === EXPIRY_COMMAND) void expiryCommand(process.argv.slice(3));
 // The agent waits for this process, so a snapshot that is still running must not keep it alive.
 else void answerEvent(handle).then(() => process.exit());

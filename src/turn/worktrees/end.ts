@@ -3,10 +3,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { titleOf } from '../../session/history';
 import { withRemark } from '../../session/memory';
-import { isDeleted, readSession, updateSession } from '../../session/store';
+import { readSession, updateSession } from '../../session/store';
 import { leaveThreads } from '../../session/threads';
-import { allWorktrees, folderOf, placesOf, saveWorktree, type Worktree, worktreeOf } from '../../session/worktrees';
-import { DAY_MS } from '../../text/time';
+import {
+  allWorktrees,
+  expiredWorktrees,
+  folderOf,
+  KEPT_DAYS,
+  placesOf,
+  saveWorktree,
+  type Worktree,
+  worktreeOf,
+} from '../../session/worktrees';
 import { checkoutAt, checkoutFolder } from '../../workspace/checkouts';
 import { messageOf } from '../../workspace/errors';
 import { git } from '../../workspace/git';
@@ -18,8 +26,6 @@ import type { Checkout } from '../checkout';
 import { isUnderway } from '../turn';
 import { openTurns } from '../turn-store';
 import { refOf } from './start';
-
-export const KEPT_DAYS = 14;
 
 export type Merge =
   | {
@@ -139,11 +145,9 @@ export function restoreSession(checkout: Checkout, sessionId: string): Promise<W
 /** Deletes what was put away too long ago, or belongs to a deleted session. */
 export async function expireWorktrees(checkout: Checkout, now = Date.now()): Promise<void> {
   const { store, folder: root, env } = checkout;
-  const isDue = ({ sessionId, putAway }: Worktree): boolean =>
-    putAway !== null && (now - putAway.at > KEPT_DAYS * DAY_MS || isDeleted(store, sessionId));
-  if (!allWorktrees(store).some(isDue)) return;
+  if (expiredWorktrees(store, now).length === 0) return;
   await exclusively(checkout, async () => {
-    for (const worktree of allWorktrees(store).filter(isDue)) {
+    for (const worktree of expiredWorktrees(store, now)) {
       await deleteForGood(placesOf(store, root, worktree));
       const input = await git(root, ['for-each-ref', '--format=delete %(refname)', refOf(worktree.sessionId, '')], env);
       await git(root, ['update-ref', '--stdin'], env, { input });

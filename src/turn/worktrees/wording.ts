@@ -1,7 +1,9 @@
 // What the editor and `prpt` say about a merge and a discard.
+
+import { KEPT_DAYS } from '../../session/worktrees';
 import { someOf } from '../../text/lists';
 import { plural } from '../../text/numbers';
-import { KEPT_DAYS, type Losses, type Merge } from './end';
+import type { Losses, Merge } from './end';
 
 const SHOWN = 10;
 

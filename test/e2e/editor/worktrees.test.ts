@@ -1,16 +1,21 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkoutsOf } from '../../../src/workspace/checkouts';
 import { waitFor } from '../../support/wait';
-import { button, reaches } from './support/chat';
+import { button, openChat, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 
 describe('sessions in worktrees', () => {
   const journey = useJourney({
     files: { 'a.txt': 'start\n', 'b.txt': 'b\n', 'edit.sh': 'cat .name > a.txt\n', '.gitignore': '.name\n' },
     agents: ['claude', 'codex'],
-    settings: { 'promptpilot.normalizer': 'heuristic', 'window.dialogStyle': 'custom', 'files.autoSave': 'off' },
+    settings: {
+      'promptpilot.normalizer': 'heuristic',
+      'window.dialogStyle': 'custom',
+      'files.autoSave': 'off',
+      'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash,EnterWorktree'],
+    },
   });
   const read = (path, folder = journey.sandbox.project) => readFileSync(join(folder, path), 'utf8');
   const click = (name) => button(journey.chat.frame, name).click();
@@ -99,6 +104,39 @@ describe('sessions in worktrees', () => {
     await click('Restore');
     await says('Restored the worktree');
     assert.equal(read('a.txt', folder), 'copied\n');
+  });
+
+  it('run a set-up command, and go on in a window of their own', async () => {
+    const { editor, model } = journey;
+    const folder = await newWorktree(() => editor.palette('PromptPilot: New Session in a Worktree'));
+    await click('Set-up command');
+    await editor.page.getByPlaceholder('npm ci').fill('echo set up > .name');
+    await editor.page.keyboard.press('Enter');
+    await says('The worktree is set up');
+
+    const chat = await openChat(await editor.openWindow({ folder }));
+    model.script({ shell: 'sh edit.sh' });
+    await reaches(await chat.send('Sign a.txt'), 'finished');
+    await button(chat.frame, 'Merge').click();
+    await says('Merged');
+    assert.equal(read('a.txt'), 'set up\n');
+  });
+
+  it('are followed when the agent enters one, and are not inherited by a new clone under the open window', async () => {
+    const { chat, sandbox } = journey;
+    const enter = { blocks: [{ type: 'tool_use', name: 'EnterWorktree', input: { name: 'side' } }] };
+    const folder = join(sandbox.project, '.claude/worktrees/side');
+    const edits = [{ shell: 'echo x > b.txt' }, { shell: 'echo x > a.txt' }];
+    const card = await journey.finish('Sign a.txt in a worktree. Never edit b.txt.', enter, ...edits);
+    assert.deepEqual([read('a.txt', folder), read('b.txt', folder)], ['x\n', 'b\n']);
+    await button(card, 'Undo turn').click();
+    await button(card, 'Redo').waitFor();
+    assert.equal(sandbox.git('-C', folder, 'status', '--porcelain'), '');
+
+    sandbox.git('clone', '--quiet', '.', join(sandbox.root, 'clone'));
+    sandbox.lose(sandbox.project);
+    renameSync(join(sandbox.root, 'clone'), sandbox.project);
+    await chat.frame.getByRole('button', { name: 'Session: 0 turns · 0 constraints' }).waitFor();
   });
 
   it('notice hook entries that git clean took, and put them back with one click', async () => {
