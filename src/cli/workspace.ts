@@ -6,7 +6,7 @@ import { sessionNamed } from '../session/history';
 import { currentId, openStore } from '../session/store';
 import { checkoutOfSession } from '../session/worktrees';
 import type { Checkout } from '../turn/checkout';
-import { checkoutIdOf, MAIN_CHECKOUT, namesakeIn } from '../workspace/checkouts';
+import { checkoutsOf, namesakeIn } from '../workspace/checkouts';
 import { messageOf } from '../workspace/errors';
 import { settingsOrCautious } from '../workspace/shared-settings';
 import { projectRoot, stateFolder } from '../workspace/state-folder';
@@ -47,7 +47,7 @@ export async function inSessionFolder<Options extends SessionOptions & { image: 
 ): Promise<Options> {
   const [typedIn, { env }] = [workingFolder(options), process];
   const root = projectRoot(typedIn, env);
-  if (checkoutIdOf(root) !== MAIN_CHECKOUT && !options.dryRun)
+  if (checkoutsOf(root).length > 1 && !options.dryRun)
     await (await import('../setup/hooks/worktrees')).coverWorktrees(root, env);
   const store = openStore(stateFolder(root, env), { warn, root });
   const session = chosenSession({ store }, options) ?? currentId(store);

@@ -1,4 +1,6 @@
 // What stands in for a damaged file of format 2, which kept no spare copies.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { Constraint } from '../constraints/record';
 import { plural } from '../text/numbers';
@@ -28,7 +30,14 @@ export function likelyCurrent(store: Reader): string | null {
   const sessions = store
     .list(SESSIONS)
     .filter(isSessionId)
-    .flatMap((id) => store.read(sessionFile(id), Session) ?? []);
+    .map(
+      (id) =>
+        store.read(sessionFile(id), Session) ?? {
+          id,
+          title: null,
+          updatedAt: changedAt(join(store.folder, sessionFile(id))),
+        },
+    );
   const [latest] = sessions.sort((first, second) => second.updatedAt - first.updatedAt);
   if (latest)
     store.warn(
@@ -36,3 +45,5 @@ export function likelyCurrent(store: Reader): string | null {
     );
   return latest?.id ?? null;
 }
+
+const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

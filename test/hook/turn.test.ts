@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { askedIn } from '../../src/session/constraints/enforcement';
+import { sessionFile } from '../../src/session/layout';
 import { currentId, updateSession } from '../../src/session/store';
 import { withThread } from '../../src/session/threads';
 import { prpt } from '../support/prpt';
 import { createSandbox } from '../support/sandbox';
+import { waitFor } from '../support/wait';
 import {
   claudePayload,
   commandOf,
@@ -42,6 +44,32 @@ describe('the hooks for turns and tool calls', () => {
     assert.deepEqual(await send('SessionStart', { source: 'startup', transcript_path }), SILENCE);
     assert.deepEqual(await type('Never edit package.json', { transcript_path }), SILENCE);
     assert.deepEqual(turnsOf(box), []);
+  });
+
+  it('keep the rules of a session whose files are truncated, and say what happened', async () => {
+    await prpt(box, ['constraints', '--add', 'Never edit package.json']);
+    await type('Fix the tax');
+    const { folder } = storeOf(box);
+    const names = ['current.json', sessionFile(currentId(storeOf(box)))];
+    for (const name of names) truncateSync(join(folder, name), 20);
+    assert.match((await send('PreToolUse', write('package.json'))).stdout, /"deny"/);
+
+    for (const name of names) rmSync(join(folder, `${name}.spare`));
+    const { stdout } = await type('Go on with the tax', {
+      session_id: 'thread-2',
+      transcript_path: join(box.home, '.claude/projects/slug/thread-2.jsonl'),
+    });
+    assert.match(JSON.parse(stdout).systemMessage, /The 1 rule of its latest turn is back/);
+    assert.match(stdout, /additionalContext.*Never edit package\.json/);
+  });
+
+  it('leave the expiry of old copies to a process of its own', async () => {
+    await type('Fix the tax', { prompt_id: 'first' });
+    const stamp = join(stateOf(box), 'snapshots/expired');
+    box.write({ [stamp]: '' }, '/');
+    utimesSync(stamp, 1, 1);
+    await send('Stop', { prompt_id: 'first' });
+    await waitFor('the expiry', () => statSync(stamp).mtimeMs > 1000);
   });
 
   it("take no words but the user's", async () => {

@@ -1,11 +1,12 @@
 import { worktreeOf } from '../../session/worktrees';
 import { cleanedAwayMessage } from '../../setup/hooks/cleaned';
+import { coverWorktrees } from '../../setup/hooks/worktrees';
 import { unique } from '../../text/lists';
 import { busySessions, rivalIn, sessionDescriber } from '../../turn/at-work';
-import { gitFolders } from '../../workspace/checkouts';
+import { checkoutsOf, gitFolders } from '../../workspace/checkouts';
 import { logError } from '../log';
 import { problem } from '../problems';
-import type { EditorFolder } from './editor-folder';
+import { type EditorFolder, mayRun } from './editor-folder';
 import type { WorkView } from './work-view';
 
 export interface WorkWatch {
@@ -21,6 +22,8 @@ export function watchWork(editorFolder: EditorFolder, onChange: () => void): Wor
   const describe = sessionDescriber(store);
   const unseen = new Set<string>();
   let shown = '';
+  /** The worktrees in which an agent that is started by hand finds our hooks. */
+  let covered = '';
 
   function view(): WorkView {
     const [{ sessionId }, { root, opened }] = [history, editorFolder];
@@ -52,6 +55,13 @@ export function watchWork(editorFolder: EditorFolder, onChange: () => void): Wor
       const now = JSON.stringify(view());
       if (now !== shown) onChange();
       shown = now;
+      const checkouts = mayRun(editorFolder)
+        ? checkoutsOf(editorFolder.mainRoot)
+            .map(({ id }) => id)
+            .join()
+        : '';
+      if (checkouts !== covered) coverWorktrees(editorFolder.mainRoot, process.env).catch(logError);
+      covered = checkouts;
     } catch (error) {
       logError(error);
     }
