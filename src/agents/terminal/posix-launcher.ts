@@ -59,7 +59,8 @@ export function jobScript(job: Job, files: RunFiles): string {
     ...run,
     '}',
     'set -- $?',
-    'exec 9>&-',
+    // bash, which is sh on macOS, would report the server that is ended below, with its whole command line.
+    'exec 9>&- 2>/dev/null',
     `echo "$1" > ${quote(files.exitCode)}`,
     // Killing a wrapper script leaves the real agent running in our process group.
     `trap '' HUP; kill -HUP -$$ 2>/dev/null; trap - HUP`,
