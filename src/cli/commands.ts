@@ -156,9 +156,10 @@ export function subcommands(): Command[] {
       .addOption(toolOption('the agent that must work (default: the first on PATH)'))
       .option(...json)
       .action(async (options) => (await setup()).doctor(options)),
-    withNormalizer(inFolder('setup', 'Run those checks and offer the fixes'))
+    withNormalizer(inFolder('setup', 'Install and approve the hooks after one question, then run those checks'))
       .addOption(toolOption('the agent that must work (default: the first on PATH)'))
-      .option('--yes', 'apply the fixes without asking')
+      .option(...global)
+      .option('--yes', 'install without asking, and approve nothing')
       .action(async (options) => (await setup()).setup(options)),
   ];
 }

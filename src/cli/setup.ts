@@ -1,9 +1,18 @@
 import { missingAgentMessage } from '../agents/choice';
-import { AGENT_NAMES, findAgents } from '../agents/installed';
+import { findAgents } from '../agents/installed';
 import { AgentId } from '../agents/turn';
 import type { Check } from '../setup/doctor/check';
 import { runDoctor } from '../setup/doctor/doctor';
-import { approveHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../setup/hooks/install';
+import { checkHook } from '../setup/doctor/hooks';
+import {
+  type HookResult,
+  installHooks,
+  removeHooks,
+  setUpTerms,
+  WHAT_HOOKS_DO,
+  WHAT_IS_RECORDED,
+} from '../setup/hooks/install';
+import { inspectHooks } from '../setup/hooks/state';
 import { projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { canAsk, confirm, EXIT, paint, print, printable, printJson, printText, progress } from './output';
@@ -34,29 +43,37 @@ export async function doctor(options: NormalizerOptions & { json?: boolean }): P
   process.exitCode = exitCodeOf(checks);
 }
 
-export async function setup(options: NormalizerOptions & { yes?: boolean }): Promise<void> {
+export async function setup(options: HookOptions & NormalizerOptions & { yes?: boolean }): Promise<void> {
+  const folder = rootOf(options);
+  const lacking = await lackingHooks(folder, options.global ?? false);
+  const question = `${setUpTerms(lacking.map(({ id }) => id))}\nSet up ${options.global ? 'all projects' : folder}?`;
+  if (lacking.length > 0 && (options.yes || (canAsk() && (await confirm(question))))) {
+    // --yes does not cover the approval, because that takes the place of the agent's own review.
+    const approve = !options.yes;
+    if (options.yes) print(WHAT_IS_RECORDED);
+    for (const { id, global } of lacking)
+      showResults(await installHooks({ folder, agents: [id], global, approve, env, runtime: HOOK_RUNTIME }));
+  } else if (lacking.length > 0 && !canAsk()) progress('Add --yes to have the hooks installed.', 'dim');
   const checks = await runChecks(options);
-  let fixed = false;
-  for (const check of checks) {
-    showCheck(check);
-    if (check.action?.kind !== 'install-hooks') continue;
-    if (options.yes || (canAsk() && (await confirm(`${WHAT_HOOKS_DO}\nInstall them now?`)))) {
-      await install(check.action.agents, { ...options, global: check.action.global });
-      fixed = true;
-    } else if (!canAsk()) progress('Add --yes to have this done for you.', 'dim');
-  }
-  const now = fixed ? await runChecks(options) : checks;
-  for (const { action } of now) {
-    // --yes does not cover this, because it takes the place of the agent's own review.
-    if (action?.kind !== 'approve-hooks' || options.yes || !canAsk()) continue;
-    if (await confirm(`Approve PromptPilot's hooks in ${AGENT_NAMES[action.agent]}?`))
-      await approveHooks(action.agent, rootOf(options), env);
-  }
-  const failed = now.filter(({ status }) => status === 'failed').map(({ name }) => name);
+  checks.forEach(showCheck);
+  const failed = checks.filter(({ status }) => status === 'failed').map(({ name }) => name);
   print(
-    failed.length > 0 ? `Still to fix: ${failed.join(', ')}.` : 'Ready. Try: prpt "Explain how this project is tested"',
+    failed.length > 0
+      ? `Still to fix: ${failed.join(', ')}.`
+      : 'No check failed. Try: prpt "Explain how this project is tested"',
   );
-  process.exitCode = exitCodeOf(now);
+  process.exitCode ||= exitCodeOf(checks);
+}
+
+/** The agents whose hooks an install or an approval would mend, each with where its hooks belong. */
+async function lackingHooks(folder: string, forAll: boolean): Promise<{ id: AgentId; global: boolean }[]> {
+  const lacking = (await findAgents(env)).map(async (agent) => {
+    if (forAll) return [{ id: agent.id, global: true }];
+    // The doctor, which runs next, reports a check that breaks.
+    if (!(await checkHook(agent, folder, env).catch(() => null))?.action) return [];
+    return [{ id: agent.id, global: (await inspectHooks(agent.id, folder, env)).file?.scope === 'global' }];
+  });
+  return (await Promise.all(lacking)).flat();
 }
 
 async function install(agents: AgentId[], options: HookOptions): Promise<void> {

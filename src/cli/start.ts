@@ -7,5 +7,7 @@ import { setFlagsFromString } from 'node:v8';
 setFlagsFromString('--no-regexp-peephole-optimization');
 // Node 22 and later can keep the code that they compile on this machine.
 (Module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
+// The editor's `prpt` sets this to start on Electron. It would break each Electron app that an agent or a check runs.
+delete process.env.ELECTRON_RUN_AS_NODE;
 
 void import('./main');

@@ -7,7 +7,7 @@ import { addDiagnostic, addProblems, addSelection, addTerminalSelection } from '
 import { openTelemetry } from './commands/telemetry';
 import { registerDiffView } from './diff-view';
 import { log, logError } from './log';
-import { exportSettings, tidyUp } from './upkeep';
+import { exportSettings, putPrptOnPath, tidyUp } from './upkeep';
 
 export interface Host {
   resolveView(view: vscode.WebviewView): void;
@@ -30,6 +30,7 @@ const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<v
   checkpoint: async (sidebar) => (await sessions()).writeCheckpoint(sidebar),
   bootstrapFromHandoff: async (sidebar) => (await sessions()).bootstrapFromHandoff(sidebar),
   showTelemetry: (sidebar) => openTelemetry(sidebar),
+  setUp: async (sidebar) => (await import('./commands/hooks')).setUpHere(sidebar),
   installHooks: async (sidebar) => (await import('./commands/hooks')).installHooksHere(sidebar),
   removeHooks: async (sidebar) => (await import('./commands/hooks')).removeHooksHere(sidebar),
   setApiKey: async (sidebar) => (await setup()).setApiKey(sidebar),
@@ -47,6 +48,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
   const sidebar = new Sidebar(context);
   function reconsider(): void {
     sidebar.normalizers.forget();
+    putPrptOnPath(context).catch(logError);
     // The search for the agents reads the exported paths.
     void exportSettings().then(() => {
       sidebar.normalizers.forget();
@@ -63,6 +65,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
     vscode.workspace.onDidChangeWorkspaceFolders(() => Promise.all([exportSettings(), sidebar.showChat()])),
   );
   tidyUp(context).catch(logError);
+  putPrptOnPath(context).catch(logError);
   return {
     resolveView: (view) => sidebar.resolve(view, (message) => handleViewMessage(sidebar, message)),
     restorePanel: (panel) => sidebar.reporting(() => openTelemetry(sidebar, null, panel)),

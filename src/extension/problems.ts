@@ -16,6 +16,7 @@ const LABELS: Record<ActionId, string> = {
   setApiKey: 'Set API Key',
   chooseSmallModel: 'Choose Small Model',
   runDoctor: 'Run Doctor',
+  setUp: 'Set Up',
   installHooks: 'Install Hooks',
   installHooksGlobally: 'Install for All Projects',
   removeHooksGlobally: 'Remove for All Projects',

@@ -26,6 +26,7 @@ export const ActionId = z.enum([
   'setApiKey',
   'chooseSmallModel',
   'runDoctor',
+  'setUp',
   'installHooks',
   'installHooksGlobally',
   'removeHooksGlobally',

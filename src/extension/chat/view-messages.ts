@@ -143,6 +143,7 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'setApiKey':
     case 'chooseSmallModel':
     case 'runDoctor':
+    case 'setUp':
     case 'installHooks':
     case 'restartSession':
     case 'newSession':

@@ -1,7 +1,15 @@
+import * as vscode from 'vscode';
 import { DRIVERS } from '../../agents/drivers';
 import { AGENT_NAMES, findAgents } from '../../agents/installed';
 import { AgentId } from '../../agents/turn';
-import { approveHooks, type HookResult, installHooks, removeHooks, WHAT_HOOKS_DO } from '../../setup/hooks/install';
+import {
+  approveHooks,
+  type HookResult,
+  installHooks,
+  removeHooks,
+  setUpTerms,
+  WHAT_HOOKS_DO,
+} from '../../setup/hooks/install';
 import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import type { ActionId } from '../chat/cards';
@@ -28,12 +36,21 @@ export const HOOK_ACTIONS = {
   approveHooks: approveHooksHere,
 };
 
-export async function installHooksHere(sidebar: Sidebar, global = false): Promise<void> {
+export async function setUpHere(sidebar: Sidebar): Promise<void> {
+  openedFolder((await sidebar.current()).editorFolder);
+  await requireAgent(null);
+  const detail = setUpTerms((await findAgents(process.env)).map(({ id }) => id));
+  const places = ['This Project', 'All Projects'];
+  const place = await vscode.window.showInformationMessage('Set up PromptPilot?', { modal: true, detail }, ...places);
+  if (place) await installHooksHere(sidebar, place === 'All Projects', true);
+}
+
+export async function installHooksHere(sidebar: Sidebar, global = false, approve = false): Promise<void> {
   const { editorFolder } = await sidebar.current();
   const { folder, env } = openedFolder(editorFolder);
   await requireAgent(null);
   const agents = (await findAgents(env)).map(({ id }) => id);
-  const results = await installHooks({ folder, agents, global, env, runtime: hookRuntime(sidebar.context) });
+  const results = await installHooks({ folder, agents, global, approve, env, runtime: hookRuntime(sidebar.context) });
   const waiting = results.filter(({ state }) => state !== 'active');
   const names = waiting.map(({ agent }) => AGENT_NAMES[agent]).join(' and ');
   const done = global ? 'Hooks are installed for all projects' : 'Hooks are installed';

@@ -120,8 +120,8 @@ async function checkVersion(agent: InstalledAgent, env: Environment): Promise<Ch
 async function checkLogin(agent: InstalledAgent, env: Environment): Promise<Check> {
   const name = `${agent.name} login`;
   const { loggedIn, detail } = await loginOf(agent, env);
-  const sentence = `${agent.name} is ${detail}.`;
-  return loggedIn ? ok(name, sentence) : failed(name, sentence, `Run \`${PROFILES[agent.id].loginCommand}\`.`);
+  if (!loggedIn) return failed(name, `${agent.name} is ${detail}.`, `Run \`${PROFILES[agent.id].loginCommand}\`.`);
+  return ok(name, `${agent.name} says that it is ${detail}. That was not tried on a model.`);
 }
 
 async function checkPluginBan(agent: InstalledAgent, env: Environment): Promise<Check[]> {

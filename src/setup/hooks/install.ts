@@ -11,9 +11,17 @@ import { type HookRuntime, installRuntime } from './launcher';
 import { findHooks, globalHookState, type HookState, hookState, nameOf, works } from './state';
 import { coverWorktrees } from './worktrees';
 
-export const WHAT_HOOKS_DO =
-  'The hooks record every prompt typed into the agent, with its reply, changed files and usage, on this machine only. ' +
-  'They tell the agent your constraints, refuse edits and commands that break them, and shorten noisy output.';
+export const WHAT_IS_RECORDED =
+  'PromptPilot records prompts, replies, commands, usage and copies of your files, on this machine only.';
+export const WHAT_HOOKS_DO = `${WHAT_IS_RECORDED} The hooks bring that and your constraints to an agent that you start yourself, and shorten noisy output.`;
+
+/** All that a yes to the one question of the set-up allows. */
+export function setUpTerms(agents: AgentId[]): string {
+  const names = (ids: AgentId[]): string => ids.map((id) => AGENT_NAMES[id]).join(' and ');
+  const asking = agents.filter((id) => DRIVERS[id].hooks.approval);
+  const approval = asking.length > 0 ? `, and approves them, and no others, in ${names(asking)}` : '';
+  return `${WHAT_IS_RECORDED}\nThis installs its hooks for ${names(agents)}${approval}.`;
+}
 
 interface HookRequest {
   folder: string;

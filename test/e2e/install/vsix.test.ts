@@ -32,13 +32,13 @@ describe('the .vsix', () => {
     const { files, listing, targets } = await pack({ PROMPTPILOT_REPOSITORY: '' });
     const built = readdirSync(join(repositoryRoot, 'dist'), { recursive: true }).map((name) => `dist/${name}`);
     const named = JSON.stringify(manifest).match(/media\/[^"]+/g);
-    const needed = [...built.filter((path) => /^dist\/(?!prpt).*\./.test(path)), ...named, 'LICENSE.txt'];
+    const needed = [...built.filter((path) => /\.(?!mjs$)\w+$/.test(path)), ...named, 'LICENSE.txt'];
     assert.deepEqual(
       needed.filter((path) => !files.includes(path)),
       [],
     );
     assert.deepEqual(
-      files.filter((path) => /\.(tsx?|map|v8)$|node_modules|^dist\/prpt/.test(path)),
+      files.filter((path) => /\.(tsx?|map|v8)$|node_modules/.test(path)),
       [],
     );
     assert.match(listing, /^# PromptPilot/);

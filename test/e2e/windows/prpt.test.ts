@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createProfile } from './set-up';
+import { writePrptStarter } from '../../../src/setup/prpt-starter';
+import { createProfile, PACKAGE } from './set-up';
 
 const OFFLINE = ['--normalizer', 'heuristic'];
 const PROMPT = 'Fix "sum" in src\\a.js & echo %PATH% > owned.txt ^| 100% é漢\nand keep the second line';
@@ -19,6 +20,14 @@ describe('the packed prpt', () => {
     assert.equal(exitCode, 0, stderr);
     const routes = stdout.split('\n').map((line) => JSON.parse(line).route);
     assert.deepEqual([routes.length, routes[0]], [2, 'clarify']);
+  });
+
+  it("starts from the editor's prpt.cmd, and keeps its exit code", async () => {
+    const folder = join(box.home, 'editor bin');
+    await writePrptStarter(folder, { nodePath: process.execPath, script: join(PACKAGE, 'dist', 'prpt.cjs') });
+    const start = (...args) => box.run(join(folder, 'prpt.cmd'), args);
+    assert.match((await start('--version')).stdout, /^\d+\.\d+\.\d+$/);
+    assert.equal((await start('--cwd', 'nowhere', 'hello')).exitCode, 2);
   });
 
   for (const agent of ['claude', 'codex']) {
