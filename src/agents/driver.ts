@@ -48,6 +48,8 @@ export interface Driver {
   argsWithChoices(args: string[], choices: Choices): string[];
   /** What the message needs for the agent's terminal to attach these images. */
   imageMentions(images: string[]): string[];
+  /** Repeats the task's mentions of files that the agent would not see where they stand. */
+  missedMentions?(task: string, cwd: string): string[];
   /** Its terminal leaves out a larger image. */
   maxImageBytes: number;
   /** Throws if the agent would give a slash command in its first message to the model as text. */

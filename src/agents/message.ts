@@ -3,8 +3,8 @@ import type { Driver } from './driver';
 import type { AgentRequest } from './turn';
 
 /** The task, unchanged, then the context. A slash command gets none, as it would take it for its arguments. */
-export function messageFor({ task, context, slashCommand, images = [] }: AgentRequest, driver: Driver): string {
-  const mentions = driver.imageMentions(images);
+export function messageFor({ task, cwd, context, slashCommand, images = [] }: AgentRequest, driver: Driver): string {
+  const mentions = [...(driver.missedMentions?.(task, cwd) ?? []), ...driver.imageMentions(images)];
   if (slashCommand) return [task, ...mentions].join(' ');
   const message = [task, ...mentions, ...(context ? [context] : [])].join('\n\n');
   return driver.takesAsCommand(message) ? `Task: ${message}` : message;

@@ -55,6 +55,11 @@ export async function showSnapshots(checkout: CheckoutFolders, title: string, fi
   else await vscode.commands.executeCommand('vscode.changes', title, rows);
 }
 
+/** The path in its checkout of a file that one of our comparisons shows. Null for any other document. */
+export function comparedPath({ scheme, path }: vscode.Uri): string | null {
+  return scheme === SCHEME ? path.slice(1) : null;
+}
+
 /** The digest makes two versions of a binary file differ. */
 function shown(text: string): string {
   return text.includes('\0') ? `Binary file ${createHash('sha256').update(text).digest('hex').slice(0, 8)}` : text;

@@ -11,7 +11,8 @@ export function plural(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 }
 
-export function dollars(value: number, digits = value > 0 && value < 0.1 ? 4 : 2): string {
+/** In cents, and with more digits only below a cent. */
+export function dollars(value: number, digits = value > 0 && value < 0.01 ? 4 : 2): string {
   if (value > 0 && value < 0.0001) return '<$0.0001';
   return `$${value.toFixed(digits).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
 }

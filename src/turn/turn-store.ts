@@ -16,6 +16,8 @@ export const Notice = Stamp.extend({
   /** Folded lists, such as "Kept" and "Left behind". */
   sections: z.array(z.object({ title: z.string(), items: z.array(z.string()) })),
   actions: z.array(z.object({ id: z.string(), label: z.string() })),
+  /** A later notice on the same topic takes its place. */
+  topic: z.string().optional(),
   /** Set while Restart Session waits for a turn: the process that will carry it out. */
   restartOwner: z.string().optional(),
 });

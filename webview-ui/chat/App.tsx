@@ -3,6 +3,7 @@ import type { Card } from '../../src/extension/chat/cards';
 import { Composer } from './composer/Composer';
 import { Feed } from './Feed';
 import { Callout } from './parts/Callout';
+import { Remark } from './parts/Remark';
 import { AtWork } from './session/AtWork';
 import { SessionBar } from './session/SessionBar';
 import { Worktree, WorktreeOffer } from './session/Worktree';
@@ -29,8 +30,8 @@ export function App(): ReactElement | null {
       )}
       <div className="dock">
         {blocked && !isSaidOnCard && <Callout tone="warning" {...blocked} />}
-        {status?.session.advice && <Callout tone="info" {...status.session.advice} />}
-        {status?.work.cleanedHooks && <Callout tone="warning" {...status.work.cleanedHooks} />}
+        {status?.session.advice && <Remark tone="info" {...status.session.advice} />}
+        {status?.work.cleanedHooks && <Remark tone="warning" {...status.work.cleanedHooks} />}
         {status?.work.rival && <WorktreeOffer {...status.work.rival} />}
         {status?.work.worktree && <Worktree {...status.work.worktree} />}
         {status && <SessionBar status={status} />}
@@ -47,12 +48,12 @@ export function App(): ReactElement | null {
 function announcement(cards: Card[]): string {
   const card = cards.toSorted((one, other) => one.updatedAt - other.updatedAt).at(-1);
   if (card?.kind !== 'turn') return card?.title ?? '';
-  const { decision, phase, problems, broken } = card;
+  const { decision, phase, problems, remarks, broken } = card;
   const sentences = [
     decision && `Route: ${ROUTES[decision.route].word}`,
     phase === 'asking' ? decision?.question : phaseText(card),
     broken.length > 0 && 'A constraint was broken',
-    problems[0]?.message,
+    (problems[0] ?? remarks[0])?.message,
   ];
   return sentences.filter(Boolean).join('. ');
 }

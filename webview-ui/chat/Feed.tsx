@@ -94,7 +94,7 @@ export function Feed({
             .slice(start)
             .map((card) =>
               card.kind === 'notice' ? (
-                <Notice key={card.id} card={card} />
+                <Notice key={card.id} card={card} isLast={card.id === lastId} />
               ) : (
                 <Turn key={card.id} card={card} isLatest={card.id === latestTurnId} canLaunch={!status?.blocked} />
               ),

@@ -1,12 +1,13 @@
 import { memo, type ReactElement } from 'react';
 import type { NoticeCard } from '../../src/extension/chat/cards';
-import { Icon } from '../common/Icon';
-import { ActionButtons } from './parts/Callout';
 import { CappedList } from './parts/CappedList';
 import { Folds } from './parts/Folds';
+import { Remark } from './parts/Remark';
 import { LongText } from './text/LongText';
 
-export const Notice = memo(function Notice({ card }: { card: NoticeCard }): ReactElement {
+/** A report that the user asked for is unfolded until anything follows it. An offer never unfolds by itself. */
+export const Notice = memo(function Notice({ card, isLast }: { card: NoticeCard; isLast: boolean }): ReactElement {
+  const isOffer = card.actions.some(({ id }) => id === 'dismiss');
   const folds = card.sections.map(({ title, items }) => ({
     id: title,
     label: `${title} (${items.length})`,
@@ -18,17 +19,20 @@ export const Notice = memo(function Notice({ card }: { card: NoticeCard }): Reac
   }));
   return (
     <article className="card notice" aria-label={card.title}>
-      <h2 className={`line ${card.tone}`}>
-        <Icon name={card.tone} />
-        {card.title}
-      </h2>
-      {card.lines.length > 0 && (
-        <CappedList className="stack" items={card.lines} first={2}>
-          {(line) => <LongText text={line} lines={3} />}
-        </CappedList>
-      )}
-      <Folds folds={folds} />
-      <ActionButtons actions={card.actions} cardId={card.id} />
+      <Remark
+        tone={card.tone}
+        message={card.title}
+        actions={card.actions}
+        cardId={card.id}
+        startsOpen={isLast && !isOffer}
+      >
+        {card.lines.length > 0 && (
+          <CappedList className="stack" items={card.lines} first={2}>
+            {(line) => <LongText text={line} lines={3} />}
+          </CappedList>
+        )}
+        <Folds folds={folds} />
+      </Remark>
     </article>
   );
 });

@@ -5,6 +5,7 @@ import { openMod } from './channel/channel';
 import { claudeHookSetup } from './hooks/setup';
 import { untrustedSettings } from './hooks/trust';
 import { claudeLogin } from './login';
+import { missedMentions } from './mentions';
 import { PERMISSION_MODES } from './modes';
 import { claudeLists } from './offers';
 import { pluginBan, writePlugin } from './plugin';
@@ -39,6 +40,7 @@ export const claudeDriver: Driver = {
   }),
   argsWithChoices,
   imageMentions: (images) => images.map((path) => `@"${path}"`),
+  missedMentions,
   maxImageBytes: MAX_MENTIONED_BYTES,
   assertRunsCommands() {},
   headlessArgs: (launch) => [

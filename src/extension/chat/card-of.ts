@@ -6,7 +6,7 @@ import { AGENT_NAMES } from '../../agents/installed';
 import type { UserRequest } from '../../agents/requests';
 import type { AgentId } from '../../agents/turn';
 import type { RefusalRecord } from '../../session/constraints/enforcement';
-import { verifyLine } from '../../telemetry/report/receipt-lines';
+import { saysSomething, verifyLine } from '../../telemetry/report/receipt-lines';
 import { timeText } from '../../text/time';
 import { earlierReplies } from '../../turn/life/outcome';
 import { isRunning, type Turn } from '../../turn/turn';
@@ -42,6 +42,8 @@ export function turnCard(
     live?.retry && { message: untilReset(live.retry), actions: elsewhere },
     limit && { message: untilReset(limit), actions: [...elsewhere, ...actions('retry')] },
     obstacle ?? (!limit && failureOf(turn)),
+  ];
+  const remarks = [
     routingProblem(turn),
     advice ?? (unenforced !== null && problem(unenforced, 'runDoctor')),
     ...warnings.map((warning) => problem(warning)),
@@ -61,10 +63,14 @@ export function turnCard(
     refusals,
     snapshots,
     notes: [...turn.notes, ...tested],
-    problems: problems
-      .filter((each) => each !== null && each !== false && each !== undefined)
-      .map((each) => (turn.nextId ? withoutSecondTry(each) : each)),
+    receipt: turn.receipt.filter(saysSomething),
+    remarks: remarks.filter(isThere),
+    problems: problems.filter(isThere).map((each) => (turn.nextId ? withoutSecondTry(each) : each)),
   };
+}
+
+function isThere(each: Problem | null | false | undefined): each is Problem {
+  return Boolean(each);
 }
 
 function withoutSecondTry({ message, actions }: Problem): Problem {

@@ -78,7 +78,10 @@ export interface TurnCard extends Pick<Turn, Shown | Result | 'clarification' | 
   isRewound?: boolean;
   /** Null when the turn has no changes. */
   snapshots: SnapshotState | null;
+  /** What keeps the turn from going on. */
   problems: Problem[];
+  /** What went wrong beside it. */
+  remarks: Problem[];
 }
 
 export type NoticeCard = Omit<Notice, 'actions' | 'restartOwner' | 'v' | 'sessionId'> & { actions: Action[] };

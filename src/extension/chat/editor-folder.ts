@@ -69,6 +69,9 @@ export interface FolderListener {
   onReplaced(): void;
 }
 
+export const RESTRICTED =
+  'In Restricted Mode prompts are routed offline and nothing is launched. Trust this folder to run an agent.';
+
 /** Watching is instant, but network disks and some containers report nothing. */
 const LOOK_MS = 700;
 
@@ -216,9 +219,7 @@ export function checkoutOf(editorFolder: EditorFolder, { root }: Pick<Place, 'ro
   const { uri, store } = editorFolder;
   if (!uri) throw new ProblemError(problem('No folder is open, so the agent has nowhere to work.', 'openFolder'));
   if (!vscode.workspace.isTrusted) {
-    const message =
-      'In Restricted Mode prompts are routed offline and nothing is launched. Trust this folder to run an agent.';
-    throw new ProblemError(problem(message, 'manageTrust'));
+    throw new ProblemError(problem(RESTRICTED, 'manageTrust'));
   }
   const { stateFolder } = store;
   return { folder: root, stateFolder, env: process.env, store, settings: sharedSettings(stateFolder) };

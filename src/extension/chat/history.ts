@@ -20,7 +20,9 @@ import { requestOf } from './requests/request-of';
 import { StepFeed, type StepSource } from './steps/feed';
 
 export type NewNotice = Pick<NoticeCard, 'title'> &
-  Partial<Pick<NoticeCard, 'tone' | 'lines' | 'sections' | 'actions'> & Pick<Notice, 'restartOwner' | 'sessionId'>>;
+  Partial<
+    Pick<NoticeCard, 'tone' | 'lines' | 'sections' | 'actions'> & Pick<Notice, 'restartOwner' | 'sessionId' | 'topic'>
+  >;
 
 /** Older ones are read on request, so that a long session opens as fast as a short one. */
 const PAGE = 100;
@@ -124,8 +126,14 @@ export class ChatHistory {
     this.showPassing(this.obstacles, id, obstacle);
   }
 
+  /** Advice is about how things stand now, so only the latest card that was given any has it. */
   showAdvice(id: string, advice: Problem | null): void {
+    this.withdrawAdvice();
     this.showPassing(this.advice, id, advice);
+  }
+
+  withdrawAdvice(): void {
+    for (const id of [...this.advice.keys()]) this.showPassing(this.advice, id, null);
   }
 
   addNotice({ sessionId = this.sessionId, ...given }: NewNotice): string {
@@ -138,6 +146,9 @@ export class ChatHistory {
       actions: [],
       ...given,
     };
+    for (const { id, ...earlier } of this.all()) {
+      if (notice.topic && 'topic' in earlier && earlier.topic === notice.topic) this.remove(id).catch(logError);
+    }
     this.put(notice);
     this.store.locked(() => writeEntry(this.store, notice)).catch(logError);
     return notice.id;

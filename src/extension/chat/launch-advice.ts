@@ -49,6 +49,7 @@ export async function offerHooks(
   const { state } = await inspectHooks(agent.id, folder, env);
   if (state !== 'missing') return;
   editorFolder.history.addNotice({
+    topic: 'hooks',
     title: `Use PromptPilot inside ${agent.name} too?`,
     lines: [WHAT_HOOKS_DO],
     actions: actions('installHooks', 'dismiss'),

@@ -11,7 +11,7 @@ import type { Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
 import type { Normalizers } from '../normalizers';
 import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
-import { withOpenFile } from './box/attachments';
+import { openFileTeller } from './box/attachments';
 import { type EditorFolder, shortPath } from './editor-folder';
 
 interface InEditor extends Routing {
@@ -22,6 +22,7 @@ interface InEditor extends Routing {
 export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Routed> {
   const { editorFolder, normalizers, hurry, signal } = routing;
   const { uri, workUri } = editorFolder;
+  const withOpenFile = openFileTeller();
   await settingsSaved();
   const [normalizer, files, turn] = await Promise.all([
     normalizers.current(),
@@ -43,7 +44,7 @@ export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Rou
     ({ decision }) => withLateReading(sent.decision, decision),
     () => sent.decision,
   );
-  return { turn: sent, later };
+  return { turn: withOpenFile(sent), later };
 }
 
 async function informed(turn: Turn, editorFolder: EditorFolder): Promise<Turn> {

@@ -21,6 +21,7 @@ import { type HostMessage, ViewMessage } from './protocol';
 import { statusOf } from './status';
 
 const CHOSEN_FOLDER = 'folder';
+const LOOK_FOR_AGENT_MS = 3000;
 
 export class Sidebar {
   readonly normalizers: Normalizers;
@@ -194,7 +195,9 @@ export class Sidebar {
       const status = await statusOf(chat, normalizer);
       if (request !== this.statusRequests) return;
       this.post({ type: 'status', status });
-      this.refreshAt(status.session.thread?.changesAt);
+      // No event says that an agent has been installed.
+      const lacksAgent = this.view?.visible && status.blocked?.actions.some(({ id }) => id === 'installAgent');
+      this.refreshAt(lacksAgent ? Date.now() + LOOK_FOR_AGENT_MS : status.session.thread?.changesAt);
     };
     const finding = this.normalizers.current();
     const early = await Promise.race([finding.catch(() => null), sleep(20, null)]);

@@ -10,12 +10,15 @@ import { problemOf } from '../problems';
 import { normalizerSettings, setting } from '../settings';
 import { liveOf } from './agent-choices';
 import type { Problem } from './cards';
-import { type EditorFolder, requireAgent, requireWorktree } from './editor-folder';
+import { type EditorFolder, mayRun, requireAgent, requireWorktree } from './editor-folder';
 import type { FolderChat } from './folder-chat';
 import { hasHooks } from './launch-advice';
+import { withdrawObstacles } from './obstacles';
 import { AgentChoice, type ChatStatus } from './protocol';
 import { readinessOf } from './readiness';
 import { sessionView } from './session-view';
+
+const NOT_ASKED = 'The agent lists its models and commands only in a folder that you trust.';
 
 /** `normalizer` is null while it is being looked for. */
 export async function statusOf(
@@ -30,12 +33,14 @@ export async function statusOf(
   const agentChoice = setting('agent', AgentChoice.catch('auto'));
   const agent = agentToRun(installed, agentChoice === 'auto' ? null : agentChoice);
   const isHooked = agent !== null && blocked === null && (await hasHooks(editorFolder, agent).catch(() => false));
+  const offers = agent && choices.offers(agent.id, liveOf(dispatcher));
+  if (blocked === null) await withdrawObstacles(editorFolder, installed);
   return {
     blocked,
     folders: (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
     folder: editorFolder.uri?.fsPath ?? null,
     agent: { choice: agentChoice, options },
-    offers: agent && choices.offers(agent.id, liveOf(dispatcher)),
+    offers: offers && !mayRun(editorFolder) ? { ...offers, problem: NOT_ASKED } : offers,
     readiness: editorFolder.history.turns().length === 0 ? await readinessOf(editorFolder, agent, normalizer) : [],
     session: await sessionView(editorFolder, agent?.id ?? null, isHooked),
     work: work.view(),

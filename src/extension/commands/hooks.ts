@@ -12,6 +12,7 @@ import {
 } from '../../setup/hooks/install';
 import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
+import { isRunning } from '../../turn/turn';
 import type { ActionId } from '../chat/cards';
 import { openedFolder, requireAgent } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
@@ -48,16 +49,17 @@ export async function setUpHere(sidebar: Sidebar): Promise<void> {
 export async function installHooksHere(sidebar: Sidebar, global = false, approve = false): Promise<void> {
   const { editorFolder } = await sidebar.current();
   const { folder, env } = openedFolder(editorFolder);
-  await requireAgent(null);
+  const own = await requireAgent().catch(() => requireAgent(null));
   const agents = (await findAgents(env)).map(({ id }) => id);
   const results = await installHooks({ folder, agents, global, approve, env, runtime: hookRuntime(sidebar.context) });
   const waiting = results.filter(({ state }) => state !== 'active');
   const names = waiting.map(({ agent }) => AGENT_NAMES[agent]).join(' and ');
-  const done = global ? 'Hooks are installed for all projects' : 'Hooks are installed';
+  const isOwnWaiting = waiting.some(({ agent }) => agent === own.id);
+  const done = `Hooks are installed${waiting.length > 0 ? ` in ${own.name}` : ''}${global ? ' for all projects' : ''}`;
   const buttons: ActionId[] = waiting.some(({ state }) => state === 'unapproved') ? ['approveHooks'] : [];
   await show(sidebar, results, {
-    tone: waiting.length > 0 ? 'warning' : 'info',
-    title: waiting.length > 0 ? `${names} will not run the hooks yet` : done,
+    tone: isOwnWaiting ? 'warning' : 'info',
+    title: isOwnWaiting ? `${names} will not run the hooks yet` : done,
     lines: [
       ...waiting.map(({ agent, state, nextStep }) =>
         state === 'unapproved' ? `${AGENT_NAMES[agent]} ${APPROVAL}` : (nextStep ?? ''),
@@ -83,16 +85,22 @@ export async function removeHooksHere(sidebar: Sidebar, global = false): Promise
 }
 
 async function approveHooksHere(sidebar: Sidebar): Promise<void> {
-  const { folder, env } = openedFolder((await sidebar.current()).editorFolder);
+  const chat = await sidebar.current();
+  const { folder, env } = openedFolder(chat.editorFolder);
   for (const { id, name } of (await findAgents(env)).filter((agent) => DRIVERS[agent.id].hooks.approval)) {
     await approveHooks(id, folder, env);
     const { advice } = await hookState(id, folder, env);
+    // It holds the prompt at its own dialog about the hooks, which does not notice the approval.
+    const held = chat.editorFolder.history
+      .turns()
+      .find((turn) => turn.agent === id && isRunning(turn) && !turn.run?.isTaken);
     await show(sidebar, [], {
       tone: advice ? 'warning' : 'info',
       title: advice ? `${name} will not run the hooks yet` : `${name} runs the hooks`,
-      lines: [advice ?? RESTART],
+      lines: advice ? [advice] : held ? [] : [RESTART],
       buttons: [],
     });
+    if (held && !advice) await chat.prompts.relaunch(held);
   }
 }
 
@@ -106,7 +114,9 @@ async function show(sidebar: Sidebar, results: HookResult[], report: Report): Pr
       : report;
   const shorten = (text: string): string => forCard(text, folder, env);
   const details = [...results.map(({ message }) => message), ...(report.details ?? [])];
+  editorFolder.history.withdrawAdvice();
   editorFolder.history.addNotice({
+    topic: 'hooks',
     tone,
     title,
     lines: lines.map(shorten),

@@ -41,6 +41,7 @@ export async function showDoctor(sidebar: Sidebar): Promise<void> {
   const passed = checks.filter(({ status }) => status === 'ok');
   const describe = (name: string, text: string | null): string => forCard(`${name}: ${text}`, folder, env);
   editorFolder.history.addNotice({
+    topic: 'doctor',
     tone: findings.some(({ status }) => status === 'failed') ? 'error' : findings.length > 0 ? 'warning' : 'info',
     title: findings.length > 0 ? `Doctor: ${plural(findings.length, 'finding')}` : 'Doctor: everything works',
     lines: findings.map(({ name, detail }) => describe(name, detail)),

@@ -125,3 +125,8 @@ function netText({ net: { savedTokens, savedUsd, leavesOut = [] }, agent, smallM
     leavesOut.length > 0 && `leaves out ${leavesOut.join(' and ')}`,
   );
 }
+
+/** False for a line that only says that nothing of its kind happened. */
+export function saysSomething({ value }: LabelledValue): boolean {
+  return !['none', 'not used', 'nothing to check'].includes(value) && !value.endsWith('(no change)');
+}

@@ -141,6 +141,15 @@ export class Prompts {
     return next !== null;
   }
 
+  /** For an agent of this window that holds the prompt at a dialog which has become needless. */
+  async relaunch(ref: TurnRef): Promise<void> {
+    const { agent } = this.dispatcherOf(ref.sessionId);
+    if (!agent.follows(ref.id)) return;
+    await agent.endWith(ref.id);
+    const turn = this.turnIn(ref, 'unsent');
+    if (turn && isDecided(turn)) await this.release(turn);
+  }
+
   /** Stops waiting: for the small model, or for the turn before this one. */
   async sendNow(ref: TurnRef): Promise<void> {
     if (!this.routing.has(ref.id)) return this.dispatcherOf(ref.sessionId).stop(ref);

@@ -83,6 +83,12 @@ export class SessionAgent {
     controller.abort();
   }
 
+  /** Ends the agent, and resolves when the turn is concluded. */
+  async endWith(turnId: string): Promise<void> {
+    this.stop(turnId, true);
+    await this.jobs.get(turnId)?.done;
+  }
+
   /** For an agent that needs the user in a terminal which no window shows. */
   moveIntoView(turnId: string): void {
     const job = this.jobs.get(turnId);

@@ -304,3 +304,14 @@ describe("a state folder in the agent's reach", () => {
     }
   });
 });
+
+describe('a mention in parentheses', () => {
+  afterEach(cleanUp);
+
+  it('attaches its file in Claude Code, if that is in the project', async () => {
+    const { box, model, send } = await startSession('claude', { files: { 'docs/p.md': 'THE PLAN ITSELF' } });
+    box.write({ 'outside.md': 'NOT THE PROJECT' }, box.root);
+    await send('Follow the plan (@docs/p.md), and not (@../outside.md).').outcome;
+    assert.deepEqual([timesSent(model, 'THE PLAN ITSELF'), timesSent(model, 'NOT THE PROJECT')], [1, 0]);
+  });
+});

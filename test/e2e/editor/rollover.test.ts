@@ -26,6 +26,9 @@ describe('a thread that grows large', () => {
 
     await turn('Add a comment to edit.sh', 'Shall I add a test too?', 132_000);
     await gauge('132k');
+    await offer()
+      .getByRole('button', { name: /compare a fresh one/ })
+      .click();
     assert.match(await offer().innerText(), /Go on\s+Enter\s+132k\s+~\$0\.03.*Ctrl\+Enter\s+~25k\s+~\$0\.13/s);
 
     const fresh = await turn('yes', 'Added the test.', 26_000, 'Control+Enter');

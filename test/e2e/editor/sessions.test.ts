@@ -97,14 +97,14 @@ describe('sessions', () => {
     await finish(FIRST);
     const { release } = await sendHeld('Triple delay in src/retry.ts');
     await journey.editor.palette('PromptPilot: Restart Session');
-    await journey.chat.frame.getByRole('heading', { name: /Restarting the session when/ }).waitFor();
+    await journey.chat.frame.getByRole('article', { name: /Restarting the session when/ }).waitFor();
     await reload();
     await reaches(cardOf('Triple delay'), 'running');
     await journey.chat.boxHolds('');
     release();
     await journey.chat.frame.getByRole('article', { name: /restarted/i }).waitFor();
     await journey.chat.frame
-      .getByRole('heading', { name: /Restarting the session when/ })
+      .getByRole('article', { name: /Restarting the session when/ })
       .waitFor({ state: 'detached' });
     await statusBar('Agent idle');
   });

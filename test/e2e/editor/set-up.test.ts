@@ -41,7 +41,9 @@ describe('setting up', () => {
   async function installHooksAfter(prompt: string, ...replies) {
     await finish(prompt, ...replies);
     await button(notice(/Use PromptPilot inside Claude Code too/), 'Install Hooks').click();
-    await notice('Codex will not run the hooks yet').waitFor();
+    await notice('Hooks are installed in Claude Code')
+      .getByText(/^Codex skips/)
+      .waitFor();
   }
 
   it('gives a stored key to the small model, and never to the agent', async () => {
@@ -123,18 +125,18 @@ describe('setting up', () => {
     // Codex holds the prompt until the user has looked at the new hook.
     await editor.terminalShows(/Hooks need review/);
     await reaches(card, 'waiting');
-    await editor.leaveDialogInTerminal();
+    await button(card, 'Approve in Codex').click();
     await reaches(card, 'finished');
     assert.match(model.requests.at(-1).url, /responses/);
     assert.match(model.requests.at(-1).userText, /Describe the change[\s\S]*Mended\./);
-    await button(card, 'Approve in Codex').click();
     await notice('Codex runs the hooks').waitFor();
+    assert.equal(await button(chat.frame, 'Approve in Codex').count(), 0);
   });
 
   it('does not call the hooks removed while those for all projects remain', async () => {
     await installHooksAfter('Explain edit.sh');
-    await button(notice('Codex will not run the hooks yet'), 'Install for All Projects').click();
-    await notice('Codex will not run the hooks yet').filter({ hasNotText: 'Install for All Projects' }).waitFor();
+    await button(notice('Hooks are installed in Claude Code'), 'Install for All Projects').click();
+    await notice('Hooks are installed in Claude Code for all projects').waitFor();
     await journey.editor.palette('PromptPilot: Remove Hooks');
     await button(notice('The hooks for all projects still run here'), 'Remove for All Projects').click();
     await notice('Hooks are removed').waitFor();

@@ -130,6 +130,9 @@ describe('Restricted Mode', () => {
     assert.deepEqual([...model.requests, ...model.smallRequests], []);
     assert.equal(await editor.page.locator('.terminal-wrapper').count(), 0);
 
+    await chat.box.fill('/');
+    await chat.frame.locator('.completions', { hasText: 'only in a folder that you trust' }).waitFor();
+    await chat.box.fill('');
     await button(journey.chat.frame, /trust/i).first().click();
     await editor.page
       .locator('.workspace-trust-editor')
@@ -139,6 +142,7 @@ describe('Restricted Mode', () => {
     await editor.page.locator('.statusbar').getByText('Restricted Mode').waitFor({ state: 'detached' });
     await editor.palette('View: Close All Editors');
     const unsent = (await openChat(editor)).turns.last();
+    await unsent.getByText(/Restricted Mode/).waitFor({ state: 'detached' });
     await button(unsent, 'Send to the agent').click();
     await reaches(unsent, 'finished');
     assert.ok(model.requests.at(-1).userText.includes('Set delay to 200 in src/retry.ts'));

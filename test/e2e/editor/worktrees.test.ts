@@ -145,7 +145,7 @@ describe('sessions in worktrees', () => {
     await editor.palette('PromptPilot: Install Hooks');
     await chat.frame.getByRole('article').first().waitFor();
     sandbox.git('clean', '-fdx');
-    const notice = chat.frame.locator('.callout', { hasText: 'have gone from this project' });
+    const notice = chat.frame.locator('.remark', { hasText: 'have gone from this project' });
     await button(notice, 'Install Hooks').click();
     await notice.waitFor({ state: 'detached' });
     assert.ok(isInstalled());

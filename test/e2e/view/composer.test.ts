@@ -121,6 +121,7 @@ describe('the prompt box', () => {
     const size = { threadId: 'thread', tokens: 132_000, limit: 100_000, isCacheWarm: true, changesAt: null };
     const status = chatStatus({ session: { turns: 1, thread: { ...size, action: 'offer', offer } } });
     const chat = await openChat({ cards: [turn()], status });
+    await chat.page.getByRole('button', { name: /compare a fresh one/ }).click();
     const shown = await chat.page.getByRole('region', { name: 'Rollover offer' }).innerText();
     assert.match(shown, /Go on\s+Enter\s+132k\s+~\$0\.03.*\+Enter\s+~25k\s+~\$0\.13/s);
     assert.deepEqual(await seriousAxeFindings(chat.page), []);

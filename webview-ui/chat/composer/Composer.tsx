@@ -6,7 +6,7 @@ import { Button, IconButton } from '../../common/Button';
 import { Icon } from '../../common/Icon';
 import { Chip } from '../parts/Chip';
 import { Attached } from './Attached';
-import { box, changeBox } from './box';
+import { box, changeBox, spendSelection } from './box';
 import { changeDraft, draft, focusPrompt } from './draft';
 import { addDropped, addFiles, holdsFiles } from './files';
 import { unfold } from './folded-text';
@@ -127,7 +127,7 @@ function Chips(): ReactElement {
     focusPrompt();
   }
   function remove(removed: Attachment | Image): void {
-    if ('text' in removed && removed.text === selection?.text) changeBox({ isSelectionSpent: true });
+    if ('text' in removed && removed.text === selection?.text) spendSelection();
     const stays = (other: Attachment | Image): boolean => other !== removed;
     change({ attachments: attachments.filter(stays), images: images.filter(stays) });
   }

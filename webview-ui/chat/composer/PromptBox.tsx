@@ -5,7 +5,7 @@ import { optionFor } from '../turn/Question';
 import { COMPLETIONS_ID, Completions, completionId, useCompletion } from './Completions';
 import { changeDraft, draft, notePaste, PROMPT_ID } from './draft';
 import { addFiles } from './files';
-import { FOLD_CHARACTERS, markerFor } from './folded-text';
+import { FOLD_CHARACTERS, markerBeside, markerFor, withWholeMarkers } from './folded-text';
 import { isComposing, isEnter } from './keys';
 import { useRecall } from './recall';
 import { send, stopWaitingForSmallModel, type Way } from './sending';
@@ -15,6 +15,12 @@ const NUMBER_KEY_PAUSE_MS = 700;
 
 /** The one way to change a text box that keeps its undo history. */
 const insertAtCaret = (text: string): boolean => document.execCommand('insertText', false, text);
+
+/** The key then deletes the whole marker, and undo brings it back. */
+function selectMarker(box: HTMLTextAreaElement, isBackward: boolean): void {
+  const marker = box.selectionStart === box.selectionEnd && markerBeside(draft.get(), box.selectionEnd, isBackward);
+  if (marker) box.setSelectionRange(...marker);
+}
 
 function placeholderFor(turns: TurnCard[]): string {
   const latest = turns.at(-1);
@@ -46,6 +52,8 @@ export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [W
   function handleKey(event: KeyboardEvent<HTMLTextAreaElement>): void {
     window.clearTimeout(numberKeyTimer.current);
     if (isComposing(event)) return;
+    if (event.key === 'Backspace' || event.key === 'Delete')
+      selectMarker(event.currentTarget, event.key === 'Backspace');
     if (completion.handleKey(event) || recall(event)) event.preventDefault();
     else if (event.key === 'Tab' && event.shiftKey && focusRequest()) event.preventDefault();
     else if (isEnter(event)) {
@@ -93,6 +101,11 @@ export function PromptBox({ turns, ways }: { turns: TurnCard[]; ways: [Way] | [W
         spellCheck={false}
         value={text}
         onChange={({ target }) => {
+          const mended = withWholeMarkers(draft.get(), target.value);
+          if (mended) {
+            target.value = mended.text;
+            target.setSelectionRange(mended.caret, mended.caret);
+          }
           changeDraft({ text: target.value });
           setCaret(target.selectionEnd);
         }}

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import type { RolloverCosts } from '../../../src/session/rollover-rule';
 import type { ThreadSize } from '../../../src/session/thread-size';
 import { dollars, plural } from '../../../src/text/numbers';
-import { IconButton } from '../../common/Button';
+import { Button, IconButton } from '../../common/Button';
 import { compact } from '../text/format';
 import { focusPrompt } from './draft';
 import { OTHER_KEY } from './keys';
@@ -10,6 +10,7 @@ import { OTHER_KEY } from './keys';
 /** Both ways to send the next prompt. Once hidden, it comes back for another thread or when the cache expires. */
 export function RolloverOffer({ thread, isOpen }: { thread: ThreadSize; isOpen: boolean }): ReactElement | null {
   const [hidden, setHidden] = useState('');
+  const [isUnfolded, setUnfolded] = useState(false);
   const { offer, isCacheWarm, threadId } = thread;
   const occasion = `${threadId} ${isCacheWarm === false}`;
   if (!offer || !isOpen || hidden === occasion) return null;
@@ -20,11 +21,21 @@ export function RolloverOffer({ thread, isOpen }: { thread: ThreadSize; isOpen: 
   return (
     <section className="rollover-offer" aria-label="Rollover offer">
       <p className="line">
-        <span className="grow">
-          {isCacheWarm === false ? 'This thread is large, and its cache has expired.' : 'This thread has grown large.'}
-        </span>
+        <Button kind="link" className="grow" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+          <span className="clipped">
+            {isCacheWarm === false ? 'Cache expired' : 'Large thread'}: compare a fresh one
+          </span>
+        </Button>
         <IconButton icon="close" label="Hide the offer" onClick={hide} />
       </p>
+      {isUnfolded && <Comparison offer={offer} />}
+    </section>
+  );
+}
+
+function Comparison({ offer }: { offer: RolloverCosts }): ReactElement {
+  return (
+    <>
       <table aria-label="The next request">
         <tbody>
           <Way keys="Enter" name="Go on" size={compact(offer.keep.tokens)} usd={offer.keep.usd} />
@@ -32,7 +43,7 @@ export function RolloverOffer({ thread, isOpen }: { thread: ThreadSize; isOpen: 
         </tbody>
       </table>
       <p className="muted">A fresh thread keeps the dialogue and drops tool output. {payOff(offer)}</p>
-    </section>
+    </>
   );
 }
 

@@ -3,6 +3,7 @@ import type { BoxRequest } from '../../../src/extension/chat/box/messages';
 import type { Attachment } from '../../../src/extension/chat/cards';
 import { post } from '../host';
 import { createStore } from '../store';
+import { remember } from './window-memory';
 
 interface Box {
   selection: Attachment | null;
@@ -21,4 +22,10 @@ export const box = createStore<Box>({
 });
 
 export const changeBox = (change: Partial<Box>): void => box.set({ ...box.get(), ...change });
+
+export function spendSelection(): void {
+  changeBox({ isSelectionSpent: true });
+  remember({ spentSelection: box.get().selection?.text });
+}
+
 export const ask = (request: BoxRequest): void => post({ type: 'box', request });

@@ -32,3 +32,37 @@ export function fold(text: string): FoldedText {
 
 export const unfold = ({ text, pastes }: FoldedText): string =>
   text.replace(MARKER, (marker) => pastes[marker] ?? marker);
+
+/** The marker that a press of Backspace or Delete would bite into. */
+export function markerBeside(
+  { text, pastes }: FoldedText,
+  caret: number,
+  isBackward: boolean,
+): [number, number] | null {
+  const bitten = isBackward ? caret - 1 : caret;
+  for (const { 0: marker, index } of text.matchAll(MARKER)) {
+    if (marker in pastes && bitten >= index && bitten < index + marker.length) return [index, index + marker.length];
+  }
+  return null;
+}
+
+/**
+ * A broken marker would be sent in place of its text. So an edit that deletes part of one deletes all of it, and what is
+ * typed inside one goes behind it. Null for an edit that breaks none.
+ */
+export function withWholeMarkers({ text, pastes }: FoldedText, edited: string): { text: string; caret: number } | null {
+  const lost = [...text.matchAll(MARKER)].filter(([marker]) => marker in pastes && !edited.includes(marker));
+  if (lost.every(([marker]) => text.replace(marker, '') === edited)) return null;
+  let [start, kept] = [0, 0];
+  while (start < text.length && text[start] === edited[start]) start++;
+  while (start + kept < Math.min(text.length, edited.length) && text.at(-1 - kept) === edited.at(-1 - kept)) kept++;
+  const typed = edited.slice(start, edited.length - kept);
+  let end = text.length - kept;
+  const isInsertion = start === end;
+  for (const { 0: marker, index } of lost) {
+    end = Math.max(end, index + marker.length);
+    start = isInsertion ? end : Math.min(start, index);
+  }
+  const mended = text.slice(0, start) + typed + text.slice(end);
+  return mended === edited ? null : { text: mended, caret: start + typed.length };
+}

@@ -8,7 +8,7 @@ import { post } from '../host';
 import { chat, turnsOf } from '../store';
 import { answerWith, optionFor } from '../turn/Question';
 import { isOurs } from '../turn/wording';
-import { box, changeBox } from './box';
+import { box, changeBox, spendSelection } from './box';
 import { draft, postAndRefocus, takeDraft } from './draft';
 import { afterFiles } from './files';
 import { remember, remembered, type Send } from './window-memory';
@@ -58,7 +58,8 @@ export function send(way: Way, preview = false): void {
     }
     const selection = offeredSelection();
     const taken = takeDraft();
-    changeBox({ problems: [], isSelectionSpent: box.get().isSelectionSpent || !isSlashCommand(text) });
+    changeBox({ problems: [] });
+    if (!isSlashCommand(text)) spendSelection();
     const message: Send = {
       type: 'send',
       id: crypto.randomUUID(),

@@ -9,6 +9,9 @@ interface Memory {
   draft?: Draft;
   /** What was sent, until the host says that it is stored. */
   outbox?: Send[];
+  /** The text of a selection that was removed or sent. */
+  spentSelection?: string;
+  review?: { cardId: string; brief: string };
 }
 
 let folder = '';

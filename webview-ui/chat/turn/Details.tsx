@@ -8,6 +8,7 @@ import { Icon } from '../../common/Icon';
 import { post } from '../host';
 import { FileChips } from '../parts/FileChips';
 import { type Fold, Folds } from '../parts/Folds';
+import { Note } from '../parts/Note';
 import { Rows } from '../parts/Rows';
 import { CodeBlock } from '../text/CodeBlock';
 import { LongText } from '../text/LongText';
@@ -24,11 +25,12 @@ const REASON_LENGTH = 600;
 export function Details({ card, decision }: Props): ReactElement {
   const { route, spec } = decision;
   const { word } = ROUTES[route];
+  const isAsTyped = route === 'passthrough' || (route === 'act' && !decision.brief && !card.clarification);
   const folds: Fold[] = [
     {
       id: 'route',
       label: `Route: ${word}`,
-      face: <span className="route">{word}</span>,
+      face: <span className={isAsTyped ? 'route' : 'route notable'}>{word}</span>,
       content: () => <Spec card={card} decision={decision} />,
     },
   ];
@@ -40,6 +42,9 @@ export function Details({ card, decision }: Props): ReactElement {
           <Icon name="warning" />
           High risk. {clip(spec.reason, REASON_LENGTH)}
         </p>
+      )}
+      {!isAsTyped && spec.risk !== 'high' && (
+        <Note icon={ROUTES[route].icon}>{clip(decision.reason, REASON_LENGTH)}</Note>
       )}
       <Folds folds={folds} gist={costOf(card)} />
     </>

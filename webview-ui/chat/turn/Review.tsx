@@ -5,6 +5,7 @@ import type { Route } from '../../../src/routing/spec';
 import { Button } from '../../common/Button';
 import { draft, PROMPT_ID, postAndRefocus } from '../composer/draft';
 import { fold, unfold } from '../composer/folded-text';
+import { remember, remembered } from '../composer/window-memory';
 import { save, saved } from '../host';
 import { Picker } from '../parts/Picker';
 import { ROUTES } from './wording';
@@ -23,7 +24,7 @@ function takeIdleFocus(box: HTMLTextAreaElement | null): void {
 }
 
 export function Review({ card, decision }: { card: TurnCard; decision: Decision }): ReactElement {
-  const [edited] = useState(() => (saved()?.cardId === card.id ? saved()?.brief : undefined));
+  const [edited] = useState(() => [remembered().review, saved()].find((each) => each?.cardId === card.id)?.brief);
   const [brief, setBrief] = useState(() => fold(edited ?? decision.brief ?? ''));
   const [route, setRoute] = useState(edited === undefined ? decision.route : 'act');
   const briefId = useId();
@@ -37,7 +38,10 @@ export function Review({ card, decision }: { card: TurnCard; decision: Decision 
   function edit(text: string): void {
     setBrief({ ...brief, text });
     setRoute('act');
-    save({ cardId: card.id, brief: unfold({ ...brief, text }) });
+    const review = { cardId: card.id, brief: unfold({ ...brief, text }) };
+    // The editor's copy outlives the window, but is written late.
+    remember({ review });
+    save(review);
   }
 
   function sendOnControlEnter(event: KeyboardEvent): void {

@@ -6,6 +6,7 @@ import { Verdict } from '../checks/Verdict';
 import { post } from '../host';
 import { Callout } from '../parts/Callout';
 import { Note } from '../parts/Note';
+import { Remark } from '../parts/Remark';
 import { Request } from '../request/Request';
 import { Work } from '../steps/Work';
 import { compact } from '../text/format';
@@ -59,7 +60,10 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         <NextSteps card={card} canLaunch={canLaunch} />
         <EditAndRetry card={card} />
         <Effects effects={card.effects} />
-        <Remarks card={card} />
+        {card.remarks.map((remark) => (
+          <Remark key={remark.message} tone="warning" cardId={card.id} {...remark} />
+        ))}
+        <Notes card={card} />
         {decision && <Details card={card} decision={decision} />}
       </FoldedIfRewound>
     </article>
@@ -99,7 +103,7 @@ function Aside({ label, text }: { label: string; text: string }): ReactElement {
   );
 }
 
-function Remarks({ card }: { card: TurnCard }): ReactElement {
+function Notes({ card }: { card: TurnCard }): ReactElement {
   const { decision, rollover, notes } = card;
   return (
     <>

@@ -1,10 +1,14 @@
 // Code, problems and terminal output as they travel with a prompt, word for word.
+
+import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { quotedText } from '../../../agents/quoted';
 import { newEventId } from '../../../telemetry/log/append';
 import { plural } from '../../../text/numbers';
-import { taskOf } from '../../../turn/plan';
+import { pointsAtOpenFile } from '../../../text/open-file';
+import { isSlashCommand } from '../../../text/slash-command';
 import type { DecidedTurn } from '../../../turn/turn';
+import { comparedPath } from '../../diff-view';
 import type { Attachment } from '../cards';
 import { type EditorFolder, shortPath } from '../editor-folder';
 
@@ -63,15 +67,26 @@ export function selectionAttachment(
   return { id, label, path, text: `${where} is selected in my editor. It is too long to quote.` };
 }
 
-/** "This function" means nothing to the agent, so where routing took it for the open file, the agent is told too. */
-export function withOpenFile(turn: DecidedTurn): DecidedTurn {
-  const path = turn.memory?.activeFile;
-  const isUntold = path && turn.decision.spec.target_files.includes(path) && taskOf(turn)?.includes(path) === false;
-  if (!isUntold) return turn;
-  const editor = vscode.window.activeTextEditor;
-  const cursor = editor?.document.uri.path.endsWith(path) ? `, at line ${editor.selection.active.line + 1}` : '';
-  const open = { id: newEventId(), label: nameOf(path), path, text: `Open in my editor: ${path}${cursor}` };
-  return { ...turn, attachments: [...turn.attachments, open] };
+/**
+ * "This function" means nothing to the agent, so it is told the open file and the cursor's line. The same goes where
+ * routing took other words for that file. The result is for a prompt that is sent now, however long routing takes.
+ */
+export function openFileTeller(): (turn: DecidedTurn) => DecidedTurn {
+  const line = (vscode.window.activeTextEditor?.selection.active.line ?? 0) + 1;
+  return (turn) => {
+    const { memory, prompt, attachments, decision } = turn;
+    const path = memory?.activeFile;
+    if (!path || isSlashCommand(prompt) || attachments.some((each) => each.path !== '')) return turn;
+    const targets = decision.spec.target_files;
+    const namesAnother = targets.some((target) => target !== path && prompt.includes(nameOf(target)));
+    const isMeant = pointsAtOpenFile(prompt) ? !namesAnother : targets.includes(path) && !prompt.includes(path);
+    if (!isMeant) return turn;
+    const text = `Open in my editor: ${path}, at line ${line}`;
+    return {
+      ...turn,
+      attachments: [...attachments, { id: newEventId(), label: `${nameOf(path)}:${line}`, path, text }],
+    };
+  };
 }
 
 function locate(
@@ -80,7 +95,9 @@ function locate(
   { start, end }: vscode.Range,
 ): { path: string; where: string; label: string } {
   const { fsPath } = document.uri;
-  const path = (!document.isUntitled && shortPath(editorFolder, fsPath)) || fsPath;
+  const compared = comparedPath(document.uri);
+  const inProject = compared ? relative(editorFolder.cwd, join(editorFolder.root, compared)) : null;
+  const path = inProject ?? ((!document.isUntitled && shortPath(editorFolder, fsPath)) || fsPath);
   const first = start.line + 1;
   // A selection of whole lines ends at the start of the next one.
   const last = Math.max(first, end.line + (end.character === 0 ? 0 : 1));
