@@ -44,11 +44,19 @@ describe('after a reload', () => {
   it('a selection that was removed stays away, until another is made', async () => {
     const chat = await openChat();
     const select = (id, text) =>
-      chat.post({ type: 'box', news: { kind: 'selection', selection: text ? { id, label: text, path: 'a.ts', text } : null } });
+      chat.post({
+        type: 'box',
+        news: { kind: 'selection', selection: text ? { id, label: text, path: 'a.ts', text } : null },
+      });
     await select('first', 'one');
     await button(chat.page, 'Remove one').click();
     await chat.reload();
-    for (const [id, text] of [['', null], ['second', 'one'], ['third', 'one']]) await select(id, text);
+    for (const [id, text] of [
+      ['', null],
+      ['second', 'one'],
+      ['third', 'one'],
+    ])
+      await select(id, text);
     await chat.box.fill('Explain');
     await chat.box.press('Enter');
     assert.deepEqual((await chat.next('send')).draft.attachments, []);
@@ -69,15 +77,27 @@ describe('after a reload', () => {
 
 describe('a quiet chat', () => {
   it('has offers of one line, a route that shows only when it did something, and no empty receipt rows', async () => {
-    const receipt = Object.entries({ Agent: '900 tokens in, 20 out · $0.04', 'Small model': 'not used', 'Files changed': 'none' });
+    const receipt = Object.entries({
+      Agent: '900 tokens in, 20 out · $0.04',
+      'Small model': 'not used',
+      'Files changed': 'none',
+    });
     const plain = turn({ lastMessage: 'Done.', receipt: receipt.map(([label, value]) => ({ label, value })) });
     const briefed = turn({
       decision: decision('Tidy it', { route: 'act', brief: 'Sort the imports of src/retry.ts.' }),
       warnings: ['This turn is missing from telemetry: the disk is full.'],
     });
-    const actions = Object.entries({ installHooks: 'Install Hooks', dismiss: 'Not Now' }).map(([id, label]) => ({ id, label }));
-    const offer = notice('Use PromptPilot inside Claude Code too?', { lines: ['The hooks record every prompt.'], actions });
-    const chat = await openChat({ cards: [plain, notice('Hooks are removed', { lines: ['From here.'] }), briefed, offer] });
+    const actions = Object.entries({ installHooks: 'Install Hooks', dismiss: 'Not Now' }).map(([id, label]) => ({
+      id,
+      label,
+    }));
+    const offer = notice('Use PromptPilot inside Claude Code too?', {
+      lines: ['The hooks record every prompt.'],
+      actions,
+    });
+    const chat = await openChat({
+      cards: [plain, notice('Hooks are removed', { lines: ['From here.'] }), briefed, offer],
+    });
 
     await button(chat.cardOf(plain), 'Receipt').click();
     assert.deepEqual(await chat.cardOf(plain).locator('dt').allInnerTexts(), ['Agent']);
