@@ -47,6 +47,11 @@ export function createRecorder() {
       stepsAt.set(moment, (order ?? 0) + 1);
       write(turn, withoutGaps({ cwd, ...body, id, at, endedAt, parent, order }));
     },
+    /** For a command that had ended before the transcript showed what the model got of its output. */
+    noteSavedOutput(turn: ObservedTurn, id: string, savedOutput: string): void {
+      const step = turn.steps.findLast((each) => each.id === id);
+      if (step?.kind === 'command') write(turn, { ...step, savedOutput, revision: (step.revision ?? 0) + 1 });
+    },
     running: (id: string): Step | undefined => running.get(id)?.step,
     /** For an end that the agent does not record. It is no revision, so that one which the agent records outranks it. */
     end(id: string, endedAt: number): void {

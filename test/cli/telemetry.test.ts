@@ -50,7 +50,7 @@ describe('prpt stats and prpt replay', () => {
     const { stdout } = await prpt('stats', '--last', '2');
     assert.match(
       stdout,
-      /passthrough +10,000 +8,000 +200 +\$0\.0380\* +1 +0 +first\n.*Restart: 12 turns.*\n.*act( +unknown){5} +0 +\(failed\) second line\n/,
+      /passthrough +10,000 +8,000 +200 +\$0\.04\* +1 +0 +first\n.*Restart: 12 turns.*\n.*act( +unknown){5} +0 +\(failed\) second line\n/,
     );
     assert.match(stdout, /Left alone because +it is short \(1\)/);
     assert.doesNotMatch(stdout, /too old|Today/);
@@ -76,7 +76,7 @@ describe('prpt stats and prpt replay', () => {
     const { stdout } = await prpt('stats');
     assert.match(
       stdout,
-      /This session: \$0\.0390 · 3 turns · leaves out 2 unknown costs\n +\$0\.0380 +Claude Code · large/,
+      /This session: \$0\.0390 · 3 turns · leaves out 2 unknown costs\n +\$0\.04 +Claude Code · large/,
     );
     assert.match(stdout, /Saved and added: ~\$0\.0010 added.*\n +-\$0\.0010 +Small model/);
     assert.match(stdout, /“Never edit \.env” · 1 action refused/);

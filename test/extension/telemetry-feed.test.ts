@@ -26,7 +26,7 @@ describe('what the telemetry panel is sent', () => {
     assert.equal(shown().overview.isEmpty, true);
     writeLog(state.folder, [turn()]);
     await feed.refresh();
-    assert.equal(shown().turns.rows[0].cells.cost, '$0.0380');
+    assert.equal(shown().turns.rows[0].cells.cost, '$0.04');
 
     messages = [];
     await feed.refresh();

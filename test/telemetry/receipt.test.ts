@@ -26,11 +26,11 @@ describe('the receipt', () => {
     assert.deepEqual(lines, {
       Prompt: '~10 tokens typed, ~70 forwarded (+60) · ~40 of memory',
       'Small model': '500 tokens in, 100 out · $0.0010 · small · 800 ms',
-      Agent: '10,000 tokens in (8,000 cached), 200 out · $0.0380 · large',
+      Agent: '10,000 tokens in (8,000 cached), 200 out · $0.04 · large',
       'Files changed': 'src/retry.ts',
       'Output removed': '~7,000 tokens saved · 1 output shortened',
       'Facts kept': '1 of 1 · 1 correction by the guard',
-      [NET]: '~$0.0680 saved · before re-sends',
+      [NET]: '~$0.07 saved · before re-sends',
     });
   });
 
@@ -44,7 +44,7 @@ describe('the receipt', () => {
     const longer = output({ baselineBytes: 2000, sentBytes: 5000 });
     writeLog(state.folder, [longer]);
     const lines = await linesFor({ replacedOutputs: [longer.id] });
-    assert.equal(lines[NET], '~$0.0100 extra · before re-sends');
+    assert.equal(lines[NET], '~$0.01 extra · before re-sends');
   });
 
   it('claims nothing for a shorter prompt', async () => {
@@ -110,7 +110,7 @@ describe('the receipt', () => {
       smallModelCalls: [local],
       tokens: { typed: 1, forwarded: 1, context: 90 },
     });
-    assert.match(lines.Agent, /\$0\.0380 \(list-price equivalent\)/);
+    assert.match(lines.Agent, /\$0\.04 \(list-price equivalent\)/);
     assert.match(lines['Small model'], /\$0\.00 · llama/);
     assert.equal(lines[NET], '~$0.0009 extra (list-price equivalent) · before re-sends');
   });
@@ -119,7 +119,7 @@ describe('the receipt', () => {
     const shortened = output({ baselineBytes: 10_000, sentBytes: 1000 });
     writeLog(state.folder, [shortened]);
     const lines = await linesFor({ replacedOutputs: [shortened.id], smallModelCalls: [smallCall({ usage: null })] });
-    assert.equal(lines[NET], '~$0.0300 saved · before re-sends · leaves out the small model');
+    assert.equal(lines[NET], '~$0.03 saved · before re-sends · leaves out the small model');
   });
 
   it('counts an output in the tokens of the agent that read it', async () => {

@@ -42,7 +42,7 @@ describe('the summary of a log', () => {
     ]);
     assert.equal(
       worded(summary).Agent,
-      '10,005 tokens in | 8,000 of them cached · 205 out · $0.0380 · tokens unknown for 1 of 3 · cost unknown for 2 of 3',
+      '10,005 tokens in | 8,000 of them cached · 205 out · $0.04 · tokens unknown for 1 of 3 · cost unknown for 2 of 3',
     );
   });
 

@@ -8,12 +8,12 @@ import { vsixPath } from '../../e2e/editor/support/server';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { waitFor } from '../../support/wait';
+import { latenciesOf, scrolling, TIME_KEYS, typing } from './smoothness';
 import { spread } from './times';
 
 const ANSWER =
   'Use **exponential backoff**:\n\n```ts\nconst delay = base * 2 ** attempt;\n```\n\n- Cap it\n- Add `jitter`';
 const DECISIONS = 20;
-const TYPED = 'the quick brown fox jumps over the lazy dog and goes on typing for a while';
 
 const rows: Record<string, { measured: string; target: string }> = {};
 
@@ -45,42 +45,6 @@ async function measureActivation(editor: Editor) {
   rows.Activation = { measured: `${times.join(', ')} ms`, target: 'under 50 ms' };
   rows['Activated before it is used'] = { measured: `${unasked} of ${times.length} starts`, target: 'never' };
 }
-
-/** Records the time from each key press until the frame that shows its effect is painted. */
-const TIME_KEYS = `
-  window.latencies = [];
-  window.addEventListener('keydown', ({ key, timeStamp }) => {
-    const latest = () => document.querySelector('.turn:last-child:has(.route)');
-    const before = latest();
-    const check = () => {
-      if (key === 'Enter' && [null, before].includes(latest())) return requestAnimationFrame(check);
-      setTimeout(() => latencies.push(performance.now() - timeStamp));
-    };
-    requestAnimationFrame(check);
-  }, true)`;
-
-async function latenciesOf(chat: Chat, steps: () => Promise<void>): Promise<number[]> {
-  await chat.frame.evaluate('latencies = []');
-  await steps();
-  await chat.frame.waitForTimeout(300);
-  return chat.frame.evaluate('latencies');
-}
-
-const typing = (chat: Chat) => latenciesOf(chat, () => chat.box.pressSequentially(TYPED, { delay: 40 }));
-
-/** Frame times while the chat scrolls 60 px a frame, turning round at each end. */
-const scrolling = (chat: Chat): Promise<number[]> =>
-  chat.frame.evaluate(`(async () => {
-    const scroller = document.querySelector('.scroller');
-    const stamps = [];
-    for (let step = -60; stamps.length < 240; ) {
-      const top = scroller.scrollTop;
-      scroller.scrollBy(0, step);
-      if (scroller.scrollTop === top) step = -step;
-      stamps.push(await new Promise(requestAnimationFrame));
-    }
-    return stamps.slice(1).map((stamp, index) => stamp - stamps[index]);
-  })()`);
 
 async function chooseNormalizer(label: string) {
   await editor.palette('PromptPilot: Choose Small Model');

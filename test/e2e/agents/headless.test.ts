@@ -19,13 +19,15 @@ for (const id of AGENTS) {
       const progress = [];
       const printNotice = `echo '${noticeFor('/state/outputs/abc-123.txt')}'`;
       model.script({ shell: ['echo one', printNotice] }, { text: 'First.' });
-      const onEvent = ({ steps = [] }) => progress.push(...steps.map(({ command }) => command));
+      const onEvent = ({ steps = [] }) => progress.push(...steps);
       const first = await runHeadless(request(task, { args, context: 'Beside it.' }), { env: box.env, onEvent });
 
       assert.equal(lastUserText(model.requests[0]), `${task}\n\nBeside it.`);
       assert.deepEqual([first.status, first.lastMessage, first.denied], ['finished', 'First.', null]);
       assert.deepEqual(first.replacedOutputs, ['abc-123']);
-      assert.match(progress.join('\n'), /^echo one$/m);
+      assert.ok(progress.some(({ command }) => command === 'echo one'));
+      if (id === 'codex')
+        assert.equal(progress.findLast(({ command }) => command === printNotice).savedOutput, 'abc-123');
       assertUsage(first, model.requests);
 
       const second = await runHeadless(request('and more', { args, resume: first.threadId }), { env: box.env });

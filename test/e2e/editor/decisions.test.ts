@@ -16,7 +16,10 @@ for (const agent of ['claude', 'codex']) {
       const { editor, model, sandbox } = journey;
       const { page } = editor;
       await journey.chat.frame.getByRole('combobox', { name: 'Mode', exact: true }).selectOption('plan');
-      const { release } = await journey.sendHeld('Count up in a.txt', asks.question('How far?', ['Two', 'Three']));
+      await editor.openFile('a.txt');
+      const { release } = await journey.sendHeld('Count up in this file', asks.question('How far?', ['Two', 'Three']));
+      // The small model has no script, so it has failed.
+      assert.match(journey.lastRequest().userText, /Open in my editor: a\.txt, at line 1/);
       await editor.palette('View: Toggle Panel Visibility');
       const terminal = page.locator('.part.panel');
       await terminal.waitFor({ state: 'hidden' });
@@ -59,8 +62,14 @@ for (const agent of ['claude', 'codex']) {
       const mode = frame.getByRole('combobox', { name: 'Mode', exact: true });
       await waitFor('the picker to leave Plan', async () => (await mode.inputValue()) === 'ask');
       await turns.last().getByRole('link', { name: 'a.txt:1' }).click();
-      await page.locator('.monaco-editor[data-uri$="a.txt"]').waitFor();
+      await page.locator('.monaco-editor.focused[data-uri$="a.txt"]').waitFor();
       await page.screenshot({ path: `out/screens/journey-done-${agent}.png` });
+
+      await turns.last().getByTitle('Open the diff of a.txt').click();
+      await page.locator('.monaco-diff-editor .modified .view-line').getByText('two').click();
+      await editor.palette('PromptPilot: Add Selection to Prompt');
+      const chip = button(frame.getByRole('group', { name: 'Prompt box' }), 'a.txt:1');
+      assert.match(await chip.getAttribute('title'), /^a\.txt:1\n/);
     });
   });
 }

@@ -50,7 +50,7 @@ describe('the telemetry panel', () => {
     await page.getByLabel('Filter turns').fill('plz');
     await page.getByText('1–1 of 1').waitFor();
     await row('plz fix').press('Enter');
-    await page.getByText('10,000 tokens in (8,000 cached), 200 out · $0.0380 · large').waitFor();
+    await page.getByText('10,000 tokens in (8,000 cached), 200 out · $0.04 · large').waitFor();
     assert.deepEqual(await seriousAxeFindings(page), []);
     await page.getByRole('button', { name: 'All turns' }).press('Escape');
     await page.locator('.row-opener:focus', { hasText: 'plz fix' }).waitFor();

@@ -1,4 +1,6 @@
 // Pairs one thread's calls with their items and outputs. A call's step stands in until an item says what really ran.
+
+import { noticedOutputs } from '../../../compress/notice';
 import { parseJson } from '../../files';
 import { describeStep } from '../../observed-turn';
 import { approvalOf, denialOf, type Place, partId, type Recorder, type StepBody } from '../../step-recorder';
@@ -30,6 +32,7 @@ interface Call {
   isOpaque: boolean;
   /** The end of its latest item, before which its next one has not begun. */
   restedAt: number;
+  lastCommand?: string;
 }
 
 export type Calls = ReturnType<typeof trackCalls>;
@@ -96,6 +99,7 @@ export function trackCalls(recorder: Recorder) {
     const matched = call.expected.findIndex((expected) => isSame(expected, body));
     if (matched !== -1) call.expected.splice(matched, 1);
     call.restedAt = place.at;
+    if (body.kind === 'command') call.lastCommand = item.id;
   }
 
   /** The script that ran it: one that foretold it, or else the latest that had begun. */
@@ -115,6 +119,10 @@ export function trackCalls(recorder: Recorder) {
 
     const standIn = recorder.running(call.id);
     if (!standIn) return;
+    // A shortened output ends its script, so it is the last command's.
+    const savedOutput = noticedOutputs(output).at(-1);
+    if (savedOutput && call.lastCommand) recorder.noteSavedOutput(call.place.turn, call.lastCommand, savedOutput);
+
     const hasFailed = output.startsWith('Script failed');
     const sessions = [...output.matchAll(STILL_RUNNING)]
       .map(([, inScript, direct]) => inScript ?? direct ?? null)

@@ -84,7 +84,7 @@ export function openFileTeller(): (turn: DecidedTurn) => DecidedTurn {
     const text = `Open in my editor: ${path}, at line ${line}`;
     return {
       ...turn,
-      attachments: [...attachments, { id: newEventId(), label: `${nameOf(path)}:${line}`, path, text }],
+      attachments: [...attachments, { id: newEventId(), label: nameOf(path), path, text }],
     };
   };
 }
