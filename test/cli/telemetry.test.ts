@@ -76,7 +76,7 @@ describe('prpt stats and prpt replay', () => {
     const { stdout } = await prpt('stats');
     assert.match(
       stdout,
-      /This session: \$0\.0390 · 3 turns · leaves out 2 unknown costs\n +\$0\.04 +Claude Code · large/,
+      /This session: \$0\.0390 · 3 turns · leaves out 2 unknown costs\n +\$0\.0380 +Claude Code · large/,
     );
     assert.match(stdout, /Saved and added: ~\$0\.0010 added.*\n +-\$0\.0010 +Small model/);
     assert.match(stdout, /“Never edit \.env” · 1 action refused/);
