@@ -44,7 +44,7 @@ for (const agent of ['claude', 'codex']) {
       await journey.reload();
       await button(request(), 'Allow').click();
 
-      await request().getByText('touch denied.txt').waitFor();
+      await request().locator('pre', { hasText: 'touch denied.txt' }).waitFor();
       await page.screenshot({ path: `out/screens/journey-command-${agent}.png` });
       await request().getByRole('textbox', { name: 'Deny with a reason' }).fill('No stray files.');
       await button(request(), 'Deny').click();

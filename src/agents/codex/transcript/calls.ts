@@ -116,13 +116,12 @@ export function trackCalls(recorder: Recorder) {
     if (call && cell) yielded.set(cell, call.id);
     if (!call || cell) return;
     pending.delete(call.id);
-
-    const standIn = recorder.running(call.id);
-    if (!standIn) return;
     // A shortened output ends its script, so it is the last command's.
     const savedOutput = noticedOutputs(output).at(-1);
     if (savedOutput && call.lastCommand) recorder.noteSavedOutput(call.place.turn, call.lastCommand, savedOutput);
 
+    const standIn = recorder.running(call.id);
+    if (!standIn) return;
     const hasFailed = output.startsWith('Script failed');
     const sessions = [...output.matchAll(STILL_RUNNING)]
       .map(([, inScript, direct]) => inScript ?? direct ?? null)
