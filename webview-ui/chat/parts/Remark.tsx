@@ -44,15 +44,17 @@ export function Remark({
         <span className={isOpen ? 'verbatim' : 'clipped'}>{text}</span>
       </Button>
       {isOpen && children && <div className="rest stack">{children}</div>}
-      {actions.map((action) =>
-        action.id === 'dismiss' ? (
-          <IconButton key={action.id} icon="close" label={action.label} onClick={() => take(action)} />
-        ) : (
-          <Button key={action.id} kind="link" onClick={() => take(action)}>
-            {action.label}
-          </Button>
-        ),
-      )}
+      <span className="next">
+        {actions.map((action) =>
+          action.id === 'dismiss' ? (
+            <IconButton key={action.id} icon="close" label={action.label} onClick={() => take(action)} />
+          ) : (
+            <Button key={action.id} kind="link" onClick={() => take(action)}>
+              {action.label}
+            </Button>
+          ),
+        )}
+      </span>
     </div>
   );
 }

@@ -18,6 +18,9 @@ const SENDERS = { user: 'You', hook: 'A hook' };
 /** A command of up to this length is whole on its line, even in a narrow view. */
 const SHORT_COMMAND = 20;
 
+/** The line is cut at its end, where the file's name is. */
+const shortened = (path: string): string => path.replace(/^(?:[^/]*\/){2,}(?=[^/]+\/[^/]+$)/, '…/');
+
 const openFile = ({ path, checkout }: StepOf<'read' | 'edit'>): void => post({ type: 'openFile', path, checkout });
 
 export function StepLine({ step, links, savedOutput, isRunning }: Props): ReactElement | null {
@@ -38,11 +41,11 @@ export function StepLine({ step, links, savedOutput, isRunning }: Props): ReactE
     case 'command':
       return <Command step={step} savedOutput={savedOutput} isRunning={isRunning} />;
     case 'read':
-      return <Line icon="eye" title={`Read ${step.path}`} onOpen={() => openFile(step)} />;
+      return <Line icon="eye" title={`Read ${shortened(step.path)}`} onOpen={() => openFile(step)} />;
     case 'edit': {
       const result = step.hasFailed ? 'failed' : lineCounts(step.diff);
       return (
-        <Line icon="edit" title={step.path} result={result} isBad={step.hasFailed} isRunning={isRunning}>
+        <Line icon="edit" title={shortened(step.path)} result={result} isBad={step.hasFailed} isRunning={isRunning}>
           {() => (
             <>
               <Diff diff={step.diff} />
