@@ -49,27 +49,41 @@ export async function authorsOf(
   deletedAt: number | null,
   evidence: Evidence,
 ): Promise<JudgedEdit[]> {
-  const unexplained = new Set(evidence.writers.filter((writer) => writer.isOpen || names(writer, path)));
-  const edits: JudgedEdit[] = [];
-  for (const change of changes) {
-    edits.push(...(await judge(path, change, change === changes.at(-1) ? deletedAt : null, unexplained, evidence)));
-  }
-  return edits;
+  // Of the writes just before a step's row, only the last can be the step's.
+  const narrowed = (writer: Writer): Writer => {
+    const last = changes.findLast(({ after }) => after && after.ctimeMs <= writer.to)?.after?.ctimeMs ?? 0;
+    return { ...writer, earliest: Math.max(writer.earliest, Math.min(writer.from, last)) };
+  };
+  const writers = evidence.writers.filter((writer) => writer.isOpen || names(writer, path)).map(narrowed);
+  const judgeAll = async (explained: Set<Writer>): Promise<JudgedEdit[]> => {
+    const unfound = new Set(writers);
+    const edits: JudgedEdit[] = [];
+    for (const change of changes) {
+      edits.push(
+        ...(await judge(path, change, change === changes.at(-1) ? deletedAt : null, { unfound, explained }, evidence)),
+      );
+    }
+    return edits;
+  };
+  const explained = new Set<Writer>();
+  const edits = await judgeAll(explained);
+  // A step whose diff is found in a later change did not make an earlier one.
+  return changes.length > 1 && explained.size > 0 ? judgeAll(explained) : edits;
 }
 
-/** A writer whose diff is found in the change leaves `writers`. */
+/** A writer whose diff is found in the change leaves `unfound`, and joins `explained`. */
 async function judge(
   path: string,
   change: Change,
   deletedAt: number | null,
-  writers: Set<Writer>,
+  { unfound, explained }: Record<'unfound' | 'explained', Set<Writer>>,
   evidence: Evidence,
 ): Promise<JudgedEdit[]> {
   const time = change.after ? change.after.ctimeMs : deletedAt;
   // A file keeps its time when its folder is moved.
   let writtenAt = time !== null && time >= change.from - FILE_CLOCK_TICK_MS ? time : null;
   const hadBegun = ({ holdsIt, earliest }: Suspect): boolean => holdsIt || earliest <= (writtenAt ?? earliest);
-  let suspects = suspectsOf(path, change, [...writers], evidence.sights).filter(hadBegun);
+  let suspects = suspectsOf(path, change, [...unfound], evidence.sights).filter(hadBegun);
   let rest: Edit = change;
   const known: JudgedEdit[] = [];
   const isExplained = (): boolean => isSame(rest.before, rest.after);
@@ -91,11 +105,12 @@ async function judge(
     const wasFound =
       diff && (await takeOut(by, () => withoutDiff(storeOf(evidence.checkout), rest, diff, suspect.holdsIt)));
     if (!wasFound) continue;
-    writers.delete(suspect.writer);
+    unfound.delete(suspect.writer);
+    explained.add(suspect.writer);
     // The time of the last write says nothing of earlier ones.
     if (lastWriters([suspect], writtenAt).length > 0) writtenAt = null;
   }
-  suspects = suspects.filter(({ writer }) => writers.has(writer));
+  suspects = suspects.filter(({ writer }) => !explained.has(writer));
   const stashes = suspects.some(({ writer }) => writer.runsGit) ? evidence.stashes : [];
   const moves = evidence.moves.filter((move) => overlaps(move, change));
   for (const move of [...stashes.map((blobs) => ({ repository: '', blobs })), ...moves]) {

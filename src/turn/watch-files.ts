@@ -4,6 +4,7 @@ import { watchedPaths } from '../constraints/check';
 import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { someOf } from '../text/lists';
+import { storeOf } from '../workspace/snapshots/reference';
 import { rewound } from '../workspace/snapshots/rewind';
 import {
   isFirstSnapshot,
@@ -18,6 +19,8 @@ import type { Checkout } from './checkout';
 import type { BegunTurn } from './turn';
 import { readTurn, updateTurn } from './turn-store';
 import { awaitDue, clearDue, isDue } from './watch/due-snapshot';
+import { copyOnWrites } from './watch/on-writes';
+import { manifestIfKept } from './watch/timeline';
 import { turnChanges } from './watch/turn-changes';
 import type { Period } from './watch/writers';
 
@@ -100,6 +103,17 @@ async function inTime(checkout: Checkout, include: Include, { patienceMs, isShor
   if (isShortLived) return within(limit, (signal) => takeSnapshot(checkout, { include, signal }));
   await within(limit, () => prepareSnapshots(checkout));
   return within(isFirstSnapshot(checkout) ? limit : LATER_PATIENCE_MS, () => takeSnapshot(checkout, { include }));
+}
+
+/** For an agent that our hooks may not reach. */
+export function whileCopyingWrites<Result>(
+  checkout: Checkout,
+  { sessionId, id, run }: BegunTurn,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const start = run.snapshot === null ? null : manifestIfKept(storeOf(checkout), run.snapshot);
+  const stop = start && copyOnWrites({ ...checkout, sessionId, id }, start);
+  return work().finally(stop);
 }
 
 /** `testRuns` are our own runs of the tests so far. What they leave behind is not the agent's work. */

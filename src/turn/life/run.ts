@@ -8,6 +8,7 @@ import type { Checkout } from '../checkout';
 import { isTypedCommand, taskOf } from '../plan';
 import type { BegunTurn, DecidedTurn } from '../turn';
 import { readTurn } from '../turn-store';
+import { whileCopyingWrites } from '../watch-files';
 import { beginAfresh, beginTurn } from './begin';
 import { type Checking, checkRound, type Round } from './checking';
 import { feeding, moveLocked } from './feed';
@@ -85,5 +86,7 @@ function launch(
     mode: turn.wants.mode,
     env: { [LAUNCH_VARIABLE]: launchValue(turn) },
   };
-  return feeding(checkout, turn, (onEvent) => runner.launch({ ...request, ...change }, onEvent));
+  const run = (): Promise<AgentOutcome> =>
+    feeding(checkout, turn, (onEvent) => runner.launch({ ...request, ...change }, onEvent));
+  return hooks ? run() : whileCopyingWrites(checkout, turn, run);
 }

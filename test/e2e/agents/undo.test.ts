@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readLooks } from '../../../src/turn/watch/looks';
 import { storeOf } from '../../../src/workspace/snapshots/reference';
 import { install, turnsOf } from '../../hook/support';
 import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
@@ -45,7 +46,16 @@ describe('prpt undo with the real agents', () => {
   const read = (path) => readFileSync(join(box.project, path), 'utf8');
   function turn(agent, prompt, shell, ...args) {
     if (shell) model.script({ shell }, { text: 'All done.' });
-    return prptJson(box, [...OFFLINE, ...ALLOWED[agent], '--pass-through', '--memory', 'native', ...args, prompt]);
+    return prptJson(box, [
+      ...OFFLINE,
+      ...ALLOWED[agent],
+      '--pass-through',
+      '--memory',
+      'native',
+      ...args,
+      '--',
+      prompt,
+    ]);
   }
   /** A command that runs until the file `go` exists beside the project. */
   const HELD = 'touch ../held; until [ -e ../go ]; do sleep 0.1; done';
@@ -131,6 +141,17 @@ describe('prpt undo with the real agents', () => {
       assert.equal(read('src/a.txt'), 'wrong\n');
     });
   }
+
+  it('codex without hooks: keeps a line that I saved before its command changed the same file', async () => {
+    box.write({ 'src/a.txt': LINES });
+    model.script(async () => {
+      box.write({ 'src/a.txt': LINES.replace('line 1;', 'mine;') });
+      await waitFor('the copy of my save', () => readLooks({ ...turnsOf(box)[0], ...checkoutOf(box) }).length > 0);
+      return { shell: "sed -i 's/line 6/agent/' src/a.txt" };
+    });
+    await turn('codex', 'Edit');
+    assert.deepEqual([(await prpt(box, ['undo'])).exitCode, read('src/a.txt')], [0, LINES.replace('line 1;', 'mine;')]);
+  });
 
   it('asks once in a terminal about what a script changed, and keeps the files that are named', async () => {
     box.write({ 'make.sh': 'echo 1 > one; echo 2 > two\n' });

@@ -1,0 +1,52 @@
+// Without hooks nothing copies a file just before a step. So each file is copied soon after any write, which keeps
+// the user's save apart from the agent's later command in the same file.
+import { type FSWatcher, watch } from 'node:fs';
+import { join, posix } from 'node:path';
+import { copyFiles } from '../../workspace/snapshots/copies';
+import { type Manifest, writeManifest } from '../../workspace/snapshots/manifest';
+import { type CheckoutFolders, MEGABYTE, storeOf } from '../../workspace/snapshots/reference';
+import { noteLook, type TurnFiles } from './looks';
+
+/** A write comes as several events, and the file is whole only after the last. */
+const GATHER_MS = 50;
+const LIMITS = { folders: 2000, bytes: MEGABYTE, copiesOfOneFile: 50 };
+
+/** Follows the small files of the snapshot from the turn's start. Call the result to stop. */
+export function copyOnWrites(turn: TurnFiles & CheckoutFolders, { files, checkout = '' }: Manifest): () => void {
+  const copiesLeft = new Map(
+    [...files].flatMap(([path, { size }]) => (size > LIMITS.bytes ? [] : [[path, LIMITS.copiesOfOneFile]])),
+  );
+  const written = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+
+  async function copy(): Promise<void> {
+    const paths = [...written];
+    written.clear();
+    timer = undefined;
+    for (const path of paths) copiesLeft.set(path, (copiesLeft.get(path) ?? 0) - 1);
+    const named = writeManifest(storeOf(turn), await copyFiles(turn, paths));
+    noteLook(turn, { step: `written ${named}`, when: 'after', at: Date.now(), checkout, paths: [], named });
+  }
+
+  function onWrite(path: string): void {
+    if (!copiesLeft.get(path)) return;
+    written.add(path);
+    // A copy that fails only leaves two changes to be judged as one.
+    timer ??= setTimeout(() => copy().catch(() => {}), GATHER_MS);
+  }
+
+  const folders = [...new Set([...copiesLeft.keys()].map(posix.dirname))].slice(0, LIMITS.folders);
+  const watchers = folders.flatMap((folder): FSWatcher[] => {
+    try {
+      const onEvent = (_: string, name: string | null): void => onWrite(posix.join(folder, name ?? ''));
+      return [watch(join(turn.folder, folder), { persistent: false }, onEvent).on('error', () => {})];
+    } catch {
+      // The folder has gone, or the system has no more watchers to give.
+      return [];
+    }
+  });
+  return () => {
+    clearTimeout(timer);
+    for (const watcher of watchers) watcher.close();
+  };
+}
