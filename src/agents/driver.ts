@@ -97,8 +97,6 @@ export type Steerable = 'anything' | 'text';
 /** What one printed event adds to what is known about a headless run. */
 export type HeadlessNews = Partial<Pick<AgentOutcome, 'threadId' | 'lastMessage' | 'error' | 'denied' | 'quota'>> & {
   progress?: string[];
-  /** For the whole thread. */
-  threadCostUsd?: number;
   completed?: true;
 };
 

@@ -1,11 +1,22 @@
 // Agents create, append to and delete these files while we read them, so a missing one is no error.
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { open, readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { unlessMissing } from '../workspace/errors';
 import { lineSplitter, MAX_AGENT_LINE_BYTES } from '../workspace/lines';
 
 export async function namesIn(folder: string, { recursive = false } = {}): Promise<string[]> {
   return (await unlessMissing(readdir(folder, { recursive }))) ?? [];
+}
+
+/** Every file below a folder. A link to a folder is not followed, since it could lead in a circle. */
+export async function filesUnder(folder: string, onUnreadable: () => void): Promise<string[]> {
+  const entries = (await unlessMissing(readdir(folder, { withFileTypes: true })).catch(onUnreadable)) ?? [];
+  const lists = entries.map((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? filesUnder(path, onUnreadable) : [path];
+  });
+  return (await Promise.all(lists)).flat();
 }
 
 export function textOf(path: string): Promise<string | null> {

@@ -1,7 +1,7 @@
 import { noticedOutputs } from '../compress/notice';
-import type { Billing, ModelUsage } from '../models/usage';
+import { type Billing, sumByTerms } from '../models/usage';
 import { oneLine } from '../text/clip';
-import { latestOf, type ModelRequest, type Step, tokensIn } from './steps';
+import { billedUsage, latestOf, type ModelRequest, type Step, tokensIn } from './steps';
 import type { AgentOutcome, TurnStatus } from './turn';
 
 /** What a transcript has shown of one turn so far. */
@@ -34,6 +34,7 @@ export interface ObservedTurn {
   limit: AgentOutcome['limit'];
   quota: AgentOutcome['quota'];
   cacheExpiresAt: number | null;
+  reportedCostUsd: number | null;
 }
 
 const TASK_LENGTH = 80;
@@ -65,6 +66,7 @@ export function newObservedTurn(startedAt: number): ObservedTurn {
     limit: null,
     quota: null,
     cacheExpiresAt: null,
+    reportedCostUsd: null,
   };
 }
 
@@ -110,13 +112,16 @@ export function doingIn(turn: ObservedTurn): string | null {
 /** The outcome of consecutive records that the user sees as one turn. */
 export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): AgentOutcome {
   const latest = <K extends keyof ObservedTurn>(key: K) => turns.findLast((turn) => turn[key] !== null)?.[key] ?? null;
+  const requests = turns.flatMap((turn) => [...turn.replies.values()]);
+  const usage = sumByTerms(requests.flatMap(billedUsage));
   return {
     status,
     threadId: latest('threadId'),
     lastMessage: latest('lastMessage'),
     error: status === 'failed' ? latest('error') : null,
     resumeFailed: false,
-    usage: totalByModel(turns.flatMap((turn) => [...turn.replies.values()].map(({ usage }) => usage))),
+    usage: usage.length > 0 ? usage : null,
+    ...(requests.some((request) => !request.usage) && { isUsagePartial: true }),
     billing: latest('billing') ?? 'unknown',
     contextTokens: latest('contextTokens'),
     replacedOutputs: turns.flatMap((turn) => [...turn.replacedOutputs]),
@@ -127,27 +132,8 @@ export function outcomeOf(turns: readonly ObservedTurn[], status: TurnStatus): A
     compactions: turns.flatMap(({ steps }) => steps).filter(({ kind, parent }) => kind === 'compaction' && !parent)
       .length,
     limit: status === 'failed' ? latest('limit') : null,
-    reportedCostUsd: null,
+    reportedCostUsd: turns.length === 1 ? latest('reportedCostUsd') : null,
     quota: latest('quota'),
     cacheExpiresAt: latest('cacheExpiresAt'),
   };
-}
-
-/** With one reply unreadable any total would be false, so there is none. */
-function totalByModel(replies: (ModelUsage[] | null)[]): ModelUsage[] | null {
-  const totals = new Map<string, ModelUsage>();
-  for (const reply of replies.flat()) {
-    if (!reply) return null;
-    const total = totals.get(reply.model);
-    const cacheWrite1hTokens = (reply.cacheWrite1hTokens ?? 0) + (total?.cacheWrite1hTokens ?? 0);
-    totals.set(reply.model, {
-      model: reply.model,
-      inputTokens: reply.inputTokens + (total?.inputTokens ?? 0),
-      cachedInputTokens: reply.cachedInputTokens + (total?.cachedInputTokens ?? 0),
-      cacheWriteTokens: reply.cacheWriteTokens + (total?.cacheWriteTokens ?? 0),
-      ...(cacheWrite1hTokens > 0 && { cacheWrite1hTokens }),
-      outputTokens: reply.outputTokens + (total?.outputTokens ?? 0),
-    });
-  }
-  return totals.size > 0 ? [...totals.values()] : null;
 }

@@ -1,6 +1,6 @@
 // What happens in a turn, in the same words for every agent.
 import * as z from 'zod';
-import { ModelUsage } from '../models/usage';
+import { LONG_CONTEXTS, ModelUsage } from '../models/usage';
 
 const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   z.object({
@@ -115,4 +115,23 @@ export type ModelRequest = z.infer<typeof ModelRequest>;
 /** It tells a newer copy: a request's first figures are preliminary, and a compaction's copy of it has none. */
 export function tokensIn({ usage }: ModelRequest): number {
   return usage?.reduce((sum, { inputTokens, outputTokens }) => sum + inputTokens + outputTokens, 0) ?? -1;
+}
+
+const USUAL_TERMS = ['standard', 'default', 'auto', 'global', 'not_available'];
+
+/** A request's tokens, each entry with all that its price depends on. */
+export function billedUsage({ usage, tier, speed, region, serverTools }: ModelRequest): ModelUsage[] {
+  const isUnusual = (term: string | null | undefined): term is string => Boolean(term && !USUAL_TERMS.includes(term));
+  return (usage ?? []).map((tokens, index) => {
+    const longerThan = LONG_CONTEXTS.findLast((size) => tokens.inputTokens > size);
+    const isReply = index === 0;
+    return {
+      ...tokens,
+      ...(isUnusual(tier) && { tier }),
+      ...(isUnusual(region) && { region }),
+      ...(longerThan && { longerThan }),
+      ...(isReply && isUnusual(speed) && { speed }),
+      ...(isReply && serverTools?.web_search && { webSearches: serverTools.web_search }),
+    };
+  });
 }

@@ -1,4 +1,5 @@
 import type { Environment } from '../workspace/state-folder';
+import type { Archive } from './archive';
 import type { ObservedTurn } from './observed-turn';
 import type { AgentId } from './turn';
 
@@ -16,6 +17,7 @@ export interface ThreadPart {
 
 /** What an agent's `transcript/thread.ts` exports. */
 export interface ThreadFiles {
+  archive: Archive;
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
   readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]>;
   holderOf(threadId: string, env: Environment): Promise<number | null>;

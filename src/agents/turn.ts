@@ -56,8 +56,10 @@ export const AgentOutcome = z.object({
   error: z.string().nullable(),
   /** The thread to resume was gone, so the prompt reached no model. */
   resumeFailed: z.boolean(),
-  /** This turn alone, subagents included, one entry per model. Null when it cannot be read. */
+  /** This turn alone, subagents included, one entry for each model and set of terms. Null when none can be read. */
   usage: z.array(ModelUsage).nullable(),
+  /** Some request's usage could not be read. */
+  isUsagePartial: z.boolean().optional(),
   billing: Billing,
   /** Input tokens of the thread's latest request. */
   contextTokens: z.number().nullable(),

@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { AGENT_IDS, ANY_AGENT, PROFILES } from '../agents/profiles';
 import { NormalizerName } from '../routing/decision';
 import { MemoryMode } from '../session/memory';
+import { GROUPINGS } from '../telemetry/usage/groupings';
 import { checkoutFor, inSessionFolder } from './workspace';
 
 const EXAMPLES = `
@@ -66,6 +67,12 @@ export function subcommands(): Command[] {
       .option(...json)
       .option('--clear', 'delete the log and the saved outputs')
       .action(async (options) => (await import('./stats')).showStats({ ...options, ...checkoutFor(options) })),
+    inFolder('usage', "Show every project's tokens and costs, from the agents' own transcripts")
+      .addOption(new Option('--by <what>', 'one row for each').choices(GROUPINGS).default('day'))
+      .option('--since <date>', 'from this day on, such as 2026-03-09')
+      .option('--session <id>', "only this one of the agents' sessions")
+      .option(...json)
+      .action(async (options) => (await import('./usage')).showUsage(checkoutFor(options), options)),
     withNormalizer(inFolder('replay', 'Show what recorded prompts and outputs would give now'))
       .option(...last)
       .option(...json)

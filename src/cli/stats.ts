@@ -1,4 +1,5 @@
 import { loadPrices } from '../models/prices';
+import { currentId, type Store } from '../session/store';
 import { clearTelemetry } from '../telemetry/log/clear';
 import { readLedger } from '../telemetry/log/ledger';
 import { jsonExport } from '../telemetry/report/export';
@@ -11,7 +12,15 @@ import {
   limitLines,
   type Statement,
 } from '../telemetry/report/overview-wording';
-import { cellNotes, netCell, routeText, sessionText, sessionTitle, turnCells } from '../telemetry/report/row-wording';
+import {
+  cellNotes,
+  netCell,
+  routeText,
+  sessionText,
+  sessionTitle,
+  troubleOf,
+  turnCells,
+} from '../telemetry/report/row-wording';
 import { type Summary, summarize, unpricedModels } from '../telemetry/report/summary';
 import { totalLines } from '../telemetry/report/totals';
 import { type LabelledValue, tokensSaved } from '../telemetry/report/wording';
@@ -41,6 +50,7 @@ const COLUMNS: Column[] = [
 
 interface StatsOptions {
   stateFolder: string;
+  store: Store;
   settings: SharedSettings;
   /** How many of the latest turns. When it is left out, the totals and the JSON cover them all. */
   last?: number;
@@ -48,14 +58,15 @@ interface StatsOptions {
   clear?: boolean;
 }
 
-export async function showStats({ stateFolder, settings, last, json, clear }: StatsOptions): Promise<void> {
+export async function showStats({ stateFolder, store, settings, last, json, clear }: StatsOptions): Promise<void> {
   if (clear) {
     await clearTelemetry(stateFolder);
     progress('Deleted this workspace’s telemetry and saved outputs.');
     if (!json) return;
   }
   const ledger = await readLedger(stateFolder, settings.retentionDays, last);
-  const summary = await summarize(ledger, await loadPrices(settings.prices), { isWholeLog: last === undefined });
+  const scope = { isWholeLog: last === undefined, sessionId: currentId(store) ?? undefined };
+  const summary = await summarize(ledger, await loadPrices(settings.prices), scope);
   if (!settings.telemetry) warn('Telemetry is off, so nothing new is recorded.');
   for (const warning of summary.warnings) warn(warning);
   if (json) for await (const part of jsonExport(summary)) process.stdout.write(escapeControls(part));
@@ -128,7 +139,7 @@ function historyTable(summary: Summary, maxRows: number): string {
         return [`${timeText(row.at)} ── ${sessionTitle(row)}: ${joined(sessionText(row), net)}`];
       }
       const { input, cached, output, cost, files, net } = turnCells(row, account);
-      const status = row.status === 'failed' || row.status === 'interrupted' ? `(${row.status}) ` : '';
+      const status = troubleOf(row) ? `(${troubleOf(row)}) ` : '';
       return [timeText(row.at), routeText(row), input, cached, output, cost, files, net, status + row.prompt];
     });
   const earlier = summary.history.length - rows.length;

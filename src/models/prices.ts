@@ -2,6 +2,7 @@ import type { ModelPrice } from '@pydantic/genai-prices';
 import * as z from 'zod';
 import type { Price } from '../workspace/shared-settings';
 import { RECENT_PRICES } from './recent-prices';
+import { priceFactor, serverToolCost } from './surcharges';
 import type { ModelUsage } from './usage';
 
 const Rate = z.number().nonnegative();
@@ -21,7 +22,7 @@ const MILLION = 1_000_000;
 
 /** Costs are in US dollars, and null for a model with no price. */
 export interface PriceList {
-  /** For tokens summed over several requests. A long-context tier applies per request, so a sum never triggers it. */
+  /** For tokens that `sumByTerms` has added up. A long context is a matter of each request, not of their sum. */
   costOfSum(usage: ModelUsage): number | null;
   costOfRequest(usage: ModelUsage): number | null;
   /** Dollars for one token of input: when it is first sent, and each time it is read from the cache. */
@@ -59,7 +60,7 @@ export async function loadPrices(overrides: Record<string, Price>, models?: stri
   }
 
   return {
-    costOfSum: (usage) => costAt(ratesOf(usage.model, 0), usage),
+    costOfSum: (usage) => costAt(ratesOf(usage.model, (usage.longerThan ?? 0) + 1), usage),
     costOfRequest: (usage) => costAt(ratesOf(usage.model, usage.inputTokens), usage),
     inputRates(model, keptAnHour) {
       const rates = ratesOf(model, 0);
@@ -82,6 +83,12 @@ export async function loadPrices(overrides: Record<string, Price>, models?: stri
 
 export function sumIfKnown(amounts: (number | null)[]): number | null {
   return amounts.reduce<number | null>((sum, amount) => (sum === null || amount === null ? null : sum + amount), 0);
+}
+
+/** Null only if there are amounts, and none is known. */
+export function sumOfKnown(amounts: (number | null)[]): number | null {
+  const known = amounts.filter((amount) => amount !== null);
+  return known.length === 0 && amounts.length > 0 ? null : known.reduce((sum, amount) => sum + amount, 0);
 }
 
 const withoutHost = (model: string): string => model.replace(BEDROCK_ID, '$1');
@@ -124,5 +131,5 @@ function costAt(rates: Required<Price> | null, usage: ModelUsage): number | null
     (usage.cacheWriteTokens - keptAnHour) * rates.cacheWrite +
     keptAnHour * rates.cacheWrite1h +
     usage.outputTokens * rates.output;
-  return perMillion / MILLION;
+  return (perMillion / MILLION) * priceFactor(usage) + serverToolCost(usage);
 }

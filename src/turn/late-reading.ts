@@ -3,6 +3,7 @@ import type { Decision } from '../routing/decision';
 import { projectRules } from '../session/constraints/project';
 import type { Checkout } from './checkout';
 import { finishTurn } from './life/finish';
+import { logUnsent } from './life/unsent';
 import { adoptWords, writeBinding } from './life/uptake';
 import { ownWords } from './plan';
 import { hasBegun, isRunning, type TurnRef } from './turn';
@@ -29,6 +30,7 @@ export async function addLateReading(checkout: Checkout, ref: TurnRef, reading: 
     if (isRunning(ruled)) await writeBinding(store, ruled);
     return writeTurn(store, ruled);
   });
+  if (turn?.phase === 'unsent' || turn?.phase === 'held') logUnsent(checkout, turn);
   // A turn that has ended is recorded again, so that memory has the reading and its cost is counted.
   if (turn && hasBegun(turn) && turn.run.counted && !isRunning(turn) && reading.smallModel) {
     await finishTurn(checkout, turn, { after: { changes: turn.changes, warnings: [] } });

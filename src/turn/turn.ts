@@ -204,6 +204,8 @@ export const Turn = Stamp.extend({
   /** The check that runs now. */
   checking: z.string().optional(),
   receipt: z.array(z.object({ label: z.string(), value: z.string() })),
+  /** What the receipt needs to be priced again, and the masked turn cannot give: sizes in tokens. */
+  estimates: z.object({ tokens: TurnEvent.shape.tokens, removed: z.array(z.number().nullable()) }).optional(),
   /** Quiet remarks, such as a resume that fell back to a fresh thread. */
   notes: z.array(z.string()),
   /** Whatever could not be seen or saved, with the cause. */

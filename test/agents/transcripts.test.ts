@@ -59,9 +59,10 @@ for (const [id, format] of Object.entries(FORMATS)) {
       assert.deepEqual([usage[0].inputTokens, usage[0].outputTokens, contextTokens], [250, 10, 150]);
     });
 
-    it('gives no usage rather than a false one', () => {
+    it('keeps the usage that it can read, and says that some is missing', () => {
       assert.equal(read().usage, null);
-      assert.equal(read(reply('a'), format.reply('b', { tokensIn: 7 })).usage, null);
+      const { usage, isUsagePartial } = read(reply('a'), format.reply('b', { tokensIn: 7 }));
+      assert.deepEqual([usage, isUsagePartial], [read(reply('a')).usage, true]);
     });
 
     it('counts a shortened output only once the model has received it', () => {

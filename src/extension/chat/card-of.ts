@@ -31,8 +31,22 @@ export function turnCard(
   turn: Turn,
   { activity, refusals, snapshots, installed, obstacle, advice, request, editedPlan }: Passing,
 ): TurnCard {
-  const { v, sessionId, owner, wants, memory, smallModelCalls, agent, run, error, limit, verify, warnings, ...shown } =
-    turn;
+  const {
+    v,
+    sessionId,
+    owner,
+    wants,
+    memory,
+    smallModelCalls,
+    estimates,
+    agent,
+    run,
+    error,
+    limit,
+    verify,
+    warnings,
+    ...shown
+  } = turn;
   const named = agent ?? (turn.phase === 'starting' && wants.agent);
   const live = isRunning(turn) && activity ? withShortPaths(activity, run?.cwd) : null;
   const other = installed.find((id) => id !== agent);

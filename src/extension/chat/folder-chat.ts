@@ -10,6 +10,7 @@ import { AgentChoices, type Live, liveOf } from './agent-choices';
 import { type FolderChecks, folderChecks } from './checks/checks';
 import type { ChecksView } from './checks/messages';
 import { type EditorFolder, type FolderListener, openEditorFolder } from './editor-folder';
+import { watchPrices } from './price-watch';
 import { queueWindow } from './queue-window';
 import { recoverTurns } from './recovery';
 import { watchPlans } from './requests/plan-editor';
@@ -57,6 +58,7 @@ export async function openFolderChat(
   const plans = watchPlans((turnId) => editorFolder.history.reread(turnId));
   const userEdits = noteUserEdits(editorFolder);
   const work = watchWork(editorFolder, listener.onSession);
+  const prices = watchPrices(editorFolder);
   const projectFile = watchProjectFile(editorFolder.opened.root, listener.onSession);
   const prompts = new Prompts(window, dispatcherOf);
   const show = (view: ChecksView): void => listener.onCards({ type: 'checks', view });
@@ -79,6 +81,7 @@ export async function openFolderChat(
         projectFile,
         work,
         checks,
+        prices,
         ...dispatchers.values(),
         editorFolder,
       ).dispose(),

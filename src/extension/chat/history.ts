@@ -4,9 +4,11 @@ import type { Activity } from '../../agents/activity';
 import type { UserRequest } from '../../agents/requests';
 import { tasksAfter } from '../../agents/steps';
 import type { AgentId } from '../../agents/turn';
+import type { PriceList } from '../../models/prices';
 import { askedIn, refusalsOf } from '../../session/constraints/enforcement';
 import type { Store } from '../../session/store';
 import { newTurnId } from '../../session/turn-ids';
+import { repriced } from '../../turn/receipt';
 import { followSteps, readSteps } from '../../turn/steps/log';
 import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
@@ -32,6 +34,7 @@ const NO_ACTIVITY: Activity = { doing: null, text: '', waiting: null, retry: nul
 export class ChatHistory {
   sessionId = '';
   installed: AgentId[] = [];
+  private prices: PriceList | null = null;
   private entries = new Map<string, Entry>();
   private unread: string[] = [];
   private readonly activities = new Map<string, Activity>();
@@ -118,6 +121,14 @@ export class ChatHistory {
     }
   }
 
+  showPrices(prices: PriceList): void {
+    const linesAt = (turn: Turn, list: PriceList | null): string =>
+      `${repriced(turn, list).receipt.map(({ value }) => value)}`;
+    const changed = this.turns().filter((turn) => linesAt(turn, this.prices) !== linesAt(turn, prices));
+    this.prices = prices;
+    for (const turn of changed) this.put(turn);
+  }
+
   showActivity(id: string, activity: Activity | null): void {
     this.showPassing(this.activities, id, activity);
   }
@@ -182,7 +193,7 @@ export class ChatHistory {
     const what = isUnknown && isRunning(entry) ? askedIn(this.store.stateFolder, sessionId, id) : null;
     const asking: Activity | null = what ? { ...NO_ACTIVITY, waiting: { kind: 'approval', what } } : null;
     const request = this.requestOf(entry);
-    const card = turnCard(entry, {
+    const card = turnCard(repriced(entry, this.prices), {
       request,
       editedPlan: request?.kind === 'plan' ? editedPlan(this.store, entry, request) : null,
       activity: asking ?? live,

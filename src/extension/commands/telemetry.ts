@@ -3,17 +3,13 @@ import { checkoutOf } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
 
-/** Asks for the prices of a model that has none. Resolves to whether they were saved. */
-export async function enterPrice(model: string): Promise<boolean> {
-  return (await import('../telemetry/enter-price')).enterPrice(model);
-}
-
 export async function openTelemetry(
   sidebar: Sidebar,
   turnId: string | null = null,
   restored?: vscode.WebviewPanel,
 ): Promise<void> {
-  const { folder, stateFolder, env } = checkoutOf((await sidebar.current()).editorFolder);
+  const { editorFolder } = await sidebar.current();
+  const { folder, stateFolder, env } = checkoutOf(editorFolder);
   const { showTelemetry } = await import('../telemetry/panel');
   showTelemetry({
     extensionUri: sidebar.context.extensionUri,
@@ -22,6 +18,7 @@ export async function openTelemetry(
     env,
     settings: () => sharedSettings(stateFolder),
     normalizerFor: sidebar.normalizers.find,
+    shownSession: () => editorFolder.history.sessionId,
     turnId,
     restored,
   });

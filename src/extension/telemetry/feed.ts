@@ -27,6 +27,7 @@ export function createFeed(
   stateFolder: string,
   settings: () => SharedSettings,
   send: (message: HostMessage) => void,
+  shownSession: () => string | undefined = () => undefined,
 ): Feed {
   const log = followLog(stateFolder);
   let summary: Summary | null = null;
@@ -36,7 +37,7 @@ export function createFeed(
   let reading: Promise<unknown> = Promise.resolve();
 
   async function publish(current: SharedSettings, prices: PriceList, isPartial: boolean): Promise<Summary> {
-    summary = await summarize(log.ledger(), prices);
+    summary = await summarize(log.ledger(), prices, { sessionId: shownSession() });
     send({ overview: overviewOf(summary, current, isPartial) });
     await findTurns(turnQuery);
     await findOutputs(outputQuery);
@@ -55,7 +56,7 @@ export function createFeed(
       await publish(current, prices, true);
     }
     // Midnight and the end of a plan's window change the figures without a new event.
-    const basis = JSON.stringify([current, new Date().toDateString()]);
+    const basis = JSON.stringify([current, shownSession(), new Date().toDateString()]);
     const hasReset = summary?.limits.some(({ fiveHour, week }) =>
       [fiveHour, week].some((window) => (window?.resetsAt ?? Infinity) <= Date.now()),
     );

@@ -26,6 +26,8 @@ const GONE = 'That turn is not in the log: telemetry was off, or it has been cle
 
 interface TelemetryOptions extends ReplayOptions {
   extensionUri: vscode.Uri;
+  /** The session that the sidebar shows. */
+  shownSession(): string;
   /** Opens this turn's timeline. */
   turnId?: string | null;
   /** The tab that the editor brought back after a reload. */
@@ -56,7 +58,7 @@ function createPanel(options: TelemetryOptions): void {
   const send = (message: HostMessage): void => {
     if (!closed.signal.aborted) void panel.webview.postMessage(message);
   };
-  const feed = createFeed(stateFolder, settings, send);
+  const feed = createFeed(stateFolder, settings, send, options.shownSession);
   const replayer = createReplayer(options, (replay) => send({ replay }), closed.signal);
   let turnToOpen = options.turnId ?? null;
   let isReady = false;

@@ -6,7 +6,14 @@ import { forwardedTask } from '../../telemetry/log/ledger';
 import type { Account } from '../../telemetry/report/account';
 import { outputReasonText } from '../../telemetry/report/output-reasons';
 import { receiptLines, usageText, verifyLine } from '../../telemetry/report/receipt-lines';
-import { netCell, routeText, sessionText, sessionTitle, turnCells } from '../../telemetry/report/row-wording';
+import {
+  netCell,
+  routeText,
+  sessionText,
+  sessionTitle,
+  troubleOf,
+  turnCells,
+} from '../../telemetry/report/row-wording';
 import { filterInSlices } from '../../telemetry/report/slices';
 import {
   type OutputRow,
@@ -95,7 +102,7 @@ function historyLine(row: TurnRow | SessionRow, account: Account): HistoryLine {
     text: oneLine(row.prompt, ROW_CHARACTERS),
     route: routeText(row),
     group: routeGroup(row),
-    trouble: row.status === 'failed' || row.status === 'interrupted' ? row.status : null,
+    trouble: troubleOf(row),
     cells: turnCells(row, account),
   };
 }

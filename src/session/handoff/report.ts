@@ -5,11 +5,13 @@ import { loadPrices } from '../../models/prices';
 import type { SmallModelCall } from '../../models/usage';
 import { appendEvent, newEventId } from '../../telemetry/log/append';
 import type { SessionEvent } from '../../telemetry/log/events';
+import { readLedger } from '../../telemetry/log/ledger';
+import { costsOf, type PeriodCost } from '../../telemetry/report/costs';
 import { smallModelSpending } from '../../telemetry/report/receipt';
 import { oneLine } from '../../text/clip';
 import { joined, someOf } from '../../text/lists';
 import { count, dollars, plural } from '../../text/numbers';
-import { duration } from '../../text/time';
+import { DAY_MS, duration } from '../../text/time';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
 import { standingIn } from '../constraints/standing';
@@ -68,6 +70,7 @@ export async function report(
   outcome: Outcome,
 ): Promise<SessionReport> {
   const { action, title, before, after, kept, leftBehind, path = null, keptCopy = null, call, notes = [] } = outcome;
+  const smallModelCalls = call ? [call] : [];
   const spent = call && smallModelSpending([call], await loadPrices(settings.prices));
   const costUsd = spent ? spent.costUsd : 0;
   const tokensBefore = before.threads.findLast(({ state }) => state !== 'left')?.contextTokens ?? null;
@@ -83,7 +86,7 @@ export async function report(
   const measured = tokensBefore === null ? 'not measured' : `${count(tokensBefore)} tokens`;
   const carried = `~${plural(figures.tokensAfter, 'token')}`;
   const lines = [
-    figures.turns > 0 && `Session: ${totalsOf(before)}`,
+    figures.turns > 0 && `Session: ${totalsOf(before, await loggedCost(before, stateFolder, settings))}`,
     (action === 'restart' || action === 'checkpoint') &&
       `Handoff: ${joined(writer ?? dollars(0), duration(figures.milliseconds))}`,
     action === 'restart' && `Context: ${measured} before; ${carried} carried now, besides the agent's own instructions`,
@@ -92,17 +95,30 @@ export async function report(
     ...notes,
   ].filter((line) => line !== false);
   try {
-    const smallModelCalls = call ? [call] : [];
-    appendEvent(stateFolder, settings, { type: 'session', id: newEventId(), action, smallModelCalls, ...figures });
+    const event = { id: newEventId(), action, sessionId: before.id, smallModelCalls, ...figures };
+    appendEvent(stateFolder, settings, { type: 'session', ...event });
   } catch (error) {
     lines.push(`This is missing from telemetry: ${messageOf(error)}`);
   }
   return { sessionId: after.id, title, lines, path, keptCopy, costUsd, ...figures };
 }
 
-function totalsOf({ totals: { turns, unpricedTurns, costUsd, milliseconds } }: Session): string {
-  const unpriced = unpricedTurns > 0 ? ` without ${plural(unpricedTurns, 'turn')} of unknown cost` : '';
-  const cost = unpricedTurns === turns ? 'cost unknown' : `${dollars(costUsd)} at API prices${unpriced}`;
+/** The panel's figure. Null if the log lacks some of the session's turns, or cannot be read. */
+async function loggedCost(session: Session, stateFolder: string, settings: SharedSettings): Promise<PeriodCost | null> {
+  const now = Date.now();
+  const days = Math.min(settings.retentionDays, Math.ceil((now - session.createdAt) / DAY_MS) + 1);
+  const ledger = await readLedger(stateFolder, days).catch(() => null);
+  const spenders = ledger?.entries.filter((entry) => entry.type !== 'compression') ?? [];
+  const costs = await costsOf(spenders, await loadPrices(settings.prices), { now, sessionId: session.id });
+  return costs.session.turns === session.totals.turns ? costs.session : null;
+}
+
+function totalsOf({ totals }: Session, logged: PeriodCost | null): string {
+  const { turns, unpricedTurns, milliseconds } = totals;
+  const stored = { costUsd: unpricedTurns === turns ? null : totals.costUsd, unknown: unpricedTurns };
+  const { costUsd, unknown } = logged ?? stored;
+  const unpriced = unknown > 0 ? ` without ${plural(unknown, 'turn')} of unknown cost` : '';
+  const cost = costUsd === null ? 'cost unknown' : `${dollars(costUsd)} at API prices${unpriced}`;
   return joined(plural(turns, 'turn'), cost, duration(milliseconds));
 }
 

@@ -47,8 +47,8 @@ export const TurnEvent = Stamp.extend({
     sentBack: z.number().optional(),
   }),
   smallModelCalls: z.array(SmallModelCall),
-  /** `asked` and `answered` turns launched no agent. */
-  status: z.enum(['asked', 'answered', 'finished', 'failed', 'interrupted']),
+  /** `asked`, `answered` and `unsent` turns reached no agent. */
+  status: z.enum(['asked', 'answered', 'unsent', 'finished', 'failed', 'interrupted']),
   agent: z.string().nullable(),
   threadId: z.string().nullable(),
   resumed: z.boolean(),
@@ -72,6 +72,8 @@ export const TurnEvent = Stamp.extend({
   // The first release wrote none of the fields below.
   /** What the agent itself says that this turn cost. */
   reportedCostUsd: z.number().nullish(),
+  /** `agentUsage` leaves out a request that could not be read. */
+  isUsagePartial: z.boolean().optional(),
   /** How many requests the thread made to its model. */
   requests: z.number().nullish(),
   /** How much of a subscription's limits was used when the turn ended. */
@@ -120,6 +122,8 @@ export type CompressionEvent = z.infer<typeof CompressionEvent>;
 export const SessionEvent = Stamp.extend({
   type: z.literal('session'),
   action: z.enum(['restart', 'checkpoint', 'bootstrap', 'new']),
+  /** The session that it ended or wrote down. */
+  sessionId: z.string().optional(),
   turns: z.number(),
   milliseconds: z.number(),
   smallModelCalls: z.array(SmallModelCall),

@@ -4,7 +4,7 @@ import type { Billing, ModelUsage, SmallModelCall } from '../../models/usage';
 import type { SessionEvent } from '../log/events';
 import type { TurnEntry } from '../log/ledger';
 import { inSlices } from './slices';
-import { agentCosts, costOfCall, isListPrice, launchedAgent } from './spending';
+import { agentCosts, costOfCall, countsAsTurn, isListPrice, launchedAgent } from './spending';
 
 export const SMALL_MODEL = 'small model';
 
@@ -61,7 +61,7 @@ export async function costsOf(
       if (entry.type === 'turn' && isPast) session ??= entry.sessionId;
       if (isPast && entry.at >= today) add(costs.today, entry, prices);
       if (isPast && entry.at >= monday) add(costs.week, entry, prices);
-      if (entry.type === 'turn' && entry.sessionId === session) add(costs.session, entry, prices);
+      if (session !== undefined && entry.sessionId === session) add(costs.session, entry, prices);
     }
   }
   for (const period of Object.values(costs)) {
@@ -80,8 +80,8 @@ function add(period: PeriodCost, entry: Spender, prices: PriceList): void {
     ...(entry.type === 'turn' ? agentCharges(entry, prices) : []),
     ...entry.smallModelCalls.map((call) => smallModelCharge(call, prices)),
   ];
-  if (entry.type === 'turn') period.turns++;
-  if (charges.some(({ usd }) => usd === null)) period.unknown++;
+  if (entry.type === 'turn' && countsAsTurn(entry)) period.turns++;
+  if (charges.some(({ usd }) => usd === null) || (entry.type === 'turn' && entry.isUsagePartial)) period.unknown++;
   for (const { agent, model, usage, usd, billing } of charges) {
     if (!usage && usd === null) continue;
     let row = period.models.find((candidate) => candidate.agent === agent && candidate.model === model);

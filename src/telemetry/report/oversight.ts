@@ -30,7 +30,6 @@ export interface Oversight {
   context: ContextTotal;
   /** The latest first. */
   constraints: ConstraintTotal[];
-  /** Each agent's latest report, without the windows that have been reset since. */
   limits: PlanUsage[];
 }
 
@@ -39,7 +38,7 @@ const WINDOW_MS = { fiveHour: 5 * HOUR_MS, week: 7 * DAY_MS };
 export async function oversightOf(newestFirst: (TurnEntry | SessionEvent)[], now: number): Promise<Oversight> {
   const context: ContextTotal = { latestTokens: null, peakTokens: null, rollovers: 0, compactions: 0 };
   const constraints = new Map<string, ConstraintTotal>();
-  const limits = new Map<string, PlanUsage>();
+  const limits: PlanUsage[] = [];
 
   function note(kind: 'refused' | 'broken', constraint: string, target: string, turnId: string): void {
     const total = constraints.get(constraint) ?? { constraint, refused: 0, broken: 0, target, turnId };
@@ -50,20 +49,33 @@ export async function oversightOf(newestFirst: (TurnEntry | SessionEvent)[], now
   for await (const slice of inSlices(newestFirst)) {
     for (const turn of slice) {
       if (turn.type !== 'turn') continue;
-      const { id, at, agent, contextTokens, quota } = turn;
+      const { id, contextTokens } = turn;
       context.latestTokens ??= contextTokens;
       if (contextTokens !== null) context.peakTokens = Math.max(context.peakTokens ?? 0, contextTokens);
       if (turn.rollover) context.rollovers++;
       context.compactions += turn.compactions ?? 0;
       for (const { constraint, file } of turn.broken ?? []) note('broken', constraint, file, id);
       for (const { constraint, target } of turn.refusals?.toReversed() ?? []) note('refused', constraint, target, id);
-      if (agent && quota && !limits.has(agent) && Date.parse(at) <= now) {
-        limits.set(agent, { agent, at, ...stillOpen(quota, Date.parse(at), now) });
-      }
     }
+    limits.push(...reportedLimits(slice.filter((entry) => entry.type === 'turn')));
   }
-  const open = [...limits.values()].filter(({ fiveHour, week }) => fiveHour || week);
-  return { context, constraints: [...constraints.values()], limits: open };
+  return { context, constraints: [...constraints.values()], limits: openLimits(limits, now) };
+}
+
+export function reportedLimits(turns: TurnEntry[]): PlanUsage[] {
+  return turns.flatMap(({ agent, at, quota }) => (agent && quota ? { agent, at, ...quota } : []));
+}
+
+/** Each agent's latest report, without the windows that have been reset since. */
+export function openLimits(reports: PlanUsage[], now: number): PlanUsage[] {
+  const latest = new Map<string, PlanUsage>();
+  const present = new Date(now).toISOString();
+  for (const report of reports) {
+    if (report.at <= present && report.at > (latest.get(report.agent)?.at ?? '')) latest.set(report.agent, report);
+  }
+  return [...latest.values()]
+    .map((report) => ({ ...report, ...stillOpen(report, Date.parse(report.at), now) }))
+    .filter(({ fiveHour, week }) => fiveHour || week);
 }
 
 function stillOpen(quota: Quota, reportedAt: number, now: number): Quota {

@@ -10,18 +10,22 @@ const FILES_NAMED = 3;
 
 /** The one wording of a receipt, shared by the turn's card, the panel and the command line. */
 export function receiptLines(receipt: Receipt): LabelledValue[] {
-  const { agent } = receipt;
-  const agentLines = agent && [
-    { label: 'Agent', value: spendingText(agent), ...missingPrices(agent) },
+  const [smallModel, agent, net] = pricedLines(receipt);
+  const work = receipt.agent && [
     ...occasionalLines(receipt),
     { label: 'Files changed', value: filesText(receipt) },
     { label: 'Output removed', value: compressionText(receipt.compression) },
     { label: 'Facts kept', value: factsText(receipt.facts) },
   ];
+  return [{ label: 'Prompt', value: promptText(receipt) }, smallModel, agent, ...(work ?? []), net];
+}
+
+/** The lines that change with the prices. */
+export function pricedLines(receipt: Receipt): [LabelledValue, LabelledValue, LabelledValue] {
+  const { smallModel, agent } = receipt;
   return [
-    { label: 'Prompt', value: promptText(receipt) },
-    { label: 'Small model', value: smallModelText(receipt.smallModel), ...missingPrices(receipt.smallModel) },
-    ...(agentLines ?? [{ label: 'Agent', value: 'not started' }]),
+    { label: 'Small model', value: smallModelText(smallModel), ...missingPrices(smallModel) },
+    { label: 'Agent', value: agent ? spendingText(agent) : 'not started', ...missingPrices(agent) },
     { label: 'Net effect (estimate)', value: netText(receipt) },
   ];
 }
@@ -33,9 +37,7 @@ function missingPrices(spending: Spending | null): Pick<LabelledValue, 'unpriced
 function occasionalLines({ compactions = 0, rollover, constraints, quota }: Receipt): LabelledValue[] {
   const { refused = 0, broken = 0 } = constraints ?? {};
   const lines = {
-    Compaction:
-      compactions > 0 &&
-      `the agent compacted ${times(compactions)} · the token counts may leave out the request that wrote its summary`,
+    Compaction: compactions > 0 && `the agent compacted ${times(compactions)}`,
     Rollover:
       rollover &&
       `fresh thread in place of ${plural(rollover.tokensBefore, 'token')} · ~${count(rollover.tokensCarried)} carried`,
@@ -92,10 +94,10 @@ function spendingText(spending: Spending): string {
   return joined(usage ? usageText(usage) : `tokens ${UNKNOWN}`, costText(spending), priced.join(', '));
 }
 
-function costText({ costUsd, unpricedModels, listPrice }: Spending): string {
-  if (unpricedModels.length > 0) return `no price for ${unpricedModels.join(', ')}`;
-  if (costUsd === null) return `cost ${UNKNOWN}`;
-  return listPrice ? `${dollars(costUsd)} ${LIST_PRICE}` : dollars(costUsd);
+function costText({ costUsd, unpricedModels, listPrice, isPartial = false }: Spending): string {
+  const known = costUsd !== null && (listPrice ? `${dollars(costUsd)} ${LIST_PRICE}` : dollars(costUsd));
+  const unpriced = unpricedModels.length > 0 && `no price for ${unpricedModels.join(', ')}`;
+  return joined(known, unpriced, isPartial && 'leaves out a request of unknown size') || `cost ${UNKNOWN}`;
 }
 
 function filesText({ filesChanged: files, mayHaveChangedMore }: Receipt): string {

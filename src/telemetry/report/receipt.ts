@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { tokensInBytes } from '../../agents/tokens';
-import { loadPrices, type PriceList, sumIfKnown } from '../../models/prices';
+import { loadPrices, type PriceList, sumOfKnown } from '../../models/prices';
 import { unique } from '../../text/lists';
 import { messageOf } from '../../workspace/errors';
 import type { SharedSettings } from '../../workspace/shared-settings';
@@ -78,8 +78,12 @@ export function buildReceipt(
   outputs: ReadonlyMap<string, CompressionEvent>,
   prices: PriceList,
 ): Receipt {
+  return receiptWith(turn, savingsOf(turn, outputs), prices);
+}
+
+/** Every figure of a turn, wherever it is shown, comes from here. */
+export function receiptWith(turn: TurnFigures, savings: (number | null)[], prices: PriceList): Receipt {
   const launched = launchedAgent(turn) !== null;
-  const savings = savingsOf(turn, outputs);
   const added = launched ? sum(Object.values(tokensAdded(turn))) : 0;
   return {
     promptTokens: turn.tokens,
@@ -87,7 +91,7 @@ export function buildReceipt(
     agent: launched ? agentSpending(turn, prices) : null,
     filesChanged: launched ? turn.filesChanged : [],
     ...(turn.mayHaveChangedMore && { mayHaveChangedMore: true }),
-    compression: { outputs: savings.length, savedTokens: sumIfKnown(savings) },
+    compression: { outputs: savings.length, savedTokens: sumOfKnown(savings) },
     facts: { kept: turn.facts.length, corrections: turn.corrections.length },
     net: netOf(turn, savings, added, prices),
     constraints: { refused: turn.refusals?.length ?? 0, broken: turn.broken?.length ?? 0 },

@@ -18,16 +18,16 @@ export type TurnCells = Record<'input' | 'cached' | 'output' | 'cost' | 'files' 
 
 export function cellNotes(account: Account): string {
   const unit = unitOf(account) === 'usd' ? 'dollars' : 'tokens';
-  return `Tokens and cost are the agent’s; * marks a list-price equivalent. Net estimates the ${unit} saved (+) or added (-), with re-sends.`;
+  return `Tokens and cost are the agent’s; * marks a list-price equivalent. Net estimates the ${unit} saved (+) or added (-), before re-sends, as on the turn’s receipt.`;
 }
 
-/** The cells add up to the account's headline. */
 export function netCell(saved: Posting, account: Account): string {
   const unit = unitOf(account);
   return unit === 'usd' && !saved.isPriced && saved.usd === 0 ? NOT_APPLICABLE : signedAmount(saved[unit], unit);
 }
 
-export function turnCells({ receipt: { agent, filesChanged }, saved }: TurnRow, account: Account): TurnCells {
+export function turnCells({ receipt: { agent, filesChanged, net } }: TurnRow, account: Account): TurnCells {
+  const saved = { tokens: net.savedTokens ?? 0, usd: net.savedUsd ?? 0, isPriced: net.savedUsd !== null };
   const figure = (value: number | undefined): string => {
     if (!agent) return NOT_APPLICABLE;
     return value === undefined ? UNKNOWN : count(value);
@@ -41,6 +41,11 @@ export function turnCells({ receipt: { agent, filesChanged }, saved }: TurnRow, 
     files: figure(filesChanged?.length),
     net: netCell(saved, account),
   };
+}
+
+export function troubleOf({ status }: TurnRow): string | null {
+  if (status === 'unsent') return 'not sent';
+  return status === 'failed' || status === 'interrupted' ? status : null;
 }
 
 export function routeText(turn: TurnRow): string {

@@ -1,8 +1,9 @@
 // What the agent and the small model cost in one turn.
 import * as z from 'zod';
-import { type PriceList, sumIfKnown } from '../../models/prices';
+import { type PriceList, sumIfKnown, sumOfKnown } from '../../models/prices';
 import type { Billing, ModelUsage, SmallModelCall } from '../../models/usage';
 import { unique } from '../../text/lists';
+import { isHousekeeping } from '../../text/slash-command';
 import type { TurnEvent } from '../log/events';
 
 /** `inputTokens` includes the cached ones. */
@@ -14,12 +15,14 @@ export const Spending = z.object({
   usage: TokenUsage.nullable(),
   costUsd: z.number().nullable(),
   unpricedModels: z.array(z.string()),
+  /** Some request reported no usage. `usage` and `costUsd` hold all that is known. */
+  isPartial: z.boolean().optional(),
   /** Paid for by a subscription, or by means that we cannot tell, so the dollars are a list-price equivalent. */
   listPrice: z.boolean(),
 });
 export type Spending = z.infer<typeof Spending>;
 
-export type AgentFigures = Pick<TurnEvent, 'agentUsage' | 'agentBilling' | 'reportedCostUsd'>;
+export type AgentFigures = Pick<TurnEvent, 'agentUsage' | 'agentBilling' | 'reportedCostUsd' | 'isUsagePartial'>;
 
 /** What one token of input costs: when first sent, and when read from the cache. */
 export interface InputRates {
@@ -27,9 +30,14 @@ export interface InputRates {
   cached: number;
 }
 
-/** Null for a turn that ended with a question or an answer of ours. */
+/** Null for a turn that ended with a question or an answer of ours, or was never sent. */
 export function launchedAgent({ agent, status }: Pick<TurnEvent, 'agent' | 'status'>): string | null {
-  return status === 'asked' || status === 'answered' ? null : agent;
+  return status === 'asked' || status === 'answered' || status === 'unsent' ? null : agent;
+}
+
+/** Whether its session counts it. The others can still cost something. */
+export function countsAsTurn({ status, prompt }: Pick<TurnEvent, 'status' | 'prompt'>): boolean {
+  return status !== 'asked' && status !== 'unsent' && !isHousekeeping(prompt);
 }
 
 export function smallModelSpending(
@@ -41,8 +49,9 @@ export function smallModelSpending(
   const costs = calls.map((call) => costOfCall(call, prices));
   return {
     models: unique(calls.map((call) => call.usage?.model ?? call.model)),
-    usage: usages.length === calls.length ? sumUsage(usages) : null,
-    costUsd: sumIfKnown(costs),
+    usage: usages.length > 0 ? sumUsage(usages) : null,
+    costUsd: sumOfKnown(costs),
+    ...(usages.length > 0 && usages.length < calls.length && { isPartial: true }),
     unpricedModels: unique(calls.flatMap(({ usage }, index) => (usage && costs[index] === null ? usage.model : []))),
     listPrice: calls.some((call) => isListPrice(call.billing)),
     milliseconds: calls.reduce((sum, call) => sum + call.milliseconds, 0),
@@ -60,7 +69,8 @@ export function agentSpending(turn: AgentFigures, prices: PriceList): Spending {
   return {
     models: unique(models),
     usage: agentUsage && sumUsage(agentUsage),
-    costUsd: models.length > 0 ? sumIfKnown(costs) : (turn.reportedCostUsd ?? (agentUsage && 0)),
+    costUsd: models.length > 0 ? sumOfKnown(costs) : (turn.reportedCostUsd ?? (agentUsage && 0)),
+    ...(agentUsage && turn.isUsagePartial && { isPartial: true }),
     unpricedModels: unique(models.filter((_, index) => costs[index] === null)),
     listPrice: isListPrice(agentBilling),
   };
@@ -95,11 +105,16 @@ function mainUsage({ agentUsage }: AgentFigures): ModelUsage | undefined {
 export function inputRatesOf(turn: AgentFigures, prices: PriceList): InputRates | null {
   if (turn.agentBilling === 'local') return { first: 0, cached: 0 };
   const usage = mainUsage(turn);
-  const rates = usage && prices.inputRates(usage.model);
-  if (!rates) return null;
-  const inputTokens = Math.max(1, usage.inputTokens - usage.cachedInputTokens);
-  const cost = prices.costOfSum({ ...usage, inputTokens, cachedInputTokens: 0, outputTokens: 0 });
-  return cost === null ? null : { first: cost / inputTokens, cached: rates.cached };
+  return usage ? ratesPaid(usage, prices) : null;
+}
+
+/** On the terms, and with the mix of cache lives, that this usage had. */
+export function ratesPaid(usage: ModelUsage, prices: PriceList): InputRates | null {
+  const uncached = Math.max(1, usage.inputTokens - usage.cachedInputTokens);
+  const input = { ...usage, inputTokens: uncached, cachedInputTokens: 0, outputTokens: 0, webSearches: 0 };
+  const first = prices.costOfSum(input);
+  const cached = prices.costOfSum({ ...input, inputTokens: 1, cachedInputTokens: 1, cacheWriteTokens: 0 });
+  return first === null || cached === null ? null : { first: first / uncached, cached };
 }
 
 function sumUsage(usages: ModelUsage[]): TokenUsage {

@@ -9,7 +9,7 @@ import { type Costs, costsOf } from './costs';
 import { type Oversight, oversightOf } from './oversight';
 import { buildReceipt, type Receipt, savingsOf, tokensRemoved } from './receipt';
 import { inSlices } from './slices';
-import { smallModelSpending, type TokenUsage } from './spending';
+import { countsAsTurn, smallModelSpending, type TokenUsage } from './spending';
 import { addOverhead, addReceipt, emptyTotals, type Totals } from './totals';
 
 /** `direct` is a turn typed in the agent's own terminal, which nothing routed. */
@@ -87,6 +87,7 @@ export async function summarize(ledger: Ledger, prices: PriceList, scope: Scope 
       if (entry.type === 'turn') {
         const row = turnRow(entry, buildReceipt(entry, replaced, prices), postTurn(entry, savingsOf(entry, replaced)));
         history.push(row);
+        if (countsAsTurn(entry)) totals.turns++;
         addReceipt(totals, row.receipt);
         routes[routeGroup(row)]++;
       } else if (entry.type === 'compression') {

@@ -64,7 +64,6 @@ export function emptyTotals(): Totals {
 }
 
 export function addReceipt(totals: Totals, receipt: Receipt): void {
-  totals.turns++;
   if (receipt.smallModel) addSpending(totals.smallModel, receipt.smallModel);
   if (receipt.agent) {
     addSpending(totals.agent, receipt.agent);
@@ -85,11 +84,12 @@ export function addOverhead(totals: Totals, smallModel: Spending): void {
   add(totals.net.savedUsd, smallModel.costUsd && -smallModel.costUsd);
 }
 
-function addSpending(total: SpendingTotal, { usage, costUsd, unpricedModels, listPrice }: Spending): void {
+function addSpending(total: SpendingTotal, { usage, costUsd, unpricedModels, listPrice, isPartial }: Spending): void {
   add(total.inputTokens, usage?.inputTokens ?? null);
   add(total.cachedInputTokens, usage?.cachedInputTokens ?? null);
   add(total.outputTokens, usage?.outputTokens ?? null);
   add(total.costUsd, costUsd);
+  if (costUsd !== null && (isPartial || unpricedModels.length > 0)) add(total.costUsd, null);
   total.unpricedModels.push(...unpricedModels.filter((model) => !total.unpricedModels.includes(model)));
   total.listPrice ||= listPrice && costUsd !== null;
 }

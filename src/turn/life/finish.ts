@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentOutcome, TurnStatus } from '../../agents/turn';
 import { verdictText } from '../../checks/record';
-import { sumIfKnown } from '../../models/prices';
+import { sumOfKnown } from '../../models/prices';
 import { refusalsOf } from '../../session/constraints/enforcement';
 import { recordTurn, type Spent, titleFrom, withUndone } from '../../session/memory';
 import type { Session } from '../../session/session';
@@ -14,6 +14,7 @@ import type { TurnEvent } from '../../telemetry/log/events';
 import { type Receipt, receiptFor } from '../../telemetry/report/receipt';
 import { receiptLines, verifyLine } from '../../telemetry/report/receipt-lines';
 import { unique } from '../../text/lists';
+import { isHousekeeping } from '../../text/slash-command';
 import { messageOf } from '../../workspace/errors';
 import { brokenIn } from '../broken';
 import { ownFiles } from '../changes';
@@ -21,10 +22,12 @@ import type { Checkout } from '../checkout';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
 import type { After } from '../watch-files';
+import { logCompactionsBefore } from './compacted-before';
 import { holdQueueBehind } from './line';
 import { agentEvent, routedEvent, wordsToRemember } from './log-entry';
 import { endingOf, outcomeIn, wholeReply } from './outcome';
 import { reduce } from './reducer';
+import { logUnsent } from './unsent';
 import { changesOf, checksOf } from './verdict';
 
 export interface Ending {
@@ -37,9 +40,6 @@ export interface Finished<T extends Turn = Turn> {
   event: Unstamped<TurnEvent>;
   receipt: Receipt;
 }
-
-/** The agents' commands that are no work on the project, so that "it" in the next prompt cannot mean them. */
-const HOUSEKEEPING = /^\s*\/(clear|compact|context|cost|help|model|status|usage)(\s|$)/;
 
 /** From what the agent has reported so far. A turn that is finished again is amended, and still counts once. */
 export async function finishTurn(
@@ -63,7 +63,11 @@ export async function finishTurn(
   const result = { lastMessage, error, limit, changes, checks: checksOf(checkout, seen, changes), broken };
   const endedAt = Math.max(seen.run.prompts.at(-1)?.end?.at ?? Date.now(), seen.run.checkRuns.at(-1)?.endedAt ?? 0);
   const event = agentEvent({ ...seen, ...result }, outcome, refusals, endedAt);
-  const { receipt, lines, spent, warnings } = await account(checkout, event, !isUnsent);
+  if (isUnsent) logUnsent(checkout, seen);
+  await logCompactionsBefore(checkout, seen, event).catch((error: unknown) =>
+    store.warn(`A compaction may be missing from telemetry: ${messageOf(error)}`),
+  );
+  const { receipt, lines, estimates, spent, warnings } = await account(checkout, event, !isUnsent);
 
   const turn = await store.locked(async () => {
     const before = latest();
@@ -74,11 +78,12 @@ export async function finishTurn(
       ...result,
       ...(isUndoStale && { undone: [] }),
       receipt: isUnsent ? [] : lines,
+      estimates,
       warnings: unique([...before.warnings, ...after.warnings, ...warnings]),
     };
     const ended = reduce(before, { kind: 'concluded', change });
     if (!ended || !hasBegun(ended)) return before;
-    const isWork = ended.phase !== 'unsent' && !HOUSEKEEPING.test(ended.prompt);
+    const isWork = ended.phase !== 'unsent' && !isHousekeeping(ended.prompt);
     const measured = withOutcome(readSession(store, ended.sessionId), ended, outcome);
     const session = isUndoStale ? withUndone(measured, ended.id, new Set(), false) : measured;
     await writeSession(store, isWork ? withRecordOf(store, session, ended, outcome.status, spent) : session);
@@ -119,9 +124,9 @@ export async function finishWithoutAgent(
   const { store } = checkout;
   const { answer } = decided.decision;
   const event = routedEvent(decided);
-  const { receipt, lines, spent, warnings } = await account(checkout, event);
+  const { receipt, lines, estimates, spent, warnings } = await account(checkout, event);
   return store.locked(async () => {
-    const change = { ...decided, receipt: lines, warnings: withUnsaved(store, warnings) };
+    const change = { ...decided, receipt: lines, estimates, warnings: withUnsaved(store, warnings) };
     const turn = reduce(readTurn(store, decided) ?? decided, {
       kind: answer === null ? 'dropped' : 'answered',
       change,
@@ -169,6 +174,7 @@ function withUnsaved(store: Store, warnings: string[]): string[] {
 interface Account {
   receipt: Receipt;
   lines: Turn['receipt'];
+  estimates: Turn['estimates'];
   spent: Spent;
   warnings: string[];
 }
@@ -181,7 +187,9 @@ async function account(checkout: Checkout, event: Unstamped<TurnEvent>, isLogged
   } catch (error) {
     warnings.push(`This turn is missing from telemetry: ${messageOf(error)}`);
   }
-  const costUsd = sumIfKnown([receipt.agent, receipt.smallModel].map((spent) => (spent ? spent.costUsd : 0)));
+  const costUsd = sumOfKnown([receipt.agent, receipt.smallModel].flatMap((spent) => (spent ? spent.costUsd : [])));
   const lines = [...receiptLines(receipt), ...verifyLine(event.verify)];
-  return { receipt, lines, spent: { costUsd, milliseconds: event.milliseconds }, warnings };
+  const { outputs, savedTokens } = receipt.compression;
+  const estimates = { tokens: event.tokens, removed: outputs > 0 ? [savedTokens] : [] };
+  return { receipt, lines, estimates, spent: { costUsd, milliseconds: event.milliseconds }, warnings };
 }

@@ -91,6 +91,7 @@ export function agentEvent(
     threadId,
     resumed: run.resume !== null,
     agentUsage: outcome.usage,
+    ...(outcome.isUsagePartial && { isUsagePartial: true }),
     agentBilling: outcome.billing,
     contextTokens,
     filesChanged: changes && ownFiles(changes),

@@ -31,8 +31,8 @@ export function combined(first: AgentOutcome, second: AgentOutcome): AgentOutcom
   return {
     ...second,
     lastMessage: second.lastMessage ?? first.lastMessage,
-    // Half of a turn's usage would be a false figure.
-    usage: first.usage && second.usage && [...first.usage, ...second.usage],
+    usage: first.usage || second.usage ? [...(first.usage ?? []), ...(second.usage ?? [])] : null,
+    ...([first, second].some(({ usage, isUsagePartial }) => !usage || isUsagePartial) && { isUsagePartial: true }),
     contextTokens: second.contextTokens ?? first.contextTokens,
     replacedOutputs: [...first.replacedOutputs, ...second.replacedOutputs],
     denied: second.denied ?? first.denied,

@@ -11,6 +11,7 @@ import { openRefs, openTurns, readTurn } from '../turn-store';
 import { feed, moveLocked } from './feed';
 import { type Ending, finishTurn } from './finish';
 import { replay } from './replay';
+import { logUnsent } from './unsent';
 
 export const NEVER_SENT = 'PromptPilot was closed before this prompt was sent.';
 
@@ -91,10 +92,12 @@ function cutOff({ agent, run }: BegunTurn): Ended {
   return { ...endedWith(agent, outcome), basis: 'cut-off' };
 }
 
-function keepUnsent({ store }: Checkout, ref: Turn): Promise<Turn | null> {
+function keepUnsent(checkout: Checkout, ref: Turn): Promise<Turn | null> {
+  const { store } = checkout;
   return store.locked(async () => {
     const turn = readTurn(store, ref);
     if (!turn || !isOrphan(turn)) return null;
+    logUnsent(checkout, turn);
     const held = await moveLocked(store, turn, { kind: 'held' });
     return held ?? moveLocked(store, turn, { kind: 'dropped', change: { error: NEVER_SENT } });
   });

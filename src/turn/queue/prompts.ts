@@ -7,6 +7,7 @@ import { addLateReading } from '../late-reading';
 import { move, moveLocked } from '../life/feed';
 import { finishWithoutAgent } from '../life/finish';
 import type { OwnEvent } from '../life/reducer';
+import { logUnsent } from '../life/unsent';
 import { askUser, sendAsQuestion, sendAsTyped, withAnswer, withEditedBrief } from '../plan';
 import {
   type DecidedTurn,
@@ -162,6 +163,7 @@ export class Prompts {
     const turn = readTurn(store, ref);
     if (!turn) return;
     if (isRunning(turn) && !isInEditor(turn)) throw new Error('This turn runs outside the editor. Stop it there.');
+    if (turn.phase === 'starting') this.countCalls(turn);
     if (isRunning(turn) || turn.phase === 'starting') return this.dispatcherOf(turn.sessionId).stop();
     if (turn.phase === 'asking' && isDecided(turn)) return this.endWithoutAgent(turn, 'dropped');
     const isEdited = turn.phase === 'review' && isDecided(turn) && brief !== undefined;
@@ -175,6 +177,7 @@ export class Prompts {
     return store.locked(async () => {
       const turn = this.turnIn(ref, 'queued', 'held', 'unsent');
       if (turn) await removeEntry(store, turn);
+      if (turn) this.countCalls(turn);
       return turn ?? null;
     });
   }
@@ -254,7 +257,14 @@ export class Prompts {
 
   private async show(turn: Turn, kind: 'asked' | 'proposed' | 'answered' | 'dropped'): Promise<void> {
     const shown = await move(this.window.store, turn, { kind, change: turn });
+    if (shown) this.countCalls(shown);
     if (shown) this.window.onNews(shown);
+  }
+
+  /** For a prompt that waits for the user, who may never send it. */
+  private countCalls(turn: Turn): void {
+    const { window } = this;
+    if (turn.smallModelCalls.length > 0 && window.mayRun()) logUnsent(window.checkoutOf(turn.sessionId, turn), turn);
   }
 
   /** With nowhere to run there is no log or memory either. */

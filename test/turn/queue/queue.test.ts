@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { loadPrices } from '../../../src/models/prices';
+import { readLedger } from '../../../src/telemetry/log/ledger';
 import { askUser, sendAsTyped } from '../../../src/turn/plan';
+import { repriced } from '../../../src/turn/receipt';
 import { updateTurn } from '../../../src/turn/turn-store';
 import { waitFor } from '../../support/wait';
+import { smallCall } from '../../telemetry/events';
 import { DEAD } from '../project';
 import { createDesk } from './windows';
 
@@ -160,6 +164,32 @@ describe('the queue', () => {
     for (const number of [1, 2, 3]) (await desk.run(number)).end();
     await desk.sees('vague: finished', 'look: finished', 'why: answered', 'why: finished');
     assert.equal(desk.runs.length, 3);
+  });
+
+  it('counts the small model once for a preview that is cancelled, and for one that is then sent', async () => {
+    window.decide = async (turn) => ({ ...sendAsTyped(turn, ''), smallModelCalls: [smallCall()] });
+    const logged = async () =>
+      (await readLedger(desk.project.store.stateFolder, 1)).entries.map((entry) => [
+        entry.status,
+        entry.smallModelCalls.length,
+      ]);
+    await window.send('look', 'prompt', { wants: { review: true } });
+    await window.prompts.cancel(desk.card('look'));
+    assert.deepEqual(await logged(), [['unsent', 1]]);
+    await window.prompts.askAgent(desk.card('look'));
+    (await desk.run(1)).end();
+    await desk.sees('look: finished');
+    assert.deepEqual(await logged(), [['finished', 1]]);
+  });
+
+  it('shows on a card a price that is entered after the turn', async () => {
+    await window.send('work');
+    (await desk.run(1)).end();
+    await desk.sees('work: finished');
+    const card = desk.card('work');
+    const [usage] = card.run.prompts[0].end.outcome.usage;
+    const prices = await loadPrices({ [usage.model]: { input: 0, output: 7e6 / usage.outputTokens } }, []);
+    assert.match(repriced(card, prices).receipt.find(({ label }) => label === 'Agent').value, /\$7\.00/);
   });
 
   it('sends nothing that was cancelled while it was routed, or stopped while it was made ready', async () => {

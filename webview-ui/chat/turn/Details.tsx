@@ -24,7 +24,7 @@ const REASON_LENGTH = 600;
 
 export function Details({ card, decision }: Props): ReactElement {
   const { route, spec } = decision;
-  const { word } = ROUTES[route];
+  const word = card.source === 'hook' || card.source === 'terminal' ? 'Direct' : ROUTES[route].word;
   const isAsTyped = route === 'passthrough' || (route === 'act' && !decision.brief && !card.clarification);
   const folds: Fold[] = [
     {

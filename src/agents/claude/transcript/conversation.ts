@@ -7,6 +7,7 @@ import { createRecorder } from '../../step-recorder';
 import { MESSAGE_COMMAND } from '../channel/letters';
 import { trackChoices } from './choices';
 import { textIn } from './content';
+import { trackReportedCost } from './cost';
 import {
   type AssistantRow,
   isFromModel,
@@ -21,7 +22,7 @@ import {
 } from './rows';
 import { readSteps } from './steps';
 
-const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
+export const BILLING: Record<string, Billing> = { key: 'api', login: 'subscription' };
 
 export type Conversation = ReturnType<typeof createConversation>;
 
@@ -105,7 +106,7 @@ export function createConversation(
     if (row.isApiErrorMessage) {
       turn.error = textIn(content);
       turn.statusSoFar = 'failed';
-      const resetsAt = row.quotaLimits && row.quotaLimits.resetsAt * 1000;
+      const resetsAt = row.quotaLimits ? row.quotaLimits.resetsAt * 1000 : null;
       turn.limit = row.error === 'rate_limit' ? { message: turn.error, resetsAt } : null;
     }
     if (!isFromModel(row)) return;
@@ -146,11 +147,12 @@ export function createConversation(
   /** `fromStart` says that the rows may begin with those of earlier launches, some of which bear no time. */
   function threadReader(thread: string, fromStart: boolean): (row: Row) => void {
     const record = steps.readerFor(() => undefined);
+    const trackCost = trackReportedCost(fromStart || start.thread?.offset === 0);
     let isEarlier = fromStart;
     return (row) => {
       if ('timestamp' in row) isEarlier = row.timestamp < start.launchedAt;
       if (row.type === 'api-request-route') billing = BILLING[row.credential] ?? 'unknown';
-      if (isEarlier) return;
+      if (isEarlier) return trackCost(row, null);
       const ended = turn.end && turn;
       if (row.type === 'user') {
         threadId = thread;
@@ -166,6 +168,7 @@ export function createConversation(
       if (!isBetweenTurns || row.type !== 'system') record(turn, row);
       if (row.type === 'assistant' || (row.type === 'user' && !isBetweenTurns)) turn.lastRowAt = row.timestamp;
       if (!turn.end) turn.billing = billing;
+      trackCost(row, isBetweenTurns ? null : turn);
       choices.take(row, turn === launched && !launched.end);
     };
   }
@@ -198,7 +201,7 @@ export function createConversation(
   return { turns, steps: recorder, choices: choices.current, threadReader, subagentReader, modelCallReader, settle };
 }
 
-function asTyped(text: string): string {
+export function asTyped(text: string): string {
   const command = text.startsWith('<command-') && tagged(text, 'command-name');
   return command ? `${command} ${tagged(text, 'command-args') ?? ''}`.trim() : text;
 }

@@ -6,10 +6,10 @@ import { unlessMissing } from '../../../workspace/errors';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines, namesIn, parseJson, textOf } from '../../files';
 import type { Conversation } from './conversation';
+import { costBefore } from './cost';
 import { isWorthParsing, parseRow, type Row } from './rows';
-import { findTranscript } from './storage';
+import { findTranscript, MODEL_CALLS } from './storage';
 
-const MODEL_CALLS = 'calls.jsonl.record';
 /** Some disks keep a file's time in steps of two seconds. */
 const FILE_TIME_SLACK_MS = 2000;
 
@@ -22,7 +22,14 @@ export function followThread(
   take: (row: Row) => void,
   env: Environment,
 ) {
-  const readRows = followRows(thread.offset, take);
+  const readOn = followRows(thread.offset, take);
+  let hasLookedBack = thread.offset === 0;
+  const readRows: ReadFile = (file) => {
+    const cost = !hasLookedBack && costBefore(file, thread.offset);
+    if (cost) take(cost);
+    hasLookedBack = true;
+    return readOn(file);
+  };
   const subagents = new Map<string, ReadFile>();
   let { path } = thread;
 

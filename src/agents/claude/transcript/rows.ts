@@ -77,9 +77,10 @@ export type UserRow = z.infer<typeof UserRow>;
 const AssistantRow = Stamp.extend({
   type: z.literal('assistant'),
   requestId: z.string().nullish(),
+  sessionId: text,
   isApiErrorMessage: z.boolean().optional(),
   error: z.string().catch(''),
-  quotaLimits: z.object({ resetsAt: z.number() }).nullable().catch(null),
+  quotaLimits: z.object({ resetsAt: z.number(), rateLimitType: text }).nullish().catch(null),
   promptCacheRequested: z.string().catch(''),
   message: z.object({
     id: z.string().catch(''),
@@ -111,6 +112,7 @@ export const Row = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('permission-mode'), permissionMode: z.string() }),
   z.object({ type: z.literal('api-request-route'), credential: z.string() }),
+  z.object({ type: z.literal('cost-state'), totalCostUSD: z.number(), hasUnknownModelCost: flag }),
   z.object({ type: z.literal('queue-operation'), timestamp, content: z.string() }),
 ]);
 export type Row = z.infer<typeof Row>;

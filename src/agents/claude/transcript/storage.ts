@@ -23,9 +23,13 @@ function configFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(userHome(env), '.claude');
 }
 
+export const MODEL_CALLS = 'calls.jsonl.record';
+
+export const projectsFolder = (env: Environment): string => join(configFolder(env), 'projects');
+
 /** Looks in every project, because a thread can be resumed from any folder. */
 export async function findTranscript(threadId: string, env: Environment): Promise<string | null> {
-  const projects = join(configFolder(env), 'projects');
+  const projects = projectsFolder(env);
   const paths = (await namesIn(projects)).map((project) => join(projects, project, `${threadId}.jsonl`));
   const sizes = await Promise.all(paths.map(sizeOf));
   const largest = sizes.reduce((most, size) => Math.max(most, size), 1);

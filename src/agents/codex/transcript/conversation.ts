@@ -7,7 +7,7 @@ import { changedChoices, isPlanning } from './choices';
 import { commandLineOf, type Item, isLimit, parseRow, quotaOf, type Row, type ThreadSettings, textIn } from './rows';
 import { readSteps } from './steps';
 
-const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
+export const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
 
 /** Turns the lines of a launch's rollouts into turns. `onThread` names each subagent's thread. */
 export function createConversation(start: Pick<WatchStart, 'launchedAt'>, onThread: (id: string) => void) {

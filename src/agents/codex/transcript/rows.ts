@@ -10,15 +10,17 @@ const Envelope = z.object({
   payload: z.record(z.string(), z.unknown()),
 });
 
-const Usage = z.object({
+export const Usage = z.object({
   input_tokens: z.number(),
   cached_input_tokens: z.number().default(0),
   cache_write_input_tokens: z.number().default(0),
   output_tokens: z.number(),
 });
+export type Usage = z.infer<typeof Usage>;
 
 const UsageRecord = z.object({
   type: z.literal('token_usage_record'),
+  thread_id: z.string().optional(),
   response_id: z.string().catch(''),
   model: z.string().nullable().catch(null),
   usage: Usage.nullable().catch(null),
@@ -91,10 +93,13 @@ export type Item = z.infer<typeof Item>;
 const Event = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('session_meta'),
+    id: z.string().optional(),
+    /** For a subagent, the user's thread that it works for. */
+    session_id: z.string().optional(),
     cwd: z.string(),
     model_provider: z.string().nullish(),
     /** A word such as "cli" for the user's thread, and an object for one that Codex started. */
-    source: z.unknown(),
+    source: z.unknown().optional(),
     /** Only a subagent that the model spawned has one. */
     agent_path: z.string().nullish(),
     /** A subagent's rollout begins with a copy of its parent's history, up to this line. */
@@ -104,7 +109,7 @@ const Event = z.discriminatedUnion('type', [
     type: z.literal('turn_context'),
     model: z.string().catch('unknown'),
     cwd: z.string().optional(),
-    sandbox_policy: z.object({ type: z.string() }),
+    sandbox_policy: z.object({ type: z.string() }).catch({ type: '' }),
   }),
   z.object({ type: z.literal('thread_settings_applied'), thread_settings: ThreadSettings }),
   z.object({ type: z.literal('task_started') }),
@@ -160,7 +165,10 @@ export function replyId(threadId: string, record: UsageRecord): string {
 }
 
 /** An older Codex names the model only once for the turn. */
-export function usageOf({ model, usage }: UsageRecord, modelOfTurn: string): ModelUsage[] | null {
+export function usageOf(
+  { model, usage }: Pick<UsageRecord, 'model' | 'usage'>,
+  modelOfTurn: string,
+): ModelUsage[] | null {
   return (
     usage && [
       {

@@ -10,7 +10,8 @@ import { namesIn, parseJson, sizeOf, textBefore } from '../../files';
 const ARCHIVE = 'archived_sessions';
 const LOCKS = 'thread-writer-locks';
 const LOOK_BACK_BYTES = 2 ** 19;
-const THREAD_FILE = /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})(?:_([\da-f-]{36}))?\.(?:lock|jsonl)$/;
+export const THREAD_FILE =
+  /(?:thread-writer-locks\/|rollout-[\dT-]{20})([\da-f-]{36})(?:_([\da-f-]{36}))?\.(?:lock|jsonl)$/;
 
 /** Going back to an earlier message (Esc Esc) continues the thread in a new rollout. */
 export interface Rollout {
@@ -19,7 +20,7 @@ export interface Rollout {
   createdAt: number;
 }
 
-function codexHome(env: Environment): string {
+export function codexHome(env: Environment): string {
   return env.CODEX_HOME || join(userHome(env), '.codex');
 }
 
