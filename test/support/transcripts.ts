@@ -9,7 +9,10 @@ function writer(path, start) {
   let [time, lines] = [start, []];
   mkdirSync(dirname(path), { recursive: true });
   return {
-    stamp: () => new Date((time += 1000)).toISOString(),
+    stamp() {
+      time += 1000;
+      return new Date(time).toISOString();
+    },
     add: (...rows) => lines.push(...rows.map((row) => `${JSON.stringify(row)}\n`)),
     common: {
       path,

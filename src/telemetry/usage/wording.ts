@@ -1,13 +1,13 @@
 // The one wording of usage, shared by the panel and `prpt usage`.
 import { basename } from 'node:path';
-import { ANY_AGENT, PROFILES } from '../../agents/profiles';
+import { PROFILES } from '../../agents/profiles';
 import { joined } from '../../text/lists';
 import { count, dollars, plural } from '../../text/numbers';
 import { LIST_PRICE, NOT_APPLICABLE } from '../report/wording';
 import { PARTS, type Part } from './parts';
 import type { UsageReport, UsageRow, UsageTotal } from './report';
 
-export const READING_NOTICE = `Read from the transcripts that ${ANY_AGENT} keeps. Nothing leaves this machine.`;
+export const READING_NOTICE = 'Read from your agents’ own transcripts. Nothing leaves this machine.';
 
 export interface UsageLine {
   key: string;
