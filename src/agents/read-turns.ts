@@ -1,6 +1,7 @@
 // Reads any thread's turns from its transcript, whoever launched it. Hooks load this, so it imports no driver.
 
 import type { Environment } from '../workspace/state-folder';
+import type { Archive } from './archive';
 import * as claude from './claude/transcript/thread';
 import * as codex from './codex/transcript/thread';
 import { sizeOf } from './files';
@@ -28,3 +29,5 @@ export async function transcriptSize(agent: AgentId, threadId: string, env: Envi
 export function holderOf(agent: AgentId, threadId: string, env: Environment): Promise<number | null> {
   return THREADS[agent].holderOf(threadId, env);
 }
+
+export const archiveOf = (agent: AgentId): Archive => THREADS[agent].archive;

@@ -1,6 +1,7 @@
 // A compaction that the user asks for in the agent belongs to no turn, so only the transcript tells of it.
-import { ARCHIVES } from '../../agents/archives';
+
 import type { AgentId } from '../../agents/profiles';
+import { archiveOf } from '../../agents/read-turns';
 import { type ModelUsage, sumByTerms } from '../../models/usage';
 import type { Environment } from '../../workspace/state-folder';
 import { requestsIn } from './index-entry';
@@ -19,7 +20,7 @@ export async function compactionsBetween(
   const isBetween = (at: number): boolean => at > from && at < to;
   const usages: ModelUsage[] = [];
   let count = 0;
-  for (const file of await ARCHIVES[agent].filesOf(threadId, env)) {
+  for (const file of await archiveOf(agent).filesOf(threadId, env)) {
     const transcript = await measured(agent, file);
     if (!transcript || transcript.changedAt < from) continue;
     const entry = await indexed(transcript, { env, isKept: true });

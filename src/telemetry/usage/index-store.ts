@@ -3,9 +3,9 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TranscriptFile } from '../../agents/archive';
-import { ARCHIVES } from '../../agents/archives';
 import { namesIn, parseJson } from '../../agents/files';
 import { AGENT_IDS, type AgentId } from '../../agents/profiles';
+import { archiveOf } from '../../agents/read-turns';
 import { messageOf, unlessMissing } from '../../workspace/errors';
 import { fingerprint } from '../../workspace/fingerprint';
 import { type Environment, homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
@@ -35,7 +35,7 @@ export interface IndexOptions {
 export async function listTranscripts(env: Environment, onUnreadable: () => void): Promise<Transcript[]> {
   const all: Transcript[] = [];
   for (const agent of AGENT_IDS) {
-    const files = await ARCHIVES[agent].list(env, onUnreadable);
+    const files = await archiveOf(agent).list(env, onUnreadable);
     for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
       const some = files.slice(start, start + FILES_AT_ONCE).map((file) => measured(agent, file).catch(onUnreadable));
       for (const transcript of await Promise.all(some)) if (transcript) all.push(transcript);
@@ -66,7 +66,7 @@ export async function indexed(transcript: Transcript, options: IndexOptions): Pr
       stored && stored.read.size < size && stored.read.tail === (await tailOf(file, stored.read.upTo));
     const entry = hasOnlyGrown ? stored : emptyEntry(transcript);
     const found = findingsFor(entry);
-    const take = ARCHIVES[agent].scanner(entry.facts, found);
+    const take = archiveOf(agent).scanner(entry.facts, found);
     const upTo = await readLinesFrom(file, entry.read.upTo, {
       take,
       onTooLong: found.damagedLine,

@@ -1,9 +1,9 @@
 // The index holds no words, so a title or a step's name is read from its transcript when it is shown.
 import { open } from 'node:fs/promises';
 import type { Said } from '../../agents/archive';
-import { ARCHIVES } from '../../agents/archives';
 import { parseJson } from '../../agents/files';
 import type { AgentId } from '../../agents/profiles';
+import { archiveOf } from '../../agents/read-turns';
 import { oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
 import { type LineReader, readLinesFrom } from './lines';
@@ -27,7 +27,7 @@ export async function callAt(agent: AgentId, place: LinePlace): Promise<string> 
 
 /** The first prompt, reply or changed file that holds `text`, in any case. Null if there is none. */
 export async function findInThread({ agent, paths }: PastThread, text: string): Promise<string | null> {
-  const { mayHoldWords, saidIn } = ARCHIVES[agent];
+  const { mayHoldWords, saidIn } = archiveOf(agent);
   const inJson = JSON.stringify(text.toLowerCase()).slice(1, -1);
   let found: string | null = null;
   function take(line: Buffer): boolean {
@@ -56,7 +56,7 @@ export function findIn(texts: string[], wanted: string): string | null {
 async function saidAt(agent: AgentId, place: LinePlace): Promise<Said> {
   let said: Said = {};
   function take(line: Buffer): boolean {
-    said = ARCHIVES[agent].saidIn(parseJson(line.toString()));
+    said = archiveOf(agent).saidIn(parseJson(line.toString()));
     return true;
   }
   await readFrom(place, { take });

@@ -6,6 +6,7 @@ import { createConversation } from './conversation';
 import { followThread } from './follow';
 import { readAllStatuses } from './storage';
 
+export { claudeArchive as archive } from './archive';
 export { findTranscript } from './storage';
 
 export async function readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]> {

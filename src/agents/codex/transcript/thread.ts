@@ -6,6 +6,7 @@ import type { ThreadPart } from '../../thread-files';
 import { createConversation } from './conversation';
 import { findRollout, presentPathOf, rolloutsOf, settingsBefore } from './storage';
 
+export { codexArchive as archive } from './archive';
 export { findRollout as findTranscript, lockHolder as holderOf } from './storage';
 
 export async function readThread(path: string, part: ThreadPart, env: Environment): Promise<readonly ObservedTurn[]> {
