@@ -121,7 +121,8 @@ export function subcommands(): Command[] {
       .option('--discard <id>', 'put its worktree away, unmerged')
       .option('--restore <id>', 'bring that worktree back')
       .option('--rename <title>', 'give the session a title')
-      .option('--search <text>', 'only those with this in their title or turns')
+      .option('--search <text>', 'only those with this in a prompt, a reply or a changed file')
+      .option('--all', "every project's, with the agents' own threads; --switch then opens one")
       .option(...IN_SESSION)
       .option(...json)
       .action(async (options) => (await import('./history')).sessionsCommand(options)),

@@ -4,6 +4,7 @@ import { deleteSession, listSessions, renameSession } from '../session/history';
 import { makeCurrent, openCurrent } from '../session/store';
 import { plural } from '../text/numbers';
 import { timeText } from '../text/time';
+import { findInSession } from '../turn/history/search';
 import { endOrphans } from '../turn/life/recovery';
 import { isRunning } from '../turn/turn';
 import { openTurns } from '../turn/turn-store';
@@ -19,6 +20,7 @@ interface HistoryOptions extends SessionOptions {
   restore?: string;
   rename?: string;
   search?: string;
+  all?: boolean;
   json?: boolean;
 }
 
@@ -27,6 +29,11 @@ const WORKTREE_ACTIONS = ['merge', 'discard', 'restore'] as const;
 export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   const checkout = checkoutFor(options);
   const { store } = checkout;
+  if (options.all) {
+    const other = [...WORKTREE_ACTIONS, 'delete', 'rename'].find((name) => name in options);
+    if (other) throw new UsageError(`--${other} does not go with --all.`);
+    return (await import('./all-sessions')).allSessionsCommand(checkout, options);
+  }
   await openCurrent(store);
   await endOrphans(checkout);
   const running = openTurns(store).filter(isRunning);
@@ -52,24 +59,26 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   if (doomed) await dropUnusedCopies(checkout);
   if (doomed) progress(`Deleted session ${doomed}.`);
 
-  const wanted = options.search?.toLowerCase() ?? '';
-  const sessions = listSessions(store)
-    .filter(({ isBlank, current }) => current || !isBlank)
-    .filter(({ title, lines }) => [title, ...lines].some((text) => text.toLowerCase().includes(wanted)))
-    .map(({ id, title, turns, current, updatedAt, verdict, worktree }) => {
-      const phase = running.find(({ sessionId }) => sessionId === id)?.phase;
-      const state = phase === 'waiting' ? phase : phase ? 'running' : 'idle';
-      return {
-        id,
-        title,
-        turns,
-        current,
-        updatedAt: new Date(updatedAt).toISOString(),
-        state,
-        ...(verdict && { verdict }),
-        ...(worktree && { worktree }),
-      };
-    });
+  const matches = [];
+  for (const session of listSessions(store).filter(({ isBlank, current }) => current || !isBlank)) {
+    const found = await findInSession(store, session, options.search ?? '');
+    if (found !== null) matches.push({ ...session, found });
+  }
+  const sessions = matches.map(({ id, title, turns, current, updatedAt, verdict, worktree, found }) => {
+    const phase = running.find(({ sessionId }) => sessionId === id)?.phase;
+    const state = phase === 'waiting' ? phase : phase ? 'running' : 'idle';
+    return {
+      id,
+      title,
+      turns,
+      current,
+      updatedAt: new Date(updatedAt).toISOString(),
+      state,
+      ...(verdict && { verdict }),
+      ...(worktree && { worktree }),
+      ...(found && { found }),
+    };
+  });
   if (options.json) return printJson({ sessions });
   const lines = sessions.map(({ id, title, turns, current, updatedAt, state, verdict, worktree }) => {
     const columns = [id.slice(0, 8), timeText(updatedAt), plural(turns, 'turn').padStart(9), title];

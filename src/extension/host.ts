@@ -68,7 +68,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
   putPrptOnPath(context).catch(logError);
   return {
     resolveView: (view) => sidebar.resolve(view, (message) => handleViewMessage(sidebar, message)),
-    restorePanel: (panel) => sidebar.reporting(() => openTelemetry(sidebar, null, panel)),
+    restorePanel: (panel) => sidebar.reporting(() => openTelemetry(sidebar, { restored: panel })),
     runCommand: (name, args) => sidebar.reporting(async () => COMMANDS[name]?.(sidebar, ...(args as never[]))),
     close: () => sidebar.close(),
   };

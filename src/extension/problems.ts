@@ -10,6 +10,7 @@ const LABELS: Record<ActionId, string> = {
   installAgent: 'How to Install',
   showTerminal: 'Show Terminal',
   showLog: 'Show Log',
+  showUsage: 'Show Usage',
   showTelemetry: 'Show Telemetry',
   openSettings: 'Open Settings',
   openHandoff: 'Open Handoff',

@@ -21,7 +21,7 @@ export function setting<T>(name: string, schema: z.ZodType<T>, folder?: vscode.U
 
 let saving: Promise<unknown> = Promise.resolve();
 
-export async function changeSetting(name: 'agent' | 'normalizer', value: string): Promise<void> {
+export async function changeSetting(name: 'agent' | 'normalizer' | 'rollover', value: string): Promise<void> {
   const update = vscode.workspace
     .getConfiguration('promptpilot')
     .update(name, value, vscode.ConfigurationTarget.Global);

@@ -1,10 +1,10 @@
 // The usage of every project, as the panel and `prpt` get it.
-import { join } from 'node:path';
-import { namesIn } from '../agents/files';
 import { loadPrices } from '../models/prices';
 import { readLedger } from '../telemetry/log/ledger';
 import { openLimits, type PlanUsage, reportedLimits } from '../telemetry/report/oversight';
 import { type ScanOptions, scanUsage, type Usage } from '../telemetry/usage/scan';
+import { unlessFailing } from '../workspace/errors';
+import { allProjects } from '../workspace/project-state';
 import type { SharedSettings } from '../workspace/shared-settings';
 import { type Environment, homeFolder } from '../workspace/state-folder';
 import { replayRollovers } from './rollover-replay';
@@ -29,10 +29,9 @@ export async function readUsage(
 
 /** Not every agent writes its plan's limits into its transcripts, but our own log has what it told us. */
 async function loggedLimits(env: Environment): Promise<PlanUsage[]> {
-  const projects = join(homeFolder(env), 'workspaces');
   const limits: PlanUsage[] = [];
-  for (const name of await namesIn(projects).catch(() => [])) {
-    const ledger = await readLedger(join(projects, name), LONGEST_WINDOW_DAYS, LATEST_TURNS).catch(() => null);
+  for (const { state } of unlessFailing(() => allProjects(homeFolder(env))) ?? []) {
+    const ledger = await readLedger(state, LONGEST_WINDOW_DAYS, LATEST_TURNS).catch(() => null);
     limits.push(...reportedLimits(ledger?.entries.filter((entry) => entry.type === 'turn') ?? []));
   }
   return limits;

@@ -34,6 +34,13 @@ export function projectState(home: string, root: string): string {
   return state;
 }
 
+/** Each state folder, with its project's folder where that is recorded. */
+export function allProjects(home: string): { state: string; folder: string | null }[] {
+  const parent = join(home, 'workspaces');
+  const states = (existsSync(parent) ? readdirSync(parent) : []).map((name) => join(parent, name));
+  return states.filter((state) => !isLink(state)).map((state) => ({ state, folder: recordIn(state)?.path ?? null }));
+}
+
 /** The name that the first project at a path gets. Format 2 gave one to each checkout. */
 export function stateByPath(home: string, path: string): string {
   const readableName = basename(path)

@@ -34,6 +34,11 @@ export function Welcome({ status }: { status: ChatStatus | null }): ReactElement
           </li>
         ))}
       </ul>
+      <p>
+        <Button kind="link" onClick={() => post({ type: 'action', action: 'showUsage', cardId: null })}>
+          See where your agents’ quota went
+        </Button>
+      </p>
       <SetUp status={status} />
     </div>
   );

@@ -1,14 +1,24 @@
-import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { HostMessage, Overview } from '../../src/extension/telemetry/protocol';
+import { plural } from '../../src/text/numbers';
 import { Button, IconButton } from '../common/Button';
 import { Icon } from '../common/Icon';
+import { AllProjects } from './AllProjects';
 import { Dashboard } from './Dashboard';
 import { Detail } from './Detail';
 import { host } from './host';
+import { PriceNotices, Warnings } from './Notices';
+import { useScope } from './use-scope';
+
+const SCOPES = [
+  ['project', 'This Project'],
+  ['all', 'All Projects'],
+] as const;
 
 export function App(): ReactElement {
   const [state, setState] = useState<HostMessage>({});
-  const { overview, detail } = state;
+  const { overview, detail, usage } = state;
+  const { scope, query, setQuery } = useScope(state);
   const place = useRef<{ focused: Element | null; scrollY: number } | null>(null);
 
   useEffect(() => {
@@ -33,43 +43,63 @@ export function App(): ReactElement {
     <main className="telemetry">
       {detail && <Detail key={detail.id} detail={detail} onBack={() => setState({ ...state, detail: undefined })} />}
       <div hidden={detail !== undefined}>
-        <Header overview={overview} />
-        {overview && <Notices overview={overview} />}
-        {overview?.isEmpty === true && <Empty />}
-        {overview?.isEmpty === false && <Dashboard overview={overview} state={state} />}
+        <header className="page-header">
+          <h1>Telemetry</h1>
+          <div className="scopes">
+            {SCOPES.map(([name, label]) => (
+              <Button key={name} aria-pressed={scope === name} onClick={() => setState({ ...state, scope: name })}>
+                {label}
+              </Button>
+            ))}
+          </div>
+          {scope === 'project' && <Actions isEmpty={overview?.isEmpty !== false} />}
+          <p className="muted about" role="status">
+            {scope === 'all' ? <UsageStatus {...state} /> : <LogStatus overview={overview} />}
+          </p>
+        </header>
+        {scope === 'all' && usage && <AllProjects usage={usage} query={query} onQuery={setQuery} />}
+        {scope === 'project' && overview && (
+          <>
+            <Notices overview={overview} />
+            {overview.isEmpty ? <Empty /> : <Dashboard overview={overview} state={state} />}
+          </>
+        )}
       </div>
     </main>
   );
 }
 
-function Header({ overview }: { overview: Overview | undefined }): ReactElement {
-  const nothing = overview?.isEmpty !== false;
-  const days = overview?.retentionDays === 1 ? '1 day' : `${overview?.retentionDays} days`;
+function LogStatus({ overview }: { overview: Overview | undefined }): ReactNode {
+  if (!overview || overview.isPartial) return <Busy text="Reading the log…" />;
+  return `This project. Kept on this machine for ${plural(overview.retentionDays, 'day')}. “~” marks an estimate.`;
+}
+
+function UsageStatus({ usage, usageProgress = 0 }: HostMessage): ReactNode {
   return (
-    <header className="page-header">
-      <div>
-        <h1>Telemetry</h1>
-        <p className="muted" role="status">
-          {overview && !overview.isPartial ? (
-            `This project. Kept on this machine for ${days}. “~” marks an estimate.`
-          ) : (
-            <>
-              <Icon name="loading" spin /> Reading the log…
-            </>
-          )}
-        </p>
-      </div>
-      <div className="actions">
-        <Button icon="export" disabled={nothing} onClick={() => host.post({ type: 'export', format: 'json' })}>
-          Export JSON
-        </Button>
-        <Button icon="export" disabled={nothing} onClick={() => host.post({ type: 'export', format: 'csv' })}>
-          Export CSV
-        </Button>
-        <IconButton icon="trash" label="Clear telemetry" onClick={() => host.post({ type: 'clear' })} />
-        <IconButton icon="gear" label="Telemetry settings" onClick={() => host.post({ type: 'openSettings' })} />
-      </div>
-    </header>
+    usage?.notice ?? <Busy text={`Reading your agents’ transcripts: ${usageProgress}%. Nothing leaves this machine.`} />
+  );
+}
+
+function Busy({ text }: { text: string }): ReactElement {
+  return (
+    <>
+      <Icon name="loading" spin /> {text}
+    </>
+  );
+}
+
+function Actions({ isEmpty }: { isEmpty: boolean }): ReactElement {
+  return (
+    <div className="actions">
+      <Button icon="export" disabled={isEmpty} onClick={() => host.post({ type: 'export', format: 'json' })}>
+        Export JSON
+      </Button>
+      <Button icon="export" disabled={isEmpty} onClick={() => host.post({ type: 'export', format: 'csv' })}>
+        Export CSV
+      </Button>
+      <IconButton icon="trash" label="Clear telemetry" onClick={() => host.post({ type: 'clear' })} />
+      <IconButton icon="gear" label="Telemetry settings" onClick={() => host.post({ type: 'openSettings' })} />
+    </div>
   );
 }
 
@@ -87,26 +117,8 @@ function Notices({ overview }: { overview: Overview }): ReactElement {
           </span>
         </p>
       )}
-      {overview.unpricedModels.map((model) => (
-        <p className="notice calm" key={model}>
-          <Icon name="info" />
-          <span>
-            No price is known for <code>{model}</code>, so its cost is left out.{' '}
-            <Button
-              kind="link"
-              aria-label={`Enter the price of ${model}`}
-              onClick={() => host.post({ type: 'enterPrice', model })}
-            >
-              Enter price
-            </Button>
-          </span>
-        </p>
-      ))}
-      {overview.warnings.map((warning) => (
-        <p className="notice" key={warning}>
-          <Icon name="warning" /> <span>{warning}</span>
-        </p>
-      ))}
+      <PriceNotices models={overview.unpricedModels} />
+      <Warnings warnings={overview.warnings} />
     </>
   );
 }

@@ -17,13 +17,7 @@ export function FirstScreen({ overview }: { overview: Overview }): ReactElement 
           <StatementCard key={statement.title} statement={statement} />
         ))}
       </div>
-      {overview.limits.length > 0 && (
-        <section className="card limits" aria-label="Plan limits">
-          {overview.limits.map((limit) => (
-            <Limit key={limit.label} limit={limit} />
-          ))}
-        </section>
-      )}
+      <Limits limits={overview.limits} />
       <ContextChart bars={overview.bars} summary={overview.context} />
       <div className="cards">
         <Constraints overview={overview} />
@@ -51,6 +45,17 @@ function StatementCard({ statement: { title, headline, note, rows } }: { stateme
           </div>
         ))}
       </dl>
+    </section>
+  );
+}
+
+export function Limits({ limits }: { limits: LimitLine[] }): ReactElement | null {
+  if (limits.length === 0) return null;
+  return (
+    <section className="card limits" aria-label="Plan limits">
+      {limits.map((limit) => (
+        <Limit key={limit.label} limit={limit} />
+      ))}
     </section>
   );
 }

@@ -4,6 +4,7 @@ import './first-screen.css';
 import './charts.css';
 import './tables.css';
 import './timeline.css';
+import './usage.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
 

@@ -21,6 +21,7 @@ export const ActionId = z.enum([
   'showTerminal',
   'showLog',
   'showTelemetry',
+  'showUsage',
   'openSettings',
   'openHandoff',
   'setApiKey',

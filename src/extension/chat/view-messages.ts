@@ -125,7 +125,9 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
     case 'showLog':
       return log.show();
     case 'showTelemetry':
-      return openTelemetry(sidebar, cardId);
+      return openTelemetry(sidebar, { turnId: cardId });
+    case 'showUsage':
+      return openTelemetry(sidebar, { scope: 'all' });
     case 'openHandoff':
       return openFile(editorFolder, 'handoff.md');
     case 'openFolder':

@@ -3,15 +3,16 @@ import * as vscode from 'vscode';
 import { deleteSession, listSessions, renameSession, type SessionSummary } from '../../session/history';
 import { openCurrent } from '../../session/store';
 import { worktreeOf } from '../../session/worktrees';
-import { oneLine } from '../../text/clip';
 import { joined } from '../../text/lists';
 import { plural } from '../../text/numbers';
 import { timeText } from '../../text/time';
+import { findInSession } from '../../turn/history/search';
 import { isRunning, type Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
 import { dropUnusedCopies } from '../../undo/expire';
 import type { FolderChat } from '../chat/folder-chat';
 import type { Sidebar } from '../chat/sidebar';
+import { asText, searchAsTyped } from './history-search';
 
 interface Item extends vscode.QuickPickItem {
   session: SessionSummary;
@@ -19,12 +20,15 @@ interface Item extends vscode.QuickPickItem {
 
 const RENAME = { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Rename' };
 const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
-const DETAIL_LENGTH = 200;
+const ALL_PROJECTS = { iconPath: new vscode.ThemeIcon('globe'), tooltip: 'All Projects' };
 
 export async function showHistory(sidebar: Sidebar): Promise<void> {
   const chat = await sidebar.current();
   const choice = await pick(chat);
   if (!choice) return;
+  if ('searchEverywhereFor' in choice) {
+    return (await import('./history-everywhere')).showHistoryEverywhere(sidebar, choice.searchEverywhereFor);
+  }
   const { session, button } = choice;
   if (!button) {
     await sidebar.showSession(session.id);
@@ -34,33 +38,31 @@ export async function showHistory(sidebar: Sidebar): Promise<void> {
   await showHistory(sidebar);
 }
 
-function pick({
-  editorFolder: { store, history },
-}: FolderChat): Promise<{ session: SessionSummary; button?: vscode.QuickInputButton } | null> {
+type Choice = { session: SessionSummary; button?: vscode.QuickInputButton } | { searchEverywhereFor: string };
+
+function pick({ editorFolder: { store, history } }: FolderChat): Promise<Choice | null> {
   const running = openTurns(store).filter(isRunning);
   const sessions = listSessions(store).filter(({ id, isBlank }) => !isBlank || id === history.sessionId);
   const picker = vscode.window.createQuickPick<Item>();
   picker.title = 'Session History';
-  picker.placeholder = 'Search titles and turns';
-  function search(text: string): void {
-    const wanted = text.trim().toLowerCase();
-    const has = (each: string): boolean => each.toLowerCase().includes(wanted);
-    picker.items = sessions.flatMap((session) => {
-      const found = has(session.title) ? null : session.lines.findLast(has);
-      return found === undefined ? [] : itemFor(session, found, running, history.sessionId);
-    });
-  }
-  search('');
-  return new Promise<Awaited<ReturnType<typeof pick>>>((resolve) => {
-    picker.onDidChangeValue(search);
+  picker.placeholder = 'Search prompts, replies and changed files';
+  picker.buttons = [ALL_PROJECTS];
+  searchAsTyped(
+    picker,
+    sessions,
+    (session, text, signal) => findInSession(store, session, text, signal),
+    (session) => itemFor(session, running, history.sessionId),
+  );
+  return new Promise<Choice | null>((resolve) => {
     picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+    picker.onDidTriggerButton(() => resolve({ searchEverywhereFor: picker.value }));
     picker.onDidTriggerItemButton(({ item, button }) => resolve({ session: item.session, button }));
     picker.onDidHide(() => resolve(null));
     picker.show();
   }).finally(() => picker.dispose());
 }
 
-function itemFor(session: SessionSummary, found: string | null, running: Turn[], shownId: string): Item {
+function itemFor(session: SessionSummary, running: Turn[], shownId: string): Item {
   const phases = running.filter(({ sessionId }) => sessionId === session.id).map(({ phase }) => phase);
   const state = phases.includes('waiting') ? 'waiting for you' : phases.length > 0 && 'running';
   const icon = state === 'running' ? 'loading~spin' : state ? 'bell-dot' : 'comment-discussion';
@@ -76,15 +78,8 @@ function itemFor(session: SessionSummary, found: string | null, running: Turn[],
       timeText(session.updatedAt),
       session.verdict && asText(session.verdict),
     ),
-    detail: found === null ? undefined : asText(oneLine(found, DETAIL_LENGTH)),
     buttons: [RENAME, DELETE],
-    alwaysShow: true,
   };
-}
-
-/** The editor would draw "$(name)" as an icon. */
-function asText(text: string): string {
-  return text.replaceAll('$(', '\\$(');
 }
 
 async function rename({ editorFolder }: FolderChat, { id, title }: SessionSummary): Promise<void> {

@@ -2,11 +2,11 @@ import type * as vscode from 'vscode';
 import { checkoutOf } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { sharedSettings } from '../exported-settings';
+import type { Scope } from '../telemetry/protocol';
 
 export async function openTelemetry(
   sidebar: Sidebar,
-  turnId: string | null = null,
-  restored?: vscode.WebviewPanel,
+  opening: { turnId?: string | null; scope?: Scope; restored?: vscode.WebviewPanel } = {},
 ): Promise<void> {
   const { editorFolder } = await sidebar.current();
   const { folder, stateFolder, env } = checkoutOf(editorFolder);
@@ -19,7 +19,6 @@ export async function openTelemetry(
     settings: () => sharedSettings(stateFolder),
     normalizerFor: sidebar.normalizers.find,
     shownSession: () => editorFolder.history.sessionId,
-    turnId,
-    restored,
+    ...opening,
   });
 }

@@ -13,14 +13,18 @@ import { messageOf } from '../../workspace/errors';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { openSettings } from '../commands/open';
 import { showDiff } from '../diff-view';
+import { logError } from '../log';
+import { changeSetting } from '../settings';
 import { webviewPage } from '../webview-page';
 import { enterPrice } from './enter-price';
 import { createFeed, type Feed } from './feed';
-import { type HostMessage, PanelMessage } from './protocol';
+import { type HostMessage, PanelMessage, type Scope } from './protocol';
 import { createReplayer, type ReplayOptions } from './replay';
+import { createUsageFeed } from './usage-feed';
 
 /** Polling outlives the log's folder being cleared and made again, which a file watcher does not. */
 const POLL_MS = 1000;
+const USAGE_POLL_MS = 30_000;
 const TITLE_CHARACTERS = 40;
 const GONE = 'That turn is not in the log: telemetry was off, or it has been cleared or has expired.';
 
@@ -30,18 +34,19 @@ interface TelemetryOptions extends ReplayOptions {
   shownSession(): string;
   /** Opens this turn's timeline. */
   turnId?: string | null;
+  scope?: Scope;
   /** The tab that the editor brought back after a reload. */
   restored?: vscode.WebviewPanel;
 }
 
-const openPanels = new Map<string, (turnId: string | null) => void>();
+const openPanels = new Map<string, (turnId: string | null, scope?: Scope) => void>();
 
 /** Opens the panel for a workspace, or brings it to the front. */
 export function showTelemetry(options: TelemetryOptions): void {
   const reveal = openPanels.get(options.stateFolder);
   if (!reveal) createPanel(options);
   else if (options.restored) options.restored.dispose();
-  else reveal(options.turnId ?? null);
+  else reveal(options.turnId ?? null, options.scope);
 }
 
 function createPanel(options: TelemetryOptions): void {
@@ -61,7 +66,17 @@ function createPanel(options: TelemetryOptions): void {
   const feed = createFeed(stateFolder, settings, send, options.shownSession);
   const replayer = createReplayer(options, (replay) => send({ replay }), closed.signal);
   let turnToOpen = options.turnId ?? null;
+  let scopeToShow = options.scope;
   let isReady = false;
+  const usage = createUsageFeed({ env: options.env, settings, signal: closed.signal }, send);
+  let usageBasis = '';
+
+  /** A scan looks at every transcript, so it runs only now and then, and when a setting changes. */
+  function refreshUsage(): void {
+    const basis = JSON.stringify([settings(), Math.floor(Date.now() / USAGE_POLL_MS)]);
+    if (basis !== usageBasis) usage.refresh().catch(logError);
+    usageBasis = basis;
+  }
 
   async function open(id: string): Promise<void> {
     if (!(await feed.open(id))) void vscode.window.showInformationMessage(GONE);
@@ -70,7 +85,11 @@ function createPanel(options: TelemetryOptions): void {
   async function start(): Promise<void> {
     if (!isReady) void poll();
     isReady = true;
-    send({ normalizers: NormalizerName.options, replay: replayer.state() });
+    send({
+      normalizers: NormalizerName.options,
+      replay: replayer.state(),
+      scope: turnToOpen ? 'project' : scopeToShow,
+    });
     await feed.refresh(true);
     if (turnToOpen) await open(turnToOpen);
     turnToOpen = null;
@@ -80,6 +99,7 @@ function createPanel(options: TelemetryOptions): void {
     let lastProblem = '';
     for (await sleep(POLL_MS); !closed.signal.aborted; await sleep(POLL_MS)) {
       if (!panel.visible) continue;
+      refreshUsage();
       await feed.refresh().catch((error: unknown) => {
         if (messageOf(error) !== lastProblem) showError(error);
         lastProblem = messageOf(error);
@@ -95,6 +115,10 @@ function createPanel(options: TelemetryOptions): void {
         return feed.findTurns(message.query);
       case 'findOutputs':
         return feed.findOutputs(message.query);
+      case 'findUsage':
+        return usage.find(message.query);
+      case 'switchRolloverOn':
+        return changeSetting('rollover', 'auto');
       case 'open':
         return open(message.id);
       case 'diffPrompt':
@@ -128,8 +152,10 @@ function createPanel(options: TelemetryOptions): void {
     closed.abort();
     openPanels.delete(stateFolder);
   });
-  openPanels.set(stateFolder, (turnId) => {
+  openPanels.set(stateFolder, (turnId, scope) => {
     panel.reveal();
+    scopeToShow = scope;
+    if (isReady && (turnId || scope)) send({ scope: scope ?? 'project' });
     if (!isReady) turnToOpen = turnId;
     else if (turnId) open(turnId).catch(showError);
   });

@@ -7,6 +7,8 @@ import type { TurnCells } from '../../telemetry/report/row-wording';
 import type { FamilyTotal, OutputRow, RouteGroup } from '../../telemetry/report/summary';
 import type { TotalLine } from '../../telemetry/report/totals';
 import type { LabelledValue } from '../../telemetry/report/wording';
+import { GROUPINGS } from '../../telemetry/usage/groupings';
+import type { DearLine, ShareLine, UsageLine } from '../../telemetry/usage/wording';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -19,6 +21,14 @@ export type TurnQuery = z.infer<typeof TurnQuery>;
 export const OutputQuery = Search.extend({ effect: z.enum(['confirmed', 'unconfirmed', 'left alone']).nullable() });
 export type OutputQuery = z.infer<typeof OutputQuery>;
 
+/** A null `days` is all time. With a `session`, the period does not matter. */
+export const PanelUsageQuery = z.object({
+  by: z.enum(GROUPINGS),
+  days: z.int().positive().nullable(),
+  session: z.string().nullable(),
+});
+export type PanelUsageQuery = z.infer<typeof PanelUsageQuery>;
+
 export const PanelMessage = z.discriminatedUnion('type', [
   /** Sent on every load of the panel. */
   message('ready', {}),
@@ -30,6 +40,8 @@ export const PanelMessage = z.discriminatedUnion('type', [
   message('diffOutput', { id: z.string() }),
   message('diffReplay', { id: z.string() }),
   message('export', { format: z.enum(['json', 'csv']) }),
+  message('findUsage', { query: PanelUsageQuery }),
+  message('switchRolloverOn', {}),
   message('clear', {}),
   message('openSettings', {}),
   message('enterPrice', { model: z.string() }),
@@ -151,7 +163,31 @@ export type ReplayState =
   | { status: 'failed'; problem: string }
   | { status: 'finished'; summary: LabelledValue[]; lines: ReplayLine[]; moreLines: number };
 
+export interface UsageView {
+  query: PanelUsageQuery;
+  notice: string;
+  isEmpty: boolean;
+  periods: { days: number | null; title: string; headline: string; tokens: string; note: string }[];
+  /** Set while one session is shown. */
+  sessionTitle: string | null;
+  rows: UsageLine[];
+  moreRows: number;
+  shares: { unit: 'cost' | 'tokens'; lines: ShareLine[] };
+  dearestSessions: DearLine[];
+  dearestSteps: DearLine[];
+  rollover: { sentence: string; isOn: boolean };
+  limits: LimitLine[];
+  unpricedModels: string[];
+  warnings: string[];
+}
+
+export type Scope = 'project' | 'all';
+
 export interface PanelState {
+  scope: Scope;
+  usage: UsageView;
+  /** How much of the first scan is done, in percent. */
+  usageProgress: number;
   overview: Overview;
   turns: Page<HistoryLine>;
   outputs: Page<OutputLine>;

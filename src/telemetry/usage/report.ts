@@ -28,6 +28,7 @@ export interface UsageTotal {
   /** Of the models that have a price. Null if none has. */
   costUsd: number | null;
   unpricedModels: string[];
+  unpricedTokens: number;
   listPrice: boolean;
   agents: AgentId[];
 }
@@ -104,7 +105,7 @@ export async function reportUsage(usage: Usage, { by, since, session, limit }: U
     since: since ?? null,
     rows: await rowsOf(ordered.slice(0, limit), by),
     moreRows: Math.max(0, ordered.length - (limit ?? Infinity)),
-    totals: totals.requests === 0 ? { ...totals, costUsd: 0 } : totals,
+    totals: orFree(totals),
     whereItWent,
     dearestSessions: await rowsOf([...sessions.values()].sort(byCost).slice(0, DEAREST_SESSIONS), 'session'),
     dearestSteps: await Promise.all(named),
@@ -115,6 +116,15 @@ export async function reportUsage(usage: Usage, { by, since, session, limit }: U
     warnings,
   };
 }
+
+export async function totalsSince({ cells }: Usage, since = ''): Promise<UsageTotal> {
+  const totals = noTotal();
+  for await (const slice of inSlices(cells)) for (const cell of slice) if (cell.day >= since) addCell(totals, cell);
+  return orFree(totals);
+}
+
+/** No request at all costs nothing, which is not the same as having no price. */
+const orFree = (totals: UsageTotal): UsageTotal => (totals.requests === 0 ? { ...totals, costUsd: 0 } : totals);
 
 type Group = UsageTotal & { key: string; thread: PastThread };
 
@@ -137,7 +147,7 @@ const byCost = (one: UsageTotal, other: UsageTotal): number =>
 
 function noTotal(): UsageTotal {
   const tokens = { inputTokens: 0, cachedInputTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
-  return { requests: 0, ...tokens, costUsd: null, unpricedModels: [], listPrice: false, agents: [] };
+  return { requests: 0, ...tokens, costUsd: null, unpricedModels: [], unpricedTokens: 0, listPrice: false, agents: [] };
 }
 
 function addCell(total: UsageTotal, cell: Cell): void {
@@ -150,5 +160,8 @@ function addCell(total: UsageTotal, cell: Cell): void {
   if (cell.costUsd !== null) {
     total.costUsd = (total.costUsd ?? 0) + cell.costUsd;
     total.listPrice ||= cell.listPrice;
-  } else if (!total.unpricedModels.includes(cell.model)) total.unpricedModels.push(cell.model);
+  } else {
+    total.unpricedTokens += cell.inputTokens + cell.outputTokens;
+    if (!total.unpricedModels.includes(cell.model)) total.unpricedModels.push(cell.model);
+  }
 }

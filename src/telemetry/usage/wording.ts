@@ -70,9 +70,10 @@ export function totalNote({ requests, listPrice, costUsd, unpricedModels }: Usag
   );
 }
 
-/** In dollars, unless a model has no price: its share would then be missing. The largest comes first. */
+/** In dollars, unless most tokens have no price. The largest comes first. */
 export function shareLines({ whereItWent, totals }: UsageReport): { unit: 'cost' | 'tokens'; lines: ShareLine[] } {
-  const field = totals.costUsd && totals.unpricedModels.length === 0 ? 'usd' : 'tokens';
+  const isMostlyPriced = 2 * totals.unpricedTokens <= totals.inputTokens + totals.outputTokens;
+  const field = totals.costUsd && isMostlyPriced ? 'usd' : 'tokens';
   const whole = PARTS.reduce((sum, part) => sum + whereItWent[part][field], 0);
   const lines = PARTS.filter((part) => whereItWent[part][field] > whole * 1e-9)
     .sort((one, other) => whereItWent[other][field] - whereItWent[one][field])

@@ -41,6 +41,20 @@ export async function findInThread({ agent, paths }: PastThread, text: string): 
   return found;
 }
 
+/** Each prompt with the last reply to it. */
+export async function dialogueOf({ agent, paths }: PastThread): Promise<{ prompt: string; reply: string | null }[]> {
+  const { mayHoldWords, saidIn } = archiveOf(agent);
+  const exchanges: { prompt: string; reply: string | null }[] = [];
+  function take(line: Buffer): void {
+    const { prompts = [], replies = [] } = mayHoldWords(line) ? saidIn(parseJson(line.toString())) : {};
+    exchanges.push(...prompts.map((prompt) => ({ prompt, reply: null })));
+    const latest = exchanges.at(-1);
+    if (latest) latest.reply = replies.at(-1) || latest.reply;
+  }
+  for (const path of paths) await readFrom({ path, offset: 0 }, { take });
+  return exchanges;
+}
+
 const WORDS_AHEAD = 40;
 
 /** The place where one of the texts holds `wanted`, in any case, as one masked line. */

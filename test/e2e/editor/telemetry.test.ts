@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateFolder } from '../../../src/workspace/state-folder';
+import { repositoryRoot } from '../../support/sandbox';
+import { claudeThread } from '../../support/transcripts';
 import { waitFor } from '../../support/wait';
 import { settings } from '../../telemetry/events';
 import { HOSTILE, writeSampleLog, writeUnpricedTurns } from '../../telemetry/sample-log';
 import { seriousAxeFindings } from '../view/support/axe';
+import { openChat } from './support/chat';
 import { useJourney } from './support/journey';
 
 describe('the telemetry panel in the editor', () => {
@@ -57,6 +60,30 @@ describe('the telemetry panel in the editor', () => {
     panel = await editor.webview('.telemetry .turns');
     await button('Telemetry settings').click();
     await editor.page.locator('.settings-editor').getByText('How many days the log keeps.').waitFor();
+  });
+
+  it("leads from the welcome view to an agent's earlier work, and opens that thread as cards", async () => {
+    const { editor, sandbox } = journey;
+    const thread = claudeThread(sandbox.home, { cwd: sandbox.project });
+    thread.prompt('Describe the animal');
+    thread.reply({ edit: join(sandbox.project, 'src/stripes.ts'), input: 30_000 });
+    thread.reply({ text: 'It is a zebra.', input: 40_000 });
+    thread.save();
+    const chat = await openChat(editor);
+    await chat.getByRole('button', { name: 'See where your agents’ quota went' }).click();
+    panel = await editor.webview('.telemetry .usage');
+    await panel.getByRole('region', { name: 'Usage' }).getByText('70,000').waitFor();
+    await button('Turn on automatic rollover').click();
+    await panel.getByText('Automatic rollover is on.').waitFor();
+
+    await editor.palette('PromptPilot: Session History');
+    await editor.page.locator('.quick-input-titlebar').getByRole('button', { name: 'All Projects' }).click();
+    await editor.page.locator('.quick-input-title', { hasText: 'All Projects' }).waitFor();
+    await editor.pick('Describe the animal', 'stripes.ts');
+    await chat.getByText('It is a zebra.').waitFor();
+    await chat.getByText('its turns cannot be undone').waitFor();
+    assert.equal(await chat.getByRole('button', { name: 'Undo turn' }).count(), 0);
+    await editor.page.screenshot({ path: join(repositoryRoot, 'out', 'screens', 'opened-thread.png') });
   });
 
   it('replays, asks before a replay spends on a model, and cancels it', async () => {

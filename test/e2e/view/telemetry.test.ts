@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createFeed } from '../../../src/extension/telemetry/feed';
 import { PanelMessage } from '../../../src/extension/telemetry/protocol';
+import { createUsageFeed } from '../../../src/extension/telemetry/usage-feed';
 import { settings, useStateFolder } from '../../telemetry/events';
 import { HOSTILE, writeSampleLog, writeUnpricedTurns } from '../../telemetry/sample-log';
 import { seriousAxeFindings } from './support/axe';
@@ -17,6 +18,8 @@ describe('the telemetry panel', () => {
       const message = PanelMessage.parse(received);
       feed ??= createFeed(state.folder, () => settings, post);
       if (message.type === 'ready') return feed.refresh(true).then(() => {});
+      const noTranscripts = { env: { HOME: state.folder }, settings: () => settings };
+      if (message.type === 'findUsage') return createUsageFeed(noTranscripts, post).find(message.query);
       if (message.type === 'findTurns') return feed.findTurns(message.query);
       if (message.type === 'open') return feed.open(message.id);
     });
