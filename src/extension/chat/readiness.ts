@@ -43,7 +43,7 @@ async function hooksRow(editorFolder: EditorFolder, agent: InstalledAgent | null
     const gain = DRIVERS[agent.id].hooks.comeWithLaunch
       ? `shorten noisy output, and hold your rules when you start ${agent.name} yourself`
       : 'refuse edits that your rules forbid, and shorten noisy output';
-    return { state: 'optional', detail: `They ${gain}.`, actions: actions('installHooks') };
+    return { state: 'optional', detail: `They ${gain}.`, actions: actions('setUp') };
   }
   if (state === 'unapproved') {
     return {

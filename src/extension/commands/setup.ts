@@ -43,7 +43,7 @@ export async function showDoctor(sidebar: Sidebar): Promise<void> {
   editorFolder.history.addNotice({
     topic: 'doctor',
     tone: findings.some(({ status }) => status === 'failed') ? 'error' : findings.length > 0 ? 'warning' : 'info',
-    title: findings.length > 0 ? `Doctor: ${plural(findings.length, 'finding')}` : 'Doctor: everything works',
+    title: findings.length > 0 ? `Doctor: ${plural(findings.length, 'finding')}` : 'Doctor: no findings',
     lines: findings.map(({ name, detail }) => describe(name, detail)),
     sections: [
       { title: 'What to do', items: findings.map(({ name, fix }) => describe(name, fix)) },

@@ -151,10 +151,10 @@ describe('the welcome', () => {
     const setUp = journey.chat.frame.getByRole('list', { name: 'Set-up' });
     await setUp.getByText('Claude Code is installed.').waitFor();
     await button(setUp, 'Set API Key').waitFor();
-    await button(setUp, 'Install Hooks').click();
+    await journey.editor.palette('PromptPilot: Install Hooks');
     await setUp.getByText('Installed for Claude Code.').waitFor();
     await journey.editor.palette('PromptPilot: Remove Hooks');
-    await button(setUp, 'Install Hooks').waitFor();
+    await button(setUp, 'Set Up').waitFor();
 
     await button(setUp, 'Set API Key').click();
     await enterKey(journey.editor, 'export KEY=made-up');
