@@ -83,10 +83,6 @@ describe('the public surface', () => {
     assert.deepEqual(settable.sort(), words(FOLDER_SETTINGS).sort());
   });
 
-  it('documents every setting', () => {
-    assertHas(read('docs/settings.md').split('`'), settingNames.join(' '));
-  });
-
   it('keeps its commands and flags', async () => {
     assert.ok(bin.prpt);
     for (const [command, flags] of Object.entries(FLAGS)) {

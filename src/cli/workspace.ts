@@ -75,4 +75,10 @@ export function chosenAgent({ tool }: ToolOptions): AgentId | null {
 }
 
 /** The hook runs on the Node that runs `prpt`, and its script is built beside this one. */
-export const HOOK_RUNTIME = { nodePath: process.execPath, hookScript: join(__dirname, 'hook.cjs') };
+export const HOOK_RUNTIME = {
+  nodePath: process.execPath,
+  // Only the build has __dirname, and the manual's reference loads this file from the source.
+  get hookScript(): string {
+    return join(__dirname, 'hook.cjs');
+  },
+};

@@ -155,7 +155,7 @@ describe('prpt with the real agents', () => {
   });
 
   it("runs the manual's CI recipe", async () => {
-    const manual = readFileSync(join(repositoryRoot, 'docs', 'command-line.md'), 'utf8');
+    const manual = readFileSync(join(repositoryRoot, 'docs', 'automate.md'), 'utf8');
     const [, recipe] = /## In CI.*?```sh\n(.*?)```/s.exec(manual);
     writeFileSync(join(box.bin, 'prpt'), `#!/bin/sh\nexec node '${PRPT}' "$@"\n`, { mode: 0o755 });
     const file_path = join(box.project, 'sum.js');
