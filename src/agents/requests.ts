@@ -29,8 +29,8 @@ export type UserRequest = Asked & { id: string | null };
 
 export const Answer = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['allow', 'always']) }),
-  /** For a plan it asks for changes. */
-  z.object({ kind: z.literal('deny'), reason: z.string() }),
+  /** For a plan it asks for changes, which may begin from the user's edited version. */
+  z.object({ kind: z.literal('deny'), reason: z.string(), editedPlan: z.string().optional() }),
   /** For each question, the chosen labels or the typed words. */
   z.object({ kind: z.literal('reply'), answers: z.array(z.array(z.string())) }),
   /** `text` is the plan as the user saw it, with their edits. */

@@ -1,5 +1,6 @@
 import { withoutLeadIn } from '../../text/clauses';
 import { oneLine } from '../../text/clip';
+import { pointsAtOpenFile } from '../../text/open-file';
 import { overwrite } from '../../text/pasted';
 import type { FileIndex } from '../../workspace/file-index';
 import type { RouteRequest } from '../decision';
@@ -60,8 +61,7 @@ function targetsOf(
       : [];
   });
   const meansOpenFile =
-    /\b(?:this|current|open) (?:file|function|class|component|module|test)\b/i.test(task) ||
-    (!followsUp && !request.hasImages && /\b(?:this|here)\W*$/i.test(task.trim()));
+    pointsAtOpenFile(task) || (!followsUp && !request.hasImages && /\b(?:this|here)\W*$/i.test(task.trim()));
   const open =
     request.activeFile && meansOpenFile && named.length === 0 && request.attachments.length === 0
       ? [request.activeFile]

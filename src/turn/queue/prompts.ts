@@ -135,9 +135,9 @@ export class Prompts {
     if (next) await this.queue(sendAsTyped(next, reason));
   }
 
-  /** For a turn that ended with a plan. Only a request for changes is in the user's words. False the second time. */
-  async answerPlan(ref: Turn, prompt: string, wants: Turn['wants']): Promise<boolean> {
-    const next = await this.successor(ref, { prompt, wants, ...(wants.mode !== 'plan' && { continues: ref.id }) });
+  /** For a turn that ended with a plan. False the second time. */
+  async answerPlan(ref: Turn, words: Words): Promise<boolean> {
+    const next = await this.successor(ref, words);
     if (next) await this.queue(sendAsTyped(next, 'You answered the plan.'));
     return next !== null;
   }

@@ -87,7 +87,7 @@ describe('a request on a card', () => {
     await button(chat.page, 'Approve').click();
     assert.deepEqual(await answerOf(chat), { kind: 'approve', text: editedPlan, mode: 'ask' });
     await button(chat.page, 'Request changes').click();
-    assert.ok((await answerOf(chat)).reason.endsWith(editedPlan));
+    assert.deepEqual(await answerOf(chat), { kind: 'deny', reason: '', editedPlan });
     await assertLooksRight(chat, 'request-plan', { height: 700 });
     await chat.show(turn());
     await button(chat.page, 'Approve').waitFor({ state: 'detached' });

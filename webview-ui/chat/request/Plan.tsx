@@ -18,10 +18,8 @@ export function Plan({ card, plan: { id: requestId, text: proposed }, onAnswer }
   const isEdited = text !== proposed;
 
   function requestChanges(): void {
-    const reason = [wishes.trim(), isEdited && `Go on from my version of the plan:\n\n${text}`]
-      .filter(Boolean)
-      .join('\n\n');
-    if (reason) onAnswer?.({ kind: 'deny', reason });
+    const reason = wishes.trim();
+    if (reason || isEdited) onAnswer?.({ kind: 'deny', reason, ...(isEdited && { editedPlan: text }) });
     else field.current?.querySelector('textarea')?.focus();
   }
 

@@ -23,7 +23,10 @@ export async function decide(
   if (!turn || request?.id !== requestId) return;
   if (request.kind !== 'plan') return chat.dispatcher.agent.terminal?.answer(requestId, answer);
   if (requestId === FINAL_PLAN) await answerByPrompt(chat, turn, request.text, answer);
-  else await chat.dispatcher.agent.terminal?.answer(requestId, answer);
+  else {
+    const worded = answer.kind === 'deny' ? { ...answer, reason: changesIn(answer) } : answer;
+    await chat.dispatcher.agent.terminal?.answer(requestId, worded);
+  }
   await closePlan(store, turn, request);
 }
 
@@ -39,12 +42,22 @@ export async function openPlan(
 async function answerByPrompt(chat: FolderChat, turn: Turn, proposed: string, answer: Answer): Promise<void> {
   const { agent, sessionId } = turn;
   if (!agent) return;
-  if (answer.kind === 'deny') await chat.prompts.answerPlan(turn, answer.reason, { agent, mode: 'plan' });
+  if (answer.kind === 'deny') {
+    // Most of an edited plan is the agent's words, which set no constraint.
+    const ownLength = answer.reason.length;
+    await chat.prompts.answerPlan(turn, { prompt: changesIn(answer), ownLength, wants: { agent, mode: 'plan' } });
+  }
   if (answer.kind !== 'approve') return;
   const { text, mode } = answer;
   const prompt =
     text === proposed ? 'Implement the plan.' : `Implement the plan as I have amended it:\n\n${inert(text)}`;
-  if (!(await chat.prompts.answerPlan(turn, prompt, { agent, mode }))) return;
+  if (!(await chat.prompts.answerPlan(turn, { prompt, continues: turn.id, wants: { agent, mode } }))) return;
   chat.choices.leavePlanMode(agent, mode);
   await pinPlan(chat.editorFolder.store, sessionId, { text, approvedAt: Date.now() });
+}
+
+function changesIn({ reason, editedPlan }: Extract<Answer, { kind: 'deny' }>): string {
+  return [reason, editedPlan && `Go on from my version of the plan:\n\n${inert(editedPlan)}`]
+    .filter(Boolean)
+    .join('\n\n');
 }
