@@ -173,7 +173,7 @@ describe('the prompt box, with the real agents', () => {
         const { card, release } = await journey.sendHeld('Rename delay in src/retry.ts to backoff.');
         await chat.box.fill('Call it pause instead.');
         if (agent === 'codex') await giveFile(journey.chat.box, 'paste', 'steered.png', png(6));
-        await button(inBox(), 'Steer').click();
+        await reaches(await chat.newCardAfter(() => button(inBox(), 'Steer').click()), 'steering');
         await chat.boxHolds('');
         await chat.box.fill('Then document it.');
         const queued = await chat.newCardAfter(() => button(inBox(), 'Queue').click());
