@@ -3,7 +3,7 @@ import { describeStep, isInBackground, type ObservedTurn } from './observed-turn
 import type { Step, StepOf, Task } from './steps';
 
 /** Where and when a step begins. */
-export interface Place {
+export interface StepOrigin {
   turn: ObservedTurn;
   at: number;
   cwd?: string;
@@ -39,7 +39,7 @@ export function createRecorder() {
   return {
     revise,
     /** With no `endedAt` it takes no time. A step that has been seen before, as in a copy of its row, is left out. */
-    add({ turn, at, cwd, parent }: Place, id: string, body: StepBody, endedAt: number | null = at): void {
+    add({ turn, at, cwd, parent }: StepOrigin, id: string, body: StepBody, endedAt: number | null = at): void {
       if (begun.has(id)) return;
       begun.add(id);
       const moment = `${parent} ${at}`;

@@ -1,4 +1,4 @@
-// What the slot needs from the editor.
+// What an agent's terminal needs from the editor.
 
 export interface TerminalCommand {
   shellPath: string;

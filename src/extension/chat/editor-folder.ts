@@ -27,7 +27,7 @@ import { watchSession } from './store-watch';
 import { keepCopy, openWindowSession, restored } from './window-session';
 
 /** A folder and the root of its checkout, with links resolved. */
-export interface Place {
+export interface WorkFolder {
   cwd: string;
   root: string;
 }
@@ -35,11 +35,11 @@ export interface Place {
 export interface EditorFolder extends vscode.Disposable {
   uri: vscode.Uri | undefined;
   /** With no folder open, this is an empty one of ours. */
-  opened: Place;
+  opened: WorkFolder;
   /** The main checkout, which outlasts a worktree that is open here. */
   mainRoot: string;
   /** Where a session works: in its own worktree, or else where its prompt was typed. */
-  placeOf(sessionId: string, typedIn?: string): Place;
+  workFolderOf(sessionId: string, typedIn?: string): WorkFolder;
   /** Those of the session that is shown. */
   readonly cwd: string;
   readonly root: string;
@@ -154,7 +154,7 @@ export async function openEditorFolder(
     for (const cache of caches.values()) cache.dispose();
   }
 
-  function placeOf(sessionId: string, typedIn?: string): Place {
+  function workFolderOf(sessionId: string, typedIn?: string): WorkFolder {
     const worktree = worktreeOf(store, sessionId);
     const project = existsSync(root) ? root : mainRoot;
     if (worktree && worktree.state !== 'merged') {
@@ -168,12 +168,23 @@ export async function openEditorFolder(
   }
 
   const editorFolder: EditorFolder = {
-    ...{ uri, opened: { cwd, root }, mainRoot, placeOf, keyOf, store, history, moveTo, moved: () => moving, dispose },
+    ...{
+      uri,
+      opened: { cwd, root },
+      mainRoot,
+      workFolderOf,
+      keyOf,
+      store,
+      history,
+      moveTo,
+      moved: () => moving,
+      dispose,
+    },
     get cwd() {
-      return placeOf(history.sessionId).cwd;
+      return workFolderOf(history.sessionId).cwd;
     },
     get root() {
-      return placeOf(history.sessionId).root;
+      return workFolderOf(history.sessionId).root;
     },
     get workUri() {
       const shown = editorFolder.cwd;
@@ -215,7 +226,7 @@ export function mayRun({ uri }: EditorFolder): boolean {
 }
 
 /** By default that of the session shown. Throws the reason when nothing may run here. */
-export function checkoutOf(editorFolder: EditorFolder, { root }: Pick<Place, 'root'> = editorFolder): Checkout {
+export function checkoutOf(editorFolder: EditorFolder, { root }: Pick<WorkFolder, 'root'> = editorFolder): Checkout {
   const { uri, store } = editorFolder;
   if (!uri) throw new ProblemError(problem('No folder is open, so the agent has nowhere to work.', 'openFolder'));
   if (!vscode.workspace.isTrusted) {

@@ -29,10 +29,10 @@ import {
   checkoutOf,
   type EditorFolder,
   mayRun,
-  type Place,
   projectCheckout,
   requireAgent,
   requireWorktree,
+  type WorkFolder,
 } from './editor-folder';
 import { launchAdvice, offerHooks } from './launch-advice';
 import { routeInEditor } from './routing';
@@ -55,13 +55,14 @@ export function queueWindow(parts: Parts): Window {
   const { env } = process;
   const addNote = (turn: Turn, note: string): Promise<unknown> =>
     updateTurn(store, turn, ({ notes }) => ({ notes: unique([...notes, note]) }));
-  const placeOf = (sessionId: string, turn?: Turn): Place => editorFolder.placeOf(sessionId, turn?.wants.cwd);
+  const workFolderOf = (sessionId: string, turn?: Turn): WorkFolder =>
+    editorFolder.workFolderOf(sessionId, turn?.wants.cwd);
 
   return {
     owner: THIS_PROCESS,
     store,
-    checkoutOf: (sessionId, turn) => checkoutOf(editorFolder, placeOf(sessionId, turn)),
-    cwdOf: (sessionId) => placeOf(sessionId).cwd,
+    checkoutOf: (sessionId, turn) => checkoutOf(editorFolder, workFolderOf(sessionId, turn)),
+    cwdOf: (sessionId) => workFolderOf(sessionId).cwd,
     mayRun: () => mayRun(editorFolder),
 
     reviewsBeforeSend: () => reviewsBeforeSend(uri),
@@ -92,7 +93,7 @@ export function queueWindow(parts: Parts): Window {
     async runnerFor(turn, signal) {
       const agent = await requireAgent(turn.agent ?? turn.wants.agent);
       requireWorktree(editorFolder, turn.sessionId);
-      const { cwd, root } = placeOf(turn.sessionId, turn);
+      const { cwd, root } = workFolderOf(turn.sessionId, turn);
       await coverWorktrees(root, env);
       const tests = verifySettings(opened.cwd);
       const hooks = await hooksForLaunch(agent.id, hookRuntime(context), env).catch(logError);

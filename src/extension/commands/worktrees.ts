@@ -83,7 +83,7 @@ async function setUp(chat: FolderChat): Promise<void> {
 
 /** A prompt that is sent meanwhile waits for it. */
 function runSetUpIn({ editorFolder, dispatcher }: FolderChat, sessionId: string, command: string): void {
-  const checkout = checkoutOf(editorFolder, editorFolder.placeOf(sessionId));
+  const checkout = checkoutOf(editorFolder, editorFolder.workFolderOf(sessionId));
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: 'Setting up the worktree',

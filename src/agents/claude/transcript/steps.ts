@@ -2,7 +2,7 @@
 import { roughOutput, STEP_LIMITS } from '../../excerpt';
 import { textBefore } from '../../files';
 import { createTally, type ObservedTurn } from '../../observed-turn';
-import { approvalOf, denialOf, type Place, partId, type Recorder } from '../../step-recorder';
+import { approvalOf, denialOf, partId, type Recorder, type StepOrigin } from '../../step-recorder';
 import type { Step } from '../../steps';
 import { type Block, resultIn, textIn } from './content';
 import { type AssistantRow, isFromModel, isFromUser, type Row, replyId, requestOf, tagged, type UserRow } from './rows';
@@ -20,7 +20,7 @@ export function readSteps(recorder: Recorder) {
   /** Calls by the id of the background task that they started. */
   const callOfTask = new Map<string, string>();
 
-  function readReply(place: Place, row: AssistantRow): void {
+  function readReply(place: StepOrigin, row: AssistantRow): void {
     for (const [index, block] of row.message.content.entries()) {
       const id = partId(idOf(row), index);
       const { text, thinking } = block;
@@ -35,7 +35,7 @@ export function readSteps(recorder: Recorder) {
   }
 
   /** `cwd` is where the call ran: an earlier call of the same reply may have changed the folder. */
-  function readResult(place: Place, row: UserRow, block: Block, text: string, cwd: string | undefined): void {
+  function readResult(place: StepOrigin, row: UserRow, block: Block, text: string, cwd: string | undefined): void {
     const { toolUseResult: details, permissionDecision } = row;
     const callId = block.tool_use_id ?? '';
     const call = recorder.running(callId);

@@ -3,7 +3,7 @@
 import { noticedOutputs } from '../../../compress/notice';
 import { parseJson } from '../../files';
 import { describeStep } from '../../observed-turn';
-import { approvalOf, denialOf, type Place, partId, type Recorder, type StepBody } from '../../step-recorder';
+import { approvalOf, denialOf, partId, type Recorder, type StepBody, type StepOrigin } from '../../step-recorder';
 import type { Step } from '../../steps';
 import type { AgentOutcome } from '../../turn';
 import type { RowOf, ThreadSettings } from './rows';
@@ -23,7 +23,7 @@ const BLOCKED_WRITE = /read-only file system|operation not permitted/i;
 
 interface Call {
   id: string;
-  place: Place;
+  place: StepOrigin;
   source: string;
   input: unknown;
   /** The steps that its text foretells and no item has matched yet. */
@@ -45,7 +45,7 @@ export function trackCalls(recorder: Recorder) {
   const background = new Map<string, string | null>();
   const exitedSessions = new Set<string | null>();
 
-  function called(place: Place, row: RowOf<'custom_tool_call' | 'function_call'>): void {
+  function called(place: StepOrigin, row: RowOf<'custom_tool_call' | 'function_call'>): void {
     const { call_id: id, name } = row;
     const source = 'input' in row ? row.input : row.arguments;
     const isScript = name === 'exec';
@@ -63,7 +63,7 @@ export function trackCalls(recorder: Recorder) {
     pending.set(id, { id, place, source, input, expected, isOpaque, restedAt: place.at });
   }
 
-  function completed(place: Place, row: RowOf<'item_completed'>): void {
+  function completed(place: StepOrigin, row: RowOf<'item_completed'>): void {
     const { item, started_at_ms: startedAt = place.at } = row;
     const [body, ...others] = stepsOfItem(item, place.cwd);
     if (!body) return;

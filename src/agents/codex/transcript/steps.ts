@@ -1,6 +1,6 @@
 // The steps and requests in the rows of a thread and of its subagents.
 import { createTally } from '../../observed-turn';
-import type { Place, Recorder, StepBody } from '../../step-recorder';
+import type { Recorder, StepBody, StepOrigin } from '../../step-recorder';
 import type { Calls } from './calls';
 import { type Item, type Row, type RowOf, replyId, type ThreadSettings, textIn, usageOf } from './rows';
 
@@ -30,7 +30,7 @@ export function readSteps(recorder: Recorder) {
     /** Of the latest request, which for a compaction holds the whole thread. */
     let inputTokens: number | null = null;
 
-    function readItem(place: Place, row: RowOf<'item_completed'>): void {
+    function readItem(place: StepOrigin, row: RowOf<'item_completed'>): void {
       const { item } = row;
       const body = wordsIn(item);
       if (body) recorder.add(place, item.id || `${item.type}-${row.ordinal}`, body);
@@ -39,7 +39,7 @@ export function readSteps(recorder: Recorder) {
       if (item.type === 'WebSearch') searches++;
     }
 
-    function readUsage({ turn, at, parent }: Place, row: RowOf<'token_usage_record'>): void {
+    function readUsage({ turn, at, parent }: StepOrigin, row: RowOf<'token_usage_record'>): void {
       const extras = { ...(searches > 0 && { serverTools: { web_search: searches } }), ...(parent && { parent }) };
       tally.reply(turn, { id: replyId(threadId, row), at, usage: usageOf(row, model), tier, ...extras });
       searches = 0;
@@ -51,7 +51,7 @@ export function readSteps(recorder: Recorder) {
         if (row.type === 'turn_context') ({ model, cwd } = row);
         if (row.type === 'thread_settings_applied') tier = tierOf(row.thread_settings);
       },
-      take(place: Place, row: Row): void {
+      take(place: StepOrigin, row: Row): void {
         if (row.type === 'token_usage_record') readUsage(place, row);
         else if (row.type === 'item_completed') readItem(place, row);
         else if (row.type === 'custom_tool_call' || row.type === 'function_call') calls.called({ ...place, cwd }, row);
