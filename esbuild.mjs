@@ -32,9 +32,19 @@ async function splitProgram(name, entry) {
 
 /** `#claude-mod`, as text. It is not minified, because Claude Code reads the source for the calls that it makes. */
 async function claudeMod() {
-  const entryPoints = ['src/agents/claude/mod/register.ts'];
-  const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', platform: 'neutral', write: false });
-  writeFileSync('dist/claude-mod.mjs', `export default ${JSON.stringify(outputFiles[0].text)};\n`);
+  const textOf = async (folder) => {
+    const entryPoints = [`src/agents/claude/${folder}/register.ts`];
+    const { outputFiles } = await build({
+      entryPoints,
+      bundle: true,
+      format: 'esm',
+      platform: 'neutral',
+      write: false,
+    });
+    return JSON.stringify(outputFiles[0].text);
+  };
+  const [mod, rollover] = await Promise.all([textOf('mod'), textOf('rollover')]);
+  writeFileSync('dist/claude-mod.mjs', `export default ${mod};\nexport const rollover = ${rollover};\n`);
 }
 
 rmSync('dist', { recursive: true, force: true });

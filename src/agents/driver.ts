@@ -63,13 +63,15 @@ export interface Driver {
   terminalArgs(launch: TerminalLaunch): string[];
   /** Writes a plugin for one launch into `folder`. False if there is nothing to load. */
   writePlugin(folder: string, hooks: LaunchHooks | null, mailbox: Mailbox | null): Promise<boolean>;
-  /** What a launch with a channel adds to its terminal's environment. */
-  channelEnv: Record<string, string>;
+  /** What a launch that has a channel, or rolls over, adds to its environment. */
+  pluginEnv: Record<string, string>;
   /** For an agent whose managed settings can forbid that plugin. */
   pluginBan: PluginBan | null;
   /** `folder` is for the channel's files. */
   planChannel(launch: TerminalLaunch, first: FirstMessage, folder: string): ChannelPlan;
   openChannel(place: ChannelPlace): Channel;
+  /** The arguments that keep a thread small in mid-turn. */
+  rolloverArgs(place: RolloverPlace, env: Environment): Promise<string[]>;
   findTranscript(threadId: string, env: Environment): Promise<string | null>;
   isArchived(threadId: string, env: Environment): Promise<boolean>;
   watch(start: WatchStart, env: Environment): Watcher;
@@ -124,6 +126,14 @@ export interface TerminalLaunch extends Launch {
   promptFolder: string | null;
   /** Those of the driver's `newerOptions` that the installed agent takes. */
   takes: string[];
+}
+
+export interface RolloverPlace {
+  /** The user's own. */
+  args: string[];
+  cwd: string;
+  /** Where it may write files for this launch. */
+  folder: string;
 }
 
 export interface FirstMessage {

@@ -13,7 +13,7 @@ import { DRIVERS } from './drivers';
 import { endedWith, newsReader, type OnEvent } from './events';
 import { parseJson } from './files';
 import { assertSendable } from './images';
-import { archived, explainError, failure, isArchived, markStart } from './launch';
+import { archived, argsOf, explainError, failure, isArchived, markStart } from './launch';
 import { mentionOf, messageFor } from './message';
 import { type ObservedTurn, outcomeOf } from './observed-turn';
 import { despitePluginBan } from './plugin-ban';
@@ -66,12 +66,13 @@ function deliver(request: AgentRequest, options: Listening): Promise<Exit> {
   const driver = DRIVERS[request.agent.id];
   const message = messageFor({ ...request, images: [] }, driver);
   const fits = message.length <= driver.maxMessageLength;
-  if (fits && !request.hooks) return execute(request, message, null, options);
+  if (fits && !request.hooks && !request.rollsOver) return execute(request, message, null, options);
   return inScratchFolder(options.env, async (folder) => {
     const [file, plugin] = [join(folder, 'message.md'), join(folder, 'plugin')];
     const hasPlugin = await driver.writePlugin(plugin, request.hooks ?? null, null);
     if (!fits) await writeFile(file, message);
-    return execute(request, fits ? message : mentionOf(file), hasPlugin ? plugin : null, options);
+    const args = await argsOf(request, folder, options.env);
+    return execute({ ...request, args }, fits ? message : mentionOf(file), hasPlugin ? plugin : null, options);
   });
 }
 
@@ -88,7 +89,7 @@ async function execute(
   const [program, ...leading] = (await programBehind(request.agent.executable, options.env)).command;
   const agent = execa(program, [...leading, ...driver.headlessArgs(launch)], {
     cwd: request.cwd,
-    env: { ...options.env, ...request.env },
+    env: { ...options.env, ...(request.rollsOver && driver.pluginEnv), ...request.env },
     extendEnv: false,
     input: await driver.headlessInput(message, images),
     buffer: false,

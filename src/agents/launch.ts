@@ -1,5 +1,6 @@
 // What headless and terminal launches have in common.
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import type { Environment } from '../workspace/state-folder';
 import type { WatchStart } from './driver';
 import { DRIVERS } from './drivers';
@@ -18,6 +19,14 @@ export async function markStart(request: AgentRequest, env: Environment): Promis
   const transcript = resume && (await DRIVERS[agent.id].findTranscript(resume, env));
   const thread = resume ? { id: resume, offset: transcript ? await sizeOf(transcript) : 0 } : null;
   return { id: randomUUID(), cwd, launchedAt: Date.now(), thread, messageDigest: null, slashCommand };
+}
+
+/** The user's arguments and ours. `parent` is a folder of this launch. Without our files the agent runs as it is. */
+export async function argsOf(request: AgentRequest, parent: string, env: Environment): Promise<string[]> {
+  const { agent, args, cwd, rollsOver } = request;
+  if (!rollsOver) return args;
+  const place = { args, cwd, folder: join(parent, 'rollover') };
+  return [...args, ...(await DRIVERS[agent.id].rolloverArgs(place, env).catch(() => []))];
 }
 
 export function failure(error: string): AgentOutcome {

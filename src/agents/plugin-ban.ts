@@ -27,5 +27,5 @@ export async function despitePluginBan(
     onBan?.(reason);
   }
   const withHooks = hooks ? pluginBan.argsWithHooks(args, hooks) : args;
-  return run({ ...request, args: withHooks, hooks: null, channelProblem: reason });
+  return run({ ...request, args: withHooks, hooks: null, rollsOver: false, channelProblem: reason });
 }

@@ -68,6 +68,8 @@ export const Step = z.discriminatedUnion('kind', [
   /** The agent's task list: all of it, or the changes to a list that may be from an earlier turn of its thread. */
   step('tasks', { tasks: z.array(Task), isWhole: z.boolean() }),
   step('compaction', { tokensBefore: z.number().nullable() }),
+  /** In place: this many old tool results went, and the reasoning so far. */
+  step('rollover', { tokensBefore: z.number().nullable(), dropped: z.number() }),
 ]);
 export type Step = z.infer<typeof Step>;
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;

@@ -35,6 +35,8 @@ export interface AgentRequest {
   /** Without these two the agent keeps its own choice. */
   model?: string | null;
   mode?: AgentMode | null;
+  /** Whether the thread is kept small in mid-turn. */
+  rollsOver?: boolean;
   /** Extra variables for an agent that has to be launched. */
   env?: Record<string, string>;
   /** The `hooks` member of a Claude Code hooks.json, loaded for the launch alone. Codex ignores it. */

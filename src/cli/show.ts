@@ -3,7 +3,7 @@ import { AGENT_NAMES } from '../agents/installed';
 import type { Step, Task } from '../agents/steps';
 import { oneLine } from '../text/clip';
 import { joined } from '../text/lists';
-import { count } from '../text/numbers';
+import { count, plural } from '../text/numbers';
 import { duration, timeText } from '../text/time';
 import { findTurn, isQuestion } from '../turn/find-turn';
 import { endOrphans } from '../turn/life/recovery';
@@ -113,6 +113,8 @@ function rowOf(step: Step, isLive: boolean): [label: string, text: string] {
       ];
     case 'tasks':
       return ['Tasks', step.tasks.map(taskText).join('\n')];
+    case 'rollover':
+      return ['Rolled over', `dropped ${plural(step.dropped, 'old result')} and the reasoning`];
     case 'compaction':
       return ['Compacted', step.tokensBefore === null ? '' : `from ${count(step.tokensBefore)} tokens`];
   }

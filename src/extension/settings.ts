@@ -29,6 +29,18 @@ export async function changeSetting(name: 'agent' | 'normalizer' | 'rollover', v
   await update;
 }
 
+/** For the user, unless the workspace has a value of its own, which would outrank that. */
+export async function alwaysRollOver(folder: vscode.Uri | undefined): Promise<void> {
+  const configuration = vscode.workspace.getConfiguration('promptpilot', folder);
+  const set = configuration.inspect('rollover');
+  const { Global, Workspace, WorkspaceFolder } = vscode.ConfigurationTarget;
+  await configuration.update(
+    'rollover',
+    'auto',
+    set?.workspaceFolderValue ? WorkspaceFolder : set?.workspaceValue ? Workspace : Global,
+  );
+}
+
 /** The editor takes a moment to save a choice, and reports the old one until then. */
 export async function settingsSaved(): Promise<void> {
   await saving;

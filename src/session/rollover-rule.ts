@@ -1,7 +1,8 @@
-// When to go on in a fresh thread, and what each way costs. `bench:context` replays real sessions through this.
+// When to roll over, in a fresh thread or in place, and what each way costs. `bench:context` replays real sessions through this.
 
 import { READ_AGAIN_TOKENS, usualFirstRequest } from '../agents/fresh-thread';
 import { profileOf } from '../agents/profiles';
+import { ROLLOVER_TOKENS } from '../agents/rollover-in-place';
 import type { PriceList } from '../models/prices';
 import { HOUR_MS, MINUTE_MS } from '../text/time';
 import type { SharedSettings } from '../workspace/shared-settings';
@@ -11,7 +12,6 @@ export const CARRY_TOKENS = 8000;
 /** How many older turns go with it, as one line each. */
 export const CARRY_RECORDS = 8;
 
-const SMALL_LIMIT = 60_000;
 const LARGE_LIMIT = 100_000;
 /** Providers keep a cache for at least the first and, unless the agent says otherwise, at most the second. */
 const SURELY_WARM_MS = 5 * MINUTE_MS;
@@ -39,12 +39,24 @@ export function rolloverFor(thread: ThreadState): RolloverAdvice {
   const { agent, memory, rollover, contextTokens } = thread;
   const isCacheWarm = cacheWarmth(thread);
   const staysSmall = memory === 'bounded' || (memory === 'auto' && Boolean(profileOf(agent)?.prefersSmallThreads));
-  const limit = staysSmall || isCacheWarm === false ? SMALL_LIMIT : LARGE_LIMIT;
+  const limit = staysSmall || isCacheWarm === false ? ROLLOVER_TOKENS : LARGE_LIMIT;
   if (memory === 'bounded') return { action: 'take', isCacheWarm, limit };
   if (rollover === 'off' || (contextTokens ?? 0) <= limit) return { action: 'keep', isCacheWarm, limit };
+  return { action: rollsOverUnasked(thread) ? 'take' : 'offer', isCacheWarm, limit };
+}
+
+/**
+ * Whether the agent rolls over unasked. In mid-turn that is in place. At a prompt past the limit of `rolloverFor` it is a
+ * fresh thread, which drops more.
+ */
+export function rollsOverUnasked({
+  agent,
+  memory,
+  rollover,
+}: Pick<ThreadState, 'agent' | 'memory' | 'rollover'>): boolean {
   // `native` promises to resume, so it is never overruled without asking.
-  const isUnasked = memory === 'auto' && (staysSmall || rollover === 'auto');
-  return { action: isUnasked ? 'take' : 'offer', isCacheWarm, limit };
+  if (memory === 'native' || rollover === 'off') return false;
+  return rollover === 'auto' || Boolean(profileOf(agent)?.prefersSmallThreads);
 }
 
 /** When the cache's warmth will next be judged differently, if it will. */

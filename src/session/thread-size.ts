@@ -23,6 +23,8 @@ export interface ThreadSize extends RolloverAdvice {
   changesAt: number | null;
   /** Set when `action` is `offer`. */
   offer: RolloverCosts | null;
+  /** Whether `rollover: auto` would take such an offer unasked. */
+  offersAlways?: boolean;
 }
 
 interface NextTurn {
@@ -53,7 +55,12 @@ export async function threadSize(
   const keepsCacheAnHour =
     cacheExpiresAt !== null && lastTurnAt !== null && cacheExpiresAt - lastTurnAt > LONG_CACHE_MS;
   const choice = { agent, model, contextTokens, carryTokens, keepsCacheAnHour, isCacheWarm: advice.isCacheWarm };
-  return { ...size, offer: rolloverCosts(choice, await loadPrices(settings.prices, model ? [model] : [])) };
+  const offersAlways = rolloverOf(thread, memory, { ...settings, rollover: 'auto' }).action === 'take';
+  return {
+    ...size,
+    offersAlways,
+    offer: rolloverCosts(choice, await loadPrices(settings.prices, model ? [model] : [])),
+  };
 }
 
 /** What a fresh thread would be given of the session. */

@@ -1,34 +1,26 @@
-// The same 15 turns through `prpt` and the real `codex`, in each memory mode.
+// The same 15 turns through `prpt` and the real `codex`, in each memory mode, and one long turn on each real agent.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { estimateTokens } from '../../src/agents/tokens';
 import { formatHandoff } from '../../src/session/handoff/format';
 import { parseHandoff } from '../../src/session/handoff/parse';
 import { emptySession } from '../../src/session/session';
 import { freshContext } from '../../src/session/thread-size';
+import { partFiles, readParts, scriptTurn, sourceFile, withUsage } from '../e2e/agents/long-turn';
 import { withTurn } from '../session/turns';
+import { ALLOWED, OFFLINE, prpt } from '../support/prpt';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
 
 const TURNS = 15;
 const READS_PER_TURN = 4;
 const FILE_BYTES = 8000;
+const LONG_TURN_STEPS = 60;
 const CACHED_PRICE = 0.1;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
-const sourceFile = (name) =>
-  Array.from({ length: 400 }, (_, line) => `export const ${name}_${line} = ${line * 7919};\n`)
-    .join('')
-    .slice(0, FILE_BYTES);
-
-/** `auto` goes by the context that the model reports, so the report follows the size of the request. */
-const withUsage = (reply) => (request) => ({
-  ...reply,
-  usage: { input: estimateTokens(request.raw, 'codex'), cached: 0, written: 0, output: 50 },
-});
 
 /** The requests of each turn. */
 async function runChain(memory) {
@@ -44,7 +36,7 @@ async function runChain(memory) {
     for (const names of modules) {
       const reply = `I read ${names.join(', ')}. Every constant is exported once and none is duplicated.`;
       const replies = [...names.map((name) => ({ shell: `cat src/${name}.ts` })), { text: reply }];
-      model.script(...replies.map(withUsage));
+      model.script(...replies.map((each) => withUsage('codex', each)));
       const rule = turns.length === 0 ? ' Keep the public API.' : '';
       const prompt = `Check src/${names[0]}.ts and the three parts after it for duplicated constants, and list any that you find.${rule}`;
       const args = ['--tool', 'codex', '--normalizer', 'heuristic', '--auto', '--memory', memory];
@@ -73,9 +65,11 @@ function sharedPrefix(first, second) {
 function measure(turns) {
   const requests = turns.flat();
   // Items get new ids in each thread, and the model does not read those.
-  const withoutIds = (key, value) => (key === 'id' ? undefined : value);
+  const withoutIds = (key, value) => (key === 'id' || key === 'cache_control' ? undefined : value);
   const inputs = requests.map(({ body }) =>
-    Buffer.from(JSON.stringify([body.tools, body.instructions, body.input], withoutIds)),
+    Buffer.from(
+      JSON.stringify([body.tools, body.instructions ?? body.system, body.input ?? body.messages], withoutIds),
+    ),
   );
   const repeated = inputs.map((input, index) => (index === 0 ? 0 : sharedPrefix(inputs[index - 1], input)));
   const keys = requests.map(({ body }) => body.prompt_cache_key);
@@ -119,6 +113,52 @@ async function compareChains() {
   );
 }
 
+const BARE = {
+  claude: ['--permission-mode=manual', '--allowedTools=Bash', '--print'],
+  codex: ['exec', '-s', 'workspace-write', '-'],
+};
+
+async function runLongTurn(agent, isBare) {
+  const sandbox = createSandbox({ agents: [agent], files: partFiles(LONG_TURN_STEPS) });
+  const model = await startModel();
+  try {
+    sandbox.useModel(model);
+    sandbox.write({ '.promptpilot/settings.json': '{"rollover": "auto"}' }, sandbox.home);
+    scriptTurn(model, agent, [...readParts(agent, 1, LONG_TURN_STEPS), { text: 'No duplicates.' }]);
+    const input = 'Check every part in src for duplicated constants. Keep the public API.';
+    const options = { cwd: sandbox.project, env: sandbox.env, extendEnv: false, input };
+    await (isBare
+      ? execa(join(sandbox.bin, agent), BARE[agent], options)
+      : prpt(sandbox, [...ALLOWED[agent], ...OFFLINE, input]));
+    assert.match(model.requests.at(-1).toolOutputs.at(-1), new RegExp(`part${LONG_TURN_STEPS}_200 `));
+    const sizes = model.requests.map(({ raw }) => Buffer.byteLength(raw));
+    return { ...measure([model.requests]), final: sizes.at(-1) };
+  } finally {
+    model.close();
+    sandbox.remove();
+  }
+}
+
+async function compareLongTurns() {
+  for (const agent of Object.keys(BARE)) {
+    const [bare, ours] = [await runLongTurn(agent, true), await runLongTurn(agent, false)];
+    const sizes = (pick) => ({
+      bare: kilobytes(pick(bare)),
+      ours: kilobytes(pick(ours)),
+      share: percent(pick(ours) / pick(bare)),
+    });
+    console.log(`${agent}: one turn of ${LONG_TURN_STEPS} steps. Target for the last request: under half.`);
+    console.table({
+      'First request': sizes(({ first }) => first),
+      'Largest request': sizes(({ largest }) => largest),
+      'Last request': sizes(({ final }) => final),
+      'All requests': sizes(({ total }) => total),
+      Cacheable: { bare: percent(bare.sameThread / bare.input), ours: percent(ours.sameThread / ours.input) },
+      'With cached input at a tenth': sizes(({ input, sameThread }) => input - sameThread * (1 - CACHED_PRICE)),
+    });
+  }
+}
+
 function longSession() {
   const readExchange = (id) => ({
     prompt: `Merge the duplicated constants in src/${id}.ts. `.repeat(5),
@@ -151,6 +191,9 @@ function largeHandoffs() {
   console.table(Object.fromEntries(rows));
 }
 
-largeHandoffs();
-longSession();
-await compareChains();
+if (!process.argv.includes('--long-turn')) {
+  largeHandoffs();
+  longSession();
+  await compareChains();
+}
+await compareLongTurns();

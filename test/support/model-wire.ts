@@ -20,6 +20,7 @@ export const anthropicWire = {
 
   answer(body, reply, number) {
     const content = [
+      ...(reply.thinking ? [{ type: 'thinking', thinking: reply.thinking, signature: `signed-${number}` }] : []),
       ...(reply.text === undefined ? [] : [{ type: 'text', text: reply.text }]),
       ...commandsOf(reply).map((command) => ({ type: 'tool_use', name: 'Bash', input: { command } })),
       ...(reply.blocks ?? []),
@@ -52,6 +53,15 @@ export const anthropicWire = {
 };
 
 function blockEvents(block, index) {
+  if (block.type === 'thinking') {
+    const { thinking, signature } = block;
+    return [
+      { type: 'content_block_start', index, content_block: { type: 'thinking', thinking: '', signature: '' } },
+      { type: 'content_block_delta', index, delta: { type: 'thinking_delta', thinking } },
+      { type: 'content_block_delta', index, delta: { type: 'signature_delta', signature } },
+      { type: 'content_block_stop', index },
+    ];
+  }
   const [empty, delta] =
     block.type === 'text'
       ? [{ text: '' }, { type: 'text_delta', text: block.text }]

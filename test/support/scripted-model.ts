@@ -6,6 +6,8 @@ import { anthropicWire, openAiWire } from './model-wire';
 
 export interface Reply {
   text?: string;
+  /** A signed thinking block before all else (Anthropic). */
+  thinking?: string;
   /** Shell commands, called in parallel through whichever shell tool the request offers. */
   shell?: string | string[];
   /** Content blocks (Anthropic) or output items (OpenAI), sent as they are. */

@@ -11,6 +11,7 @@ import { claudeLists } from './offers';
 import { pluginBan, writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
 import { inputArgs, printInput } from './print-input';
+import { claudeRolloverArgs } from './rollover/plugin';
 import { claudeTransport } from './small-model';
 import { findTranscript } from './transcript/storage';
 import { watchClaude } from './transcript/watch';
@@ -58,10 +59,11 @@ export const claudeDriver: Driver = {
   ],
   writePlugin,
   // It would load the mod again whenever its file changes, and the agent may be able to write that.
-  channelEnv: { CLAUDE_CODE_PLUGIN_DIR_WATCH: '0' },
+  pluginEnv: { CLAUDE_CODE_PLUGIN_DIR_WATCH: '0' },
   pluginBan,
   planChannel: () => ({ server: null, waitsForChannel: false }),
   openChannel: openMod,
+  rolloverArgs: claudeRolloverArgs,
   findTranscript,
   isArchived: async () => false,
   watch: watchClaude,

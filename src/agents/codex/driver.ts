@@ -7,6 +7,7 @@ import { codexLists } from './channel/offers';
 import { readExecEvent } from './exec-events';
 import { codexHookSetup } from './hooks/setup';
 import { codexLogin } from './login';
+import { codexRolloverArgs } from './rollover';
 import { codexTransport } from './small-model';
 import { findRollout, isArchived } from './transcript/storage';
 import { watchCodex } from './transcript/watch';
@@ -67,10 +68,11 @@ export const codexDriver: Driver = {
     ...(launch.takes.includes(NO_DAEMON) ? [NO_DAEMON] : []),
   ],
   writePlugin: async () => false,
-  channelEnv: {},
+  pluginEnv: {},
   pluginBan: null,
   planChannel: (launch, first, folder) => planServer(interactiveArgs(launch), launch, first, folder),
   openChannel: openServer,
+  rolloverArgs: codexRolloverArgs,
   findTranscript: findRollout,
   isArchived,
   watch: watchCodex,

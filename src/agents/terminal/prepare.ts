@@ -14,7 +14,7 @@ import {
 import type { ChannelPlan } from '../channel';
 import type { Choices, TerminalLaunch } from '../driver';
 import { DRIVERS } from '../drivers';
-import { markStart } from '../launch';
+import { argsOf, markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
 import { takesOption, versionBelow } from '../versions';
@@ -47,8 +47,8 @@ export async function prepareLaunch(request: AgentRequest, choices: Choices, opt
 }
 
 /** Tells whether a running agent was launched as this request would launch it. */
-export function stampOf({ args, hooks, cwd }: AgentRequest): string {
-  return digestOf(JSON.stringify([args, hooks ?? null, cwd]));
+export function stampOf({ args, hooks, cwd, rollsOver = false }: AgentRequest): string {
+  return digestOf(JSON.stringify([args, hooks ?? null, cwd, rollsOver]));
 }
 
 async function prepareIn(
@@ -80,7 +80,7 @@ async function prepareIn(
     const launch: TerminalLaunch = {
       id: start.id,
       resume,
-      args: request.args,
+      args: await argsOf(request, files.folder, env),
       choices,
       promptFolder,
       plugin: null,
@@ -110,7 +110,10 @@ async function prepareIn(
     start.messageDigest = digestOf(sent);
     const channel = 'problem' in plan ? plan : { stamp: stampOf(request), waitsForChannel };
     const handle: TerminalHandle = { v: 1, agent: agent.id, start, parent, args: request.args, choices, channel };
-    return { command: { ...command, env: { ...(mailbox && driver.channelEnv), ...request.env } }, handle };
+    return {
+      command: { ...command, env: { ...((mailbox || request.rollsOver) && driver.pluginEnv), ...request.env } },
+      handle,
+    };
   } catch (error) {
     await removeFolder(files.folder);
     throw error;

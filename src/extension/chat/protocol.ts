@@ -98,6 +98,7 @@ export const ViewMessage = z.discriminatedUnion('type', [
   message('action', { action: ActionId, cardId: cardId.nullable() }),
   message('findFiles', { query: z.string() }),
   message('chooseAgent', { agent: AgentChoice }),
+  message('alwaysRollOver', {}),
   message('box', { request: BoxRequest }),
   message('chooseFolder', { path: z.string() }),
   message('showSession', { id: z.string() }),

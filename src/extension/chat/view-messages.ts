@@ -8,7 +8,7 @@ import { prepareSnapshots } from '../../turn/watch-files';
 import { openChange, openFile, openLink, openOutput, openSettings } from '../commands/open';
 import { openTelemetry } from '../commands/telemetry';
 import { log } from '../log';
-import { changeSetting } from '../settings';
+import { alwaysRollOver, changeSetting } from '../settings';
 import { handleBoxRequest, sendFromBox } from './box/box';
 import type { ActionId } from './cards';
 import { allowRefused, changeConstraints } from './constraint-messages';
@@ -77,6 +77,8 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
       });
     case 'chooseAgent':
       return changeSetting('agent', message.agent);
+    case 'alwaysRollOver':
+      return alwaysRollOver(editorFolder.uri);
     case 'box':
       return handleBoxRequest(sidebar, message.request);
     case 'checks':

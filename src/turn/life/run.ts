@@ -3,6 +3,9 @@
 import type { OnEvent } from '../../agents/events';
 import { estimateTokens } from '../../agents/tokens';
 import type { AgentOutcome, AgentRequest } from '../../agents/turn';
+import { rollsOverUnasked } from '../../session/rollover-rule';
+import { readSession } from '../../session/store';
+import { threadIn } from '../../session/threads';
 import type { Start } from '../carry';
 import type { Checkout } from '../checkout';
 import { isTypedCommand, taskOf } from '../plan';
@@ -71,7 +74,9 @@ function launch(
   runner: Runner,
   change: Partial<AgentRequest> = {},
 ): Promise<AgentOutcome> {
-  const { agent, cwd, args, hooks } = runner;
+  const { agent, cwd, args, hooks, memory } = runner;
+  // The user went back to that thread for what it holds.
+  const isKept = threadIn(readSession(checkout.store, turn.sessionId), turn.run.resume)?.state === 'kept';
   const request = {
     agent,
     cwd,
@@ -84,6 +89,7 @@ function launch(
     images: turn.images.map(({ path }) => path),
     model: turn.wants.model,
     mode: turn.wants.mode,
+    rollsOver: !isKept && rollsOverUnasked({ agent: agent.id, memory, rollover: checkout.settings.rollover }),
     env: { [LAUNCH_VARIABLE]: launchValue(turn) },
   };
   const run = (): Promise<AgentOutcome> =>

@@ -18,6 +18,17 @@ describe('a thread that grows large', () => {
     return { card, request: journey.model.requests.at(-1).raw };
   }
 
+  it('rolls over unasked after Always', async () => {
+    journey.model.script({ shell: 'sh edit.sh' });
+    await turn('Run sh edit.sh and say what it does', 'It prints a line.', 132_000);
+    await button(offer(), /compare a fresh one/).click();
+    await button(offer(), 'Always').dblclick();
+    await offer().waitFor({ state: 'detached' });
+    const { request } = await turn('Add a comment to edit.sh', 'Added it.', 26_000);
+    assert.match(request, /Agent: It prints a line\./);
+    assert.doesNotMatch(request, /TOOL-OUTPUT/);
+  });
+
   it('shows on the gauge, rolls over with one key, can be gone back to, and is restarted', async () => {
     journey.model.script({ shell: 'sh edit.sh' });
     await turn('Run sh edit.sh and say what it does', 'It prints a line.', 40_000);

@@ -119,11 +119,15 @@ describe('the prompt box', () => {
   it('offers a large thread a fresh one, with the size and cost of both ways', async () => {
     const offer = { keep: { tokens: 132_000, usd: 0.03 }, fresh: { tokens: 25_000, usd: 0.13 }, paysOffAfter: 5 };
     const size = { threadId: 'thread', tokens: 132_000, limit: 100_000, isCacheWarm: true, changesAt: null };
-    const status = chatStatus({ session: { turns: 1, thread: { ...size, action: 'offer', offer } } });
+    const status = chatStatus({
+      session: { turns: 1, thread: { ...size, action: 'offer', offer, offersAlways: true } },
+    });
     const chat = await openChat({ cards: [turn()], status });
     await chat.page.getByRole('button', { name: /compare a fresh one/ }).click();
     const shown = await chat.page.getByRole('region', { name: 'Rollover offer' }).innerText();
     assert.match(shown, /Go on\s+Enter\s+132k\s+~\$0\.03.*\+Enter\s+~25k\s+~\$0\.13/s);
+    await button(chat.page, 'Always').click();
+    await chat.next('alwaysRollOver');
     assert.deepEqual(await seriousAxeFindings(chat.page), []);
   });
 });

@@ -3,6 +3,7 @@ import type { RolloverCosts } from '../../../src/session/rollover-rule';
 import type { ThreadSize } from '../../../src/session/thread-size';
 import { dollars, plural } from '../../../src/text/numbers';
 import { Button, IconButton } from '../../common/Button';
+import { post } from '../host';
 import { compact } from '../text/format';
 import { focusPrompt } from './draft';
 import { OTHER_KEY } from './keys';
@@ -11,11 +12,15 @@ import { OTHER_KEY } from './keys';
 export function RolloverOffer({ thread, isOpen }: { thread: ThreadSize; isOpen: boolean }): ReactElement | null {
   const [hidden, setHidden] = useState('');
   const [isUnfolded, setUnfolded] = useState(false);
-  const { offer, isCacheWarm, threadId } = thread;
+  const { offer, isCacheWarm, threadId, offersAlways } = thread;
   const occasion = `${threadId} ${isCacheWarm === false}`;
   if (!offer || !isOpen || hidden === occasion) return null;
   function hide(): void {
     setHidden(occasion);
+    focusPrompt();
+  }
+  function always(): void {
+    post({ type: 'alwaysRollOver' });
     focusPrompt();
   }
   return (
@@ -29,6 +34,14 @@ export function RolloverOffer({ thread, isOpen }: { thread: ThreadSize; isOpen: 
         <IconButton icon="close" label="Hide the offer" onClick={hide} />
       </p>
       {isUnfolded && <Comparison offer={offer} />}
+      {isUnfolded && offersAlways && (
+        <p className="muted">
+          <Button kind="link" title="Sets promptpilot.rollover to auto" onClick={always}>
+            Always
+          </Button>{' '}
+          roll over without asking, in mid-turn too.
+        </p>
+      )}
     </section>
   );
 }

@@ -2,7 +2,7 @@
 import type { ReactElement } from 'react';
 import type { StepOf } from '../../../src/agents/steps';
 import type { StepRow } from '../../../src/extension/chat/steps/rows';
-import { count } from '../../../src/text/numbers';
+import { count, plural } from '../../../src/text/numbers';
 import { Button } from '../../common/Button';
 import { post } from '../host';
 import { Note } from '../parts/Note';
@@ -99,6 +99,13 @@ export function StepLine({ step, links, savedOutput, isRunning }: Props): ReactE
         </Line>
       );
     }
+    case 'rollover':
+      return (
+        <Note icon="fold">
+          Rolled over{step.tokensBefore !== null && ` at ${count(step.tokensBefore)} tokens`}: dropped{' '}
+          {plural(step.dropped, 'old result')} and the reasoning
+        </Note>
+      );
     case 'compaction':
       return (
         <Note icon="fold">

@@ -6,6 +6,7 @@ import { unlessMissing } from '../../../workspace/errors';
 import type { Environment } from '../../../workspace/state-folder';
 import { followJsonLines, namesIn, parseJson, textOf } from '../../files';
 import type { Conversation } from './conversation';
+import { withoutCopies } from './copies';
 import { costBefore } from './cost';
 import { isWorthParsing, parseRow, type Row } from './rows';
 import { findTranscript, MODEL_CALLS } from './storage';
@@ -56,9 +57,10 @@ export function followThread(
 }
 
 function followRows(offset: number, take: (row: Row) => void): ReadFile {
+  const takeRow = withoutCopies(take);
   const takeLine = (line: unknown): void => {
     const row = parseRow(line);
-    if (row) take(row);
+    if (row) takeRow(row);
   };
   return followJsonLines('', offset, takeLine, isWorthParsing);
 }

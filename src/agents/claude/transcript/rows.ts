@@ -94,7 +94,9 @@ export type AssistantRow = z.infer<typeof AssistantRow>;
 
 const SystemRow = Stamp.extend({
   type: z.literal('system'),
-  compactMetadata: z.object({ preTokens: z.number() }).optional().catch(undefined),
+  compactMetadata: z.object({ preTokens: z.number(), trigger: text }).optional().catch(undefined),
+  /** Ours: the results that a rollover dropped. */
+  dropped: z.number().catch(0),
   subtype: z.string(),
   content: z.string().catch(''),
   pendingBackgroundAgentCount: z.number().catch(0),

@@ -107,7 +107,13 @@ export function readSteps(recorder: Recorder) {
           if (isSteering) recorder.add(place, idOf(row), { kind: 'message', from: 'user', text });
         } else if (row.type === 'queue-operation') readNotification(row.content, place.at);
         else if (row.type === 'system' && row.subtype === 'compact_boundary') {
-          recorder.add(place, idOf(row), { kind: 'compaction', tokensBefore: row.compactMetadata?.preTokens ?? null });
+          const tokensBefore = row.compactMetadata?.preTokens ?? null;
+          const { dropped } = row;
+          recorder.add(
+            place,
+            idOf(row),
+            dropped > 0 ? { kind: 'rollover', tokensBefore, dropped } : { kind: 'compaction', tokensBefore },
+          );
         }
         if ('cwd' in row) cwd = row.cwd;
       };
