@@ -60,6 +60,7 @@ const results = await Promise.all([
     entryPoints: {
       hook: 'src/hook/main.ts',
       'hook-check': 'src/hook/check/main.ts',
+      'hook-reader': 'src/hook/reader/main.ts',
       'hook-turn': 'src/hook/turn/main.ts',
     },
   }),

@@ -28,7 +28,7 @@ const COMMANDS = {
   addSelectionToPrompt: 'Add Selection to Prompt',
 };
 const MACHINE_SETTINGS = `agent claudeArgs codexArgs normalizer model baseUrl verify.enabled verify.command verify.retries
-  verify.timeoutSeconds telemetry.enabled telemetry.retentionDays telemetry.prices constraints.enforce undo.enabled claudePath codexPath`;
+  verify.timeoutSeconds telemetry.enabled telemetry.retentionDays telemetry.prices constraints.enforce undo.enabled routing.inAgent claudePath codexPath`;
 const FOLDER_SETTINGS = `memory timeoutSeconds letSlmAnswer autonomous reviewBeforeSend compression.enabled
   compression.failingCommands compression.codexSuccesses compression.exclude rollover routing.wait`;
 const NORMALIZERS = `slm slm-anthropic-v2 slm-openai-v2 slm-subscription-v2 slm-vscode slm-anthropic slm-openai
@@ -46,7 +46,7 @@ const FLAGS = {
   checkpoint: `${SMALL_MODEL} --to --clear`,
   bootstrap: '--cwd --from --append --json',
   restart: `${SMALL_MODEL} --to`,
-  'install-hook': '--cwd --tool --global',
+  'install-hook': '--cwd --tool --global --route',
   'uninstall-hook': '--cwd --tool --global',
   doctor: `${SMALL_MODEL} --tool --json`,
   setup: `${SMALL_MODEL} --tool --yes`,

@@ -155,6 +155,7 @@ export function subcommands(): Command[] {
       .addOption(toolOption('the agent (default: each one on PATH)'))
       .option(...global)
       .option('--approve', "approve PromptPilot's own hooks in Codex, in place of its review")
+      .option('--route', 'have the small model read prompts typed in the agent too, which spends your quota')
       .action(async (options) => (await setup()).installHook(options)),
     inFolder('uninstall-hook', 'Remove those hooks')
       .addOption(toolOption('the agent (default: both)'))

@@ -1,8 +1,8 @@
 import { CommanderError } from 'commander';
+import { useProxyVariables } from '../models/proxy';
 import { hasCode, messageOf } from '../workspace/errors';
 import { commandFor } from './dispatch';
 import { EXIT, progress, UsageError } from './output';
-import { useProxyVariables } from './proxy';
 
 // A reader that has seen enough, such as `head`, must not cost a running turn its record.
 for (const stream of [process.stdout, process.stderr]) {

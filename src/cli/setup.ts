@@ -12,13 +12,14 @@ import {
   WHAT_HOOKS_DO,
   WHAT_IS_RECORDED,
 } from '../setup/hooks/install';
+import { ROUTING_OFFER, routeInAgent } from '../setup/hooks/routing';
 import { inspectHooks } from '../setup/hooks/state';
 import { projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { canAsk, confirm, EXIT, paint, print, printable, printJson, printText, progress } from './output';
 import { chosenAgent, type FolderOptions, HOOK_RUNTIME, type ToolOptions, workingFolder } from './workspace';
 
-type HookOptions = FolderOptions & ToolOptions & { global?: boolean; approve?: boolean };
+type HookOptions = FolderOptions & ToolOptions & { global?: boolean; approve?: boolean; route?: boolean };
 
 const { env } = process;
 const MARKS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
@@ -80,7 +81,12 @@ async function install(agents: AgentId[], options: HookOptions): Promise<void> {
   const { global = false, approve = false } = options;
   const results = await installHooks({ folder: rootOf(options), agents, global, approve, env, runtime: HOOK_RUNTIME });
   showResults(results);
-  if (results.some(({ outcome }) => outcome === 'installed')) print(`${WHAT_HOOKS_DO} Restart an agent that is open.`);
+  const isNew = results.some(({ outcome }) => outcome === 'installed');
+  if (isNew) print(`${WHAT_HOOKS_DO} Restart an agent that is open.`);
+  if (options.route) {
+    await routeInAgent({ folder: rootOf(options), global, env }, true);
+    print('The small model now also reads the prompts that you type in the agent.');
+  } else if (isNew) print(`${ROUTING_OFFER} For that, run: prpt install-hook --route`);
 }
 
 async function runChecks(options: NormalizerOptions): Promise<Check[]> {

@@ -28,6 +28,7 @@ export function withLateReading(sent: Decision, late: Decision): Decision {
   const { smallModel, failure, proposal, standing, suggested, spec } = late;
   if (!smallModel) return sent;
   if (failure) return { ...sent, smallModel, failure };
-  const { memory_record, constraints } = spec;
-  return { ...sent, smallModel, proposal, standing, suggested, spec: { ...sent.spec, memory_record, constraints } };
+  const { route, reason, downstream_prompt, question, options, answer } = sent.spec;
+  const read = { ...spec, route, reason, downstream_prompt, question, options, answer };
+  return { ...sent, smallModel, proposal, standing, suggested, spec: read };
 }

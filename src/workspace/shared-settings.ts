@@ -27,6 +27,12 @@ export interface SharedSettings {
   /** Off, no copy of any file is taken. */
   undo: boolean;
   rollover: (typeof ROLLOVER_MODES)[number];
+  /** The small model also reads prompts that are typed in the agent. The next four choose it for that. */
+  routeInAgent: boolean;
+  normalizer: string;
+  model: string;
+  baseUrl: string;
+  timeoutSeconds: number;
   telemetry: boolean;
   retentionDays: number;
   prices: Record<string, Price>;
@@ -44,6 +50,11 @@ export const DEFAULT_SHARED_SETTINGS: SharedSettings = {
   enforceConstraints: true,
   undo: true,
   rollover: 'offer',
+  routeInAgent: false,
+  normalizer: 'slm',
+  model: '',
+  baseUrl: '',
+  timeoutSeconds: 0,
   telemetry: true,
   retentionDays: 30,
   prices: {},

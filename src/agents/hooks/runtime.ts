@@ -42,6 +42,8 @@ export const REMOVAL_STAMP = 'hook-removed';
 interface RuntimePaths {
   folder: string;
   scripts: Record<Exclude<HookRole, 'read'>, string>;
+  /** Has the small model read a typed prompt. A hook starts it. */
+  reader: string;
   /** Holds a marker for each thread that has no read ban. */
   noReadBans: string;
   sh: string;
@@ -52,7 +54,14 @@ export function runtimePaths(env: Environment): RuntimePaths {
   const folder = join(homeFolder(env), 'hook');
   const file = (ending: string) => join(folder, NAME + ending);
   const scripts = { compress: file('.cjs'), check: file('-check.cjs'), turn: file('-turn.cjs') };
-  return { folder, scripts, noReadBans: join(homeFolder(env), 'no-read-bans'), sh: file('.sh'), cmd: file('.cmd') };
+  return {
+    folder,
+    scripts,
+    reader: file('-reader.cjs'),
+    noReadBans: join(homeFolder(env), 'no-read-bans'),
+    sh: file('.sh'),
+    cmd: file('.cmd'),
+  };
 }
 
 /** Null for a command that is not ours. */

@@ -1,4 +1,5 @@
 // Refuses a tool call that breaks a constraint, and copies the files that one may write. It never grants a permission.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ToolCall } from '../../agents/hooks/dialect';
 import { effectsOfCall } from '../../constraints/check';
 import { enforcedFor, noteAsked } from '../../session/constraints/enforcement';
@@ -6,10 +7,15 @@ import { pathInside } from '../../workspace/paths';
 import { copyAfter, copyBefore } from '../copy';
 import { type HookEvent, unlessUnwritable } from '../event';
 import { decide } from './decide';
+import { findingsFor } from './reading';
 import { skipReads } from './skip-reads';
+
+/** The waits for the small model and for a snapshot could add up to more than the hook's ten seconds. */
+const ANSWER_BY_MS = 9500;
 
 export async function checkCall(event: HookEvent): Promise<object | null> {
   const { name, tool, cwd, stateFolder, settings } = event;
+  const { brief, line } = await findingsFor(event);
   const { binding, enforced } = await enforcedFor(event);
   const call = tool?.call ?? null;
   const attempt = (write: () => void): void => unlessUnwritable(event, write, undefined);
@@ -21,8 +27,18 @@ export async function checkCall(event: HookEvent): Promise<object | null> {
     attempt(() => skipReads(event, binding));
   const decision = settings.enforceConstraints ? decide(event, call, binding, enforced) : null;
   // A call that is put to the user may run too.
-  if (decision?.permissionDecision !== 'deny') await copyBefore(event, binding, () => effectsOfCall(call, cwd));
-  return decision && { hookSpecificOutput: { hookEventName: name, ...decision } };
+  if (decision?.permissionDecision !== 'deny') {
+    const copying = copyBefore(event, binding, () => effectsOfCall(call, cwd));
+    await Promise.race([copying, sleep(Math.max(0, ANSWER_BY_MS - performance.now()), null, { ref: false })]);
+  }
+  const output = (decision || brief) && {
+    hookEventName: name,
+    ...decision,
+    ...(brief && { additionalContext: brief }),
+  };
+  return output || line
+    ? { ...(line && { systemMessage: line }), ...(output && { hookSpecificOutput: output }) }
+    : null;
 }
 
 function describe(call: ToolCall | null, { tool, cwd, root }: HookEvent): string {

@@ -2,12 +2,13 @@
 import './plain-parsing';
 import { openStore } from '../../session/store';
 import type { Checkout } from '../../turn/checkout';
-import { answerEvent, claimEvent, type HookEvent, noteFault } from '../event';
+import { answerEvent, claimEvent, type HookEvent, noteFault, unlessUnwritable } from '../event';
 import { EXPIRY_COMMAND, expiryCommand } from './background-expiry';
 import { SNAPSHOT_COMMAND, snapshotCommand } from './background-snapshot';
 import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
 import { onPrompt } from './prompt';
 import { onSessionStart, onSubagentStart } from './start';
+import { startReading } from './start-reading';
 
 const HANDLERS: Record<string, (event: HookEvent, checkout: Checkout) => Promise<object | null>> = {
   SessionStart: onSessionStart,
@@ -32,13 +33,9 @@ async function handle(event: HookEvent): Promise<object | null> {
     warnings.push(`PromptPilot: ${message}`);
   }
   const store = openStore(stateFolder, { warn, keepsUnsaved: true, root });
-  const answer: { systemMessage?: string } | null = await handler(event, {
-    folder: root,
-    stateFolder,
-    env,
-    store,
-    settings,
-  });
+  const checkout = { folder: root, stateFolder, env, store, settings };
+  const answer: { systemMessage?: string } | null = await handler(event, checkout);
+  if (name === 'UserPromptSubmit') unlessUnwritable(event, () => startReading(event, checkout), undefined);
   if (warnings.length === 0 || !SHOWS_WARNINGS.includes(name)) return answer;
   return { ...answer, systemMessage: [answer?.systemMessage ?? [], warnings].flat().join('\n') };
 }

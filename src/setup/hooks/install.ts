@@ -1,6 +1,7 @@
 // Installing, approving and removing the hooks, for the editor and `prpt` alike.
 import { DRIVERS } from '../../agents/drivers';
 import { AGENT_NAMES } from '../../agents/installed';
+import { AGENT_IDS } from '../../agents/profiles';
 import type { AgentId } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
@@ -8,6 +9,7 @@ import { noteInstalled, noteRemoved } from './cleaned';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
+import { routeInAgent } from './routing';
 import { findHooks, globalHookState, type HookState, hookState, nameOf, works } from './state';
 import { coverWorktrees } from './worktrees';
 
@@ -76,8 +78,10 @@ export async function approveHooks(agent: AgentId, root: string, env: Environmen
   if (await DRIVERS[agent].hooks.approval?.grant({ files, root, env })) await Promise.all(files.map(stampInstall));
 }
 
-export function removeHooks(request: HookRequest): Promise<HookResult[]> {
+export async function removeHooks(request: HookRequest): Promise<HookResult[]> {
   const { folder, env } = request;
+  // Settings that cannot be read route nothing.
+  if (AGENT_IDS.every((id) => request.agents.includes(id))) await routeInAgent(request, false).catch(() => {});
   return forEachAgent(request, async (file) => {
     // An approval that stays behind allows nothing but our own command, so it must not stop the removal.
     await forgetApprovals(file, folder, env).catch(() => {});

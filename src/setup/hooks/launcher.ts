@@ -14,7 +14,7 @@ import { FORMAT, shellLauncher, windowsLauncher } from './launcher-scripts';
 export interface HookRuntime {
   /** Node, or an Electron program that can act as Node. */
   nodePath: string;
-  /** The built dist/hook.cjs. The other two bundles lie beside it. */
+  /** The built dist/hook.cjs. The other bundles lie beside it. */
   hookScript: string;
 }
 
@@ -42,6 +42,7 @@ export async function installRuntime({ nodePath, hookScript }: HookRuntime, env:
   const isStale = (name: string): boolean => DIGEST_NAME.test(name) && !digests.some((each) => name.startsWith(each));
   const stale = (await readdir(paths.folder)).filter(isStale);
   await Promise.all(stale.map((name) => rm(join(paths.folder, name), { force: true })));
+  await writeIfChanged(paths.reader, await readFile(join(dirname(hookScript), 'hook-reader.cjs'), 'utf8'));
   await writeIfChanged(paths.sh, shellLauncher(nodePath, env));
   if (process.platform === 'win32') await writeIfChanged(paths.cmd, windowsLauncher(nodePath, env));
 }

@@ -1,5 +1,5 @@
 // Node's fetch ignores the proxy variables. The editor mends that for its extensions, and this does for `prpt`.
-import { ProxyError } from '../models/failures';
+import { ProxyError } from './failures';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 

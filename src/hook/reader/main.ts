@@ -1,0 +1,25 @@
+// The process in which the small model reads a prompt that was typed in the agent. No hook loads its SDKs.
+import { useProxyVariables } from '../../models/proxy';
+import { endReading } from '../../session/reading';
+import { openStore } from '../../session/store';
+import { logFault } from '../../telemetry/log/faults';
+import { readTypedPrompt } from '../../turn/typed-reading';
+import { messageOf } from '../../workspace/errors';
+import { readSharedSettings } from '../../workspace/shared-settings';
+import { stateFolder as stateFolderOf } from '../../workspace/state-folder';
+
+async function main([sessionId = '', id = '']: string[]): Promise<void> {
+  const [folder, { env }] = [process.cwd(), process];
+  const stateFolder = stateFolderOf(folder, env);
+  const settings = readSharedSettings(stateFolder, env);
+  const warn = (message: string): void => {
+    if (settings.telemetry) logFault(stateFolder, `reading a typed prompt: ${message}`);
+  };
+  useProxyVariables();
+  const store = openStore(stateFolder, { warn, root: folder });
+  await readTypedPrompt({ folder, stateFolder, env, store, settings }, { sessionId, id })
+    .catch((error: unknown) => warn(messageOf(error)))
+    .finally(() => endReading({ stateFolder, sessionId, id }));
+}
+
+void main(process.argv.slice(2)).finally(() => process.exit());

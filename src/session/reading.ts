@@ -1,0 +1,63 @@
+// What the small model's process leaves for the hook before a step, while it reads a prompt that was typed in the
+// agent. That hook loads this, so it takes no lock and loads no package.
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { OWNER_ONLY_FILE } from '../workspace/state-folder';
+import { storeFolder, turnsFolder } from './layout';
+
+export interface ReadTurn {
+  stateFolder: string;
+  sessionId: string;
+  id: string;
+}
+
+/** `brief` is for the agent's model and `line` for the user. */
+export interface Findings {
+  brief: string | null;
+  line: string | null;
+}
+
+/** The agents give the hook ten seconds, and a hook that is ended refuses nothing. */
+const PATIENCE_MS = 6000;
+const CHECK_MS = 20;
+
+const fileOf = ({ stateFolder, sessionId, id }: ReadTurn, ending: 'reading' | 'findings'): string =>
+  join(storeFolder(stateFolder), turnsFolder(sessionId), `${id}.${ending}`);
+
+export const isBeingRead = (turn: ReadTurn): boolean => existsSync(fileOf(turn, 'reading'));
+
+export function beginReading(turn: ReadTurn): void {
+  writeFileSync(fileOf(turn, 'reading'), '', { mode: OWNER_ONLY_FILE });
+}
+
+export function endReading(turn: ReadTurn): void {
+  rmSync(fileOf(turn, 'reading'), { force: true });
+}
+
+/** False if it took too long. The time counts from the start of this process. */
+export async function awaitReading(turn: ReadTurn): Promise<boolean> {
+  while (isBeingRead(turn) && performance.now() < PATIENCE_MS) await sleep(CHECK_MS);
+  return !isBeingRead(turn);
+}
+
+export function leaveFindings(turn: ReadTurn, findings: Findings): void {
+  const path = fileOf(turn, 'findings');
+  writeFileSync(`${path}.draft`, JSON.stringify(findings), { mode: OWNER_ONLY_FILE });
+  renameSync(`${path}.draft`, path);
+}
+
+/** Of several hooks that run at once, one gets them. */
+export function takeFindings(turn: ReadTurn): Findings | null {
+  const path = fileOf(turn, 'findings');
+  if (!existsSync(path)) return null;
+  const taken = `${path}.${process.pid}`;
+  try {
+    renameSync(path, taken);
+    return JSON.parse(readFileSync(taken, 'utf8'));
+  } catch {
+    return null;
+  } finally {
+    rmSync(taken, { force: true });
+  }
+}
