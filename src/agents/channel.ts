@@ -1,3 +1,4 @@
+import type { ModelReply, ModelRequest } from '../models/transport';
 import type { Activity, Offers } from './activity';
 import type { Answer, UserRequest } from './requests';
 import type { Signer } from './signing';
@@ -44,6 +45,8 @@ export interface Channel {
   answer(requestId: string, answer: Answer): Promise<void>;
   /** A subscription's limits, for an agent that leaves them out of its transcript. */
   quota?(): AgentOutcome['quota'];
+  /** Asks a small model on the agent's login, beside its thread. Null if the agent could not be asked. */
+  complete(model: string, request: ModelRequest): Promise<ModelReply | null>;
   /** Starts a turn. Aborting withdraws a message that the agent has not yet picked up. */
   send(message: Message, signal: AbortSignal): Promise<Acknowledgement>;
   /** Resolves once the text has entered the running turn, or with false once it no longer can. */

@@ -3,7 +3,8 @@ import { loginOf } from '../agents/ask-login';
 import { DRIVERS } from '../agents/drivers';
 import type { Login } from '../agents/login';
 import { ANY_AGENT, PROFILES } from '../agents/profiles';
-import type { InstalledAgent } from '../agents/turn';
+import type { AgentTerminal } from '../agents/terminal/agent-terminal';
+import type { AgentId, InstalledAgent } from '../agents/turn';
 import { anthropicTransport } from '../models/anthropic';
 import type { ApiKey, ApiKeys } from '../models/keys';
 import { compatibleTransport, openAiTransport } from '../models/openai';
@@ -43,6 +44,8 @@ export interface Normalizer {
   problem: string | null;
   /** Set when we make the HTTP request ourselves, with this provider's key or with none. */
   direct?: { keyOf: Provider | null };
+  /** The agent whose login it uses. */
+  agent?: AgentId;
 }
 
 type Connection = Omit<Normalizer, 'name'>;
@@ -68,6 +71,18 @@ export async function chooseNormalizer(settings: NormalizerSettings, access: Acc
   const normalizer = await connect(settings.name, choices, access);
   const seconds = settings.timeoutSeconds ?? 0;
   return seconds > 0 ? { ...normalizer, timeoutSeconds: Math.min(seconds, LONGEST_TIMEOUT_SECONDS) } : normalizer;
+}
+
+/** A login is used through the agent that is already running. Where that cannot be asked, a process starts after all. */
+export function throughLiveAgent(normalizer: Normalizer, terminal?: Pick<AgentTerminal, 'complete'>): Normalizer {
+  const { agent, transport } = normalizer;
+  if (!agent || !transport || !terminal) return normalizer;
+  const send: Transport['send'] = async (request) => {
+    const reply = await terminal.complete(agent, transport.model, request);
+    request.signal.throwIfAborted();
+    return reply ?? transport.send(request);
+  };
+  return { ...normalizer, transport: { ...transport, send } };
 }
 
 async function connect(name: NormalizerName, choices: Choices, access: Access): Promise<Normalizer> {
@@ -167,7 +182,8 @@ async function throughAgent(
     const { smallModel } = DRIVERS[agent.id];
     const model = wanted ?? smallModel.model;
     const transport = smallModel.transport(agent, model, login.billing, env);
-    return usable(transport, 'agent', `Prompts go to ${model} through ${agent.name}, ${QUOTAS[login.billing]}.`);
+    const description = `Prompts go to ${model} through ${agent.name}, ${QUOTAS[login.billing]}.`;
+    return { ...usable(transport, 'agent', description), agent: agent.id };
   }
   return null;
 }

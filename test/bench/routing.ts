@@ -20,6 +20,7 @@ const { values: options } = parseArgs({
     routes: { type: 'string', multiple: true },
     rewrites: { type: 'string', multiple: true },
     'follow-ups': { type: 'string', multiple: true },
+    agents: { type: 'boolean', default: false },
     misses: { type: 'boolean', default: false },
   },
 });
@@ -113,3 +114,8 @@ for (const path of options.rewrites ?? ['rewrites.jsonl', 'more-rewrites.jsonl']
 await printSpeed();
 console.log('\nTokens of a small-model request beyond the prompt, with every part overflowing');
 for (const { text, tokens } of measureRequestSize()) row(text, String(tokens), 'at most 1,500');
+if (options.agents) {
+  console.log('\nA decision on a login with a model that replies at once: live agent / new process');
+  for (const { agent, live, fresh } of await (await import('./live-routing')).measureLiveRouting())
+    row(agent, `${live.toFixed(0)} / ${fresh.toFixed(0)} ms = ${(live / fresh).toFixed(2)}`, 'at most 0.2');
+}

@@ -10,19 +10,19 @@ import { agentFailure, type Flag, runLean } from '../lean-run';
 import type { InstalledAgent } from '../turn';
 import { codexConnection } from './provider';
 
-const SETTINGS = [
-  'model_reasoning_effort=low',
-  'approval_policy=never',
-  'project_doc_max_bytes=0',
-  'web_search=disabled',
-  'notify=[]',
-  'agents.enabled=false',
-  'skills.include_instructions=false',
-  'include_environment_context=false',
-  'include_permissions_instructions=false',
-  'tools.experimental_request_user_input.enabled=false',
-];
-const FEATURES_OFF = [
+export const LEAN_SETTINGS = {
+  model_reasoning_effort: 'low',
+  approval_policy: 'never',
+  project_doc_max_bytes: 0,
+  web_search: 'disabled',
+  notify: [],
+  'agents.enabled': false,
+  'skills.include_instructions': false,
+  include_environment_context: false,
+  include_permissions_instructions: false,
+  'tools.experimental_request_user_input.enabled': false,
+};
+export const FEATURES_OFF = [
   'hooks',
   'plugins',
   'apps',
@@ -36,7 +36,7 @@ const FEATURES_OFF = [
 const LEAN_FLAGS: Flag[] = [
   ['--ephemeral'],
   ['--ignore-rules'],
-  ...SETTINGS.map((setting) => ['-c', setting]),
+  ...Object.entries(LEAN_SETTINGS).map(([name, value]) => ['-c', `${name}=${JSON.stringify(value)}`]),
   ...FEATURES_OFF.map((feature) => ['--disable', feature]),
 ];
 

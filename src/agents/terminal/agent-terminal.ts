@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ModelReply, ModelRequest } from '../../models/transport';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
 import type { Offers } from '../activity';
@@ -233,6 +234,9 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
       (await current?.steer(text, images).catch(options.onError)) ?? false,
     /** Does nothing if that request is no longer open. */
     answer: async (requestId: string, answer: Answer): Promise<void> => current?.answer(requestId, answer),
+    /** Asks a small model through the running agent. Null if that is another agent, or cannot be asked. */
+    complete: async (agent: AgentId, model: string, request: ModelRequest): Promise<ModelReply | null> =>
+      current?.handle.agent === agent ? current.complete(model, request) : null,
     isBusy: (): boolean => queued > 0 || (current?.isBusy() ?? false),
     isWaiting: (): boolean => current?.isWaiting() ?? false,
     threadToKeep,

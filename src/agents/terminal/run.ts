@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ModelReply, ModelRequest } from '../../models/transport';
 import { messageOf } from '../../workspace/errors';
 import type { Environment } from '../../workspace/state-folder';
 import type { Activity } from '../activity';
@@ -234,6 +235,10 @@ export function followRun(launch: Launched, listeners: RunListeners) {
     async steer(text: string, images: string[]): Promise<boolean> {
       const promptId = runningPromptId();
       return promptId !== null && (await channel?.steer(promptId, text, images, over.signal)) === true;
+    },
+    async complete(model: string, request: ModelRequest): Promise<ModelReply | null> {
+      const signal = AbortSignal.any([over.signal, request.signal]);
+      return channel && hasChannel() ? channel.complete(model, { ...request, signal }).catch(() => null) : null;
     },
     answer: (requestId: string, answer: Answer) => channel?.answer(requestId, answer),
     /** Ends the turn under way, and the process only if the channel cannot do that. */

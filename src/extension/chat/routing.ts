@@ -2,6 +2,7 @@
 
 import * as vscode from 'vscode';
 import { routeAlongside, withLateReading } from '../../routing/alongside';
+import { throughLiveAgent } from '../../routing/normalizer';
 import { continuesWork, type RouteOptions } from '../../routing/route';
 import { projectRules } from '../../session/constraints/project';
 import { readSession } from '../../session/store';
@@ -25,7 +26,7 @@ export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Rou
   const withOpenFile = openFileTeller();
   await settingsSaved();
   const [normalizer, files, turn] = await Promise.all([
-    normalizers.current(),
+    normalizers.current().then((chosen) => throughLiveAgent(chosen, routing.terminal)),
     editorFolder.files.index(),
     informed(typed, editorFolder),
   ]);

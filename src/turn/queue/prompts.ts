@@ -217,7 +217,8 @@ export class Prompts {
       const dispatcher = this.dispatcherOf(turn.sessionId);
       const isAtWork = Boolean(dispatcher.agent.terminal?.live()?.threadId) || dispatcher.state !== 'idle';
       const review = this.reviews(turn);
-      const routed = await window.route(turn, { mayGoAtOnce: !review && isAtWork, hurry, signal });
+      const { terminal } = dispatcher.agent;
+      const routed = await window.route(turn, { mayGoAtOnce: !review && isAtWork, hurry, signal, terminal });
       if (!routed.later || review) return this.proceed(routed.turn);
       await this.queue(routed.turn);
       routed.later

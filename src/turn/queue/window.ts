@@ -15,6 +15,8 @@ export interface Routing {
   mayGoAtOnce: boolean;
   /** Resolves when the user stops waiting for the small model. */
   hurry: Promise<void>;
+  /** The session's agent, which can ask the small model without a new process. */
+  terminal?: AgentTerminal;
   signal: AbortSignal;
 }
 

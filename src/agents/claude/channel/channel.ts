@@ -26,6 +26,7 @@ import {
   withdrawAll,
 } from './mailbox';
 import { decisionOf, type OpenRequest, requestIn } from './requests';
+import { completeInMod } from './small-model';
 
 const STOP_MS = 5000;
 const OTHER_MODE = 'Claude Code takes that mode only at launch.';
@@ -99,6 +100,7 @@ export function openMod(place: ChannelPlace): Channel {
     poll,
     send,
     activity,
+    complete: (model, request) => completeInMod(place, model, request),
     quota: () => quota,
     isOpen: () => state !== null,
     threadId: () => null,

@@ -26,11 +26,23 @@ export interface ModRequest {
 export type Decision =
   { behavior: 'allow'; updatedInput?: object; updatedPermissions?: unknown[] } | { behavior: 'deny'; message: string };
 
+export interface Completion {
+  model: string;
+  system: string;
+  prompt: string;
+  schema?: Record<string, unknown>;
+  effort: 'low';
+  maxTokens: number;
+  timeoutMs: number;
+}
+
 /** By the ending of the letter's file name. */
 export interface Letters {
   start: StartLetter;
   steer: { id: string; text: string };
   stop: { id: string };
+  /** Its receipt's `done` is the JSON of Claude Code's result. */
+  complete: { id: string; request: Completion };
   /** `request` is a `ModRequest`, exactly as the mod wrote it. */
   answer: { id: string; request: string; decision: Decision };
 }

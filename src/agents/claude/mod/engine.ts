@@ -1,5 +1,5 @@
 // The part of Claude Code's API for mods that we use. It writes the whole into `.claude-plugin/types` of a launch's plugin.
-import type { Decision } from '../channel/letters';
+import type { Completion, Decision } from '../channel/letters';
 import type { ASIDE_VARIABLE } from '../hooks/config';
 
 export interface RateLimit {
@@ -31,6 +31,7 @@ export interface Engine {
     rename(from: string, to: string): Promise<void>;
     remove(path: string): Promise<void>;
   };
+  model: { complete(request: Completion): Promise<object> };
   process: {
     hookEnv(): Promise<Record<string, string>>;
     run(argv: string[], options: { env: Record<string, string>; stdin: string }): Promise<unknown>;

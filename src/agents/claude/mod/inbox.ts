@@ -6,6 +6,7 @@ import { launch } from './launch';
 import { publishOffers } from './offers';
 import { answer, publishRequests } from './requests';
 import { finishStop, steer, stop } from './running-turn';
+import { complete } from './small-model';
 import { checkPending, pendingText, start } from './start-turn';
 import { acknowledge, alarm, nudge, publishState } from './state';
 
@@ -54,7 +55,7 @@ async function tick($: Engine): Promise<void> {
 }
 
 async function take($: Engine, name: string): Promise<void> {
-  const kind = /\.(start|steer|stop|answer)$/.exec(name)?.[1];
+  const kind = /\.(start|steer|stop|answer|complete)$/.exec(name)?.[1];
   if (!kind) return;
   if (kind === 'start' && (pendingText() !== null || (await $.session.info()).state.status !== 'idle')) return;
   // The sender withdraws a letter by deleting it, so only one of us can have it.
@@ -73,7 +74,9 @@ async function take($: Engine, name: string): Promise<void> {
         ? steer($, letter)
         : kind === 'stop'
           ? stop($, letter)
-          : answer(letter);
+          : kind === 'complete'
+            ? complete($, letter)
+            : answer(letter);
   work.catch((error) => acknowledge(letter, { failed: String(error) }));
 }
 

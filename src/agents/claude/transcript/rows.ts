@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { ModelUsage } from '../../../models/usage';
 import type { ModelRequest } from '../../steps';
+import { PLUGIN_NAME } from '../channel/letters';
 import { Content } from './content';
 
 const timestamp = z.string().transform(Date.parse).pipe(z.number());
@@ -126,6 +127,11 @@ export const ModelCallRow = z.object({
   attachment: z.object({
     type: z.literal('model_call'),
     source: z.string(),
+    /** Our own calls to the small model are counted as such, and not again as the agent's. */
+    plugin: z
+      .string()
+      .refine((name) => name !== PLUGIN_NAME)
+      .nullish(),
     sent: z.object({ model: z.string() }).optional(),
     came: z.object({ usage: ReplyUsage }).optional().catch(undefined),
   }),

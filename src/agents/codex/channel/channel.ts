@@ -17,6 +17,7 @@ import { endMarkIn, permissionsIn, socketIn } from './launch';
 import { COMMANDS, listOffers } from './offers';
 import { Commands, ServerEvent, Started } from './protocol';
 import { trackRequests } from './requests';
+import { completeOnServer } from './small-model';
 import { type Shown, trackThreads } from './threads';
 import { modeOf, turnSettings } from './turn-settings';
 
@@ -155,6 +156,7 @@ export function openServer(place: ChannelPlace): Channel {
     async answer(id, answer) {
       if (server) await requests.answer(server, id, answer);
     },
+    complete: (model, request) => completeOnServer(place.folder, model, request),
     threadId: () => threads.shown()?.id ?? null,
     offers() {
       const shown = threads.shown();

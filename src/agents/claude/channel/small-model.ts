@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { anthropicUsage } from '../../../models/anthropic';
+import { readJsonReply } from '../../../models/json-reply';
+import { jsonSchemaOf, MAX_OUTPUT_TOKENS, type ModelReply, type ModelRequest } from '../../../models/transport';
+import type { ChannelPlace } from '../../channel';
+import { agentFailure } from '../../lean-run';
+import { PROFILES } from '../../profiles';
+import type { Completion } from './letters';
+import { post } from './mailbox';
+
+/** The caller has its own deadline. This ends a call that nobody waits for any more. */
+const LONGEST_MS = 600_000;
+
+const Result = z.object({
+  isAnswered: z.boolean(),
+  text: z.string().catch(''),
+  model: z.string().optional(),
+  usage: z.unknown(),
+  reason: z.string().optional(),
+  status: z.number().nullish(),
+  error: z.string().optional(),
+});
+
+export async function completeInMod(
+  place: ChannelPlace,
+  model: string,
+  { system, input: prompt, schema, signal }: ModelRequest,
+): Promise<ModelReply | null> {
+  const limits = { effort: 'low', maxTokens: MAX_OUTPUT_TOKENS, timeoutMs: LONGEST_MS } as const;
+  const request: Completion = { model, system, prompt, ...limits, ...(schema && { schema: jsonSchemaOf(schema) }) };
+  const receipt = await post(place, 'complete', { id: randomUUID(), request }, signal);
+  const result = readJsonReply(Result, receipt?.done ?? '');
+  if (!result) return null;
+  const usage = anthropicUsage(result.model ?? model, result.usage);
+  if (result.isAnswered) return { usage, text: result.text };
+  const cause = [result.status, result.error ?? result.reason].filter(Boolean).join(' ');
+  return { usage, failure: agentFailure({ id: 'claude', name: PROFILES.claude.name }, cause) };
+}

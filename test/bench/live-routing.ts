@@ -1,0 +1,32 @@
+// What routing adds to the small model's own time on a login: in a new process, and through the running agent.
+import { liveRouter } from '../e2e/agents/live-router';
+import { AGENTS, cleanUp, startSession } from '../e2e/agents/set-up';
+import { percentile } from '../routing/corpus';
+import { nineFields, specReply } from '../support/small-model';
+
+const ROUNDS = 7;
+const input = nineFields({ reason: '', constraints: [], question: null, options: [], answer: null });
+/** `claude -p` takes its reply as a call to a tool. */
+const reply = ({ raw }) =>
+  raw.includes('StructuredOutput') ? { blocks: [{ type: 'tool_use', name: 'StructuredOutput', input }] } : specReply();
+
+export async function measureLiveRouting() {
+  const results = [];
+  for (const agent of AGENTS) {
+    const { box, model, slot } = await startSession(agent);
+    const routers = { fresh: await liveRouter(box), live: await liveRouter(box, slot) };
+    const times = { fresh: [], live: [] };
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [way, route] of Object.entries(routers)) {
+        model.scriptSmall(reply);
+        const start = performance.now();
+        const { failure } = await route('Fix the retry delay');
+        if (failure) throw new Error(failure);
+        times[way].push(performance.now() - start);
+      }
+    }
+    results.push({ agent, fresh: percentile(times.fresh, 0.5), live: percentile(times.live, 0.5) });
+    await cleanUp();
+  }
+  return results;
+}
