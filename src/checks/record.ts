@@ -27,6 +27,8 @@ export const Checks = z.object({
   state: z.enum(['passed', 'failed', 'unchecked', 'none']),
   /** The latest run of each check since the last change to code. */
   runs: z.array(CheckRun),
+  /** The tests that the brief named. `suite` is a run of all tests, which need not have held this one. */
+  named: z.array(z.object({ test: z.string(), ran: z.enum(['by-name', 'suite', 'no']) })).optional(),
 });
 export type Checks = z.infer<typeof Checks>;
 
@@ -34,9 +36,11 @@ const NAMED_CHECKS = 3;
 const COMMAND_LENGTH = 80;
 
 /** Such as "checks failed: npm test". Null if no code changed. */
-export function verdictText({ state, runs }: Checks): string | null {
+export function verdictText({ state, runs, named: tests = [] }: Checks): string | null {
   const named = runs.filter(({ status }) => status === state).map(nameOf);
-  return named.length > 0 ? `${STATE_WORDS[state]}: ${someOf(named, NAMED_CHECKS)}` : STATE_WORDS[state];
+  const text = named.length > 0 ? `${STATE_WORDS[state]}: ${someOf(named, NAMED_CHECKS)}` : STATE_WORDS[state];
+  const missed = tests.flatMap(({ test, ran }) => (ran === 'no' ? test : []));
+  return text && missed.length > 0 ? `${text}; not seen to run: ${someOf(missed, NAMED_CHECKS)}` : text;
 }
 
 function nameOf({ command, isPartial, failedBefore }: CheckRun): string {

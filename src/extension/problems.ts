@@ -4,6 +4,7 @@ import type { Action, ActionId, Problem } from './chat/cards';
 const LABELS: Record<ActionId, string> = {
   retry: 'Try Again',
   continueElsewhere: 'Continue in the Other Agent',
+  planFirst: 'Plan first',
   backToThread: 'Back to the Earlier Thread',
   openFolder: 'Open Folder',
   manageTrust: 'Manage Workspace Trust',

@@ -80,6 +80,10 @@ export function alwaysWaits(folder?: vscode.Uri): boolean {
   return setting('routing.wait', z.enum(['auto', 'always']), folder) === 'always';
 }
 
+export function routesInAgent(): boolean {
+  return setting('routing.inAgent', z.boolean());
+}
+
 export function reviewsBeforeSend(folder?: vscode.Uri): boolean {
   return setting('reviewBeforeSend', z.boolean(), folder);
 }

@@ -2,11 +2,13 @@
 import { oneLine } from '../text/clip';
 import { inert } from '../text/inert';
 import type { Decision, RouteRequest } from './decision';
+import { findFacts } from './guard/facts';
 import { summaryOf } from './spec';
 import { assertSendable, typedText } from './typed';
 
 const OURS = "PromptPilot's reading of the request above. Where they disagree, the user's words win.";
 const THEIRS = 'The user edited this brief after typing the request above. Where they disagree, the brief wins.';
+const TEST_FILE = /(?:^|\/)test_[^/]+\.\w+$|[._](?:test|spec)\.\w+$|[a-z]Tests?\.\w+$/;
 const OUR_TAG = /<(?=[\s/]{0,8}promptpilot-)/gi;
 /** These could drive a terminal, or make an argument that no process can be started with. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Cs}]/gu;
@@ -39,6 +41,14 @@ export function withBrief(decision: Decision, request: RouteRequest, text: strin
     brief,
     forward,
   };
+}
+
+/** Only in the small model's own words: the list of files that we put after them asks for no test. */
+export function testsNamedIn({ brief, spec, smallModel }: Decision): string[] {
+  if (!brief || !smallModel) return [];
+  return findFacts(spec.downstream_prompt)
+    .filter(({ kind, text }) => (kind === 'test' || (kind === 'path' && TEST_FILE.test(text))) && brief.includes(text))
+    .map(({ text }) => text);
 }
 
 function marked(typed: string, heading: string, brief: string): string {

@@ -49,6 +49,8 @@ export const Decision = z.object({
   /** Quotes of the constraints that are adopted without asking, and of those that are offered. */
   standing: z.array(z.string()).default([]),
   suggested: z.array(z.string()).default([]),
+  /** The task is broad or risky, and did not go in Plan mode. */
+  offersPlan: z.boolean().optional(),
   /** The normalizer that really decided; never `slm`. */
   normalizer: NormalizerName,
   /** Why the prompt was passed through instead of routed. With `smallModel` set, the model was asked and failed. */

@@ -28,7 +28,10 @@ export function withMemory(turn: Turn, session: Session, around: Surroundings = 
 export async function decide(turn: Turn, options: RouteOptions): Promise<DecidedTurn> {
   const decision = await routePrompt(requestOf(turn), options);
   const smallModelCalls = [...turn.smallModelCalls, ...(decision.smallModel ? [decision.smallModel] : [])];
-  return { ...turn, decision, smallModelCalls, edited: false };
+  const { intent, scope, risk } = decision.spec;
+  const isWeighty = decision.smallModel !== null && intent === 'act' && (scope === 'broad' || risk === 'high');
+  const offer = isWeighty && turn.source === 'editor' && turn.wants.mode !== 'plan' && { offersPlan: true };
+  return { ...turn, decision: { ...decision, ...offer }, smallModelCalls, edited: false };
 }
 
 /** Consults no normalizer. */

@@ -14,6 +14,7 @@ export type { Attachment, Image };
 export const ActionId = z.enum([
   'retry',
   'continueElsewhere',
+  'planFirst',
   'backToThread',
   'openFolder',
   'manageTrust',

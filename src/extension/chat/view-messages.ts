@@ -109,6 +109,8 @@ async function takeAction(sidebar: Sidebar, action: ActionId, cardId: string | n
       return sidebar.refreshStatus();
     case 'retry':
       return card && prompts.retry(card);
+    case 'planFirst':
+      return card && prompts.planFirst(card);
     case 'continueElsewhere': {
       const agent = card?.kind === 'turn' && history.installed.find((other) => other !== card.agent);
       return agent && (await prompts.continueIn(agent, card)) && changeSetting('agent', agent);

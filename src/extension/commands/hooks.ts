@@ -10,6 +10,7 @@ import {
   setUpTerms,
   WHAT_HOOKS_DO,
 } from '../../setup/hooks/install';
+import { ROUTING_OFFER } from '../../setup/hooks/routing';
 import { hookState } from '../../setup/hooks/state';
 import { forCard } from '../../setup/wording';
 import { isRunning } from '../../turn/turn';
@@ -17,6 +18,7 @@ import type { ActionId } from '../chat/cards';
 import { openedFolder, requireAgent } from '../chat/editor-folder';
 import type { Sidebar } from '../chat/sidebar';
 import { actions } from '../problems';
+import { routesInAgent } from '../settings';
 import { hookRuntime } from '../upkeep';
 
 interface Report {
@@ -65,6 +67,7 @@ export async function installHooksHere(sidebar: Sidebar, global = false, approve
         state === 'unapproved' ? `${AGENT_NAMES[agent]} ${APPROVAL}` : (nextStep ?? ''),
       ),
       WHAT_HOOKS_DO,
+      ...(routesInAgent() ? [] : [`${ROUTING_OFFER} For that, turn on promptpilot.routing.inAgent.`]),
     ],
     details: [RESTART],
     buttons: global ? buttons : [...buttons, 'installHooksGlobally'],

@@ -1,8 +1,10 @@
 // A stored turn's evidence, as the verdict on its checks needs it.
 
+import { withNamedTests } from '../../checks/named-tests';
 import { projectChecks } from '../../checks/project-checks';
 import type { CheckRun, Checks } from '../../checks/record';
 import { covers, verdictOf } from '../../checks/verdict';
+import { testsNamedIn } from '../../routing/brief';
 import { readSession } from '../../session/store';
 import { changesBetween } from '../../workspace/snapshots/changes';
 import type { Changes } from '../changes';
@@ -14,13 +16,14 @@ import { type After, changesIn } from '../watch-files';
 import { outcomeIn } from './outcome';
 
 export function checksOf({ store, folder }: Checkout, turn: BegunTurn, changes: Changes | null): Checks {
-  return verdictOf({
+  const checks = verdictOf({
     root: folder,
     steps: readSteps(store, turn).steps,
     files: changes?.files.filter(({ by }) => by === 'turn') ?? null,
     ownRuns: turn.run.checkRuns,
     projectChecks: projectChecks(store),
   });
+  return withNamedTests(checks, testsNamedIn(turn.decision), folder);
 }
 
 /** What our runs of the checks leave behind is not the agent's work. */

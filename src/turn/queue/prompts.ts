@@ -125,6 +125,17 @@ export class Prompts {
     return true;
   }
 
+  /** Stops a turn that has just begun, and sends its words and brief again in Plan mode. */
+  async planFirst(ref: TurnRef): Promise<void> {
+    const turn = this.turnIn(ref, 'running', 'waiting');
+    if (!turn?.decision?.offersPlan || !turn.agent) return;
+    const next = await this.successor(turn, { ...wordsOf(turn), wants: { agent: turn.agent, mode: 'plan' } });
+    if (!next) return;
+    const decision = { ...turn.decision, smallModel: null, offersPlan: false };
+    await this.queue({ ...next, decision, memory: turn.memory, edited: turn.edited });
+    await this.dispatcherOf(turn.sessionId).stop(next);
+  }
+
   /** Goes on with a turn's task in words that a button stands for, once. */
   async followUp(turn: Turn, prompt: string, reason: string): Promise<void> {
     const next = await this.successor(turn, {

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { loadPrices } from '../../../src/models/prices';
 import { readLedger } from '../../../src/telemetry/log/ledger';
-import { askUser, sendAsTyped } from '../../../src/turn/plan';
+import { askUser, decide, sendAsTyped } from '../../../src/turn/plan';
 import { repriced } from '../../../src/turn/receipt';
 import { updateTurn } from '../../../src/turn/turn-store';
+import { nineFields } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
 import { smallCall } from '../../telemetry/events';
 import { DEAD } from '../project';
@@ -92,6 +93,23 @@ describe('the queue', () => {
     const { resume, context } = (await desk.run(2)).request;
     assert.deepEqual([resume, context, desk.card('b').rollover], ['thread-0', null, null]);
     assert.match(desk.card('b').notes.join(), /kept while it is in Plan/);
+  });
+
+  it('stops a broad task for Plan first, and sends its words and brief again in Plan, once', async () => {
+    const text = JSON.stringify(nineFields({ scope: 'broad', downstream_prompt: 'Keep every export.' }));
+    const transport = { model: 'small', billing: 'local', send: async () => ({ usage: null, text }) };
+    const normalizer = { name: 'slm-openai-v2', transport, timeoutSeconds: 60, problem: null };
+    window.decide = (turn, { signal }) => decide(turn, { normalizer, folder: null, files: null, env: {}, signal });
+    const first = await lineUp('port it all');
+    const card = desk.card('port it all');
+    await twice(() => window.prompts.planFirst(card));
+    const { request } = await desk.run(2);
+    assert.deepEqual([request.task, request.mode], [first.request.task, 'plan']);
+    assert.match(request.task, /^port it all.*Keep every export/s);
+    await desk.sees('port it all: interrupted', 'port it all: running');
+    await window.send('port the rest', 'prompt', { wants: { mode: 'plan' } });
+    await desk.sees('port it all: interrupted', 'port it all: running', 'port the rest: queued');
+    assert.equal(desk.card('port the rest').decision.offersPlan, undefined);
   });
 
   it('leaves the others queued when one is sent now', async () => {

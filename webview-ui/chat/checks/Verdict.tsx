@@ -12,6 +12,7 @@ import { Note } from '../parts/Note';
 import { CodeBlock } from '../text/CodeBlock';
 import { ask, checksView } from './state';
 
+const RAN = { 'by-name': 'was run', suite: 'was not run by name, but the whole suite was', no: 'was not seen to run' };
 const ICONS = { passed: 'pass', failed: 'error', unknown: 'question' };
 
 export function Verdict({ card, isLatest }: { card: TurnCard; isLatest: boolean }): ReactElement | null {
@@ -32,6 +33,11 @@ export function Verdict({ card, isLatest }: { card: TurnCard; isLatest: boolean 
       {runs.map((run) => (
         <Note key={run.command} icon={ICONS[run.status]}>
           {run.command && <code>{oneLine(run.command, 200)}</code>} {outcomeOf(run)}
+        </Note>
+      ))}
+      {card.checks.named?.map(({ test, ran }) => (
+        <Note key={test} icon={ran === 'no' ? 'question' : 'beaker'}>
+          The brief's <code>{test}</code> {RAN[ran]}
         </Note>
       ))}
       {checkRetries > 0 && (

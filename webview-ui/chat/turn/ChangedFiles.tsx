@@ -164,25 +164,31 @@ export function BrokenConstraints({ card }: { card: TurnCard }): ReactElement[] 
   const constraints = new Set(standing.map(({ constraint }) => constraint));
   return [...constraints].map((constraint) => (
     <Callout key={constraint} tone="warning" message={`Changed in spite of “${constraint}”:`}>
-      <CappedList items={standing.filter((broken) => broken.constraint === constraint)} first={4}>
-        {({ file }) => (
-          <span className="undo-offer">
-            <Button kind="link" icon="diff" title={`Open the diff of ${file}`} onClick={() => openDiff(card, file)}>
-              {file}
-            </Button>
-            {card.snapshots === 'kept' && (
-              <Button
-                kind="link"
-                icon="discard"
-                aria-label={`Restore ${file}`}
-                onClick={() => post({ type: 'undo', cardId: card.id, path: file })}
-              >
-                Restore
-              </Button>
-            )}
-          </span>
-        )}
-      </CappedList>
+      <UndoOffers card={card} files={standing.flatMap((each) => (each.constraint === constraint ? each.file : []))} />
     </Callout>
   ));
+}
+
+export function UndoOffers({ card, files }: { card: TurnCard; files: string[] }): ReactElement {
+  return (
+    <CappedList items={files} first={4}>
+      {(file) => (
+        <span className="undo-offer">
+          <Button kind="link" icon="diff" title={`Open the diff of ${file}`} onClick={() => openDiff(card, file)}>
+            {file}
+          </Button>
+          {card.snapshots === 'kept' && (
+            <Button
+              kind="link"
+              icon="discard"
+              aria-label={`Restore ${file}`}
+              onClick={() => post({ type: 'undo', cardId: card.id, path: file })}
+            >
+              Restore
+            </Button>
+          )}
+        </span>
+      )}
+    </CappedList>
+  );
 }

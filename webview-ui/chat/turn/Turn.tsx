@@ -22,6 +22,7 @@ import { Question } from './Question';
 import { Refusals } from './Refusals';
 import { Review } from './Review';
 import { EditAndRetry, FoldedIfRewound } from './Rewind';
+import { PlanOffer, StrayFiles } from './Spec';
 import { isWorking } from './wording';
 
 interface TurnProps {
@@ -43,6 +44,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         {decision && phase === 'asking' && <Question card={card} decision={decision} />}
         {decision && phase === 'review' && <Review card={card} decision={decision} />}
         {phase !== 'asking' && phase !== 'review' && <Progress card={card} reply={reply} />}
+        <PlanOffer card={card} />
         {card.agentName !== null && <Work card={card} />}
         {!isWorking(card) &&
           [...card.earlierReplies, reply].map(
@@ -56,6 +58,7 @@ export const Turn = memo(function Turn({ card, isLatest, canLaunch }: TurnProps)
         <Verdict card={card} isLatest={isLatest} />
         <Refusals card={card} />
         <BrokenConstraints card={card} />
+        <StrayFiles card={card} />
         <ChangedFiles card={card} isLatest={isLatest} />
         <NextSteps card={card} canLaunch={canLaunch} />
         <EditAndRetry card={card} />
