@@ -45,7 +45,7 @@ export interface Channel {
   answer(requestId: string, answer: Answer): Promise<void>;
   /** A subscription's limits, for an agent that leaves them out of its transcript. */
   quota?(): AgentOutcome['quota'];
-  /** Asks a small model on the agent's login, beside its thread. Null if the agent could not be asked. */
+  /** Asks a small model on the agent's login, beside its thread. Null if it could not. A failure is in its words. */
   complete(model: string, request: ModelRequest): Promise<ModelReply | null>;
   /** Starts a turn. Aborting withdraws a message that the agent has not yet picked up. */
   send(message: Message, signal: AbortSignal): Promise<Acknowledgement>;

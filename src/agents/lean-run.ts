@@ -31,11 +31,11 @@ function namesOf([option = '', value = '']: Flag): string[] {
   return [option, ...path.map((_, index) => path.slice(0, index + 1).join('.'))];
 }
 
-export function agentFailure(agent: Pick<InstalledAgent, 'id' | 'name'>, message: string): string {
+export function agentFailure(agent: InstalledAgent, message: string): string {
   return `${agent.name} failed as the small model (${excerpt(message) || 'no message'}). ${nextStep(agent, message)}`;
 }
 
-function nextStep({ id, name }: Pick<InstalledAgent, 'id' | 'name'>, message: string): string {
+function nextStep({ id, name }: InstalledAgent, message: string): string {
   if (/\b40[13]\b|log(ged)? ?in|authenticat/i.test(message))
     return `Log in again with \`${PROFILES[id].loginCommand}\`.`;
   if (/\b429\b|(rate|usage) limit|quota/i.test(message)) return 'Wait for the limit to reset, or set an API key.';

@@ -1,10 +1,11 @@
 // Which small model gets the prompt, at which address, with which key and at whose expense.
 import { loginOf } from '../agents/ask-login';
 import { DRIVERS } from '../agents/drivers';
+import { agentFailure } from '../agents/lean-run';
 import type { Login } from '../agents/login';
 import { ANY_AGENT, PROFILES } from '../agents/profiles';
 import type { AgentTerminal } from '../agents/terminal/agent-terminal';
-import type { AgentId, InstalledAgent } from '../agents/turn';
+import type { InstalledAgent } from '../agents/turn';
 import { anthropicTransport } from '../models/anthropic';
 import type { ApiKey, ApiKeys } from '../models/keys';
 import { compatibleTransport, openAiTransport } from '../models/openai';
@@ -45,7 +46,7 @@ export interface Normalizer {
   /** Set when we make the HTTP request ourselves, with this provider's key or with none. */
   direct?: { keyOf: Provider | null };
   /** The agent whose login it uses. */
-  agent?: AgentId;
+  agent?: InstalledAgent;
 }
 
 type Connection = Omit<Normalizer, 'name'>;
@@ -78,9 +79,10 @@ export function throughLiveAgent(normalizer: Normalizer, terminal?: Pick<AgentTe
   const { agent, transport } = normalizer;
   if (!agent || !transport || !terminal) return normalizer;
   const send: Transport['send'] = async (request) => {
-    const reply = await terminal.complete(agent, transport.model, request);
+    const reply = await terminal.complete(agent.id, transport.model, request);
     request.signal.throwIfAborted();
-    return reply ?? transport.send(request);
+    if (!reply) return transport.send(request);
+    return 'failure' in reply ? { ...reply, failure: agentFailure(agent, reply.failure) } : reply;
   };
   return { ...normalizer, transport: { ...transport, send } };
 }
@@ -183,7 +185,7 @@ async function throughAgent(
     const model = wanted ?? smallModel.model;
     const transport = smallModel.transport(agent, model, login.billing, env);
     const description = `Prompts go to ${model} through ${agent.name}, ${QUOTAS[login.billing]}.`;
-    return { ...usable(transport, 'agent', description), agent: agent.id };
+    return { ...usable(transport, 'agent', description), agent };
   }
   return null;
 }

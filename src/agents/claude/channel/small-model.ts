@@ -4,8 +4,6 @@ import { anthropicUsage } from '../../../models/anthropic';
 import { readJsonReply } from '../../../models/json-reply';
 import { jsonSchemaOf, MAX_OUTPUT_TOKENS, type ModelReply, type ModelRequest } from '../../../models/transport';
 import type { ChannelPlace } from '../../channel';
-import { agentFailure } from '../../lean-run';
-import { PROFILES } from '../../profiles';
 import type { Completion } from './letters';
 import { post } from './mailbox';
 
@@ -34,6 +32,5 @@ export async function completeInMod(
   if (!result) return null;
   const usage = anthropicUsage(result.model ?? model, result.usage);
   if (result.isAnswered) return { usage, text: result.text };
-  const cause = [result.status, result.error ?? result.reason].filter(Boolean).join(' ');
-  return { usage, failure: agentFailure({ id: 'claude', name: PROFILES.claude.name }, cause) };
+  return { usage, failure: [result.status, result.error ?? result.reason].filter(Boolean).join(' ') };
 }

@@ -2,8 +2,6 @@
 import * as z from 'zod';
 import { jsonSchemaOf, type ModelReply, type ModelRequest } from '../../../models/transport';
 import type { ModelUsage } from '../../../models/usage';
-import { agentFailure } from '../../lean-run';
-import { PROFILES } from '../../profiles';
 import { connect } from '../server/socket';
 import { FEATURES_OFF, LEAN_SETTINGS } from '../small-model';
 import { socketIn } from './launch';
@@ -52,8 +50,7 @@ export async function completeOnServer(
       usage = { model, ...counts, cacheWriteTokens };
     }
     if (news.method !== 'turn/completed') return;
-    const failure = agentFailure({ id: 'codex', name: PROFILES.codex.name }, turn?.error?.message ?? '');
-    end(turn?.status === 'completed' ? { usage, text } : { usage, failure });
+    end(turn?.status === 'completed' ? { usage, text } : { usage, failure: turn?.error?.message ?? '' });
   });
   signal.addEventListener('abort', giveUp);
   try {
