@@ -1,6 +1,7 @@
 // Writes docs/images from the packaged extension and the real Claude Code, working on a small project. The model is scripted.
 import { join } from 'node:path';
 import { repositoryRoot } from '../../support/sandbox';
+import { ASKS } from '../agents/asking';
 import { button, openChat, reaches } from './support/chat';
 import { endJourney, startJourney } from './support/journey';
 import { specReply } from './support/replies';
@@ -40,7 +41,7 @@ const { sandbox, model, editor } = await startJourney({
   name: 'checkout',
   files: FILES,
   agents: ['claude'],
-  viewport: { width: 1240, height: 800 },
+  viewport: { width: 1240, height: 860 },
   settings: {
     'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash', '--model', 'claude-sonnet-5-5'],
     'promptpilot.routing.wait': 'always',
@@ -60,12 +61,14 @@ function withUsage(reply) {
   return { ...reply, usage: { input: context, cached, written: 0, output: 60 + JSON.stringify(reply).length } };
 }
 
+const imagePath = (name: string) => join(repositoryRoot, 'docs', 'images', `${name}.png`);
+
 async function shoot(name: string) {
   await editor.page.locator('.statusbar .codicon-modifier-spin').waitFor({ state: 'hidden' });
   await editor.palette('Notifications: Clear All Notifications');
   await editor.page.mouse.move(620, 10);
   await editor.page.waitForTimeout(1500);
-  await editor.page.screenshot({ path: join(repositoryRoot, 'docs', 'images', `${name}.png`) });
+  await editor.page.screenshot({ path: imagePath(name) });
 }
 
 try {
@@ -73,16 +76,16 @@ try {
   await editor.setSidebarWidth(410);
   await editor.palette('PromptPilot: Install Hooks');
 
-  async function turn(prompt: string, spec: object, ...replies: object[]) {
+  function send(prompt: string, spec: object, ...replies: object[]) {
     model.scriptSmall({
       ...specReply(spec),
       usage: { input: 1150 + prompt.length, cached: 0, written: 0, output: 130 },
     });
     model.script(...replies.map(withUsage));
-    const card = await chat.send(prompt);
-    await reaches(card, 'finished');
-    return card;
+    return chat.send(prompt);
   }
+  const turn = async (prompt: string, spec: object, ...replies: object[]) =>
+    reaches(await send(prompt, spec, ...replies), 'finished');
 
   await turn(
     'How do sessions expire?',
@@ -107,7 +110,7 @@ try {
     { shell: 'node --test' },
     { text: 'One of 121 tests fails: **a new session is active**.' },
   );
-  const fix = await turn(
+  const fix = await send(
     'ok fix that test. Never touch migrations/.',
     {
       downstream_prompt: 'The failing test is in test/session.test.js. Done when it passes.',
@@ -117,14 +120,22 @@ try {
       memory_record: 'Fixed the session expiry check',
     },
     { shell: 'echo "UPDATE sessions SET expires_at = expires_at * 1000;" > migrations/0003_units.sql' },
-    { shell: `perl -pi -e 's/expiresAt > now/expiresAt * 1000 > now/' src/session.js` },
+    ASKS.claude.edit('src/session.js', 'expiresAt > now', 'expiresAt * 1000 > now'),
     { shell: 'node --test' },
     {
       text: '`expiresAt` is in seconds but was compared with milliseconds, so every session looked expired. I fixed the comparison and left the stored values alone. All 121 tests pass.',
     },
   );
 
+  const allow = button(fix.getByRole('region', { name: "The agent's request" }), 'Allow');
+  await allow.waitFor();
+  await editor.page.waitForTimeout(1500);
+  await editor.page.locator('.part.sidebar').screenshot({ path: imagePath('request') });
+  await allow.click();
+  await reaches(fix, 'finished');
+
   const promised = [
+    fix.getByRole('heading', { name: /checks passed$/ }),
     fix.getByText('Kept for the session'),
     button(fix, /^Allow once/),
     button(fix, 'Undo turn'),
