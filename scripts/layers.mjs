@@ -5,6 +5,7 @@ import { posix } from 'node:path';
 export const LAYERS = [
   ['extension', 'cli', 'hook'],
   ['setup'],
+  ['review'],
   ['undo'],
   ['turn'],
   ['checks'],

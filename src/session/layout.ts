@@ -19,6 +19,7 @@ export const looksFile = (sessionId: string, id: string): string => `${turnsFold
 export const dueSnapshotFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.due`;
 export const refusalsFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.refusals`;
 export const askedFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.asked`;
+export const reviewFile = (sessionId: string): string => `${sessionFolder(sessionId)}/review.json`;
 export const imagesFolder = (sessionId: string): string => `${sessionFolder(sessionId)}/images`;
 export const openMarker = (sessionId: string, id: string): string => `${OPEN_TURNS}/${sessionId}.${id}.json`;
 /** Keeps a window from restoring a session that was deleted. */

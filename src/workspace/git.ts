@@ -11,10 +11,10 @@ export async function git(
   folder: string,
   args: string[],
   env: Environment,
-  { input = '', timeoutMs = TIMEOUT_MS } = {},
+  { input = '' as string | Buffer, timeoutMs = TIMEOUT_MS, encoding = 'utf8' as BufferEncoding } = {},
 ): Promise<string> {
   const [allArgs, options] = invocation(folder, args, env);
-  const running = promisify(childProcess().execFile)('git', allArgs, { ...options, timeout: timeoutMs });
+  const running = promisify(childProcess().execFile)('git', allArgs, { ...options, encoding, timeout: timeoutMs });
   // If git ends without reading, its exit code says why.
   running.child.stdin?.on('error', () => {}).end(input);
   return (await running).stdout;

@@ -3,7 +3,7 @@ import { diffArrays } from 'diff';
 import { isBinary, linesOf, MAX_EDITS } from './line-counts';
 
 /** The base's lines from `start` up to `end` become `lines`. */
-interface Hunk {
+export interface Hunk {
   start: number;
   end: number;
   lines: string[];
@@ -39,7 +39,8 @@ export function mergeLines(base: Buffer, one: Buffer, other: Buffer): Buffer | n
   return merged.slice(0, -1).every((line) => line.endsWith('\n')) ? Buffer.from(merged.join(''), 'latin1') : null;
 }
 
-function hunksOf(base: string[], edited: string[]): Hunk[] | null {
+/** Null if they differ too much to compare quickly. */
+export function hunksOf(base: string[], edited: string[]): Hunk[] | null {
   const parts = diffArrays(base, edited, { maxEditLength: MAX_EDITS });
   if (!parts) return null;
   const hunks: Hunk[] = [];
