@@ -23,6 +23,8 @@ export interface Driver {
   /** What it offers before it has been launched. Asking starts the program, and makes no request to a model. */
   askOffers(agent: InstalledAgent, cwd: string, env: Environment): Promise<Lists>;
   smallModel: SmallModel;
+  /** Its usual model, in a thread that cannot write and is not kept. It may read `folder`; with null it has no tools. */
+  reviewer(agent: InstalledAgent, folder: string | null, billing: Billing, env: Environment): Promise<Transport>;
   hooks: HookSetup;
   /** The files of a folder that it would obey without a terminal, although the user has not trusted that folder. */
   untrustedSettings(cwd: string, env: Environment): string[];

@@ -100,6 +100,11 @@ export function subcommands(): Command[] {
       .option('--remove <n>', 'remove the one with this number', atLeast(1))
       .option(...json)
       .action(async (options) => (await import('./checks')).checksCommand(options)),
+    inFolder('review', "Get a second opinion on the session's changes")
+      .addOption(toolOption('the reviewer (default: the agent that did not make them)'))
+      .option(...IN_SESSION)
+      .option(...json)
+      .action(async (options) => (await import('./review')).reviewCommand(options)),
     inFolder('undo', "Take back a turn's changes to files")
       .option('--turn <id>', 'the turn (default: the latest that changed files)')
       .option('--and-later', 'also the later turns of its session')

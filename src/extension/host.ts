@@ -7,6 +7,7 @@ import { addDiagnostic, addProblems, addSelection, addTerminalSelection } from '
 import { openTelemetry } from './commands/telemetry';
 import { registerDiffView } from './diff-view';
 import { log, logError } from './log';
+import { startReview } from './review/review';
 import { exportSettings, putPrptOnPath, tidyUp } from './upkeep';
 
 export interface Host {
@@ -46,6 +47,8 @@ const COMMANDS: Record<string, (sidebar: Sidebar, ...args: never[]) => Promise<v
 
 export function startHost(context: vscode.ExtensionContext): Host {
   const sidebar = new Sidebar(context);
+  const review = startReview(sidebar);
+  const commands: typeof COMMANDS = { ...COMMANDS, ...review.commands };
   function reconsider(): void {
     sidebar.normalizers.forget();
     putPrptOnPath(context).catch(logError);
@@ -58,6 +61,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
   context.subscriptions.push(
     log,
     registerDiffView(),
+    review,
     watchSelection(sidebar),
     context.secrets.onDidChange(reconsider),
     vscode.workspace.onDidGrantWorkspaceTrust(reconsider),
@@ -69,7 +73,7 @@ export function startHost(context: vscode.ExtensionContext): Host {
   return {
     resolveView: (view) => sidebar.resolve(view, (message) => handleViewMessage(sidebar, message)),
     restorePanel: (panel) => sidebar.reporting(() => openTelemetry(sidebar, { restored: panel })),
-    runCommand: (name, args) => sidebar.reporting(async () => COMMANDS[name]?.(sidebar, ...(args as never[]))),
+    runCommand: (name, args) => sidebar.reporting(async () => commands[name]?.(sidebar, ...(args as never[]))),
     close: () => sidebar.close(),
   };
 }

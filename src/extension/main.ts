@@ -1,6 +1,7 @@
 // Activation only registers names. Everything else loads on first use.
 import * as vscode from 'vscode';
 import type { Host } from './host';
+import { REVIEW_STATE } from './review/names';
 
 const ADD_DIAGNOSTIC = 'promptpilot.addDiagnosticToPrompt';
 
@@ -17,6 +18,8 @@ export function activate(context: vscode.ExtensionContext): void {
       (await host()).runCommand(id.replace('promptpilot.', ''), args),
     ),
   );
+  // A review that was open comes back with the window.
+  if (context.workspaceState.get(REVIEW_STATE)) void host();
   context.subscriptions.push(
     ...commands,
     vscode.window.registerWebviewViewProvider(

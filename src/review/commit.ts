@@ -2,7 +2,6 @@
 import { verdictText } from '../checks/record';
 import { ask } from '../models/ask';
 import { withoutThinking } from '../models/json-reply';
-import type { SmallModelCall } from '../models/usage';
 import type { Normalizer } from '../routing/normalizer';
 import { clipMiddle, oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
@@ -12,6 +11,7 @@ import { isRunning, type Turn } from '../turn/turn';
 import { maskStored } from '../workspace/known-secrets';
 import { promptsOf, type ReviewFile, type SessionChanges } from './changes';
 import { patchOf } from './patch';
+import { receiptOf } from './receipt';
 import { ignoredAmong, recentSubjects } from './repository';
 import { type Staged, stage } from './stage';
 
@@ -56,7 +56,7 @@ export function latestChecks(turns: Turn[]): Turn['checks'] {
 
 export interface Draft {
   message: string;
-  call: SmallModelCall | null;
+  receipt: string | null;
   /** Why the prompts had to do, although there is a small model. */
   failure: string | null;
 }
@@ -69,7 +69,7 @@ export async function draftMessage(
 ): Promise<Draft> {
   const prompts = maskStored(checkout.stateFolder, promptsOf(authors.filter(({ continues }) => !continues)));
   const fallback = fromPrompts(prompts);
-  if (!transport) return { message: fallback, call: null, failure: null };
+  if (!transport) return { message: fallback, receipt: null, failure: null };
   const { text, leftOut } = patchOf(await shareable(checkout, files), PATCH_LENGTH);
   const input = [
     `Recent subjects:\n${(await recentSubjects(checkout, LOG_LENGTH)).join('\n')}`,
@@ -79,11 +79,12 @@ export async function draftMessage(
   ].join('\n\n');
   const request = { system: INSTRUCTIONS, input: maskStored(checkout.stateFolder, input), schema: null, signal };
   const result = await ask(transport, request, timeoutSeconds);
-  if ('failure' in result) return { message: fallback, ...result };
+  const receipt = await receiptOf(checkout, 'Small model', result.call);
+  if ('failure' in result) return { message: fallback, receipt, failure: result.failure };
   const message = withoutThinking(result.text)
     .trim()
     .replace(/^```\w*\n(.*)\n```$/s, '$1');
-  return { message: message || fallback, call: result.call, failure: message ? null : 'Its reply was empty.' };
+  return { message: message || fallback, receipt, failure: message ? null : 'Its reply was empty.' };
 }
 
 /** Ignored files, such as `.env`, go to no model. */

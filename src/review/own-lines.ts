@@ -85,8 +85,11 @@ function settled(lines: Line[], head: string[] | null): Line[] {
   for (const run of runsOf(lines)) {
     const kept = textsOf(run, 'removed');
     const span = { start, end: start + kept.length };
+    const removed = new Set(bare(textsOf(run, 'added')));
+    // A deletion has no lines to overlap, and a neighbour's edit takes it into its own hunk.
     const isTouched = (hunk: Hunk): boolean =>
-      overlap(hunk, span) || (kept.length === 0 && hunk.lines.length > 0 && hunk.start <= start && start <= hunk.end);
+      overlap(hunk, span) ||
+      (kept.length === 0 && hunk.start <= start && start <= hunk.end && hunk.lines.some((text) => removed.has(text)));
     const isSettled = kept.join('') === textsOf(run, 'added').join('') || (uncommitted && !uncommitted.some(isTouched));
     pieces.push(isSettled ? kept.map((text) => ({ text, state: 'plain' })) : run);
     start = span.end;

@@ -11,7 +11,10 @@ export function patchOf(files: ReviewFile[], room: number): { text: string; left
   for (const file of files) {
     const part = partOf(file);
     if (part === null || part.length > left) leftOut.push(file.path);
-    else left -= parts[parts.push(part) - 1]?.length ?? 0;
+    else {
+      parts.push(part);
+      left -= part.length;
+    }
   }
   return { text: parts.join('\n\n'), leftOut };
 }

@@ -17,7 +17,13 @@ export const Comment = z.object({
   /** Its lines at that time, with secrets masked. */
   code: z.string(),
   /** Fingerprints of those lines and of their neighbours, by which it is found again. */
-  marks: z.object({ above: z.array(z.string()), own: z.array(z.string()), below: z.array(z.string()) }),
+  marks: z.object({
+    above: z.array(z.string()),
+    own: z.array(z.string()),
+    below: z.array(z.string()),
+    /** How many of these neighbours the same lines had elsewhere in the file. A place needs more. */
+    twinSupport: z.number(),
+  }),
 });
 export type Comment = z.infer<typeof Comment>;
 

@@ -12,6 +12,7 @@ import { mergeLines } from '../workspace/snapshots/merge-lines';
 import type { CheckoutFolders } from '../workspace/snapshots/reference';
 import { isExecutable, type ReviewFile, type Side } from './changes';
 import { hunksBetween, overlap } from './hunks';
+import { withoutOwnLines } from './own-lines';
 import { gitIn, ignoredAmong, readBlobs } from './repository';
 
 export interface Staged {
@@ -121,11 +122,17 @@ async function contentToStage(
   const hasStaged = !isSame(staged, head);
   if (file.isMixed) return TANGLED;
   if (before && !staged) return hasStaged ? OVER_STAGED : 'was there before the session, and is not tracked';
-  const merged = isSame(staged, before)
-    ? now
-    : (before && staged && now && mergeLines(before, staged, now)) || undefined;
+  const from = hasStaged && before && now && staged ? withStagedHunks(before, now, staged) : before;
+  if (hasStaged && isSame(from, now)) return inIndex;
+  const merged = isSame(staged, from) ? now : (from && staged && now && mergeLines(from, staged, now)) || undefined;
   if (merged === undefined) return hasStaged ? OVER_STAGED : TANGLED;
   return hasStaged && !keepsStaged(head, staged, merged) ? OVER_STAGED : merged;
+}
+
+/** An earlier Commit may have staged some of the session's hunks already. */
+function withStagedHunks(before: Buffer, now: Buffer, staged: Buffer): Buffer {
+  if ([before, now, staged].some(isBinary)) return before;
+  return withoutOwnLines(before, [{ content: now, isOwn: true, mayBeCommitted: true }], staged).content;
 }
 
 function keepsStaged(head: Buffer | null, staged: Buffer | null, next: Buffer | null): boolean {

@@ -11,6 +11,7 @@ import { claudeLists } from './offers';
 import { pluginBan, writePlugin } from './plugin';
 import { readPrintEvent } from './print-events';
 import { inputArgs, printInput } from './print-input';
+import { claudeReviewer } from './reviewer';
 import { claudeRolloverArgs } from './rollover/plugin';
 import { claudeTransport } from './small-model';
 import { findTranscript } from './transcript/storage';
@@ -23,6 +24,7 @@ export const claudeDriver: Driver = {
   askOffers: claudeLists,
   // An alias, so that it also resolves on Bedrock and Vertex.
   smallModel: { provider: 'anthropic', model: 'haiku', isLikelyOn: () => true, transport: claudeTransport },
+  reviewer: claudeReviewer,
   hooks: claudeHookSetup,
   untrustedSettings,
   steerable: 'text',

@@ -8,10 +8,10 @@ import { jsonSchemaOf, type ModelReply, type Transport } from '../../models/tran
 import type { Billing } from '../../models/usage';
 import { inScratchFolder, type ProgramResult } from '../../workspace/run-program';
 import type { Environment } from '../../workspace/state-folder';
-import { agentFailure, type Flag, runLean } from '../lean-run';
+import { agentFailure, type Flag, type Role, runLean } from '../lean-run';
 import type { InstalledAgent } from '../turn';
 
-const SETTINGS = {
+export const SETTINGS = {
   disableAllHooks: true,
   env: {
     // Otherwise an @path in the prompt sends that file, even with no tools.
@@ -44,7 +44,7 @@ export function claudeTransport(agent: InstalledAgent, model: string, billing: B
         ];
         // A leading slash would be taken for a command.
         const options = { cwd, env, signal, input: /^\s*\//.test(input) ? `Input:\n${input}` : input };
-        return readResult(await runLean(agent, { required, lean: LEAN_FLAGS }, options), agent, model);
+        return readResult(await runLean(agent, { required, lean: LEAN_FLAGS }, options), agent, model, 'small model');
       }),
   };
 }
@@ -59,14 +59,19 @@ const Result = z.object({
   modelUsage: z.record(z.string(), z.unknown()).catch({}),
 });
 
-function readResult({ stdout, stderr }: ProgramResult, agent: InstalledAgent, model: string): ModelReply {
+export function readResult(
+  { stdout, stderr }: ProgramResult,
+  agent: InstalledAgent,
+  model: string,
+  role: Role,
+): ModelReply {
   const run = readJsonReply(Result, stdout);
-  if (!run) return { usage: null, failure: agentFailure(agent, stderr || stdout) };
+  if (!run) return { usage: null, failure: agentFailure(agent, stderr || stdout, role) };
   const [resolvedModel] = Object.keys(run.modelUsage);
   const usage = resolvedModel ? anthropicUsage(resolvedModel, run.usage) : null;
   if (run.stop_reason === 'refusal') return { usage, failure: refused(model) };
   if (run.is_error && run.result.includes('output token maximum')) return { usage, failure: cutOff(model) };
-  if (run.is_error) return { usage, failure: agentFailure(agent, run.result || run.errors.join(' ')) };
+  if (run.is_error) return { usage, failure: agentFailure(agent, run.result || run.errors.join(' '), role) };
   // The schema is only offered as a tool, and the model may write its JSON as text instead.
   return { usage, text: run.structured_output ? JSON.stringify(run.structured_output) : run.result };
 }

@@ -7,6 +7,7 @@ import { codexLists } from './channel/offers';
 import { readExecEvent } from './exec-events';
 import { codexHookSetup } from './hooks/setup';
 import { codexLogin } from './login';
+import { codexReviewer } from './reviewer';
 import { codexRolloverArgs } from './rollover';
 import { codexTransport } from './small-model';
 import { findRollout, isArchived } from './transcript/storage';
@@ -29,6 +30,7 @@ export const codexDriver: Driver = {
     isLikelyOn: (billing) => billing !== 'unknown',
     transport: codexTransport,
   },
+  reviewer: codexReviewer,
   hooks: codexHookSetup,
   untrustedSettings: () => [],
   steerable: 'anything',

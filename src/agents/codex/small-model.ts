@@ -6,7 +6,7 @@ import { jsonSchemaOf, type ModelReply, type Transport } from '../../models/tran
 import type { Billing } from '../../models/usage';
 import { inScratchFolder, type ProgramOptions, type ProgramResult, runProgram } from '../../workspace/run-program';
 import type { Environment } from '../../workspace/state-folder';
-import { agentFailure, type Flag, runLean } from '../lean-run';
+import { agentFailure, type Flag, type Role, runLean } from '../lean-run';
 import type { InstalledAgent } from '../turn';
 import { codexConnection } from './provider';
 
@@ -59,13 +59,13 @@ export function codexTransport(agent: InstalledAgent, model: string, billing: Bi
         const options = { cwd, env, signal };
         const extra = await Promise.all([withoutUserConfig(agent, options), withoutCodeMode(agent, model, options)]);
         const lean = [...LEAN_FLAGS, ...extra.flat()];
-        return readEvents(await runLean(agent, { required, lean }, { ...options, input }), agent, model);
+        return readEvents(await runLean(agent, { required, lean }, { ...options, input }), agent, model, 'small model');
       }),
   };
 }
 
 /** Codex reads the value as TOML, and does not always accept a relative path. */
-function pathSetting(name: string, path: string): string {
+export function pathSetting(name: string, path: string): string {
   return `${name}=${JSON.stringify(path)}`;
 }
 
@@ -74,13 +74,17 @@ const Servers = z.object({ servers: z.array(z.object({ name: z.string() })) });
 /** Ignoring a configuration that names the provider would send the prompt to OpenAI, so then only its MCP servers go. */
 async function withoutUserConfig(agent: InstalledAgent, options: ProgramOptions): Promise<Flag[]> {
   if (!(await codexConnection(options.env)).isConfigured) return [['--ignore-user-config']];
+  return [await withoutMcpServers(agent, options)];
+}
+
+export async function withoutMcpServers(agent: InstalledAgent, options: ProgramOptions): Promise<Flag> {
   const { stdout } = await runProgram(
     agent.executable,
     ['mcp', 'list', '--json', '-c', 'features.plugins=false'],
     options,
   );
   const servers = readJsonReply(Servers, `{"servers":${stdout}}`)?.servers ?? [];
-  return [['-c', `mcp_servers={${servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`).join(',')}}`]];
+  return ['-c', `mcp_servers={${servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`).join(',')}}`];
 }
 
 const Catalogue = z.object({ models: z.array(z.looseObject({ slug: z.string() })) });
@@ -114,11 +118,16 @@ const Event = z.object({
     .optional(),
 });
 
-function readEvents({ stdout, stderr }: ProgramResult, agent: InstalledAgent, model: string): ModelReply {
+export function readEvents(
+  { stdout, stderr }: ProgramResult,
+  agent: InstalledAgent,
+  model: string,
+  role: Role,
+): ModelReply {
   const events = stdout.split('\n').flatMap((line) => readJsonReply(Event, line) ?? []);
   const end = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed');
   if (end?.type !== 'turn.completed')
-    return { usage: null, failure: agentFailure(agent, end?.error?.message ?? stderr) };
+    return { usage: null, failure: agentFailure(agent, end?.error?.message ?? stderr, role) };
   const usage = end.usage && {
     model,
     inputTokens: end.usage.input_tokens,

@@ -25,6 +25,9 @@ const LOOK_FOR_AGENT_MS = 3000;
 
 export class Sidebar {
   readonly normalizers: Normalizers;
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** The session that is shown has changed, or another is shown. */
+  readonly onDidChange = this.changed.event;
   private readonly chats = new Map<string, Promise<FolderChat>>();
   private readonly statusBar = agentStatusBar();
   private readonly attention: Attention = attention(() => this.view);
@@ -123,6 +126,7 @@ export class Sidebar {
   }
 
   refreshStatus(): void {
+    this.changed.fire();
     this.postStatus(++this.statusRequests).catch(logError);
   }
 

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { quotedText } from '../../../agents/quoted';
 import { newEventId } from '../../../telemetry/log/append';
+import { fenced } from '../../../text/fenced';
 import { plural } from '../../../text/numbers';
 import { pointsAtOpenFile } from '../../../text/open-file';
 import { isSlashCommand } from '../../../text/slash-command';
@@ -12,7 +13,6 @@ import { comparedPath } from '../../diff-view';
 import type { Attachment } from '../cards';
 import { type EditorFolder, shortPath } from '../editor-folder';
 
-const MAX_ATTACHED_CHARACTERS = 1_000_000;
 /** Selecting a whole large file must not fill the agent's context unasked. */
 const MAX_OFFERED_CHARACTERS = 50_000;
 const HOLDS_SECRETS = /(?:^|[\\/])(?:\.env(?:\.[^\\/]*)?|[^\\/]*\.(?:env|pem|key))$/i;
@@ -107,13 +107,4 @@ function locate(
 
 function nameOf(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
-}
-
-function fenced(code: string, language: string): string {
-  if (code.length > MAX_ATTACHED_CHARACTERS) {
-    throw new Error('A selection can have at most a million characters. Mention a file with @ instead.');
-  }
-  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  return `${fence}${language}\n${code}${code.endsWith('\n') ? '' : '\n'}${fence}`;
 }
