@@ -10,6 +10,7 @@ import type { Checkout } from '../turn/checkout';
 import { isRunning, type Turn } from '../turn/turn';
 import { maskStored } from '../workspace/known-secrets';
 import { promptsOf, type ReviewFile, type SessionChanges } from './changes';
+import { COMMENTS_PROMPT } from './comments';
 import { patchOf } from './patch';
 import { receiptOf } from './receipt';
 import { ignoredAmong, recentSubjects } from './repository';
@@ -67,8 +68,16 @@ export async function draftMessage(
   { transport, timeoutSeconds }: Pick<Normalizer, 'transport' | 'timeoutSeconds'>,
   signal: AbortSignal,
 ): Promise<Draft> {
-  const prompts = maskStored(checkout.stateFolder, promptsOf(authors.filter(({ continues }) => !continues)));
-  const fallback = fromPrompts(prompts);
+  const prompts = maskStored(
+    checkout.stateFolder,
+    promptsOf(authors.filter(({ continues, prompt }) => !continues && prompt !== COMMENTS_PROMPT)),
+  );
+  const fallback =
+    fromPrompts(prompts) ||
+    `Change ${someOf(
+      files.map(({ path }) => path),
+      NAMED_FILES,
+    )}`;
   if (!transport) return { message: fallback, receipt: null, failure: null };
   const { text, leftOut } = patchOf(await shareable(checkout, files), PATCH_LENGTH);
   const input = [

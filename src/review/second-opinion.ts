@@ -101,6 +101,9 @@ export async function secondOpinion(
     ...changes.notes,
   ].filter((note) => note !== false);
   const common = { notes, call: result.call, receipt: await receiptOf(checkout, agent.name, result.call) };
+  const isLate = result.call.milliseconds >= TIMEOUT_SECONDS * 1000;
+  if (isLate)
+    return { ...common, comments: [], text: '', failure: `It was stopped after ${TIMEOUT_SECONDS / 60} minutes.` };
   const failure = 'failure' in result ? result.failure : result.text.trim() === '' ? 'Its reply was empty.' : null;
   return { ...common, failure, ...findingsIn(checkout, 'text' in result ? result.text : '', agent.name) };
 }

@@ -51,7 +51,10 @@ export class Threads implements vscode.Disposable {
 
   async begin({ document, selection }: vscode.TextEditor): Promise<void> {
     if (pathOf(await this.shownFolder(), document.uri) === null) throw new Error(OUTSIDE);
-    const thread = this.controller.createCommentThread(document.uri, selection, []);
+    // A selection of whole lines ends at the start of the next one.
+    const { start, end, isSingleLine } = selection;
+    const last = document.lineAt(end.character === 0 && !isSingleLine ? end.line - 1 : end.line);
+    const thread = this.controller.createCommentThread(document.uri, new vscode.Range(start, last.range.end), []);
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
   }
 
@@ -64,8 +67,7 @@ export class Threads implements vscode.Disposable {
     if (thread.contextValue) return;
     thread.contextValue = 'stored';
     const { start, end } = thread.range ?? new vscode.Range(0, 0, 0, 0);
-    // A selection of whole lines ends at the start of the next one.
-    const place = { line: start.line + 1, last: Math.max(start.line + 1, end.line + (end.character === 0 ? 0 : 1)) };
+    const place = { line: start.line + 1, last: end.line + 1 };
     const comment = newComment(
       folder.store.stateFolder,
       { path, text, author: null },

@@ -12,7 +12,7 @@ describe('a review', () => {
   const journey = useJourney({
     files: { 'a.txt': START },
     agents: ['claude', 'codex'],
-    viewport: { width: 1400, height: 1000 },
+    viewport: { width: 1400, height: 1200 },
     settings: {
       'git.enabled': true,
       'files.autoSave': 'off',
@@ -25,10 +25,10 @@ describe('a review', () => {
   it("reverts a hunk, sends two comments and the other agent's finding, and stages the session's work alone", async () => {
     const { editor, model, sandbox, finish, lastRequest } = journey;
     const { page, palette } = editor;
-    const shot = (name) => page.screenshot({ path: `/tmp/review-${name}.png` });
     sandbox.write({ 'a.txt': START.replace('line 16', 'my own work') });
     await finish('Rework a.txt and add b.txt', { shell: `${EDIT}; echo fresh > b.txt` });
 
+    await page.getByRole('button', { name: /^Hide Panel/ }).click();
     await palette('PromptPilot: Review Changes');
     const right = page.locator('.multiDiffEntry .editor.modified .monaco-editor[data-uri$="a.txt"]');
     const lineWith = (text) => right.locator('.view-line').getByText(text, { exact: true });
@@ -36,14 +36,13 @@ describe('a review', () => {
     async function comment(code, text) {
       await lineWith(code).click();
       await palette('PromptPilot: Comment on Lines');
-      const form = threads.locator('.comment-form.expand');
+      const form = threads.filter({ hasText: 'Start discussion' });
       await form.locator('.monaco-editor').click();
       await page.keyboard.type(text);
       await form.getByRole('button', { name: 'Add Comment' }).dblclick();
       await threads.locator('.comment-body').getByText(text).waitFor();
     }
     await lineWith('kept').waitFor();
-    await shot('open');
     await comment('kept', 'Name this better');
     await comment('line 10', 'Explain this');
 
@@ -68,7 +67,6 @@ describe('a review', () => {
       .getByRole('checkbox')
       .click();
     await page.getByText('1 of 2 seen').waitFor();
-    await shot('findings');
 
     await editor.reload();
     const chat = await openChat(editor);
@@ -83,8 +81,6 @@ describe('a review', () => {
     await page.keyboard.type(', so test it');
     await threads.getByRole('button', { name: 'Save' }).click();
     await threads.locator('.comment-body').getByText('This is unproven, so test it').waitFor();
-    await editor.setTheme('dark');
-    await shot('dark');
 
     const send = thread('Name this better').getByRole('button', { name: 'Send Comments' });
     const card = await chat.newCardAfter(() => send.dblclick());
@@ -101,11 +97,9 @@ describe('a review', () => {
     await card.getByText('a.txt:10 Explain this').waitFor();
     assert.equal(await chat.turns.count(), 2);
     await waitFor('the threads to go', async () => (await threads.count()) === 0);
-    await shot('sent');
 
     await palette('PromptPilot: Commit');
     await page.locator('.scm-editor .view-line').getByText('Rework a.txt and add b.txt').waitFor();
-    await shot('commit');
     const staged = START.replace('line 8', 'kept').replace('line 12', 'doubtful');
     assert.equal(sandbox.git('show', ':a.txt'), staged);
     assert.equal(readFileSync(join(sandbox.project, 'a.txt'), 'utf8'), staged.replace('line 16', 'my own work'));
