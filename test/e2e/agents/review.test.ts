@@ -75,7 +75,8 @@ describe('prpt review', () => {
       assert.match(stderr, /could open no file/);
       assert.match(requests.at(-1).toolOutputs.join(), /No such tool|not a function/);
 
-      script(...Array(10).fill({ status: 400 }));
+      // Claude Code tries again without each of its newer features.
+      script(...Array(100).fill({ status: 400 }));
       const failed = await prptJson(box, ['review']);
       assert.match(failed.error, /failed as the reviewer/);
       assert.equal(failed.exitCode, 1);
