@@ -82,7 +82,7 @@ export function throughLiveAgent(normalizer: Normalizer, terminal?: Pick<AgentTe
     const reply = await terminal.complete(agent.id, transport.model, request);
     request.signal.throwIfAborted();
     if (!reply) return transport.send(request);
-    return 'failure' in reply ? { ...reply, failure: agentFailure(agent, reply.failure) } : reply;
+    return 'failure' in reply ? { ...reply, failure: agentFailure(agent, reply.failure, 'small model') } : reply;
   };
   return { ...normalizer, transport: { ...transport, send } };
 }
