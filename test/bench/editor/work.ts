@@ -17,6 +17,7 @@ import { scrolling, TIME_KEYS, typing } from './smoothness';
 import { spread } from './times';
 
 const STEP_EVERY_MS = 100;
+const SETTLE_MS = 3000;
 const REQUESTS = 10;
 const rows: Record<string, string> = {};
 
@@ -42,14 +43,17 @@ async function measureSteps({ sandbox, editor }) {
     return turn;
   }
 
-  async function measure(name: string, shown: RegExp, unfold?: RegExp) {
+  async function measure(name: string, shown: RegExp, turns = 0) {
     await editor.reload();
     const chat = await openChat(editor);
     await button(chat.frame, shown).last().waitFor();
-    while (unfold && (await button(chat.frame, unfold).count()))
-      await button(chat.frame, unfold).first().dispatchEvent('click');
+    await waitFor('all turns', async () => {
+      await chat.frame.evaluate("document.querySelector('.earlier')?.click()");
+      return (await chat.frame.locator('.turn').count()) >= turns;
+    });
     await chat.frame.evaluate(TIME_KEYS);
     await chat.box.fill('');
+    await chat.frame.waitForTimeout(SETTLE_MS);
     rows[`Key to paint, ${name}`] = spread(await typing(chat));
     rows[`Scroll frame, ${name}`] = spread(await scrolling(chat));
   }
@@ -57,10 +61,10 @@ async function measureSteps({ sandbox, editor }) {
   for (let turn = 0; turn < 5; turn++) await plant(10);
   await measure('5 turns', /^10 commands/);
   for (let turn = 5; turn < 500; turn++) await plant(10);
-  await measure('500 turns', /^10 commands/, /^Show earlier turns/);
+  await measure('500 turns', /^10 commands/, 500);
   const running = await plant(2000, { phase: 'running', lastMessage: null });
   const timer = setInterval(() => appendSteps({ store, folder }, running, steps(1)), STEP_EVERY_MS);
-  await measure('and 2,000 steps, 10 more a second', /earlier steps$/).finally(() => clearInterval(timer));
+  await measure('and 2,000 steps, 10 more a second', /earlier steps$/, 501).finally(() => clearInterval(timer));
 }
 
 /** Notes when an element first holds each command's file name. */
