@@ -98,7 +98,7 @@ export async function openEditorFolder(
     const id = name.startsWith(`${turnsFolder(sessionId)}/`) && /([\w-]+)\.(?:json|refusals|asked)$/.exec(name)?.[1];
     if (id) history.reread(id);
     if (id) listener.onTurn(sessionId);
-    if (name.endsWith('.steps')) history.steps.update(basename(name, '.steps'));
+    if (name.endsWith('.steps')) history.steps.updateSoon(basename(name, '.steps'));
     if (name === sessionFile(sessionId)) copySession();
     if (name.startsWith('current')) listener.onSession();
   }

@@ -47,10 +47,14 @@ async function measureSteps({ sandbox, editor }) {
     await editor.reload();
     const chat = await openChat(editor);
     await button(chat.frame, shown).last().waitFor();
-    await waitFor('all turns', async () => {
-      await chat.frame.evaluate("document.querySelector('.earlier')?.click()");
-      return (await chat.frame.locator('.turn').count()) >= turns;
-    });
+    await waitFor(
+      'all turns',
+      async () => {
+        await chat.frame.evaluate("document.querySelector('.earlier')?.click()");
+        return (await chat.frame.locator('.turn [aria-expanded]', { hasText: 'commands' }).count()) >= turns;
+      },
+      120_000,
+    );
     await chat.frame.evaluate(TIME_KEYS);
     await chat.box.fill('');
     await chat.frame.waitForTimeout(SETTLE_MS);
@@ -64,7 +68,7 @@ async function measureSteps({ sandbox, editor }) {
   await measure('500 turns', /^10 commands/, 500);
   const running = await plant(2000, { phase: 'running', lastMessage: null });
   const timer = setInterval(() => appendSteps({ store, folder }, running, steps(1)), STEP_EVERY_MS);
-  await measure('and 2,000 steps, 10 more a second', /earlier steps$/, 501).finally(() => clearInterval(timer));
+  await measure('and 2,000 steps, 10 more a second', /earlier steps$/).finally(() => clearInterval(timer));
 }
 
 /** Notes when an element first holds each command's file name. */
@@ -85,7 +89,7 @@ async function measureRequests({ editor, model }, agent: string) {
   // The pause lets the dialog before close, as a real model's time would.
   const later = (reply) => () => new Promise((resolve) => setTimeout(resolve, 700, reply));
   model.script(...names.map((name) => later(ASKS[agent].command(`touch ${name}`))));
-  await send('Make the files');
+  await send('Create approved.txt');
   const delays = [];
   for (const name of names) {
     const timeIn = (where) => waitFor(name, () => where.evaluate(`seenAt['${name}']`));
@@ -96,7 +100,7 @@ async function measureRequests({ editor, model }, agent: string) {
 }
 
 try {
-  for (const agent of [null, 'claude', 'codex']) {
+  for (const agent of ['claude', 'codex', null]) {
     const journey = await startJourney({
       agents: agent ? [agent] : [],
       settings: { 'promptpilot.normalizer': 'heuristic' },

@@ -38,7 +38,10 @@ interface Followed {
   read(): Step[];
   lists: Map<string | null, Shown>;
   tasksBefore?: Task[];
+  isDue?: boolean;
 }
+
+const GATHER_MS = 250;
 
 export class StepFeed {
   private readonly turns = new Map<string, Followed>();
@@ -61,6 +64,17 @@ export class StepFeed {
   /** For a view that has loaded anew, and so has nothing. */
   forgetAll(): void {
     this.turns.clear();
+  }
+
+  /** For a file of steps that has grown. However fast it does, the view lays a card out a few times a second. */
+  updateSoon(cardId: string): void {
+    const turn = this.turns.get(cardId);
+    if (!turn || turn.isDue) return;
+    turn.isDue = true;
+    setTimeout(() => {
+      turn.isDue = false;
+      this.update(cardId);
+    }, GATHER_MS);
   }
 
   update(cardId: string): void {
