@@ -120,6 +120,13 @@ export function codexThread(
       line('turn_context', { cwd, model, sandbox_policy: { type: 'read-only' } });
       said('UserMessage', 'user_message', text);
     },
+    compact(input) {
+      line('event_msg', { type: 'task_started', turn_id: crypto.randomUUID() });
+      const usage = { input_tokens: input, output_tokens: 10 };
+      line('token_usage_record', { thread_id: id, response_id: crypto.randomUUID(), model, usage });
+      line('compacted', { message: 'A summary.' });
+      line('event_msg', { type: 'task_complete' });
+    },
     reply({ text = 'Done.', command, result = 'ok', limits = null, ...tokens }) {
       const { input, cached, output } = tokensOf(tokens);
       const usage = {

@@ -14,12 +14,16 @@ import {
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { readUsage } from '../../src/session/usage';
+import { compactionsBetween } from '../../src/telemetry/usage/compactions';
 import { reportUsage } from '../../src/telemetry/usage/report';
 import { rolloverSentence } from '../../src/telemetry/usage/wording';
 import { DAY_MS, HOUR_MS } from '../../src/text/time';
+import { listEverywhere } from '../../src/turn/history/everywhere';
+import { openPast } from '../../src/turn/history/open-thread';
 import { DEFAULT_SHARED_SETTINGS } from '../../src/workspace/shared-settings';
 import { createSandbox } from '../support/sandbox';
 import { claudeThread, codexThread } from '../support/transcripts';
+import { createProject } from '../turn/project';
 
 describe('usage from the agents’ transcripts', () => {
   let box;
@@ -137,6 +141,35 @@ describe('usage from the agents’ transcripts', () => {
     assert.deepEqual(await rows('model', '2026-03-02'), ['claude-opus-5-6 8']);
     const { totals, whereItWent } = await report();
     assert.deepEqual([totals.costUsd, totals.unpricedModels, whereItWent.subagents.usd], [16, ['mystery'], 4]);
+  });
+
+  it('finds a compaction between two of Codex’s turns, with its request alone', async () => {
+    const thread = turn(codexThread(box.home), { input: 100 });
+    const from = thread.pause(1);
+    thread.compact(700);
+    const to = thread.pause(1);
+    turn(thread, { input: 200 });
+    const { count, usage } = await compactionsBetween({ agent: 'codex', threadId: thread.id, from, to }, box.env);
+    assert.deepEqual([count, usage.map(({ inputTokens }) => inputTokens)], [1, [700]]);
+  });
+
+  it('opens an older agent’s thread once, as its dialogue', async () => {
+    const project = createProject();
+    try {
+      turn(
+        codexThread(box.home, { isOld: true, cwd: project.project }),
+        { command: 'ls' },
+        { text: 'It adds up now.' },
+      );
+      const { threads } = await readUsage({ env: box.env, settings: DEFAULT_SHARED_SETTINGS });
+      const [past] = await listEverywhere(project.checkout, threads);
+      const [one, other] = await Promise.all([1, 2].map(() => openPast(project.checkout, past)));
+      assert.equal(one.id, other.id);
+      const cards = project.entries(one.id).map(({ phase, prompt, lastMessage }) => [phase, prompt, lastMessage]);
+      assert.deepEqual(cards, [['finished', 'Fix the cart total', 'It adds up now.']]);
+    } finally {
+      project.remove();
+    }
   });
 
   it('shows a plan’s limits until they are reset', async () => {

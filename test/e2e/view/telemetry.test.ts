@@ -68,6 +68,20 @@ describe('the telemetry panel', () => {
     );
   });
 
+  it('follows the session that the sidebar shows, with no new event', async () => {
+    writeSampleLog(state.folder);
+    let shown;
+    const feed = createFeed(
+      state.folder,
+      () => settings,
+      () => {},
+      () => shown,
+    );
+    assert.ok((await feed.refresh()).costs.session.turns > 0);
+    shown = 'a new one';
+    assert.equal((await feed.refresh()).costs.session.turns, 0);
+  });
+
   it('says once that a model has no price', async () => {
     const { page } = await openPanel(writeSampleLog, writeUnpricedTurns);
     await page.getByText('leaves out 3 unknown costs').first().waitFor();
