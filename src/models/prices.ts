@@ -59,8 +59,16 @@ export async function loadPrices(overrides: Record<string, Price>, models?: stri
     return price ? ratesAt(price, requestTokens) : null;
   }
 
+  /** A scan of transcripts asks for the same few rates once for each request. */
+  const ratesOfSums = new Map<string, Map<number, Required<Price> | null>>();
+  function ratesOfSum({ model, longerThan = 0 }: ModelUsage): Required<Price> | null {
+    const byLength = ratesOfSums.get(model) ?? new Map();
+    if (!byLength.has(longerThan)) ratesOfSums.set(model, byLength.set(longerThan, ratesOf(model, longerThan + 1)));
+    return byLength.get(longerThan);
+  }
+
   return {
-    costOfSum: (usage) => costAt(ratesOf(usage.model, (usage.longerThan ?? 0) + 1), usage),
+    costOfSum: (usage) => costAt(ratesOfSum(usage), usage),
     costOfRequest: (usage) => costAt(ratesOf(usage.model, usage.inputTokens), usage),
     inputRates(model, keptAnHour) {
       const rates = ratesOf(model, 0);

@@ -25,7 +25,12 @@ export const UNDONE = 'Undone by the user, so no longer in the files: ';
 const OLDER_REMARKS = 'The user undid or brought back other changes too. Read any file again before you rely on it.';
 
 /** A turn's share of the session's totals. */
-export const Spent = z.object({ costUsd: z.number().nullable(), milliseconds: z.number() });
+/** With `isPartial`, `costUsd` is only the part that is known. */
+export const Spent = z.object({
+  costUsd: z.number().nullable(),
+  isPartial: z.boolean().optional(),
+  milliseconds: z.number(),
+});
 export type Spent = z.infer<typeof Spent>;
 
 export interface FinishedTurn extends Omit<TurnRecord, 'number' | 'moreFiles'> {
@@ -54,7 +59,7 @@ export function recordTurn(session: Session, turn: FinishedTurn): Session {
     ? session.records.map((each) => (each === earlier ? record : each))
     : [...session.records, record].slice(-STORED_TURNS);
   const reply = records.at(-1) === record && turn.lastMessage?.trim();
-  const isUnpriced = (share: Spent | null): number => (share?.costUsd === null ? 1 : 0);
+  const isUnpriced = (share: Spent | null): number => (share?.costUsd === null || share?.isPartial ? 1 : 0);
   return {
     ...session,
     records,

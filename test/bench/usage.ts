@@ -1,4 +1,4 @@
-// `prpt usage` beside ccusage, on generated transcripts. Give the command that starts ccusage as the arguments.
+// `prpt usage` beside ccusage, on generated transcripts. The arguments are a Node 22 and ccusage's dist/main.node.js.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';

@@ -115,7 +115,10 @@ async function loggedCost(session: Session, stateFolder: string, settings: Share
 
 function totalsOf({ totals }: Session, logged: PeriodCost | null): string {
   const { turns, unpricedTurns, milliseconds } = totals;
-  const stored = { costUsd: unpricedTurns === turns ? null : totals.costUsd, unknown: unpricedTurns };
+  const stored = {
+    costUsd: unpricedTurns === turns && totals.costUsd === 0 ? null : totals.costUsd,
+    unknown: unpricedTurns,
+  };
   const { costUsd, unknown } = logged ?? stored;
   const unpriced = unknown > 0 ? ` without ${plural(unknown, 'turn')} of unknown cost` : '';
   const cost = costUsd === null ? 'cost unknown' : `${dollars(costUsd)} at API prices${unpriced}`;

@@ -21,7 +21,7 @@ export async function compactionsBetween(
   const usages: ModelUsage[] = [];
   let count = 0;
   for (const file of await archiveOf(agent).filesOf(threadId, env)) {
-    const transcript = await measured(agent, file);
+    const transcript = measured(agent, file);
     if (!transcript || transcript.changedAt < from) continue;
     const entry = await indexed(transcript, { env, isKept: true });
     count += entry.compactions.filter(isBetween).length;

@@ -156,7 +156,7 @@ export function findingsFor(entry: IndexEntry): Findings {
 }
 
 /** 52 bits from two multiplicative hashes: among a million requests, two share one about once in 10,000 histories. */
-function hashOf(text: string): number {
+export function hashOf(text: string): number {
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (let index = 0; index < text.length; index++) {
     low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);

@@ -1,26 +1,27 @@
 // The index: one small file for each transcript, brought up to date from where it stopped. It can always be made again.
-import type { Stats } from 'node:fs';
-import { type FileHandle, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+// Small reads and writes are synchronous, since waiting for each would take longer than the work.
+import { readFileSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { type FileHandle, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TranscriptFile } from '../../agents/archive';
 import { namesIn, parseJson } from '../../agents/files';
 import { AGENT_IDS, type AgentId } from '../../agents/profiles';
 import { archiveOf } from '../../agents/read-turns';
-import { messageOf, unlessMissing } from '../../workspace/errors';
-import { fingerprint } from '../../workspace/fingerprint';
+import { hasCode, messageOf, unlessFailing } from '../../workspace/errors';
 import { type Environment, homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { inSlices } from '../report/slices';
-import { emptyEntry, findingsFor, INDEX_VERSION, type IndexEntry } from './index-entry';
+import { emptyEntry, findingsFor, hashOf, INDEX_VERSION, type IndexEntry } from './index-entry';
 import { readLinesFrom } from './lines';
 
 const TAIL_BYTES = 64;
-const FILES_AT_ONCE = 64;
 
 export interface Transcript extends TranscriptFile {
   agent: AgentId;
   size: number;
   changedAt: number;
   createdAt: number;
+  /** Of its file in the index. */
+  entryName: string;
 }
 
 export interface IndexOptions {
@@ -36,34 +37,47 @@ export async function listTranscripts(env: Environment, onUnreadable: () => void
   const all: Transcript[] = [];
   for (const agent of AGENT_IDS) {
     const files = await archiveOf(agent).list(env, onUnreadable);
-    for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
-      const some = files.slice(start, start + FILES_AT_ONCE).map((file) => measured(agent, file).catch(onUnreadable));
-      for (const transcript of await Promise.all(some)) if (transcript) all.push(transcript);
+    for await (const slice of inSlices(files)) {
+      for (const file of slice) {
+        try {
+          const transcript = measured(agent, file);
+          if (transcript) all.push(transcript);
+        } catch {
+          onUnreadable();
+        }
+      }
     }
   }
   return all.sort((one, other) => one.createdAt - other.createdAt);
 }
 
 /** Null if it is gone. */
-export async function measured(agent: AgentId, file: TranscriptFile): Promise<Transcript | null> {
-  const found: Stats | null = await unlessMissing(stat(file.path));
+export function measured(agent: AgentId, file: TranscriptFile): Transcript | null {
+  const found = statSync(file.path, { throwIfNoEntry: false });
   if (!found) return null;
   // Opening a pipe would never end.
   if (!found.isFile()) throw new Error(`${file.path} is no ordinary file.`);
-  return { ...file, agent, size: found.size, changedAt: found.mtimeMs, createdAt: found.birthtimeMs || found.mtimeMs };
+  const entryName = `${hashOf(file.path).toString(36)}.json`;
+  return {
+    ...file,
+    agent,
+    entryName,
+    size: found.size,
+    changedAt: found.mtimeMs,
+    createdAt: found.birthtimeMs || found.mtimeMs,
+  };
 }
 
 /** Rejects if the transcript cannot be read. */
 export async function indexed(transcript: Transcript, options: IndexOptions): Promise<IndexEntry> {
   const { agent, size, changedAt } = transcript;
-  const path = join(indexFolder(options.env), entryName(transcript));
-  const stored = options.isKept ? await readEntry(path) : null;
+  const path = join(indexFolder(options.env), transcript.entryName);
+  const stored = options.isKept ? readEntry(path) : null;
   if (stored?.read.size === size && stored.read.changedAt === changedAt) return stored;
 
   const file = await open(transcript.path);
   try {
-    const hasOnlyGrown =
-      stored && stored.read.size < size && stored.read.tail === (await tailOf(file, stored.read.upTo));
+    const hasOnlyGrown = stored && stored.read.size < size && stored.read.tail === tailOf(file, stored.read.upTo);
     const entry = hasOnlyGrown ? stored : emptyEntry(transcript);
     const found = findingsFor(entry);
     const take = archiveOf(agent).scanner(entry.facts, found);
@@ -72,8 +86,8 @@ export async function indexed(transcript: Transcript, options: IndexOptions): Pr
       onTooLong: found.damagedLine,
       onChunk: options.onRead,
     });
-    entry.read = { size, changedAt, upTo, tail: await tailOf(file, upTo) };
-    if (options.isKept) await writeEntry(path, entry, options);
+    entry.read = { size, changedAt, upTo, tail: tailOf(file, upTo) };
+    if (options.isKept) writeEntry(path, entry, options);
     return entry;
   } finally {
     await file.close();
@@ -82,36 +96,36 @@ export async function indexed(transcript: Transcript, options: IndexOptions): Pr
 
 /** What an agent has deleted is forgotten here too. */
 export async function pruneIndex(transcripts: Transcript[], env: Environment): Promise<void> {
-  const wanted = new Set<string>();
-  for await (const slice of inSlices(transcripts)) for (const transcript of slice) wanted.add(entryName(transcript));
+  const wanted = new Set(transcripts.map(({ entryName }) => entryName));
   for (const name of await namesIn(indexFolder(env))) {
     if (!wanted.has(name)) await rm(join(indexFolder(env), name), { force: true });
   }
 }
 
 const indexFolder = (env: Environment): string => join(homeFolder(env), 'usage');
-const entryName = ({ path }: Transcript): string => `${fingerprint(path)}.json`;
 
-async function readEntry(path: string): Promise<IndexEntry | null> {
-  const entry = parseJson(await readFile(path, 'utf8').catch(() => null)) as Partial<IndexEntry> | null;
+function readEntry(path: string): IndexEntry | null {
+  const entry = parseJson(unlessFailing(() => readFileSync(path, 'utf8'))) as Partial<IndexEntry> | null;
   // Only we write these, each whole, and a schema would take longer than all the rest of a later scan.
   return entry?.v === INDEX_VERSION && entry.read && Array.isArray(entry.rows) ? (entry as IndexEntry) : null;
 }
 
 /** Not flushed, as `replaceFile` would: a first scan writes thousands, and one that is lost is made again. */
-async function writeEntry(path: string, entry: IndexEntry, { env, warn }: IndexOptions): Promise<void> {
+function writeEntry(path: string, entry: IndexEntry, { env, warn }: IndexOptions): void {
   const draft = `${path}.${Math.floor(Math.random() * 2 ** 47)}`;
   try {
     makePrivateFolder(indexFolder(env));
-    await writeFile(draft, JSON.stringify(entry), { mode: OWNER_ONLY_FILE });
-    await unlessMissing(rename(draft, path));
+    writeFileSync(draft, JSON.stringify(entry), { mode: OWNER_ONLY_FILE });
+    renameSync(draft, path);
   } catch (error) {
-    warn?.(`The index cannot be saved, so the next scan will take as long: ${messageOf(error)}`);
+    // Another scan may have pruned the draft.
+    if (!hasCode(error, 'ENOENT'))
+      warn?.(`The index cannot be saved, so the next scan will take as long: ${messageOf(error)}`);
   }
 }
 
-async function tailOf(file: FileHandle, end: number): Promise<string> {
+function tailOf(file: FileHandle, end: number): string {
   const bytes = Buffer.alloc(Math.min(TAIL_BYTES, end));
-  await file.read(bytes, 0, bytes.length, end - bytes.length);
-  return fingerprint(bytes.toString('latin1'));
+  readSync(file.fd, bytes, 0, bytes.length, end - bytes.length);
+  return hashOf(bytes.toString('latin1')).toString(36);
 }

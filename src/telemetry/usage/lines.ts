@@ -3,23 +3,39 @@ import type { FileHandle } from 'node:fs/promises';
 import { parseJson } from '../../agents/files';
 import { MAX_AGENT_LINE_BYTES } from '../../workspace/lines';
 
-const CHUNK_BYTES = 2 ** 18;
+const CHUNK_BYTES = 2 ** 19;
+/** For a single line, as of a title. */
+export const SMALL_CHUNK_BYTES = 2 ** 14;
 const NEWLINE = 0x0a;
 
 export interface LineReader {
   /** The line is valid only during the call. True stops the reading. */
   take(line: Buffer, offset: number): unknown;
+  chunkBytes?: number;
   onTooLong?(): void;
   onChunk?(bytes: number): void;
 }
 
+/** The buffer of the latest read, for the next. One for each file would keep the garbage collector busy. */
+let spare: Buffer | null = null;
+
 /** Returns the byte to go on from. A last line with no newline is taken only if it is whole. */
 export async function readLinesFrom(file: FileHandle, start: number, reader: LineReader): Promise<number> {
-  let buffer = Buffer.allocUnsafe(2 * CHUNK_BYTES);
+  const buffer = spare ?? Buffer.allocUnsafe(CHUNK_BYTES);
+  spare = null;
+  try {
+    return await readInto(buffer.subarray(0, reader.chunkBytes), file, start, reader);
+  } finally {
+    spare = buffer;
+  }
+}
+
+async function readInto(first: Buffer, file: FileHandle, start: number, reader: LineReader): Promise<number> {
+  let buffer = first;
   let [position, held, isTooLong] = [start, 0, false];
   for (;;) {
-    if (held + CHUNK_BYTES > buffer.length) buffer = Buffer.concat([buffer], 2 * buffer.length);
-    const { bytesRead } = await file.read(buffer, held, CHUNK_BYTES, position + held);
+    if (2 * held > buffer.length) buffer = Buffer.concat([buffer], 2 * buffer.length);
+    const { bytesRead } = await file.read(buffer, held, Math.min(CHUNK_BYTES, buffer.length - held), position + held);
     if (bytesRead === 0) break;
     const bytes = buffer.subarray(0, held + bytesRead);
     let from = 0;

@@ -73,6 +73,7 @@ export interface ScanOptions {
   signal?: AbortSignal;
 }
 
+const MOST_WORK_MS = 8;
 const REQUESTS_AT_ONCE = 2000;
 
 export async function scanUsage(options: ScanOptions): Promise<Usage> {
@@ -83,9 +84,13 @@ export async function scanUsage(options: ScanOptions): Promise<Usage> {
   const threadOf = threadFinder(env);
   const totals = { cells: [] as Cell[], seen: new Set<number>() };
   const quotas: PlanUsage[] = [];
-  let [done, unsaved] = [0, ''];
+  let [done, unsaved, pausedAt] = [0, '', performance.now()];
 
   for (const transcript of transcripts) {
+    if (performance.now() - pausedAt > MOST_WORK_MS) {
+      await nextTurnOfEventLoop();
+      pausedAt = performance.now();
+    }
     signal?.throwIfAborted();
     let read = done;
     const onRead = (bytes: number): void => {

@@ -6,7 +6,7 @@ import type { AgentId } from '../../agents/profiles';
 import { archiveOf } from '../../agents/read-turns';
 import { oneLine } from '../../text/clip';
 import { redactSecrets } from '../../workspace/secrets';
-import { type LineReader, readLinesFrom } from './lines';
+import { type LineReader, readLinesFrom, SMALL_CHUNK_BYTES } from './lines';
 import type { PastThread } from './scan';
 import type { LinePlace } from './step-costs';
 
@@ -73,7 +73,7 @@ async function saidAt(agent: AgentId, place: LinePlace): Promise<Said> {
     said = archiveOf(agent).saidIn(parseJson(line.toString()));
     return true;
   }
-  await readFrom(place, { take });
+  await readFrom(place, { take, chunkBytes: SMALL_CHUNK_BYTES });
   return said;
 }
 

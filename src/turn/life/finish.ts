@@ -187,9 +187,17 @@ async function account(checkout: Checkout, event: Unstamped<TurnEvent>, isLogged
   } catch (error) {
     warnings.push(`This turn is missing from telemetry: ${messageOf(error)}`);
   }
-  const costUsd = sumOfKnown([receipt.agent, receipt.smallModel].flatMap((spent) => (spent ? spent.costUsd : [])));
+  const parts = [receipt.agent, receipt.smallModel].filter((part) => part !== null);
+  const costUsd = sumOfKnown(parts.map((part) => part.costUsd));
+  const isPartial = parts.some((part) => part.costUsd === null || part.isPartial || part.unpricedModels.length > 0);
   const lines = [...receiptLines(receipt), ...verifyLine(event.verify)];
   const { outputs, savedTokens } = receipt.compression;
   const estimates = { tokens: event.tokens, removed: outputs > 0 ? [savedTokens] : [] };
-  return { receipt, lines, estimates, spent: { costUsd, milliseconds: event.milliseconds }, warnings };
+  return {
+    receipt,
+    lines,
+    estimates,
+    spent: { costUsd, ...(isPartial && { isPartial }), milliseconds: event.milliseconds },
+    warnings,
+  };
 }

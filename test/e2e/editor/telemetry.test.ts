@@ -35,6 +35,16 @@ describe('the telemetry panel in the editor', () => {
     await row(HOSTILE).waitFor();
   }
 
+  async function enterPrice() {
+    const { page } = journey.editor;
+    await button('Enter the price of mystery').click();
+    for (const [index, amount] of ['$2', '0,5', '8'].entries()) {
+      await page.getByText(`Price of mystery (${index + 1}/3)`).waitFor();
+      await page.locator('.quick-input-box input').fill(amount);
+      await page.keyboard.press('Enter');
+    }
+  }
+
   async function expectDiff(title, removed, added) {
     const { page } = journey.editor;
     await page.locator('.tab.active', { hasText: title }).waitFor();
@@ -64,12 +74,12 @@ describe('the telemetry panel in the editor', () => {
 
   it("leads from the welcome view to an agent's earlier work, and opens that thread as cards", async () => {
     const { editor, sandbox } = journey;
-    const thread = claudeThread(sandbox.home, { cwd: sandbox.project });
+    const thread = claudeThread(sandbox.home, { cwd: sandbox.project, model: 'mystery' });
     thread.prompt('Describe the animal');
     thread.reply({ edit: join(sandbox.project, 'src/stripes.ts'), input: 30_000 });
     thread.reply({ text: 'It is a zebra.', input: 40_000 });
     thread.save();
-    const chat = await openChat(editor);
+    const { frame: chat } = await openChat(editor);
     await chat.getByRole('button', { name: 'See where your agents’ quota went' }).click();
     panel = await editor.webview('.telemetry .usage');
     await panel.getByRole('region', { name: 'Usage' }).getByText('70,000').waitFor();
@@ -83,6 +93,10 @@ describe('the telemetry panel in the editor', () => {
     await chat.getByText('It is a zebra.').waitFor();
     await chat.getByText('its turns cannot be undone').waitFor();
     assert.equal(await chat.getByRole('button', { name: 'Undo turn' }).count(), 0);
+
+    await enterPrice();
+    await chat.getByText('$0.14').first().waitFor();
+    await panel.getByRole('region', { name: 'Usage' }).getByText('$0.14').waitFor();
     await editor.page.screenshot({ path: join(repositoryRoot, 'out', 'screens', 'opened-thread.png') });
   });
 
@@ -113,13 +127,8 @@ describe('the telemetry panel in the editor', () => {
     const input = editor.page.locator('.quick-input-box input');
     await openAndFill();
     writeUnpricedTurns(state());
-    await button('Enter the price of mystery').click();
-    for (const [index, amount] of ['$2', '0,5', '8'].entries()) {
-      await editor.page.getByText(`Price of mystery (${index + 1}/3)`).waitFor();
-      await input.fill(amount);
-      await editor.page.keyboard.press('Enter');
-    }
-    await panel.getByRole('region', { name: 'This session' }).getByText('$2.54').waitFor();
+    await enterPrice();
+    await panel.getByRole('region', { name: 'Today' }).getByText('$2.54').waitFor();
     assert.equal(await panel.getByText(/no price/i).count(), 0);
 
     await button('Export CSV').click();

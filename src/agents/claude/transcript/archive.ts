@@ -105,7 +105,12 @@ function scanReply(row: AssistantRow, offset: number, facts: FileFacts, found: F
   }
   if (!isFromModel(row)) return;
   if (facts.threadId.startsWith('agent-') && row.sessionId) facts.threadId = row.sessionId;
-  found.request(requestOf(replyId(row), timestamp, message.model, message.usage), { isIdUnique: Boolean(requestId) });
+  // Each block of a reply is a row that repeats its usage.
+  const reply = `${replyId(row)} ${message.usage?.input_tokens} ${message.usage?.output_tokens}`;
+  if (reply !== facts.own.latestReply) {
+    found.request(requestOf(replyId(row), timestamp, message.model, message.usage), { isIdUnique: Boolean(requestId) });
+  }
+  facts.own.latestReply = reply;
   for (const block of message.content) if (block.type === 'tool_use') found.toolCall(offset);
 }
 

@@ -1,4 +1,5 @@
 // The few transcript rows that we read. The format is private, so every other row is skipped.
+// A default stands ahead of each catch, since catching a missing field takes far longer than parsing its row.
 import * as z from 'zod';
 import type { ModelUsage } from '../../../models/usage';
 import type { ModelRequest } from '../../steps';
@@ -7,14 +8,14 @@ import { Content } from './content';
 
 const timestamp = z.string().transform(Date.parse).pipe(z.number());
 const text = z.string().optional().catch(undefined);
-const flag = z.boolean().catch(false);
+const flag = z.boolean().default(false).catch(false);
 const cacheTokens = z.number().nullish();
 
 const Usage = z.object({
   input_tokens: z.number(),
   cache_read_input_tokens: cacheTokens,
   cache_creation_input_tokens: cacheTokens,
-  cache_creation: z.object({ ephemeral_1h_input_tokens: z.number() }).nullable().catch(null),
+  cache_creation: z.object({ ephemeral_1h_input_tokens: z.number() }).nullable().default(null).catch(null),
   output_tokens: z.number(),
 });
 type Usage = z.infer<typeof Usage>;
@@ -22,7 +23,7 @@ type Usage = z.infer<typeof Usage>;
 /** An advisor's tokens are in no total. */
 const AdvisorUsage = Usage.extend({ type: z.literal('advisor_message'), model: z.string() });
 const ReplyUsage = Usage.extend({
-  iterations: z.array(AdvisorUsage.nullable().catch(null)).catch([]),
+  iterations: z.array(AdvisorUsage.nullable().default(null).catch(null)).default([]).catch([]),
   service_tier: text,
   speed: text,
   inference_geo: text,
@@ -55,20 +56,20 @@ const ToolResult = z.object({
 const Stamp = z.object({ timestamp, uuid: text, cwd: text });
 
 /** "human" or "plugin" for the user's words. Older versions record none. */
-const Origin = z.object({ kind: z.string() }).nullable().catch(null);
+const Origin = z.object({ kind: z.string() }).nullable().default(null).catch(null);
 
 const UserRow = Stamp.extend({
   type: z.literal('user'),
   message: z.object({ content: Content }),
-  promptId: z.string().nullable().catch(null),
+  promptId: z.string().nullable().default(null).catch(null),
   origin: Origin,
-  isMeta: z.boolean().catch(false),
+  isMeta: z.boolean().default(false).catch(false),
   /** Only a row that starts a turn has one of these two. */
   turnOrigin: z.string().optional(),
   permissionMode: z.string().optional(),
   /** The summary of a compaction in mid-turn looks like a prompt, so it is skipped. */
   isCompactSummary: z.literal(false).optional(),
-  toolUseResult: ToolResult.catch({}),
+  toolUseResult: ToolResult.default({}).catch({}),
   permissionDecision: z.object({ decision: z.string(), source: z.string() }).optional().catch(undefined),
   toolDenialKind: text,
   toolDenialBeforeRun: flag,
@@ -80,15 +81,15 @@ const AssistantRow = Stamp.extend({
   requestId: z.string().nullish(),
   sessionId: text,
   isApiErrorMessage: z.boolean().optional(),
-  error: z.string().catch(''),
+  error: z.string().default('').catch(''),
   quotaLimits: z.object({ resetsAt: z.number(), rateLimitType: text }).nullish().catch(null),
-  promptCacheRequested: z.string().catch(''),
+  promptCacheRequested: z.string().default('').catch(''),
   message: z.object({
-    id: z.string().catch(''),
+    id: z.string().default('').catch(''),
     model: z.string().catch('unknown'),
     content: Content.catch([]),
-    stop_reason: z.string().nullable().catch(null),
-    usage: ReplyUsage.nullable().catch(null),
+    stop_reason: z.string().nullable().default(null).catch(null),
+    usage: ReplyUsage.nullable().default(null).catch(null),
   }),
 });
 export type AssistantRow = z.infer<typeof AssistantRow>;
@@ -99,9 +100,9 @@ const SystemRow = Stamp.extend({
   /** Ours: the results that a rollover dropped. */
   dropped: z.number().catch(0),
   subtype: z.string(),
-  content: z.string().catch(''),
-  pendingBackgroundAgentCount: z.number().catch(0),
-  preventContinuation: z.boolean().catch(false),
+  content: z.string().default('').catch(''),
+  pendingBackgroundAgentCount: z.number().default(0).catch(0),
+  preventContinuation: z.boolean().default(false).catch(false),
 });
 export type SystemRow = z.infer<typeof SystemRow>;
 

@@ -1,11 +1,12 @@
 // The few rollout lines that we read. The format is private, so every other line is skipped.
+// A default stands ahead of each catch, since catching a missing field takes far longer than parsing its row.
 import * as z from 'zod';
 import type { ModelUsage } from '../../../models/usage';
 import type { AgentOutcome } from '../../turn';
 
 const Envelope = z.object({
   timestamp: z.string().transform(Date.parse).pipe(z.number()),
-  ordinal: z.number().catch(Number.POSITIVE_INFINITY),
+  ordinal: z.number().default(Number.POSITIVE_INFINITY).catch(Number.POSITIVE_INFINITY),
   type: z.string(),
   payload: z.record(z.string(), z.unknown()),
 });
@@ -21,10 +22,10 @@ export type Usage = z.infer<typeof Usage>;
 const UsageRecord = z.object({
   type: z.literal('token_usage_record'),
   thread_id: z.string().optional(),
-  response_id: z.string().catch(''),
-  model: z.string().nullable().catch(null),
-  usage: Usage.nullable().catch(null),
-  thread_token_usage: Usage.nullable().catch(null),
+  response_id: z.string().default('').catch(''),
+  model: z.string().nullable().default(null).catch(null),
+  usage: Usage.nullable().default(null).catch(null),
+  thread_token_usage: Usage.nullable().default(null).catch(null),
 });
 type UsageRecord = z.infer<typeof UsageRecord>;
 
@@ -44,9 +45,10 @@ const RateWindow = z
   .nullable()
   .catch(null);
 const RateLimits = z.object({ plan_type: z.string().nullish(), primary: RateWindow, secondary: RateWindow });
+const NO_LIMITS: z.infer<typeof RateLimits> = { primary: null, secondary: null };
 
-const Texts = z.array(z.object({ text: z.string().catch('') }));
-const text = z.string().catch('');
+const Texts = z.array(z.object({ text: z.string().default('').catch('') }));
+const text = z.string().default('').catch('');
 
 const FileChange = z.object({
   type: z.string(),
@@ -66,13 +68,13 @@ const Item = z.discriminatedUnion('type', [
   item('Reasoning', { summary_text: z.array(z.string()) }),
   item('Plan', { text }),
   item('CommandExecution', {
-    process_id: z.string().nullable().catch(null),
+    process_id: z.string().nullable().default(null).catch(null),
     command: z.array(z.string()),
     cwd: text,
     source: text,
     status: text,
     aggregated_output: text,
-    exit_code: z.number().nullable().catch(null),
+    exit_code: z.number().nullable().default(null).catch(null),
   }),
   item('FileChange', { changes: z.record(z.string(), FileChange), status: text }),
   item('ImageView', { path: z.string() }),
@@ -82,8 +84,8 @@ const Item = z.discriminatedUnion('type', [
     tool: text,
     arguments: z.unknown().optional(),
     status: text,
-    result: z.object({ content: Texts }).nullable().catch(null),
-    error: z.object({ message: text }).nullable().catch(null),
+    result: z.object({ content: Texts }).nullable().default(null).catch(null),
+    error: z.object({ message: text }).nullable().default(null).catch(null),
   }),
   item('EnteredReviewMode', { user_facing_hint: text }),
   item('SubAgentActivity', { agent_thread_id: z.string(), kind: text }),
@@ -103,7 +105,7 @@ const Event = z.discriminatedUnion('type', [
     /** Only a subagent that the model spawned has one. */
     agent_path: z.string().nullish(),
     /** A subagent's rollout begins with a copy of its parent's history, up to this line. */
-    subagent_history_start_ordinal: z.number().catch(0),
+    subagent_history_start_ordinal: z.number().default(0).catch(0),
   }),
   z.object({
     type: z.literal('turn_context'),
@@ -133,7 +135,10 @@ const Event = z.discriminatedUnion('type', [
     call_id: z.string(),
     output: z.union([z.string(), Texts.transform(textIn)]),
   }),
-  z.object({ type: z.literal('token_count'), rate_limits: RateLimits }),
+  z.object({
+    type: z.literal('token_count'),
+    rate_limits: RateLimits.nullish().transform((limits) => limits ?? NO_LIMITS),
+  }),
   UsageRecord,
 ]);
 
