@@ -30,8 +30,10 @@ describe('the manual', () => {
     for (const [path, text] of referencePages()) assert.equal(readFileSync(path, 'utf8'), text);
   });
 
-  it("names each of the editor's commands, and each key of settings.json", () => {
-    const { commands } = JSON.parse(read('package.json')).contributes;
+  it('names each command in the palette, and each key of settings.json', () => {
+    const { commands: all, menus } = JSON.parse(read('package.json')).contributes;
+    const hidden = menus.commandPalette.filter(({ when }) => when === 'false').map(({ command }) => command);
+    const commands = all.filter(({ command }) => !hidden.includes(command));
     const absent = [
       ...commands.map(({ title }) => title).filter((title) => !read('docs/commands.md').includes(`**${title}**`)),
       ...Object.keys(DEFAULT_SHARED_SETTINGS).filter((key) => !read('docs/settings.md').includes(`"${key}":`)),
