@@ -1,6 +1,7 @@
 // What happens in a turn, in the same words for every agent.
 import * as z from 'zod';
 import { LONG_CONTEXTS, ModelUsage } from '../models/usage';
+import { oneLine } from '../text/clip';
 
 const step = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   z.object({
@@ -73,6 +74,11 @@ export const Step = z.discriminatedUnion('kind', [
 ]);
 export type Step = z.infer<typeof Step>;
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
+
+const LABEL_LENGTH = 200;
+
+/** How a changed file names the command that probably changed it. */
+export const commandLabel = (command: string): string => oneLine(command, LABEL_LENGTH);
 
 /** The last entry with each id, in the place of the first, and without the stand-ins that were replaced. */
 export function latestOf<Entry extends { id: string; replaces?: string }>(log: readonly Entry[]): Entry[] {

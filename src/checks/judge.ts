@@ -8,6 +8,8 @@ import { foundNoTests, statusInSummary, wasNotInstalled } from './summary';
 
 type Judged = Pick<CheckRun, 'status' | 'detail'>;
 
+const LINE_FAILED = 'The command failed, perhaps in another of its programs.';
+
 /** These neither fail in the course of things nor take lines out of a summary. */
 const BYSTANDERS = new Set(
   'cd pushd popd echo printf true export set source . tail tee cat time timeout env'.split(' '),
@@ -36,11 +38,14 @@ export function judge(step: StepOf<'command'>, checks: Check[], others: Run[]): 
   if (exitCode !== null && exitCode !== 0 && isOwnFailure)
     return { status: 'failed', detail: `Exit code ${exitCode}.` };
 
-  const said = statusInSummary(output);
+  const said = statusInSummary(output, command);
   // A filter may have taken the failures out, and one summary does not speak for two checks.
-  const isWhole = checks.length === 1 && others.length === 0 && !exitCode;
+  const isWhole = checks.length === 1 && !checks[0]?.hasParts && others.length === 0 && exitCode === 0;
   if (said === 'failed' || (said && isWhole)) return { status: said, detail: 'By its own summary.' };
-  return unknown('Its exit code was hidden.');
+  return unknown(exitCode && exits.some((exit) => exit !== 'hidden') ? LINE_FAILED : 'Its exit code was hidden.');
 }
+
+/** No pass stands beside such a run. */
+export const mayHaveFailed = ({ detail }: Judged): boolean => detail === LINE_FAILED;
 
 const unknown = (detail: string): Judged => ({ status: 'unknown', detail });

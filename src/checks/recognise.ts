@@ -9,6 +9,10 @@ export interface Check {
   /** The same for `npm test` and `npm run test`, and another in another folder. */
   key: string;
   isPartial: boolean;
+  /** Its own suite, and then those that it holds. A whole run stands for selected tests only of these. */
+  suites: string[];
+  /** It runs several things, so that the summary of one does not speak for it. */
+  hasParts: boolean;
   run: Run;
 }
 
@@ -27,7 +31,14 @@ const KIND_OF = new Map(
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const TASK_RUNNERS = ['make', 'just', 'task', 'rake'];
 /** With one of these it checks nothing, or never ends. */
-const ONLY_LOOKS = /^(?:-h|--(?:help|version|init|list\w*|collect-only|co|no-run|dry-run|showConfig|watch(?:All)?))$/;
+const ONLY_LOOKS =
+  /^(?:-[hV]|-list|--(?:help|version|init|list\w*|collect-only|co|no-run|dry-run|show-?[cC]onfig|print-config|clearCache|fixtures|markers|exit-zero|watch(?:All)?))$/;
+const IGNORES_RESULT = /^(?:-[a-z]?[nitq][a-z]?|--(?:just-print|ignore-errors|dry))$/;
+const LAUNCHERS = [...PACKAGE_MANAGERS, ...'npx pnpx bunx uvx node cross-env dotenv xvfb-run nohup nyc c8'.split(' ')];
+/** The next word names a package or its folder. */
+const SCOPE = /^(?:-[wFC]|--(?:workspace|filter|prefix|dir|cwd)|workspace)$/;
+const EVERY_PACKAGE = /^(?:-r|-ws|--recursive|--workspaces)$/;
+const QUIET = /^(?:-s|--silent|--quiet)$/;
 const INSTALLS = /^(?:install|i|add|remove|uninstall|update|upgrade|show|info|view|why|ls|list)$/;
 const TEST_FILE = /^[^-].*(?:\.[a-z]{1,4}$|\/)/;
 const MAX_SCRIPT_DEPTH = 3;
@@ -42,48 +53,107 @@ export function checksAmong({ runs, reach }: Effects, cwd: string, own: string[]
   if (reach === 'nothing' && own.length === 0) return [];
   // A script's own line is a check too, as when the agent runs `node test.js` for `npm test`.
   const lines = [...own, ...[...scriptsIn(cwd)].flatMap(([name, body]) => (kindByName(name) ? body : []))];
-  const isInstalling = (index: number): boolean =>
-    runs
-      .slice(0, index)
-      .findLast(({ isGuess }) => !isGuess)
-      ?.words.slice(1, 3)
-      .some((word) => INSTALLS.test(word)) ?? false;
-  const found = runs.flatMap((run, index) => {
-    if (run.isGuess && (run.mayBeOperand || isInstalling(index))) return [];
-    const check = checkOf(run, 0) ?? (lines.includes(run.words.join(' ')) && { kind: 'tests', words: run.words });
+  const found = runs.flatMap((run, index): Check | [] => {
+    if (run.isGuess && !isLaunched(run, runs.slice(0, index))) return [];
+    const known = checkOf(run, 0);
+    const isOwn = lines.includes(run.words.join(' '));
+    const check = known ?? (isOwn && { kind: 'tests' as const, words: run.words, names: run.words.slice(0, 1) });
     if (!check) return [];
-    const { kind, words } = check;
-    const namesTests = words !== run.words && words.slice(1).some((word) => TEST_FILE.test(word) && word !== './...');
-    const isPartial = kind === 'tests' && (namesTests || selectsTests(run.words.join(' ')));
-    return { kind, key: JSON.stringify([run.cwd, words]), isPartial, run } as Check;
+    const { kind, words, names, hasParts = false, isHidden, isScoped }: Recognised = check;
+    const namesTests = known !== null && words.slice(1).some(isTestFile);
+    return {
+      kind,
+      key: JSON.stringify([run.cwd, words]),
+      isPartial: kind === 'tests' && (isScoped || namesTests || selectsTests(run.words.join(' '))),
+      suites: (isScoped ? [words] : names).map((name) => JSON.stringify([run.cwd, name])),
+      hasParts,
+      run: isHidden ? { ...run, exit: 'hidden' } : run,
+    };
   });
   // `pnpm vitest` is one check, although both words are taken for programs.
   return found.filter(({ run }, index) => !run.isGuess || !found[index - 1]?.run.words.includes(run.words[0] ?? ''));
 }
 
-function checkOf({ words, cwd }: Run, depth: number): { kind: CheckKind; words: string[] } | null {
+/** Most programs that are given the name of a runner do not run it, as in `pkill jest`. */
+function isLaunched(guess: Run, before: Run[]): boolean {
+  const words = before.findLast(({ isGuess }) => !isGuess)?.words ?? [];
+  const lead = words.slice(0, Math.max(1, words.length - guess.words.length));
+  if (guess.mayBeOperand || words.slice(1, 3).some((word) => INSTALLS.test(word))) return false;
+  if (lead.some((word) => /^(?:-d|--detach)$/.test(word))) return false;
+  return LAUNCHERS.includes(programOf(words[0])) || lead.some((word) => /^(?:run|exec|x|--|-m)$/.test(word));
+}
+
+interface Recognised {
+  kind: CheckKind;
+  words: string[];
+  /** The runner or script, and then those that a script runs whole. */
+  names: string[];
+  hasParts?: boolean;
+  /** A script hides the exit code of its check. */
+  isHidden?: boolean;
+  /** It runs in only some packages of a workspace. */
+  isScoped?: boolean;
+}
+
+function checkOf({ words, cwd }: Run, depth: number): Recognised | null {
   if (words.some((word) => ONLY_LOOKS.test(word))) return null;
   const isModule = programOf(words[0]) === 'python' && words[1] === '-m';
   const [first, ...args] = words.slice(isModule ? 2 : 0);
   const program = programOf(first).replace(/^(gradle|mvn)w$/, '$1');
-  const operands = args.filter((word) => !word.startsWith('-'));
   const subcommand = args.slice(0, 3).find((word) => KIND_OF.has(`${program} ${word}`));
-  const runner = KIND_OF.get(subcommand ? `${program} ${subcommand}` : program);
-  if (runner) return { kind: runner, words: [program, ...args] };
-
-  if (TASK_RUNNERS.includes(program)) {
-    const kind = operands.length === 0 && program === 'make' ? 'build' : operands.map(kindByName).find(Boolean);
-    return kind ? { kind, words: [program, ...operands] } : null;
+  const name = subcommand ? `${program} ${subcommand}` : program;
+  const kind = KIND_OF.get(name);
+  if (kind) {
+    const showsVersion = kind !== 'tests' && name === program && args.join() === '-v';
+    return showsVersion ? null : { kind, words: [program, ...args], names: [name] };
   }
-  if (!PACKAGE_MANAGERS.includes(program)) return null;
-  const [name = '', ...rest] = /^run(?:-script)?$/.test(operands[0] ?? '') ? operands.slice(1) : operands;
-  const body = cwd !== null && depth < MAX_SCRIPT_DEPTH && scriptsIn(cwd).get(name);
-  const inner = body && cwd ? effectsOf(body, cwd).runs.filter(({ exit }) => exit !== 'hidden') : [];
-  const kind =
-    kindByName(name === 't' ? 'test' : name) ?? inner.map((run) => checkOf(run, depth + 1)?.kind).find(Boolean);
-  const options = args.includes('--') ? args.slice(args.indexOf('--') + 1) : rest;
-  return kind ? { kind, words: ['script', name === 't' ? 'test' : name, ...options] } : null;
+  if (TASK_RUNNERS.includes(program)) return taskOf(program, args);
+  return PACKAGE_MANAGERS.includes(program) ? scriptOf(program, args, cwd, depth) : null;
 }
+
+function taskOf(program: string, args: string[]): Recognised | null {
+  if (args.some((word) => IGNORES_RESULT.test(word))) return null;
+  const targets = args.filter((word, index) => !word.startsWith('-') && !/^-[Cfj]$/.test(args[index - 1] ?? ''));
+  const named = args.map((word, index) => (/^-[Cf]$/.test(args[index - 1] ?? '') ? null : kindByName(word)));
+  const kind = named.find(Boolean) ?? (targets.length === 0 && program === 'make' ? 'build' : null);
+  const words = [program, ...args.filter((word) => !QUIET.test(word) && !/^(?:-j\d*|\d+)$/.test(word))];
+  return kind && { kind, words, names: [words.join(' ')] };
+}
+
+function scriptOf(manager: string, args: string[], cwd: string | null, depth: number): Recognised | null {
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const scopes = (word = ''): boolean => SCOPE.test(word) && !(manager === 'pnpm' && word === '-w');
+  const at = own.findIndex(
+    (word, index) => !/^(?:-|run(?:-script)?$|workspace$)/.test(word) && !scopes(own[index - 1]),
+  );
+  const name = own[at] === 't' ? 'test' : (own[at] ?? '');
+  const isScoped = own.some((word) => scopes(word.split('=')[0]));
+  const body = (!isScoped && cwd !== null && depth < MAX_SCRIPT_DEPTH && scriptsIn(cwd).get(name)) || null;
+  const effects = body && cwd ? effectsOf(body, cwd) : null;
+  if (effects?.reach === 'nothing') return null;
+  const inner = (effects?.runs ?? []).flatMap((run) => {
+    const check = checkOf(run, depth + 1);
+    return check ? { ...check, run } : [];
+  });
+  const kind = kindByName(name) ?? inner.find(({ run }) => run.exit !== 'hidden')?.kind;
+  if (!kind) return null;
+  const options = args.filter(
+    (word, index) => index !== at && !/^(?:--|run(?:-script)?)$/.test(word) && !QUIET.test(word),
+  );
+  const last = effects?.runs.findLast(({ isGuess }) => !isGuess);
+  const endsInCheck = !last || inner.length === 0 || inner.some(({ run }) => lineOf(last).includes(lineOf(run)));
+  return {
+    kind,
+    words: ['script', name, ...options],
+    names: [`script ${name}`, ...inner.flatMap(({ words, names }) => (words.some(isTestFile) ? [] : names))],
+    hasParts: !endsInCheck || inner.some(({ hasParts }) => hasParts) || own.some((word) => EVERY_PACKAGE.test(word)),
+    isHidden: inner.some(({ run, isHidden }) => isHidden || run.exit === 'hidden'),
+    isScoped,
+  };
+}
+
+const lineOf = ({ words }: Run): string => words.join(' ');
+const isTestFile = (word: string): boolean => TEST_FILE.test(word) && word !== './...';
 
 /** The check itself, what wraps it, or what it was guessed to run. */
 export function belongsTo(checks: Check[], { words }: Run): boolean {

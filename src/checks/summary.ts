@@ -7,26 +7,31 @@ const FAILED = [
   /\berror TS\d+:|^error(?:\[E\d+\])?: could not compile|^make(?:\[\d+\])?: \*\*\* |^npm (?:error|ERR!) /m,
 ];
 const PASSED =
-  /^=* ?[1-9]\d* passed\b|^ *Tests:? +(?:\d+ (?:skipped|todo), )*[1-9]\d* passed\b|^ *[1-9]\d* passing\b|^ok[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\))|^test result: ok\. [1-9]|^[#ℹ] fail 0$|^OK(?: \(.*\))?$|^All checks passed!$|^Success: no issues found|\bBUILD SUCCESS/m;
+  /^=* ?[1-9]\d* passed\b|^ *Test (?:Suites:|Files) .*\n *Tests:? +(?:\d+ (?:skipped|todo), )*[1-9]\d* passed\b|^ *[1-9]\d* passing\b|^ok[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\))|^test result: ok\. [1-9]|^[#ℹ] fail 0$|^OK(?: \(.*\))?$|^All checks passed!$|^Success: no issues found|\bBUILD SUCCESS/m;
 /** Any of this near the end keeps a run from passing, such as a coverage threshold that was missed after the summary. */
-const DOUBT = /fail|error|panic|not met|not reached|killed|abort|timed? ?out|traceback|exception|✖|✗/i;
-const NONE_OF_THEM = /\b0 (?:failed|failures?|errors?)|\b(?:fail|failures|errors):? 0\b|\bxfailed\b/gi;
+const DOUBT = /fail|error|panic|not met|not reached|killed|abort|timed? ?out|interrupt|cancel|traceback|exception|✖|✗/i;
+const NONE_OF_THEM = /\b0 (?:failed|failures?|errors?)|\b(?:fail|failures|errors|cancelled):? 0\b|\bxfailed\b/gi;
 /** A passing test may be named after an error. */
 const PASSING_TEST = /^\s*(?:[✓✔√]|ok \d|--- PASS|=== RUN|PASS\b|test .* \.\.\. ok$)|\bPASSED\b|\|/;
 const CLOSING_LINES = 12;
 
 const PYTEST_NO_TESTS = 5;
 
-export function statusInSummary(output: string): 'passed' | 'failed' | null {
+/** Go and Cargo report on each package, and say nothing of those that a deadline cut off. */
+const MAY_BE_CUT_OFF = /\btimeout\b.*\b(?:go|cargo) /;
+
+export function statusInSummary(output: string, command = ''): 'passed' | 'failed' | null {
   const lines = stripVTControlCharacters(output)
     .trimEnd()
     .split(/\r?\n/)
-    .filter((line) => !PASSING_TEST.test(line) || /\bTests\b/.test(line));
+    .filter((line) => !PASSING_TEST.test(line) || /\bTest(?:s| Files)\b/.test(line));
   const closing = lines.slice(-CLOSING_LINES).join('\n');
   if (FAILED.some((pattern) => pattern.test(closing))) return 'failed';
   const isClean =
     !DOUBT.test(closing.replace(NONE_OF_THEM, '')) && !FAILED.some((pattern) => pattern.test(lines.join('\n')));
-  return isClean && PASSED.test(closing) ? 'passed' : null;
+  const passed = PASSED.exec(closing)?.[0];
+  // Words that stand in the command may be its own `echo`.
+  return isClean && passed && !command.includes(passed) && !MAY_BE_CUT_OFF.test(command) ? 'passed' : null;
 }
 
 export function foundNoTests(command: string, exitCode: number, output: string): boolean {

@@ -1,12 +1,13 @@
 // After a turn's last change to code, did a check run, and how did it end? Only steps say so, never the agent's prose.
 import { resolve } from 'node:path';
-import type { Step, StepOf } from '../agents/steps';
+import { commandLabel, type Step, type StepOf } from '../agents/steps';
 import { programOf } from '../compress/command/programs';
 import { type Effects, effectsOf } from '../shell/effects';
 import { pipelinesOf } from '../shell/pipelines';
 import { sliceWhole } from '../text/clip';
+import { throughLinks } from '../workspace/checkouts';
 import { pathInside } from '../workspace/paths';
-import { judge, otherPrograms } from './judge';
+import { judge, mayHaveFailed, otherPrograms } from './judge';
 import { belongsTo, type Check, checksAmong, checksIn } from './recognise';
 import type { CheckRun, Checks } from './record';
 
@@ -15,7 +16,7 @@ export interface Work {
   root: string;
   steps: Step[];
   /** The turn's changed files, each with the command that probably changed it. Null if they are not known. */
-  files: { path: string; during?: string }[] | null;
+  files: { path: string; during?: string; changedAt?: number | null }[] | null;
   /** Our own runs of the checks. */
   ownRuns: CheckRun[];
   projectChecks: string[];
@@ -50,13 +51,22 @@ export function verdictOf(work: Work): Checks {
   const changes = steps.map((step, index) => {
     const command = commands[index];
     if (command) return changesCode(command, code, root);
+    if (step.kind === 'tool') return code?.some(({ during }) => during === step.name) ?? false;
     return step.kind === 'edit' && !step.hasFailed && step.checkout !== undefined && isCode(step.path);
   });
   const [first, last] = [changes.indexOf(true), changes.lastIndexOf(true)];
-  const changedAt = steps.reduce((at, step, index) => (changes[index] ? Math.max(at, step.endedAt ?? step.at) : at), 0);
+  const labels = new Set(commands.flatMap((each) => (each ? commandLabel(each.step.command) : [])));
+  // What no command explains, such as a subagent's work, is placed by the file's own time.
+  const changedAt = [
+    ...steps.map((step, index) => (changes[index] ? (step.endedAt ?? step.at) : 0)),
+    ...(code ?? []).map(({ during, changedAt }) => (during === undefined || labels.has(during) ? 0 : (changedAt ?? 0))),
+  ].reduce((one, other) => Math.max(one, other), 0);
 
+  const onOldCode = whileStashed(steps, commands);
   const evidence = (isWanted: (command: Command, index: number) => boolean): Evidence[] =>
-    commands.flatMap((each, index) => (each?.checks.length && isWanted(each, index) ? evidenceOf(each) : []));
+    commands.flatMap((each, index) =>
+      each?.checks.length && !onOldCode[index] && isWanted(each, index) ? evidenceOf(each, root) : [],
+    );
   const failing = standing(evidence((_, index) => index < first)).filter(({ run }) => run.status === 'failed');
   const since = evidence((command, index) =>
     index === last ? endsInCheck(command) : index > last && (command.step.endedAt ?? changedAt) >= changedAt,
@@ -71,11 +81,14 @@ export function verdictOf(work: Work): Checks {
   );
 
   // What a check leaves behind, such as a coverage report, is no change to code.
-  const onlyChecking = new Set(commands.flatMap((each, index) => (each && !changes[index] ? each.step.command : [])));
+  const onlyChecking = new Set(
+    commands.flatMap((each, index) => (each && !changes[index] ? commandLabel(each.step.command) : [])),
+  );
   const hasChanged = code ? code.some(({ during }) => during === undefined || !onlyChecking.has(during)) : last >= 0;
   if (!hasChanged && own.length === 0) return { state: 'none', runs: [] };
-  const state = (['failed', 'passed'] as const).find((wanted) => runs.some(({ status }) => status === wanted));
-  return { state: state ?? 'unchecked', runs };
+  if (runs.some(({ status }) => status === 'failed')) return { state: 'failed', runs };
+  const hasPassed = runs.some(({ status }) => status === 'passed') && !runs.some(mayHaveFailed);
+  return { state: hasPassed ? 'passed' : 'unchecked', runs };
 }
 
 /** Whether this run stands for all of that command, so that running it would add nothing. */
@@ -92,7 +105,30 @@ export function covers(run: CheckRun, command: string, root: string): boolean {
 function commandOf(step: StepOf<'command'>, { root, projectChecks }: Work): Command {
   const cwd = resolve(root, step.cwd ?? '.');
   const effects = effectsOf(step.command, cwd);
-  return { step, effects, checks: checksAmong(effects, cwd, projectChecks) };
+  const checks = checksAmong(effects, cwd, projectChecks).filter((check) => folderOf(check, root) !== null);
+  return { step, effects, checks };
+}
+
+/** Where a check ran, from the root. Null outside it, where it checked some other code. */
+function folderOf({ run: { cwd } }: Check, root: string): string | null {
+  return cwd === null ? '' : (pathInside(root, cwd) ?? pathInside(throughLinks(root), throughLinks(cwd)));
+}
+
+/** For each step, whether the work was put away: agents do that to see if a failure was there before. */
+function whileStashed(steps: Step[], commands: (Command | null)[]): boolean[] {
+  let isStashed = false;
+  return steps.map((step, index) => {
+    if (step.kind === 'edit') isStashed = false;
+    const { effects, checks = [] } = commands[index] ?? {};
+    let wasStashed = false;
+    for (const run of effects?.runs ?? []) {
+      const [program, subcommand, verb = ''] = run.words;
+      if (program === 'git' && subcommand === 'stash' && !/^(?:list|show|drop|clear)$/.test(verb))
+        isStashed = !/^(?:pop|apply)$/.test(verb);
+      wasStashed ||= isStashed && checks.some((check) => check.run.words === run.words);
+    }
+    return wasStashed;
+  });
 }
 
 function changesCode({ step, effects, checks }: Command, code: Work['files'], root: string): boolean {
@@ -103,7 +139,7 @@ function changesCode({ step, effects, checks }: Command, code: Work['files'], ro
   const unknown = runs.filter((run) => run.reach === 'anything' && !run.isGuess && !belongsTo(checks, run));
   const onlyChecks = checks.length > 0 && unknown.length === 0 && !FIXES.test(step.command);
   if (reach !== 'anything' || onlyChecks) return false;
-  if (code) return code.some(({ during }) => during === step.command);
+  if (code) return code.some(({ during }) => during === commandLabel(step.command));
   return unknown.length === 0 || unknown.some(({ words }) => programOf(words[0]) !== 'git');
 }
 
@@ -113,15 +149,18 @@ function endsInCheck({ step, checks }: Command): boolean {
   return checks.some(({ run }) => stages.some(({ words }) => words.join(' ').includes(run.words.join(' '))));
 }
 
-function evidenceOf({ step, effects, checks }: Command): Evidence {
+function evidenceOf({ step, effects, checks }: Command, root: string): Evidence {
   const { command, cwd, output, at, endedAt } = step;
   const others = otherPrograms(effects, checks);
   const judged = judge(step, checks, others);
   // The rest of a line did not pass or fail, and may hold a whole file's text.
   const isPlain = others.length === 0 && effects.writes.length === 0;
-  const name = isPlain ? command : checks.map(({ run }) => run.words.join(' ')).join(' && ');
+  const within = (folder: string | null | undefined, line: string): string =>
+    folder && folder !== '.' ? `cd ${folder} && ${line}` : line;
+  const parts = checks.map((check) => within(folderOf(check, root), check.run.words.join(' ')));
+  const bare = parts.map((part) => (parts.length > 1 && part.startsWith('cd ') ? `(${part})` : part)).join(' && ');
   const run: CheckRun = {
-    command: cwd && cwd !== '.' ? `cd ${cwd} && ${name}` : name,
+    command: isPlain ? within(cwd, command) : bare,
     ...judged,
     by: 'agent',
     isPartial: checks.some((check) => check.isPartial),
@@ -134,13 +173,15 @@ function evidenceOf({ step, effects, checks }: Command): Evidence {
 
 const keyOf = ({ checks, run }: Evidence): string => checks.map(({ key }) => key).join() || run.command;
 
-/** A later run replaces an earlier one of the same check, and a whole run replaces one of selected tests. */
+/** A later run replaces an earlier one of the same check, and a whole run replaces one of selected tests in the same suite. */
 function standing(all: Evidence[]): Evidence[] {
   const replaces = (later: Evidence, earlier: Evidence): boolean => {
-    if (later.run.status === 'unknown' && earlier.run.status !== 'unknown') return false;
-    const isWholeOfTests = !later.run.isPartial && later.checks.some(({ kind }) => kind === 'tests');
-    const isCovered = ({ key, isPartial }: Check): boolean =>
-      later.checks.some((check) => check.key === key) || (isPartial && isWholeOfTests);
+    const outranks = mayHaveFailed(later.run) ? earlier.run.status !== 'failed' : later.run.status !== 'unknown';
+    if (!outranks && (earlier.run.status !== 'unknown' || mayHaveFailed(earlier.run))) return false;
+    const isCovered = ({ key, isPartial, suites: [suite = ''] }: Check): boolean =>
+      later.checks.some(
+        (check) => check.key === key || (isPartial && !check.isPartial && check.suites.includes(suite)),
+      );
     return earlier.checks.length > 0 ? earlier.checks.every(isCovered) : keyOf(later) === keyOf(earlier);
   };
   return all.reduce<Evidence[]>((kept, each) => [...kept.filter((earlier) => !replaces(each, earlier)), each], []);

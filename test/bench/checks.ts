@@ -7,8 +7,16 @@ import { verdictOf } from '../../src/checks/verdict';
 
 const root = process.cwd();
 const edit = { kind: 'edit', id: 'edit', at: 0, endedAt: 0, path: 'a.js', checkout: '' };
+/** A recorded command may begin by entering its project. */
+const rootOf = ([{ command }]) => /^cd (\/\S+) &&/.exec(command)?.[1] ?? root;
 const verdict = (steps) =>
-  verdictOf({ root, steps: [edit, ...steps], files: [{ path: 'a.js' }], ownRuns: [], projectChecks: [] });
+  verdictOf({
+    root: rootOf(steps),
+    steps: [edit, ...steps],
+    files: [{ path: 'a.js' }],
+    ownRuns: [],
+    projectChecks: [],
+  });
 const ran = (command, exitCode, output, at = 1) => ({
   kind: 'command',
   id: `${at}`,

@@ -65,7 +65,7 @@ describe('verify', () => {
     'pytest() { return 5; }; pytest': 'not-run',
     'no-such-runner --all': 'not-run',
     'echo "Tests  1 failed"; echo "Waiting for file changes..."; sleep 100': 'failed',
-    'echo "Tests  2 passed"; echo "Waiting for file changes..."; sleep 100': 'passed',
+    'echo "Test Files  1 passed"; echo "Tests  2 passed"; echo "Waiting for file changes..."; sleep 100': 'passed',
   };
   for (const [command, status] of Object.entries(commands)) {
     it(`takes \`${command}\` as ${status}`, async () => assert.equal((await verify({ command })).status, status));

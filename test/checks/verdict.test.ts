@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
+import { commandLabel } from '../../src/agents/steps';
 import { verdictText } from '../../src/checks/record';
-import { verdictOf } from '../../src/checks/verdict';
+import { covers, verdictOf } from '../../src/checks/verdict';
 import { createSandbox } from '../support/sandbox';
 
 describe('the verdict from steps', () => {
   let box;
   before(() => {
     const scripts = { test: 'node test.js', lint: 'eslint .', gate: 'tsc && jest', start: 'node app.js' };
+    Object.assign(scripts, { e2e: 'jest || true', spec: 'echo none yet', verify: 'jest && prettier --check .' });
     box = createSandbox({ git: false, files: { 'package.json': JSON.stringify({ scripts }), 'src/a.js': '' } });
   });
   after(() => box.remove());
@@ -31,6 +33,8 @@ describe('the verdict from steps', () => {
     ...['npm test', 'npm t', 'npm run lint', 'pnpm gate', 'yarn test:unit', 'node test.js', 'make test', 'make'],
     ...['npx vitest run', 'uv run pytest -q', 'python3 -m pytest', 'cd src && go test ./...', './gradlew check'],
     ...['CI=1 timeout 60 cargo clippy', 'bash -c "tsc --noEmit"', 'set -o pipefail; npm test | tail', 'npm test 2>&1'],
+    ...['npm -w web test', 'pnpm --filter web test', 'yarn workspace web test', 'make -C src test', 'pnpm vitest'],
+    ...['docker compose exec web pytest', 'bundle exec rspec', 'cross-env A=1 jest', 'pytest -v'],
   ];
   for (const command of CHECKS) {
     it(`goes by the exit code of ${command}`, () => {
@@ -48,6 +52,9 @@ describe('the verdict from steps', () => {
       'pytest --collect-only',
     ],
     ...['grep -r "npm test" docs', 'echo npm test', 'git commit -m "fix jest"', 'cat pytest.ini', 'which tsc'],
+    ...['pkill -f vitest', 'pgrep jest', 'docker exec -d web pytest', 'npx tsc -v', 'pytest -V', 'make -n test'],
+    ...['make -i test', 'ruff check --exit-zero', 'npx jest --clearCache', 'npx vitest list', 'cd .. && pytest'],
+    ...['npm run e2e', 'npm run spec'],
     ...[
       'gcc a.c && ./a.out | tail',
       'npm test | tail',
@@ -69,6 +76,72 @@ describe('the verdict from steps', () => {
     assert.equal(hidden('12 passed', 'pytest | grep -o "[0-9]* passed"'), 'unchecked');
     assert.equal(hidden('ok  \tshop/a\t0.1s', 'go test ./... | head -1'), 'unchecked');
     assert.equal(hidden('12 passed', 'tsc; pytest | tail -1'), 'unchecked');
+  });
+
+  for (const [command, output] of [
+    ['npx vitest run | tail -5', ' Test Files  1 failed | 2 passed (3)\n      Tests  5 passed (5)\n   Duration  1s'],
+    ['npx jest | tail -3', 'Tests:       5 passed, 5 total\nSnapshots:   0 total\nTime:        1 s'],
+    ['node --test | tail', '# tests 3\n# pass 2\n# fail 0\n# cancelled 1'],
+    ['pytest | tail -3', '!!! KeyboardInterrupt !!!\n=== 3 passed in 9s ==='],
+    ['timeout 60 go test ./... | tail', 'ok  \tshop/a\t0.1s'],
+    ['npm test --workspaces | tail -2', '  4 passing (3ms)'],
+    ['npm run verify | tail', '  4 passing (3ms)\n[warn] Code style issues found in 2 files.'],
+    ['ruff check >/dev/null; echo "All checks passed!"', 'All checks passed!'],
+  ]) {
+    it(`takes a summary that speaks for only a part of ${command} for no pass`, () => {
+      assert.notEqual(stateAfterEdit(ran(command, 0, output)), 'passed');
+    });
+  }
+
+  it('takes a whole summary of Jest or Vitest, but none from a run that was cut off', () => {
+    for (const output of [
+      'Test Suites: 2 passed, 2 total\nTests: 5 passed',
+      ' Test Files  2 passed\n  Tests  5 passed',
+    ])
+      assert.equal(stateAfterEdit(ran('npm run gate | tail', 0, output)), 'passed');
+    assert.equal(stateAfterEdit(ran('go test ./...', null, 'ok  \tshop/a\t0.1s')), 'unchecked');
+  });
+
+  it('lets no pass stand beside a line with a check that failed for an unknown reason', () => {
+    const doubtful = ran('npm install && npm test', 1);
+    assert.equal(stateAfterEdit(ran('npm run lint'), doubtful), 'unchecked');
+    assert.equal(stateAfterEdit(ran('npm test'), doubtful), 'unchecked');
+    assert.equal(stateAfterEdit(doubtful, ran('npm test')), 'passed');
+  });
+
+  it("keeps one package's result apart from another's", () => {
+    for (const [failing, passing] of [
+      ['npm test --workspace=api', 'npm test --workspace=web'],
+      ['make --directory=api test', 'make --directory=web test'],
+      ['pytest tests/test_cart.py', 'npm test'],
+      ['cd src && pytest test_cart.py', 'pytest'],
+      ['npx playwright test cart.spec.ts', 'npm run gate'],
+    ])
+      assert.equal(stateAfterEdit(ran(failing, 1), ran(passing)), 'failed', failing);
+    assert.equal(stateAfterEdit(ran('npx jest typo.test.js', 1), ran('npm run gate')), 'passed');
+
+    const standsForAll = (command) => covers(verdict([edit(), ran(command)]).runs[0], 'npm test', box.project);
+    const parts = ['cd src && npm ci && npm test', 'cd src && npm test > log', 'npm test --workspace=web'];
+    assert.deepEqual(parts.filter(standsForAll), []);
+    assert.ok(standsForAll('npm ci && npm run -s test'));
+  });
+
+  it('sees a change by a script of many lines, or by a tool', () => {
+    const script = `python3 - <<'EOF'\n${'rewrite()\n'.repeat(30)}EOF`;
+    const stateAfter = (step, file) =>
+      verdict([edit(), ran('npm test'), step], { files: [{ path: 'src/a.js', ...file }] }).state;
+    assert.equal(stateAfter(ran(script), { during: commandLabel(script) }), 'unchecked');
+    assert.equal(stateAfter({ kind: 'tool', name: 'rename' }, { during: 'rename', changedAt: null }), 'unchecked');
+    assert.equal(stateAfter({ kind: 'subagent' }, { during: 'a subagent', changedAt: 22 }), 'unchecked');
+    assert.equal(stateAfter({ kind: 'subagent' }, { during: 'a subagent', changedAt: 2 }), 'passed');
+  });
+
+  it('takes nothing from a run on the old code, while the work is stashed', () => {
+    const failed = ran('npm test', 1);
+    assert.equal(stateAfterEdit(failed, ran('git stash && npm test && git stash pop')), 'failed');
+    assert.equal(stateAfterEdit(failed, ran('git stash -q'), ran('npm test'), ran('git stash pop')), 'failed');
+    assert.equal(stateAfterEdit(ran('git stash'), failed, ran('git stash pop && npm test')), 'passed');
+    assert.equal(stateAfterEdit(ran('git stash list'), ran('npm test')), 'passed');
   });
 
   it("takes no failure from another program's exit code, and no pass from a run of nothing", () => {

@@ -1,9 +1,8 @@
 // Everything that may have written files while a turn ran: its steps, other turns' steps and the user's saves.
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Step } from '../../agents/steps';
+import { commandLabel, type Step } from '../../agents/steps';
 import { effectsOf } from '../../shell/effects';
-import { oneLine } from '../../text/clip';
 import { checkoutAt, checkoutsOf } from '../../workspace/checkouts';
 import { writeWhole } from '../../workspace/snapshots/objects';
 import { endedTurnsFolder } from '../../workspace/snapshots/reference';
@@ -34,7 +33,6 @@ export interface Writer extends Reach, Period {
 
 /** An agent may write a call's row a moment after the call has begun. */
 const ROW_DELAY_MS = 750;
-const LABEL_LENGTH = 200;
 const UNKNOWN_STEP = 'a step that was not recorded';
 
 /** `home` is the checkout of a step that names no folder. `repliedSince` is null if the model never answered. */
@@ -156,7 +154,7 @@ function writersIn({ folder: root }: Checkout, steps: Step[], looks: Look[], hom
 }
 
 function labelOf(step: Step | undefined): string {
-  if (step?.kind === 'command') return oneLine(step.command, LABEL_LENGTH);
+  if (step?.kind === 'command') return commandLabel(step.command);
   if (step?.kind === 'tool') return step.name;
   if (step?.kind === 'subagent') return 'a subagent';
   return step?.kind === 'edit' ? 'an edit that something else overlapped' : UNKNOWN_STEP;
