@@ -6,12 +6,13 @@ import type { TypedTurn } from '../../agents/terminal/run';
 import type { AgentOutcome } from '../../agents/turn';
 import { unique } from '../../text/lists';
 import { ownerOf } from '../../workspace/owner';
-import { feed, feeding, move } from '../life/feed';
+import { feed, feeding, moveLocked } from '../life/feed';
+import { holdQueueBehind } from '../life/line';
 import { observePrompt } from '../life/observe';
 import { replay } from '../life/replay';
 import { carryOn, type Runner, runTurn, sendBack } from '../life/run';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
-import { updateTurn } from '../turn-store';
+import { readTurn, updateTurn } from '../turn-store';
 import type { Window } from './window';
 
 const MOVED_NOTE = 'Its window was gone, so the agent was moved to a terminal in this one.';
@@ -174,11 +175,18 @@ export class SessionAgent {
     return done;
   }
 
-  private async fail(ref: Turn, cause: unknown): Promise<Turn | null> {
+  private fail(ref: Turn, cause: unknown): Promise<Turn | null> {
     const { store, onObstacle } = this.window;
-    const error = onObstacle(ref.id, cause);
-    const unsent = await move(store, ref, { kind: 'dropped', change: { error } });
-    return unsent ?? move(store, ref, { kind: 'broke', change: { error } });
+    const change = { error: onObstacle(ref.id, cause), stop: undefined, checking: undefined };
+    return store.locked(async () => {
+      const turn = readTurn(store, ref);
+      const ended =
+        (await moveLocked(store, turn, { kind: 'dropped', change })) ??
+        (await moveLocked(store, turn, { kind: 'broke', change }));
+      // Stop has seen to the queue already.
+      if (ended && !turn?.stop) await holdQueueBehind(store, ended);
+      return ended;
+    });
   }
 
   private observer(turn: Turn, onEvent: Observer['onEvent']): Observer {

@@ -232,6 +232,16 @@ describe('the queue', () => {
     await desk.sees('a: running');
   });
 
+  it('holds what is queued behind a turn that could not be started', async () => {
+    const run = await lineUp('a', 'b', 'c');
+    window.beforeRun = () => {
+      window.beforeRun = null;
+      throw new Error('No agent.');
+    };
+    run.end();
+    await desk.sees('a: finished', 'b: unsent', 'c: held');
+  });
+
   it('does other work between the turns before it and those after it', async () => {
     const run = await lineUp('a', 'b');
     let seen;
