@@ -17,7 +17,7 @@ import { readTurn, updateTurn } from '../turn-store';
 import type { After } from '../watch-files';
 import { feed, move } from './feed';
 import { finishTurn } from './finish';
-import { changesOf, checksOf, failedBefore } from './verdict';
+import { changesOf, checksOf, failedBefore, rootOfWork } from './verdict';
 
 /** Verify is one more check, for one window or one run of `prpt`. Its retries and deadline hold for all. */
 export interface Verify {
@@ -106,10 +106,12 @@ async function runChecks(
   due: Pick<Verify, 'folder' | 'command'>[],
   { verify, signal, onCheck }: Checking,
 ): Promise<Ran[]> {
-  const { store, env, folder: root } = checkout;
+  const { store, env } = checkout;
+  const root = rootOfWork(checkout, changes);
   const known = checksOf(checkout, turn, changes).runs;
   const ran: Ran[] = [];
-  for (const { folder, command } of due) {
+  for (const { folder: asked, command } of due) {
+    const folder = root === checkout.folder ? asked : join(root, pathInside(checkout.folder, asked) ?? '');
     const filesChanged = ownFiles(changes).flatMap((file) => pathInside(folder, join(root, file)) ?? []);
     const request: TestRequest = {
       folder,

@@ -1,11 +1,14 @@
 // A stored turn's evidence, as the verdict on its checks needs it.
 
+import { resolve } from 'node:path';
+import type { Step } from '../../agents/steps';
 import { withNamedTests } from '../../checks/named-tests';
 import { projectChecks } from '../../checks/project-checks';
 import type { CheckRun, Checks } from '../../checks/record';
 import { covers, verdictOf } from '../../checks/verdict';
 import { testsNamedIn } from '../../routing/brief';
 import { readSession } from '../../session/store';
+import { checkoutAt, checkoutFolder } from '../../workspace/checkouts';
 import { changesBetween } from '../../workspace/snapshots/changes';
 import type { Changes } from '../changes';
 import type { Checkout } from '../checkout';
@@ -15,10 +18,22 @@ import { readTurn } from '../turn-store';
 import { type After, changesIn } from '../watch-files';
 import { outcomeIn } from './outcome';
 
-export function checksOf({ store, folder }: Checkout, turn: BegunTurn, changes: Changes | null): Checks {
+/** The checkout that holds the turn's work, which is another one once the agent has entered a worktree. */
+export function rootOfWork({ folder }: Checkout, changes: Changes | null): string {
+  const id = changes?.checkout;
+  return (id !== undefined && id !== checkoutAt(folder, folder)?.id && checkoutFolder(folder, id)) || folder;
+}
+
+export function checksOf(checkout: Checkout, turn: BegunTurn, changes: Changes | null): Checks {
+  const { store, folder } = checkout;
+  const placed = (step: Step): Step => {
+    const id = step.checkout;
+    if (step.kind !== 'command' || id === undefined || id === (changes?.checkout ?? id)) return step;
+    return { ...step, cwd: resolve(checkoutFolder(folder, id) ?? '/', step.cwd ?? '.') };
+  };
   const checks = verdictOf({
-    root: folder,
-    steps: readSteps(store, turn).steps,
+    root: rootOfWork(checkout, changes),
+    steps: readSteps(store, turn).steps.map(placed),
     files: changes?.files.filter(({ by }) => by === 'turn') ?? null,
     ownRuns: turn.run.checkRuns,
     projectChecks: projectChecks(store),

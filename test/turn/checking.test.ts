@@ -1,0 +1,42 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { addChecks } from '../../src/checks/project-checks';
+import { checkRound } from '../../src/turn/life/checking';
+import { checksOf } from '../../src/turn/life/verdict';
+import { beforeStep } from '../../src/turn/watch/around-step';
+import { checkoutIdOf } from '../../src/workspace/checkouts';
+import { createProject } from './project';
+
+describe('checks of an agent that has entered a worktree', () => {
+  let project;
+  beforeEach(() => {
+    project = createProject({ files: { 'a.js': 'good' }, git: true });
+  });
+  afterEach(() => project.remove());
+
+  it('run there, and no run in the checkout that it left stands for them', async () => {
+    const { checkout, store } = project;
+    const tree = join(project.home, 'tree');
+    project.git('worktree', 'add', '--quiet', tree);
+    const command = 'grep -q good a.js';
+    await addChecks(store, [command]);
+    const turn = await project.begin('Break it');
+    await project.take(turn);
+    const at = Date.now();
+    const step = { ...checkout, sessionId: turn.sessionId, id: turn.id, step: 'edit' };
+    await beforeStep(step, [{ checkout: checkoutIdOf(tree), paths: ['a.js'] }]);
+    project.write({ 'a.js': 'bad' }, tree);
+    const endedAt = Date.now();
+    const ran = { command, exitCode: 0, output: '', isBackground: false, cwd: project.project };
+    const steps = [
+      { kind: 'edit', id: 'edit', at, endedAt, path: join(tree, 'a.js'), diff: '-good\n+bad\n', hasFailed: false },
+      { kind: 'command', id: 'check', at: endedAt, endedAt, ...ran },
+    ];
+    await project.tell(turn, { kind: 'step', steps });
+
+    const { failure } = await checkRound(checkout, turn, { verify: null, signal: new AbortController().signal });
+    assert.match(failure, /Command: grep -q good a.js/);
+    const { checks, changes } = await project.finish(turn);
+    assert.deepEqual([checks.state, checksOf(checkout, turn, changes).state], ['failed', 'unchecked']);
+  });
+});
