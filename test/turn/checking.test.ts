@@ -7,14 +7,25 @@ import { beforeStep } from '../../src/turn/watch/around-step';
 import { checkoutIdOf } from '../../src/workspace/checkouts';
 import { createProject } from './project';
 
-describe('checks of an agent that has entered a worktree', () => {
+describe('a round of checks', () => {
   let project;
   beforeEach(() => {
-    project = createProject({ files: { 'a.js': 'good' }, git: true });
+    project = createProject({ files: { 'a.js': 'good', 'web/a.js': 'good' }, git: true });
   });
   afterEach(() => project.remove());
 
-  it('run there, and no run in the checkout that it left stands for them', async () => {
+  it('runs verify in its own folder, although the same words have passed at the root', async () => {
+    const command = 'grep -q good a.js';
+    await addChecks(project.store, [command]);
+    const turn = await project.begin('Break it');
+    await project.take(turn);
+    project.write({ 'web/a.js': 'bad' });
+    const verify = { folder: join(project.project, 'web'), command, retries: 1, timeoutSeconds: 60 };
+    const { failure } = await checkRound(project.checkout, turn, { verify, signal: new AbortController().signal });
+    assert.match(failure, /Command: cd web && grep/);
+  });
+
+  it('runs in the worktree that the agent entered, whatever passed in the checkout that it left', async () => {
     const { checkout, store } = project;
     const tree = join(project.home, 'tree');
     project.git('worktree', 'add', '--quiet', tree);

@@ -1,6 +1,7 @@
 // Runs the project's checks, and the command of verify, when the agent has stopped. The editor, `prpt` and hooks share it.
 
 import { join } from 'node:path';
+import { quote } from 'shell-quote';
 import { endedWith } from '../../agents/events';
 import { projectChecks } from '../../checks/project-checks';
 import { checksIn } from '../../checks/recognise';
@@ -121,9 +122,10 @@ async function runChecks(
       signal,
       timeoutSeconds: (verify ?? USUAL).timeoutSeconds,
     };
-    const name = await commandFor(request);
-    if (signal.aborted || ran.some(({ run }) => name && covers(run, name, root))) continue;
-    const passed = name && known.find((run) => run.status === 'passed' && covers(run, name, root));
+    const name = nameFrom(root, folder, await commandFor(request));
+    const standsFor = (run: CheckRun): boolean => name !== null && covers(run, name, root);
+    if (signal.aborted || ran.some(({ run }) => standsFor(run))) continue;
+    const passed = known.find((run) => run.status === 'passed' && standsFor(run));
     if (passed) {
       ran.push({ run: passed, output: '' });
       continue;
@@ -142,6 +144,12 @@ async function runChecks(
     ran.push({ run: marked, output });
   }
   return ran;
+}
+
+/** The same words in a package's folder are another check. */
+function nameFrom(root: string, folder: string, command: string | null): string | null {
+  const inside = pathInside(root, folder);
+  return inside && command ? `cd ${quote([inside])} && ${command}` : command;
 }
 
 async function runOne(request: TestRequest, name: string | null): Promise<Ran> {
