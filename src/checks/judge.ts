@@ -6,6 +6,7 @@ import { belongsTo, type Check } from './recognise';
 import type { CheckRun } from './record';
 import { foundNoTests, statusInSummary, wasNotInstalled } from './summary';
 
+type Ran = Pick<StepOf<'command'>, 'command' | 'exitCode' | 'output' | 'isBackground' | 'endedAt'>;
 type Judged = Pick<CheckRun, 'status' | 'detail'>;
 
 const LINE_FAILED = 'The command failed, perhaps in another of its programs.';
@@ -20,7 +21,7 @@ export function otherPrograms({ runs }: Effects, checks: Check[]): Run[] {
 }
 
 /** `others` are the line's other programs. */
-export function judge(step: StepOf<'command'>, checks: Check[], others: Run[]): Judged {
+export function judge(step: Ran, checks: Check[], others: Run[]): Judged {
   const { command, exitCode, output } = step;
   const exits = checks.map(({ run }) => run.exit);
 

@@ -140,6 +140,9 @@ function scriptOf(manager: string, args: string[], cwd: string | null, depth: nu
   const options = args.filter(
     (word, index) => index !== at && !/^(?:--|run(?:-script)?)$/.test(word) && !QUIET.test(word),
   );
+  // `concurrently jest tsc` passes their exit codes on.
+  const launcherOf = (run: Run): Run | undefined =>
+    effects?.runs.slice(0, effects.runs.indexOf(run) + 1).findLast(({ isGuess }) => !isGuess);
   const last = effects?.runs.findLast(({ isGuess }) => !isGuess);
   const endsInCheck = !last || inner.length === 0 || inner.some(({ run }) => lineOf(last).includes(lineOf(run)));
   return {
@@ -147,7 +150,7 @@ function scriptOf(manager: string, args: string[], cwd: string | null, depth: nu
     words: ['script', name, ...options],
     names: [`script ${name}`, ...inner.flatMap(({ words, names }) => (words.some(isTestFile) ? [] : names))],
     hasParts: !endsInCheck || inner.some(({ hasParts }) => hasParts) || own.some((word) => EVERY_PACKAGE.test(word)),
-    isHidden: inner.some(({ run, isHidden }) => isHidden || run.exit === 'hidden'),
+    isHidden: inner.some(({ run, isHidden }) => isHidden || (launcherOf(run) ?? run).exit === 'hidden'),
     isScoped,
   };
 }

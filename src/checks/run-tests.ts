@@ -4,11 +4,14 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import { quote } from 'shell-quote';
 import { compress } from '../compress/compress';
+import { effectsOf } from '../shell/effects';
 import { messageOf } from '../workspace/errors';
 import { findProgram } from '../workspace/programs';
 import { inScratchFolder, runProgram } from '../workspace/run-program';
 import type { Environment } from '../workspace/state-folder';
 import { detectTestRunner } from '../workspace/test-runner';
+import { judge, otherPrograms } from './judge';
+import { checksAmong } from './recognise';
 import { foundNoTests, isWatching, statusInSummary, wasNotInstalled } from './summary';
 
 export interface TestRequest {
@@ -109,7 +112,7 @@ async function run(
       const detail = 'It began to watch for changes, and was ended.';
       return { status: statusInSummary(raw) ?? 'not-run', command, output, detail };
     }
-    if (!deadline.aborted) return { ...verdict(command, exitCode, raw), command, output };
+    if (!deadline.aborted) return { ...verdict(command, folder, exitCode, raw), command, output };
     return {
       status: 'failed',
       command,
@@ -122,12 +125,24 @@ async function run(
   }
 }
 
-function verdict(command: string, exitCode: number | null, output: string): Pick<TestResult, 'status' | 'detail'> {
+function verdict(
+  command: string,
+  folder: string,
+  exitCode: number | null,
+  output: string,
+): Pick<TestResult, 'status' | 'detail'> {
   if (exitCode === null) return { status: 'failed', detail: 'The tests were ended by a signal.' };
   if (wasNotInstalled(exitCode, output)) {
     return { status: 'not-run', detail: 'The test runner is not installed. Install it, or correct the test command.' };
   }
   if (foundNoTests(command, exitCode, output)) return { status: 'not-run', detail: 'The runner found no tests.' };
+  const effects = effectsOf(command, folder);
+  const checks = checksAmong(effects, folder, []);
+  if (exitCode === 0 && checks.some(({ run }) => run.exit === 'hidden')) {
+    const ran = { command, exitCode, output, isBackground: false, endedAt: Date.now() };
+    const { status, detail } = judge(ran, checks, otherPrograms(effects, checks));
+    return { status: status === 'unknown' ? 'not-run' : status, detail };
+  }
   return { status: exitCode === 0 ? 'passed' : 'failed', detail: `Exit code ${exitCode}.` };
 }
 

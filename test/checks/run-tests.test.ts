@@ -63,6 +63,8 @@ describe('verify', () => {
     'echo "No tests found, exiting with code 1"; exit 1': 'not-run',
     'echo "/usr/bin/python3: No module named pytest"; exit 1': 'not-run',
     'pytest() { return 5; }; pytest': 'not-run',
+    'pytest() { echo "1 failed"; return 1; }; pytest | tee log': 'failed',
+    'pytest() { echo "2 passed"; }; pytest || true': 'not-run',
     'no-such-runner --all': 'not-run',
     'echo "Tests  1 failed"; echo "Waiting for file changes..."; sleep 100': 'failed',
     'echo "Test Files  1 passed"; echo "Tests  2 passed"; echo "Waiting for file changes..."; sleep 100': 'passed',

@@ -8,7 +8,12 @@ describe('the verdict from steps', () => {
   let box;
   before(() => {
     const scripts = { test: 'node test.js', lint: 'eslint .', gate: 'tsc && jest', start: 'node app.js' };
-    Object.assign(scripts, { e2e: 'jest || true', spec: 'echo none yet', verify: 'jest && prettier --check .' });
+    Object.assign(scripts, {
+      validate: 'concurrently "jest -i" "tsc -b"',
+      e2e: 'jest || true',
+      spec: 'echo none yet',
+      verify: 'jest && prettier --check .',
+    });
     box = createSandbox({ git: false, files: { 'package.json': JSON.stringify({ scripts }), 'src/a.js': '' } });
   });
   after(() => box.remove());
@@ -34,7 +39,7 @@ describe('the verdict from steps', () => {
     ...['npx vitest run', 'uv run pytest -q', 'python3 -m pytest', 'cd src && go test ./...', './gradlew check'],
     ...['CI=1 timeout 60 cargo clippy', 'bash -c "tsc --noEmit"', 'set -o pipefail; npm test | tail', 'npm test 2>&1'],
     ...['npm -w web test', 'pnpm --filter web test', 'yarn workspace web test', 'make -C src test', 'pnpm vitest'],
-    ...['docker compose exec web pytest', 'bundle exec rspec', 'cross-env A=1 jest', 'pytest -v'],
+    ...['docker compose exec web pytest', 'bundle exec rspec', 'cross-env A=1 jest', 'pytest -v', 'npm run validate'],
   ];
   for (const command of CHECKS) {
     it(`goes by the exit code of ${command}`, () => {
