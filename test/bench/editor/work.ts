@@ -76,7 +76,7 @@ const firstSeen = (selector: string) => `
   window.seenAt = {};
   new MutationObserver(() => {
     const text = document.querySelector('${selector}')?.textContent.replaceAll('\\u00a0', ' ') ?? '';
-    const name = /(?:Do you want to|Would you like to|Run this command)/.test(text) && text.match(/asked-\\d+/g)?.at(-1);
+    const name = /(?:Do you want to|Would you like to|Run this command)/.test(text) && text.match(/asked-\\d+.txt/g)?.at(-1);
     if (name) seenAt[name] ??= Date.now();
   }).observe(document.body, { subtree: true, childList: true, characterData: true })`;
 
@@ -85,7 +85,7 @@ async function measureRequests({ editor, model }, agent: string) {
   await frame.getByRole('combobox', { name: 'Mode', exact: true }).selectOption('ask');
   await editor.page.evaluate(firstSeen('.terminal-wrapper.active .xterm-rows'));
   await frame.evaluate(firstSeen('.request'));
-  const names = Array.from({ length: REQUESTS }, (_, index) => `asked-${index}`);
+  const names = Array.from({ length: REQUESTS }, (_, index) => `asked-${index}.txt`);
   // The pause lets the dialog before close, as a real model's time would.
   const later = (reply) => () => new Promise((resolve) => setTimeout(resolve, 700, reply));
   model.script(...names.map((name) => later(ASKS[agent].command(`touch ${name}`))));
