@@ -17,6 +17,8 @@ export interface Profile {
   firstRequestTokens: number;
   /** Whether `memory: auto` rolls its threads over early and without asking. */
   prefersSmallThreads: boolean;
+  /** How the user has a thread that was started by hand kept small. */
+  rolloverByHand: string;
   hooks: HookDialect;
 }
 

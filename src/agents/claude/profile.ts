@@ -18,5 +18,6 @@ export const claudeProfile: Profile = {
   bytesPerToken: 3,
   firstRequestTokens: 25_000,
   prefersSmallThreads: false,
+  rolloverByHand: 'set rollover to auto and run prpt install-hook --global',
   hooks: claudeDialect,
 };

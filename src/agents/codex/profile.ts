@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { escapeSkills } from '../../text/inert';
 import type { Profile } from '../profile';
+import { COMPACTION_TOKENS } from '../rollover-in-place';
 import { codexDialect } from './hooks/dialect';
 
 const PACKAGE = '@openai/codex';
@@ -26,6 +27,7 @@ export const codexProfile: Profile = {
   bytesPerToken: 4.1,
   firstRequestTokens: 24_000,
   prefersSmallThreads: true,
+  rolloverByHand: `set model_auto_compact_token_limit = ${COMPACTION_TOKENS} in config.toml`,
   hooks: codexDialect,
 };
 

@@ -26,6 +26,8 @@ export interface HookSetup {
   hindrance(installed: Installed): Promise<Hindrance | null>;
   /** For an agent that runs a hook only once the user has approved it. `grant` is false if none was waiting. */
   approval: { grant(installed: Installed): Promise<boolean>; withdraw(installed: Installed): Promise<void> } | null;
+  /** What rolls a thread over in place when the agent is started by hand. It goes with the global hooks. */
+  rollover: { install(env: Environment): Promise<void>; remove(env: Environment): Promise<void> } | null;
   /** For the doctor, which plays the agent in a scratch folder. */
   sample: {
     env(scratch: string): Environment;

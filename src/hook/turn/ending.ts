@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Ended, endedWith } from '../../agents/events';
 import { sizeOf } from '../../agents/files';
+import { markRollover } from '../../agents/hooks/rollover-marks';
 import { outcomeOf } from '../../agents/observed-turn';
 import type { AgentOutcome } from '../../agents/turn';
 import { verdictText } from '../../checks/record';
@@ -64,8 +65,9 @@ export function onInterrupt(event: HookEvent, checkout: Checkout): Promise<null>
   return endAs({ status: 'interrupted' }, event, checkout);
 }
 
-export async function onSessionEnd({ threadId }: HookEvent, checkout: Checkout): Promise<null> {
+export async function onSessionEnd({ threadId, env }: HookEvent, checkout: Checkout): Promise<null> {
   await endThreadTurns(checkout, threadId);
+  markRollover(env, threadId, false);
   return null;
 }
 

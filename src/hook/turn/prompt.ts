@@ -1,4 +1,6 @@
 // The user has sent a prompt in the agent. It is never blocked, changed or held for a model.
+import { markRollover } from '../../agents/hooks/rollover-marks';
+import { PROFILES } from '../../agents/profiles';
 import { readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
 import type { Checkout } from '../../turn/checkout';
@@ -24,12 +26,14 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
     transcript,
     agentProcess: agentPid === null ? null : ownerOf(agentPid),
   });
+  const rollsOver = turn?.source === 'hook' && checkout.settings.rollover === 'auto';
+  if (turn) unlessUnwritable(event, () => markRollover(event.env, event.threadId, rollsOver), undefined);
   if (!turn || !isNew) return null;
   if (turn.run.snapshot === null) unlessUnwritable(event, () => startSnapshot(checkout, turn), undefined);
   return telling(event, turn.context, await rolloverLine(checkout, turn));
 }
 
-/** Said once in a thread that the user started, since we cannot roll that one over. */
+/** Said once in a thread that the user started, since we cannot give that one a fresh thread. */
 async function rolloverLine(
   { store, settings }: Checkout,
   { sessionId, agent, source, run }: BegunTurn,
@@ -39,5 +43,5 @@ async function rolloverLine(
   if (rolloverOf(thread, 'native', settings).action === 'keep') return null;
   await updateSession(store, sessionId, (session) => withThread(session, agent, thread.id, { wasAdvised: true }));
   const size = thread.contextTokens.toLocaleString('en');
-  return `PromptPilot: each request here now carries ${size} tokens. To go on in a small thread, run Restart Session (or prpt restart) and then /clear.`;
+  return `PromptPilot: each request here now carries ${size} tokens. To go on in a small thread, run Restart Session (or prpt restart) and then /clear. To keep threads small, ${PROFILES[agent].rolloverByHand}.`;
 }

@@ -4,7 +4,8 @@ import { AGENT_NAMES } from '../../agents/installed';
 import { AGENT_IDS } from '../../agents/profiles';
 import type { AgentId } from '../../agents/turn';
 import { messageOf } from '../../workspace/errors';
-import type { Environment } from '../../workspace/state-folder';
+import { settingsOrCautious } from '../../workspace/shared-settings';
+import { type Environment, stateFolder } from '../../workspace/state-folder';
 import { noteInstalled, noteRemoved } from './cleaned';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
@@ -53,6 +54,7 @@ export async function installHooks(
   return forEachAgent(request, async (file) => {
     const changed = await addEntries(file);
     noteInstalled(file);
+    if (file.scope === 'global' && rollsOverIn(folder, env)) await DRIVERS[file.agent].hooks.rollover?.install(env);
     await coverWorktrees(folder, env);
     const isInGit = file.scope === 'workspace' && (await isTracked(workspaceOf(file.path), file.path, env));
     if (file.scope === 'workspace' && !isInGit && isOurOwn(file))
@@ -72,6 +74,10 @@ export async function installHooks(
   });
 }
 
+function rollsOverIn(folder: string, env: Environment): boolean {
+  return settingsOrCautious(stateFolder(folder, env), env, () => {}).rollover === 'auto';
+}
+
 /** Only on the user's explicit yes. It approves nobody else's hook, and never trusts the folder. */
 export async function approveHooks(agent: AgentId, root: string, env: Environment): Promise<void> {
   const files = (await findHooks(agent, root, env)).flatMap((hook) => (works(hook) ? [hook.file] : []));
@@ -87,6 +93,7 @@ export async function removeHooks(request: HookRequest): Promise<HookResult[]> {
     await forgetApprovals(file, folder, env).catch(() => {});
     const changed = await removeEntries(file);
     noteRemoved(file);
+    if (file.scope === 'global') await DRIVERS[file.agent].hooks.rollover?.remove(env);
     if (file.scope === 'workspace') await showToGit(workspaceOf(file.path), file.path, env);
     const name = AGENT_NAMES[file.agent];
     const found = await findHooks(file.agent, folder, env);

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ALLOWED, OFFLINE, prptJson } from '../../support/prpt';
+import { turnsOf } from '../../hook/support';
+import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
 import { waitFor } from '../../support/wait';
+import { WAYS } from './by-hand';
 import { partFiles, readPart, readParts, scriptTurn, sourceFile } from './long-turn';
 import { AGENTS, cleanUp, setUp, spawnSubagent, startSession, timesSent } from './set-up';
 
@@ -153,6 +155,27 @@ describe('rollover in mid-turn, as the real agents do it', function () {
       sent,
     );
     assert.equal((await send('Thanks', { rollsOver: true }).outcome).lastMessage, 'Done.');
+  });
+
+  it('rolls a Claude Code that was started by hand over, while the setting says so, and leaves nothing behind', async () => {
+    const { box, model, turn } = await project('claude', { rollover: 'auto' });
+    await prpt(box, ['install-hook', '--global']);
+    const replies = [...readParts('claude', 1, 22), { text: 'Checked.' }];
+    async function byHand() {
+      scriptTurn(model, 'claude', replies);
+      await (await WAYS.headless(box, 'claude')).say(TASK);
+      return model.requests.splice(0);
+    }
+    assert.equal(shrinks(await byHand()).length, 1);
+    const { status, steps } = JSON.parse((await prpt(box, ['show', '--json'])).stdout);
+    const counted = (wanted) => steps.filter(({ kind }) => kind === wanted).length;
+    assert.deepEqual([turnsOf(box).length, status, counted('command'), counted('rollover')], [1, 'finished', 22, 1]);
+
+    assert.deepEqual(shrinks((await turn(TASK, replies, '--memory', 'native')).requests), []);
+    box.write({ '.promptpilot/settings.json': '{"rollover": "off"}' }, box.home);
+    assert.deepEqual(shrinks(await byHand()), []);
+    await prpt(box, ['uninstall-hook', '--global']);
+    assert.ok(!existsSync(join(box.home, '.claude/skills')));
   });
 
   it('waits while a subagent runs', async () => {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { HookSetup } from '../../hooks/setup';
+import { installedRollover } from '../rollover/plugin';
 import { entries, localSettingsFile, userSettingsFile } from './config';
 import { whyNoHooks } from './switch';
 
@@ -14,6 +15,7 @@ export const claudeHookSetup: HookSetup = {
     return obstacle && { state: 'blocked', obstacle };
   },
   approval: null,
+  rollover: installedRollover,
   sample: {
     env: (scratch) => ({ CLAUDE_PROJECT_DIR: scratch, CLAUDE_ENV_FILE: '' }),
     event: async (_id, stdout, scratch) => ({

@@ -45,7 +45,9 @@ export interface Engine {
     get(name: Variable): Promise<string | undefined>;
     set(name: Variable, value: string | undefined): Promise<unknown>;
   };
+  fs: { read(path: string): Promise<string> };
   session: {
+    id(): Promise<string>;
     messages(): Promise<Message[]>;
     messages(form: { as: 'api' }): Promise<SentMessage[]>;
     usage(): Promise<{ context: { tokens?: number }; promptCache?: { isWarm: boolean; expiresAt?: number } }>;

@@ -4,6 +4,9 @@ import { mayRollOver } from '../../rollover-in-place';
 import { DROPPED, type Loose, looseCalls, rolledOver } from './cut';
 import type { Engine, Events, Message, On } from './engine';
 
+/** Null for one launch. An installed copy acts only in the threads that have a file in this folder. */
+declare const MARKS: string | null;
+
 /** They are a quarter of the first request, and ToolSearch still loads them. */
 const RARE_TOOLS = ['Workflow', 'ScheduleWakeup', 'ReportFindings', 'ListAgents'];
 const SKIP = { skip: 'PromptPilot left the conversation as it is.' };
@@ -24,7 +27,7 @@ const edited = new Set<string>();
 export function register(on: On): void {
   on('tool.describe', async (_$, e, next) => {
     const described = await next(e);
-    return RARE_TOOLS.includes(e.tool) ? { ...described, isDeferred: true } : described;
+    return MARKS === null && RARE_TOOLS.includes(e.tool) ? { ...described, isDeferred: true } : described;
   });
   on('turn.start', async ($, e, next) => {
     if (e.agentId === undefined) await lowerIfDue($).catch(() => restore($));
@@ -67,6 +70,7 @@ async function lowerIfDue($: Engine): Promise<void> {
   const { context, promptCache } = await $.session.usage();
   const isCacheCold = promptCache?.expiresAt !== undefined && !promptCache.isWarm;
   if (lowered || !mayRollOver({ tokens: context.tokens ?? 0, requestsSinceRollover })) return;
+  if (MARKS !== null && (await $.fs.read(`${MARKS}/${await $.session.id()}`).catch(() => null)) === null) return;
   // The variables would reach a subagent too.
   if ((await $.agent.list()).some(({ taskStatus }) => taskStatus === 'running')) return;
   const messages = await $.session.messages();

@@ -13,6 +13,7 @@ export const codexHookSetup: HookSetup = {
   comeWithLaunch: false,
   hindrance,
   approval: { grant, withdraw },
+  rollover: null,
   sample: {
     env: () => ({}),
     async event(id, output, scratch) {
