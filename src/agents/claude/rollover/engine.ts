@@ -48,6 +48,7 @@ export interface Engine {
   fs: { read(path: string): Promise<string> };
   session: {
     id(): Promise<string>;
+    version(): Promise<{ version: string }>;
     messages(): Promise<Message[]>;
     messages(form: { as: 'api' }): Promise<SentMessage[]>;
     usage(): Promise<{ context: { tokens?: number }; promptCache?: { isWarm: boolean; expiresAt?: number } }>;

@@ -9,6 +9,8 @@ declare const MARKS: string | null;
 
 /** They are a quarter of the first request, and ToolSearch still loads them. */
 const RARE_TOOLS = ['Workflow', 'ScheduleWakeup', 'ReportFindings', 'ListAgents'];
+/** The oldest release on which the tests show that a rollover loses nothing. */
+const OLDEST_RELEASE = '2.1.358';
 const SKIP = { skip: 'PromptPilot left the conversation as it is.' };
 
 interface Lowered {
@@ -71,6 +73,8 @@ async function lowerIfDue($: Engine): Promise<void> {
   const isCacheCold = promptCache?.expiresAt !== undefined && !promptCache.isWarm;
   if (lowered || !mayRollOver({ tokens: context.tokens ?? 0, requestsSinceRollover })) return;
   if (MARKS !== null && (await $.fs.read(`${MARKS}/${await $.session.id()}`).catch(() => null)) === null) return;
+  const { version } = await $.session.version();
+  if (version.localeCompare(OLDEST_RELEASE, 'en', { numeric: true }) < 0) return;
   // The variables would reach a subagent too.
   if ((await $.agent.list()).some(({ taskStatus }) => taskStatus === 'running')) return;
   const messages = await $.session.messages();
