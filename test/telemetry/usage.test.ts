@@ -216,7 +216,7 @@ describe('usage from the agents’ transcripts', () => {
     turn(thread, warm);
     const outlay = 0.043 * 2.5 - 0.143 * 0.25;
     near((await report()).rollover.savedUsd, -outlay);
-    assert.match(rolloverSentence(await report(), 'these'), /cost about \$0\.07\d* more \(an estimate\)/);
+    assert.match(rolloverSentence(await report(), 'these'), /cost about \$0\.07 more \(an estimate\)/);
     turn(thread, ...Array(10).fill(warm));
     const { count, savedUsd } = (await report()).rollover;
     assert.equal(count, 1);

@@ -25,6 +25,13 @@ describe('the path of a turn', () => {
 
   const logged = async () => (await readLedger(project.checkout.stateFolder, 30)).entries;
 
+  it("logs how many requests carried its thread, which a subagent's do not", async () => {
+    const request = (id, parent?) => ({ id, at: 1, usage: usageOf(10), tier: null, parent });
+    const requests = [request('a'), request('b', 'subagent'), request('c')];
+    await project.play('Add paging', { work: (turn) => project.tell(turn, { kind: 'usage', requests }) });
+    assert.equal((await logged())[0].requests, 2);
+  });
+
   it('has one id and one session id in the store and in the log, from the first turn on', async () => {
     const turn = await project.play('Add paging');
     const session = await project.session();

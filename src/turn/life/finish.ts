@@ -19,6 +19,7 @@ import { messageOf } from '../../workspace/errors';
 import { brokenIn } from '../broken';
 import { ownFiles } from '../changes';
 import type { Checkout } from '../checkout';
+import { readSteps } from '../steps/log';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
 import type { After } from '../watch-files';
@@ -62,7 +63,8 @@ export async function finishTurn(
   const broken = brokenIn(checkout, seen, changes, refusals);
   const result = { lastMessage, error, limit, changes, checks: checksOf(checkout, seen, changes), broken };
   const endedAt = Math.max(seen.run.prompts.at(-1)?.end?.at ?? Date.now(), seen.run.checkRuns.at(-1)?.endedAt ?? 0);
-  const event = agentEvent({ ...seen, ...result }, outcome, refusals, endedAt);
+  const requests = readSteps(store, seen).requests.filter(({ parent }) => !parent).length || null;
+  const event = { ...agentEvent({ ...seen, ...result }, outcome, refusals, endedAt), requests };
   if (isUnsent) logUnsent(checkout, seen);
   await logCompactionsBefore(checkout, seen, event).catch((error: unknown) =>
     store.warn(`A compaction may be missing from telemetry: ${messageOf(error)}`),
