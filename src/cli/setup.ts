@@ -22,6 +22,7 @@ import { chosenAgent, type FolderOptions, HOOK_RUNTIME, type ToolOptions, workin
 type HookOptions = FolderOptions & ToolOptions & { global?: boolean; approve?: boolean; route?: boolean };
 
 const { env } = process;
+const HOW_TO_ROUTE = `${ROUTING_OFFER} For that, run: prpt install-hook --route`;
 const MARKS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
 
 export async function installHook(options: HookOptions): Promise<void> {
@@ -54,6 +55,7 @@ export async function setup(options: HookOptions & NormalizerOptions & { yes?: b
     if (options.yes) print(WHAT_IS_RECORDED);
     for (const { id, global } of lacking)
       showResults(await installHooks({ folder, agents: [id], global, approve, env, runtime: HOOK_RUNTIME }));
+    print(`Restart an agent that is open.\n${HOW_TO_ROUTE}`);
   } else if (lacking.length > 0 && !canAsk()) progress('Add --yes to have the hooks installed.', 'dim');
   const checks = await runChecks(options);
   checks.forEach(showCheck);
@@ -86,7 +88,7 @@ async function install(agents: AgentId[], options: HookOptions): Promise<void> {
   if (options.route) {
     await routeInAgent({ folder: rootOf(options), global, env }, true);
     print('The small model now also reads the prompts that you type in the agent.');
-  } else if (isNew) print(`${ROUTING_OFFER} For that, run: prpt install-hook --route`);
+  } else if (isNew) print(HOW_TO_ROUTE);
 }
 
 async function runChecks(options: NormalizerOptions): Promise<Check[]> {

@@ -41,6 +41,7 @@ describe('the first minute', () => {
     assert.match(screen, /approves them, and no others, in Codex/);
     assert.equal(screen.match(/\[y\/N\]/g).length, 1);
     assert.deepEqual(await states(), ['active', 'active']);
+    assert.match(screen, /Restart an agent that is open/);
     assert.doesNotMatch(screen, /^warning/m);
   });
 
