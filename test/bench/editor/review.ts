@@ -29,14 +29,18 @@ try {
   await openChat(editor);
   for (let run = 0; run < RUNS; run++) {
     await page.waitForTimeout(3000);
-    await page.locator('.part.sidebar .pane').first().hover();
-    const button = await page.getByRole('button', { name: 'Review Changes' }).elementHandle();
-    const time = await button.evaluate(async (element) => {
-      const start = performance.now();
-      element.click();
-      while (!document.querySelector('.multiDiffEntry .line-insert')) await new Promise(requestAnimationFrame);
-      return performance.now() - start;
-    });
+    await page
+      .locator('.part.sidebar :is(.title, .pane-header)')
+      .filter({ hasText: 'PromptPilot' })
+      .locator('visible=true')
+      .last()
+      .hover();
+    await page.getByRole('button', { name: /Review Changes$/ }).hover();
+    const start = performance.now();
+    await page.mouse.down();
+    await page.mouse.up();
+    await page.waitForFunction(() => document.querySelector('.multiDiffEntry .line-insert'));
+    const time = performance.now() - start;
     rows['Click to the first changed line'].push(time);
     await page.getByRole('tab', { name: `Review Changes (${FILES} files)` }).waitFor();
     await editor.palette('View: Close All Editors');

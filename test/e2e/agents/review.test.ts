@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { currentId, openStore } from '../../../src/session/store';
+import { appendSteps } from '../../../src/turn/steps/log';
+import { latestTurns } from '../../../src/turn/turn-store';
+import { stateFolder } from '../../../src/workspace/state-folder';
 import { ALLOWED, OFFLINE, prpt, prptJson } from '../../support/prpt';
 import { createSandbox } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
@@ -19,7 +23,20 @@ describe('prpt review', () => {
     model.script({ shell: 'echo "a - b" >> sum.js' });
     const turn = await prptJson(box, [...OFFLINE, ...ALLOWED[agent], 'Add the sum to sum.js']);
     assert.equal(turn.exitCode, 0, turn.stderr);
-    return turn;
+    const state = stateFolder(box.project, box.env);
+    const store = openStore(state, { warn: assert.fail });
+    const plan = (text, isApproved) => ({
+      kind: 'plan',
+      id: text,
+      at: Date.now(),
+      endedAt: Date.now(),
+      text,
+      isApproved,
+    });
+    appendSteps({ store, stateFolder: state, folder: box.project }, latestTurns(store, currentId(store))[0], [
+      plan('Use a plus', true),
+      plan('Use a loop', false),
+    ]);
   }
   afterEach(() => {
     model.close();
@@ -52,7 +69,10 @@ describe('prpt review', () => {
       assert.deepEqual([result.agent, result.findings, result.exitCode], [reviewer, [FINDING], 0], result.error);
       assert.equal(result.text, 'sum.js:9 (no such place): It subtracts.');
       const requests = (reviewer === 'claude' ? model.smallRequests : model.requests).slice(-2);
-      assert.match(requests[0].userText, /Add the sum to sum\.js.*Never touch migrations.*not checked.*2\t\+a - b/s);
+      assert.match(
+        requests[0].userText,
+        /Add the sum to sum\.js.*Use a plus.*Never touch migrations.*not checked.*2\t\+a - b/s,
+      );
       assert.match(requests[1].toolOutputs.join(), /the neighbour/);
       assert.equal(result.usage.model, requests[0].body.model);
       assert.equal(result.usage.inputTokens, requests[0].usage.input + requests[1].usage.input);
