@@ -156,6 +156,8 @@ export const Turn = Stamp.extend({
   steeringDigest: z.string().optional(),
   /** It goes ahead of the other queued prompts. */
   isUrgent: z.boolean().optional(),
+  /** The queue was held while this prompt was being routed, so it joins the held ones. */
+  missedHold: z.boolean().optional(),
   /** The user pressed Stop, maybe in another window. The agent goes too if it holds steering that it would start on. */
   stop: z.enum(['turn', 'agent']).optional(),
   /** What the user chose for this turn alone. */

@@ -53,7 +53,9 @@ const LEGAL_FROM: Record<Exclude<LifeEvent['kind'], keyof typeof OWN_MOVES>, Pha
 export function reduce(turn: Turn, event: LifeEvent): Turn | null {
   if (isOwnMove(event)) {
     const { from, to }: { from: Phase[]; to: Phase } = OWN_MOVES[event.kind];
-    return from.includes(turn.phase) ? { ...turn, ...event.change, updatedAt: turn.updatedAt, phase: to } : null;
+    if (!from.includes(turn.phase)) return null;
+    const { missedHold, ...moved } = { ...turn, ...event.change, updatedAt: turn.updatedAt };
+    return { ...moved, phase: turn.missedHold && to === 'queued' ? 'held' : to };
   }
   if (!LEGAL_FROM[event.kind].includes(turn.phase) || !hasBegun(turn)) return null;
   const next = reduceBegun(turn, event);

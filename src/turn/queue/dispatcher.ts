@@ -68,8 +68,9 @@ export class Dispatcher {
       // The window that has the agent runs the queue, so that the prompt goes on in its thread.
       const runner = [...line.front, ...line.queued].find((each) => !isOrphan(each))?.owner ?? owner;
       const queued = { ...event, change: { ...event.change, owner: runner, error: null } };
-      const isNext = line.queued.length === 0 && this.isFree(line, ref);
-      return moveLocked(store, readTurn(store, ref), queued, ...(isNext ? [{ kind: 'started' } as const] : []));
+      const stored = readTurn(store, ref);
+      const isNext = line.queued.length === 0 && this.isFree(line, ref) && !stored?.missedHold;
+      return moveLocked(store, stored, queued, ...(isNext ? [{ kind: 'started' } as const] : []));
     });
     void this.look();
     return turn;

@@ -222,6 +222,21 @@ describe('the queue', () => {
     assert.deepEqual(desk.runs, []);
   });
 
+  it('holds a prompt that was still being routed at Stop, and sends it when asked', async () => {
+    await lineUp('a');
+    const routed = new AbortController();
+    window.decide = (turn) => once(routed.signal, 'abort').then(() => sendAsTyped(turn, ''));
+    const sending = window.send('b');
+    await desk.sees('a: running', 'b: routing');
+    await window.dispatcher.stop();
+    await desk.sees('a: interrupted', 'b: routing');
+    routed.abort();
+    await sending;
+    await desk.sees('a: interrupted', 'b: held');
+    await window.prompts.askAgent(desk.card('b'));
+    await desk.sees('a: interrupted', 'b: running');
+  });
+
   it('gives the cause when no agent can run, and sends the same turn once that is mended', async () => {
     window.beforeRun = () => Promise.reject(new Error('No agent.'));
     await window.send('a');
