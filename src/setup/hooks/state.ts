@@ -66,9 +66,11 @@ async function inspect(agent: AgentId, found: FoundHook[], root: string, env: En
   const [file] = usable;
   if (!file) {
     const { hooks } = DRIVERS[agent];
+    const unusable = whyUnusable(agent, found.find(works) ?? found[0]);
+    if (found.some(({ state }) => state === 'unreadable')) return unusable;
     // What bars installed hooks also bars those that a launch brings along.
     const barred = hooks.comeWithLaunch ? await hooks.hindrance({ files: [], root, env }) : null;
-    return { ...whyUnusable(agent, found.find(works) ?? found[0]), ...barred };
+    return { ...unusable, ...barred };
   }
   if (!isRuntimeInstalled(env)) {
     return {
