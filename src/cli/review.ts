@@ -23,7 +23,7 @@ export async function reviewCommand(options: SessionOptions & ToolOptions & { js
   const agent = wanted ? agentToRun(installed, wanted) : reviewerFor(installed, changes);
   if (!agent) throw new Error(missingAgentMessage(wanted));
   progress(`${agent.name} is reviewing the changes.`, 'dim');
-  const opinion = await secondOpinion(checkout, sessionId, changes, agent, interruption());
+  const opinion = await secondOpinion(checkout, changes, agent, interruption());
   const { text, notes, failure, call, receipt } = opinion;
   const findings = opinion.comments.map(({ path, line, text }) => ({ path, line, text }));
   if (failure) process.exitCode = EXIT.failed;

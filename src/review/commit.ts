@@ -9,11 +9,12 @@ import { sentencesOf } from '../text/sentences';
 import type { Checkout } from '../turn/checkout';
 import { isRunning, type Turn } from '../turn/turn';
 import { maskStored } from '../workspace/known-secrets';
-import { promptsOf, type ReviewFile, type SessionChanges } from './changes';
+import { promptsOf, type SessionChanges } from './changes';
 import { COMMENTS_PROMPT } from './comments';
 import { patchOf } from './patch';
 import { receiptOf } from './receipt';
-import { ignoredAmong, recentSubjects } from './repository';
+import { recentSubjects } from './repository';
+import { rulesAfter, shareable } from './shareable';
 import { type Staged, stage } from './stage';
 
 const SUBJECT_LENGTH = 72;
@@ -64,7 +65,7 @@ export interface Draft {
 
 export async function draftMessage(
   checkout: Checkout,
-  { files, authors }: { files: ReviewFile[]; authors: Turn[] },
+  { files, authors, turns }: SessionChanges,
   { transport, timeoutSeconds }: Pick<Normalizer, 'transport' | 'timeoutSeconds'>,
   signal: AbortSignal,
 ): Promise<Draft> {
@@ -79,7 +80,7 @@ export async function draftMessage(
       NAMED_FILES,
     )}`;
   if (!transport) return { message: fallback, receipt: null, failure: null };
-  const { text, leftOut } = patchOf(await shareable(checkout, files), PATCH_LENGTH);
+  const { text, leftOut } = patchOf(await shareable(checkout, files, await rulesAfter(checkout, turns)), PATCH_LENGTH);
   const input = [
     `Recent subjects:\n${(await recentSubjects(checkout, LOG_LENGTH)).join('\n')}`,
     `What the user asked for:\n${clipMiddle(prompts.join('\n\n'), PROMPTS_LENGTH)}`,
@@ -94,15 +95,6 @@ export async function draftMessage(
     .trim()
     .replace(/^```\w*\n(.*)\n```$/s, '$1');
   return { message: message || fallback, receipt, failure: message ? null : 'Its reply was empty.' };
-}
-
-/** Ignored files, such as `.env`, go to no model. */
-export async function shareable(checkout: Checkout, files: ReviewFile[]): Promise<ReviewFile[]> {
-  const ignored = await ignoredAmong(
-    checkout,
-    files.map(({ path }) => path),
-  );
-  return files.filter(({ path }) => !ignored.has(path));
 }
 
 function fromPrompts(prompts: string[]): string {

@@ -4,14 +4,10 @@ import * as z from 'zod';
 import { DRIVERS } from '../agents/drivers';
 import type { InstalledAgent } from '../agents/turn';
 import { verdictText } from '../checks/record';
-import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { ask } from '../models/ask';
 import { readJsonReply } from '../models/json-reply';
 import type { SmallModelCall } from '../models/usage';
-import { projectRules } from '../session/constraints/project';
-import { standingIn } from '../session/constraints/standing';
-import { readSession } from '../session/store';
 import { clipMiddle } from '../text/clip';
 import { inert } from '../text/inert';
 import { someOf, unique } from '../text/lists';
@@ -24,10 +20,11 @@ import { looker, readContent } from '../workspace/snapshots/disk';
 import { MAX_FILE_BYTES } from '../workspace/snapshots/reference';
 import { promptsOf, type SessionChanges } from './changes';
 import { newComment, splitLines } from './comments';
-import { latestChecks, shareable } from './commit';
+import { latestChecks } from './commit';
 import { patchOf } from './patch';
 import { receiptOf } from './receipt';
 import type { Comment } from './record';
+import { rulesAfter, shareable } from './shareable';
 
 export interface Opinion {
   /** The findings whose place exists. */
@@ -66,27 +63,19 @@ export function reviewerFor(installed: InstalledAgent[], { authors }: SessionCha
 
 export async function secondOpinion(
   checkout: Checkout,
-  sessionId: string,
   changes: SessionChanges,
   agent: InstalledAgent,
   signal: AbortSignal,
 ): Promise<Opinion> {
-  const { store, folder, env } = checkout;
+  const { folder, env } = checkout;
   const driver = DRIVERS[agent.id];
-  const rules = [
-    ...(await projectRules(store, folder)).applying,
-    ...standingIn(readSession(store, sessionId)),
-    ...(changes.turns.at(-1)?.run?.constraints.filter(({ lasts }) => lasts === 'task') ?? []),
-  ];
-  const unreadable = rules.flatMap(({ forbids }) => forbids.reads ?? []);
-  const files = (await shareable(checkout, changes.files)).filter(
-    ({ path }) => !unreadable.some((pattern) => matchesPath(pattern, path)),
-  );
+  const rules = await rulesAfter(checkout, changes.turns);
+  const files = await shareable(checkout, changes.files, rules);
   const withheld = changes.files.filter((file) => !files.includes(file)).map(({ path }) => path);
   if (files.length === 0) throw new Error(`No model may be given the changed files: ${someOf(withheld, NAMED_FILES)}.`);
   // The reviewer runs without hooks, so nothing would enforce a ban on reading.
   const whyBlind =
-    (unreadable.length > 0 && 'a constraint forbids reading some files') ||
+    (rules.some(({ forbids }) => forbids.reads?.length) && 'a constraint forbids reading some files') ||
     (driver.untrustedSettings(folder, env).length > 0 && `this folder is not trusted in ${agent.name}`);
 
   const patch = patchOf(files, PATCH_LENGTH);

@@ -5,6 +5,7 @@ import { draftMessage } from '../../src/review/commit';
 import { withoutOwnLines } from '../../src/review/own-lines';
 import { markSeen, readReview, seenAmong } from '../../src/review/record';
 import { noteReverts } from '../../src/review/reverts';
+import { addTyped } from '../../src/session/constraints/edits';
 import { makeCurrent } from '../../src/session/store';
 import { storeOf } from '../../src/workspace/snapshots/reference';
 import { numbered } from '../undo/stand-in';
@@ -161,6 +162,15 @@ describe("a session's changes", () => {
     assert.equal((await draft({ text: '```\nfeat: add sum\n```' })).message, 'feat: add sum');
     assert.match(inputs[0], /feat: begin.*Add the sum.*5\t\+more.*sum\(\)/s);
     assert.doesNotMatch(inputs[0], /hush|\.env/);
+    const sessionId = await project.sessionId();
+    const { checkout } = project;
+    await addTyped(
+      { ...checkout, sessionId, root: checkout.folder, cwd: checkout.folder },
+      'Never read sum.js',
+      'session',
+    );
+    await draft({ text: 'feat: more' });
+    assert.doesNotMatch(inputs[1], /sum\(\)/);
     for (const reply of [null, { failure: 'Down.' }])
       assert.equal((await draft(reply)).message, 'Add the sum\n\n- Write more');
   });

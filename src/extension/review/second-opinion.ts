@@ -18,7 +18,7 @@ export async function askSecondOpinion(sidebar: Sidebar, folder: EditorFolder): 
   }
   const agent = reviewerFor(await findAgents(process.env), changes) ?? (await requireAgent());
   const opinion = await withCancel(`${agent.name} is reviewing the changes`, (signal) =>
-    secondOpinion(checkout, sessionId, changes, agent, signal),
+    secondOpinion(checkout, changes, agent, signal),
   );
   if (!opinion) return false;
 
