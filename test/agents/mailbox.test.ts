@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createMailbox, post } from '../../src/agents/claude/channel/mailbox';
+import { newSigningKey, signerFor } from '../../src/agents/signing';
 import { createSandbox } from '../support/sandbox';
 import { waitFor } from '../support/wait';
 
@@ -11,7 +12,12 @@ describe("a prompt for Claude Code's mod that is stopped", () => {
     box = createSandbox({ git: false });
     await createMailbox(box.project);
     stop = new AbortController();
-    answer = post(box.project, 'start', { id: 'one' }, stop.signal);
+    answer = post(
+      { folder: box.project, signer: await signerFor(newSigningKey()) },
+      'start',
+      { id: 'one' },
+      stop.signal,
+    );
     letter = join(box.project, 'inbox', 'one.start');
     await waitFor('the letter', () => existsSync(letter));
   });
@@ -25,7 +31,16 @@ describe("a prompt for Claude Code's mod that is stopped", () => {
   it('still gives its turn if the mod has, so that the turn can be stopped', async () => {
     rmSync(letter);
     stop.abort();
-    const state = { status: 'busy', mode: null, text: '', calls: {}, asking: null, retries: 0, limit: null };
+    const state = {
+      publicKey: '',
+      status: 'busy',
+      mode: null,
+      text: '',
+      calls: {},
+      asking: null,
+      retries: 0,
+      limit: null,
+    };
     setTimeout(
       () => box.write({ 'state.json': JSON.stringify({ ...state, receipts: { one: { promptId: 'p' } } }) }),
       100,

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { standingIn } from '../../src/session/constraints/standing';
 import { adoptHandoff, composeHandoff } from '../../src/session/handoff/compose';
+import { saidIn } from '../../src/session/handoff/said';
 import { updateSession } from '../../src/session/store';
 import { leaveThreads } from '../../src/session/threads';
+import { exchangeReader } from '../../src/turn/exchange';
 import { readTurn } from '../../src/turn/turn-store';
 import { createUndoProject } from './stand-in';
 
@@ -17,7 +19,7 @@ describe('going back to before a turn', () => {
   const isRewound = (turn) => readTurn(project.store, turn).isRewound ?? false;
   async function restart() {
     await updateSession(project.store, (await project.session()).id, (session) => {
-      const said = session.records.map((record) => ({ ...record, prompt: record.asked, reply: 'Done.', steering: [] }));
+      const said = saidIn(session, exchangeReader(project.store, session.id));
       const { handoff, generated } = composeHandoff(session, said, null);
       return leaveThreads(
         adoptHandoff(session, { content: handoff, generated, source: 'a restart', covers: session.totals.turns }),

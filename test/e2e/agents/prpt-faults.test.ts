@@ -71,7 +71,7 @@ describe('what prpt leaves behind', () => {
     const { forward, lastMessage } = await claude(['Call sum.js with --token=abc123def']);
     assert.deepEqual([forward, lastMessage], ['Call sum.js with --token=abc123def', 'I used --token=abc123def.']);
     await prpt(box, ['checkpoint', ...OFFLINE]);
-    assert.deepEqual(storedFolders(), ['claims', 'project.json', 'snapshots', 'store', 'telemetry']);
+    assert.deepEqual(storedFolders(), ['claims', 'masked.v1.txt', 'project.json', 'snapshots', 'store', 'telemetry']);
     assert.equal(statSync(state).mode & 0o077, 0);
     for (const path of [
       ...storedFiles().filter((each) => !each.includes('/snapshots/')),

@@ -61,8 +61,7 @@ async function openSidebar(id, { box, store }) {
     route: async (turn) => ({ turn: sendAsTyped(turn, 'For a test.') }),
     openTerminal: (_, listeners) =>
       createAgentTerminal({ folder: store.stateFolder, env, terminals, signer: SIGNER, ...listeners }),
-    runnerFor: async () => ({ agent, cwd: folder, args: ARGS[id], memory: 'auto', verify: null }),
-    withoutPresent: (_, request) => request,
+    runnerFor: async () => ({ agent, cwd: folder, args: ARGS[id], memory: 'auto', checking: { verify: null } }),
     onObstacle: (_, error) => error?.message ?? null,
     onError: (error) => errors.push(error),
   };

@@ -37,7 +37,8 @@ describe('deciding with a small model', () => {
       /pls bump the timeout in src\/auth\.ts to 30\s+<promptpilot-brief>.*Raise the exported/s,
     );
     await card.getByRole('figure', { name: "PromptPilot's brief" }).getByText(brief).waitFor();
-    assert.doesNotMatch(await card.innerText(), /A clear, local change|scope|risk|rewrite|kept/i);
+    await card.getByText('A clear, local change.').waitFor();
+    assert.doesNotMatch(await card.innerText(), /scope|risk|rewrite|kept/i);
 
     await button(card, 'Route: Act').click();
     const fold = card.getByRole('region', { name: 'Route: Act' });
@@ -147,7 +148,7 @@ describe('deciding with a small model', () => {
     const refused = await decide('Sort the exports of src/auth.ts', { status: 401 }, 'finished');
     assert.equal(await routeOf(refused), 'Passthrough');
     assert.ok(lastRequest().includes('Sort the exports of src/auth.ts'));
-    await button(refused, /API key/i).waitFor();
+    await button(refused, 'Set API Key').waitFor();
     await button(refused, 'Receipt').click();
     assert.doesNotMatch(await refused.innerText(), /not used/);
   });

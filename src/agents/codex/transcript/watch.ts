@@ -29,7 +29,8 @@ export function watchCodex(start: WatchStart, env: Environment): Watcher {
   async function discover(pid: number | null): Promise<string[] | null> {
     const change = await lastThreadChange(env);
     const isLaunchKnown = following.size > 0 || readers.size > 0;
-    const pause = isLaunchKnown ? RECHECK_MS : FIRST_THREAD_CHECK_MS;
+    // A process that is shut out of its thread has it open for a moment, so only a prompt settles that it is ours.
+    const pause = isLaunchKnown && turns.some(({ prompt }) => prompt !== null) ? RECHECK_MS : FIRST_THREAD_CHECK_MS;
     if (pid !== null && change === checked.change && Date.now() - checked.at < pause) return null;
     const missedStart = checked.at === 0 && isPickedUp;
     checked = { change, at: Date.now() };
