@@ -1,25 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SecretStorage } from 'vscode';
-import { newSigningKey, type Signer, signerFor } from '../agents/signing';
+import { newSigningKey, signerFor } from '../agents/signing';
+import type { AgentTerminalOptions } from '../agents/terminal/agent-terminal';
 import { logError } from './log';
+
+type Signers = Pick<AgentTerminalOptions, 'signer' | 'earlierSigner'>;
 
 const NAME = 'signingKey';
 /** A locked keyring must not hold a launch up. */
-const PATIENCE_MS = 2000;
+const LAUNCH_PATIENCE_MS = 2000;
+/** An agent from before a reload takes only the stored key, and the storage is slow while a window starts. */
+const PICK_UP_PATIENCE_MS = 30_000;
 
-let found: Promise<Signer> | undefined;
+let found: Signers | undefined;
 
-/** Its key is in the editor's secret storage, so that it outlives a reload. Failing that it lasts for this window. */
-export function editorSigner(secrets: SecretStorage): Promise<Signer> {
-  found ??= Promise.race([stored(secrets).catch(logError), sleep(PATIENCE_MS, undefined, { ref: false })]).then(
-    (signer) => signer ?? signerFor(newSigningKey()),
-  );
+/** The key is in the editor's secret storage, so that it outlives a reload. Failing that it lasts for this window. */
+export function editorSigners(secrets: SecretStorage): Signers {
+  if (found) return found;
+  const fresh = newSigningKey();
+  const stored = storedKey(secrets, fresh).catch(logError);
+  const within = (milliseconds: number): Signers['signer'] =>
+    Promise.race([stored, sleep(milliseconds, fresh, { ref: false })]).then((key) => signerFor(key ?? fresh));
+  found = { signer: within(LAUNCH_PATIENCE_MS), earlierSigner: within(PICK_UP_PATIENCE_MS) };
   return found;
 }
 
-async function stored(secrets: SecretStorage): Promise<Signer> {
+async function storedKey(secrets: SecretStorage, fresh: string): Promise<string> {
   const known = await secrets.get(NAME);
-  const key = known ?? newSigningKey();
-  if (!known) secrets.store(NAME, key).then(undefined, logError);
-  return signerFor(key);
+  if (!known) secrets.store(NAME, fresh).then(undefined, logError);
+  return known ?? fresh;
 }

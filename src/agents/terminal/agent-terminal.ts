@@ -24,12 +24,14 @@ import { type AgentRun, followRun, type RunListeners } from './run';
 import { liveProcess, type RunFiles, readProgress, removeAbandonedRuns, removeFolder, runFiles } from './run-folder';
 import type { Terminals } from './terminals';
 
-interface AgentTerminalOptions extends RunListeners {
+export interface AgentTerminalOptions extends RunListeners {
   /** The workspace's state folder. */
   folder: string;
   env: Environment;
   terminals: Terminals;
   signer: Promise<Signer>;
+  /** For a launch that is picked up, if that is worth a longer wait than a new one. */
+  earlierSigner?: Promise<Signer>;
 }
 
 /** How a prompt went to the agent. A restart gives the reason that the channel could not carry it. */
@@ -78,8 +80,13 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
     return result;
   }
 
-  async function follow(handle: TerminalHandle, files: RunFiles, agentProcess: AgentProcess): Promise<AgentRun> {
-    const [progress, signer] = await Promise.all([readProgress(files), options.signer]);
+  async function follow(
+    handle: TerminalHandle,
+    files: RunFiles,
+    agentProcess: AgentProcess,
+    signing = options.signer,
+  ): Promise<AgentRun> {
+    const [progress, signer] = await Promise.all([readProgress(files), signing]);
     current = followRun({ handle, files, agentProcess, progress, env, signer }, options);
     return current;
   }
@@ -172,7 +179,7 @@ export function createAgentTerminal(options: AgentTerminalOptions) {
       if (current?.handle.start.id === handle.start.id) return current;
       if (!existsSync(files.folder)) return null;
       await vacate();
-      return follow(handle, files, await recoverProcess(files, terminals));
+      return follow(handle, files, await recoverProcess(files, terminals), options.earlierSigner);
     });
   }
 

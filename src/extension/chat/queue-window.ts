@@ -21,7 +21,7 @@ import { log, logError } from '../log';
 import type { Normalizers } from '../normalizers';
 import { problemOf } from '../problems';
 import { agentArgs, chosenAgent, memoryMode, reviewsBeforeSend, settingsSaved, verifySettings } from '../settings';
-import { editorSigner } from '../signer';
+import { editorSigners } from '../signer';
 import { editorTerminals } from '../terminal';
 import { hookRuntime } from '../upkeep';
 import type { AgentChoices, Live } from './agent-choices';
@@ -85,7 +85,7 @@ export function queueWindow(parts: Parts): Window {
         folder: store.stateFolder,
         env,
         terminals,
-        signer: editorSigner(context.secrets),
+        ...editorSigners(context.secrets),
         ...listeners,
       });
     },
