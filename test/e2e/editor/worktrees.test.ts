@@ -58,7 +58,7 @@ describe('sessions in worktrees', () => {
     );
 
     const notification = editor.page.locator('.notification-list-item', {
-      hasText: '“Sign a.txt as claude”: Claude Code has finished.',
+      hasText: '“Sign a.txt as claude”: Claude Code has finished: not checked.',
     });
     await notification.getByRole('button', { name: 'Show' }).click();
     await reaches(claude.card, 'finished');
