@@ -24,7 +24,7 @@ const written = { bytes: 0, threads: 0, requests: 0, tokens: 0 };
 function growTo(megabytes: number) {
   for (; written.bytes < megabytes * 2 ** 20; written.threads++) {
     const options = {
-      cwd: `/work/project-${written.threads % 12}`,
+      cwd: `/code/project-${written.threads % 12}`,
       start: Date.now() - (written.threads + 1) * HOUR_MS,
     };
     const thread = written.threads % 3 === 2 ? codexThread(box.home, options) : claudeThread(box.home, options);

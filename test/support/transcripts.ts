@@ -30,7 +30,7 @@ function writer(path, start) {
 export function claudeThread(
   home,
   {
-    cwd = '/work/shop',
+    cwd = '/code/shop',
     id = crypto.randomUUID(),
     start = Date.now() - 1e7,
     model = 'claude-opus-5-6',
@@ -97,7 +97,7 @@ export function claudeThread(
 /** With `isOld` it has only running totals, as an older Codex wrote. */
 export function codexThread(
   home,
-  { cwd = '/work/shop', start = Date.now() - 1e7, model = 'gpt-5.4', isOld = false } = {},
+  { cwd = '/code/shop', start = Date.now() - 1e7, model = 'gpt-5.4', isOld = false } = {},
 ) {
   const hex = start.toString(16).padStart(12, '0');
   const id = `${hex.slice(0, 8)}-${hex.slice(8)}-7${crypto.randomUUID().slice(15)}`;

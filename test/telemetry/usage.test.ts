@@ -131,12 +131,12 @@ describe('usage from the agents’ transcripts', () => {
       input: 1e6,
       output: 0,
     });
-    const codex = turn(codexThread(box.home, { cwd: '/work/blog', model: 'mystery', start: sunday - DAY_MS }), {});
+    const codex = turn(codexThread(box.home, { cwd: '/code/blog', model: 'mystery', start: sunday - DAY_MS }), {});
     const rows = async (by, since) => (await report({ by, since })).rows.map(({ key, costUsd }) => `${key} ${costUsd}`);
     assert.deepEqual(await rows('day'), ['2026-03-02 8', '2026-03-01 8', '2026-02-28 null']);
     assert.deepEqual(await rows('week'), ['2026-03-02 8', '2026-02-23 8']);
     assert.deepEqual(await rows('month'), ['2026-03 16', '2026-02 null']);
-    assert.deepEqual(await rows('project'), ['/work/shop 16', '/work/blog null']);
+    assert.deepEqual(await rows('project'), ['/code/shop 16', '/code/blog null']);
     assert.deepEqual(await rows('session'), [`${thread.id} 16`, `${codex.id} null`]);
     assert.deepEqual(await rows('model', '2026-03-02'), ['claude-opus-5-6 8']);
     const { totals, whereItWent } = await report();

@@ -50,7 +50,7 @@ describe('All Projects in the panel', () => {
 
   it('is a newcomer’s first screen, and leads to one session and to automatic rollover', async () => {
     work(claudeThread(box.home), 'Fix the cart total', 12);
-    work(codexThread(box.home, { cwd: '/work/blog', start: Date.now() - 9 * DAY_MS }), HOSTILE, 4);
+    work(codexThread(box.home, { cwd: '/code/blog', start: Date.now() - 9 * DAY_MS }), HOSTILE, 4);
     const panel = await openPanel();
     const { page, card, button } = panel;
     assert.match(await card('Usage').innerText(), /shop.*Claude Code.*16,920,000.*blog.*Codex.*2,184,000/s);
