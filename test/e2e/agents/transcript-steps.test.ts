@@ -126,7 +126,10 @@ describe("the steps in an agent's transcript", () => {
       await running('linger', (step) => step.kind === 'command');
       await terminal.submit('and hurry');
       await terminal.sees(/queued|after next tool|Done\..*Done\./is);
+      // Codex stops waiting for the command when it is steered, so the command outlives the turn.
+      if (id === 'codex') await running('linger', (step) => step.text === 'Done.');
       box.write({ heard: '' });
+      await running('linger', (step) => step.exitCode === 0);
       assertSteps((await ended('linger')).steps, [{ kind: 'command' }, said('and hurry', 'user'), said('Done.')]);
     });
 

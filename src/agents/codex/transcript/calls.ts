@@ -163,8 +163,14 @@ export function trackCalls(recorder: Recorder) {
     completed,
     answered,
     abandon(at: number): void {
-      for (const id of pending.keys())
-        for (let part = 0; recorder.running(partId(id, part)); part++) recorder.end(partId(id, part), at);
+      for (const id of pending.keys()) {
+        const standIn = recorder.running(id);
+        // Steering ends the wait for a script, whose command then outlives the turn.
+        if (standIn?.kind === 'command' && [...yielded.values()].includes(id)) {
+          background.set(id, null);
+          recorder.revise(id, { ...standIn, isBackground: true }, null);
+        } else for (let part = 0; recorder.running(partId(id, part)); part++) recorder.end(partId(id, part), at);
+      }
       pending.clear();
     },
     inBackground: (): string[] =>
