@@ -268,7 +268,7 @@ describe("the steps in an agent's transcript", () => {
   });
 
   it('codex: patches, scripts, tasks, approvals and the tier', async () => {
-    const { box, model, terminal, ended } = await open('codex', ['-c', 'service_tier="priority"']);
+    const { box, model, terminal, running, ended } = await open('codex', ['-c', 'service_tier="priority"']);
     const escalated = (cmd) =>
       codexScript(`exec_command({cmd: "${cmd}", sandbox_permissions: "require_escalated", justification: "?"})`);
     const change = patch('*** Update File: a.txt\n@@\n-one\n+1\n*** Add File: new.txt\n+new\n*** Delete File: b.txt');
@@ -290,6 +290,7 @@ describe("the steps in an agent's transcript", () => {
     await terminal.submit('edit');
     await terminal.answer(/\$ touch yes/, 'y');
     await terminal.answer(/\$ touch no/, ESC);
+    await running('edit', (step) => step.decision === 'denied');
     const { turn, steps, path, reread } = await ended('edit');
     assertSteps(steps, [
       { kind: 'tool', name: 'web_search', input: 'retry' },

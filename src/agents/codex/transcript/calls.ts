@@ -69,12 +69,15 @@ export function trackCalls(recorder: Recorder) {
     if (!body) return;
     const session = item.type === 'CommandExecution' ? item.process_id : null;
     exitedSessions.add(session);
+    const isDeclined = 'status' in item && item.status === 'declined';
     const waiting = [...background].find(([id, known]) =>
       known ? known === session : isSame(recorder.running(id), body),
     );
     if (waiting && body.kind === 'command') {
       background.delete(waiting[0]);
-      recorder.revise(waiting[0], { ...body, isBackground: true }, place.at, item.id);
+      // Esc at an approval can end the call before Codex writes that its command was declined.
+      const denial = isDeclined && denialOf({ ...body, id: item.id, at: startedAt, endedAt: place.at }, '');
+      recorder.revise(waiting[0], denial || { ...body, isBackground: true }, place.at, item.id);
       return;
     }
 
@@ -84,7 +87,6 @@ export function trackCalls(recorder: Recorder) {
     const standIn = call && !call.isOpaque ? recorder.running(call.id) : undefined;
     // An item's own start is that of its wait, which can come after the command has done its work.
     const start = { turn: place.turn, parent: place.parent, at: Math.min(startedAt, call?.restedAt ?? startedAt) };
-    const isDeclined = 'status' in item && item.status === 'declined';
     const step = { ...body, id: item.id, at: start.at, endedAt: place.at };
     const result = isDeclined ? denialOf(step, '') : body;
     if (standIn) recorder.revise(standIn.id, result, place.at, item.id);
