@@ -1,5 +1,5 @@
 // The agent waits for a prompt's hook, so the snapshot is left to a process of its own.
-import { spawn } from 'node:child_process';
+
 import { openStore } from '../../session/store';
 import type { Checkout } from '../../turn/checkout';
 import { hasBegun, type TurnRef } from '../../turn/turn';
@@ -10,18 +10,16 @@ import { ownerOf } from '../../workspace/owner';
 import { DEFAULT_SHARED_SETTINGS } from '../../workspace/shared-settings';
 import { isFirstSnapshot, isInRepository, takeSnapshot } from '../../workspace/snapshots/take';
 import { type Environment, stateFolder } from '../../workspace/state-folder';
+import { startDetached } from './detached';
 
 export const SNAPSHOT_COMMAND = 'snapshot';
 
 /** A checkout's first snapshot that was too slow for the prompt is completed for the sake of later turns only. */
 export function startSnapshot(checkout: Checkout, { sessionId, id }: TurnRef): void {
-  const { folder, env, settings } = checkout;
-  if (!settings.undo || !isInRepository(checkout)) return;
+  if (!checkout.settings.undo || !isInRepository(checkout)) return;
   const forTurn = isFirstSnapshot(checkout) ? [] : [sessionId, id];
-  const options = { cwd: folder, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
-  const child = spawn(process.execPath, [...process.argv.slice(1, 2), SNAPSHOT_COMMAND, ...forTurn], options);
-  child.on('error', () => {}).unref();
-  if (child.pid && forTurn.length > 0) markDue({ ...checkout, sessionId, id }, ownerOf(child.pid));
+  const pid = startDetached(checkout, [...process.argv.slice(1, 2), SNAPSHOT_COMMAND, ...forTurn]);
+  if (pid && forTurn.length > 0) markDue({ ...checkout, sessionId, id }, ownerOf(pid));
 }
 
 export async function snapshotCommand(folder: string, env: Environment, [sessionId, id]: string[]): Promise<void> {

@@ -1,5 +1,5 @@
 // With `routeInAgent`, the small model reads a typed prompt in a process of its own, while the agent works.
-import { spawn } from 'node:child_process';
+
 import { existsSync } from 'node:fs';
 import { runtimePaths } from '../../agents/hooks/runtime';
 import { digestOf } from '../../agents/message';
@@ -9,9 +9,10 @@ import { beginReading, isBeingRead } from '../../session/reading';
 import type { Checkout } from '../../turn/checkout';
 import { readTurn } from '../../turn/turn-store';
 import type { HookEvent } from '../event';
+import { startDetached } from './detached';
 
 export function startReading({ agent, threadId, subagentId, prompt }: HookEvent, checkout: Checkout): void {
-  const { folder, stateFolder, store, settings, env } = checkout;
+  const { stateFolder, store, settings, env } = checkout;
   if (!settings.routeInAgent || settings.normalizer === 'heuristic' || subagentId || !prompt?.isUsers) return;
   if (isAgentCommand(prompt.text) || isBareReply(prompt.text)) return;
   const binding = bindingOf(stateFolder, agent, threadId);
@@ -21,8 +22,5 @@ export function startReading({ agent, threadId, subagentId, prompt }: HookEvent,
   const { reader } = runtimePaths(env);
   if (isBeingRead({ ...turn, stateFolder }) || !existsSync(reader)) return;
   beginReading({ ...turn, stateFolder });
-  const options = { cwd: folder, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
-  spawn(process.execPath, [reader, turn.sessionId, turn.id], options)
-    .on('error', () => {})
-    .unref();
+  startDetached(checkout, [reader, turn.sessionId, turn.id]);
 }
