@@ -23,6 +23,7 @@ import { type FileCache, fileCache } from './file-cache';
 import { upgradeWindow } from './format-1';
 import { ChatHistory } from './history';
 import type { HostMessage } from './protocol';
+import { editedPlan } from './requests/plan-editor';
 import { watchSession } from './store-watch';
 import { keepCopy, openWindowSession, restored } from './window-session';
 
@@ -88,7 +89,7 @@ export async function openEditorFolder(
 
   const warnings: string[] = [];
   const store = openStore(folder, { warn: (message) => warnings.push(message), keepsUnsaved: true, onWrite, root });
-  const history = new ChatHistory(store, listener.onCards);
+  const history = new ChatHistory(store, listener.onCards, { editedPlan, logError });
   const window = { state, key: keyOf('window'), store, isFirstAtItsPath: isFirstAtItsPath(folder) };
   let watching: vscode.Disposable | undefined;
   let moving: Promise<unknown> = Promise.resolve();

@@ -13,11 +13,9 @@ import { followSteps, readSteps } from '../../turn/steps/log';
 import { isRunning, stamp, type Turn } from '../../turn/turn';
 import { type Entry, entryIds, type Notice, readEntry, removeEntry, writeEntry } from '../../turn/turn-store';
 import { snapshotState } from '../../workspace/snapshots/read';
-import { logError } from '../log';
 import { noticeCard, turnCard } from './card-of';
 import type { Card, NoticeCard, Problem, TurnCard } from './cards';
 import type { HostMessage } from './protocol';
-import { editedPlan } from './requests/plan-editor';
 import { requestOf } from './requests/request-of';
 import { StepFeed, type StepSource } from './steps/feed';
 
@@ -25,6 +23,12 @@ export type NewNotice = Pick<NoticeCard, 'title'> &
   Partial<
     Pick<NoticeCard, 'tone' | 'lines' | 'sections' | 'actions'> & Pick<Notice, 'restartOwner' | 'sessionId' | 'topic'>
   >;
+
+/** All that the history needs from the editor. */
+interface Editor {
+  editedPlan(store: Store, turn: Turn, plan: Extract<UserRequest, { kind: 'plan' }>): string | null;
+  logError(error: unknown): void;
+}
 
 /** Older ones are read on request, so that a long session opens as fast as a short one. */
 const PAGE = 100;
@@ -46,6 +50,7 @@ export class ChatHistory {
   constructor(
     private readonly store: Store,
     private readonly onChange: (message: HostMessage) => void,
+    private readonly editor: Editor,
   ) {
     const source: StepSource = {
       follow: (id) => followSteps(store, { sessionId: this.sessionId, id }),
@@ -158,10 +163,11 @@ export class ChatHistory {
       ...given,
     };
     for (const { id, ...earlier } of this.all()) {
-      if (notice.topic && 'topic' in earlier && earlier.topic === notice.topic) this.remove(id).catch(logError);
+      if (notice.topic && 'topic' in earlier && earlier.topic === notice.topic)
+        this.remove(id).catch(this.editor.logError);
     }
     this.put(notice);
-    this.store.locked(() => writeEntry(this.store, notice)).catch(logError);
+    this.store.locked(() => writeEntry(this.store, notice)).catch(this.editor.logError);
     return notice.id;
   }
 
@@ -195,7 +201,7 @@ export class ChatHistory {
     const request = this.requestOf(entry);
     const card = turnCard(repriced(entry, this.prices), {
       request,
-      editedPlan: request?.kind === 'plan' ? editedPlan(this.store, entry, request) : null,
+      editedPlan: request?.kind === 'plan' ? this.editor.editedPlan(this.store, entry, request) : null,
       activity: asking ?? live,
       advice: this.advice.get(id) ?? null,
       obstacle: this.obstacles.get(id) ?? null,

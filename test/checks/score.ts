@@ -1,5 +1,5 @@
-// How many recorded runs get a verdict, and what deriving one costs. Give it folders of cases: `case.json` with `command`
-// and `exitCode`, beside `output.txt`.
+// How many recorded runs get a verdict. Give it folders of cases: `case.json` with `command` and `exitCode`, beside
+// `output.txt`.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checksIn } from '../../src/checks/recognise';
@@ -55,14 +55,4 @@ for (const [way, stepOf] of Object.entries(ways)) {
   console.log(`${way}: ${judged} of ${cases.length} get a verdict, ${wrong.length} a wrong one`);
   for (const { folder, state } of wrong) console.log(`  ${state}: ${folder}`);
   if (wrong.some(({ state }) => state === 'passed')) process.exitCode = 1;
-}
-
-const COMMANDS = ['git status', 'grep -rn cart src | head', 'npm test 2>&1 | tail', 'sed -n 1,80p package.json'];
-for (const count of [20, 2000]) {
-  const steps = Array.from({ length: count }, (_, index) =>
-    ran(COMMANDS[index % COMMANDS.length], 0, '12 passed', index + 1),
-  );
-  const start = performance.now();
-  verdict(steps);
-  console.log(`${count} commands: ${(performance.now() - start).toFixed(1)} ms`);
 }
