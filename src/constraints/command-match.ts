@@ -3,6 +3,8 @@ import { programOf, setOf } from '../shell/arguments';
 import type { Run } from '../shell/effects';
 import { gitCommandOf, isLookingForm } from '../shell/git';
 import { literal } from '../shell/parse';
+import { matchesName } from '../shell/paths';
+import { MASK } from '../workspace/secrets';
 
 /** A command in one spelling. */
 export interface Spelling {
@@ -79,11 +81,18 @@ export function isCommand(wanted: Spelling, run: Run): boolean {
   const given = spellingOf(run.words);
   if (onlyLooks(given) && !(wanted.args.length > 1 && onlyLooks(wanted))) return false;
   const [subcommand = '-'] = wanted.args;
-  if (!subcommand.startsWith('-') && !subcommandPlaces(given.args).some((at) => given.args[at] === subcommand))
+  if (
+    !subcommand.startsWith('-') &&
+    !subcommandPlaces(given.args).some((at) => isWord(subcommand, given.args[at] ?? ''))
+  )
     return false;
   const words = wordsOf(given);
-  const has = (word: string): boolean => words.some((each) => each === word || each.startsWith(`${word}=`));
+  const has = (word: string): boolean => words.some((each) => isWord(word, each) || each.startsWith(`${word}=`));
   return wanted.args.every((word) => has(word) || optionsIn(word, wanted).every(has));
+}
+
+function isWord(wanted: string, given: string): boolean {
+  return wanted.includes(MASK) ? matchesName(wanted.replaceAll(MASK, '*'), given) : wanted === given;
 }
 
 /** `pip3` and `python3.12` are `pip` and `python`, but `python3` is not `python2`. */

@@ -63,7 +63,6 @@ export function contextFor(telling: Telling): { text: string | null; told: Told 
   const believed = unique([...before.constraints, ...quoted]);
   const text = block([
     ...carried,
-    carried.some((part) => part?.includes(MASK)) ? MASK_WARNING : null,
     list(
       'Since your last turn',
       remarks.map((remark) => remark.text),
@@ -75,6 +74,7 @@ export function contextFor(telling: Telling): { text: string | null; told: Told 
     ),
     list(CONSTRAINTS_TITLE, without(own, known)),
     list("Bans from the project's constraints file", without(inForce.unaccepted, known)),
+    [...carried, ...without(own, known)].some((part) => part?.includes(MASK)) ? MASK_WARNING : null,
   ]);
   const heard = readExchange && { turns: session.totals.turns, handoff: handoff !== null };
   return { text, told: { ...before, ...heard, constraints, remarks: latestRemark(session) } };

@@ -18,7 +18,7 @@ export interface Exchange extends UsersWords, Decisions {
   reply: string | null;
   /** False for a bare reply such as "continue", which means nothing without the turn before it. */
   isTask: boolean;
-  /** The editor keeps the words of an unfinished turn as they were typed. */
+  /** The window that saw a turn stop unfinished still has its words as they were typed. */
   asStored?(): UsersWords;
 }
 

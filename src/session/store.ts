@@ -48,7 +48,7 @@ export async function writeSession(store: Store, session: Session): Promise<void
     await store.write(sessionFile(session.id), Session.parse(masked(store, session)), { withSpare: true });
 }
 
-/** Constraints keep their exact words, because the agent must get them. */
+/** Constraints were masked when they were made. */
 function masked({ stateFolder }: Store, session: Session): Session {
   const { records, title, lastMessage, plan } = session;
   const lines = records.map(({ summary, asked }) => ({ summary, asked }));

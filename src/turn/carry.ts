@@ -9,6 +9,7 @@ import { shelfPath, shelve } from '../session/shelf';
 import { resumable, rolloverOf, TOLD_NOTHING, threadIn } from '../session/threads';
 import type { Checkout } from './checkout';
 import { exchangeReader } from './exchange';
+import { asTyped } from './masked';
 import { isTypedCommand, ownWords } from './plan';
 import { type Ruling, ruleOnWords, taskIn } from './ruling';
 import { type DecidedTurn, hasBegun, NO_EFFECTS, type Run } from './turn';
@@ -46,12 +47,12 @@ export function ruleOnPrompt(
   project: ProjectRules,
   cwd: string,
 ): Ruling {
-  const where = { turnId: turn.id, root: checkout.folder, cwd };
+  const where = { turnId: turn.id, root: checkout.folder, stateFolder: checkout.stateFolder, cwd };
   if (turn.continues) {
     const before = readTurn(checkout.store, { sessionId: turn.sessionId, id: turn.continues });
     // No agent got the words of that turn, so they take effect with this one.
     if (before && hasBegun(before) && !before.run.isTaken) {
-      return ruleOnPrompt(checkout, { ...before, id: turn.id }, session, project, cwd);
+      return ruleOnPrompt(checkout, { ...asTyped(before), id: turn.id }, session, project, cwd);
     }
     const task = taskIn(before?.run?.constraints ?? []);
     return ruleOnWords({ ...where, text: '', proposal: null, task, earlier: NO_EFFECTS }, session, project);
@@ -98,7 +99,7 @@ export function carryFor(
   const notes = [
     wouldLeave && !leaves && 'The thread is kept while it is in Plan, since a fresh one would not be.',
     text?.includes(MASK_WARNING) &&
-      'A secret in the earlier turns went masked, and the agent was told to find it or ask.',
+      'A secret in the earlier turns or a constraint went masked, and the agent was told to find it or ask.',
   ].filter((note) => typeof note === 'string');
   const before = thread?.told ?? TOLD_NOTHING;
   return { thread, left: leaves ? latest : null, context: text, notes, told: { before, after: told } };

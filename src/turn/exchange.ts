@@ -6,6 +6,7 @@ import type { Store } from '../session/store';
 import { unique } from '../text/lists';
 import { maskStored } from '../workspace/known-secrets';
 import { wholeReply } from './life/outcome';
+import { asTyped } from './masked';
 import { readStepsOf } from './steps/log';
 import { readTurn } from './turn-store';
 
@@ -14,12 +15,12 @@ export function exchangeReader(store: Store, sessionId: string): ReadExchange {
   return (id) => {
     const turn = readTurn(store, { sessionId, id });
     if (!turn) return null;
-    const { prompt, clarification, edited, decision, attachments, images } = turn;
+    const { prompt, clarification, edited, decision, attachments, images, steering } = asTyped(turn);
     const attached = [...attachments.map(({ text }) => text), ...images.map(({ path }) => `[Image: ${path}]`)];
     const steps = readStepsOf(store, turn, ['plan', 'question', 'tasks', 'message']).filter(({ parent }) => !parent);
     const stored = {
       prompt: [prompt, clarification?.answer, edited && decision?.brief, ...attached].filter(Boolean).join('\n'),
-      steering: turn.steering,
+      steering,
     };
     const masked = maskStored(store.stateFolder, { ...stored, reply: wholeReply(turn) ?? decision?.answer ?? null });
     // The user also speaks when turning a plan down, which is no steering.

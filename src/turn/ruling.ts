@@ -1,6 +1,7 @@
 // What the user's words do to the constraints: which they add, lift or retire, and which then hold.
 
 import { identityOf } from '../constraints/derive';
+import { maskedConstraint } from '../constraints/masked';
 import { listTargets, narrowed } from '../constraints/narrow';
 import type { Proposal } from '../constraints/proposal';
 import { readPrompt } from '../constraints/read';
@@ -13,7 +14,9 @@ import type { InForce } from '../session/context';
 import type { Session } from '../session/session';
 import { unique } from '../text/lists';
 import { plural } from '../text/numbers';
+import { secretsWith } from '../workspace/known-secrets';
 import { pathInside } from '../workspace/paths';
+import { maskRecord } from '../workspace/secrets';
 import { type Effects, NO_EFFECTS } from './turn';
 
 const EVERY_FILE = '**';
@@ -22,6 +25,7 @@ export interface Words {
   text: string;
   turnId: string;
   root: string;
+  stateFolder: string;
   /** Paths in the words start here. */
   cwd: string;
   /** What the prompt box saw pasted. Undefined for words that were typed elsewhere. */
@@ -52,7 +56,7 @@ export function ruleOnWords(words: Words, before: Session, project: ProjectRules
   const known = [...project.applying, ...standingIn(before), ...taskRules];
   const folder = pathInside(root, words.cwd) ?? '';
   const setting = { standing: known, turnId, folder, root, pasted, proposal, lastMessage: before.lastMessage };
-  const read = readPrompt(text, setting);
+  const read = withoutSecrets(readPrompt(text, setting), words);
   const ofNewRules = read.marks.filter((mark) => !known.some(({ id }) => id === mark.id));
   const found = words.isReread ? { ...read, retired: [], marks: ofNewRules } : read;
   // A project's constraint goes only when its line is taken out of the file.
@@ -84,6 +88,14 @@ export function ruleOnWords(words: Words, before: Session, project: ProjectRules
   ].filter((warning) => typeof warning === 'string');
   const lasting = holding.filter(({ lasts }) => lasts !== 'task');
   return { session, holding, effects, warnings, inForce: inForceOf(lasting, project, effects, stated) };
+}
+
+function withoutSecrets(read: ReturnType<typeof readPrompt>, { stateFolder, text }: Words): typeof read {
+  const { standing, task, suggested } = read;
+  if (standing.length + task.length + suggested.length === 0) return read;
+  const known = secretsWith(stateFolder, text);
+  const masked = (rules: Constraint[]): Constraint[] => rules.map((rule) => maskedConstraint(rule, known));
+  return { ...read, standing: masked(standing), task: masked(task), suggested: maskRecord(suggested, known) };
 }
 
 export function inForceOf(

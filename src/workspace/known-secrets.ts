@@ -47,6 +47,14 @@ export function knownSecrets(stateFolder: string): KnownSecrets {
   };
 }
 
+/** The same, and those of `text`, for a caller that must store nothing. */
+export function secretsWith(stateFolder: string, text: string): KnownSecrets {
+  const [stored, own] = [knownSecrets(stateFolder), new Set<string>()];
+  const known = { find: (each: string) => [...stored.find(each), ...own], learn: (secret: string) => own.add(secret) };
+  maskRecord(text, { ...known, find: () => [] });
+  return known;
+}
+
 function load(stateFolder: string): Digest[] {
   const path = join(stateFolder, FILE);
   try {

@@ -11,7 +11,7 @@ function conversation(...projectRules: string[]) {
   let [ruled, turns] = [{ session: emptySession(), holding: [], effects: undefined }, 0];
   function rule(text, more, lastMessage = null) {
     const words = { text, turnId: `t${turns}`, root: '/p', cwd: '/p', proposal: null, task: taskIn(ruled.holding) };
-    ruled = ruleOnWords({ ...words, ...more }, { ...ruled.session, lastMessage }, project);
+    ruled = ruleOnWords({ stateFolder: '/nowhere', ...words, ...more }, { ...ruled.session, lastMessage }, project);
     return ruled;
   }
   return {

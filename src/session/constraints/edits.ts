@@ -1,9 +1,11 @@
 // What the user does to constraints by hand, in the view or with `prpt constraints`.
 
 import { constraintFrom } from '../../constraints/derive';
+import { maskedConstraint } from '../../constraints/masked';
 import { appendToProjectFile, editInProjectFile, removeFromProjectFile } from '../../constraints/project-file';
 import type { Constraint } from '../../constraints/record';
 import { lineOf } from '../../constraints/spelled-out';
+import { knownSecrets } from '../../workspace/known-secrets';
 import { pathInside } from '../../workspace/paths';
 import { readSession, type Store, updateSession } from '../store';
 import { changeProjectFile, projectRules } from './project';
@@ -75,9 +77,10 @@ export async function moveToProject(editing: Editing, id: string): Promise<void>
   await updateSession(store, sessionId, (session) => forgetConstraint(session, id));
 }
 
-function typed({ root, cwd }: Editing, text: string): Constraint {
+function typed({ store, root, cwd }: Editing, text: string): Constraint {
   const folder = pathInside(root, cwd) ?? '';
-  return constraintFrom(text, { origin: 'added', lasts: 'session', confirmed: true, turnId: null, folder, root });
+  const rule = constraintFrom(text, { origin: 'added', lasts: 'session', confirmed: true, turnId: null, folder, root });
+  return maskedConstraint(rule, knownSecrets(store.stateFolder));
 }
 
 async function isProjects({ store, root }: Editing, id: string): Promise<boolean> {

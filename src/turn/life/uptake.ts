@@ -47,14 +47,14 @@ function withThreadOf(session: Session, { agent, source, run }: BegunTurn): Sess
 
 /** Takes the constraints in words that arrive, or are understood, after the prompt was taken. */
 export async function adoptWords(
-  { store, folder }: Checkout,
+  { store, folder, stateFolder }: Checkout,
   turn: BegunTurn,
   words: Pick<Words, 'text' | 'pasted' | 'proposal' | 'isReread'>,
   project: ProjectRules,
 ): Promise<BegunTurn> {
   const { agent, run, effects } = turn;
   const setting = { turnId: turn.id, root: folder, cwd: run.cwd, task: taskIn(run.constraints), earlier: effects };
-  const ruled = ruleOnWords({ ...words, ...setting }, readSession(store, turn.sessionId), project);
+  const ruled = ruleOnWords({ ...words, ...setting, stateFolder }, readSession(store, turn.sessionId), project);
   const thread = threadIn(ruled.session, run.threadId);
   // The user has just typed these into the thread, so it need not be told them.
   const stated = ruled.effects.adopted.map(({ text }) => text);

@@ -8,6 +8,7 @@ import { move, moveLocked } from '../life/feed';
 import { finishWithoutAgent } from '../life/finish';
 import type { OwnEvent } from '../life/reducer';
 import { logUnsent } from '../life/unsent';
+import { asTyped, lacksSecret } from '../masked';
 import { askUser, sendAsQuestion, sendAsTyped, withAnswer, withEditedBrief } from '../plan';
 import {
   type DecidedTurn,
@@ -29,6 +30,7 @@ type Words = Pick<Turn, 'prompt'> & Partial<Omit<Turn, 'phase'>>;
 export type SentAs = 'prompt' | 'answer' | 'steering';
 
 const CONTINUE = 'Continue the unfinished task from where the other agent stopped. Look at its changes first.';
+const SECRET_NOT_KEPT = 'A secret in this prompt was not kept. Edit the prompt to put it back, or send it as it is.';
 
 export class Prompts {
   /** One at a time, so that prompts reach the agent in the order in which they were sent. */
@@ -85,9 +87,9 @@ export class Prompts {
     const turn = this.turnIn(ref, 'review');
     if (!turn || !isDecided(turn)) return;
     if (route === 'clarify') return this.show(askUser(turn), 'asked');
-    const asTyped = turn.decision.route === 'passthrough' ? turn : sendAsTyped(turn, 'You sent it as typed.');
+    const unchanged = turn.decision.route === 'passthrough' ? turn : sendAsTyped(turn, 'You sent it as typed.');
     await this.queue(
-      route === 'answer' ? sendAsQuestion(turn) : route === 'act' ? withEditedBrief(turn, brief) : asTyped,
+      route === 'answer' ? sendAsQuestion(turn) : route === 'act' ? withEditedBrief(turn, brief) : unchanged,
     );
   }
 
@@ -99,7 +101,8 @@ export class Prompts {
     if (turn.phase === 'held' && !turn.decision) return this.release(sendAsTyped(turn, reason));
     if (turn.phase !== 'answered' && isDecided(turn) && turn.decision.forward) return this.release(turn);
     const next = await this.successor(turn, wordsOf(turn));
-    if (next) await this.queue(sendAsTyped(next, reason));
+    if (next && lacksSecret(turn)) await this.show({ ...next, error: SECRET_NOT_KEPT }, 'dropped');
+    else if (next) await this.queue(sendAsTyped(next, reason));
   }
 
   async retry(ref: TurnRef): Promise<void> {
@@ -108,6 +111,7 @@ export class Prompts {
     if (turn.phase === 'unsent' && isDecided(turn) && turn.decision.forward) return this.release(turn);
     const next = await this.successor(turn, wordsOf(turn));
     const { decision, memory, edited } = turn;
+    if (next && lacksSecret(turn)) return this.show({ ...next, error: SECRET_NOT_KEPT }, 'dropped');
     // What the user wrote in the brief is not for the small model to write again.
     if (next && edited && decision)
       await this.queue({ ...next, decision: { ...decision, smallModel: null }, memory, edited });
@@ -289,7 +293,7 @@ export class Prompts {
 
   private turnIn(ref: TurnRef, ...phases: Phase[]): Turn | undefined {
     const turn = readTurn(this.window.store, ref);
-    return turn && phases.includes(turn.phase) ? turn : undefined;
+    return turn && phases.includes(turn.phase) ? asTyped(turn) : undefined;
   }
 }
 

@@ -189,12 +189,12 @@ describe('prpt without an agent', () => {
     assert.equal((await dryRun(['--pass-through', 'go on'])).context, null);
   });
 
-  it('lists, adds and drops constraints, and keeps a secret in one out of the handoff file', async () => {
-    const withSecret = 'always pass --token=abc123def';
-    for (const text of ['never push', withSecret]) await prpt(box, ['constraints', '--add', text]);
+  it('lists, adds and drops constraints, and keeps a secret in one out of the store and the handoff file', async () => {
+    const withSecret = 'always pass --token=[redacted]';
+    for (const text of ['never push', 'always pass --token=abc123def']) await prpt(box, ['constraints', '--add', text]);
     assert.equal((await prpt(box, ['constraints'])).stdout, `1. never push\n2. ${withSecret}`);
     assert.deepEqual((await prptJson(box, ['constraints', '--drop', '1'])).constraints, [withSecret]);
-    assert.match((await prpt(box, ['restart'])).stdout, /masked in the file/);
+    await prpt(box, ['restart']);
     assert.match(readFileSync(join(box.project, 'handoff.md'), 'utf8'), /always pass --token=\[redacted\]/);
     assert.deepEqual((await prptJson(box, ['constraints'])).constraints, [withSecret]);
   });

@@ -79,8 +79,8 @@ describe('the queue', () => {
   it('carries a failed task whole at Continue, and leaves its follow-up held', async () => {
     const task = `Port it with apiKey = "test_key_1234567890abcdef". ${'Mind each step. '.repeat(550)}End.`;
     (await lineUp(task, 'b')).end('failed');
-    await desk.sees(`${task}: failed`, 'b: held');
-    await window.prompts.continueIn('codex', desk.card(task));
+    await desk.sees(`${task.replace(/test_key\w+/, '[redacted]')}: failed`, 'b: held');
+    await window.prompts.continueIn('codex', desk.cards()[0]);
     assert.ok((await desk.run(2)).request.context.includes(`User: ${task}\n`));
     assert.equal(desk.card('b').phase, 'held');
   });

@@ -1,6 +1,9 @@
 // What the prompt box's words do to constraints, and what is stored of them, on their way through the queue.
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { breachesOf } from '../../../src/constraints/check';
+import { addTyped } from '../../../src/session/constraints/edits';
 import { enforcedFor } from '../../../src/session/constraints/enforcement';
 import { askUser, sendAsTyped } from '../../../src/turn/plan';
 import { unenforcedWarning } from '../../../src/turn/unenforced';
@@ -32,10 +35,11 @@ describe('words from the prompt box', () => {
     await waitFor('the steering to be taken', () => desk.cards()[0].steering.length > before);
   }
 
-  async function isRefused({ ids }, path) {
+  async function isRefused({ ids }, target) {
+    const call = typeof target === 'string' ? { kind: 'edit', paths: [target] } : target;
     const { stateFolder, folder: root, env } = desk.project.checkout;
     const { enforced } = await enforcedFor({ ...ids, stateFolder, root, env });
-    return breachesOf({ kind: 'edit', paths: [path] }, enforced, { root, cwd: root, env }).length > 0;
+    return breachesOf(call, enforced, { root, cwd: root, env }).length > 0;
   }
 
   it('hold in the order in which they were sent', async () => {
@@ -63,15 +67,63 @@ describe('words from the prompt box', () => {
     assert.deepEqual(desk.cards()[0].run.constraints, []);
   });
 
-  it('keep a secret only while they may be sent again', async () => {
-    const prompt = 'The admin password is Zq7vKp2mW9';
+  function assertNotStored(secret) {
+    const files = readdirSync(desk.project.checkout.stateFolder, { recursive: true, withFileTypes: true });
+    const paths = files.filter((file) => file.isFile()).map((file) => join(file.parentPath, file.name));
+    assert.deepEqual(
+      paths.filter((path) => readFileSync(path, 'utf8').includes(secret)),
+      [],
+    );
+  }
+
+  for (const status of ['failed', 'interrupted']) {
+    it(`leave no secret on the disk once ${status}, and still go again as typed`, async () => {
+      const masked = `The admin password is [redacted]: ${status}`;
+      (await start('The admin password is Zq7vKp2mW9')).end(status);
+      await desk.sees(masked);
+      assertNotStored('Zq7v');
+      await window.prompts.retry(desk.cards()[0]);
+      const again = await desk.run(2);
+      assert.match(again.request.task, /Zq7vKp2mW9/);
+      again.end(status);
+      await desk.sees(masked, masked);
+      await window.prompts.continueIn('codex', desk.cards()[1]);
+      const other = await desk.run(3);
+      assert.match(other.request.context, /Zq7vKp2mW9/);
+      other.end();
+      await waitFor('the end', () => desk.cards()[2].phase === 'finished');
+      assertNotStored('Zq7v');
+    });
+  }
+
+  it('do not go again unasked where only the mask is left, as after a reload', async () => {
+    const prompt = 'The admin password is [redacted]';
     (await start(prompt)).end('failed');
     await desk.sees(`${prompt}: failed`);
-    const run = await start('Now try Zq7vKp2mW9');
-    assert.match(run.request.task, /Zq7vKp2mW9/);
+    await window.prompts.retry(desk.cards()[0]);
+    await desk.sees(`${prompt}: failed`, `${prompt}: unsent`);
+    assert.match(desk.cards()[1].error, /secret in this prompt was not kept/);
+    await window.prompts.retry(desk.cards()[1]);
+    assert.equal((await desk.run(2)).request.task, prompt);
+  });
+
+  it('leave no secret in a constraint, which is still enforced and told', async () => {
+    const run = await start(
+      'The admin password is Zq7vKp2mW9. Never run `mysql -pZq7vKp2mW9`. Never print Zq7vKp2mW9.',
+    );
+    const { store, project: root } = desk.project;
+    const editing = { store, sessionId: desk.cards()[0].sessionId, root, cwd: root };
+    await addTyped(editing, 'Always log in with token=Hx81kPq0Lm', 'session');
+    const refused = ['mysql -pZq7vKp2mW9 shop', 'mysql shop'].map((command) =>
+      isRefused(run, { kind: 'shell', command }),
+    );
+    assert.deepEqual(await Promise.all(refused), [true, false]);
     run.end();
-    await desk.sees(`${prompt}: failed`, 'Now try [redacted]: finished');
-    assert.doesNotMatch(JSON.stringify([desk.cards()[1], await desk.project.session()]), /Zq7v/);
+    await waitFor('the end', () => desk.cards()[0].phase === 'finished');
+    const { request } = await start('Go on with the shop', { wants: { agent: 'codex' } });
+    assert.match(request.context, /- Never print \[redacted\].*token=\[redacted\].*stands for a secret/s);
+    assertNotStored('Zq7v');
+    assertNotStored('Hx81');
   });
 
   it('are said not to have been enforced if no hook saw the turn', async () => {
