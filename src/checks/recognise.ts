@@ -6,7 +6,7 @@ import { type CheckKind, kindByName, scriptsIn } from './scripts';
 
 export interface Check {
   kind: CheckKind;
-  /** The same for `npm test` and `npm run test`, and another in another folder. */
+  /** The same for `npm test` and `npm run test`, and another in another folder or with other variables. */
   key: string;
   isPartial: boolean;
   /** Its own suite, and then those that it holds. A whole run stands for selected tests only of these. */
@@ -63,9 +63,9 @@ export function checksAmong({ runs, reach }: Effects, cwd: string, own: string[]
     const namesTests = known !== null && words.slice(1).some(isTestFile);
     return {
       kind,
-      key: JSON.stringify([run.cwd, words]),
+      key: JSON.stringify([run.cwd, run.variables, words]),
       isPartial: kind === 'tests' && (isScoped || namesTests || selectsTests(run.words.join(' '))),
-      suites: (isScoped ? [words] : names).map((name) => JSON.stringify([run.cwd, name])),
+      suites: (isScoped ? [words] : names).map((name) => JSON.stringify([run.cwd, run.variables, name])),
       hasParts,
       run: isHidden ? { ...run, exit: 'hidden' } : run,
     };

@@ -13,8 +13,9 @@ export const CheckRun = z.object({
   by: z.enum(['agent', 'promptpilot']),
   /** It ran only selected tests. */
   isPartial: z.boolean(),
-  /** It is known to have failed before this turn changed any code. */
+  /** It is known to have failed in the same way before this turn changed any code. */
   failedBefore: z.boolean().optional(),
+  failureDigest: z.string().optional(),
   /** The end of what it printed, if it failed. */
   output: z.string(),
   at: z.number(),
@@ -31,6 +32,9 @@ export const Checks = z.object({
   named: z.array(z.object({ test: z.string(), ran: z.enum(['by-name', 'suite', 'no']) })).optional(),
 });
 export type Checks = z.infer<typeof Checks>;
+
+export const failsAlike = (one: CheckRun, other: CheckRun): boolean =>
+  one.failureDigest !== undefined && one.failureDigest === other.failureDigest;
 
 const NAMED_CHECKS = 3;
 const COMMAND_LENGTH = 80;

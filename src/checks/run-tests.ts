@@ -12,7 +12,7 @@ import type { Environment } from '../workspace/state-folder';
 import { detectTestRunner } from '../workspace/test-runner';
 import { judge, otherPrograms } from './judge';
 import { checksAmong } from './recognise';
-import { foundNoTests, isWatching, statusInSummary, wasNotInstalled } from './summary';
+import { failureDigest, foundNoTests, isWatching, statusInSummary, wasNotInstalled } from './summary';
 
 export interface TestRequest {
   folder: string;
@@ -32,6 +32,7 @@ export interface TestResult {
   detail: string;
   /** Compressed, and small enough to send to the agent. */
   output: string;
+  failureDigest?: string;
 }
 
 interface Launch {
@@ -112,7 +113,8 @@ async function run(
       const detail = 'It began to watch for changes, and was ended.';
       return { status: statusInSummary(raw) ?? 'not-run', command, output, detail };
     }
-    if (!deadline.aborted) return { ...verdict(command, folder, exitCode, raw), command, output };
+    if (!deadline.aborted)
+      return { ...verdict(command, folder, exitCode, raw), command, output, failureDigest: failureDigest(raw) };
     return {
       status: 'failed',
       command,

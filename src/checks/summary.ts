@@ -1,4 +1,5 @@
 // What a runner's own closing lines say, for a run whose exit code was hidden.
+import { createHash } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 
 const FAILED = [
@@ -32,6 +33,24 @@ export function statusInSummary(output: string, command = ''): 'passed' | 'faile
   const passed = PASSED.exec(closing)?.[0];
   // Words that stand in the command may be its own `echo`.
   return isClean && passed && !command.includes(passed) && !MAY_BE_CUT_OFF.test(command) ? 'passed' : null;
+}
+
+/** Times, line numbers and totals differ from run to run. A count of failures, and a number in a name, stay. */
+const LOOSE_NUMBER = /(?<![\w.]|\w-|fail[a-z]{0,4}[ :=]{1,2})-?\d[\d.]*(?![\d.]| (?:fail|error|problem|warning))\w*/gi;
+
+/** Equal for two runs that say the same of their failures. None for a run that says nothing. */
+export function failureDigest(output: string): string | undefined {
+  const lines = stripVTControlCharacters(output)
+    .split('\n')
+    .filter((line) => !PASSING_TEST.test(line) || line.includes('|'))
+    .flatMap(
+      (line) =>
+        line
+          .replace(LOOSE_NUMBER, '')
+          .replace(/[\s=()]+/g, ' ')
+          .trim() || [],
+    );
+  return lines.length > 0 ? createHash('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 16) : undefined;
 }
 
 export function foundNoTests(command: string, exitCode: number, output: string): boolean {

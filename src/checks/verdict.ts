@@ -9,7 +9,8 @@ import { throughLinks } from '../workspace/checkouts';
 import { pathInside } from '../workspace/paths';
 import { judge, mayHaveFailed, otherPrograms } from './judge';
 import { belongsTo, type Check, checksAmong, checksIn } from './recognise';
-import type { CheckRun, Checks } from './record';
+import { type CheckRun, type Checks, failsAlike } from './record';
+import { failureDigest } from './summary';
 
 export interface Work {
   /** The checkout that the turn ran in. */
@@ -75,7 +76,7 @@ export function verdictOf(work: Work): Checks {
     .filter(({ at }) => at >= changedAt)
     .map((run) => ({ run, checks: checksIn(run.command, root, projectChecks) }));
   const runs = standing([...since, ...own].sort((one, other) => one.run.endedAt - other.run.endedAt)).map((each) =>
-    each.run.status === 'failed' && failing.some((old) => keyOf(old) === keyOf(each))
+    failing.some((old) => keyOf(old) === keyOf(each) && failsAlike(old.run, each.run))
       ? { ...each.run, failedBefore: true }
       : each.run,
   );
@@ -157,7 +158,9 @@ function evidenceOf({ step, effects, checks }: Command, root: string): Evidence 
   const isPlain = others.length === 0 && effects.writes.length === 0;
   const within = (folder: string | null | undefined, line: string): string =>
     folder && folder !== '.' ? `cd ${folder} && ${line}` : line;
-  const parts = checks.map((check) => within(folderOf(check, root), check.run.words.join(' ')));
+  const parts = checks.map((check) =>
+    within(folderOf(check, root), [...check.run.variables, ...check.run.words].join(' ')),
+  );
   const bare = parts.map((part) => (parts.length > 1 && part.startsWith('cd ') ? `(${part})` : part)).join(' && ');
   const run: CheckRun = {
     command: isPlain ? within(cwd, command) : bare,
@@ -165,6 +168,7 @@ function evidenceOf({ step, effects, checks }: Command, root: string): Evidence 
     by: 'agent',
     isPartial: checks.some((check) => check.isPartial),
     output: judged.status === 'failed' ? endOf(output) : '',
+    ...(judged.status === 'failed' && { failureDigest: failureDigest(output) }),
     at,
     endedAt: endedAt ?? at,
   };

@@ -5,6 +5,7 @@ import type { ToolCall } from '../agents/hooks/dialect';
 import { type Effects, effectsOf } from '../shell/effects';
 import { patchWrites } from '../shell/patch';
 import { filesPicked } from '../shell/paths';
+import { byGlobs } from '../shell/sweeps';
 import type { Environment } from '../workspace/state-folder';
 import { withoutBuildCopies } from './build-copies';
 import { forbiddenCommands } from './commands';
@@ -12,6 +13,7 @@ import { forbiddenCommits } from './commits';
 import { forbidsPath } from './match';
 import type { Bans, Constraint } from './record';
 import { askingGit } from './repository';
+import { forbiddenSwept } from './swept';
 import { forbiddenReads, forbiddenWrites } from './targets';
 
 /** The part of a constraint that is checked. A hook may store no more than this. */
@@ -24,7 +26,7 @@ export interface Breach<Rule extends Checked = Constraint> {
 }
 
 export function effectsOfCall(call: ToolCall, cwd: string): Effects {
-  const none = { runs: [], reads: [], writes: [] };
+  const none = { runs: [], reads: [], sweeps: [], writes: [] };
   switch (call.kind) {
     case 'shell':
       return effectsOf(call.command, cwd);
@@ -38,7 +40,9 @@ export function effectsOfCall(call: ToolCall, cwd: string): Effects {
       };
     case 'read': {
       const path = resolve(cwd, call.path);
-      return { ...none, reach: 'nothing', reads: [path, ...call.globs.flatMap((glob) => filesPicked(glob, path))] };
+      const reads = [path, ...call.globs.flatMap((glob) => filesPicked(glob, path))];
+      const sweeps = call.showsOnlyNames ? [] : [{ folders: [path], ...byGlobs(call.globs), skipsIgnored: true }];
+      return { ...none, reach: 'nothing', reads, sweeps };
     }
   }
 }
@@ -60,6 +64,7 @@ export function breachesOf<Rule extends Checked>(
       ...forbiddenCommands(constraint, effects.runs, site),
       ...(constraint.byHandOnly && call.kind === 'shell' ? [] : forbiddenWrites(constraint, writes, site)),
       ...forbiddenReads(constraint, effects.reads, site).map((path) => `read ${path}`),
+      ...forbiddenSwept(constraint, effects, site).map((path) => `read ${path}`),
       ...forbiddenCommits(constraint, effects, site).map((path) => `commit ${path}`),
     ];
     return [...new Set(subjects)].map((subject) => ({ constraint, subject }));

@@ -4,7 +4,7 @@ import { matchesName } from '../shell/paths';
 import type { Bans } from './record';
 
 /** Installed packages have their own package.json and README, which no rule about the project means. */
-const INSTALLED = ['node_modules', '.git', '.venv', 'venv', 'site-packages'];
+export const INSTALLED = ['node_modules', '.git', '.venv', 'venv', 'site-packages'];
 
 /** `path` is relative to the project, with forward slashes. */
 export function matchesPath(pattern: string, path: string): boolean {

@@ -8,7 +8,8 @@ import { type Command, literal, MAX_NESTING, type Pipeline, parseShell, type Scr
 import { patchWrites } from './patch';
 import { expand, filesPicked, isDevice, isFolder, locate } from './paths';
 import { namedIn, useOf } from './programs';
-import { type Copy, type Reach, type Use, type Write, widest } from './use';
+import { sweepOf } from './sweeps';
+import { type Copy, type Reach, type Sweep, type Use, type Write, widest } from './use';
 import { guessesOf, type Wrapping, wrappingOf } from './wrappers';
 
 export type { Reach, Write };
@@ -23,6 +24,8 @@ export interface Run {
   /** The program and its arguments. A wrapper and what it wraps are each a run. */
   words: string[];
   cwd: string | null;
+  /** Those that the line has set for it and that can change what it does, as `NAME=value`. */
+  variables: string[];
   /** Of this program alone, without its redirections and what it wraps. */
   reach: Reach;
   exit: Exit;
@@ -37,6 +40,8 @@ export interface Effects {
   runs: Run[];
   /** The absolute paths that it names and may read. They need not exist. */
   reads: string[];
+  /** The folders that it reads whole. */
+  sweeps: Sweep[];
   /** All that it writes if `reach` is `named`, and otherwise those that it names. */
   writes: Write[];
 }
@@ -44,7 +49,10 @@ export interface Effects {
 /** One shell's state. A subshell gets a copy. */
 interface Shell {
   effects: Effects;
+  /** What the line's programs have listed, and no program has read yet. */
+  listed: Sweep[];
   folder: Folder;
+  variables: string[];
   depth: number;
   isGuess: boolean;
   hasPipefail: boolean;
@@ -59,12 +67,21 @@ const KEYWORDS = setOf('if then else elif fi while until do done ! { }');
 const HARMLESS_VARIABLE =
   /^(?:(?:LC_\w+|LANG|TZ|CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|(?!path=)[a-z_\d]+)=|(?:GIT_)?PAGER=(?:cat)?$)/;
 const SYSTEM_PROGRAM = /^(?:(?:\/usr)?\/bin\/)?[^/\\@]+$/;
+const MAX_VARIABLES = 50;
 const MAX_WRAPPERS = 3 * MAX_NESTING;
 
 /** It expands wildcards and looks at the disk, so ask before the line runs. `cwd` is absolute. */
 export function effectsOf(commandLine: string, cwd: string): Effects {
-  const effects: Effects = { reach: 'nothing', runs: [], reads: [], writes: [] };
-  const state = { depth: 0, isGuess: false, hasPipefail: false, mayHaveEnded: false, hasBlocks: false };
+  const effects: Effects = { reach: 'nothing', runs: [], reads: [], sweeps: [], writes: [] };
+  const state = {
+    listed: [],
+    variables: [],
+    depth: 0,
+    isGuess: false,
+    hasPipefail: false,
+    mayHaveEnded: false,
+    hasBlocks: false,
+  };
   runLine(commandLine, { effects, folder: { path: cwd, isSure: true }, ...state }, 'own');
   return effects;
 }
@@ -151,17 +168,34 @@ function expanded(words: ShellWord[], { folder, effects }: Shell): ShellWord[] {
 function run(words: ShellWord[], input: string | null, shell: Shell, exit: Exit): void {
   const start = words.findIndex(({ text }) => !/^\w+=/.test(text));
   const assignments = start < 0 ? words : words.slice(0, start);
-  if (!assignments.every(({ text }) => HARMLESS_VARIABLE.test(text))) widen(shell, 'anything');
+  const outer = shell.variables;
   const [first, ...args] = words.slice(assignments.length);
+  assign(assignments, shell);
   if (!first) return;
   const entry = addRun([first, ...args], shell, exit);
   const reach = shell.depth > MAX_WRAPPERS ? 'anything' : runProgram(programOf(first.text), args, input, shell, exit);
   entry.reach = first.isLiteral && SYSTEM_PROGRAM.test(first.text) ? reach : 'anything';
   widen(shell, entry.reach);
+  if (assignments.length > 0) shell.variables = outer;
 }
 
-function addRun(words: ShellWord[], { effects, folder, isGuess }: Shell, exit: Exit): Run {
-  const entry: Run = { words: words.map(({ text }) => text), cwd: folder.path, reach: 'anything', exit, isGuess };
+function assign(assignments: ShellWord[], shell: Shell): Reach {
+  const telling = assignments.map(({ text }) => text).filter((text) => !HARMLESS_VARIABLE.test(text));
+  if (telling.length === 0) return 'nothing';
+  shell.variables = [...shell.variables, ...telling].slice(-MAX_VARIABLES);
+  widen(shell, 'anything');
+  return 'anything';
+}
+
+function addRun(words: ShellWord[], { effects, folder, variables, isGuess }: Shell, exit: Exit): Run {
+  const entry: Run = {
+    words: words.map(({ text }) => text),
+    cwd: folder.path,
+    variables,
+    reach: 'anything',
+    exit,
+    isGuess,
+  };
   effects.runs.push(entry);
   return entry;
 }
@@ -178,7 +212,7 @@ function runProgram(program: string, args: ShellWord[], input: string | null, sh
     if (texts.includes('pipefail')) shell.hasPipefail = !texts.some((text) => text.startsWith('+'));
     return texts.every((text) => /^(?:[-+][euxo]+|pipefail)$/.test(text)) ? 'nothing' : 'anything';
   }
-  if (program === 'export') return texts.every((text) => HARMLESS_VARIABLE.test(text)) ? 'nothing' : 'anything';
+  if (program === 'export') return assign(args, shell);
   if (/^apply_?patch$/.test(program)) {
     const patch = input ?? texts[0] ?? '';
     const writes = patchWrites(patch, shell.folder.path);
@@ -192,6 +226,7 @@ function runProgram(program: string, args: ShellWord[], input: string | null, sh
       /[*?]/.test(word.text) || existsSync(locate(word, inFolder.path) ?? '.');
     return record(gitUse(command, mayBeFile), { ...shell, folder: inFolder });
   }
+  record({ reach: 'nothing', ...sweepOf(program, args) }, shell);
   const wrapping = wrappingOf(program, args, input);
   if (wrapping) return runWrapped(program, wrapping, input, shell, exit);
   const use = useOf(program, args);
@@ -227,7 +262,7 @@ function runGuesses(program: string, args: ShellWord[], shell: Shell, exit: Exit
   for (const { command, place } of guessesOf(program, args)) {
     if (typeof command === 'string') {
       // It may run on another machine, so its files are not ours.
-      const effects = { ...shell.effects, reads: [], writes: [] };
+      const effects = { ...shell.effects, reads: [], sweeps: [], writes: [] };
       runLine(command, { ...inner(), effects }, 'hidden');
     } else if (place === 'handed' && !shell.isGuess) run(command, null, inner(), exit);
     else addRun(command, inner(), exit).mayBeOperand = place === 'later';
@@ -260,6 +295,11 @@ function record(use: Use, shell: Shell): Reach {
     const path = isDevice(word) || /^-|\n/.test(word.text) ? null : locate(word, folder.path);
     if (path !== null) effects.reads.push(path);
   }
+  if (use.sweep) effects.sweeps.push(located(use.sweep, folder));
+  if (use.lists) shell.listed.push(located(use.lists, folder));
+  // As in `find . | xargs cat`, or `cat $(find .)`.
+  if (use.reads?.some(({ isLiteral, expands }) => !isLiteral || expands))
+    for (const sweep of shell.listed.splice(0)) effects.sweeps.push(sweep);
   for (const { text } of use.filters ?? []) {
     for (const path of folder.path === null ? [] : filesPicked(text, folder.path)) effects.reads.push(path);
   }
@@ -268,6 +308,12 @@ function record(use: Use, shell: Shell): Reach {
   const reach = isExact ? sureReach : 'anything';
   widen(shell, reach);
   return reach;
+}
+
+/** A folder that a variable hides is taken to be the working one. */
+function located(sweep: Sweep<ShellWord>, { path }: Folder): Sweep {
+  const folders = sweep.folders.length > 0 ? sweep.folders : [literal('.')];
+  return { ...sweep, folders: folders.flatMap((word) => locate(word, path) ?? path ?? []) };
 }
 
 function copied({ sources, destination }: Copy, written: (words: ShellWord[]) => string[]): string[] {

@@ -92,7 +92,11 @@ function useOfSubcommand(command: GitCommand, isFile: (word: ShellWord) => boole
     return { reach: 'anything' };
   if (onlyLooks(command) || WRITES_IN_GIT_ONLY.has(subcommand)) {
     const mayWrite = args.some(({ text, isLiteral }) => !isLiteral || /^(?:--(?:ou|ext|op|upl|exe)|-O)/.test(text));
-    return { reach: mayWrite ? 'anything' : 'nothing', reads: printedBy(subcommand, given) };
+    return {
+      reach: mayWrite ? 'anything' : 'nothing',
+      reads: printedBy(subcommand, given),
+      ...(subcommand === 'ls-files' && { lists: listedBy(given) }),
+    };
   }
   switch (subcommand) {
     case 'rm':
@@ -136,12 +140,27 @@ function restoring(restores: ShellWord[], isUnderstood: boolean): Use {
   return { reach: isUnderstood && restores.every(isPlainPath) ? 'named' : 'anything', restores };
 }
 
+function listedBy({ operands, has }: Arguments): Use['lists'] {
+  return {
+    folders: [],
+    picks: operands.map(({ text }) => text.replace(/^\.$/, '*')),
+    skips: [],
+    skipsIgnored: !has('-o', '--others', '-i'),
+  };
+}
+
+export function printsLines(subcommand: string, { has }: Arguments): boolean {
+  if (has('-p', '--patch')) return PRINTS_FILES.has(subcommand);
+  const brief = subcommand === 'grep' ? '-l -L -c -q' : '-s --no-patch --stat --shortstat --name-status --numstat';
+  return subcommand !== 'log' && PRINTS_FILES.has(subcommand) && !has('--name-only', '--quiet', ...brief.split(' '));
+}
+
 function printedBy(subcommand: string, given: Arguments): ShellWord[] {
-  const printsNames = given.has('--stat', '--name-only', '--name-status', '--numstat', '--quiet');
-  const printsLines = subcommand === 'log' ? given.has('-p', '--patch') : PRINTS_FILES.has(subcommand) && !printsNames;
   const files = given.operands.slice(subcommand === 'grep' && !given.has('-e') ? 1 : 0);
   // `HEAD:.env` is that file as it was committed.
-  return printsLines ? files.map((word) => ({ ...word, text: word.text.replace(/^[^:]*:(?![!^(/\\])/, '') })) : [];
+  return printsLines(subcommand, given)
+    ? files.map((word) => ({ ...word, text: word.text.replace(/^[^:]*:(?![!^(/\\])/, '') }))
+    : [];
 }
 
 const isNotQuiet = ({ text }: ShellWord): boolean => text !== '-q' && text !== '--quiet';

@@ -27,12 +27,16 @@ export function locate({ text, isLiteral }: ShellWord, cwd: string | null): stri
   return isThroughLink && basename(typed) !== '..' ? join(reached, basename(typed)) : path;
 }
 
+/** `*.{js,ts}` is `*.js` and `*.ts`. */
+export function spelledOut(text: string): string[] {
+  const [, before, choices, after] = BRACES.exec(text) ?? [];
+  return choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [text];
+}
+
 /** The words that the shell makes of one. Those that still have `expands` are only the likely result. */
 export function expand(word: ShellWord, cwd: string | null): ShellWord[] {
   if (!word.isLiteral || !word.expands || word.text === '{}') return [{ ...word, expands: false }];
-  const [, before, choices, after] = BRACES.exec(word.text) ?? [];
-  const texts = choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [word.text];
-  return texts.flatMap((typed) => {
+  return spelledOut(word.text).flatMap((typed) => {
     const text = typed.replace(/^~(?=\/|$)/, homedir);
     // Shells differ on these.
     const expands = /^~|[[{]|\*\*/.test(text);

@@ -3,6 +3,7 @@
 import { type Arguments, readArguments, setOf } from './arguments';
 import { literal, type ShellWord } from './parse';
 import { powerShellUse } from './powershell';
+import { GREP, RIPGREP, searchedIn } from './sweeps';
 import type { Use } from './use';
 
 /** No option makes one of these write a file, run a program, or print what a file holds. */
@@ -15,8 +16,6 @@ const NAMES_ONLY = setOf(
 const PRINTERS = setOf(
   'cat head tail nl tac rev cut paste column fold expand comm cmp diff od hexdump strings zcat type',
 );
-const GREP = 'e:f:A:B:C:m:d:D: regexp: file: include: exclude: exclude-dir: context: max-count:';
-const RIPGREP = 'e:f:A:B:C:m:g:t:T:M:j:d:r:E: regexp: file: glob: iglob: type: type-not: context: max-count: sort:';
 const COPY = 'afinprRuvPLHdDsTct:m:o:g: force recursive archive verbose no-clobber preserve target-directory: mode:';
 const SED = 'nErsuzi::I::e:f: quiet silent regexp-extended in-place expression: file:';
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\+\d+|\$|/(?:[^/\\\n]|\\.)*/I?)`;
@@ -72,9 +71,8 @@ function readerUse(program: string, args: ShellWord[]): Use | null {
 }
 
 function searched(given: Arguments): Pick<Use, 'reads' | 'filters'> {
-  const hasPattern = given.has('-e', '-f', '--regexp', '--file');
   return {
-    reads: [...given.operands.slice(hasPattern ? 0 : 1), ...given.valuesOf('-f', '--file')],
+    reads: [...searchedIn(given), ...given.valuesOf('-f', '--file')],
     filters: given.valuesOf('--include', '-g', '--glob', '--iglob'),
   };
 }

@@ -25,12 +25,26 @@ export interface Copy {
   destination: ShellWord;
 }
 
+/** A read of whole folders. Files are picked and left out by patterns as in .gitignore. */
+export interface Sweep<Folder = string> {
+  /** For a program, none means the working folder. */
+  folders: Folder[];
+  /** None means every file. */
+  picks: string[];
+  skips: string[];
+  skipsIgnored?: boolean;
+  skipsHidden?: boolean;
+}
+
 /** What one program does with its arguments. */
 export interface Use {
   reach: Reach;
   reads?: ShellWord[];
   /** Patterns for the files to search. */
   filters?: ShellWord[];
+  sweep?: Sweep<ShellWord>;
+  /** It prints the names of these files, which a later program of the line may read. */
+  lists?: Sweep<ShellWord>;
   writes?: ShellWord[];
   removes?: ShellWord[];
   restores?: ShellWord[];

@@ -196,8 +196,39 @@ describe('the verdict from steps', () => {
       text(edit(), ran('npm run lint'), ran('pytest tests/test_cart.py')),
       'checks passed: npm run lint, pytest tests/test_cart.py (selected tests only)',
     );
-    assert.equal(text(ran('npm test', 1), edit(), ran('npm test', 1)), 'checks failed: npm test (as before this turn)');
+    const failing = () => ran('npm test', 1, '1 failing');
+    assert.equal(text(failing(), edit(), failing()), 'checks failed: npm test (as before this turn)');
     assert.equal(text(edit()), 'not checked');
+  });
+
+  it('lets no new failure hide behind an old one', () => {
+    const OLD = 'FAILED test_1.py::test_tax - line 12\n=== 1 failed, 9 passed in 0.31s ===';
+    const isOld = (output, old = OLD) =>
+      verdict([ran('pytest', 1, old), edit(), ran('pytest', 1, output)]).runs[0].failedBefore ?? false;
+    assert.equal(isOld('FAILED test_1.py::test_tax - line 14\n== 1 failed, 10 passed in 12.50s =='), true);
+    for (const output of [
+      `FAILED test_1.py::test_sum - line 3\n${OLD}`,
+      OLD.replace('tax', 'sum'),
+      OLD.replace('test_1', 'test_2'),
+      OLD.replace('1 failed', '2 failed'),
+    ])
+      assert.equal(isOld(output), false, output);
+    assert.deepEqual([isOld('', ''), isOld('# fail 2', '# fail 1')], [false, false]);
+  });
+
+  it('takes a run with other variables for another check', () => {
+    for (const line of [
+      'SKIP=1 npm test',
+      'env SKIP=1 npm test',
+      'export SKIP=1; npm test',
+      'SKIP=1 sh -c "npm test"',
+    ]) {
+      assert.equal(stateAfterEdit(ran('npm test', 1), ran(line)), 'failed', line);
+      assert.equal(covers(verdict([edit(), ran(line)]).runs[0], 'npm test', box.project), false, line);
+    }
+    assert.match(verdict([edit(), ran('SKIP=1 npm test && git status')]).runs[0].command, /^SKIP=1 npm test$/);
+    for (const line of ['CI=1 NO_COLOR=1 npm test', 'SKIP=1 true; npm test'])
+      assert.equal(stateAfterEdit(ran('npm test', 1), ran(line)), 'passed', line);
   });
 
   it("knows the project's own checks", () => {

@@ -220,6 +220,52 @@ describe('a command under a rule', () => {
     assertRefuses(ban({ reads: ['local/', 'secrets'] }), ['grep -r a local', read('local')], ['npm run secrets']);
   });
 
+  it('may not read that file with the rest of its folder', () => {
+    const search = (more) => ({ kind: 'read', path: '.', globs: [], ...more });
+    const readsAll = [
+      ...['grep -r KEY .', 'grep -rn KEY', 'cd src && grep -R KEY ..', 'grep -r KEY "$PWD"', `grep -r KEY ${box.root}`],
+      ...['rg -uu KEY', 'rg --hidden --no-ignore KEY', 'diff -ru . /elsewhere', 'cp -r . /elsewhere'],
+      ...['tar czf /a.tgz .', 'zip -r /a.zip .', 'find . -type f -exec cat {} +', 'find . | xargs grep KEY'],
+      ...['cat $(find . -type f)', 'find . | while read f; do head "$f"; done', 'grep -rl KEY . | xargs cat'],
+    ];
+    const leavesItOut = [
+      ...['grep -r KEY src', 'grep -rl KEY .', 'grep -r KEY --include="*.{js,ts}" .', 'find . -type f | wc -l'],
+      ...['find . -name "*.js" | xargs grep KEY', 'find src -exec cat {} +', 'tar xf /a.tgz', 'diff -rq . /elsewhere'],
+      ...['git status', 'git diff', 'git log', 'git show --stat', 'grep -r KEY /elsewhere', 'rg -g "*.js" KEY'],
+    ];
+    const skipsIgnored = ['rg KEY', 'rg --hidden KEY', 'git grep KEY', 'git ls-files | xargs cat', search()];
+    assertRefuses(ban({ reads: ['.env'] }), readsAll, [...leavesItOut, ...skipsIgnored, 'rg -u KEY']);
+    assertRefuses(
+      ban({ reads: ['keys.json'] }),
+      [...readsAll, 'rg KEY local', 'find . -name "*.json" -exec cat {} +'],
+      [
+        ...leavesItOut,
+        ...skipsIgnored,
+        'grep -r KEY --exclude-dir=local .',
+        'find . -not -path "./local/*" | xargs cat',
+      ],
+    );
+    assertRefuses(
+      ban({ reads: ['src/settings.ts'] }),
+      [...skipsIgnored, 'git show', 'git log -p -n 1', 'git grep -n KEY HEAD', 'git grep KEY src'],
+      [
+        'git diff',
+        'git grep KEY -- ":!src"',
+        'git show -- vendor',
+        'rg -g "!settings.ts" KEY',
+        search({ showsOnlyNames: true }),
+      ],
+    );
+    box.write({ 'src/settings.ts': 'changed' });
+    assertRefuses(
+      ban({ reads: ['settings.ts'] }),
+      ['git diff', 'git diff HEAD src'],
+      ['git diff --cached', 'git diff vendor'],
+    );
+    box.git('restore', 'src');
+    assert.deepEqual(subjects('grep -r KEY .', ban({ reads: ['.env'] })), ['read .env']);
+  });
+
   it('may look and run, but change nothing, in a read-only task', () => {
     assertRefuses(
       READ_ONLY,

@@ -25,6 +25,24 @@ describe('a round of checks', () => {
     assert.match(failure, /Command: cd web && grep/);
   });
 
+  it('sends back a new failure of a check that was failing already, and not the old one', async () => {
+    await addChecks(project.store, ['! grep bad a.js']);
+    async function failureAfter(text) {
+      const turn = await project.begin('Change it');
+      await project.take(turn);
+      project.write({ 'a.js': text });
+      const { failure } = await checkRound(project.checkout, turn, {
+        verify: null,
+        signal: new AbortController().signal,
+      });
+      await project.finish(turn);
+      return failure;
+    }
+    assert.match(await failureAfter('bad tax'), /bad tax/);
+    assert.equal(await failureAfter('bad tax\ngood sum'), undefined);
+    assert.match(await failureAfter('bad tax\nbad sum'), /bad sum/);
+  });
+
   it('runs in the worktree that the agent entered, whatever passed in the checkout that it left', async () => {
     const { checkout, store } = project;
     const tree = join(project.home, 'tree');

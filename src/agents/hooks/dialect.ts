@@ -8,7 +8,7 @@ export type ToolCall =
   | { kind: 'patch'; patch: string }
   | { kind: 'shell'; command: string }
   /** A file that is read, or a folder that is searched for the files that `globs` pick. */
-  | { kind: 'read'; path: string; globs: string[] };
+  | { kind: 'read'; path: string; globs: string[]; showsOnlyNames?: boolean };
 
 export interface Prompt {
   /** Without what the agent's editor extension puts before the typed words. */

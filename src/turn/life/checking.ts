@@ -154,10 +154,11 @@ function nameFrom(root: string, folder: string, command: string | null): string 
 
 async function runOne(request: TestRequest, name: string | null): Promise<Ran> {
   const at = Date.now();
-  const { status, detail, output } = await runTests(request).catch((error: unknown) => ({
+  const { status, detail, output, failureDigest } = await runTests(request).catch((error: unknown) => ({
     status: 'not-run' as const,
     detail: request.signal.aborted ? 'Stopped before the tests ended.' : messageOf(error),
     output: '',
+    failureDigest: undefined,
   }));
   const run: CheckRun = {
     command: name ?? '',
@@ -166,6 +167,7 @@ async function runOne(request: TestRequest, name: string | null): Promise<Ran> {
     by: 'promptpilot',
     isPartial: name !== null && checksIn(name, request.folder).some(({ isPartial }) => isPartial),
     output: status === 'failed' ? endOf(output) : '',
+    ...(status === 'failed' && { failureDigest }),
     at,
     endedAt: Date.now(),
   };

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Step } from '../../agents/steps';
 import { withNamedTests } from '../../checks/named-tests';
 import { projectChecks } from '../../checks/project-checks';
-import type { CheckRun, Checks } from '../../checks/record';
+import { type CheckRun, type Checks, failsAlike } from '../../checks/record';
 import { covers, verdictOf } from '../../checks/verdict';
 import { testsNamedIn } from '../../routing/brief';
 import { readSession } from '../../session/store';
@@ -47,7 +47,7 @@ export function changesOf(checkout: Checkout, turn: BegunTurn): Promise<After> {
   return changesIn(checkout, turn, outcomeIn(turn.run), testRuns);
 }
 
-/** It failed earlier in this turn, before any change, or at the end of the turn before, on the very same files. */
+/** It failed in the same way earlier in this turn, before any change, or at the end of the turn before, on the very same files. */
 export async function failedBefore(
   checkout: Checkout,
   turn: BegunTurn,
@@ -55,7 +55,7 @@ export async function failedBefore(
   run: CheckRun,
 ): Promise<boolean> {
   const { store, folder } = checkout;
-  const isSame = (each: CheckRun): boolean => each.status === 'failed' && covers(each, run.command, folder);
+  const isSame = (each: CheckRun): boolean => failsAlike(each, run) && covers(each, run.command, folder);
   const withRun = { ...turn, run: { ...turn.run, checkRuns: [run] } };
   if (checksOf(checkout, withRun, changes).runs.some((each) => isSame(each) && each.failedBefore)) return true;
 

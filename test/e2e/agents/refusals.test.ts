@@ -116,6 +116,8 @@ for (const agent of AGENTS) {
         search({ glob: '.env*' }),
         search({ glob: '*.json' }),
         read('package.json'),
+        { shell: 'grep -r i .' },
+        { shell: 'grep -r i --exclude=.env .' },
       );
       await prpt(
         '--normalizer',
@@ -124,7 +126,7 @@ for (const agent of AGENTS) {
         '--tool-arg=--tools=Read,Grep,Bash',
         'Fix the setting in src/a.js',
       );
-      assert.deepEqual(refusedIn(model), [true, true, true, false, false]);
+      assert.deepEqual(refusedIn(model), [true, true, true, false, false, true, false]);
       assert.match(model.requests.at(-1).toolOutputs[3], /version/);
     });
   });

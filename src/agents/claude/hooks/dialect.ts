@@ -51,7 +51,7 @@ function askedBy({ plan, questions }: JsonObject): string | null {
 
 function callOf(
   tool: string,
-  { command, file_path, notebook_path, path: searched, glob }: JsonObject,
+  { command, file_path, notebook_path, path: searched, glob, output_mode }: JsonObject,
 ): ToolCall | null {
   const path = file_path ?? notebook_path;
   switch (tool) {
@@ -64,7 +64,12 @@ function callOf(
       return typeof path === 'string' ? { kind: 'read', path, globs: [] } : null;
     case 'Grep': {
       const globs = typeof glob === 'string' ? glob.split(/\s+|,(?![^{]*\})/) : [];
-      return { kind: 'read', path: typeof searched === 'string' ? searched : '.', globs };
+      return {
+        kind: 'read',
+        path: typeof searched === 'string' ? searched : '.',
+        globs,
+        showsOnlyNames: output_mode !== 'content',
+      };
     }
     case 'Bash':
     case 'PowerShell':
