@@ -32,7 +32,7 @@ export function turnCommand(): Command {
     .option(...IN_SESSION)
     .option('--image <file>', 'an image that goes with the prompt; repeat it for more', collect, [])
     .option('--rollover', 'go on in a fresh thread that is given the recent dialogue')
-    .option('--dry-run', 'show the decision; launch and store nothing')
+    .option('--dry-run', 'show the decision; launch nothing, and store only its cost')
     .option('--show-spec', 'print the ExecutionSpec')
     .option('--pass-through', 'forward the prompt as it is')
     .option('--let-slm-answer', 'let the small model answer a question itself')

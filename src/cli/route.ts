@@ -1,16 +1,17 @@
-// `prpt route`: decisions for a script. Nothing is launched or stored.
+// `prpt route`: decisions for a script. Nothing is launched, and only a model's cost is stored.
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import { parseJson } from '../agents/files';
 import { routePrompt } from '../routing/route';
 import { contextForHistory } from '../session/context';
+import { logCalls } from '../telemetry/log/calls';
 import { messageOf } from '../workspace/errors';
 import { indexFiles } from '../workspace/file-index';
 import { MAX_REQUEST_LINE_BYTES, readLines } from '../workspace/lines';
 import { isSwitchedOn, projectRoot } from '../workspace/state-folder';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
 import { EXIT, printJson, progress } from './output';
-import { workingFolder } from './workspace';
+import { checkoutFor, workingFolder } from './workspace';
 
 const Line = z.object({ prompt: z.string(), history: z.array(z.string()).nullish() });
 
@@ -39,6 +40,7 @@ export async function routeLines(options: NormalizerOptions): Promise<void> {
       if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('This is not UTF-8 text. Save the input as UTF-8.');
       const { prompt, history } = parseLine(line);
       const decision = await routePrompt({ ...common, prompt, history: history ?? [] }, routing);
+      if (decision.smallModel) logCalls(checkoutFor(options), { purpose: 'route' }, [decision.smallModel]);
       printJson({ ...decision, context: decision.forward === null ? null : contextForHistory(history ?? []) });
     } catch (cause) {
       const error = `Line ${number}: ${messageOf(cause)}`;

@@ -11,6 +11,7 @@ import type { Session } from '../session/session';
 import { openCurrent, peekCurrent, readSession } from '../session/store';
 import { newTurnId } from '../session/turn-ids';
 import { newEventId } from '../telemetry/log/append';
+import { logCalls } from '../telemetry/log/calls';
 import { imageFormat } from '../text/image-limits';
 import { previewContext } from '../turn/carry';
 import type { Checkout } from '../turn/checkout';
@@ -63,6 +64,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
   if (isQuestion) process.exitCode = EXIT.question;
 
   const text = isQuestion ? questionText(decision) : (answer ?? [forward, context].filter(Boolean).join('\n\n'));
+  if (options.dryRun) logCalls(checkout, { purpose: 'dry-run' }, decided.smallModelCalls);
   if (options.dryRun) return options.json ? printJson(decisionJson(decided, context)) : printText(text);
 
   const run = await import('./run');

@@ -3,6 +3,7 @@ import { verdictText } from '../checks/record';
 import { ask } from '../models/ask';
 import { withoutThinking } from '../models/json-reply';
 import type { Normalizer } from '../routing/normalizer';
+import { logCalls } from '../telemetry/log/calls';
 import { clipMiddle, oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { sentencesOf } from '../text/sentences';
@@ -89,6 +90,7 @@ export async function draftMessage(
   ].join('\n\n');
   const request = { system: INSTRUCTIONS, input: maskStored(checkout.stateFolder, input), schema: null, signal };
   const result = await ask(transport, request, timeoutSeconds);
+  logCalls(checkout, { purpose: 'commit', sessionId: turns[0]?.sessionId }, [result.call]);
   const receipt = await receiptOf(checkout, 'Small model', result.call);
   if ('failure' in result) return { message: fallback, receipt, failure: result.failure };
   const message = withoutThinking(result.text)

@@ -8,6 +8,7 @@ import type { Constraint } from '../constraints/record';
 import { ask } from '../models/ask';
 import { readJsonReply } from '../models/json-reply';
 import type { SmallModelCall } from '../models/usage';
+import { logCalls } from '../telemetry/log/calls';
 import { clipMiddle } from '../text/clip';
 import { inert } from '../text/inert';
 import { someOf, unique } from '../text/lists';
@@ -83,6 +84,7 @@ export async function secondOpinion(
   const { billing } = await driver.login(agent, env);
   const transport = await driver.reviewer(agent, whyBlind ? null : folder, billing, env);
   const result = await ask(transport, { system: INSTRUCTIONS, input, schema: null, signal }, TIMEOUT_SECONDS);
+  logCalls(checkout, { purpose: 'review', sessionId: changes.turns[0]?.sessionId, agent: agent.id }, [result.call]);
   const notes = [
     whyBlind && `It had the diff alone and could open no file, since ${whyBlind}.`,
     withheld.length > 0 && `Not given to it, as ignored or not to be read: ${someOf(withheld, NAMED_FILES)}.`,

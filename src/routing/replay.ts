@@ -1,4 +1,4 @@
-// Runs recorded prompts and saved outputs through today's code. It starts no agent and writes nothing.
+// Runs recorded prompts and saved outputs through today's code. It starts no agent and logs only its cost.
 
 import { estimateTokens } from '../agents/tokens';
 import { bothEnds } from '../compress/both-ends';
@@ -6,6 +6,7 @@ import { compress } from '../compress/compress';
 import { noticedOutputs } from '../compress/notice';
 import { loadPrices } from '../models/prices';
 import type { SmallModelCall } from '../models/usage';
+import { logCalls } from '../telemetry/log/calls';
 import { isClipped } from '../telemetry/log/clip';
 import type { CompressionEvent, TurnEvent } from '../telemetry/log/events';
 import { forwardedTask, fullTurn, readLedger, type TurnEntry } from '../telemetry/log/ledger';
@@ -78,7 +79,7 @@ export async function planReplay(request: ReplayRequest): Promise<ReplayPlan> {
     if (entry.type === 'turn') return entry.source === 'editor' || entry.source === 'cli';
     return entry.type === 'compression' && entry.replaced && saved.has(entry.id);
   });
-  const records = entries.filter((entry) => entry.type !== 'session').reverse();
+  const records = entries.filter((entry) => entry.type === 'turn' || entry.type === 'compression').reverse();
   const { problem } = request.normalizer;
   if (problem && records.some((record) => record.type === 'turn')) throw new Error(problem);
   return { ...request, records, warnings: warningsOf(ledger) };
@@ -119,6 +120,7 @@ export async function replay(
       if (!signal.aborted) throw error;
     }
   }
+  logCalls(plan, { purpose: 'replay' }, calls);
   return {
     normalizer: plan.normalizer.name,
     planned: plan.records.length,

@@ -3,7 +3,9 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { dayFiles } from '../../src/telemetry/log/files';
+import { readLedger } from '../../src/telemetry/log/ledger';
 import { stateFolder } from '../../src/workspace/state-folder';
+import { prpt as runPrpt } from '../support/prpt';
 import { createSandbox, repositoryRoot } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
 import { specReply } from '../support/small-model';
@@ -123,6 +125,27 @@ describe('prpt stats and prpt replay', () => {
     const { stdout, stderr } = await prpt('replay', '--yes');
     assert.match(stdout, /passthrough → act.*\n +\+ Keep its exports\./s);
     assert.match(stderr, /Replaying 1 of 1/);
+  });
+
+  it('counts what a replay, a dry run and `route` spend, and keeps none of their words', async () => {
+    writeLog(state, [turn({ prompt: 'plz tidy the logger' })]);
+    const prompt = 'Rename the zebra module';
+    model.scriptSmall(specReply({}), specReply({}), specReply({}));
+    await prpt('replay', '--yes');
+    await prpt('--dry-run', prompt);
+    await runPrpt(sandbox, ['route'], { input: JSON.stringify({ prompt }) });
+    const { entries } = await readLedger(state, 30);
+    assert.deepEqual(
+      entries.map(({ purpose }) => purpose),
+      ['route', 'dry-run', 'replay', undefined],
+    );
+    assert.doesNotMatch(JSON.stringify(entries), /zebra/);
+    const { costs, turns } = JSON.parse((await prpt('stats', '--json')).stdout);
+    const spent = model.smallRequests.reduce((sum, { usage }) => sum + usage.output, 0);
+    assert.deepEqual(
+      [costs.today.models.find(({ agent }) => agent === 'small model').outputTokens, turns.length],
+      [spent, 1],
+    );
   });
 
   it('asks in a terminal, and Ctrl+C cancels', async () => {

@@ -64,6 +64,20 @@ describe('the account of what was saved and added', () => {
     assert.deepEqual([account.headline, rowsOf(account)], ['~$0.0010 added', { 'Small model': '-$0.0010' }]);
   });
 
+  it('charges a rollover in mid-turn what it writes again, and credits each later request', async () => {
+    const rolled = (requests) => turn({ rolloversInPlace: [{ tokensBefore: 145_000, tokensAfter: 30_000, requests }] });
+    assert.deepEqual(rowsOf(await accountOf([rolled(1), turn({ requests: 10 })])), {
+      'Rollovers (estimate)': '+$0.6950',
+    });
+  });
+
+  it('leaves out a second opinion, which the costs hold under its agent', async () => {
+    const call = { v: 1, type: 'call', id: 'c', at: minutesAgo(0), purpose: 'review', sessionId: 's', agent: 'codex' };
+    const { costs, account, history } = await summaryOf([{ ...call, call: smallCall() }], { sessionId: 's' });
+    assert.deepEqual([costs.session.costUsd, costs.session.models[0].agent, costs.session.turns], [0.001, 'codex', 0]);
+    assert.deepEqual([account.net.usd, history], [0, []]);
+  });
+
   describe('of a rollover from 145,000 tokens to 45,000', () => {
     const rollover = { tokensBefore: 145_000, tokensCarried: 5000 };
     const fresh = { rollover, threadId: 'fresh', contextTokens: 50_000, ...added(5000) };

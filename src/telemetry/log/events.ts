@@ -83,6 +83,10 @@ export const TurnEvent = Stamp.extend({
   compactions: z.number().optional(),
   /** The turn began a fresh thread in place of one of `tokensBefore`. `tokens.context` includes what was carried. */
   rollover: z.object({ tokensBefore: z.number(), tokensCarried: z.number() }).nullish(),
+  /** Each with the context's size at the next request, and how many requests of the turn followed it. */
+  rolloversInPlace: z
+    .array(z.object({ tokensBefore: z.number(), tokensAfter: z.number(), requests: z.number() }))
+    .optional(),
   /** Tool calls that a constraint stopped. */
   refusals: z.array(z.object({ constraint: z.string(), target: z.string() })).optional(),
   /** Files that changed although a constraint ruled it out. */
@@ -135,5 +139,16 @@ export const SessionEvent = Stamp.extend({
 });
 export type SessionEvent = z.infer<typeof SessionEvent>;
 
-export const TelemetryEvent = z.discriminatedUnion('type', [TurnEvent, CompressionEvent, SessionEvent]);
+/** What was spent outside any turn. It holds no words. */
+export const CallEvent = Stamp.extend({
+  type: z.literal('call'),
+  purpose: z.enum(['review', 'commit', 'dry-run', 'route', 'replay']),
+  sessionId: z.string().optional(),
+  /** The agent that was asked, if it was not the small model. */
+  agent: z.string().optional(),
+  call: SmallModelCall,
+});
+export type CallEvent = z.infer<typeof CallEvent>;
+
+export const TelemetryEvent = z.discriminatedUnion('type', [TurnEvent, CompressionEvent, SessionEvent, CallEvent]);
 export type TelemetryEvent = z.infer<typeof TelemetryEvent>;

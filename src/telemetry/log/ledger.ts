@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { unlessMissing } from '../../workspace/errors';
 import { ORDER_SLACK_MS, type TurnFigures } from '../report/receipt';
 import { timeOfEventId } from './append';
-import type { CompressionEvent, SessionEvent, TurnEvent } from './events';
+import type { CallEvent, CompressionEvent, SessionEvent, TurnEvent } from './events';
 import { dayFiles } from './files';
 import { eventAt, type LogLine, type LogPosition, readableDays, readBackwards, readLog } from './read';
 
@@ -12,7 +12,7 @@ export type TurnEntry = Omit<TurnEvent, 'memory' | 'spec' | 'forward' | 'context
 
 export interface Ledger {
   /** Newest first. A turn that was amended is here once, as it was last logged. */
-  entries: (TurnEntry | CompressionEvent | SessionEvent)[];
+  entries: (TurnEntry | CompressionEvent | SessionEvent | CallEvent)[];
   damagedLines: number;
   hasNewerData: boolean;
 }

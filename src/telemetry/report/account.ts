@@ -102,6 +102,16 @@ export function openAccount(prices: PriceList): Bookkeeper {
       hasEffect ||= own.first !== 0 || cached !== 0;
       held[item] = turn.compactions ? 0 : earlier + entered[item];
     }
+    for (const { tokensBefore, tokensAfter, requests } of turn.rolloversInPlace ?? []) {
+      // As for a fresh thread, all that stays or is read again has to be written to the cache.
+      const kept = Math.min(tokensBefore, tokensAfter + READ_AGAIN_TOKENS);
+      const freed = tokensBefore - kept;
+      const cached = tokensBefore + (turn.compactions ? 0 : freed * (requests - 1));
+      const usd = rates ? cached * rates.cached - kept * rates.first : 0;
+      post(posting, 'rollovers', freed, { tokens: cached - kept, usd });
+      hasEffect = true;
+      if (!turn.compactions) held.rollovers += freed;
+    }
     threads.set(key, { held, rates });
     sessionActiveAt.set(turn.sessionId, endedAt);
     account.unknownOutputs += removed.filter((tokens) => tokens === null).length;

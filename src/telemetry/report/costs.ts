@@ -1,7 +1,7 @@
 // What today, this week and this session cost, by agent and model.
 import type { PriceList } from '../../models/prices';
 import type { Billing, ModelUsage, SmallModelCall } from '../../models/usage';
-import type { SessionEvent } from '../log/events';
+import type { CallEvent, SessionEvent } from '../log/events';
 import type { TurnEntry } from '../log/ledger';
 import { inSlices } from './slices';
 import { agentCosts, costOfCall, countsAsTurn, isListPrice, launchedAgent } from './spending';
@@ -22,7 +22,7 @@ export interface PeriodCost {
   turns: number;
   /** The sum of the costs that are known, or null if something was spent and none is. */
   costUsd: number | null;
-  /** Turns and handoffs whose cost is unknown, wholly or in part. */
+  /** Turns, handoffs and calls whose cost is unknown, wholly or in part. */
   unknown: number;
   listPrice: boolean;
   /** The dearest first. */
@@ -31,7 +31,7 @@ export interface PeriodCost {
 
 export type Costs = Record<'today' | 'week' | 'session', PeriodCost>;
 
-type Spender = TurnEntry | SessionEvent;
+export type Spender = TurnEntry | SessionEvent | CallEvent;
 
 interface Charge {
   agent: string;
@@ -78,7 +78,9 @@ function emptyPeriod(): PeriodCost {
 function add(period: PeriodCost, entry: Spender, prices: PriceList): void {
   const charges = [
     ...(entry.type === 'turn' ? agentCharges(entry, prices) : []),
-    ...entry.smallModelCalls.map((call) => smallModelCharge(call, prices)),
+    ...(entry.type === 'call'
+      ? [callCharge(entry.call, prices, entry.agent)]
+      : entry.smallModelCalls.map((call) => callCharge(call, prices))),
   ];
   if (entry.type === 'turn' && countsAsTurn(entry)) period.turns++;
   if (charges.some(({ usd }) => usd === null) || (entry.type === 'turn' && entry.isUsagePartial)) period.unknown++;
@@ -110,7 +112,7 @@ function agentCharges(turn: TurnEntry, prices: PriceList): Charge[] {
   return agentUsage.map((usage, index) => ({ agent, model: usage.model, usage, usd: costs[index] ?? null, billing }));
 }
 
-function smallModelCharge(call: SmallModelCall, prices: PriceList): Charge {
+function callCharge(call: SmallModelCall, prices: PriceList, agent = SMALL_MODEL): Charge {
   const { usage, billing } = call;
-  return { agent: SMALL_MODEL, model: usage?.model ?? call.model, usage, usd: costOfCall(call, prices), billing };
+  return { agent, model: usage?.model ?? call.model, usage, usd: costOfCall(call, prices), billing };
 }

@@ -1,7 +1,8 @@
 // Besides costs: how the context grew, what constraints stopped, and how much of a subscription is used.
 import { DAY_MS, HOUR_MS } from '../../text/time';
-import type { Quota, SessionEvent } from '../log/events';
+import type { Quota } from '../log/events';
 import type { TurnEntry } from '../log/ledger';
+import type { Spender } from './costs';
 import { inSlices } from './slices';
 
 export interface ContextTotal {
@@ -35,7 +36,7 @@ export interface Oversight {
 
 const WINDOW_MS = { fiveHour: 5 * HOUR_MS, week: 7 * DAY_MS };
 
-export async function oversightOf(newestFirst: (TurnEntry | SessionEvent)[], now: number): Promise<Oversight> {
+export async function oversightOf(newestFirst: Spender[], now: number): Promise<Oversight> {
   const context: ContextTotal = { latestTokens: null, peakTokens: null, rollovers: 0, compactions: 0 };
   const constraints = new Map<string, ConstraintTotal>();
   const limits: PlanUsage[] = [];
@@ -52,7 +53,7 @@ export async function oversightOf(newestFirst: (TurnEntry | SessionEvent)[], now
       const { id, contextTokens } = turn;
       context.latestTokens ??= contextTokens;
       if (contextTokens !== null) context.peakTokens = Math.max(context.peakTokens ?? 0, contextTokens);
-      if (turn.rollover) context.rollovers++;
+      context.rollovers += (turn.rollover ? 1 : 0) + (turn.rolloversInPlace?.length ?? 0);
       context.compactions += turn.compactions ?? 0;
       for (const { constraint, file } of turn.broken ?? []) note('broken', constraint, file, id);
       for (const { constraint, target } of turn.refusals?.toReversed() ?? []) note('refused', constraint, target, id);

@@ -34,13 +34,23 @@ function missingPrices(spending: Spending | null): Pick<LabelledValue, 'unpriced
   return spending?.unpricedModels.length ? { unpricedModels: spending.unpricedModels } : {};
 }
 
-function occasionalLines({ compactions = 0, rollover, constraints, quota }: Receipt): LabelledValue[] {
+function occasionalLines({
+  compactions = 0,
+  rollover,
+  rolloversInPlace = [],
+  constraints,
+  quota,
+}: Receipt): LabelledValue[] {
   const { refused = 0, broken = 0 } = constraints ?? {};
   const lines = {
     Compaction: compactions > 0 && `the agent compacted ${times(compactions)}`,
-    Rollover:
-      rollover &&
-      `fresh thread in place of ${plural(rollover.tokensBefore, 'token')} · ~${count(rollover.tokensCarried)} carried`,
+    Rollover: joined(
+      !!rollover &&
+        `fresh thread in place of ${plural(rollover.tokensBefore, 'token')} · ~${count(rollover.tokensCarried)} carried`,
+      ...rolloversInPlace.map(
+        ({ tokensBefore, tokensAfter }) => `in mid-turn from ${count(tokensBefore)} to ${plural(tokensAfter, 'token')}`,
+      ),
+    ),
     Constraints: joined(
       refused > 0 && `${plural(refused, 'action')} refused`,
       broken > 0 && `${plural(broken, 'file')} changed against one`,

@@ -42,6 +42,7 @@ export const Receipt = z.object({
   constraints: z.object({ refused: z.number(), broken: z.number() }).optional(),
   compactions: TurnEvent.shape.compactions,
   rollover: TurnEvent.shape.rollover,
+  rolloversInPlace: TurnEvent.shape.rolloversInPlace,
   quota: TurnEvent.shape.quota,
 });
 export type Receipt = z.infer<typeof Receipt>;
@@ -51,7 +52,7 @@ export type TurnFigures = AgentFigures &
     TurnEvent,
     'tokens' | 'smallModelCalls' | 'status' | 'agent' | 'filesChanged' | 'mayHaveChangedMore' | 'replacedOutputs'
   > &
-  Pick<TurnEvent, 'refusals' | 'broken' | 'compactions' | 'rollover' | 'quota'> & {
+  Pick<TurnEvent, 'refusals' | 'broken' | 'compactions' | 'rollover' | 'rolloversInPlace' | 'quota'> & {
     facts: { length: number };
     corrections: { length: number };
   };
@@ -97,6 +98,7 @@ export function receiptWith(turn: TurnFigures, savings: (number | null)[], price
     constraints: { refused: turn.refusals?.length ?? 0, broken: turn.broken?.length ?? 0 },
     compactions: turn.compactions ?? 0,
     rollover: turn.rollover ?? null,
+    ...(turn.rolloversInPlace && { rolloversInPlace: turn.rolloversInPlace }),
     quota: turn.quota ?? null,
   };
 }

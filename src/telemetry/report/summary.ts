@@ -5,7 +5,7 @@ import { plural } from '../../text/numbers';
 import type { CompressionEvent, SessionEvent, TurnEvent } from '../log/events';
 import type { Ledger, TurnEntry } from '../log/ledger';
 import { type Account, openAccount, type Posting } from './account';
-import { type Costs, costsOf } from './costs';
+import { type Costs, costsOf, type Spender } from './costs';
 import { type Oversight, oversightOf } from './oversight';
 import { buildReceipt, type Receipt, savingsOf, tokensRemoved } from './receipt';
 import { inSlices } from './slices';
@@ -65,7 +65,7 @@ interface Scope {
 
 export async function summarize(ledger: Ledger, prices: PriceList, scope: Scope = {}): Promise<Summary> {
   const { now = Date.now(), sessionId, isWholeLog = true } = scope;
-  const spenders: (TurnEntry | SessionEvent)[] = [];
+  const spenders: Spender[] = [];
   const replaced = new Map<string, CompressionEvent>();
   const confirmed = new Set<string>();
   for await (const slice of inSlices(ledger.entries)) {
@@ -94,7 +94,7 @@ export async function summarize(ledger: Ledger, prices: PriceList, scope: Scope 
         const row = outputRow(entry, confirmed.has(entry.id));
         outputs.push(row);
         addOutput(totals, families, row);
-      } else {
+      } else if (entry.type === 'session') {
         const smallModel = smallModelSpending(entry.smallModelCalls, prices);
         history.push({ ...entry, saved: postCalls(entry.smallModelCalls) });
         if (smallModel) addOverhead(totals, smallModel);

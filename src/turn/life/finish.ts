@@ -25,7 +25,7 @@ import { readTurn, writeTurn } from '../turn-store';
 import type { After } from '../watch-files';
 import { logCompactionsBefore } from './compacted-before';
 import { holdQueueBehind } from './line';
-import { agentEvent, routedEvent, wordsToRemember } from './log-entry';
+import { agentEvent, requestFigures, routedEvent, wordsToRemember } from './log-entry';
 import { endingOf, outcomeIn, wholeReply } from './outcome';
 import { reduce } from './reducer';
 import { logUnsent } from './unsent';
@@ -63,8 +63,10 @@ export async function finishTurn(
   const broken = brokenIn(checkout, seen, changes, refusals);
   const result = { lastMessage, error, limit, changes, checks: checksOf(checkout, seen, changes), broken };
   const endedAt = Math.max(seen.run.prompts.at(-1)?.end?.at ?? Date.now(), seen.run.checkRuns.at(-1)?.endedAt ?? 0);
-  const requests = readSteps(store, seen).requests.filter(({ parent }) => !parent).length || null;
-  const event = { ...agentEvent({ ...seen, ...result }, outcome, refusals, endedAt), requests };
+  const event = {
+    ...agentEvent({ ...seen, ...result }, outcome, refusals, endedAt),
+    ...requestFigures(readSteps(store, seen)),
+  };
   if (isUnsent) logUnsent(checkout, seen);
   await logCompactionsBefore(checkout, seen, event).catch((error: unknown) =>
     store.warn(`A compaction may be missing from telemetry: ${messageOf(error)}`),

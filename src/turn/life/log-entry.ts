@@ -1,5 +1,6 @@
 // A turn as the log has it, and as its one line in memory.
 
+import type { ModelRequest, Step } from '../../agents/steps';
 import { estimateTokens } from '../../agents/tokens';
 import type { AgentOutcome } from '../../agents/turn';
 import { isBareReply } from '../../routing/offline/instant';
@@ -69,6 +70,21 @@ export function routedEvent(turn: DecidedTurn): Unstamped<TurnEvent> {
     replacedOutputs: [],
     verify: null,
   };
+}
+
+/** Of the thread itself, without its subagents. */
+export function requestFigures(log: {
+  steps: Step[];
+  requests: ModelRequest[];
+}): Pick<TurnEvent, 'requests' | 'rolloversInPlace'> {
+  const requests = log.requests.filter(({ parent }) => !parent);
+  const rolloversInPlace = log.steps.flatMap((step) => {
+    if (step.kind !== 'rollover' || step.parent || step.tokensBefore === null) return [];
+    const later = requests.filter(({ at }) => at >= step.at);
+    const tokensAfter = later[0]?.usage?.[0]?.inputTokens;
+    return tokensAfter ? { tokensBefore: step.tokensBefore, tokensAfter, requests: later.length } : [];
+  });
+  return { requests: requests.length || null, ...(rolloversInPlace.length > 0 && { rolloversInPlace }) };
 }
 
 export function agentEvent(

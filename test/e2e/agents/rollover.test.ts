@@ -92,6 +92,8 @@ describe('rollover in mid-turn, as the real agents do it', function () {
     assert.deepEqual(ids('tool_result', 'tool_use_id').sort(), ids('tool_use', 'id').sort());
     assert.ok(blocksIn(after).every((block) => !block.is_error));
     const step = first.steps.find(({ kind }) => kind === 'rollover');
+    const [{ tokensBefore, tokensAfter }, ...more] = first.receipt.rolloversInPlace;
+    assert.deepEqual([tokensBefore, tokensAfter, more], [step.tokensBefore, after.usage.input, []]);
     assert.equal(step.dropped, after.raw.split(DROPPED).length - 1);
     assert.equal(first.steps.filter(({ text }) => text === PLAN).length, 1);
     assert.ok(first.requests.some(({ toolOutputs }) => toolOutputs.at(-1)?.startsWith('limit::')));
