@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { SecretStorage } from 'vscode';
 import { newSigningKey, signerFor } from '../agents/signing';
 import type { AgentTerminalOptions } from '../agents/terminal/agent-terminal';
-import { logError } from './log';
 
 type Signers = Pick<AgentTerminalOptions, 'signer' | 'earlierSigner'>;
 
@@ -12,21 +11,17 @@ const LAUNCH_PATIENCE_MS = 2000;
 /** An agent from before a reload takes only the stored key, and the storage is slow while a window starts. */
 const PICK_UP_PATIENCE_MS = 30_000;
 
-let found: Signers | undefined;
-
 /** The key is in the editor's secret storage, so that it outlives a reload. Failing that it lasts for this window. */
-export function editorSigners(secrets: SecretStorage): Signers {
-  if (found) return found;
+export function editorSigners(secrets: SecretStorage, onError: (error: unknown) => void): Signers {
   const fresh = newSigningKey();
-  const stored = storedKey(secrets, fresh).catch(logError);
+  const stored = storedKey(secrets, fresh, onError).catch(onError);
   const within = (milliseconds: number): Signers['signer'] =>
     Promise.race([stored, sleep(milliseconds, fresh, { ref: false })]).then((key) => signerFor(key ?? fresh));
-  found = { signer: within(LAUNCH_PATIENCE_MS), earlierSigner: within(PICK_UP_PATIENCE_MS) };
-  return found;
+  return { signer: within(LAUNCH_PATIENCE_MS), earlierSigner: within(PICK_UP_PATIENCE_MS) };
 }
 
-async function storedKey(secrets: SecretStorage, fresh: string): Promise<string> {
+async function storedKey(secrets: SecretStorage, fresh: string, onError: (error: unknown) => void): Promise<string> {
   const known = await secrets.get(NAME);
-  if (!known) secrets.store(NAME, fresh).then(undefined, logError);
+  if (!known) secrets.store(NAME, fresh).then(undefined, onError);
   return known ?? fresh;
 }

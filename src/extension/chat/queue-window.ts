@@ -49,6 +49,8 @@ interface Parts extends Pick<Window, 'onAgentState' | 'onNews'> {
 const SNAPSHOT_PATIENCE_MS = 1000;
 const TITLE_LENGTH = 40;
 
+let signers: ReturnType<typeof editorSigners> | undefined;
+
 export function queueWindow(parts: Parts): Window {
   const { context, editorFolder, normalizers, choices, liveIn } = parts;
   const { store, history, opened, uri } = editorFolder;
@@ -75,6 +77,7 @@ export function queueWindow(parts: Parts): Window {
     route: (turn, routing) => routeInEditor(turn, { ...routing, editorFolder, normalizers }),
 
     openTerminal(sessionId, listeners) {
+      signers ??= editorSigners(context.secrets, logError);
       const titled = (name: string): string =>
         `${oneLine(titleOf(readSession(store, sessionId)), TITLE_LENGTH)} · ${name}`;
       const terminals: Terminals = {
@@ -85,7 +88,7 @@ export function queueWindow(parts: Parts): Window {
         folder: store.stateFolder,
         env,
         terminals,
-        ...editorSigners(context.secrets),
+        ...signers,
         ...listeners,
       });
     },
