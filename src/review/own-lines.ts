@@ -1,7 +1,8 @@
 // Follows a file's lines through its versions, to tell the session's from those of anyone else.
+
+import { hunksBetween, overlap } from '../workspace/snapshots/hunks';
 import { linesOf } from '../workspace/snapshots/line-counts';
 import type { Hunk } from '../workspace/snapshots/merge-lines';
-import { hunksBetween, overlap } from './hunks';
 
 export interface Version {
   content: Buffer;

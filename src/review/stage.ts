@@ -6,12 +6,12 @@ import { gitFolders } from '../workspace/checkouts';
 import { splitAtNul } from '../workspace/git';
 import { inScratchFolder } from '../workspace/run-program';
 import { isLink } from '../workspace/snapshots/disk';
+import { hunksBetween, overlap } from '../workspace/snapshots/hunks';
 import { isBinary, linesOf } from '../workspace/snapshots/line-counts';
 import { foldersAbove } from '../workspace/snapshots/manifest';
 import { mergeLines } from '../workspace/snapshots/merge-lines';
 import type { CheckoutFolders } from '../workspace/snapshots/reference';
 import { isExecutable, type ReviewFile, type Side } from './changes';
-import { hunksBetween, overlap } from './hunks';
 import { withoutOwnLines } from './own-lines';
 import { gitIn, ignoredAmong, readBlobs } from './repository';
 

@@ -11,6 +11,7 @@ import type { Period, Writer } from './watch/writers';
 export interface Evidence {
   checkout: CheckoutFolders;
   writers: Writer[];
+  /** By snapshot. The one at the turn's end has the empty name. */
   sights: Map<string, Sight>;
   /** Newest first. */
   moves: GitMove[];
@@ -116,7 +117,9 @@ async function judge(
   for (const move of [...stashes.map((blobs) => ({ repository: '', blobs })), ...moves]) {
     if (await takeOut('git', () => withoutMove(evidence.checkout, path, rest, move))) writtenAt = null;
   }
-  return isExplained() ? known : [{ ...rest, ...verdictOn(suspects, writtenAt) }, ...known];
+  // No copy parts a step's write from what somebody else wrote there earlier in the turn.
+  const isUncopied = Boolean(change.before && change.after) && change.to === evidence.sights.get('')?.at;
+  return isExplained() ? known : [{ ...rest, ...verdictOn(suspects, writtenAt, isUncopied) }, ...known];
 }
 
 /** Beside a program that can write anything, a folder's name does not say who wrote a file in it. */
@@ -140,7 +143,7 @@ function suspectsOf(path: string, change: Change, writers: Writer[], sights: Evi
   });
 }
 
-function verdictOn(suspects: Suspect[], writtenAt: number | null): Verdict {
+function verdictOn(suspects: Suspect[], writtenAt: number | null, isUncopied: boolean): Verdict {
   const isOwn = ({ writer }: Suspect): boolean => writer.by === 'turn';
   const last = lastWriters(suspects, writtenAt);
   const naming = suspects.filter(({ namesIt }) => namesIt);
@@ -148,7 +151,7 @@ function verdictOn(suspects: Suspect[], writtenAt: number | null): Verdict {
   const command = last.filter(({ writer }) => writer.isOpen).sort((one, other) => lengthOf(one) - lengthOf(other))[0];
   if (own) {
     const isLast = last.some((suspect) => suspect.namesIt && isOwn(suspect));
-    if (isLast && !foreign) return { by: 'turn' };
+    if (isLast && !foreign && (!isUncopied || own.writer.looks.length > 0)) return { by: 'turn' };
     return { by: 'turn', during: (command && isOwn(command) ? command : own).writer.label };
   }
 

@@ -4,9 +4,9 @@ import { diffLines } from 'diff';
 import { draftMessage } from '../../src/review/commit';
 import { withoutOwnLines } from '../../src/review/own-lines';
 import { markSeen, readReview, seenAmong } from '../../src/review/record';
-import { noteReverts } from '../../src/review/reverts';
 import { addTyped } from '../../src/session/constraints/edits';
 import { makeCurrent } from '../../src/session/store';
+import { readLedger } from '../../src/telemetry/log/ledger';
 import { storeOf } from '../../src/workspace/snapshots/reference';
 import { numbered } from '../undo/stand-in';
 import { createReviewProject } from './project';
@@ -52,16 +52,28 @@ describe("a session's changes", () => {
 
   it("take in the user's reverts and corrections, and the agent hears of the reverts", async () => {
     await project.rewrite(['line 2', 'a\nb'], ['line 5', 'wrong'], ['line 10', ''], ['line 20', 'typo']);
-    const [{ before, now }] = (await project.changes()).files;
     project.byHand('wrong', 'line 5');
     project.byHand('line 9', 'line 9\nline 10');
     project.byHand('typo', 'mended');
     assert.deepEqual(await shown(), ['-line 2', '+a\nb', '-line 20', '+mended']);
-    const save = { path: 'a.txt', before: before.content, old: now.content, saved: Buffer.from(project.read('a.txt')) };
-    await noteReverts(project.store, await project.sessionId(), save);
     const { context } = await project.begin('Go on');
     assert.match(context, /a\.txt: at line 6 “wrong” is gone and “line 5” is back.* at line 11 “line 10” is back/);
     assert.doesNotMatch(context, /typo/);
+  });
+
+  it('that git or a deletion took back are told once, but not my own lines, nor what Undo took', async () => {
+    await project.rewrite(['line 5', 'first']);
+    project.byHand('line 15', 'mine');
+    await project.turn('Add a file', 'echo fresh > c.txt');
+    await project.turn('Change another', 'echo undone > b.txt');
+    await project.undo();
+    project.shell('git restore a.txt; rm c.txt');
+    const { context } = await project.rewrite(['line 20', 'second']);
+    assert.match(
+      context,
+      /a\.txt: at line 5 “first” is gone and “line 5” is back; and to c\.txt: at line 1 “fresh” is gone\. /,
+    );
+    assert.doesNotMatch((await project.begin('Go on')).context ?? '', /reverted/);
   });
 
   it('start again from a commit, also from a partial one', async () => {
@@ -173,6 +185,11 @@ describe("a session's changes", () => {
     assert.doesNotMatch(inputs[1], /sum\(\)/);
     for (const reply of [null, { failure: 'Down.' }])
       assert.equal((await draft(reply)).message, 'Add the sum\n\n- Write more');
+    const calls = (await readLedger(checkout.stateFolder, 30)).entries.filter(({ type }) => type === 'call');
+    assert.deepEqual(
+      calls.map((each) => [each.purpose, each.sessionId]),
+      Array(3).fill(['commit', sessionId]),
+    );
   });
 
   it('are seen until they change', async () => {

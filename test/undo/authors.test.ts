@@ -30,6 +30,25 @@ describe('whose change it is', () => {
     project.git('branch', '-q', '-u', 'origin/main');
   }
 
+  it('asks, without hooks, about a file too large to copy after each write, which may hold my earlier line', async () => {
+    project = createUndoProject({ files: { 'a.txt': TEN, 'big.txt': numbered(120_000) }, hooks: 'none' });
+    await project.turn('Edit', async ({ run }) => {
+      project.change('big.txt', 'line 1\n', 'mine\n');
+      await run("sed -i 's/^line 9$/agent/' a.txt big.txt");
+    });
+    assert.deepEqual((await project.undo()).files, ['a.txt']);
+    assert.match(project.read('big.txt'), /^mine\n/);
+  });
+
+  it('names a file over 25 MB, and leaves it whole even when forced', async () => {
+    project = createUndoProject({ files: { 'a.txt': TEN, 'data.bin': 'x'.repeat(26 * 2 ** 20) } });
+    const { changes } = await project.turn('Append', 'echo more >> data.bin; echo more >> a.txt');
+    assert.match(changes.leftOut.join(), /Larger than 25 MB.*data\.bin/);
+    const { files, refused } = await project.undo({ all: true, force: true });
+    assert.deepEqual([files, refused.map(({ path }) => path)], [['a.txt'], ['data.bin']]);
+    assert.equal(project.read('data.bin').length, 26 * 2 ** 20 + 5);
+  });
+
   for (const hooks of HOOKS) {
     describe(`with ${hooks === 'none' ? 'no hooks' : `hooks ${hooks === 'both' ? 'on both sides of' : 'before'} a step`}`, () => {
       beforeEach(() => {

@@ -8,6 +8,7 @@ import { startSession } from '../../src/session/store';
 import { effectsOf } from '../../src/shell/effects';
 import { appendSteps } from '../../src/turn/steps/log';
 import { afterStep, beforeStep, beforeUsersWrite, reachOf } from '../../src/turn/watch/around-step';
+import { whileCopyingWrites } from '../../src/turn/watch-files';
 import { chooseUndo } from '../../src/undo/choice';
 import { withChosen } from '../../src/undo/move';
 import { chooseRedo } from '../../src/undo/redo-choice';
@@ -19,7 +20,14 @@ export const HOOKS = ['both', 'before', 'none'] as const;
 
 export const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('');
 
-export function createUndoProject({ hooks = 'both', ...options }: { hooks?: string; [more: string]: unknown } = {}) {
+export function createUndoProject({
+  hooks = 'both',
+  copiesWrites = hooks === 'none',
+  ...options
+}: {
+  hooks?: string;
+  [more: string]: unknown;
+} = {}) {
   const project = createProject({ git: true, ...options });
   const { checkout } = project;
   /** Where the clock has to tell whose change it is, a write must not share a tick of it with a step. */
@@ -33,6 +41,9 @@ export function createUndoProject({ hooks = 'both', ...options }: { hooks?: stri
   async function start(prompt, more = {}) {
     const turn = await project.begin(prompt, more);
     const taken = await project.take(turn);
+    let stop = () => {};
+    const stopped = new Promise((resolve) => (stop = resolve));
+    const copying = copiesWrites && whileCopyingWrites(checkout, turn, () => stopped);
     const within = (step) => ({ ...checkout, sessionId: turn.sessionId, id: turn.id, step });
 
     async function step(fields, effects, cwd, work) {
@@ -83,7 +94,9 @@ export function createUndoProject({ hooks = 'both', ...options }: { hooks?: stri
       await pause();
     }
 
-    function end(reply = 'Done.') {
+    async function end(reply = 'Done.') {
+      stop();
+      await copying;
       appendSteps(checkout, turn, [
         { kind: 'message', id: 'reply', at: Date.now(), endedAt: Date.now(), from: 'agent', text: reply },
       ]);

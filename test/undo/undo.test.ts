@@ -106,7 +106,9 @@ describe('undoing turns', () => {
       steps: [{ ...step, exitCode: 0, output: '', isBackground: false }],
       work: (begun) => updateTurn(project.store, begun, ({ run }) => ({ run: { ...run, ...late } })),
     });
-    assert.deepEqual([authors(turn), (await undo()).files, read('a')], [['a turn'], ['a'], 'start']);
+    // What it is compared with may lack an edit of the user's, so the user is asked.
+    assert.deepEqual([authors(turn), (await undo()).files], [[`a during ${step.command}`], []]);
+    assert.deepEqual([(await undo({ all: true })).files, read('a')], [['a'], 'start']);
   });
 
   it('undoes what its steps named when the snapshot from its start is lost', async () => {
@@ -128,7 +130,7 @@ describe('undoing turns', () => {
   });
 
   it('stops at a turn whose script may have changed what it cannot undo', async () => {
-    reopen({ hooks: 'none' });
+    reopen({ hooks: 'none', copiesWrites: false });
     const first = await edit('First', { b: 'first' });
     await project.turn('Second', async ({ run }) => {
       await run(`node -e "fs.writeFileSync('a', 'turn')"`);

@@ -1,11 +1,8 @@
 // The Review view: the session's changed files, each with a box to mark it as seen.
-import { readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { NO_CHANGES, type ReviewFile, type SessionChanges, sessionChanges } from '../../review/changes';
 import { markSeen, readReview, seenAmong } from '../../review/record';
-import { noteReverts } from '../../review/reverts';
 import { joined } from '../../text/lists';
 import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { logError } from '../log';
@@ -15,16 +12,12 @@ export interface FileList extends vscode.Disposable {
   refresh(): Promise<SessionChanges>;
 }
 
-const NOTHING = Buffer.alloc(0);
-
 /** It lives while a review is open. `onStale` is called when a listed file or the latest commit changes. */
 export function fileList(shownFolder: () => Promise<EditorFolder>, onStale: () => void): FileList {
   const changed = new vscode.EventEmitter<void>();
   let shown: { folder: EditorFolder; sessionId: string; files: ReviewFile[]; seen: Set<string> } | undefined;
   let watcher: (vscode.Disposable & { root: string }) | undefined;
   let requests = 0;
-  /** What each file held on disk when the editor began to save it. */
-  const saving = new Map<string, Buffer>();
 
   const fileAt = (uri: vscode.Uri): ReviewFile | undefined => {
     const path = shown && pathOf(shown.folder, uri);
@@ -82,15 +75,6 @@ export function fileList(shownFolder: () => Promise<EditorFolder>, onStale: () =
     return changes;
   }
 
-  async function afterSave({ uri }: vscode.TextDocument): Promise<void> {
-    const [file, old, where] = [fileAt(uri), saving.get(uri.fsPath), shown];
-    saving.delete(uri.fsPath);
-    if (!file || !old || !where) return;
-    // Read at once, so that the remark is stored ahead of a prompt that follows the save.
-    const save = { path: file.path, before: file.before?.content ?? NOTHING, old, saved: readFileSync(uri.fsPath) };
-    await noteReverts(where.folder.store, where.sessionId, save);
-  }
-
   const listeners = [
     view.onDidChangeSelection(({ selection: [file] }) => file && shown && showFile(shown.folder, file).catch(logError)),
     view.onDidChangeCheckboxState(async ({ items }) => {
@@ -100,11 +84,6 @@ export function fileList(shownFolder: () => Promise<EditorFolder>, onStale: () =
       }
       showSeen();
     }),
-    vscode.workspace.onWillSaveTextDocument((event) => {
-      const { uri } = event.document;
-      if (fileAt(uri)) event.waitUntil(readFile(uri.fsPath).then((old) => void saving.set(uri.fsPath, old), logError));
-    }),
-    vscode.workspace.onDidSaveTextDocument((document) => afterSave(document).catch(logError)),
   ];
   function dispose(): void {
     requests++;

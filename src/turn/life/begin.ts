@@ -13,6 +13,7 @@ import { THIS_PROCESS } from '../../workspace/owner';
 import { NOT_READY } from '../../workspace/snapshots/take';
 import { carryFor, ruleOnPrompt, type Start } from '../carry';
 import type { Checkout } from '../checkout';
+import { noteReverts } from '../reverts';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, newRun, type Run, type Turn } from '../turn';
 import { openTurns, readTurn } from '../turn-store';
 import { markDue } from '../watch/due-snapshot';
@@ -37,6 +38,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
   const [unheld, before] = await Promise.all([
     unheldThreads(checkout, early, start),
     snapshotBefore(checkout, holding, { patienceMs: start.patienceMs, hasHooks }),
+    noteReverts(checkout, turn.sessionId),
   ]);
   const sent = await store.locked(async () => {
     const session = readSession(store, turn.sessionId);

@@ -69,9 +69,7 @@ export async function feeding<Result>(
   work: (onEvent: OnEvent) => Promise<Result>,
 ): Promise<Result> {
   let fed: Promise<unknown> = Promise.resolve();
-  const result = await work((event) => {
+  return work((event) => {
     fed = fed.then(() => feed(checkout, ref, event)).catch((error) => checkout.store.warn(messageOf(error)));
-  });
-  await fed;
-  return result;
+  }).finally(() => fed);
 }

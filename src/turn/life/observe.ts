@@ -14,6 +14,7 @@ import { isInRepository } from '../../workspace/snapshots/take';
 import { ruleOnPrompt } from '../carry';
 import type { Checkout } from '../checkout';
 import { sendAsTyped, withMemory } from '../plan';
+import { noteReverts } from '../reverts';
 import { type BegunTurn, hasBegun, isSentByUs, newRun, newTurn, type TurnRef } from '../turn';
 import { type Before, snapshotBefore } from '../watch-files';
 import { applyAgentEvent } from './feed';
@@ -48,6 +49,7 @@ export async function observePrompt(checkout: Checkout, seen: SeenPrompt): Promi
 
   // The prompt waits for a hook, so a finished turn's last figures are read when this turn ends.
   await endThreadTurns(checkout, seen.threadId, { except: ({ phase }) => isHook && phase === 'finished' });
+  if (isHook) await noteReverts(checkout, sessionId);
   const typed = typedTurn(checkout, sessionId, seen);
   const { holding } = ruleOnPrompt(checkout, typed, readSession(store, sessionId), project, seen.cwd);
   // A hook leaves the snapshot to another process only in a repository.

@@ -7,7 +7,7 @@ import { messageOf } from '../../workspace/errors';
 import { isAlive } from '../../workspace/owner';
 import type { Checkout } from '../checkout';
 import { type BegunTurn, hasBegun, isRunning, isUnderway, type Turn } from '../turn';
-import { openRefs, openTurns, readTurn } from '../turn-store';
+import { openRefs, openTurns, readTurn, updateTurn } from '../turn-store';
 import { feed, moveLocked } from './feed';
 import { type Ending, finishTurn } from './finish';
 import { replay } from './replay';
@@ -65,6 +65,21 @@ export async function finishAnnounced(
   const outcome = { ...figures, status, error, lastMessage: lastMessage ?? figures.lastMessage };
   await feed(checkout, turn, { ...announced, outcome });
   return (await finishTurn(checkout, turn, ending)).turn;
+}
+
+/** After a fault of ours. What the agent has done by now can still be listed, priced and undone. */
+export async function finishBroken(checkout: Checkout, turn: BegunTurn, error: string | null): Promise<Turn> {
+  const endings = await replay(checkout, turn).catch(() => []);
+  const outcome = { ...outcomeOf([], 'failed'), error, usage: null };
+  const finished = await finishAnnounced(
+    checkout,
+    turn,
+    { ...endedWith(turn.agent, outcome), basis: 'announced' },
+    endings,
+  );
+  if (error === null || finished.error === error) return finished;
+  // The agent's own ending stands, and would hide the fault.
+  return (await updateTurn(checkout.store, turn, ({ warnings }) => ({ warnings: [...warnings, error] }))) ?? finished;
 }
 
 async function recover(checkout: Checkout, turn: Turn, isOver: boolean): Promise<Turn | null> {

@@ -34,7 +34,7 @@ const OWN_MOVES = {
   sent: { from: ['routing', 'starting'], to: 'running' },
   /** The thread to resume was gone. */
   sentAfresh: { from: ['running', 'waiting'], to: 'running' },
-  /** A fault of ours lost track of the agent. */
+  /** A fault of ours, before the agent took the prompt or in concluding the turn. */
   broke: { from: WITH_AGENT, to: 'failed' },
   checking: { from: ['running', 'waiting'], to: 'verifying' },
 } satisfies Record<string, { from: Phase[]; to: Phase }>;

@@ -9,10 +9,12 @@ import { ownerOf } from '../../workspace/owner';
 import { feed, feeding, moveLocked } from '../life/feed';
 import { holdQueueBehind } from '../life/line';
 import { observePrompt } from '../life/observe';
+import { finishBroken } from '../life/recovery';
 import { replay } from '../life/replay';
 import { carryOn, type Runner, runTurn, sendBack } from '../life/run';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
 import { readTurn, updateTurn } from '../turn-store';
+import { whileCopyingWrites } from '../watch-files';
 import type { Window } from './window';
 
 const MOVED_NOTE = 'Its window was gone, so the agent was moved to a terminal in this one.';
@@ -137,7 +139,8 @@ export class SessionAgent {
     await this.job(turn, async (signal) => {
       const stop = (): void => void this.opened?.stop();
       signal.addEventListener('abort', stop);
-      const last = await feeding(checkout, turn, (onEvent) => follow(this.observer(turn, onEvent)));
+      const work = () => feeding(checkout, turn, (onEvent) => follow(this.observer(turn, onEvent)));
+      const last = await (turn.run.hookedDigest === null ? whileCopyingWrites(checkout, turn, work) : work());
       signal.removeEventListener('abort', stop);
       return this.conclude(turn, last, signal);
     });
@@ -175,9 +178,15 @@ export class SessionAgent {
     return done;
   }
 
-  private fail(ref: Turn, cause: unknown): Promise<Turn | null> {
-    const { store, onObstacle } = this.window;
+  private async fail(ref: Turn, cause: unknown): Promise<Turn | null> {
+    const { store, onObstacle, onError } = this.window;
     const change = { error: onObstacle(ref.id, cause), stop: undefined, checking: undefined };
+    const seen = readTurn(store, ref);
+    if (seen && hasBegun(seen) && isRunning(seen) && seen.run.isTaken) {
+      const finish = async () => finishBroken(this.window.checkoutOf(this.sessionId, seen), seen, change.error);
+      const finished = await finish().catch(onError);
+      if (finished) return finished;
+    }
     return store.locked(async () => {
       const turn = readTurn(store, ref);
       const ended =

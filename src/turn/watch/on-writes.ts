@@ -12,11 +12,15 @@ const GATHER_MS = 50;
 const LIMITS = { folders: 2000, bytes: MEGABYTE, copiesOfOneFile: 50 };
 
 /** Follows the small files of the snapshot from the turn's start. Call the result to stop. */
-export function copyOnWrites(turn: TurnFiles & CheckoutFolders, { files, checkout = '' }: Manifest): () => void {
+export function copyOnWrites(
+  turn: TurnFiles & CheckoutFolders,
+  { files, checkout = '' }: Manifest,
+): () => Promise<void> {
   const copiesLeft = new Map(
     [...files].flatMap(([path, { size }]) => (size > LIMITS.bytes ? [] : [[path, LIMITS.copiesOfOneFile]])),
   );
   const written = new Set<string>();
+  let copying: Promise<unknown> | undefined;
   let timer: NodeJS.Timeout | undefined;
 
   async function copy(): Promise<void> {
@@ -32,7 +36,9 @@ export function copyOnWrites(turn: TurnFiles & CheckoutFolders, { files, checkou
     if (!copiesLeft.get(path)) return;
     written.add(path);
     // A copy that fails only leaves two changes to be judged as one.
-    timer ??= setTimeout(() => copy().catch(() => {}), GATHER_MS);
+    timer ??= setTimeout(() => {
+      copying = Promise.all([copying, copy().catch(() => {})]);
+    }, GATHER_MS);
   }
 
   const folders = [...new Set([...copiesLeft.keys()].map(posix.dirname))].slice(0, LIMITS.folders);
@@ -45,8 +51,10 @@ export function copyOnWrites(turn: TurnFiles & CheckoutFolders, { files, checkou
       return [];
     }
   });
-  return () => {
+  return async () => {
     clearTimeout(timer);
     for (const watcher of watchers) watcher.close();
+    await copying;
+    if (written.size > 0) await copy().catch(() => {});
   };
 }

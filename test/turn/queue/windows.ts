@@ -58,7 +58,8 @@ export async function createDesk() {
         await options.onLaunched({ v: 1, agent: ids.agent, start, parent: '', args: [], choices: {} });
         if (options.signal.aborted) return outcomeOf([], 'interrupted');
         const run = { request, ids, window, launchId: start.id, steering: [] };
-        run.ended = new Promise((resolve) => {
+        run.ended = new Promise((resolve, reject) => {
+          run.breakDown = reject;
           run.end = (status = 'finished') =>
             resolve({ ...outcomeOf([], status), ...ids, taken: true, lastMessage: 'Done.', usage: usageOf(1) });
         });

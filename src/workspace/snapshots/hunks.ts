@@ -1,4 +1,4 @@
-import { type Hunk, hunksOf } from '../workspace/snapshots/merge-lines';
+import { type Hunk, hunksOf } from './merge-lines';
 
 /** Texts that are too different to compare quickly give one hunk, from the first difference to the last. */
 export function hunksBetween(old: string[], fresh: string[]): Hunk[] {
