@@ -43,8 +43,11 @@ async function claudeMod() {
     });
     return JSON.stringify(outputFiles[0].text);
   };
-  const [mod, rollover] = await Promise.all([textOf('mod'), textOf('rollover')]);
-  writeFileSync('dist/claude-mod.mjs', `export default ${mod};\nexport const rollover = ${rollover};\n`);
+  const [mod, rollover, typed] = await Promise.all(['mod', 'rollover', 'typed'].map(textOf));
+  writeFileSync(
+    'dist/claude-mod.mjs',
+    `export default ${mod};\nexport const rollover = ${rollover}, typed = ${typed};\n`,
+  );
 }
 
 rmSync('dist', { recursive: true, force: true });

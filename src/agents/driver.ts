@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Provider } from '../models/providers';
-import type { Transport } from '../models/transport';
+import type { ModelReply, ModelRequest, Transport } from '../models/transport';
 import type { Billing } from '../models/usage';
 import type { Environment } from '../workspace/state-folder';
 import type { Lists } from './activity';
@@ -10,12 +10,15 @@ import type { HookSetup } from './hooks/setup';
 import type { Login } from './login';
 import type { ObservedTurn } from './observed-turn';
 import type { AgentMode, AgentOutcome, InstalledAgent } from './turn';
+import type { Line } from './typed/line';
 
 /** How an agent is run. Each agent's folder supplies one, beside its profile. */
 export interface Mailbox {
   folder: string;
   /** Of the key that signs what is put there. */
   publicKey: string;
+  /** The folder for offers to read a typed prompt. */
+  lines: string;
 }
 
 export interface Driver {
@@ -86,6 +89,15 @@ export interface SmallModel {
   /** Whether an account with this billing is likely to have `model`. */
   isLikelyOn(billing: Billing): boolean;
   transport(agent: InstalledAgent, model: string, billing: Billing, env: Environment): Transport;
+  /** Asks the agent that a prompt was typed in. Null where that cannot be reached. */
+  askRunning(running: RunningAgent, model: string, request: ModelRequest): Promise<ModelReply | null>;
+}
+
+export interface RunningAgent {
+  line: Line | null;
+  /** The folder of its channel, if we launched it. */
+  channel: string | null;
+  env: Environment;
 }
 
 export interface PluginBan {

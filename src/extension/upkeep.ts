@@ -19,7 +19,11 @@ export function hookRuntime(context: vscode.ExtensionContext): HookRuntime {
 export async function exportSettings(): Promise<void> {
   try {
     await exportUserSettings();
-    for (const { uri, state } of trustedFolders()) await exportFolderSettings(uri, state);
+    for (const { uri, state } of trustedFolders()) {
+      await exportFolderSettings(uri, state);
+      if (sharedSettings(state).routeInAgent)
+        await (await import('../setup/hooks/routing')).addRouting(uri.fsPath, process.env);
+    }
   } catch (error) {
     logError(error);
     void vscode.window.showWarningMessage(

@@ -53,5 +53,7 @@ export const SmallModelCall = z.object({
   usage: ModelUsage.nullable(),
   billing: Billing,
   milliseconds: z.number(),
+  /** The turn's own agent made the call, so the cost that it reports holds this one too. */
+  isByAgent: z.boolean().optional(),
 });
 export type SmallModelCall = z.infer<typeof SmallModelCall>;

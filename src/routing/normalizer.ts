@@ -5,7 +5,7 @@ import { agentFailure } from '../agents/lean-run';
 import type { Login } from '../agents/login';
 import { ANY_AGENT, PROFILES } from '../agents/profiles';
 import type { AgentTerminal } from '../agents/terminal/agent-terminal';
-import type { InstalledAgent } from '../agents/turn';
+import type { AgentId, InstalledAgent } from '../agents/turn';
 import { anthropicTransport } from '../models/anthropic';
 import type { ApiKey, ApiKeys } from '../models/keys';
 import { compatibleTransport, openAiTransport } from '../models/openai';
@@ -32,6 +32,8 @@ export interface Access {
   /** The preferred one first. */
   agents: InstalledAgent[];
   editorModel?: EditorModel | null;
+  /** Logins that need not be asked for, which would start the agent. */
+  logins?: Partial<Record<AgentId, Login>>;
 }
 
 export interface Normalizer {
@@ -175,11 +177,11 @@ const QUOTAS: Record<Billing, string> = {
 /** Stops at the first agent that is logged in, because asking costs a process start. */
 async function throughAgent(
   wanted: string | null,
-  { agents, env }: Access,
+  { agents, env, logins }: Access,
   accepts: (agent: InstalledAgent, login: Login) => boolean,
 ): Promise<Connection | null> {
   for (const agent of modelOwnerFirst(agents, wanted, ({ id }) => DRIVERS[id].smallModel.provider)) {
-    const login = await loginOf(agent, env);
+    const login = logins?.[agent.id] ?? (await loginOf(agent, env));
     if (!login.loggedIn || !accepts(agent, login)) continue;
     const { smallModel } = DRIVERS[agent.id];
     const model = wanted ?? smallModel.model;

@@ -2,6 +2,7 @@ import { MAX_MENTIONED_BYTES } from '../../text/image-limits';
 import { withoutOptions } from '../arguments';
 import type { Choices, Driver, Launch } from '../driver';
 import { openMod } from './channel/channel';
+import { completeOnLine } from './channel/small-model';
 import { claudeHookSetup } from './hooks/setup';
 import { untrustedSettings } from './hooks/trust';
 import { claudeLogin } from './login';
@@ -23,7 +24,13 @@ export const claudeDriver: Driver = {
   login: claudeLogin,
   askOffers: claudeLists,
   // An alias, so that it also resolves on Bedrock and Vertex.
-  smallModel: { provider: 'anthropic', model: 'haiku', isLikelyOn: () => true, transport: claudeTransport },
+  smallModel: {
+    provider: 'anthropic',
+    model: 'haiku',
+    isLikelyOn: () => true,
+    transport: claudeTransport,
+    askRunning: completeOnLine,
+  },
   reviewer: claudeReviewer,
   hooks: claudeHookSetup,
   untrustedSettings,

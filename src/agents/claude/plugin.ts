@@ -27,7 +27,7 @@ export async function writePlugin(
     '.claude-plugin/plugin.json': JSON.stringify({ name: PLUGIN_NAME }),
     'hooks/hooks.json': JSON.stringify({ hooks: hooks ?? {}, ...(mailbox && { modules: ['./register.js'] }) }),
     ...(mailbox && {
-      'hooks/register.js': await modSource({ mailbox: mailbox.folder, publicKey: mailbox.publicKey, promptHook }),
+      'hooks/register.js': await modSource(mailbox, promptHook),
       'commands/message.md': MESSAGE_COMMAND_FILE,
     }),
   };
@@ -39,7 +39,8 @@ export async function writePlugin(
   return true;
 }
 
-async function modSource(launch: ModLaunch): Promise<string> {
+async function modSource({ folder, publicKey, lines }: Mailbox, promptHook: string | null): Promise<string> {
+  const launch: ModLaunch = { mailbox: folder, publicKey, lines, promptHook };
   const { default: source } = await import('#claude-mod');
   return `const LAUNCH = ${JSON.stringify(launch)};\n${source}`;
 }

@@ -4,6 +4,7 @@ import type { Choices, Driver, Launch } from '../driver';
 import { openServer } from './channel/channel';
 import { planServer } from './channel/launch';
 import { codexLists } from './channel/offers';
+import { completeOnRunning } from './channel/small-model';
 import { readExecEvent } from './exec-events';
 import { codexHookSetup } from './hooks/setup';
 import { codexLogin } from './login';
@@ -29,6 +30,7 @@ export const codexDriver: Driver = {
     // The billing is unknown on another provider.
     isLikelyOn: (billing) => billing !== 'unknown',
     transport: codexTransport,
+    askRunning: completeOnRunning,
   },
   reviewer: codexReviewer,
   hooks: codexHookSetup,

@@ -15,6 +15,12 @@ export interface Hindrance {
   obstacle: Obstacle;
 }
 
+/** Code of ours that the agent loads from the user's home. */
+export interface AddOn {
+  install(env: Environment): Promise<void>;
+  remove(env: Environment): Promise<void>;
+}
+
 export interface HookSetup {
   entries(scope: HookScope, env: Environment, platform?: NodeJS.Platform): HookEntry[];
   workspaceFile(projectRoot: string, env: Environment): Promise<string>;
@@ -27,7 +33,9 @@ export interface HookSetup {
   /** For an agent that runs a hook only once the user has approved it. `grant` is false if none was waiting. */
   approval: { grant(installed: Installed): Promise<boolean>; withdraw(installed: Installed): Promise<void> } | null;
   /** What rolls a thread over in place when the agent is started by hand. It goes with the global hooks. */
-  rollover: { install(env: Environment): Promise<void>; remove(env: Environment): Promise<void> } | null;
+  rollover: AddOn | null;
+  /** What asks our question about a typed prompt, and asks the small model from inside the agent. */
+  routing?: AddOn;
   /** For the doctor, which plays the agent in a scratch folder. */
   sample: {
     env(scratch: string): Environment;

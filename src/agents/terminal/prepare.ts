@@ -17,6 +17,7 @@ import { DRIVERS } from '../drivers';
 import { argsOf, markStart } from '../launch';
 import { digestOf, mentionOf, messageFor } from '../message';
 import type { AgentRequest } from '../turn';
+import { linesFolder } from '../typed/offer';
 import { takesOption, versionBelow } from '../versions';
 import type { TerminalHandle } from './handle';
 import { handoverFor } from './handover';
@@ -92,7 +93,8 @@ async function prepareIn(
     const plan: ChannelPlan = problem ? { problem } : driver.planChannel(launch, first, files.channel);
     const { server = null, waitsForChannel = false } = 'problem' in plan ? {} : plan;
     if (request.slashCommand && !waitsForChannel) driver.assertRunsCommands();
-    const mailbox = 'problem' in plan ? null : { folder: files.channel, publicKey: options.publicKey };
+    const mailbox =
+      'problem' in plan ? null : { folder: files.channel, publicKey: options.publicKey, lines: linesFolder(env) };
     if (await driver.writePlugin(files.plugin, request.hooks ?? null, mailbox)) launch.plugin = files.plugin;
 
     const args = driver.terminalArgs(launch);

@@ -8,7 +8,7 @@ import { messageOf } from '../../workspace/errors';
 import { readSharedSettings } from '../../workspace/shared-settings';
 import { stateFolder as stateFolderOf } from '../../workspace/state-folder';
 
-async function main([sessionId = '', id = '']: string[]): Promise<void> {
+async function main([sessionId = '', id = '', offer = 'null']: string[]): Promise<void> {
   const [folder, { env }] = [process.cwd(), process];
   const stateFolder = stateFolderOf(folder, env);
   const settings = readSharedSettings(stateFolder, env);
@@ -17,7 +17,7 @@ async function main([sessionId = '', id = '']: string[]): Promise<void> {
   };
   useProxyVariables();
   const store = openStore(stateFolder, { warn, root: folder });
-  await readTypedPrompt({ folder, stateFolder, env, store, settings }, { sessionId, id })
+  await readTypedPrompt({ folder, stateFolder, env, store, settings }, { sessionId, id }, JSON.parse(offer))
     .catch((error: unknown) => warn(messageOf(error)))
     .finally(() => endReading({ stateFolder, sessionId, id }));
 }

@@ -1,19 +1,25 @@
 // With `routeInAgent`, the small model reads a typed prompt in a process of its own, while the agent works.
+// Only a prompt that the offline rules would question is held for it.
 
 import { existsSync } from 'node:fs';
 import { runtimePaths } from '../../agents/hooks/runtime';
 import { digestOf } from '../../agents/message';
+import type { Offer } from '../../agents/typed/letters';
+import { offerFor, takeOffer } from '../../agents/typed/offer';
 import { isAgentCommand, isBareReply } from '../../routing/offline/instant';
+import { routeOffline } from '../../routing/offline/router';
 import { bindingOf } from '../../session/constraints/enforcement';
 import { beginReading, isBeingRead } from '../../session/reading';
 import type { Checkout } from '../../turn/checkout';
+import { requestOf } from '../../turn/plan';
+import type { Turn } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
 import type { HookEvent } from '../event';
 import { startDetached } from './detached';
 
 export function startReading({ agent, threadId, subagentId, prompt }: HookEvent, checkout: Checkout): void {
   const { stateFolder, store, settings, env } = checkout;
-  if (!settings.routeInAgent || settings.normalizer === 'heuristic' || subagentId || !prompt?.isUsers) return;
+  if (!settings.routeInAgent || subagentId || !prompt?.isUsers) return;
   if (isAgentCommand(prompt.text) || isBareReply(prompt.text)) return;
   const binding = bindingOf(stateFolder, agent, threadId);
   const turn = binding?.turnId && readTurn(store, { sessionId: binding.sessionId, id: binding.turnId });
@@ -21,6 +27,18 @@ export function startReading({ agent, threadId, subagentId, prompt }: HookEvent,
   if (!turn || turn.run?.typedDigest !== digestOf(prompt.text) || turn.isReadLate) return;
   const { reader } = runtimePaths(env);
   if (isBeingRead({ ...turn, stateFolder }) || !existsSync(reader)) return;
+  const offer = offerFor(threadId, env);
+  const holdsPrompt = offer !== null && wouldBeQuestioned(turn, offer);
+  if (settings.normalizer === 'heuristic' && !holdsPrompt) return;
   beginReading({ ...turn, stateFolder });
-  startDetached(checkout, [reader, turn.sessionId, turn.id]);
+  if (offer) takeOffer(offer, holdsPrompt, env);
+  startDetached(checkout, [reader, turn.sessionId, turn.id, JSON.stringify(offer)]);
+}
+
+function wouldBeQuestioned(turn: Turn, { canAsk, hasEarlierTurns }: Offer): boolean {
+  const request = requestOf(turn);
+  // The thread may be older than the hooks, and the agent then knows what "it" is.
+  if (!canAsk || (hasEarlierTurns && request.history.length === 0)) return false;
+  // It may also know which file is open in the editor, which "this" then means.
+  return routeOffline({ ...request, activeFile: 'unknown' }, null).route === 'clarify';
 }

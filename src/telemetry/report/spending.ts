@@ -22,7 +22,8 @@ export const Spending = z.object({
 });
 export type Spending = z.infer<typeof Spending>;
 
-export type AgentFigures = Pick<TurnEvent, 'agentUsage' | 'agentBilling' | 'reportedCostUsd' | 'isUsagePartial'>;
+export type AgentFigures = Pick<TurnEvent, 'agentUsage' | 'agentBilling' | 'reportedCostUsd' | 'isUsagePartial'> &
+  Partial<Pick<TurnEvent, 'smallModelCalls'>>;
 
 /** What one token of input costs: when first sent, and when read from the cache. */
 export interface InputRates {
@@ -81,11 +82,14 @@ export function agentSpending(turn: AgentFigures, prices: PriceList): Spending {
  * the list price. The agent reports one sum, which is shared by list cost or, where one is missing, by tokens.
  */
 export function agentCosts(turn: AgentFigures, prices: PriceList): (number | null)[] {
-  const { reportedCostUsd, agentBilling } = turn;
+  const { agentBilling, smallModelCalls = [] } = turn;
   const usages = turn.agentUsage ?? [];
   if (agentBilling === 'local') return usages.map(() => 0);
   const listed = usages.map((usage) => prices.costOfSum(usage));
-  if (!reportedCostUsd) return listed;
+  // The calls that it made for us are counted as the small model's.
+  const ours = sumIfKnown(smallModelCalls.filter((call) => call.isByAgent).map((call) => costOfCall(call, prices)));
+  const reportedCostUsd = turn.reportedCostUsd && ours !== null ? turn.reportedCostUsd - ours : 0;
+  if (reportedCostUsd <= 0) return listed;
   const isOwn = usages.map((usage) => prices.isOwn(usage.model));
   // The reported sum holds the agent's own idea of the user's model too, so the list is the better guide to the rest.
   if (isOwn.includes(true) && !listed.includes(null)) return listed;

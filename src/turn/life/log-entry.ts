@@ -99,6 +99,10 @@ export function agentEvent(
   const sentBack = run.retryTokens > 0 && { sentBack: run.retryTokens };
   return {
     ...routed,
+    // A running agent does not tell a mod who pays, but its transcript does.
+    smallModelCalls: routed.smallModelCalls.map((call) =>
+      call.isByAgent ? { ...call, billing: outcome.billing } : call,
+    ),
     milliseconds: routed.milliseconds + Math.max(0, endedAt - run.startedAt),
     context,
     tokens: { ...routed.tokens, context: estimateTokens(context ?? '', agent), ...sentBack },

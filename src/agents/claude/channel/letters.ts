@@ -62,4 +62,6 @@ export interface ModLaunch {
   publicKey: string;
   /** The command of our hook for prompts. */
   promptHook: string | null;
+  /** The folder for offers to read a typed prompt. */
+  lines: string;
 }

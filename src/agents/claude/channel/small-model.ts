@@ -4,6 +4,7 @@ import { anthropicUsage } from '../../../models/anthropic';
 import { readJsonReply } from '../../../models/json-reply';
 import { jsonSchemaOf, MAX_OUTPUT_TOKENS, type ModelReply, type ModelRequest } from '../../../models/transport';
 import type { ChannelPlace } from '../../channel';
+import type { RunningAgent } from '../../driver';
 import type { Completion } from './letters';
 import { post } from './mailbox';
 
@@ -20,15 +21,31 @@ const Result = z.object({
   error: z.string().optional(),
 });
 
-export async function completeInMod(
-  place: ChannelPlace,
+export function completeInMod(place: ChannelPlace, model: string, request: ModelRequest): Promise<ModelReply | null> {
+  return complete(model, request, async (completion) => {
+    return (await post(place, 'complete', { id: randomUUID(), request: completion }, request.signal))?.done;
+  });
+}
+
+export function completeOnLine(
+  { line }: RunningAgent,
   model: string,
-  { system, input: prompt, schema, signal }: ModelRequest,
+  request: ModelRequest,
+): Promise<ModelReply | null> {
+  return complete(model, request, (completion) =>
+    line?.send({ kind: 'complete', request: completion }, request.signal),
+  );
+}
+
+/** `send` returns the JSON of Claude Code's result. */
+async function complete(
+  model: string,
+  { system, input: prompt, schema }: ModelRequest,
+  send: (request: Completion) => Promise<string | null | undefined> | undefined,
 ): Promise<ModelReply | null> {
   const limits = { effort: 'low', maxTokens: MAX_OUTPUT_TOKENS, timeoutMs: LONGEST_MS } as const;
   const request: Completion = { model, system, prompt, ...limits, ...(schema && { schema: jsonSchemaOf(schema) }) };
-  const receipt = await post(place, 'complete', { id: randomUUID(), request }, signal);
-  const result = readJsonReply(Result, receipt?.done ?? '');
+  const result = readJsonReply(Result, (await send(request)) ?? '');
   if (!result) return null;
   const usage = anthropicUsage(result.model ?? model, result.usage);
   if (result.isAnswered) return { usage, text: result.text };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { HookSetup } from '../../hooks/setup';
 import { installedRollover } from '../rollover/plugin';
+import { installedRouting } from '../typed/plugin';
 import { entries, localSettingsFile, userSettingsFile } from './config';
 import { whyNoHooks } from './switch';
 
@@ -16,6 +17,7 @@ export const claudeHookSetup: HookSetup = {
   },
   approval: null,
   rollover: installedRollover,
+  routing: installedRouting,
   sample: {
     env: (scratch) => ({ CLAUDE_PROJECT_DIR: scratch, CLAUDE_ENV_FILE: '' }),
     event: async (_id, stdout, scratch) => ({

@@ -1,6 +1,7 @@
 // The part of Claude Code's API for mods that we use. It writes the whole into `.claude-plugin/types` of a launch's plugin.
-import type { Completion, Decision } from '../channel/letters';
+import type { Decision } from '../channel/letters';
 import type { ASIDE_VARIABLE } from '../hooks/config';
+import type { Engine as TypedEngine, Verdict } from '../typed/engine';
 
 export interface RateLimit {
   percentUsed: number;
@@ -12,28 +13,19 @@ export interface Submitted {
   context?: string[];
 }
 
-export interface Engine {
+export type Engine = TypedEngine & {
   agent: {
     list(): Promise<{ taskStatus?: string }[]>;
     call(call: { tool: 'ExitPlanMode'; input: object }): Promise<unknown>;
   };
-  clock: { sleep(milliseconds: number): Promise<void> };
   command: {
     list(): Promise<{ name: string }[]>;
     run(command: { command: string; args?: string }): Promise<Submitted>;
   };
   config: { list(): Promise<{ key: string; options?: string[] }[]> };
   env: { set(name: typeof ASIDE_VARIABLE, value: string | undefined): Promise<void> };
-  fs: {
-    list(folder: string): Promise<{ name: string }[]>;
-    read(path: string): Promise<string>;
-    write(path: string, text: string): Promise<void>;
-    rename(from: string, to: string): Promise<void>;
-    remove(path: string): Promise<void>;
-  };
-  model: { complete(request: Completion): Promise<object> };
+  fs: { list(folder: string): Promise<{ name: string }[]> };
   process: {
-    hookEnv(): Promise<Record<string, string>>;
     run(argv: string[], options: { env: Record<string, string>; stdin: string }): Promise<unknown>;
     open(options: { argv: string[] }): Promise<{ token: string }>;
     read(process: { token: string }): Promise<{ stream?: string }>;
@@ -48,7 +40,7 @@ export interface Engine {
   state: { get(ref: { plugin: 'engine'; key: 'mode' }): Promise<{ value?: string }> };
   tool: { call(call: { tool: 'TaskStop'; task_id: string }): Promise<unknown> };
   turn: { abort(turn: { turnId: string }): Promise<void> };
-}
+};
 
 /** `agentId` is set in a subagent. */
 export interface Events {
@@ -75,13 +67,14 @@ export interface Events {
 export type ToolInput = Partial<Record<'command' | 'file_path' | 'pattern' | 'url' | 'description', unknown>>;
 
 interface Results {
+  'classic.UserPromptSubmit': Verdict;
   'classic.PermissionRequest': { decision?: Decision } | undefined;
   'skill.prompt': { text: string };
   'tool.call': { result?: { backgroundTaskId?: string } };
 }
 
 type Result<Name> = Name extends keyof Results ? Results[Name] : unknown;
-export type Next<Name extends keyof Events> = (e: Events[Name]) => Promise<Result<Name>>;
+export type Next<Name extends keyof Events> = ((e: Events[Name]) => Promise<Result<Name>>) & { signal: AbortSignal };
 type Hook<Name extends keyof Events> = (
   $: Engine,
   e: Events[Name],

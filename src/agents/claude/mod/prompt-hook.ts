@@ -14,7 +14,7 @@ export async function hookAlongside(
   e: Events['classic.UserPromptSubmit'],
   next: Next<'classic.UserPromptSubmit'>,
   text: string,
-): Promise<unknown> {
+): ReturnType<Next<'classic.UserPromptSubmit'>> {
   if (!launch.promptHook) return next(e);
   const options = { env: await $.process.hookEnv(), stdin: JSON.stringify({ ...e, prompt: text }) };
   await $.env.set('PROMPTPILOT_PROMPT_HOOK', `aside:${e.session_id}`);

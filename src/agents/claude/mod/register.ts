@@ -1,9 +1,11 @@
 // The mod: Claude Code runs this inside itself, without Node. It first reads the source, and loads it only if each
 // event is hooked once, by a literal name, and `$` is only called as `$.noun.verb(…)` or passed to a top-level function.
 import { MESSAGE_COMMAND } from '../channel/letters';
+import { routeTyped } from '../typed/route';
 import { callOf, followReply, noteRetry, showingCall } from './activity';
 import type { On } from './engine';
 import { serve } from './inbox';
+import { launch } from './launch';
 import { isOwnRequest, modeNow } from './mode';
 import { expireOffers, publishLimits } from './offers';
 import { hookAlongside, promptHookEnded } from './prompt-hook';
@@ -49,7 +51,7 @@ export function register(on: On): void {
     await promptHookEnded();
     const text = pendingText();
     const isOurs = text !== null && [text, `/${MESSAGE_COMMAND}`].includes(e.prompt);
-    return isOurs ? hookAlongside($, e, next, text) : next(e);
+    return isOurs ? hookAlongside($, e, next, text) : routeTyped($, e, next, launch.lines);
   });
 
   on('turn.start', async ($, e, next) => {

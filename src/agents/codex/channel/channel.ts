@@ -156,7 +156,8 @@ export function openServer(place: ChannelPlace): Channel {
     async answer(id, answer) {
       if (server) await requests.answer(server, id, answer);
     },
-    complete: (model, request) => completeOnServer(place.folder, model, request),
+    complete: (model, request) =>
+      completeOnServer({ socket: socketIn(place.folder), folder: place.folder }, model, request),
     threadId: () => threads.shown()?.id ?? null,
     offers() {
       const shown = threads.shown();

@@ -1,9 +1,13 @@
 // One call to the small model, in a thread of the running server that is never stored and has no environment.
+import { join } from 'node:path';
 import * as z from 'zod';
 import { jsonSchemaOf, type ModelReply, type ModelRequest } from '../../../models/transport';
 import type { ModelUsage } from '../../../models/usage';
+import { inScratchFolder } from '../../../workspace/run-program';
+import type { RunningAgent } from '../../driver';
 import { connect } from '../server/socket';
 import { FEATURES_OFF, LEAN_SETTINGS } from '../small-model';
+import { codexHome } from '../transcript/storage';
 import { socketIn } from './launch';
 import { Started } from './protocol';
 
@@ -25,9 +29,19 @@ const News = z.object({
   }),
 });
 
-/** On a connection of its own, so that the channel never takes this turn for the user's. `folder` is the channel's. */
+/** A Codex that was started by hand works in the shared daemon, unless it was told not to. */
+export function completeOnRunning(
+  { channel, env }: RunningAgent,
+  model: string,
+  request: ModelRequest,
+): Promise<ModelReply | null> {
+  const socket = channel ? socketIn(channel) : join(codexHome(env), 'app-server-control', 'app-server-control.sock');
+  return inScratchFolder(env, (folder) => completeOnServer({ socket, folder }, model, request)).catch(() => null);
+}
+
+/** On a connection of its own, so that the channel never takes this turn for the user's. `folder` is no project. */
 export async function completeOnServer(
-  folder: string,
+  { socket, folder }: { socket: string; folder: string },
   model: string,
   { system, input, schema, signal }: ModelRequest,
 ): Promise<ModelReply | null> {
@@ -40,7 +54,7 @@ export async function completeOnServer(
   });
   const giveUp = (): void => end(null);
 
-  const server = await connect(socketIn(folder), (packet) => {
+  const server = await connect(socket, (packet) => {
     const news = News.safeParse(packet).data;
     if (news?.params.threadId !== threadId) return;
     const { item, tokenUsage, turn } = news.params;
