@@ -56,17 +56,8 @@ await claudeMod();
 const results = await Promise.all([
   splitProgram('extension', 'src/extension/main.ts'),
   splitProgram('prpt', 'src/cli/start.ts'),
-  // Each hook is one file, because it is copied out of the package when it is installed.
-  build({
-    ...forNode,
-    format: 'cjs',
-    entryPoints: {
-      hook: 'src/hook/main.ts',
-      'hook-check': 'src/hook/check/main.ts',
-      'hook-reader': 'src/hook/reader/main.ts',
-      'hook-turn': 'src/hook/turn/main.ts',
-    },
-  }),
+  splitProgram('hook', 'src/hook/main.ts'),
+  build({ ...forNode, format: 'cjs', entryPoints: { 'hook-reader': 'src/hook/reader/main.ts' } }),
   build({
     ...shared,
     entryPoints: { chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' },

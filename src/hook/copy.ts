@@ -1,26 +1,29 @@
 // The hooks' part in undo. A fault here is logged, and the step goes ahead.
 import type { Binding } from '../session/constraints/enforcement';
 import type { Effects } from '../shell/effects';
-import type { StepInTurn } from '../turn/watch/around-step';
-import { readLooks } from '../turn/watch/looks';
+import { afterStep, beforeStep, reachOf, type StepInTurn } from '../turn/watch/around-step';
+import { type Look, readLooks } from '../turn/watch/looks';
 import { messageOf } from '../workspace/errors';
 import { claimEvent, type HookEvent, noteFault } from './event';
 
 export function copyBefore(event: HookEvent, binding: Binding, effectsOfCall: () => Effects): Promise<void> {
   return forStep(event, binding, async (step) => {
     const effects = effectsOfCall();
-    if (effects.reach === 'nothing' || !claimEvent(event)) return;
-    const { beforeStep, reachOf } = await import('../turn/watch/around-step');
+    if (effects.reach === 'nothing' || !claimEvent(event) || (event.isRepeat && looksBefore(step).length > 0)) return;
+    await event.earlierWork();
     await beforeStep(step, reachOf(event.root, event.cwd, effects));
   });
 }
 
 export function copyAfter(event: HookEvent, binding: Binding): Promise<void> {
   return forStep(event, binding, async (step) => {
-    const looks = readLooks(step).filter((look) => look.step === step.step && look.when === 'before');
-    if (looks.length > 0 && claimEvent(event)) await (await import('../turn/watch/around-step')).afterStep(step, looks);
+    const looks = looksBefore(step);
+    if (looks.length > 0 && claimEvent(event)) await afterStep(step, looks);
   });
 }
+
+const looksBefore = (turn: StepInTurn): Look[] =>
+  readLooks(turn).filter(({ step, when }) => step === turn.step && when === 'before');
 
 async function forStep(
   event: HookEvent,

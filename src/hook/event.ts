@@ -1,27 +1,24 @@
 // What the hooks share: reading the event, answering it, and failing open.
-import { readFileSync, writeFileSync } from 'node:fs';
 import { claim } from '../agents/hooks/claim';
 import { type HookInput, launchFolder, readHookInput } from '../agents/hooks/input';
 import { wasRemoved } from '../agents/hooks/removal';
 import { logFault } from '../telemetry/log/faults';
 import { messageOf } from '../workspace/errors';
 import { type SharedSettings, settingsOrCautious } from '../workspace/shared-settings';
-import { type Environment, isSwitchedOn, projectRoot, stateFolder } from '../workspace/state-folder';
+import { isSwitchedOn, projectRoot, stateFolder } from '../workspace/state-folder';
+import type { HookCall } from './call';
 
-export interface HookEvent extends HookInput {
+export interface HookEvent extends HookInput, Omit<HookCall, 'cwd'> {
   root: string;
   stateFolder: string;
   settings: SharedSettings;
-  env: Environment;
 }
 
-/** The arguments are the role, the agent and what its entry adds. Whatever goes wrong, the agent goes on. */
-export async function answerEvent(handle: (event: HookEvent) => Promise<object | null> | object | null): Promise<void> {
-  let event: HookEvent | null = null;
+/** Whatever goes wrong, the agent goes on. */
+export async function answerEvent(call: HookCall, handle: (event: HookEvent) => Promise<object | null>): Promise<void> {
+  const event = readEvent(call);
   try {
-    event = readEvent(process.argv.slice(3), process.env);
-    const answer = event && (await handle(event));
-    if (answer) reply(answer);
+    if (event) call.reply(await handle(event));
   } catch (error) {
     if (event) noteFault(event, messageOf(error));
   }
@@ -50,20 +47,17 @@ export function claimEvent({ identity, entry, stateFolder }: HookEvent): boolean
   return claim(stateFolder, identity, entry);
 }
 
-export function reply(answer: object): void {
-  writeFileSync(1, JSON.stringify(answer));
-}
-
-function readEvent(args: string[], env: Environment): HookEvent | null {
-  const input = readHookInput(args, readFileSync(0, 'utf8'), env);
+function readEvent(call: HookCall): HookEvent | null {
+  const { env } = call;
+  const input = readHookInput(call);
   if (input && isSwitchedOn(env.PROMPTPILOT_PROBE)) {
-    reply({ probe: input.name });
+    call.reply({ probe: input.name });
     return null;
   }
   if (!input?.threadId || input.isForeign) return null;
-  const root = projectRoot(launchFolder(args, process.cwd(), env), env);
+  const root = projectRoot(launchFolder(call), env);
   const state = stateFolder(root, env);
   if (wasRemoved(input, root, state, env)) return null;
   // The doctor reports settings that cannot be read.
-  return { ...input, root, stateFolder: state, settings: settingsOrCautious(state, env, () => {}), env };
+  return { ...call, ...input, root, stateFolder: state, settings: settingsOrCautious(state, env, () => {}) };
 }

@@ -24,13 +24,12 @@ const NOTICE_REACH = 2_000;
 type Shortened = Pick<CompressionEvent, 'family' | 'reason' | 'recipe'> & { text: string };
 type Result = Pick<CompressionEvent, 'replaced' | 'family' | 'reason' | 'recipe' | 'sentBytes'>;
 
-/** Logs one event for the output, whatever becomes of it. True if it was replaced. */
-export function shorten(agent: AgentId, output: ShellOutput, stateFolder: string, settings: SharedSettings): boolean {
+/** Logs one event for the output, whatever becomes of it. */
+export function shorten(agent: AgentId, output: ShellOutput, stateFolder: string, settings: SharedSettings): void {
   const id = newEventId();
   let outcome: Shortened | string = 'fault';
   try {
     outcome = replace(output, id, stateFolder, settings);
-    return typeof outcome !== 'string';
   } finally {
     const { threadId, command, exitCode, rawBytes, baselineBytes } = output;
     const seen = { agent, threadId, command, exitCode, rawBytes, baselineBytes };

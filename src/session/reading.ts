@@ -35,9 +35,9 @@ export function endReading(turn: ReadTurn): void {
   rmSync(fileOf(turn, 'reading'), { force: true });
 }
 
-/** False if it took too long. The time counts from the start of this process. */
-export async function awaitReading(turn: ReadTurn): Promise<boolean> {
-  while (isBeingRead(turn) && performance.now() < PATIENCE_MS) await sleep(CHECK_MS);
+/** False if it took too long. */
+export async function awaitReading(turn: ReadTurn, since: number): Promise<boolean> {
+  while (isBeingRead(turn) && Date.now() < since + PATIENCE_MS) await sleep(CHECK_MS);
   return !isBeingRead(turn);
 }
 

@@ -19,6 +19,8 @@ import { readTurn } from './turn-store';
 
 export interface ThreadStart extends SeenThread {
   cause: 'fresh' | 'resume' | 'compaction';
+  /** What the thread was told at this same start may not have reached it. */
+  isRepeat?: boolean;
   /** The most bytes that the hook may add. */
   maxBytes: number;
 }
@@ -32,16 +34,18 @@ export interface Greeting {
 /** Null when the message that we are sending says it all. */
 export async function sightThread(checkout: Checkout, seen: ThreadStart): Promise<Greeting | null> {
   const { store, stateFolder } = checkout;
-  const { agent, threadId, cause } = seen;
+  const { agent, threadId, cause, isRepeat } = seen;
   if (cause !== 'compaction' && expectedIn(checkout, seen)) return null;
   const [sessionId, project] = await Promise.all([
     sessionOfThread(checkout, seen),
     projectRules(store, checkout.folder),
   ]);
   return store.locked(async () => {
-    const session = readSession(store, sessionId);
+    const saved = readSession(store, sessionId);
+    const session = isRepeat && cause === 'fresh' ? withoutThread(saved, threadId) : saved;
     const stored = threadIn(session, threadId);
-    const thread = stored && cause === 'compaction' ? { ...stored, told: { ...stored.told, constraints: [] } } : stored;
+    const isUntold = stored && (cause === 'compaction' || isRepeat);
+    const thread = isUntold ? { ...stored, told: { ...stored.told, constraints: [] } } : stored;
     const { holding, inForce } = inForceNow(checkout, session, project, seen);
     const hasHandoff = cause === 'fresh' && !stored && (session.handoff?.isWaiting ?? false);
     const readExchange = hasHandoff ? exchangeReader(store, sessionId) : null;
@@ -65,6 +69,14 @@ export async function sightThread(checkout: Checkout, seen: ThreadStart): Promis
     }
     return { context, holding, hasHandoff };
   });
+}
+
+/** As before the thread's start, so the handoff that it took waits again. */
+function withoutThread(session: Session, threadId: string): Session {
+  const { handoff, threads } = session;
+  const hadHandoff = handoff && threadIn(session, threadId)?.told.handoff;
+  const others = threads.filter(({ id }) => id !== threadId);
+  return { ...session, threads: others, handoff: hadHandoff ? { ...handoff, isWaiting: true } : handoff };
 }
 
 /** A subagent starts with an empty history, so it is told all that holds in its parent's turn. */

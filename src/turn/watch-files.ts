@@ -1,14 +1,18 @@
 // The snapshots on each side of a turn. Neither ever holds a turn back by failing.
+
 import type { AgentOutcome } from '../agents/turn';
 import { watchedPaths } from '../constraints/check';
 import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { someOf } from '../text/lists';
+import { compare } from '../workspace/snapshots/compare';
+import { readManifest } from '../workspace/snapshots/manifest';
 import { storeOf } from '../workspace/snapshots/reference';
 import { rewound } from '../workspace/snapshots/rewind';
 import {
   isFirstSnapshot,
   isInRepository,
+  isSmall,
   NOT_READY,
   snapshotProblem,
   takeSnapshot,
@@ -134,6 +138,19 @@ export async function changesIn(
     const warning = `Changed files are unknown, and this turn cannot be undone: ${snapshotProblem(error)}.`;
     return { changes: null, warnings: [warning] };
   }
+}
+
+/** Every path that differs from the turn's start, whoever changed it. Null if that cannot be told quickly. */
+export async function pathsChangedIn(checkout: Checkout, turn: BegunTurn): Promise<string[] | null> {
+  if (!isSmall(checkout)) return null;
+  await awaitDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+  const store = storeOf(checkout);
+  const since = readTurn(checkout.store, turn)?.run?.snapshot;
+  const first = since && manifestIfKept(store, since);
+  if (!first) return null;
+  const last = await takeSnapshot(checkout, { since, include: namedIn(turn.run.constraints) });
+  const { differences, unknown } = compare(first, readManifest(store, last));
+  return [...differences, ...unknown].map(({ path }) => path);
 }
 
 type Include = ((path: string) => boolean) | undefined;

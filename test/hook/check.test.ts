@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allowOnce } from '../../src/session/constraints/passes';
 import { prpt } from '../support/prpt';
 import { createSandbox } from '../support/sandbox';
-import { CONFIG_FILES, entryOf, eventOf, install, runCommand, stateOf, storeOf, turnsOf } from './support';
+import { CONFIG_FILES, entryOf, eventOf, install, runCommand, storeOf, turnsOf } from './support';
 
 describe('the hook before a tool call', () => {
   let box;
@@ -16,13 +16,12 @@ describe('the hook before a tool call', () => {
       prefix + entryOf(box, 'claude', 'UserPromptSubmit'),
       eventOf(box, 'UserPromptSubmit', { prompt, prompt_id: `p${++ids}` }),
     );
-  async function decision(tool_name, tool_input, { prefix = '', more = {} } = {}) {
+  async function decision(tool_name, tool_input, { prefix = '' } = {}) {
     const groups = JSON.parse(readFileSync(join(box.project, CONFIG_FILES.claude), 'utf8')).hooks.PreToolUse;
     const [{ command }] = groups.find(({ matcher }) => matcher.split('|').includes(tool_name)).hooks;
     const event = eventOf(box, 'PreToolUse', { tool_name, tool_input, tool_use_id: `t${++ids}` });
-    const { stdout } = await runCommand(box, prefix + command, event, { env: { ...env, ...more } });
-    const answer = JSON.parse(stdout || '{}');
-    return answer.probe ? 'started' : answer.hookSpecificOutput?.permissionDecision;
+    const { stdout } = await runCommand(box, prefix + command, event, { env });
+    return JSON.parse(stdout || '{}').hookSpecificOutput?.permissionDecision;
   }
   const shell = (command, options) => decision('Bash', { command }, options);
 
@@ -32,14 +31,10 @@ describe('the hook before a tool call', () => {
   });
   afterEach(() => box.remove());
 
-  it('starts no Node for a read until a read is banned', async () => {
-    const read = (options) => decision('Read', { file_path: '.env' }, options);
-    const probing = { more: { PROMPTPILOT_PROBE: '1' } };
+  it('refuses a read as soon as it is banned', async () => {
+    const read = () => decision('Read', { file_path: '.env' });
     await type('Never edit package.json.');
-    const earlier = new Date(Date.now() - 60_000);
-    const store = join(stateOf(box), 'store');
-    for (const name of readdirSync(store, { recursive: true })) utimesSync(join(store, name), earlier, earlier);
-    assert.deepEqual([await read(probing), await read(), await read(probing)], ['started', undefined, undefined]);
+    assert.equal(await read(), undefined);
     await prpt(box, ['constraints', '--add', 'Never read .env']);
     assert.equal(await read(), 'deny');
   });

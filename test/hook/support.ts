@@ -1,10 +1,12 @@
 // Drives the built hook through its installed command, with the payloads that the agents send.
+
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { runtimePaths } from '../../src/agents/hooks/runtime';
 import { noticedOutputs } from '../../src/compress/notice';
 import { currentId, openStore } from '../../src/session/store';
 import { installHooks } from '../../src/setup/hooks/install';
@@ -13,6 +15,7 @@ import { faultsSince } from '../../src/telemetry/log/faults';
 import { dayFiles } from '../../src/telemetry/log/files';
 import { savedOutputPaths } from '../../src/telemetry/log/saved-output';
 import { entryIds, readTurn } from '../../src/turn/turn-store';
+import { textOf } from '../../src/workspace/checkouts';
 import { stateFolder } from '../../src/workspace/state-folder';
 import { repositoryRoot } from '../support/sandbox';
 
@@ -117,7 +120,10 @@ export function codexPayload(box, output, { command = 'pytest -v', exitCode = 1,
 }
 
 export async function runCommand(box, command, payload, { env = {}, cwd = box.project, shell = '/bin/sh' } = {}) {
-  const child = spawn(shell, ['-c', command], { cwd, env: { ...box.env, CLAUDE_PROJECT_DIR: box.project, ...env } });
+  const child = spawn(shell, ['-c', command], {
+    cwd,
+    env: { ...box.env, CLAUDE_PROJECT_DIR: box.project, PROMPTPILOT_RESIDENT_DISABLE: '1', ...env },
+  });
   // A hook whose target is gone does not read its input.
   child.stdin.on('error', () => {});
   child.stdin.end(typeof payload === 'string' ? payload : JSON.stringify(payload));
@@ -135,4 +141,11 @@ export const originalOf = (box, sent) =>
 export function eventsOf(box) {
   const lines = dayFiles(stateOf(box)).flatMap(({ path }) => readFileSync(path, 'utf8').split('\n').filter(Boolean));
   return lines.map((line) => TelemetryEvent.parse(JSON.parse(line)));
+}
+
+/** The process ids of the helpers that serve the agents of this home. */
+export function residentsOf(box) {
+  const { residents } = runtimePaths(box.env);
+  const files = readdirSync(residents).filter((name) => !name.includes('.'));
+  return files.flatMap((name) => Number.parseInt(textOf(join(residents, name)), 10) || []);
 }

@@ -79,7 +79,7 @@ describe('what stays enforced', () => {
 
   describe('Allow once', () => {
     let turn, binding;
-    const take = () => takePass(project.checkout.stateFolder, binding, 'package.json');
+    const take = () => takePass(project.checkout.stateFolder, binding, 'package.json', null);
     const allow = () => allowOnce(project.store, turn.sessionId, turn.id, 'package.json');
     const passes = async () => passesIn(project.store, await project.session());
     beforeEach(async () => {

@@ -43,12 +43,17 @@ export interface OutputContext {
 export interface TrappedExit {
   project: string;
   setAt: number;
-  output(cwd: string, env: Environment): ShellOutput | null;
+  /** `pid` is the process that shares the shell's output, if that is not this one. */
+  output(cwd: string, env: Environment, pid: number | null): ShellOutput | null;
 }
 
 export interface HookDialect {
   /** Names the folder that the agent was started in, if that is not the hook's working folder. */
   launchFolderVariable: string | null;
+  /** Holds the agent's process id in its hooks. Without one, the agent is the parent of the shell that runs our entry. */
+  pidVariable: string | null;
+  /** What the hooks read and can differ from one event to the next, so the launcher passes it to the resident process. */
+  eventVariables: string[];
   /** `args` are those that follow the agent's id in our entry. */
   fieldsOf(payload: JsonObject, args: string[], env: Environment): OwnFields;
   /** Null for a tool that touches no file and runs no command. */
@@ -66,6 +71,8 @@ export interface HookDialect {
   outputOf(payload: JsonObject, context: OutputContext): ShellOutput | null;
   /** For an agent that tells no hook of a failing command. */
   exitTrap: {
+    /** The launcher's first argument. */
+    command: string;
     set(payload: JsonObject, project: string, env: Environment): void;
     /** Null unless these arguments are the trap's. */
     read(argv: string[]): TrappedExit | null;

@@ -31,8 +31,16 @@ export interface HookInput extends OwnFields {
   trapFailures(project: string): void;
 }
 
-/** `args` are the agent's id and what our entry puts after it. Null for an agent that we do not know. */
-export function readHookInput([id, ...args]: string[], text: string, env: Environment): HookInput | null {
+export interface SentEvent {
+  /** The agent's id, and what our entry puts after it. */
+  args: string[];
+  text: string;
+  cwd: string;
+  env: Environment;
+}
+
+/** Null for an agent that we do not know. */
+export function readHookInput({ args: [id, ...args], text, cwd, env }: SentEvent): HookInput | null {
   const payload = parsePayload(text);
   const agent = agentCalled(id);
   if (!agent) return null;
@@ -50,7 +58,7 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
     agent,
     threadId,
     subagentId: at('agent_id'),
-    cwd: at('cwd') ?? process.cwd(),
+    cwd: at('cwd') ?? cwd,
     transcript: at('transcript_path'),
     tool: tool ? { name: tool, id: at('tool_use_id'), call, ...(asks && { asks }) } : null,
     prompt: typeof payload.prompt === 'string' ? promptIn(payload.prompt, agent, threadId, env) : null,
@@ -65,7 +73,7 @@ export function readHookInput([id, ...args]: string[], text: string, env: Enviro
   };
 }
 
-export function launchFolder([id]: string[], cwd: string, env: Environment): string {
+export function launchFolder({ args: [id], cwd, env }: SentEvent): string {
   const variable = profileOf(id)?.hooks.launchFolderVariable;
   return (variable && env[variable]) || cwd;
 }

@@ -4,11 +4,8 @@ import { type Environment, homeFolder } from '../../workspace/state-folder';
 
 export type HookScope = 'workspace' | 'global';
 
-/**
- * One bundle each: shortening output, checking a tool call against the constraints, and following a turn. `read` is
- * `check` for the tools that only read, which the launcher skips where no read is banned.
- */
-export type HookRole = 'compress' | 'check' | 'read' | 'turn';
+/** Shortening output, checking a tool call against the constraints, and following a turn. */
+export type HookRole = 'compress' | 'check' | 'turn';
 
 /** One of our handlers, as it stands in an agent's configuration. */
 export interface HookEntry {
@@ -34,18 +31,28 @@ export interface Obstacle {
 
 /** Names the installed files, and so marks an entry in an agent's configuration as ours. */
 const NAME = 'promptpilot-hook';
-const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(?:sh|cmd)\\b(?:['"]? (check|read|turn) )?`);
+const OUR_COMMAND = new RegExp(`[\\\\/]${NAME}\\.(?:sh|cmd)\\b(?:['"]? (check|turn) )?`);
 
 /** An empty file in the state folder (or the home folder, for the global hook), touched when the hook is removed. */
 export const REMOVAL_STAMP = 'hook-removed';
 
+// What the launcher and the hook's program agree on. hook/resident/files.ts has the files that they share.
+export const RESIDENT_COMMAND = 'resident';
+/** A signal that a process ignores unless it asks for it. */
+export const RING = 'URG';
+/** The first line of an answer. */
+export const OUTCOMES = { answered: 'answered', silent: 'silent', handedBack: 'yours' };
+export const PAUSED = 'paused';
+/** Names the call that the resident process did not answer. */
+export const UNANSWERED_VARIABLE = 'PROMPTPILOT_UNANSWERED';
+
 interface RuntimePaths {
   folder: string;
-  scripts: Record<Exclude<HookRole, 'read'>, string>;
+  /** The program's first file. The others lie beside it. */
+  script: string;
   /** Has the small model read a typed prompt. A hook starts it. */
   reader: string;
-  /** Holds a marker for each thread that has no read ban. */
-  noReadBans: string;
+  residents: string;
   sh: string;
   cmd: string;
 }
@@ -53,12 +60,11 @@ interface RuntimePaths {
 export function runtimePaths(env: Environment): RuntimePaths {
   const folder = join(homeFolder(env), 'hook');
   const file = (ending: string) => join(folder, NAME + ending);
-  const scripts = { compress: file('.cjs'), check: file('-check.cjs'), turn: file('-turn.cjs') };
   return {
     folder,
-    scripts,
-    reader: file('-reader.cjs'),
-    noReadBans: join(homeFolder(env), 'no-read-bans'),
+    script: file('.cjs'),
+    reader: join(folder, 'hook-reader.cjs'),
+    residents: join(folder, 'residents'),
     sh: file('.sh'),
     cmd: file('.cmd'),
   };

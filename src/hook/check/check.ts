@@ -4,32 +4,35 @@ import type { ToolCall } from '../../agents/hooks/dialect';
 import { effectsOfCall } from '../../constraints/check';
 import { enforcedFor, noteAsked } from '../../session/constraints/enforcement';
 import { pathInside } from '../../workspace/paths';
+import type { HookCall } from '../call';
 import { copyAfter, copyBefore } from '../copy';
-import { type HookEvent, unlessUnwritable } from '../event';
+import { answerEvent, type HookEvent, unlessUnwritable } from '../event';
 import { decide } from './decide';
 import { findingsFor } from './reading';
-import { skipReads } from './skip-reads';
 
 /** The waits for the small model and for a snapshot could add up to more than the hook's ten seconds. */
 const ANSWER_BY_MS = 9500;
 
-export async function checkCall(event: HookEvent): Promise<object | null> {
+export const answerCheck = (call: HookCall): Promise<void> => answerEvent(call, checkCall);
+
+async function checkCall(event: HookEvent): Promise<object | null> {
   const { name, tool, cwd, stateFolder, settings } = event;
   const { brief, line } = await findingsFor(event);
   const { binding, enforced } = await enforcedFor(event);
   const call = tool?.call ?? null;
-  const attempt = (write: () => void): void => unlessUnwritable(event, write, undefined);
-  attempt(() => noteAsked(stateFolder, binding, name === 'PermissionRequest' ? describe(call, event) : null));
-  if (name.startsWith('PostToolUse')) await copyAfter(event, binding);
+  const asked = name === 'PermissionRequest' ? describe(call, event) : null;
+  unlessUnwritable(event, () => noteAsked(stateFolder, binding, asked), undefined);
+  if (name.startsWith('PostToolUse')) {
+    event.reply(null);
+    await copyAfter(event, binding);
+  }
   if (name !== 'PreToolUse' || !call) return null;
 
-  if (call.kind === 'read' && !enforced.some(({ forbids }) => forbids.reads?.length))
-    attempt(() => skipReads(event, binding));
   const decision = settings.enforceConstraints ? decide(event, call, binding, enforced) : null;
   // A call that is put to the user may run too.
   if (decision?.permissionDecision !== 'deny') {
     const copying = copyBefore(event, binding, () => effectsOfCall(call, cwd));
-    await Promise.race([copying, sleep(Math.max(0, ANSWER_BY_MS - performance.now()), null, { ref: false })]);
+    await Promise.race([copying, sleep(Math.max(0, event.at + ANSWER_BY_MS - Date.now()), null, { ref: false })]);
   }
   const output = (decision || brief) && {
     hookEventName: name,

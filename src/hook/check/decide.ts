@@ -39,7 +39,7 @@ export function decide(event: HookEvent, call: ToolCall, binding: Binding, enfor
     }
   };
 
-  const standing = withoutPasses(breaches, stateFolder, binding);
+  const standing = withoutPasses(breaches, event, binding);
   if (standing.length === 0) {
     record(breaches, { wasAllowed: true });
     return null;
@@ -55,19 +55,21 @@ export function decide(event: HookEvent, call: ToolCall, binding: Binding, enfor
   }
   record(firm.slice(0, MAX_LISTED), { wasAllowed: false });
   const { subjects, words } = summaryOf(firm);
+  const isRead = firm.some(({ subject }) => subject.startsWith('read '));
   return {
     permissionDecision: 'deny',
-    permissionDecisionReason: `PromptPilot refused this (${subjects}), because of a constraint: ${words}. Do not get round it. Go on without it, or ask the user.`,
+    permissionDecisionReason: `PromptPilot refused this (${subjects}), because of a constraint: ${words}. Do not get round it. Go on without it, or ask the user.${isRead ? ' A search that leaves that file out is fine.' : ''}`,
   };
 }
 
 /** Passes are used up only by a call that goes ahead. Else one that needs two could never have both. */
-function withoutPasses(breaches: Breach[], stateFolder: string, binding: Binding): Breach[] {
-  const passed = passedSubjects(stateFolder, binding);
+function withoutPasses(breaches: Breach[], { stateFolder, tool }: HookEvent, binding: Binding): Breach[] {
+  const callId = tool?.id ?? null;
+  const passed = passedSubjects(stateFolder, binding, callId);
   const lacking = breaches.filter(({ subject }) => !passed.includes(subject));
   if (lacking.length > 0) return lacking;
   const subjects = [...new Set(breaches.map(({ subject }) => subject))];
-  const lost = subjects.filter((subject) => !takePass(stateFolder, binding, subject));
+  const lost = subjects.filter((subject) => !takePass(stateFolder, binding, subject, callId));
   return breaches.filter(({ subject }) => lost.includes(subject));
 }
 

@@ -16,7 +16,7 @@ export async function findingsFor(event: HookEvent): Promise<Findings> {
     const { reach, runs } = effectsOfCall(tool.call, cwd);
     // A push writes no file here.
     const mayChange = reach !== 'nothing' || runs.some(({ words }) => words.includes('push'));
-    if (mayChange && !(await awaitReading(turn))) {
+    if (mayChange && !(await awaitReading(turn, event.at))) {
       // The reader may have died, so no later step waits.
       unlessUnwritable(event, () => endReading(turn), undefined);
       return { brief: null, line: TOO_SLOW };

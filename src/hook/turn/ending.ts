@@ -1,5 +1,7 @@
 // A turn or a thread ends. A turn that the editor or `prpt` follows is theirs to finish.
 
+import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Ended, endedWith } from '../../agents/events';
 import { sizeOf } from '../../agents/files';
@@ -23,9 +25,11 @@ import { candidatesIn, turnFor } from '../../turn/life/which-turn';
 import { type BegunTurn, hasBegun, isRunning } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
+import { isExpiryDue } from '../../undo/expire';
+import { startJob } from '../background';
 import type { HookEvent } from '../event';
 import { telling } from './answers';
-import { startExpiry } from './background-expiry';
+import { mayObject } from './objection';
 
 const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
 /** The agents end this hook after ten minutes, and cut its answer at 10,000 bytes. */
@@ -41,6 +45,11 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
   if (!turn) return null;
   const watched = watchedIn(event, turn);
   if (watched.run.constraints.length === 0 && !isOrphan(turn)) return null;
+  if (isResident(event)) {
+    if (await mayObject(checkout, watched)) event.handBack();
+    else if (isOrphan(turn)) await finishAside(event);
+    return null;
+  }
   const endings = await replayUpTo(event, checkout, turn);
   const outcome = endings.length > 0 && endings.map((each) => each.outcome).reduce(combined);
   const reason = outcome && (await whatGotPast(checkout, watched, { ...outcome, lastMessage }));
@@ -55,6 +64,30 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
   const { checks } = await finishAnnounced(checkout, turn, announced, endings, { after });
   startExpiry(checkout);
   return checks?.state === 'failed' ? telling(event, null, `PromptPilot: ${verdictText(checks)}`) : null;
+}
+
+/** What is left of a Stop that has been answered. */
+export async function finishStopped(event: HookEvent, checkout: Checkout): Promise<null> {
+  const announced = announcement(event, { status: 'finished', lastMessage: event.lastMessage });
+  const turn = turnOf(event, announced, checkout);
+  if (!turn || !isOrphan(turn)) return null;
+  await finishAnnounced(checkout, turn, announced, await replayUpTo(event, checkout, turn));
+  startExpiry(checkout);
+  return null;
+}
+
+const isResident = ({ launcherPid }: HookEvent): boolean => launcherPid !== null;
+
+/** Lets the agent go on. The next prompt, and the next step that writes, wait for the turn's record. */
+async function finishAside({ root, env, args, text, reply }: HookEvent): Promise<void> {
+  const job = startJob({ folder: root, env }, 'finish', args, text);
+  reply(null);
+  await once(job, 'exit');
+}
+
+/** Expiry reads every turn of the project. */
+function startExpiry({ stateFolder, env }: Checkout): void {
+  if (isExpiryDue({ stateFolder })) startJob({ folder: dirname(process.execPath), env }, 'expire', [stateFolder]);
 }
 
 export function onFailure(event: HookEvent, checkout: Checkout): Promise<null> {
@@ -75,7 +108,8 @@ async function endAs(told: Partial<AgentOutcome>, event: HookEvent, checkout: Ch
   const announced = announcement(event, told);
   const turn = turnOf(event, announced, checkout);
   if (!turn || !isRunning(turn) || !isOrphan(turn)) return null;
-  await finishAnnounced(checkout, turn, announced, await replay(checkout, turn));
+  if (isResident(event)) await finishAside(event);
+  else await finishAnnounced(checkout, turn, announced, await replay(checkout, turn));
   return null;
 }
 

@@ -1,19 +1,25 @@
 // The user has sent a prompt in the agent. It is never blocked, changed or held for a model.
+
 import { markRollover } from '../../agents/hooks/rollover-marks';
+import { digestOf } from '../../agents/message';
 import { PROFILES } from '../../agents/profiles';
 import { readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
 import type { Checkout } from '../../turn/checkout';
 import { observePrompt } from '../../turn/life/observe';
 import type { BegunTurn } from '../../turn/turn';
+import { isDue, markDue } from '../../turn/watch/due-snapshot';
 import { ownerOf } from '../../workspace/owner';
+import { isFirstSnapshot, isInRepository } from '../../workspace/snapshots/take';
+import { startJob } from '../background';
 import { type HookEvent, unlessUnwritable } from '../event';
 import { telling, threadOf } from './answers';
-import { startSnapshot } from './background-snapshot';
 
 export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
   const { prompt, promptId, cwd, transcript, agentPid } = event;
   if (event.subagentId || !prompt) return null;
+  // A checkout's first snapshot is taken before the prompt goes on.
+  if (checkout.settings.undo && isInRepository(checkout) && isFirstSnapshot(checkout) && event.handBack()) return null;
   const { turn, isNew } = await observePrompt(checkout, {
     ...threadOf(event, checkout),
     kind: 'taken',
@@ -22,15 +28,25 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
     prompt: prompt.text,
     isUsers: prompt.isUsers,
     cwd,
-    at: Math.floor(performance.timeOrigin),
+    at: event.at,
     transcript,
     agentProcess: agentPid === null ? null : ownerOf(agentPid),
   });
   const rollsOver = turn?.source === 'hook' && checkout.settings.rollover === 'auto';
   if (turn) unlessUnwritable(event, () => markRollover(event.env, event.threadId, rollsOver), undefined);
-  if (!turn || !isNew) return null;
+  const isUnanswered = event.isRepeat && turn?.run.typedDigest === digestOf(prompt.text);
+  if (!turn || !(isNew || isUnanswered)) return null;
   if (turn.run.snapshot === null) unlessUnwritable(event, () => startSnapshot(checkout, turn), undefined);
   return telling(event, turn.context, await rolloverLine(checkout, turn));
+}
+
+/** A checkout's first snapshot that was too slow for the prompt is completed for the sake of later turns only. */
+function startSnapshot(checkout: Checkout, { sessionId, id }: BegunTurn): void {
+  const turn = { ...checkout, sessionId, id };
+  if (!checkout.settings.undo || !isInRepository(checkout) || isDue(turn)) return;
+  const forTurn = isFirstSnapshot(checkout) ? [] : [sessionId, id];
+  const { pid } = startJob(checkout, 'snapshot', forTurn);
+  if (pid && forTurn.length > 0) markDue(turn, ownerOf(pid));
 }
 
 /** Said once in a thread that the user started, since we cannot give that one a fresh thread. */

@@ -14,8 +14,8 @@ import type { Checkout } from '../../turn/checkout';
 import { requestOf } from '../../turn/plan';
 import type { Turn } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
+import { startDetached } from '../background';
 import type { HookEvent } from '../event';
-import { startDetached } from './detached';
 
 export function startReading({ agent, threadId, subagentId, prompt }: HookEvent, checkout: Checkout): void {
   const { stateFolder, store, settings, env } = checkout;

@@ -13,8 +13,13 @@ const QUOTED_LENGTH = 90;
 export async function onSessionStart(event: HookEvent, checkout: Checkout): Promise<object | null> {
   // A subagent's own compaction.
   if (event.subagentId) return telling(event, await subagentContext(checkout, threadOf(event, checkout)));
-  const { cause } = event;
-  const greeting = await sightThread(checkout, { ...threadOf(event, checkout), cause, maxBytes: MAX_CONTEXT_BYTES });
+  const { cause, isRepeat } = event;
+  const greeting = await sightThread(checkout, {
+    ...threadOf(event, checkout),
+    cause,
+    isRepeat,
+    maxBytes: MAX_CONTEXT_BYTES,
+  });
   return greeting && telling(event, greeting.context, cause === 'compaction' ? null : lineFor(greeting));
 }
 

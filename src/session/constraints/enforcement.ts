@@ -80,21 +80,25 @@ export function enforcedIn(stateFolder: string, { sessionId, extra }: Binding): 
   return [...own, ...others].filter(({ state }) => state === 'standing');
 }
 
-/** The subjects that have an "Allow once". */
-export function passedSubjects(stateFolder: string, { sessionId }: Binding): string[] {
-  return openPasses(stateFolder, sessionId).map(({ subject }) => subject);
+/** The subjects that have an "Allow once". A call that is handled again still has the passes that it used. */
+export function passedSubjects(stateFolder: string, { sessionId }: Binding, callId: string | null): string[] {
+  return openPasses(stateFolder, sessionId, callId).map(({ subject }) => subject);
 }
 
-/** Uses up an "Allow once". Of two hooks that find it, only one can mark it. */
-export function takePass(stateFolder: string, { sessionId }: Binding, subject: string): boolean {
-  return openPasses(stateFolder, sessionId)
+/** Uses up an "Allow once". Of two calls that find it, only one can mark it. */
+export function takePass(stateFolder: string, { sessionId }: Binding, subject: string, callId: string | null): boolean {
+  const paths = openPasses(stateFolder, sessionId, callId)
     .filter((pass) => pass.subject === subject)
-    .some(({ id }) => creates(join(storeFolder(stateFolder), usedPassFile(sessionId, id))));
+    .map(({ id }) => join(storeFolder(stateFolder), usedPassFile(sessionId, id)));
+  return paths.some((path) => isUsedBy(path, callId)) || paths.some((path) => creates(path, callId ?? ''));
 }
 
-function openPasses(stateFolder: string, sessionId: string): Session['passes'] {
+const isUsedBy = (path: string, callId: string | null): boolean => callId !== null && textOf(path) === callId;
+
+function openPasses(stateFolder: string, sessionId: string, callId: string | null): Session['passes'] {
   const passes = readUnchecked<StoredSession>(stateFolder, sessionFile(sessionId))?.passes ?? [];
-  return passes.filter(({ id, isOver }) => !isOver && !isPassUsed(stateFolder, sessionId, id));
+  const isOwn = (id: string): boolean => isUsedBy(join(storeFolder(stateFolder), usedPassFile(sessionId, id)), callId);
+  return passes.filter(({ id, isOver }) => !isOver && (!isPassUsed(stateFolder, sessionId, id) || isOwn(id)));
 }
 
 export function isPassUsed(stateFolder: string, sessionId: string, id: string): boolean {
@@ -125,7 +129,9 @@ export function recordRefusal(stateFolder: string, { sessionId, turnId }: Bindin
 
 export function refusalsOf(stateFolder: string, sessionId: string, turnId: string): RefusalRecord[] {
   const lines = (textOf(join(storeFolder(stateFolder), refusalsFile(sessionId, turnId))) ?? '').split('\n');
-  return lines.flatMap((line) => parseUnchecked<RefusalRecord>(line) ?? []);
+  // A call that is handled again writes its line again.
+  const once = new Map(lines.map((line, index) => [line.includes('"callId"') ? line : index, line]));
+  return [...once.values()].flatMap((line) => parseUnchecked<RefusalRecord>(line) ?? []);
 }
 
 /** `asked` is the command or file that the agent wants approved. Null says that the agent has gone on. */

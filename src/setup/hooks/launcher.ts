@@ -1,26 +1,25 @@
 // Copies the hook scripts to a version-free place, beside the launchers that start them.
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { DRIVERS } from '../../agents/drivers';
 import { type LaunchHooks, runtimePaths } from '../../agents/hooks/runtime';
 import type { AgentId } from '../../agents/profiles';
 import { replaceFile } from '../../workspace/replace-file';
 import { type Environment, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import { DIGEST_NAME, withCodeCache } from './code-cache';
 import { groupOf } from './entries';
 import { FORMAT, shellLauncher, windowsLauncher } from './launcher-scripts';
 
 export interface HookRuntime {
   /** Node, or an Electron program that can act as Node. */
   nodePath: string;
-  /** The built dist/hook.cjs. The other bundles lie beside it. */
+  /** The built dist/hook.cjs. The program's other files lie beside it. */
   hookScript: string;
 }
 
 export function isRuntimeInstalled(env: Environment): boolean {
-  const { scripts, sh } = runtimePaths(env);
-  return [sh, ...Object.values(scripts)].every(existsSync);
+  const { script, sh } = runtimePaths(env);
+  return [sh, script].every(existsSync);
 }
 
 export async function installRuntime({ nodePath, hookScript }: HookRuntime, env: Environment): Promise<void> {
@@ -29,20 +28,15 @@ export async function installRuntime({ nodePath, hookScript }: HookRuntime, env:
   if (Number(/launcher, format (\d+)/.exec(installed)?.[1]) > FORMAT) {
     throw new Error(`A newer PromptPilot installed ${paths.sh}, so it was left alone. Update this copy.`);
   }
-  makePrivateFolder(paths.folder);
-  const digests = await Promise.all(
-    (['compress', 'check', 'turn'] as const).map(async (role) => {
-      const bundle = role === 'compress' ? hookScript : join(dirname(hookScript), `hook-${role}.cjs`);
-      const { digest, starter, source } = withCodeCache(await readFile(bundle, 'utf8'), role);
-      await writeIfChanged(join(paths.folder, source.name), source.text);
-      await writeIfChanged(paths.scripts[role], starter);
-      return digest;
-    }),
-  );
-  const isStale = (name: string): boolean => DIGEST_NAME.test(name) && !digests.some((each) => name.startsWith(each));
-  const stale = (await readdir(paths.folder)).filter(isStale);
-  await Promise.all(stale.map((name) => rm(join(paths.folder, name), { force: true })));
-  await writeIfChanged(paths.reader, await readFile(join(dirname(hookScript), 'hook-reader.cjs'), 'utf8'));
+  makePrivateFolder(paths.residents);
+  const isPart = (name: string): boolean => /^hook-.*\.cjs$/.test(name);
+  const parts = (await readdir(dirname(hookScript))).filter(isPart);
+  const copy = async (from: string, to: string): Promise<boolean> => writeIfChanged(to, await readFile(from, 'utf8'));
+  await Promise.all(parts.map((name) => copy(join(dirname(hookScript), name), join(paths.folder, name))));
+  // A resident process ends when its file has gone, and the next call starts one of this program.
+  if (await copy(hookScript, paths.script)) await removeFrom(paths.residents, (name) => !name.includes('.'));
+  const kept = [...parts, basename(paths.script)];
+  await removeFrom(paths.folder, (name) => /\.(?:c?js|v8-cache)$/.test(name) && !kept.includes(name));
   await writeIfChanged(paths.sh, shellLauncher(nodePath, env));
   if (process.platform === 'win32') await writeIfChanged(paths.cmd, windowsLauncher(nodePath, env));
 }
@@ -73,6 +67,12 @@ async function contentsOf(path: string): Promise<string> {
   return existsSync(path) ? readFile(path, 'utf8') : '';
 }
 
-async function writeIfChanged(path: string, contents: string): Promise<void> {
-  if ((await contentsOf(path)) !== contents) await replaceFile(path, contents, OWNER_ONLY_FILE);
+async function writeIfChanged(path: string, contents: string): Promise<boolean> {
+  if ((await contentsOf(path)) === contents) return false;
+  await replaceFile(path, contents, OWNER_ONLY_FILE);
+  return true;
+}
+
+async function removeFrom(folder: string, isStale: (name: string) => boolean): Promise<void> {
+  await Promise.all((await readdir(folder)).filter(isStale).map((name) => rm(join(folder, name), { force: true })));
 }

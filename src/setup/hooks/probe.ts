@@ -75,6 +75,7 @@ function envIn(scratch: string, sample: Sample, env: Environment): Environment {
     ...env,
     PROMPTPILOT_HOME: join(scratch, 'home'),
     PROMPTPILOT_COMPRESS_DISABLE: '',
+    PROMPTPILOT_RESIDENT_DISABLE: '1',
     ...sample.env(scratch),
   };
 }

@@ -1,12 +1,16 @@
 // Copies files just before and just after a step that can write, so that the step owns exactly the difference.
+
 import { basename, dirname, join } from 'node:path';
+import { turnFile } from '../../session/layout';
+import { readUnchecked } from '../../session/unchecked';
 import type { Effects } from '../../shell/effects';
 import { unique } from '../../text/lists';
 import { checkoutAt, checkoutFolder, throughLinks } from '../../workspace/checkouts';
 import { pathInside } from '../../workspace/paths';
 import { copyFiles } from '../../workspace/snapshots/copies';
-import { readManifest, writeManifest } from '../../workspace/snapshots/manifest';
+import { writeManifest } from '../../workspace/snapshots/manifest';
 import { type CheckoutFolders, storeOf } from '../../workspace/snapshots/reference';
+import { isInRepository, isSmall, takeSnapshot, within } from '../../workspace/snapshots/take';
 import { awaitDue, STEP_PATIENCE_MS } from './due-snapshot';
 import { type Look, noteLook, readLooks, type TurnFiles } from './looks';
 
@@ -16,9 +20,6 @@ export interface StepInTurn extends TurnFiles, CheckoutFolders {
 
 /** What a step may write in one checkout. */
 export type Reach = Pick<Look, 'checkout' | 'paths' | 'isOpen' | 'runsGit'>;
-
-/** In a larger checkout only a turn's first such command waits for a snapshot. The others are judged by the clock. */
-const MAX_FILES_FOR_EVERY_COMMAND = 10_000;
 
 /** By checkout. What lies outside the project is left out. */
 export function reachOf(
@@ -60,7 +61,7 @@ export async function beforeStep(turn: StepInTurn, reaches: (Reach & Pick<Look, 
     if (!checkout) continue;
     const { named, isComplete } = await copyNamed(checkout, reach.paths);
     const isWanted = !reach.isUsers && (reach.isOpen || !isComplete);
-    const mayTake = isWanted && !readLooks(turn).some((look) => look.checkout === reach.checkout && look.isLastWhole);
+    const mayTake = isWanted && isWholeWorthWaiting(turn, checkout, reach.checkout);
     const whole = mayTake ? await takeWhole(checkout, Math.max(0, deadline - Date.now())) : {};
     const look: Look = { ...reach, step: turn.step, when: 'before', at: Date.now(), named, ...whole };
     noteLook(turn, look);
@@ -103,12 +104,21 @@ async function copyNamed(checkout: CheckoutFolders, paths: string[]): Promise<{ 
   return { named: writeManifest(storeOf(checkout), copies), isComplete: copies.only?.size === paths.length };
 }
 
+/** A large checkout gets one snapshot at the turn's start, or else before its first command. The clock judges the rest. */
+function isWholeWorthWaiting(turn: StepInTurn, checkout: CheckoutFolders, id: string): boolean {
+  if (readLooks(turn).some((look) => look.checkout === id && look.isLastWhole)) return false;
+  const stored = readUnchecked<{ run?: { snapshot: string | null } }>(
+    turn.stateFolder,
+    turnFile(turn.sessionId, turn.id),
+  );
+  return isSmall(checkout) || checkout.folder !== turn.folder || !stored?.run?.snapshot;
+}
+
 async function takeWhole(checkout: CheckoutFolders, patienceMs: number): Promise<Pick<Look, 'whole' | 'isLastWhole'>> {
-  const { isInRepository, takeSnapshot, within } = await import('../../workspace/snapshots/take');
   if (!isInRepository(checkout)) return {};
   try {
     const whole = await within(patienceMs, (signal) => takeSnapshot(checkout, { signal }));
-    return { whole, isLastWhole: readManifest(storeOf(checkout), whole).files.size > MAX_FILES_FOR_EVERY_COMMAND };
+    return { whole, isLastWhole: !isSmall(checkout) };
   } catch {
     // The step must go ahead. The turn says at its end what could not be seen.
     return { isLastWhole: true };

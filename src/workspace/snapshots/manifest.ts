@@ -57,6 +57,7 @@ type Row = [
 
 interface Stored extends Omit<Manifest, 'files' | 'ignored' | 'only' | 'table'> {
   v: 1;
+  count?: number;
   only?: string[];
   table: string;
   changed: Row[];
@@ -117,6 +118,7 @@ export function writeManifest(store: string, manifest: Manifest, datedAt = manif
     ...differences(store, manifest),
     ignored: [...ignored],
     only: only && [...only],
+    count: files.size,
     v: 1,
   };
   const snapshot = `${datedAt}-${Math.floor(Math.random() * 2 ** 47).toString(36)}`;
@@ -126,13 +128,22 @@ export function writeManifest(store: string, manifest: Manifest, datedAt = manif
 
 export function readManifest(store: string, snapshot: Snapshot): Manifest {
   try {
-    const { v, changed, removed, ignored, only, ...rest } = readStored(store, snapshot);
+    const { v, count, changed, removed, ignored, only, ...rest } = readStored(store, snapshot);
     const files = new Map(readTable(store, rest.table));
     for (const row of changed) files.set(row[0], entryOf(row));
     for (const path of removed) files.delete(path);
     return { ...rest, files, ignored: new Map(ignored), only: only && new Set(only) };
   } catch (error) {
     throw hasCode(error, 'ENOENT') ? new Error(SNAPSHOT_GONE, { cause: error }) : error;
+  }
+}
+
+/** Without reading its table. Null if the snapshot is gone, or does not say. */
+export function fileCountOf(store: string, snapshot: Snapshot): number | null {
+  try {
+    return readStored(store, snapshot).count ?? null;
+  } catch {
+    return null;
   }
 }
 

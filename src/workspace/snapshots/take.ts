@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { count } from '../../text/numbers';
-import { checkoutAt, MAIN_CHECKOUT } from '../checkouts';
+import { checkoutAt, MAIN_CHECKOUT, textOf } from '../checkouts';
 import { isDiskFull, messageOf } from '../errors';
 import { pathInside, realPath } from '../paths';
 import { projectRoot, userHome } from '../state-folder';
 import { keepFile } from './disk';
 import { holdsRepository, listFolder } from './listing';
-import { latestFile, type Manifest, readManifest, writeManifest } from './manifest';
+import { fileCountOf, latestFile, type Manifest, readManifest, writeManifest } from './manifest';
 import { writeWhole } from './objects';
 import { pauser } from './pause';
 import { type CheckoutFolders, MAX_FILE_BYTES, MEGABYTE, type Snapshot, storeOf } from './reference';
@@ -21,6 +21,7 @@ interface SnapshotOptions extends Coverage {
 }
 
 export const NOT_READY = 'the snapshot of the project was not ready in time';
+const MAX_FILES_OF_SMALL = 10_000;
 const MAX_MEGABYTES = { inRepository: 4000, withoutGit: 500 };
 
 /** Rejects when there can be no snapshot; `snapshotProblem` then gives the cause. */
@@ -51,6 +52,13 @@ export async function takeSnapshot(checkout: CheckoutFolders, options: SnapshotO
 /** Whether the next snapshot still has to copy the project. */
 export function isFirstSnapshot(checkout: CheckoutFolders): boolean {
   return !existsSync(latestFile(storeOf(checkout), checkoutIdOf(checkout)));
+}
+
+/** Whether another snapshot is known to be quick, and to need little memory. */
+export function isSmall(checkout: CheckoutFolders): boolean {
+  const store = storeOf(checkout);
+  const latest = textOf(latestFile(store, checkoutIdOf(checkout)));
+  return latest !== null && (fileCountOf(store, latest) ?? Number.POSITIVE_INFINITY) <= MAX_FILES_OF_SMALL;
 }
 
 export const checkoutIdOf = ({ folder }: CheckoutFolders): string => checkoutAt(folder, folder)?.id ?? MAIN_CHECKOUT;

@@ -89,7 +89,8 @@ async function overProtocol(box, agent) {
   });
   const messages = [];
   const reading = (async () => {
-    for await (const line of child) if (line.startsWith('{')) messages.push(JSON.parse(line));
+    for await (const line of child)
+      if (line.startsWith('{')) messages.push({ ...JSON.parse(line), at: performance.now() });
   })();
   async function send(message, isAnswer) {
     const seen = messages.length;

@@ -132,6 +132,7 @@ describe("Claude Code's channel", () => {
 
   it('asks the model while our hook sees a follow-up, and holds the reply for it', async () => {
     const { box, model, terminals, request, newSlot, requestsReach } = await setUp('claude');
+    box.env.PROMPTPILOT_RESIDENT_DISABLE = '1';
     const runtime = { nodePath: process.execPath, hookScript: join(repositoryRoot, 'dist/hook.cjs') };
     const hooks = await hooksForLaunch('claude', runtime, box.env);
     await installHooks({ folder: box.project, agents: ['claude'], global: false, env: box.env, runtime });
@@ -139,7 +140,7 @@ describe("Claude Code's channel", () => {
     box.write({ '.claude/settings.json': JSON.stringify({ hooks: own }) });
     const slot = newSlot();
     const { threadId } = await slot.run(request('start', { hooks }));
-    writeFileSync(runtimePaths(box.env).scripts.turn, HELD_HOOK);
+    writeFileSync(runtimePaths(box.env).script, HELD_HOOK);
     const order = () => readFileSync(join(box.project, 'order'), 'utf8').trim().split('\n');
     box.write({ order: '' });
 

@@ -130,8 +130,8 @@ describe('the doctor', () => {
     pretendClaude('9.0.0');
     const hookCheck = async () => (await doctor())['Claude Code hook'];
     await install(box);
-    writeFileSync(join(box.home, '.promptpilot/hook/promptpilot-hook-check.cjs'), '');
-    assert.match((await hookCheck()).detail, /does not work: on PreToolUse it gave no reply/);
+    writeFileSync(join(box.home, '.promptpilot/hook/promptpilot-hook.cjs'), '');
+    assert.match((await hookCheck()).detail, /does not work: on \w+ it gave no reply/);
     assert.equal((await hookCheck()).action.kind, 'install-hooks');
     await install(box);
     assert.equal((await hookCheck()).status, 'ok');

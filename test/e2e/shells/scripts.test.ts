@@ -1,6 +1,6 @@
 // Every script that we write or ship, under ShellCheck and each shell that can be /bin/sh.
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, readFileSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { setTrap } from '../../../src/agents/claude/hooks/trap';
@@ -9,7 +9,8 @@ import { jobScript } from '../../../src/agents/terminal/posix-launcher';
 import { runFiles } from '../../../src/agents/terminal/run-folder';
 import { shellLauncher } from '../../../src/setup/hooks/launcher-scripts';
 import { shellStarter } from '../../../src/setup/prpt-starter';
-import { PRPT } from '../../support/prpt';
+import { eventOf, install, residentsOf } from '../../hook/support';
+import { PRPT, prpt } from '../../support/prpt';
 import { createSandbox, repositoryRoot } from '../../support/sandbox';
 import { startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
@@ -73,27 +74,39 @@ describe('our shell scripts', () => {
         return execa(shell, [...flags, join(box.root, 'script.sh'), ...args], options);
       }
 
-      it('start the hook that is asked for, also after its Node has moved', async () => {
-        const { scripts, folder } = runtimePaths(box.env);
-        assert.deepEqual([(await run(launcher(), 'turn')).exitCode, existsSync(folder)], [0, false]);
-        for (const path of Object.values(scripts)) box.write({ [path]: ECHO }, '/');
+      it('start the hook, also after its Node has moved', async () => {
+        const { script, folder } = runtimePaths(box.env);
+        assert.deepEqual([(await run(launcher(), 'turn', 'claude')).exitCode, existsSync(folder)], [0, false]);
+        box.write({ [script]: ECHO }, '/');
         box.write({ 'node-20.2.0/node': `#!/bin/sh\nexec '${process.execPath}' "$@"\n` }, box.home);
         chmodSync(join(box.home, 'node-20.2.0/node'), 0o755);
         for (const node of [process.execPath, join(box.home, 'node-20.1.0/node'), '/nowhere/node']) {
-          const { stdout, stderr } = await run(launcher(node), 'turn', PROMPT);
-          assert.deepEqual([stdout, stderr], [JSON.stringify([scripts.turn, 'turn', PROMPT]), ''], node);
+          const { stdout, stderr } = await run(launcher(node), 'turn', 'claude', PROMPT);
+          assert.deepEqual([stdout, stderr], [JSON.stringify([script, 'turn', 'claude', PROMPT]), ''], node);
         }
       });
 
-      it('skip the check of a read only while its marker is the newest file', async () => {
-        const { scripts, noReadBans } = runtimePaths(box.env);
-        const [thread, session] = ['thread', 'session'].map((file) => join(box.root, file));
-        box.write({ [scripts.check]: ECHO, [thread]: '', [session]: '' }, '/');
-        box.write({ a: `${thread}\n${session}\n` }, noReadBans);
-        for (const path of [thread, session]) utimesSync(path, 1, 1);
-        assert.equal((await run(launcher(), 'read', 'claude', 'a')).stdout, '');
-        utimesSync(session, 2 ** 31 - 1, 2 ** 31 - 1);
-        assert.match((await run(launcher(), 'read', 'claude', 'a')).stdout, /"read"/);
+      it('give each event whole to one resident process, and take over when that is stuck', async () => {
+        await install(box, { agents: ['claude'] });
+        await prpt(box, ['constraints', '--add', 'Never edit package.json']);
+        const { sh } = runtimePaths(box.env);
+        async function refusal(command: string) {
+          const event = eventOf(box, 'PreToolUse', {
+            tool_name: 'Bash',
+            tool_input: { command },
+            tool_use_id: command,
+          });
+          const env = { ...box.env, CLAUDE_PID: `${process.pid}` };
+          const options = { cwd: box.project, env, extendEnv: false, input: JSON.stringify(event) };
+          const { stdout, stderr } = await execa(shell, [...flags, sh, 'check', 'claude'], options);
+          return stderr + (stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision);
+        }
+        const forbidden = `printf '%s\\n' "é $HOME" > package.json`;
+        assert.deepEqual([await refusal('ls'), await refusal(forbidden)], ['', 'deny']);
+        const [pid, ...others] = residentsOf(box);
+        assert.deepEqual([await refusal('rm package.json'), residentsOf(box), others], ['deny', [pid], []]);
+        process.kill(pid, 'SIGSTOP');
+        assert.deepEqual([await refusal('mv package.json other'), residentsOf(box)], ['deny', []]);
       });
 
       it("run the agent with its prompt whole, report its exit, and end the agent's server", async () => {

@@ -265,17 +265,6 @@ describe('installing the hook', () => {
       assert.deepEqual([await runSample(), await stateNow()], [SILENCE, 'broken']);
     });
 
-    it('replaces a damaged code cache', async () => {
-      await install(box);
-      await runSample();
-      const { folder } = runtimePaths(box.env);
-      const caches = readdirSync(folder).filter((name) => name.endsWith('.v8-cache'));
-      assert.equal(caches.length, 1);
-      writeFileSync(join(folder, caches[0]), Buffer.alloc(100));
-      assert.equal(originalOf(box, (await runSample()).stdout), RUN);
-      assert.ok(statSync(join(folder, caches[0])).size > 100);
-    });
-
     it("clears away an earlier version's code", async () => {
       await install(box);
       const { folder } = runtimePaths(box.env);

@@ -17,13 +17,14 @@ import {
 import { join } from 'node:path';
 import type { Environment } from '../../../workspace/state-folder';
 
-const OWN_STDOUT = '/proc/self/fd/1';
 const CAPTURE_PATH = /\/claude-\d+\/[^/]+\/[^/]+\/tasks\/[^/]+\.output$/;
 
-export function findCapture(slug: string, env: Environment): string | null {
-  const stdout = fstatSync(1);
+/** `pid` is given only where there is a /proc. */
+export function findCapture(slug: string, env: Environment, pid: number | null): string | null {
+  const link = `/proc/${pid ?? 'self'}/fd/1`;
+  const stdout = pid === null ? fstatSync(1) : statSync(link);
   if (!stdout.isFile()) return null;
-  const path = existsSync(OWN_STDOUT) ? readlinkSync(OWN_STDOUT) : searchCaptures(stdout, slug, env);
+  const path = existsSync(link) ? readlinkSync(link) : searchCaptures(stdout, slug, env);
   return path && CAPTURE_PATH.test(path) && isSameFile(path, stdout) ? path : null;
 }
 

@@ -20,8 +20,6 @@ export function localSettingsFile(projectRoot: string): string {
 export function entries(_scope: HookScope, env: Environment, platform = process.platform): HookEntry[] {
   function entry(role: HookRole, event: string, matcher: string | null, timeout: number): HookEntry {
     const args = role === 'compress' ? ['claude'] : [role, 'claude'];
-    // The launcher looks for this thread's marker.
-    if (role === 'read' && platform !== 'win32') args.push('"$CLAUDE_CODE_SESSION_ID"');
     // Git Bash may come and go, and PowerShell is always there. The form without a shell will not do: a host that
     // ignores `args` would start a bare cmd.exe, which takes the event on its input for commands.
     const how =
@@ -34,8 +32,7 @@ export function entries(_scope: HookScope, env: Environment, platform = process.
     entry('compress', 'PostToolUse', SHELL_TOOLS, 20),
     // This one sets the exit trap, because failing commands never reach PostToolUse.
     entry('compress', 'SessionStart', null, 20),
-    entry('read', 'PreToolUse', 'Read|Grep', 10),
-    entry('check', 'PreToolUse', `${EDIT_TOOLS}|${SHELL_TOOLS}`, 10),
+    entry('check', 'PreToolUse', `Read|Grep|${EDIT_TOOLS}|${SHELL_TOOLS}`, 10),
     // These copy the files after a step. After a command that succeeds, the first entry does.
     entry('check', 'PostToolUse', EDIT_TOOLS, 10),
     entry('check', 'PostToolUseFailure', SHELL_TOOLS, 10),

@@ -3,7 +3,7 @@ import type { Environment } from '../../../workspace/state-folder';
 import type { HookDialect, ToolCall } from '../../hooks/dialect';
 import { isObject, type JsonObject, optionalText } from '../../hooks/output';
 import { claudeOutput } from './reply';
-import { readTrap, setTrap } from './trap';
+import { readTrap, setTrap, TRAP_MODE } from './trap';
 
 /** Claude Code sends these as prompts too, and nothing else in the event tells them from the user's. */
 const NOT_TYPED =
@@ -13,6 +13,8 @@ const EDITOR_CONTEXT = /^(?:\s*<(ide_\w+)>[\s\S]*?<\/\1>\s*)+/;
 export const claudeDialect: HookDialect = {
   // Its hooks follow the agent's `cd`.
   launchFolderVariable: 'CLAUDE_PROJECT_DIR',
+  pidVariable: 'CLAUDE_PID',
+  eventVariables: ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_ENV_FILE'],
   fieldsOf: (payload, _args, env) => ({
     isForeign: !isFromClaudeCode(payload, env),
     entry: env.CLAUDE_PLUGIN_ROOT ? 'launch' : 'settings',
@@ -30,7 +32,7 @@ export const claudeDialect: HookDialect = {
   // It writes in batches, a tenth of a second apart.
   transcriptLags: true,
   outputOf: (payload, { reply }) => claudeOutput(payload, reply),
-  exitTrap: { set: setTrap, read: readTrap },
+  exitTrap: { command: TRAP_MODE, set: setTrap, read: readTrap },
 };
 
 function isFromClaudeCode({ session_id: id, transcript_path: path }: JsonObject, env: Environment): boolean {

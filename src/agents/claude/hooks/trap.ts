@@ -1,7 +1,7 @@
 // Failing commands never reach PostToolUse. SessionStart gives Claude Code's shell an EXIT trap instead, which
 // starts the hook while the output is still in the file that Claude Code is about to read.
 
-import { appendFileSync, fstatSync } from 'node:fs';
+import { appendFileSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isWritable } from '../../../workspace/paths';
 import { type Environment, homeFolder } from '../../../workspace/state-folder';
@@ -12,7 +12,7 @@ import { findCapture, readCapture, refillStdout, rewriteCapture } from './captur
 import { newCopy } from './copy';
 import { FAILURE_CHARACTERS, failureBytes, failureCut, INLINE_CHARACTERS } from './limits';
 
-const TRAP_MODE = 'claude-exit';
+export const TRAP_MODE = 'claude-exit';
 
 /** Claude Code puts "Exit code N" in front, inside the same limit. */
 const EXIT_LINE_CHARACTERS = 20;
@@ -65,18 +65,18 @@ export function readTrap(argv: string[]): TrappedExit | null {
   return {
     project,
     setAt: Number(setAt),
-    output: (cwd, env) => failedOutput(call, cwd, env),
+    output: (cwd, env, pid) => failedOutput(call, cwd, env, pid),
   };
 }
 
 /** Null when the output is not ours to look at: the command redirected it, or PostToolUse will get it. */
-function failedOutput(call: TrapCall, cwd: string, env: Environment): ShellOutput | null {
+function failedOutput(call: TrapCall, cwd: string, env: Environment, pid: number | null): ShellOutput | null {
   const { transcripts, sessionId, exitCode, script } = call;
-  const capture = findCapture(basename(transcripts), env);
+  const capture = findCapture(basename(transcripts), env, pid);
   if (!capture) return null;
   const command = commandIn(script);
   if (exitCode === 1 && ANSWERS_WITH_ONE.test(lastCommandOf(command))) return null;
-  const { size } = fstatSync(1);
+  const { size } = statSync(capture);
   const start = readCapture(capture, Math.min(size, (INLINE_CHARACTERS + 1) * MAX_BYTES_PER_CHARACTER)).toString();
   const copy = newCopy(transcripts, sessionId);
   return {

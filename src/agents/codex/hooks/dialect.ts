@@ -10,6 +10,8 @@ const EDITOR_CONTEXT = /^\s*# (?:Context from my IDE|Files mentioned by)[\s\S]*?
 
 export const codexDialect: HookDialect = {
   launchFolderVariable: null,
+  pidVariable: null,
+  eventVariables: [],
   fieldsOf: (payload, [scope = '']) => ({
     isForeign: false,
     entry: scope,

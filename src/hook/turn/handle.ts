@@ -1,16 +1,18 @@
-// The script that agents start when a thread or a turn begins or ends.
+// The hook for when a thread or a turn begins or ends.
 import './plain-parsing';
+import type { SentEvent } from '../../agents/hooks/input';
 import { openStore } from '../../session/store';
 import type { Checkout } from '../../turn/checkout';
+import type { HookCall } from '../call';
 import { answerEvent, claimEvent, type HookEvent, noteFault, unlessUnwritable } from '../event';
-import { EXPIRY_COMMAND, expiryCommand } from './background-expiry';
-import { SNAPSHOT_COMMAND, snapshotCommand } from './background-snapshot';
-import { onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
+import { finishStopped, onFailure, onInterrupt, onSessionEnd, onStop } from './ending';
 import { onPrompt } from './prompt';
 import { onSessionStart, onSubagentStart } from './start';
 import { startReading } from './start-reading';
 
-const HANDLERS: Record<string, (event: HookEvent, checkout: Checkout) => Promise<object | null>> = {
+type Handlers = Record<string, (event: HookEvent, checkout: Checkout) => Promise<object | null>>;
+
+const HANDLERS: Handlers = {
   SessionStart: onSessionStart,
   SubagentStart: onSubagentStart,
   UserPromptSubmit: onPrompt,
@@ -23,10 +25,20 @@ const HANDLERS: Record<string, (event: HookEvent, checkout: Checkout) => Promise
 /** Whatever is wrong with the store is said once for each prompt, where the user is looking. */
 const SHOWS_WARNINGS = ['SessionStart', 'UserPromptSubmit'];
 
-async function handle(event: HookEvent): Promise<object | null> {
+export const answerTurn = (call: HookCall): Promise<void> => answerEvent(call, (event) => handle(event, HANDLERS));
+
+/** For an ending that the resident process has answered already. */
+export function finishAnswered(sent: SentEvent): Promise<void> {
+  const unheard = { reply: () => {}, handBack: () => false, earlierWork: async () => {} };
+  const call = { ...sent, ...unheard, at: Date.now(), launcherPid: null, isRepeat: false };
+  return answerEvent(call, (event) => handle(event, { ...HANDLERS, Stop: finishStopped }));
+}
+
+async function handle(event: HookEvent, handlers: Handlers): Promise<object | null> {
   const { name, root, stateFolder, settings, env } = event;
-  const handler = HANDLERS[name];
+  const handler = handlers[name];
   if (!handler || !claimEvent(event)) return null;
+  await event.earlierWork();
   const warnings: string[] = [];
   function warn(message: string): void {
     noteFault(event, message);
@@ -39,8 +51,3 @@ async function handle(event: HookEvent): Promise<object | null> {
   if (warnings.length === 0 || !SHOWS_WARNINGS.includes(name)) return answer;
   return { ...answer, systemMessage: [answer?.systemMessage ?? [], warnings].flat().join('\n') };
 }
-
-if (process.argv[2] === SNAPSHOT_COMMAND) void snapshotCommand(process.cwd(), process.env, process.argv.slice(3));
-else if (process.argv[2] === EXPIRY_COMMAND) void expiryCommand(process.argv.slice(3));
-// The agent waits for this process, so a snapshot that is still running must not keep it alive.
-else void answerEvent(handle).then(() => process.exit());

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { runtimePaths } from '../../../src/agents/hooks/runtime';
+import { isAlive } from '../../../src/workspace/owner';
+import { faultsOf, install, pytestRun, residentsOf, runtime } from '../../hook/support';
+import { waitFor } from '../../support/wait';
+import { count, MANIFEST, withHooks } from './by-hand';
+import { AGENTS, cleanUp } from './set-up';
+
+describe("the process that serves an agent's hooks", () => {
+  afterEach(cleanUp);
+
+  for (const agent of AGENTS) {
+    it(`${agent}: does a whole turn with no other start of Node, and ends with the agent`, async () => {
+      const { box, model, prpt, start, ended } = await withHooks(agent, { installed: false });
+      const nodePath = join(box.root, 'node');
+      writeFileSync(nodePath, `#!/bin/sh\necho "$3" >> '${box.root}/starts'\nexec '${process.execPath}' "$@"\n`);
+      box.write({ pytest: '#!/bin/sh\ncat "$0.txt"\nexit 1\n', 'pytest.txt': pytestRun(270, { failing: true }) });
+      for (const path of [nodePath, join(box.project, 'pytest')]) chmodSync(path, 0o755);
+      await install(box, { agents: [agent], approve: true, runtime: { ...runtime, nodePath } });
+      const thread = await start('protocol');
+      await thread.say('Say hello');
+      await ended(1);
+      const [pid] = residentsOf(box);
+
+      writeFileSync(join(box.root, 'starts'), '');
+      const commands = ['cat notes.txt', './pytest -v', 'rm package.json', 'echo agent > notes.txt'];
+      model.script(...commands.map((shell) => ({ shell })));
+      await thread.say('Rewrite the notes');
+      const [, turn] = await ended(2);
+      const [, tests, removal] = model.requests.at(-1).toolOutputs;
+      assert.match(tests, /PromptPilot shortened/);
+      assert.match(removal, /PromptPilot refused/);
+      assert.deepEqual([readFileSync(join(box.root, 'starts'), 'utf8'), residentsOf(box)], ['', [pid]]);
+      assert.deepEqual([turn.changes.files.map(({ path }) => path), faultsOf(box)], [['notes.txt'], []]);
+
+      await thread.close();
+      await waitFor('the resident to end', () => !isAlive(`${pid}-`));
+      assert.deepEqual(readdirSync(runtimePaths(box.env).residents), []);
+      await prpt('undo');
+      assert.equal(readFileSync(join(box.project, 'notes.txt'), 'utf8'), '');
+    });
+
+    it(`${agent}: loses no refusal, turn or word when it is killed at random points`, async () => {
+      const { box, model, start, ended } = await withHooks(agent);
+      const { residents } = runtimePaths(box.env);
+      let seed = 34;
+      function soonKilling(reply) {
+        seed = (seed * 48_271) % 2_147_483_647;
+        // As if the pause after the last one were over.
+        for (const name of readdirSync(residents))
+          if (!name.includes('.') && residentsOf(box).length === 0) rmSync(join(residents, name));
+        void sleep(seed % 60).then(() => {
+          for (const pid of residentsOf(box)) if (isAlive(`${pid}-`)) process.kill(pid, 'SIGKILL');
+        });
+        return reply;
+      }
+      const thread = await start('protocol');
+      const words = ['one', 'two', 'three'];
+      for (const word of words) {
+        const replies = [
+          { shell: 'rm package.json' },
+          { shell: `echo ${word} > ${word}.txt` },
+          { text: `Did ${word}.` },
+        ];
+        model.script(...replies.map((reply) => () => soonKilling(reply)));
+        await thread.say(soonKilling(`Write ${word}`));
+      }
+
+      const turns = await ended(words.length);
+      assert.deepEqual(
+        turns.map(({ prompt, phase, lastMessage, changes }) => [prompt, phase, lastMessage, changes.files[0].path]),
+        words.map((word) => [`Write ${word}`, 'finished', `Did ${word}.`, `${word}.txt`]),
+      );
+      const { raw, toolOutputs } = model.requests.at(-1);
+      assert.deepEqual([count(toolOutputs.join(), 'PromptPilot refused'), count(raw, '<promptpilot-context>')], [3, 1]);
+      assert.equal(readFileSync(join(box.project, 'package.json'), 'utf8'), MANIFEST);
+    });
+  }
+});
