@@ -15,8 +15,8 @@ const table = (head: string[], rows: string[][]): string =>
     .join('\n');
 const code = (text: string): string => `\`${text}\``;
 
-function meaningOf({ description, argChoices, defaultValue }: Option): string {
-  const choices = argChoices && argChoices.length < 8 ? `: ${argChoices.map(code).join(', ')}` : '';
+function meaningOf({ description, argChoices, defaultValue }: Option, listsChoices = true): string {
+  const choices = listsChoices && argChoices && argChoices.length < 8 ? `: ${argChoices.map(code).join(', ')}` : '';
   const usual = ['string', 'number'].includes(typeof defaultValue) && defaultValue !== '';
   return `${description}${choices}${usual ? ` (default: ${code(defaultValue)})` : ''}`;
 }
@@ -29,7 +29,7 @@ function commandRow(command: Command): string[] {
     ...['--json', '--session'].filter((name) => names.includes(name)).map(code),
     ...(names.includes('--normalizer') ? ['small model'] : []),
   ];
-  const lines = own.map((option) => `${code(option.flags)}: ${meaningOf(option)}`);
+  const lines = own.map((option) => `${code(option.flags)}: ${meaningOf(option, option.long !== '--tool')}`);
   return [code(usage), [`${command.description()}.`, ...lines].join('<br>'), common.join(', ')];
 }
 

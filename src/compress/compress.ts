@@ -47,7 +47,7 @@ export interface Compressed {
   changed: boolean;
   /** The family that saved the most, or null if nothing changed. */
   family: string | null;
-  /** `shortened`, or why the output is untouched. docs/compression.md lists the names. */
+  /** `shortened`, or why the output is untouched. docs/contributing/compression.md lists the names. */
   reason: string;
 }
 

@@ -10,6 +10,7 @@ const REASONS = new Map(
     fault: 'the hook failed; the doctor has the cause',
     'file-read': 'the agent was reading a file',
     filtered: 'the agent had filtered it already',
+    housekeeping: 'the command only changed files or folders, or echoed',
     interrupted: 'the command was interrupted',
     'saved-output': 'the agent was reading an original',
     'script-does-more': 'Codex’s script does more than show this output',
@@ -22,8 +23,10 @@ const REASONS = new Map(
     'structured-data': 'it is JSON or markup',
     'switched-off': 'the command switched compression off',
     'too-large': 'it is past the size limit',
+    'too-many-lines': 'it has too many lines',
     'unknown-call': 'the call was not found in the transcript',
     unrecognised: 'no rule applies to it',
+    unsure: 'the rules could have hidden a failure or a match',
   }),
 );
 
