@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FileIndex } from '../../workspace/file-index';
 import { git, gitWithoutFilters, splitAtNul } from '../../workspace/git';
@@ -47,7 +49,7 @@ async function uncommittedFiles(folder: string, env: Environment): Promise<strin
   ];
   const [rows, prefix] = await Promise.all([
     gitWithoutFilters(folder, status, env),
-    git(folder, ['rev-parse', '--show-prefix'], env),
+    existsSync(join(folder, '.git')) ? '' : git(folder, ['rev-parse', '--show-prefix'], env),
   ]);
   return splitAtNul(rows).map((row) => row.slice('XY '.length + prefix.trimEnd().length));
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type FSWatcher, watch } from 'node:fs';
+import type { FSWatcher } from 'node:fs';
 import { hasMention, needsOwnTurn } from '../../../text/mentions';
 import type { Activity, Offers } from '../../activity';
 import { lastValueOf } from '../../arguments';
@@ -23,6 +23,7 @@ import {
   readQuota,
   readRequests,
   readState,
+  watchFile,
   withdrawAll,
 } from './mailbox';
 import { decisionOf, type OpenRequest, requestIn } from './requests';
@@ -43,7 +44,7 @@ export function openMod(place: ChannelPlace): Channel {
 
   async function poll(): Promise<void> {
     if (isNew) await withdrawAll(folder);
-    if (isNew) watcher = watchRequests(place);
+    if (isNew) watcher = watchFile(folder, REQUESTS_FILE, place.onChange);
     isNew = false;
     [state, offered, quota] = await Promise.all([readState(folder), readOffers(folder), readQuota(folder)]);
     // This window has lost the key that the launch was given, so the mod would take nothing from it.
@@ -129,16 +130,4 @@ export function openMod(place: ChannelPlace): Channel {
     },
     close: () => watcher?.close(),
   };
-}
-
-/** Where a folder cannot be watched, the next poll finds the request. */
-function watchRequests({ folder, onChange }: ChannelPlace): FSWatcher | null {
-  try {
-    return watch(folder, { persistent: false }, (_, name) => name === REQUESTS_FILE && onChange()).on(
-      'error',
-      () => {},
-    );
-  } catch {
-    return null;
-  }
 }

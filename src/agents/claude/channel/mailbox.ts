@@ -1,5 +1,6 @@
 // Our side of the files through which we talk to the mod.
 
+import { type FSWatcher, watch } from 'node:fs';
 import { appendFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -38,6 +39,7 @@ export type ModOffers = z.infer<typeof ModOffers>;
 
 const Limits = z.array(z.object({ kind: z.string(), percentUsed: z.number(), resetsAt: z.string().nullish() }));
 
+const STATE_FILE = 'state.json';
 const CHECK_MS = 15;
 /** A mod that leaves a letter lying for this long is not running. */
 const PICK_UP_MS = 5000;
@@ -53,7 +55,7 @@ export async function createMailbox(mailbox: string): Promise<void> {
 }
 
 export async function readState(mailbox: string): Promise<ModState | null> {
-  return ModState.safeParse(parseJson(await textOf(join(mailbox, 'state.json')))).data ?? null;
+  return ModState.safeParse(parseJson(await textOf(join(mailbox, STATE_FILE)))).data ?? null;
 }
 
 export async function readOffers(mailbox: string): Promise<ModOffers | null> {
@@ -77,6 +79,15 @@ export async function readQuota(mailbox: string): Promise<AgentOutcome['quota']>
   return fiveHour || week ? { fiveHour, week } : null;
 }
 
+/** Where a folder cannot be watched, the next poll finds the change. */
+export function watchFile(mailbox: string, file: string, onChange: () => void): FSWatcher | null {
+  try {
+    return watch(mailbox, { persistent: false }, (_, name) => name === file && onChange()).on('error', () => {});
+  } catch {
+    return null;
+  }
+}
+
 /** Null if no answer came. A letter that starts a turn waits for as long as the agent is busy or shows a dialog. */
 export async function post<Kind extends keyof Letters>(
   { folder: mailbox, signer }: Pick<ChannelPlace, 'folder' | 'signer'>,
@@ -90,16 +101,26 @@ export async function post<Kind extends keyof Letters>(
   await writeFile(`${path}.draft`, JSON.stringify(envelope), { mode: OWNER_ONLY_FILE });
   await rename(`${path}.draft`, path);
   await ring(mailbox);
+  let wake = (): void => {};
+  const watcher = watchFile(mailbox, STATE_FILE, () => wake());
   let givingUpAt: number | null = null;
-  for (let deadline = Date.now() + PICK_UP_MS; ; await sleep(CHECK_MS)) {
-    const state = await readState(mailbox);
-    const answer = state?.receipts[letter.id];
-    if (answer) return answer;
-    if (kind === 'start' && state && state.status !== 'idle') deadline = Date.now() + PICK_UP_MS;
-    if ((signal.aborted || Date.now() > deadline) && (await withdraw(path))) return null;
-    // A letter that the mod has taken becomes a turn, which can be stopped only once it is known.
-    if (signal.aborted) givingUpAt ??= Date.now() + (kind === 'start' ? PICK_UP_MS : 0);
-    if (givingUpAt !== null && Date.now() >= givingUpAt) return null;
+  try {
+    for (let deadline = Date.now() + PICK_UP_MS; ; ) {
+      const changed = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      const state = await readState(mailbox);
+      const answer = state?.receipts[letter.id];
+      if (answer) return answer;
+      if (kind === 'start' && state && state.status !== 'idle') deadline = Date.now() + PICK_UP_MS;
+      if ((signal.aborted || Date.now() > deadline) && (await withdraw(path))) return null;
+      // A letter that the mod has taken becomes a turn, which can be stopped only once it is known.
+      if (signal.aborted) givingUpAt ??= Date.now() + (kind === 'start' ? PICK_UP_MS : 0);
+      if (givingUpAt !== null && Date.now() >= givingUpAt) return null;
+      await Promise.race([changed, sleep(CHECK_MS)]);
+    }
+  } finally {
+    watcher?.close();
   }
 }
 

@@ -8,7 +8,7 @@ import { answer, publishRequests } from './requests';
 import { finishStop, steer, stop } from './running-turn';
 import { complete } from './small-model';
 import { checkPending, pendingText, start } from './start-turn';
-import { acknowledge, alarm, nudge, publishState } from './state';
+import { acknowledge, alarm, hurry, nudge, publishState } from './state';
 
 const TICK_MS = 25;
 const REST_MS = 2000;
@@ -26,20 +26,24 @@ export async function serve($: Engine): Promise<void> {
   };
   listenToBell($).then(poll, poll);
   for (;;) {
-    alarm.isDue = false;
+    alarm.isDue = alarm.isUrgent = false;
     await tick($).catch(nudge);
-    const rest = $.clock.sleep(alarm.isDue || pendingText() !== null ? TICK_MS : restMs);
-    const woken = new Promise<void>((wake) => {
-      alarm.wake = wake;
-    });
-    await (alarm.isDue ? rest : Promise.race([rest, woken]));
+    if (!alarm.isUrgent) await rest($, alarm.isDue || pendingText() !== null ? TICK_MS : restMs);
   }
+}
+
+function rest($: Engine, milliseconds: number): Promise<void> {
+  const isGathering = alarm.isDue;
+  return new Promise((wake, fail) => {
+    alarm.wake = () => (alarm.isUrgent || !isGathering ? wake() : undefined);
+    $.clock.sleep(milliseconds).then(wake, fail);
+  });
 }
 
 /** Looking into the inbox at every tick would cost an idle agent several percent of a core. */
 async function listenToBell($: Engine): Promise<void> {
   const { token } = await $.process.open({ argv: ['/bin/sh', '-c', FOLLOW_BELL, `${launch.mailbox}/bell`] });
-  while ((await $.process.read({ token })).stream === 'stdout') nudge();
+  while ((await $.process.read({ token })).stream === 'stdout') hurry();
 }
 
 async function tick($: Engine): Promise<void> {

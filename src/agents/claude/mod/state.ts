@@ -24,12 +24,18 @@ const KEPT_RECEIPTS = 20;
 
 export const NO_TURN = { text: '', calls: {}, asking: null, retries: 0, limit: null };
 export const state: State = { publicKey: launch.publicKey, status: 'idle', mode: null, receipts: {}, ...NO_TURN };
-export const alarm = { isDue: true, wake: (): void => {} };
+export const alarm = { isDue: true, isUrgent: false, wake: (): void => {} };
 let isChanged = true;
 
 export function nudge(): void {
   alarm.isDue = true;
   alarm.wake();
+}
+
+/** For a letter or a receipt, which somebody waits for. Other changes are gathered for a tick. */
+export function hurry(): void {
+  alarm.isUrgent = true;
+  nudge();
 }
 
 export function change(facts: Partial<State>): void {
@@ -41,6 +47,7 @@ export function change(facts: Partial<State>): void {
 export function acknowledge({ id }: { id: string }, receipt: Receipt): void {
   const latest = Object.entries(state.receipts).slice(-KEPT_RECEIPTS);
   change({ receipts: { ...Object.fromEntries(latest), [id]: receipt } });
+  hurry();
 }
 
 export async function publishState($: Engine): Promise<void> {
