@@ -5,6 +5,7 @@ import { delimiter, join, resolve } from 'node:path';
 import { quote } from 'shell-quote';
 import { compress } from '../compress/compress';
 import { effectsOf } from '../shell/effects';
+import { gitFolders } from '../workspace/checkouts';
 import { messageOf } from '../workspace/errors';
 import { findProgram } from '../workspace/programs';
 import { inScratchFolder, runProgram } from '../workspace/run-program';
@@ -135,7 +136,12 @@ function verdict(
 ): Pick<TestResult, 'status' | 'detail'> {
   if (exitCode === null) return { status: 'failed', detail: 'The tests were ended by a signal.' };
   if (wasNotInstalled(exitCode, output)) {
-    return { status: 'not-run', detail: 'The test runner is not installed. Install it, or correct the test command.' };
+    const git = gitFolders(folder);
+    const fix =
+      git?.own === git?.shared
+        ? 'Install it, or correct the test command.'
+        : 'A new worktree has no dependencies: install them there, or give worktrees a set-up command.';
+    return { status: 'not-run', detail: `The test runner is not installed. ${fix}` };
   }
   if (foundNoTests(command, exitCode, output)) return { status: 'not-run', detail: 'The runner found no tests.' };
   const effects = effectsOf(command, folder);

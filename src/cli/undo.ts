@@ -35,7 +35,8 @@ const DIFF_PATIENCE_MS = 2000;
 export function undoCommand(options: UndoOptions): Promise<void> {
   const { turn: turnId, andLater: withLater, rewind } = options;
   if (turnId === '') throw new UsageError('--turn cannot be empty.');
-  if ((withLater || rewind) && !turnId) throw new UsageError(`${rewind ? '--rewind' : '--and-later'} needs --turn.`);
+  if ((withLater || rewind) && !turnId)
+    throw new UsageError(`${rewind ? '--rewind' : '--and-later'} needs --turn. prpt show prints a turn's id.`);
   if (rewind && options.file.length > 0)
     throw new UsageError('--rewind takes back whole turns, so it cannot have --file.');
   return run(options, (checkout, paths) => chooseUndo(checkout, { turnId, paths, withLater, rewind }));

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { DAY_MS } from '../text/time';
-import { checkoutFolder, checkoutsOf } from '../workspace/checkouts';
+import { checkoutFolder, checkoutsOf, MAIN_CHECKOUT } from '../workspace/checkouts';
 import { STORE_FORMAT } from '../workspace/format';
 import { type Places, reconnect } from '../workspace/worktrees/put-away';
 import { isDeleted, type Store } from './store';
@@ -67,6 +67,13 @@ export function checkoutOfSession(store: Store, root: string, sessionId: string)
   if (!folder)
     throw new Error(`This session's worktree, ${worktree.folder}, is gone. Discard the session, and start a new one.`);
   return folder;
+}
+
+/** The id of the checkout that now has the work which was done in this one: itself, or the one that it was merged into. */
+export function afterMerges(store: Store, id: string): string {
+  if (id === MAIN_CHECKOUT || id === store.checkoutId) return id;
+  const merged = allWorktrees(store).find(({ state, checkout }) => state === 'merged' && checkout === id);
+  return merged ? afterMerges(store, merged.origin) : id;
 }
 
 export function placesOf(store: Store, root: string, { folder, name, sessionId, checkout }: Worktree): Places {

@@ -9,7 +9,7 @@ import { snapshotState } from '../workspace/snapshots/read';
 import { changesRules } from './going-back';
 import { narrowed, type Part, pathsIn, readUndos, reversing, type Undo } from './history';
 import { type Move, NothingToMove, nameOf } from './move';
-import { among, changedCheckout, latestTurn, namedTurn, newestFirst } from './turns';
+import { among, changedBranch, changedCheckout, latestTurn, namedTurn, newestFirst } from './turns';
 
 export interface UndoRequest {
   /** By default, the project's. */
@@ -76,7 +76,7 @@ export function chooseUndo(checkout: Checkout, request: UndoRequest): Move {
   return {
     direction: 'undo',
     checkout: place,
-    branch: turns.length > 0 ? (taken.find(({ changes }) => changes) ?? newest).changes?.branch : undefined,
+    branch: turns.length > 0 ? changedBranch(checkout, taken.find(({ changes }) => changes) ?? newest) : undefined,
     parts: [...parts, ...wayBack.filter((part) => !turns.some(({ id }) => id === part.id))],
     steps: turns.flatMap((each) => [
       // Redo Anyway wrote over later edits, and reversing it brings those back.

@@ -5,7 +5,7 @@ import { MAIN_CHECKOUT } from '../workspace/checkouts';
 import { snapshotState } from '../workspace/snapshots/read';
 import { pathsIn, readUndos, reversing, type Undo } from './history';
 import { type Move, NothingToMove, only } from './move';
-import { among, changedCheckout, latestTurn, newestFirst } from './turns';
+import { among, changedBranch, changedCheckout, latestTurn, newestFirst } from './turns';
 
 export interface RedoRequest {
   turnId?: string;
@@ -67,7 +67,7 @@ function beforeSendBack(
   return {
     direction: 'redo',
     checkout: changedCheckout(checkout, turn),
-    branch: turn.changes?.branch,
+    branch: changedBranch(checkout, turn),
     parts: [{ sessionId: turn.sessionId, id: turn.id, paths: pathsOf(turn) }],
     steps: [{ from: sentBack.after, to: sentBack.before, paths: pathsOf(turn) }],
     undos: [],

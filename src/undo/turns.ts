@@ -1,6 +1,6 @@
 // Finding the turn that an undo or a redo is about.
 import { isSessionId, SESSIONS } from '../session/layout';
-import { worktreeOf } from '../session/worktrees';
+import { afterMerges, worktreeOf } from '../session/worktrees';
 import type { Checkout } from '../turn/checkout';
 import type { Turn, TurnRef } from '../turn/turn';
 import { entryIds, readTurn } from '../turn/turn-store';
@@ -44,9 +44,15 @@ function belongsHere(checkout: Checkout, turn: Turn): boolean {
   return store.checkoutId === MAIN_CHECKOUT && worktreeOf(store, turn.sessionId) === null;
 }
 
-/** The id of the checkout that the turn's changes are in. */
+/** The id of the checkout that the turn's changes are in now. */
 export function changedCheckout(checkout: Checkout, turn: Turn): string {
-  return turn.changes?.checkout ?? startingCheckout(checkout, turn);
+  return afterMerges(checkout.store, turn.changes?.checkout ?? startingCheckout(checkout, turn));
+}
+
+/** The branch that they belong to. A merge has taken them off that of their worktree. */
+export function changedBranch({ store }: Checkout, { changes }: Turn): string | undefined {
+  const id = changes?.checkout ?? MAIN_CHECKOUT;
+  return afterMerges(store, id) === id ? changes?.branch : undefined;
 }
 
 /** The folder itself stands for a checkout that is gone, so that no other is taken for it. */

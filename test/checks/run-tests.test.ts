@@ -73,6 +73,15 @@ describe('verify', () => {
     it(`takes \`${command}\` as ${status}`, async () => assert.equal((await verify({ command })).status, status));
   }
 
+  it('says that a worktree needs its dependencies', async () => {
+    const folder = join(sandbox.root, 'worktree');
+    sandbox.git('init', '--quiet');
+    sandbox.git('commit', '--quiet', '--allow-empty', '--message', 'Start');
+    sandbox.git('worktree', 'add', '--quiet', folder);
+    assert.match((await verify({ command: 'no-such-runner', folder })).detail, /set-up command/);
+    assert.match((await verify({ command: 'no-such-runner' })).detail, /correct the test command/);
+  });
+
   it('is not run with no runner, or one that is not installed', async () => {
     sandbox.write(manifest('echo "Error: no test specified" && exit 1'));
     assert.deepEqual(await verify(), {

@@ -66,7 +66,8 @@ export async function installHooksHere(sidebar: Sidebar, global = false, approve
       ...waiting.map(({ agent, state, nextStep }) =>
         state === 'unapproved' ? `${AGENT_NAMES[agent]} ${APPROVAL}` : (nextStep ?? ''),
       ),
-      WHAT_HOOKS_DO,
+      // Set Up has just said this, in its question.
+      ...(approve ? [] : [WHAT_HOOKS_DO]),
       ...(routesInAgent() ? [] : [`${ROUTING_OFFER} For that, turn on promptpilot.routing.inAgent.`]),
     ],
     details: [RESTART],

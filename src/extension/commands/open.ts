@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { afterMerges } from '../../session/worktrees';
 import { savedOutputPaths } from '../../telemetry/log/saved-output';
 import { oneLine } from '../../text/clip';
 import { sidesOf } from '../../turn/changes';
@@ -10,11 +11,11 @@ import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { showSnapshots } from '../diff-view';
 
 export async function openFile(
-  { workUri, root }: EditorFolder,
+  { workUri, root, store }: EditorFolder,
   path: string,
   { line, checkout }: { line?: number; checkout?: string } = {},
 ): Promise<void> {
-  const folder = checkout === undefined ? (workUri?.fsPath ?? '') : checkoutFolder(root, checkout);
+  const folder = checkout === undefined ? (workUri?.fsPath ?? '') : checkoutFolder(root, afterMerges(store, checkout));
   const file = vscode.Uri.file(resolve(folder ?? '', path));
   const type = await vscode.workspace.fs.stat(file).then(
     ({ type }) => type,

@@ -54,10 +54,14 @@ function sidesOf(folder: EditorFolder, { path, before, now }: ReviewFile) {
   return { file, left: before && copyOf(before.content), right: isReal ? file : now && copyOf(now.content), copyOf };
 }
 
-export async function showFiles(folder: EditorFolder, files: ReviewFile[]): Promise<void> {
+export async function closeFiles(): Promise<void> {
   const { tabGroups } = vscode.window;
   const earlier = tabGroups.all.flatMap(({ tabs }) => tabs).filter(({ label }) => label.startsWith(`${TITLE} (`));
   await tabGroups.close(earlier.filter(({ isDirty }) => !isDirty));
+}
+
+export async function showFiles(folder: EditorFolder, files: ReviewFile[]): Promise<void> {
+  await closeFiles();
   const rows = files
     .map((each) => sidesOf(folder, each))
     .map(({ file, left, right }) => [file, left ?? undefined, right ?? undefined]);

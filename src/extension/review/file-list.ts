@@ -6,7 +6,7 @@ import { markSeen, readReview, seenAmong } from '../../review/record';
 import { joined } from '../../text/lists';
 import { checkoutOf, type EditorFolder } from '../chat/editor-folder';
 import { logError } from '../log';
-import { pathOf, showFile, uriOf } from './diff';
+import { closeFiles, pathOf, showFile, uriOf } from './diff';
 
 export interface FileList extends vscode.Disposable {
   refresh(): Promise<SessionChanges>;
@@ -67,6 +67,8 @@ export function fileList(shownFolder: () => Promise<EditorFolder>, onStale: () =
     const { sessionId } = folder.history;
     const changes = await sessionChanges(checkoutOf(folder), sessionId);
     if (request !== requests) return changes;
+    // The diff would pass for that of the session or the checkout which is shown now.
+    if (shown && (shown.sessionId !== sessionId || watcher?.root !== folder.root)) closeFiles().catch(logError);
     shown = { folder, sessionId, files: changes.files, seen: new Set() };
     view.message = [...(changes.files.length === 0 ? [NO_CHANGES] : []), ...changes.notes].join(' ');
     showSeen();

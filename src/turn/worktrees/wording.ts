@@ -1,5 +1,6 @@
 // What the editor and `prpt` say about a merge and a discard.
 
+import { basename } from 'node:path';
 import { KEPT_DAYS } from '../../session/worktrees';
 import { someOf } from '../../text/lists';
 import { plural } from '../../text/numbers';
@@ -15,8 +16,8 @@ export function mergedLines({ files, commits, keptBranch, leftBehind, into }: Me
     : `Your branch has its ${plural(commits, 'commit')}.`;
   return [
     files.length > 0
-      ? `Changed ${plural(files.length, 'file')} in ${into}: ${someOf(files, SHOWN)}.`
-      : `No file in ${into} had to change.`,
+      ? `Changed ${plural(files.length, 'file')} in ${basename(into)}: ${someOf(files, SHOWN)}.`
+      : `No file in ${basename(into)} had to change.`,
     ...(commits > 0 ? [history] : []),
     ...(leftBehind.length > 0
       ? [`Not merged, as git does not track them: ${someOf(leftBehind, SHOWN)}. ${CAN_BE_RESTORED}`]

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 
@@ -17,6 +19,14 @@ describe('checked work', () => {
       'promptpilot.normalizer': 'heuristic',
       'promptpilot.claudeArgs': ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
     },
+  });
+
+  it('checks the turn whose offer is taken for every turn', async () => {
+    journey.sandbox.write({ Makefile: 'test:\n\tnode test.js\n' });
+    rmSync(join(journey.sandbox.project, 'go.mod'));
+    const card = await journey.finish('Fix the sum in sum.js', { shell: fix('+') });
+    await button(card, 'After every turn').dblclick();
+    await card.getByRole('heading', { name: /finished · checks passed$/ }).waitFor();
   });
 
   it("offers checks, sends the editor's errors back, and has each agent mend a failing test", async () => {

@@ -69,7 +69,7 @@ function NextSteps({ card, hasFailed }: { card: TurnCard; hasFailed: boolean }):
             Run now
           </Button>
           {' · '}
-          <Button kind="link" onClick={() => ask({ kind: 'add', commands: offered })}>
+          <Button kind="link" onClick={() => ask({ kind: 'add', cardId, commands: offered })}>
             After every turn
           </Button>
           {' · '}

@@ -81,8 +81,10 @@ export function folderChecks({ editorFolder, prompts, checkoutOf, show }: Parts)
     refresh,
     async handle(request) {
       try {
-        if (request.kind === 'add') await addChecks(store, request.commands);
-        else if (request.kind === 'remove') await removeCheck(store, request.command);
+        if (request.kind === 'add') {
+          await addChecks(store, request.commands);
+          if (request.cardId) await runNow(history.turn(request.cardId), request.commands);
+        } else if (request.kind === 'remove') await removeCheck(store, request.command);
         else if (request.kind === 'runNow') await runNow(history.turn(request.cardId), request.commands);
         else await sendBack(history.turn(request.cardId));
       } finally {

@@ -4,8 +4,8 @@ import * as z from 'zod';
 const commands = z.array(z.string());
 
 export const ChecksRequest = z.discriminatedUnion('kind', [
-  /** With no command it turns the offer down. */
-  z.object({ kind: z.literal('add'), commands }),
+  /** With no command it turns the offer down. The turn that made the offer is checked at once. */
+  z.object({ kind: z.literal('add'), commands, cardId: z.string().optional() }),
   z.object({ kind: z.literal('remove'), command: z.string() }),
   z.object({ kind: z.literal('runNow'), cardId: z.string(), commands }),
   /** Sends a turn's failed checks and the editor's new errors to its agent. */
