@@ -56,6 +56,8 @@ interface Shell {
   depth: number;
   isGuess: boolean;
   hasPipefail: boolean;
+  /** Its input comes from a pipe. */
+  isPiped?: boolean;
   /** It may have ended already, as after `test -f a || exit 0`. */
   mayHaveEnded: boolean;
   /** It has an `if`, a loop or braces, whose order is not followed. */
@@ -137,7 +139,7 @@ function runPipeline({ commands, operator }: Pipeline, shell: Shell, exit: Exit)
     const isLast = index === commands.length - 1;
     const unshared = isLast ? 'own' : 'hidden';
     const inPipe = shell.hasPipefail && !isAlone ? 'shared' : unshared;
-    const own = isAlone && operator !== '&' ? shell : { ...shell };
+    const own = isAlone && operator !== '&' ? shell : { ...shell, isPiped: shell.isPiped || index > 0 };
     runCommand(command, own, isNegated || shell.mayHaveEnded ? 'hidden' : weakest(exit, inPipe));
     // In zsh the end of a pipe is no subshell.
     if (isLast && own.folder !== shell.folder) doubtFolder(shell);
@@ -226,7 +228,7 @@ function runProgram(program: string, args: ShellWord[], input: string | null, sh
       /[*?]/.test(word.text) || existsSync(locate(word, inFolder.path) ?? '.');
     return record(gitUse(command, mayBeFile), { ...shell, folder: inFolder });
   }
-  record({ reach: 'nothing', ...sweepOf(program, args) }, shell);
+  record({ reach: 'nothing', ...sweepOf(program, args, shell.isPiped || input !== null) }, shell);
   const wrapping = wrappingOf(program, args, input);
   if (wrapping) return runWrapped(program, wrapping, input, shell, exit);
   const use = useOf(program, args);

@@ -22,7 +22,7 @@ export function byGlobs(globs: string[]): Pick<Sweep, 'picks' | 'skips'> {
   };
 }
 
-export function sweepOf(program: string, args: ShellWord[]): Pick<Use, 'sweep' | 'lists'> {
+export function sweepOf(program: string, args: ShellWord[], hasInput: boolean): Pick<Use, 'sweep' | 'lists'> {
   switch (program) {
     case 'grep':
     case 'egrep':
@@ -35,6 +35,8 @@ export function sweepOf(program: string, args: ShellWord[]): Pick<Use, 'sweep' |
     case 'rg':
     case 'ag': {
       const given = readArguments(args, RIPGREP);
+      const isSearch = given.operands.length > 0 || given.has('-e', '-f', '--regexp', '--file');
+      if (!given.has('--files') && (!isSearch || (hasInput && searchedIn(given).length === 0))) return {};
       const widened = given.options.filter(({ name }) => /^(?:-u|--unrestricted)$/.test(name)).length;
       const sweep = {
         folders: searchedIn(given),
@@ -75,7 +77,9 @@ function whole(folders: ShellWord[], given: Arguments): Sweep<ShellWord> {
   return { folders, picks: [], skips: textsOf(given.valuesOf('--exclude', '--exclude-dir', '-x')) };
 }
 
-function named(folders: ShellWord[], given: Arguments): Pick<Use, 'sweep'> {
+/** A variable here is far more often one file or a temporary folder than the project. */
+function named(operands: ShellWord[], given: Arguments): Pick<Use, 'sweep'> {
+  const folders = operands.filter(({ isLiteral }) => isLiteral);
   return folders.length > 0 ? { sweep: whole(folders, given) } : {};
 }
 

@@ -256,6 +256,11 @@ describe('a command under a rule', () => {
         search({ showsOnlyNames: true }),
       ],
     );
+    assertRefuses(
+      ban({ reads: ['settings.ts'] }),
+      ['echo | rg KEY src'],
+      ['npm test | rg fail', 'rg --version', 'cp "$file" /elsewhere', 'diff <(ls) <(ls vendor)'],
+    );
     box.write({ 'src/settings.ts': 'changed' });
     assertRefuses(
       ban({ reads: ['settings.ts'] }),
