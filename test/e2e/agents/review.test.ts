@@ -76,6 +76,8 @@ describe('prpt review', () => {
       assert.match(requests[1].toolOutputs.join(), /the neighbour/);
       assert.equal(result.usage.model, requests[0].body.model);
       assert.equal(result.usage.inputTokens, requests[0].usage.input + requests[1].usage.input);
+      const { models } = (await prptJson(box, ['stats'])).costs.session;
+      assert.equal(models.find(({ agent }) => agent === reviewer).inputTokens, result.usage.inputTokens);
       assert.equal(box.git('status', '--porcelain'), ' M sum.js\n');
       assert.deepEqual([threadFiles(), (await prpt(box, ['show', '--json'])).stdout], [threads, turn]);
     });

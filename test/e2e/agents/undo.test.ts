@@ -361,5 +361,16 @@ describe('prpt undo after an agent that was started by hand', () => {
       await thread.say('And then?', /Third\./);
       assert.equal(count(model.requests.at(-1).raw, 'The user undid'), 1);
     });
+
+    it(`${agent}: hears of a change that git took back`, async () => {
+      const { box, model, start, ended } = await withHooks(agent, { rule: null });
+      const thread = await start('terminal');
+      model.script({ shell: 'echo unwanted >> notes.txt' }, { text: 'Noted.' }, { text: 'Second.' });
+      await thread.say('Take a note', /Noted\./);
+      await ended(1);
+      box.git('restore', 'notes.txt');
+      await thread.say('What now?', /Second\./);
+      assert.match(model.requests.at(-1).raw, /reverted part .* notes\.txt: at line 1 “unwanted” is gone/);
+    });
   }
 });
