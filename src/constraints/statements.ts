@@ -1,7 +1,8 @@
 // The clauses of a prompt in which the user tells the agent something, as opposed to asking, quoting or pasting.
-import { type Clause, clausesOf, isOrder } from '../text/clauses';
-import { findPasted, overwrite, ownWords, type Span } from '../text/pasted';
-import { opensAsQuestion } from '../text/questions';
+import { type Clause, isOrder } from '../text/clauses';
+import { overwrite, type Span } from '../text/pasted';
+import { readProse } from '../text/prose';
+import { askingClauses } from '../text/questions';
 import { sentencesOf } from '../text/sentences';
 import { otherVoices } from './voice';
 import { has, type Wording, wordingOf } from './words';
@@ -10,8 +11,6 @@ export interface Statement extends Clause, Wording {
   isQuestion: boolean;
   /** False in quoted prose and in what was pasted. */
   isOwn: boolean;
-  /** The clauses of one sentence have the same number. */
-  sentence: number;
 }
 
 /** Longer than any rule that a person types as one clause. */
@@ -24,33 +23,17 @@ const DESCRIBES =
 
 /** `pastes` are the texts that the prompt box saw pasted. */
 export function statementsOf(text: string, pastes: string[] = []): Statement[] {
-  const pasted = findPasted(text);
+  const { pasted, words, clauses } = readProse(text);
   const keyedIn = withoutPastes(text, pastes);
-  const own = ownWords(text, pasted);
   const voices = otherVoices(overwrite(text, pasted, ' '), text);
-  let inQuestion = false;
-  let sentence = 0;
-  return clausesOf(own)
-    .filter((clause) => clause.text.length <= MAX_CLAUSE_CHARS)
-    .flatMap(splitRunOn)
-    .map((clause) => {
-      const sentenceEnd = /[.!?？。\n]|$/.exec(
-        own.slice(clause.end, clause.end + MAX_CLAUSE_CHARS).replace(/\.\S/g, ''),
-      );
-      if (clause.joint === null) inQuestion = opensAsQuestion(clause.text) && /[?？]/.test(sentenceEnd?.[0] ?? '');
-      const endsAsQuestion = /^\s*[?？]/.test(own.slice(clause.end, clause.end + 3)) || /[吗呢]$/.test(clause.text);
-      const typed = text.slice(clause.start, clause.end);
-      const keyed = keyedIn.slice(clause.start, clause.end);
-      if (clause.joint === null) sentence++;
-      return {
-        ...clause,
-        ...wordingOf(typed),
-        text: typed,
-        isQuestion: inQuestion || endsAsQuestion || opensAsQuestion(clause.text),
-        isOwn: !voices.some((voice) => overlaps(voice, clause)) && (keyed === typed || givesAnOrder(keyed)),
-        sentence,
-      };
-    });
+  const short = clauses.filter((clause) => clause.text.length <= MAX_CLAUSE_CHARS).flatMap(splitRunOn);
+  const asking = askingClauses(short, words);
+  return short.map((clause) => {
+    const typed = text.slice(clause.start, clause.end);
+    const keyed = keyedIn.slice(clause.start, clause.end);
+    const isOwn = !voices.some((voice) => overlaps(voice, clause)) && (keyed === typed || givesAnOrder(keyed));
+    return { ...clause, ...wordingOf(typed), text: typed, isQuestion: asking.has(clause), isOwn };
+  });
 }
 
 /** A pasted sentence that the user has since reworded is their own. */
@@ -79,6 +62,6 @@ function splitRunOn(clause: Clause): Clause[] {
   if (at === 0 || !isOrder(before) || DESCRIBES.test(before) || /^(?:do|never|always)\b/i.test(before)) return [clause];
   return [
     { ...clause, text: before, end: clause.start + before.length },
-    { text: clause.text.slice(at), start: clause.start + at, end: clause.end, joint: ',' },
+    { ...clause, text: clause.text.slice(at), start: clause.start + at, joint: ',' },
   ];
 }

@@ -3,6 +3,7 @@
 import { isOrder } from '../text/clauses';
 import { phrases } from '../text/cues';
 import type { Span } from '../text/pasted';
+import { SENTENCE_END } from '../text/sentences';
 import { has, wordingOf } from './words';
 
 const REPORTS = phrases(`
@@ -63,7 +64,7 @@ function afterColons(line: string, start: number): Span[] {
     const [before, rest] = [line.slice(0, index), line.slice(index)];
     if (!handsOver(before)) return [];
     const takesTheLine = /^[:：]/.test(rest) && REPORTS.test(lastSentence(before));
-    return spanAt(start + index, takesTheLine ? rest : (rest.split(/[.!?]\s|[。！？]/)[0] ?? ''));
+    return spanAt(start + index, takesTheLine ? rest : (rest.split(SENTENCE_END)[0] ?? ''));
   });
 }
 
@@ -80,8 +81,7 @@ function handsOver(before: string): boolean {
 }
 
 function lastSentence(text: string): string {
-  const sentences = text.slice(-200).split(/[.!?]\s|[。！？]/);
-  return sentences.at(-1) ?? '';
+  return text.slice(-200).split(SENTENCE_END).at(-1)?.trimStart() ?? '';
 }
 
 function spanAt(start: number, text: string): Span {

@@ -1,10 +1,13 @@
 import { anyOf, cue, type Matcher, wordSet } from './cues';
 import type { Span } from './pasted';
+import { SENTENCE_END } from './sentences';
 
 export interface Clause extends Span {
   text: string;
   /** What joins it to the clause before, such as "," or "but"; null at the start of a sentence. */
   joint: string | null;
+  /** The clauses of one sentence have the same number. */
+  sentence: number;
 }
 
 /** Verbs that open an order to a coding agent, in American spelling. */
@@ -68,19 +71,28 @@ export function isOrder(clause: string): boolean {
   return spellings.some((each) => TASK_VERBS.has(each)) && !FOLLOWS_A_SUBJECT.has(next);
 }
 
-const BOUNDARY =
-  /(?<stop>[.!?]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|(?<!\btl);|[\n\r。\uff01\uff1f\uff1b]+|(?<=[\u3040-\ud7af])[!?])|[,:](?=\s)|[、\uff0c]|,(?!\d{3})|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/gi;
+const JOINT =
+  /[,:](?=\s)|[、\uff0c]|,(?!\d{3})|\s[-–]{1,2}\s|—|(?<=\s)\(|(?<=\s)(?:and|but|so|then|while|because|since|though)(?=\s)/;
+const BOUNDARY = new RegExp(`(?<stop>${SENTENCE_END.source}|(?<!\\btl);)|${JOINT.source}`, 'gi');
 
 /** Cuts text at punctuation and conjunctions. List markers are left out. */
 export function clausesOf(text: string): Clause[] {
   const clauses: Clause[] = [];
   let from = 0;
   let joint: string | null = null;
+  let sentence = 0;
   function close(to: number): boolean {
     const piece = text.slice(from, to).trimEnd();
     const body = piece.trimStart().replace(/^(?:[-*•]|\d+\)) +/, '');
     const end = from + piece.length;
-    if (body !== '') clauses.push({ text: body, start: end - body.length, end, joint });
+    if (body !== '')
+      clauses.push({
+        text: body,
+        start: end - body.length,
+        end,
+        joint,
+        sentence: joint === null ? ++sentence : sentence,
+      });
     return body !== '';
   }
   for (const boundary of text.matchAll(BOUNDARY)) {

@@ -1,4 +1,4 @@
-// The one reader of questions: whether a clause opens as one, and whether a whole prompt only asks to be told something.
+// The one reader of questions: which clauses ask, and whether a whole prompt only asks to be told something.
 import { type Clause, isOrder, opening } from './clauses';
 import { anyOf } from './cues';
 
@@ -14,8 +14,20 @@ const ASKS_TO_BE_TOLD = opening(
 const PROPOSES_WORK =
   /^(?:(?:can|could|would|will) (?:you|u|we)|would it be possible|any chance|(?:how|what) about|why (?:not|don'?t))\b/i;
 
-export function opensAsQuestion(clause: string): boolean {
-  return OPENS_A_QUESTION.test(clause);
+const opensAsQuestion = (clause: string): boolean => OPENS_A_QUESTION.test(clause);
+
+/** Those that ask by themselves, and all of a sentence that opens and ends as a question. */
+export function askingClauses(clauses: Clause[], words: string): Set<Clause> {
+  const hasMark = ({ end }: Clause): boolean => /^\s*[?？]/.test(words.slice(end, end + 3));
+  const opened = new Set(
+    clauses.filter(({ joint, text }) => joint === null && opensAsQuestion(text)).map(({ sentence }) => sentence),
+  );
+  const whole = new Set(
+    clauses.filter((clause) => opened.has(clause.sentence) && hasMark(clause)).map(({ sentence }) => sentence),
+  );
+  const asks = (clause: Clause): boolean =>
+    hasMark(clause) || /[吗呢]$/.test(clause.text) || opensAsQuestion(clause.text);
+  return new Set(clauses.filter((clause) => whole.has(clause.sentence) || asks(clause)));
 }
 
 /** `words` is the text that the clauses were cut from. In other languages only the question mark is read. */

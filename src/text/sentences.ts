@@ -1,6 +1,9 @@
-const SENTENCE_END = /(?<=[.!?;])(?<!\b(?:e\.g|i\.e|vs)\.)\s+|(?<=[。！？；])|[\r\n]+/;
+/** The one notion of where a sentence ends. A line break ends one too. */
+export const SENTENCE_END =
+  /[.!?;]{1,9}(?=\s|$)(?<!\b(?:e\.g|i\.e|etc|vs)\.)|[\n\r。\uff01\uff1f\uff1b]+|(?<=[\u3040-\ud7af])[!?]/gi;
 
-/** Each sentence keeps its closing mark and is a substring of the text. A line break ends a sentence too. */
+/** Each sentence keeps its closing mark and is a substring of the text. */
 export function sentencesOf(text: string): string[] {
-  return text.split(SENTENCE_END).flatMap((sentence) => sentence.trim() || []);
+  const ends = [...text.matchAll(SENTENCE_END)].map(({ 0: mark, index }) => index + mark.length);
+  return [0, ...ends].flatMap((start, at) => text.slice(start, ends[at]).trim() || []);
 }

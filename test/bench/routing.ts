@@ -49,6 +49,9 @@ async function printRoutes(path) {
   console.log(`\n${basename(path)}`);
   row('Route accuracy', share(cases.length - score.wrong.length, cases.length), 'at least 85%');
   row('Needless questions', share(score.needless.length, cases.length), 'at most 2%');
+  const labelled = (wanted) => cases.filter(({ route }) => route === wanted).length;
+  row('Tasks that lose their brief', share(score.briefsLost.length, labelled('act')));
+  row('Vague prompts sent unasked', share(score.unasked.length, labelled('clarify')));
   row('Facts in forwarded text', share(score.factsKept, score.facts), '100%');
   row('Median size of forwarded text', `${score.medianSize.toFixed(2)} x the prompt`, 'at most 2 x');
   const newTasks = cases.filter(({ route, history }) => route === 'act' && !history?.length);

@@ -28,6 +28,8 @@ export async function scoreRoutes(cases, decide) {
   return {
     wrong,
     needless: wrong.filter(({ decision }) => decision.route === 'clarify'),
+    briefsLost: wrong.filter(({ route, decision }) => route === 'act' && decision.route !== 'clarify'),
+    unasked: wrong.filter(({ route }) => route === 'clarify'),
     failures: results.filter(({ decision }) => decision.failure),
     facts: facts.length,
     factsKept: facts.filter(Boolean).length,

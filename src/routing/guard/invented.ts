@@ -4,12 +4,12 @@ import { ownWords } from '../../text/pasted';
 import { wordsIn } from '../../text/words';
 import type { FileIndex } from '../../workspace/file-index';
 import type { Fact } from '../decision';
-import { isEnglish } from '../offline/language';
 import { findFacts, pathIn } from './facts';
 import { inventedNumber } from './numbers';
 import { TOOLS } from './tools';
 
 /** In English, a capital followed by small letters in mid-sentence marks a name. */
+const ENGLISH = /\b(?:the|and|with|for|that|it|use|add|fix)\b/i;
 const PROPER_NAME = /(?<=[a-z,] )[A-Z][a-z]{2,}\b/g;
 
 export function inventedIn(brief: string, known: string, files: FileIndex | null): string | null {
@@ -46,7 +46,7 @@ function inventedName(brief: string, known: string, files: FileIndex | null): st
   const prose = ownWords(brief).replace(/\S*\w[./\\_]\w\S*/g, '_');
   const names = [
     ...wordsIn(prose).filter((word) => TOOLS.has(word)),
-    ...((isEnglish(prose) && prose.match(PROPER_NAME)) || []),
+    ...((ENGLISH.test(prose) && prose.match(PROPER_NAME)) || []),
   ];
   const words = wordsIn(known);
   // "postgres" may come back as "PostgreSQL", and "monday" as "Mondays".

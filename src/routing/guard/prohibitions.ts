@@ -2,33 +2,25 @@
 import { withoutLeadIn } from '../../text/clauses';
 import { oneLine } from '../../text/clip';
 import { anyOf } from '../../text/cues';
-import { findPasted, overwrite } from '../../text/pasted';
+import { readProse } from '../../text/prose';
 import { wordsIn } from '../../text/words';
 import { GRAMMAR } from '../offline/vocabulary';
 
-const PHRASE_END = /[.!?;:,](?=\s|$)|[\n。，；！？]|(?<=[^ -~]),|\s[-–—]\s|\s(?:and|but|so|because|then)\s/i;
-const WITHOUT = anyOf('without sin sem sans ohne senza bez без');
-/** "Don't", "never" and "no" forbid only where they open a phrase: "the tests don't pass" is a report. */
-const FORBIDS = new RegExp(
-  `(?:^(?:do not|don'?t|never|avoid|no(?: need to)?|not(?! just| only)|não|nunca|non|не)|(?:^| )(?:${WITHOUT}|(?:must|should)(?: not|n'?t| never))) |不要|不能|禁止`,
-  'iu',
+/** These forbid only where they open a clause: "the tests don't pass" is a report. */
+const NOT = anyOf("do_not don'?t never avoid no(?:_need_to)? not(?!_just|_only) não nunca non не");
+const WITHOUT = anyOf("without sin sem sans ohne senza bez без (?:must|should)(?:_not|n'?t|_never)");
+const FORBIDS = new RegExp(`(?:^${NOT}|(?:^| )${WITHOUT}) |不要|不能|禁止`, 'iu');
+/** These forbid nothing, but a clause that has one does not ask for its words either. */
+const HOLDS_BACK = anyOf(
+  "\\p{L}+n't nor cannot instead_of rather_than exc(?:ept|luding) un(?:changed|touched) alone as[-_]is pas nicht kein\\p{L}* nie",
 );
-const NEGATES = new RegExp(
-  `(?<![\\p{L}])${anyOf(`
-    not no never nor neither none nothing cannot \\p{L}+n't (?:do|does|should|must|ca|wo)nt avoid\\p{L}* refrain prevent\\p{L}* instead_of rather_than except excluding
-    não nunca ni non ne pas nicht kein\\p{L}* nie не evit\\p{L}+ évit\\p{L}+ ${WITHOUT}
-  `)}(?![\\p{L}])|[不别勿禁]`,
-  'iu',
-);
-/** These turn a negation round: "don't forget to", "do not hesitate to". */
-const DOUBLE_NEGATIVE = /\b(?:do not|don'?t|never|without) (?:hesitat|forget|fail(?:ing)? to|neglect|be afraid)\w*/gi;
-const LEAVES_ALONE =
-  /\b(?:un(?:changed|touched|modified)|alone|intact|as[- ]is|off[- ]limits|forbidden|out of scope)\b/i;
+const NEGATED = new RegExp(`(?<!\\p{L})(?:${NOT}|${WITHOUT}|${HOLDS_BACK})(?!\\p{L})|[不别勿禁]`, 'iu');
+const DOUBLE_NEGATIVE = /\b(?:do not|don'?t|never|without) (?:hesitat|forget|neglect)\w*/gi;
 /** The verb and the start of its object say what is forbidden. */
 const TELLING_WORDS = 2;
 
 export function reversedIn(typed: string, brief: string): string | null {
-  const [asked, restated] = [phrasesOf(typed), phrasesOf(brief)];
+  const [asked, restated] = [clausesIn(typed), clausesIn(brief)];
   const undone = prohibitionAffirmed(asked, restated, 1);
   if (undone) return `The brief restated "${oneLine(undone, 80)}" without its negation.`;
   // A brief is asked to say what must be preserved, so one word in common with the task is no contradiction.
@@ -36,39 +28,20 @@ export function reversedIn(typed: string, brief: string): string | null {
   return added ? `The brief said "${oneLine(added, 80)}", against your prompt.` : null;
 }
 
-/** What a text forbids in one place and asks for in another, the other text may ask for too. */
-function prohibitionAffirmed(phrases: string[], others: string[], fewestWords: number): string | undefined {
-  return phrases.find((phrase) => {
-    const forbidden = forbiddenIn(phrase);
-    const affirms = (other: string): boolean => isAffirmed(forbidden, other);
-    return forbidden.length >= fewestWords && others.some(affirms) && !phrases.some(affirms);
-  });
-}
-
-function phrasesOf(text: string): string[] {
-  const prose = overwrite(text, findPasted(text), '\n').replaceAll('’', "'");
-  return prose.split(PHRASE_END).map((phrase) =>
-    phrase
-      .replace(/^[\s*•(-]+/, '')
-      .replace(DOUBLE_NEGATIVE, '')
-      .trim(),
+/** With their quotations, which often are what is forbidden. */
+const clausesIn = (text: string): string[] =>
+  readProse(text).clauses.map(({ start, end }) =>
+    withoutLeadIn(text.slice(start, end).replaceAll('’', "'").replace(DOUBLE_NEGATIVE, '')),
   );
-}
 
-function forbiddenIn(phrase: string): string[] {
-  const plain = withoutLeadIn(phrase);
-  const negation = FORBIDS.exec(plain);
-  return negation ? keysOf(plain.slice(negation.index + negation[0].length)).slice(0, TELLING_WORDS) : [];
-}
-
-/** Whether the phrase has these words together and in order, with no negation before them. */
-function isAffirmed(words: string[], phrase: string): boolean {
-  const affirmed = phrase.slice(0, NEGATES.exec(phrase)?.index);
-  // In "errors must not be cached" and "ändere das nicht", the negation follows what it is about.
-  const isNegatedAfter = affirmed !== phrase && /(?:\b(?:must|should|may|will|is|are|does) |^)$/i.test(affirmed);
-  if (isNegatedAfter || LEAVES_ALONE.test(phrase) || (/^(?:keep|leave|preserve)\b/i.test(phrase) && words.length === 1))
-    return false;
-  return ` ${keysOf(affirmed).join(' ')} `.includes(` ${words.join(' ')} `);
+/** What a text forbids in one place and asks for in another, the other text may ask for too. */
+function prohibitionAffirmed(clauses: string[], others: string[], fewestWords: number): string | undefined {
+  return clauses.find((clause) => {
+    const forbidden = keysOf(clause.split(FORBIDS)[1] ?? '').slice(0, TELLING_WORDS);
+    const affirms = (other: string): boolean =>
+      !NEGATED.test(other) && ` ${keysOf(other).join(' ')} `.includes(` ${forbidden.join(' ')} `);
+    return forbidden.length >= fewestWords && others.some(affirms) && !clauses.some(affirms);
+  });
 }
 
 /** The first letters of each word that says something, so that "changing" meets "change". */

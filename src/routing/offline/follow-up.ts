@@ -1,7 +1,7 @@
 // Tells a prompt that goes on with the work in hand from one that starts something new.
-import { clausesOf, isOrder, withoutLeadIn } from '../../text/clauses';
+import { isOrder, withoutLeadIn } from '../../text/clauses';
 import { anyOf } from '../../text/cues';
-import { ownWords } from '../../text/pasted';
+import { readProse } from '../../text/prose';
 import { wordsIn } from '../../text/words';
 import { isBareReply } from './instant';
 import { isIn, OPEN_VERBS, OPINIONS, SUBSYSTEMS, specificWords } from './vocabulary';
@@ -33,8 +33,9 @@ export function refersToEarlierTurn(words: string): boolean {
 export function continuesWork(prompt: string): boolean {
   if (isBareReply(prompt)) return true;
   if (prompt.length > MAX_FOLLOW_UP_CHARS || wordsIn(prompt).length > MAX_FOLLOW_UP_WORDS) return false;
-  const words = ownWords(prompt).trim();
-  const clauses = clausesOf(words).map(({ text }) => withoutLeadIn(text));
+  const prose = readProse(prompt);
+  const words = prose.words.trim();
+  const clauses = prose.clauses.map(({ text }) => withoutLeadIn(text));
   const wrapsUp = (clause: string): boolean => WRAPS_UP.test(clause);
   const isNew = (clause: string): boolean =>
     BRINGS_SOMETHING_NEW.test(clause) && !wrapsUp(clause) && !refersToEarlierTurn(clause);

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { OFFLINE } from '../../../src/routing/normalizer';
 import { isBareReply } from '../../../src/routing/offline/instant';
 import { routeOffline } from '../../../src/routing/offline/router';
+import { routePrompt } from '../../../src/routing/route';
 import { ExecutionSpec } from '../../../src/routing/spec';
 import { isSlashCommand } from '../../../src/text/slash-command';
 import { fileIndexOf } from '../../../src/workspace/file-index';
@@ -18,21 +20,51 @@ const files = fileIndexOf([
 const route = (prompt, rest = {}) => routeOffline(requestFor(prompt, rest), files);
 
 describe('the offline router', () => {
-  // Most misses of the second set are vague prompts, which go to the agent unasked.
-  for (const [name, leastRight] of Object.entries({ 'routes.jsonl': 0.85, 'more-routes.jsonl': 0.68 })) {
-    it(`meets its targets on ${name}`, async () => {
+  const scoreOf = (name) =>
+    scoreRoutes(readCases(fixture(name)), (request) => {
+      const spec = routeOffline(request, null);
+      return { route: spec.route, forward: spec.route === 'clarify' ? null : spec.downstream_prompt };
+    });
+  const listOf = (cases) => cases.map(({ prompt }) => prompt).join('\n');
+
+  for (const [name, leastRight] of Object.entries({ 'routes.jsonl': 0.85, 'more-routes.jsonl': 0.69 })) {
+    describe(`on ${name}`, () => {
       const cases = readCases(fixture(name));
-      const score = await scoreRoutes(cases, (request) => {
-        const spec = routeOffline(request, null);
-        return { route: spec.route, forward: spec.route === 'clarify' ? null : spec.downstream_prompt };
+      let score;
+      before(async () => {
+        score = await scoreOf(name);
       });
-      assert.ok(
-        score.wrong.length <= cases.length * (1 - leastRight),
-        score.wrong.map(({ prompt }) => prompt).join('\n'),
-      );
-      assert.ok(score.needless.length <= cases.length * 0.005, score.needless.map(({ prompt }) => prompt).join('\n'));
-      assert.equal(score.factsKept, score.facts);
-      assert.ok(score.medianSize <= 2);
+
+      it('picks enough right routes, and keeps every fact', () => {
+        assert.ok(score.wrong.length <= cases.length * (1 - leastRight), listOf(score.wrong));
+        assert.equal(score.factsKept, score.facts);
+        assert.ok(score.medianSize <= 2);
+      });
+
+      it('asks no needless question', () => assert.equal(listOf(score.needless), ''));
+
+      it('leaves at most one task in twelve without its brief', () => {
+        const tasks = cases.filter(({ route }) => route === 'act');
+        assert.ok(score.briefsLost.length <= tasks.length / 12, listOf(score.briefsLost));
+      });
+
+      it('gets at least a quarter of the vague prompts right', () => {
+        const vague = cases.filter(({ route }) => route === 'clarify');
+        assert.ok(score.unasked.length <= vague.length * 0.75, listOf(score.unasked));
+      });
+
+      it('sends a prompt whose route it misses as typed, with at most the paths of real files', async () => {
+        const options = { normalizer: OFFLINE, folder: null, files, env: {}, signal: new AbortController().signal };
+        for (const { prompt, history = [] } of score.wrong) {
+          const { forward, brief } = await routePrompt(requestFor(prompt, { history, letSlmAnswer: true }), options);
+          assert.ok(brief ? forward.startsWith(prompt) : forward === prompt, prompt);
+          const paths = brief?.replace('Files that may be relevant: ', '').split(', ') ?? [];
+          assert.ok(
+            paths.every((path) => files.has(path)),
+            brief,
+          );
+        }
+      });
     });
   }
 

@@ -1,6 +1,5 @@
-// Prompts to which nothing is added. A miss costs little: the offline brief only gives the paths of files that were named.
+// Tasks to which nothing is added. A miss costs little: the offline brief only gives the paths of files that were named.
 import { phrases } from '../../text/cues';
-import type { Fact } from '../decision';
 
 const TOPICS = Object.entries({
   'production data': phrases(`
@@ -22,12 +21,12 @@ const MANY_LINES = 4;
 
 /** What is at stake, or null. `task` is the prompt without its constraints: "keep the public API" risks nothing. */
 export function riskOf(task: string): string | null {
-  return TOPICS.find(([, words]) => words.test(task))?.[0] ?? null;
+  return TOPICS.find(([, words]) => words.test(task.replace(/\s+/g, ' ')))?.[0] ?? null;
 }
 
 /** Why the prompt's own wording is the specification, or null. */
-export function whyExact(prompt: string, facts: Fact[]): string | null {
+export function whyExact(prompt: string, facts: number): string | null {
   if (EXACT_WORDING.test(prompt)) return 'It asks for exact wording.';
-  const isDense = facts.length >= MANY_FACTS || prompt.split('\n').length >= MANY_LINES;
+  const isDense = facts >= MANY_FACTS || prompt.split('\n').length >= MANY_LINES;
   return isDense || prompt.length > LONG_PROMPT_CHARS ? 'It is already a detailed specification.' : null;
 }
