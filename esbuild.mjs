@@ -56,6 +56,7 @@ await claudeMod();
 const results = await Promise.all([
   splitProgram('extension', 'src/extension/main.ts'),
   splitProgram('prpt', 'src/cli/start.ts'),
+  splitProgram('prpt-main', 'src/cli/main.ts'),
   splitProgram('hook', 'src/hook/main.ts'),
   build({ ...forNode, format: 'cjs', entryPoints: { 'hook-reader': 'src/hook/reader/main.ts' } }),
   build({

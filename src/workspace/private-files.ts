@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { hasCode } from './errors';
 
 export const OWNER_ONLY_FILE = 0o600;
-const OWNER_ONLY_FOLDER = 0o700;
+export const OWNER_ONLY_FOLDER = 0o700;
 
 export function makePrivateFolder(path: string): string {
   try {
