@@ -82,10 +82,17 @@ function deletionClock(
   const written = [...differences.map(({ path, after }) => [path, after?.ctimeMs ?? 0] as const), ...after.ignored]
     .filter(([, at]) => at >= before.takenAt)
     .map(([path, at]) => ({ folder: posix.dirname(path), at }));
+  const timesIn = new Map<string, Set<number>>();
+  for (const { folder, at } of written) timesIn.set(folder, (timesIn.get(folder) ?? new Set<number>()).add(at));
+  const known = new Map<string, number | null>();
   return (path) => {
-    const { folder, changedAt } = nearestFolder(root, path);
-    const isAnothers = written.some((file) => file.folder === folder && Math.abs(file.at - changedAt) < SAME_WRITE_MS);
-    return changedAt < before.takenAt || isAnothers ? null : changedAt;
+    const parent = posix.dirname(path);
+    if (!known.has(parent)) {
+      const { folder, changedAt } = nearestFolder(root, path);
+      const isAnothers = [...(timesIn.get(folder) ?? [])].some((at) => Math.abs(at - changedAt) < SAME_WRITE_MS);
+      known.set(parent, changedAt < before.takenAt || isAnothers ? null : changedAt);
+    }
+    return known.get(parent) ?? null;
   };
 }
 

@@ -16,9 +16,8 @@ export const isLink = ({ mode }: Pick<Entry, 'mode'>): boolean => (mode & consta
  * Gives a function that finds nothing at a path that is spelled in another case, or leads through a link or into `.git`.
  * Only a path's start may climb out of the folder, as that of a file in another checkout does.
  */
-export function looker(root: string): (path: string) => Stats | undefined {
+export function looker(root: string, spell = speller(root)): (path: string) => Stats | undefined {
   const realFolders = new Map([['', true]]);
-  const spell = speller(root);
 
   function isRealFolder(path: string): boolean {
     const isReal =

@@ -73,8 +73,9 @@ export async function planRestore(checkout: CheckoutFolders, steps: Step[], forc
 
   const changing = paths.filter((path) => !refused.has(path) && !isSame(now.files.get(path), files.get(path)));
   const deleted = new Set(changing.filter((path) => !files.has(path)));
+  const obstacleAt = obstacleFinder(checkout.folder, deleted);
   for (const path of changing.filter((path) => files.has(path))) {
-    const obstacle = obstacleAt(checkout.folder, path, deleted);
+    const obstacle = obstacleAt(path);
     if (obstacle) refused.set(path, { path, reason: `cannot be put back, since ${obstacle} is in the way` });
   }
   for (const path of refused.keys()) setEntry(planned, path, now.files.get(path));
@@ -103,12 +104,9 @@ function ifDamaged(error: unknown): typeof DAMAGED {
 }
 
 /** A file or link where a folder is needed, or something in a folder that stands where the file belongs. */
-function obstacleAt(root: string, path: string, deleted: Set<string>): string | undefined {
-  const look = looker(root);
-  const namesake = speller(root)(path);
-  if (namesake !== path && look(namesake) && !deleted.has(namesake)) return namesake;
-  const notAFolder = foldersAbove(path).find((folder) => look(folder)?.isDirectory() === false);
-  if (notAFolder) return deleted.has(notAFolder) ? undefined : notAFolder;
+function obstacleFinder(root: string, deleted: Set<string>): (path: string) => string | undefined {
+  const spell = speller(root);
+  const look = looker(root, spell);
 
   function firstKeptIn(folder: string): string | undefined {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
@@ -118,7 +116,14 @@ function obstacleAt(root: string, path: string, deleted: Set<string>): string | 
     }
     return undefined;
   }
-  return look(path)?.isDirectory() ? firstKeptIn(path) : undefined;
+
+  return (path) => {
+    const namesake = spell(path);
+    if (namesake !== path && look(namesake) && !deleted.has(namesake)) return namesake;
+    const notAFolder = foldersAbove(path).find((folder) => look(folder)?.isDirectory() === false);
+    if (notAFolder) return deleted.has(notAFolder) ? undefined : notAFolder;
+    return look(path)?.isDirectory() ? firstKeptIn(path) : undefined;
+  };
 }
 
 /** A restore that was killed may have left one. */

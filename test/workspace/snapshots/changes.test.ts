@@ -3,8 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../../../src/workspace/programs';
+import { changesBetween } from '../../../src/workspace/snapshots/changes';
 import { fileInSnapshot } from '../../../src/workspace/snapshots/read';
 import { takeSnapshot } from '../../../src/workspace/snapshots/take';
+import { callsOf } from '../../support/calls';
 import { createSandbox } from '../../support/sandbox';
 import { around, checkoutOf } from '../../support/snapshots';
 
@@ -25,6 +27,16 @@ describe('the changes between two snapshots', () => {
       rmSync(join(box.project, 'gone.txt'));
     });
     assert.deepEqual(changes, ['modified a.txt', 'deleted gone.txt', 'added 新 "file"\n.txt']);
+  });
+
+  it('dates all the deletions in a folder with one look at it', async () => {
+    box = createSandbox({ files: Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`src/${n}`, `${n}`])) });
+    const { before, after, files } = await around(checkoutOf(box), () => {
+      for (let n = 0; n < 40; n++) rmSync(join(box.project, `src/${n}`));
+    });
+    assert.equal(files.filter(({ changedAt }) => changedAt).length, 40);
+    const looks = await callsOf('lstatSync', () => changesBetween(checkoutOf(box), before, after));
+    assert.ok(looks.length < 10, `${looks.length} looks`);
   });
 
   it('counts an edit that the agent committed, and a second edit to a dirty file', async () => {

@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { mock } from 'node:test';
 import { createSandbox } from '../../support/sandbox';
-import { around, checkoutOf, restore, undoOf } from '../../support/snapshots';
+import { around, checkoutOf, redoOf, restore, undoOf } from '../../support/snapshots';
 
 /** Makes Node's own reads under `root` ignore case, and git list what it lists on such a disk. */
 function ignoreCase(box) {
@@ -50,6 +50,16 @@ describe('a disk that ignores case', () => {
     assert.deepEqual(changes.listed, ['added Cart.js', 'added Lib/sum.js', 'deleted cart.js', 'deleted lib/sum.js']);
     assert.deepEqual((await restore(checkoutOf(box), [undoOf(changes)])).refused, []);
     assert.deepEqual([names(), box.git('status', '--porcelain')], [['.git', 'cart.js', 'lib', 'main.js'], '']);
+  });
+
+  it('does not list a folder again for each file that it restores', async () => {
+    const files = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`lib/${n}.js`, `${n}`]));
+    const made = await around(checkoutOf(box), () => box.write(files));
+    fs.readdirSync.mock.resetCalls();
+    const undone = await restore(checkoutOf(box), [undoOf(made)]);
+    const redone = await restore(checkoutOf(box), [redoOf(undone)]);
+    assert.deepEqual([undone.restored.length, redone.restored.length], [60, 60]);
+    assert.ok(fs.readdirSync.mock.callCount() < 30, `${fs.readdirSync.mock.callCount()} listings`);
   });
 
   it('never puts a file back over a later one whose name differs only in case', async () => {

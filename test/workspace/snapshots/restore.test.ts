@@ -15,6 +15,7 @@ import {
 import { join } from 'node:path';
 import { applyRestore } from '../../../src/workspace/snapshots/apply-restore';
 import { DRAFT_NAME, planRestore } from '../../../src/workspace/snapshots/plan-restore';
+import { callsOf } from '../../support/calls';
 import { createSandbox } from '../../support/sandbox';
 import { around, checkoutOf, redoOf, restore, undoOf } from '../../support/snapshots';
 
@@ -31,6 +32,22 @@ describe('restoring a snapshot', () => {
   const read = (path) => readFileSync(at(path), 'latin1');
   const turn = async (edit) => undoOf(await around(checkout, edit));
   const reasons = ({ refused }) => refused.map(({ path, reason }) => `${path} ${reason}`);
+
+  it('waits for the disk only where it replaces a file', async () => {
+    const undo = await turn(() => {
+      box.write({ a: 'turn' });
+      rmSync(at('src'), { recursive: true });
+    });
+    const writes = await callsOf('writeFileSync', () => restore(checkout, [undo]));
+    const drafts = writes.filter(([path]) => path.endsWith(DRAFT_NAME));
+    assert.deepEqual(
+      drafts.map(([path, , { flush }]) => [path, flush]),
+      [
+        [at(DRAFT_NAME), true],
+        [at(`src/${DRAFT_NAME}`), false],
+      ],
+    );
+  });
 
   it('keeps later edits that merge cleanly, byte for byte, and touches no other file', async () => {
     const undo = await turn(() => box.write({ a: 'turn\n2\n3\n4\n5\n' }));
