@@ -20,12 +20,17 @@ export function kindByName(name: string): CheckKind | null {
   return names.flatMap((each) => KIND_BY_NAME.find(([pattern]) => pattern.test(each))?.[1] ?? [])[0] ?? null;
 }
 
+/** A verdict asks for each of a turn's commands, and parsing takes longer than reading. */
+let latest = { text: '', scripts: new Map<string, string>() };
+
 /** A manifest that is missing or unreadable has none. */
-export function scriptsIn(folder: string): Map<string, string> {
+export function scriptsIn(folder: string): ReadonlyMap<string, string> {
   try {
-    const { scripts } = parse(new TextDecoder().decode(readFileSync(join(folder, 'package.json'))));
-    const entries = Object.entries(scripts).map(([name, body]) => [name, `${body}`.trim()] as const);
-    return new Map(entries.filter(([, body]) => !/^$|no test specified/.test(body)));
+    const text = readFileSync(join(folder, 'package.json'), 'utf8').replace(/^\uFEFF/, '');
+    if (text === latest.text) return latest.scripts;
+    const entries = Object.entries(parse(text).scripts).map(([name, body]) => [name, `${body}`.trim()] as const);
+    latest = { text, scripts: new Map(entries.filter(([, body]) => !/^$|no test specified/.test(body))) };
+    return latest.scripts;
   } catch {
     return new Map();
   }

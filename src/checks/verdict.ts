@@ -5,8 +5,10 @@ import { programOf } from '../compress/command/programs';
 import { type Effects, effectsOf } from '../shell/effects';
 import { pipelinesOf } from '../shell/pipelines';
 import { sliceWhole } from '../text/clip';
+import { remembered } from '../text/remembered';
 import { throughLinks } from '../workspace/checkouts';
 import { pathInside } from '../workspace/paths';
+import { foldersAbove } from '../workspace/snapshots/manifest';
 import { judge, mayHaveFailed, otherPrograms } from './judge';
 import { belongsTo, type Check, checksAmong, checksIn } from './recognise';
 import { type CheckRun, type Checks, failsAlike } from './record';
@@ -29,6 +31,13 @@ interface Command {
   checks: Check[];
 }
 
+interface ChangedCode {
+  /** The files, and the folders that hold one. */
+  places: Set<string>;
+  /** The labels of the commands and tools that probably changed one. */
+  during: Set<string | undefined>;
+}
+
 /** A run of checks, by the agent or by us. */
 interface Evidence {
   checks: Check[];
@@ -48,11 +57,18 @@ export function verdictOf(work: Work): Checks {
   const code = work.files?.filter(({ path }) => isCode(path)) ?? null;
   if (code?.length === 0 && ownRuns.length === 0) return { state: 'none', runs: [] };
 
-  const commands = steps.map((step) => (step.kind === 'command' ? commandOf(step, work) : null));
+  const lineIn = remembered((cwd) => remembered((command) => lineOf(command, cwd, work)));
+  const commands = steps.map((step): Command | null =>
+    step.kind === 'command' ? { step, ...lineIn(step.cwd ?? '.')(step.command) } : null,
+  );
+  const changed = code && {
+    places: new Set(code.flatMap(({ path }) => ['', ...foldersAbove(path), path])),
+    during: new Set(code.map(({ during }) => during)),
+  };
   const changes = steps.map((step, index) => {
     const command = commands[index];
-    if (command) return changesCode(command, code, root);
-    if (step.kind === 'tool') return code?.some(({ during }) => during === step.name) ?? false;
+    if (command) return changesCode(command, changed, root);
+    if (step.kind === 'tool') return changed?.during.has(step.name) ?? false;
     return step.kind === 'edit' && !step.hasFailed && step.checkout !== undefined && isCode(step.path);
   });
   const [first, last] = [changes.indexOf(true), changes.lastIndexOf(true)];
@@ -103,11 +119,11 @@ export function covers(run: CheckRun, command: string, root: string): boolean {
   );
 }
 
-function commandOf(step: StepOf<'command'>, { root, projectChecks }: Work): Command {
-  const cwd = resolve(root, step.cwd ?? '.');
-  const effects = effectsOf(step.command, cwd);
+function lineOf(command: string, folder: string, { root, projectChecks }: Work): Omit<Command, 'step'> {
+  const cwd = resolve(root, folder);
+  const effects = effectsOf(command, cwd);
   const checks = checksAmong(effects, cwd, projectChecks).filter((check) => folderOf(check, root) !== null);
-  return { step, effects, checks };
+  return { effects, checks };
 }
 
 /** Where a check ran, from the root. Null outside it, where it checked some other code. */
@@ -132,15 +148,14 @@ function whileStashed(steps: Step[], commands: (Command | null)[]): boolean[] {
   });
 }
 
-function changesCode({ step, effects, checks }: Command, code: Work['files'], root: string): boolean {
+function changesCode({ step, effects, checks }: Command, code: ChangedCode | null, root: string): boolean {
   const { reach, writes, runs } = effects;
-  const holdsCode = (place: string | null): boolean =>
-    place !== null && (code?.some(({ path }) => `${path}/`.startsWith(place && `${place}/`)) ?? isCode(place));
+  const holdsCode = (place: string | null): boolean => place !== null && (code?.places.has(place) ?? isCode(place));
   if (writes.some(({ path }) => holdsCode(pathInside(root, path)))) return true;
   const unknown = runs.filter((run) => run.reach === 'anything' && !run.isGuess && !belongsTo(checks, run));
   const onlyChecks = checks.length > 0 && unknown.length === 0 && !FIXES.test(step.command);
   if (reach !== 'anything' || onlyChecks) return false;
-  if (code) return code.some(({ during }) => during === commandLabel(step.command));
+  if (code) return code.during.has(commandLabel(step.command));
   return unknown.length === 0 || unknown.some(({ words }) => programOf(words[0]) !== 'git');
 }
 

@@ -60,7 +60,7 @@ export async function sessionsCommand(options: HistoryOptions): Promise<void> {
   if (doomed) progress(`Deleted session ${doomed}.`);
 
   const matches = [];
-  for (const session of listSessions(store).filter(({ isBlank, current }) => current || !isBlank)) {
+  for (const session of (await listSessions(store)).filter(({ isBlank, current }) => current || !isBlank)) {
     const found = await findInSession(store, session, options.search ?? '');
     if (found !== null) matches.push({ ...session, found });
   }

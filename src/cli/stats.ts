@@ -1,7 +1,7 @@
 import { loadPrices } from '../models/prices';
 import { currentId, type Store } from '../session/store';
 import { clearTelemetry } from '../telemetry/log/clear';
-import { readLedger } from '../telemetry/log/ledger';
+import { modelsIn, readLedger } from '../telemetry/log/ledger';
 import { jsonExport } from '../telemetry/report/export';
 import { outputReasonText } from '../telemetry/report/output-reasons';
 import {
@@ -66,7 +66,7 @@ export async function showStats({ stateFolder, store, settings, last, json, clea
   }
   const ledger = await readLedger(stateFolder, settings.retentionDays, last);
   const scope = { isWholeLog: last === undefined, sessionId: currentId(store) ?? undefined };
-  const summary = await summarize(ledger, await loadPrices(settings.prices), scope);
+  const summary = await summarize(ledger, await loadPrices(settings.prices, modelsIn(ledger)), scope);
   if (!settings.telemetry) warn('Telemetry is off, so nothing new is recorded.');
   for (const warning of summary.warnings) warn(warning);
   if (json) for await (const part of jsonExport(summary)) process.stdout.write(escapeControls(part));

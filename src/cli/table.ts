@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import anyWidth from 'string-width';
 import { clip, oneLine } from '../text/clip';
 import { paint, printable } from './output';
 
@@ -41,6 +41,9 @@ export function table(columns: Column[], rows: string[][]): string {
 
   return [paint('bold', line(columns.map((column) => column.title)), process.stdout), ...rows.map(line)].join('\n');
 }
+
+/** Our own punctuation is narrow, and the first text that is not ASCII costs the library some 20 ms. */
+const stringWidth = (text: string): number => anyWidth(text.replace(/[…–·’]/g, '.'));
 
 /** One line of at most `width` columns. A wide character takes two. */
 function fitted(text: string, width: number): string {

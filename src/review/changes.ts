@@ -65,9 +65,13 @@ class NotKept extends Error {}
 
 export async function sessionChanges(checkout: Checkout, sessionId: string): Promise<SessionChanges> {
   const { store } = checkout;
-  const turns = entryIds(store, sessionId)
-    .flatMap((id) => readTurn(store, { sessionId, id }) ?? [])
-    .filter(({ run, isRewound }) => run && !isRewound);
+  const [look, pause] = [looker(checkout.folder), pauser()];
+  const turns: Turn[] = [];
+  for (const id of entryIds(store, sessionId)) {
+    const turn = readTurn(store, { sessionId, id });
+    if (turn?.run && !turn.isRewound) turns.push(turn);
+    await pause();
+  }
   const { edits, notes } = await editsOf(checkout, turns);
   const times = await commitTimes(checkout, turns[0] ? startOf(turns[0]) : Date.now());
   const committed = [...edits.keys()].filter((path) => times.has(path));
@@ -77,7 +81,6 @@ export async function sessionChanges(checkout: Checkout, sessionId: string): Pro
   );
   const heads = new Map(committed.map((path, at) => [path, { at: times.get(path) ?? 0, content: blobs[at] ?? null }]));
 
-  const [look, pause] = [looker(checkout.folder), pauser()];
   function onDisk(path: string): Side | null {
     const stats = look(path);
     if (!stats?.isFile() && !stats?.isSymbolicLink()) return null;

@@ -1,4 +1,5 @@
 // The list of a project's sessions.
+import { inSlices } from '../telemetry/report/slices';
 import { oneLine } from '../text/clip';
 import { isSessionId, OPEN_TURNS, SESSIONS, sessionFolder, threadFile, tombstone, turnsFolder } from './layout';
 import { latestVerdict } from './memory';
@@ -26,33 +27,36 @@ export interface SessionSummary {
   verdict: string | null;
   /** What a search looks through besides the title: the latest turns' summaries and prompts. */
   lines: string[];
+  threadIds: string[];
   worktree: Pick<Worktree, 'state' | 'folder' | 'branch'> | null;
 }
 
 const MAX_TITLE_LENGTH = 200;
 
-/** Newest first. */
-export function listSessions(store: Store): SessionSummary[] {
+/** Newest first. Other work goes on while it reads thousands. */
+export async function listSessions(store: Store): Promise<SessionSummary[]> {
   const current = currentId(store);
   const worktrees = new Map(
     allWorktrees(store).map(({ sessionId, state, folder, branch }) => [sessionId, { state, folder, branch }]),
   );
-  return store
-    .list(SESSIONS)
-    .filter(isSessionId)
-    .map((id) => readSession(store, id))
-    .map((session) => ({
-      id: session.id,
-      title: titleOf(session),
-      turns: session.totals.turns,
-      current: session.id === current,
-      isBlank: !worktrees.has(session.id) && isBlank(store, session),
-      worktree: worktrees.get(session.id) ?? null,
-      updatedAt: session.updatedAt,
-      verdict: latestVerdict(session),
-      lines: session.records.flatMap(({ summary, asked = [] }) => [summary, asked].flat()),
-    }))
-    .sort((first, second) => second.updatedAt - first.updatedAt);
+  const all: SessionSummary[] = [];
+  for await (const ids of inSlices(store.list(SESSIONS).filter(isSessionId))) {
+    for (const session of ids.map((id) => readSession(store, id))) {
+      all.push({
+        id: session.id,
+        title: titleOf(session),
+        turns: session.totals.turns,
+        current: session.id === current,
+        isBlank: !worktrees.has(session.id) && isBlank(store, session),
+        worktree: worktrees.get(session.id) ?? null,
+        updatedAt: session.updatedAt,
+        verdict: latestVerdict(session),
+        lines: session.records.flatMap(({ summary, asked = [] }) => [summary, asked].flat()),
+        threadIds: session.threads.map(({ id }) => id),
+      });
+    }
+  }
+  return all.sort((first, second) => second.updatedAt - first.updatedAt);
 }
 
 export function titleOf({ title }: Session): string {

@@ -53,15 +53,22 @@ export async function authorsOf(
   // Of the writes just before a step's row, only the last can be the step's.
   const narrowed = (writer: Writer): Writer => {
     const last = changes.findLast(({ after }) => after && after.ctimeMs <= writer.to)?.after?.ctimeMs ?? 0;
-    return { ...writer, earliest: Math.max(writer.earliest, Math.min(writer.from, last)) };
+    const earliest = Math.min(writer.from, last);
+    return earliest > writer.earliest ? { ...writer, earliest } : writer;
   };
   const writers = evidence.writers.filter((writer) => writer.isOpen || names(writer, path)).map(narrowed);
   const judgeAll = async (explained: Set<Writer>): Promise<JudgedEdit[]> => {
-    const unfound = new Set(writers);
+    const found = new Set<Writer>();
     const edits: JudgedEdit[] = [];
     for (const change of changes) {
       edits.push(
-        ...(await judge(path, change, change === changes.at(-1) ? deletedAt : null, { unfound, explained }, evidence)),
+        ...(await judge(
+          path,
+          change,
+          change === changes.at(-1) ? deletedAt : null,
+          { writers, found, explained },
+          evidence,
+        )),
       );
     }
     return edits;
@@ -72,19 +79,23 @@ export async function authorsOf(
   return changes.length > 1 && explained.size > 0 ? judgeAll(explained) : edits;
 }
 
-/** A writer whose diff is found in the change leaves `unfound`, and joins `explained`. */
+/** A writer whose diff is found in the change joins `found`, which no later change suspects, and `explained`. */
 async function judge(
   path: string,
   change: Change,
   deletedAt: number | null,
-  { unfound, explained }: Record<'unfound' | 'explained', Set<Writer>>,
+  { writers, found, explained }: { writers: Writer[]; found: Set<Writer>; explained: Set<Writer> },
   evidence: Evidence,
 ): Promise<JudgedEdit[]> {
   const time = change.after ? change.after.ctimeMs : deletedAt;
   // A file keeps its time when its folder is moved.
   let writtenAt = time !== null && time >= change.from - FILE_CLOCK_TICK_MS ? time : null;
   const hadBegun = ({ holdsIt, earliest }: Suspect): boolean => holdsIt || earliest <= (writtenAt ?? earliest);
-  let suspects = suspectsOf(path, change, [...unfound], evidence.sights).filter(hadBegun);
+  let suspects: Suspect[] = [];
+  for (const writer of writers) {
+    const suspect = !found.has(writer) && suspectOf(path, change, writer, evidence.sights);
+    if (suspect && hadBegun(suspect)) suspects.push(suspect);
+  }
   let rest: Edit = change;
   const known: JudgedEdit[] = [];
   const isExplained = (): boolean => isSame(rest.before, rest.after);
@@ -100,13 +111,14 @@ async function judge(
     return true;
   }
 
-  for (const suspect of suspects.toSorted((one, other) => other.to - one.to)) {
+  const withDiffs = suspects.filter(({ writer }) => writer.diffs.has(path));
+  for (const suspect of withDiffs.sort((one, other) => other.to - one.to)) {
     const { diffs, by } = suspect.writer;
     const diff = diffs.get(path);
     const wasFound =
       diff && (await takeOut(by, () => withoutDiff(storeOf(evidence.checkout), rest, diff, suspect.holdsIt)));
     if (!wasFound) continue;
-    unfound.delete(suspect.writer);
+    found.add(suspect.writer);
     explained.add(suspect.writer);
     // The time of the last write says nothing of earlier ones.
     if (lastWriters([suspect], writtenAt).length > 0) writtenAt = null;
@@ -127,20 +139,29 @@ function names({ paths, isOpen }: Writer, path: string): boolean {
   return paths.some((named) => named === path || (!isOpen && path.startsWith(`${named}/`)));
 }
 
-function suspectsOf(path: string, change: Change, writers: Writer[], sights: Evidence['sights']): Suspect[] {
-  return writers.flatMap((writer) => {
-    const namesIt = names(writer, path);
-    const timesOf = (when: string): number[] =>
-      writer.looks
-        .flatMap((look) => (look.when === when ? [look.named, look.whole] : []))
-        .flatMap((snapshot) => (snapshot && sights.get(snapshot)) || [])
-        .flatMap(({ files, at }) => (files.has(path) ? at : []));
-    const [from, to] = [timesOf('before').at(-1), timesOf('after')[0]];
-    const reach = { from: from ?? writer.earliest, to: to ?? writer.to + SLACK_MS };
-    const holdsIt = from !== undefined && to !== undefined && from <= change.from && change.to <= to;
-    const period = { earliest: reach.from - FILE_CLOCK_TICK_MS, from: from ?? writer.from, to: to ?? writer.to };
-    return overlaps(reach, change) ? { writer, namesIt, holdsIt, ...period } : [];
-  });
+/** This runs for each file and each command of a turn, so it makes nothing that it does not return. */
+function suspectOf(path: string, change: Change, writer: Writer, sights: Evidence['sights']): Suspect | null {
+  let from: number | undefined;
+  let to: number | undefined;
+  for (const { when, named, whole } of writer.looks) {
+    if (when === 'before') from = timeSeen(path, whole, sights) ?? timeSeen(path, named, sights) ?? from;
+    if (when === 'after') to ??= timeSeen(path, named, sights) ?? timeSeen(path, whole, sights);
+  }
+  const earliest = from ?? writer.earliest;
+  if (earliest >= change.to || (to ?? writer.to + SLACK_MS) <= change.from) return null;
+  return {
+    writer,
+    namesIt: names(writer, path),
+    holdsIt: from !== undefined && to !== undefined && from <= change.from && change.to <= to,
+    earliest: earliest - FILE_CLOCK_TICK_MS,
+    from: from ?? writer.from,
+    to: to ?? writer.to,
+  };
+}
+
+function timeSeen(path: string, snapshot: string | null | undefined, sights: Evidence['sights']): number | undefined {
+  const sight = snapshot ? sights.get(snapshot) : undefined;
+  return sight?.files.has(path) ? sight.at : undefined;
 }
 
 function verdictOn(suspects: Suspect[], writtenAt: number | null, isUncopied: boolean): Verdict {

@@ -114,9 +114,10 @@ export const Run = z.object({
 export type Run = z.infer<typeof Run>;
 
 /** Format 2 kept only the ids of a turn's prompts. */
+const Format2Ids = z.object({ threadId: z.unknown(), promptId: z.unknown(), earlierPromptIds: z.array(z.string()) });
+
 function fromFormat2(run: unknown): unknown {
-  const ids = z.object({ threadId: z.unknown(), promptId: z.unknown(), earlierPromptIds: z.array(z.string()) });
-  const old = ids.safeParse(run).data;
+  const old = run instanceof Object && 'earlierPromptIds' in run && Format2Ids.safeParse(run).data;
   if (!old) return run;
   const prompts = [...old.earlierPromptIds, old.promptId].map((id) => ({ id, end: null }));
   return { ...(run as object), prompts, isTaken: old.threadId !== null };

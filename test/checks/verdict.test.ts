@@ -34,6 +34,18 @@ describe('the verdict from steps', () => {
   }
   const stateAfterEdit = (...steps) => verdict([edit(), ...steps]).state;
 
+  it('looks at each changed file as often for 300 commands as for 3', () => {
+    function looksFor(count) {
+      let looks = 0;
+      const counted = (file) => new Proxy(file, { get: (target, name) => ++looks && target[name] });
+      const files = Array.from({ length: 50 }, (_, n) => counted({ path: `src/${n}.js`, during: 'node make.js' }));
+      const others = Array.from({ length: count }, (_, n) => ran(`node probe.js ${n} > out/${n}.js`));
+      assert.equal(verdict([ran('node make.js'), ...others, ran('npm test')], { files }).state, 'passed');
+      return looks;
+    }
+    assert.equal(looksFor(300), looksFor(3));
+  });
+
   const CHECKS = [
     ...['npm test', 'npm t', 'npm run lint', 'pnpm gate', 'yarn test:unit', 'node test.js', 'make test', 'make'],
     ...['npx vitest run', 'uv run pytest -q', 'python3 -m pytest', 'cd src && go test ./...', './gradlew check'],

@@ -43,7 +43,7 @@ describe('what version 1.0 stored', () => {
     assert.deepEqual([editor.lastMessage, cli.lastMessage], ['The delay is documented.', 'The logger is in place.']);
     assert.equal(editor.handoff.content.goal, 'Add an attempts limit to src/retry.ts.');
     assert.deepEqual(
-      listSessions(project.store).map(({ title, current }) => [title, current]),
+      (await listSessions(project.store)).map(({ title, current }) => [title, current]),
       [
         ['Add a logger to src/retry.ts.', true],
         ['Add an attempts limit to src/retry.ts. Do not touch migrations.', false],
@@ -134,7 +134,7 @@ describe('what version 1.0 stored', () => {
       id = await openWindow({}, store).catch(() => null);
     }
     assert.equal(project.entries(id).length, 4);
-    assert.equal(listSessions(project.store).length, 2);
+    assert.equal((await listSessions(project.store)).length, 2);
   });
 
   it('brings back neither session once it is deleted', async () => {
@@ -146,7 +146,7 @@ describe('what version 1.0 stored', () => {
     await deleteSession(project.store, await openCurrent(project.store));
     for (const each of [state, memento()]) await openWindow({ state: each });
     assert.deepEqual(
-      listSessions(project.store).map(({ isBlank }) => isBlank),
+      (await listSessions(project.store)).map(({ isBlank }) => isBlank),
       [true],
     );
   });

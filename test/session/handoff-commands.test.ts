@@ -99,7 +99,7 @@ describe('session commands', () => {
     await restart(options());
     assert.match(text(), /checks passed: npm test/);
     assert.doesNotMatch(text(), /checks failed/);
-    assert.equal(listSessions(store)[0].verdict, 'checks passed: npm test');
+    assert.equal((await listSessions(store))[0].verdict, 'checks passed: npm test');
   });
 
   const faults = { 'is out of quota': { status: 402 }, 'talks instead': { text: 'Sure!' }, stalls: { stall: true } };

@@ -70,7 +70,7 @@ describe('the path of a turn', () => {
     const turn = await project.play('Add paging', { work: ({ sessionId }) => deleteSession(project.store, sessionId) });
     assert.equal(findSession(project.store, turn.sessionId), null);
     assert.deepEqual(
-      listSessions(project.store).map(({ turns }) => turns),
+      (await listSessions(project.store)).map(({ turns }) => turns),
       [0],
     );
   });

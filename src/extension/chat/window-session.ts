@@ -44,7 +44,7 @@ export async function restored({ state, key, store, isFirstAtItsPath = true }: W
   if (findSession(store, session.id)) return session.id;
   // The editor keeps its state by path, so the copy may be that of a project which was here before.
   if (project === undefined ? !isFirstAtItsPath : project !== basename(store.stateFolder)) return null;
-  const isStoreLost = listSessions(store).every((each) => each.isBlank || each.id === session.id);
+  const isStoreLost = (await listSessions(store)).every((each) => each.isBlank || each.id === session.id);
   await store.locked(async () => findSession(store, session.id) ?? writeSession(store, session));
   if (isStoreLost) await makeCurrent(store, session.id);
   return session.id;

@@ -40,9 +40,9 @@ export async function showHistory(sidebar: Sidebar): Promise<void> {
 
 type Choice = { session: SessionSummary; button?: vscode.QuickInputButton } | { searchEverywhereFor: string };
 
-function pick({ editorFolder: { store, history } }: FolderChat): Promise<Choice | null> {
+async function pick({ editorFolder: { store, history } }: FolderChat): Promise<Choice | null> {
   const running = openTurns(store).filter(isRunning);
-  const sessions = listSessions(store).filter(({ id, isBlank }) => !isBlank || id === history.sessionId);
+  const sessions = (await listSessions(store)).filter(({ id, isBlank }) => !isBlank || id === history.sessionId);
   const picker = vscode.window.createQuickPick<Item>();
   picker.title = 'Session History';
   picker.placeholder = 'Search prompts, replies and changed files';

@@ -5,7 +5,7 @@ import { loadPrices } from '../../models/prices';
 import type { SmallModelCall } from '../../models/usage';
 import { appendEvent, newEventId } from '../../telemetry/log/append';
 import type { SessionEvent } from '../../telemetry/log/events';
-import { readLedger } from '../../telemetry/log/ledger';
+import { modelsIn, readLedger } from '../../telemetry/log/ledger';
 import { costsOf, type PeriodCost } from '../../telemetry/report/costs';
 import { smallModelSpending } from '../../telemetry/report/receipt';
 import { oneLine } from '../../text/clip';
@@ -71,7 +71,8 @@ export async function report(
 ): Promise<SessionReport> {
   const { action, title, before, after, kept, leftBehind, path = null, keptCopy = null, call, notes = [] } = outcome;
   const smallModelCalls = call ? [call] : [];
-  const spent = call && smallModelSpending([call], await loadPrices(settings.prices));
+  const spent =
+    call && smallModelSpending([call], await loadPrices(settings.prices, [call.usage?.model ?? call.model]));
   const costUsd = spent ? spent.costUsd : 0;
   const tokensBefore = before.threads.findLast(({ state }) => state !== 'left')?.contextTokens ?? null;
   const figures = {
@@ -109,7 +110,8 @@ async function loggedCost(session: Session, stateFolder: string, settings: Share
   const days = Math.min(settings.retentionDays, Math.ceil((now - session.createdAt) / DAY_MS) + 1);
   const ledger = await readLedger(stateFolder, days).catch(() => null);
   const spenders = ledger?.entries.filter((entry) => entry.type !== 'compression') ?? [];
-  const costs = await costsOf(spenders, await loadPrices(settings.prices), { now, sessionId: session.id });
+  const prices = await loadPrices(settings.prices, ledger ? modelsIn(ledger) : []);
+  const costs = await costsOf(spenders, prices, { now, sessionId: session.id });
   return costs.session.turns === session.totals.turns ? costs.session : null;
 }
 

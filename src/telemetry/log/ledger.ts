@@ -89,6 +89,18 @@ export function followLog(stateFolder: string): LogFollower {
   return { ledger, catchUp };
 }
 
+/** Those that its entries have to be priced for. */
+export function modelsIn({ entries }: Ledger): string[] {
+  const models = new Set<string>();
+  for (const entry of entries) {
+    if (entry.type === 'compression') continue;
+    for (const { model } of (entry.type === 'turn' && entry.agentUsage) || []) models.add(model);
+    for (const { model, usage } of entry.type === 'call' ? [entry.call] : entry.smallModelCalls)
+      models.add(usage?.model ?? model);
+  }
+  return [...models];
+}
+
 /** The whole record of a turn, or null if the log no longer has it. */
 export async function fullTurn(entry: TurnEntry): Promise<TurnEvent | null> {
   const event = await eventAt(entry.place);
@@ -124,12 +136,8 @@ function enter(ledger: Ledger, { content, path, start, end }: LogLine): void {
     return;
   }
   const { memory, spec, forward, context, facts, corrections, ...brief } = content;
-  ledger.entries.push({
-    ...brief,
-    facts: { length: facts.length },
-    corrections: { length: corrections.length },
-    place: { path, start, end },
-  });
+  const counts = { facts: { length: facts.length }, corrections: { length: corrections.length } };
+  ledger.entries.push(Object.assign(brief, counts, { place: { path, start, end } }));
 }
 
 async function statesOf(paths: string[]): Promise<Map<string, { identity: string; size: number }>> {

@@ -46,12 +46,14 @@ export async function* readBackwards({ path, start, end }: LogPosition): AsyncGe
     let pieces: Buffer[] = [];
     const finishLine = (lineStart: number, head: Buffer): LogLine[] => {
       const text = decoder.decode(pieces.length === 0 ? head : Buffer.concat([head, ...pieces])).trim();
-      const place = { path, start: lineStart, end: lineEnd };
+      const end = lineEnd;
       pieces = [];
       lineEnd = lineStart - 1;
       if (text === '') return [];
       const content = parseLine(text);
-      return [{ ...place, content: content === 'damaged' && place.end === limit ? 'unfinished' : content }];
+      return [
+        { path, start: lineStart, end, content: content === 'damaged' && end === limit ? 'unfinished' : content },
+      ];
     };
     while (position > start) {
       let slice = Buffer.alloc(Math.min(SLICE_BYTES, position - start));

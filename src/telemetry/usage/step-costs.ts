@@ -47,8 +47,9 @@ export function stepTracker(path: string) {
       requests++;
       if (!dearest || tokens === 0 || request.calls === 0) return;
       // `close` adds the sums as they are by then.
-      const sinceHere = { usd: tokens * (charge.freshRate - rateSum), requests: 1 - requests };
-      carried.push({ step: { path, offset: request.callAt, calls: request.calls, tokens, ...sinceHere }, dearest });
+      const usd = tokens * (charge.freshRate - rateSum);
+      const { callAt: offset, calls } = request;
+      carried.push({ step: { path, offset, calls, tokens, usd, requests: 1 - requests }, dearest });
     },
   };
 }

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurnOfEventLoop } from 'node:timers/promises';
 import type { AgentId } from '../../agents/turn';
 import { listSessions } from '../../session/history';
-import { openStore, readSession } from '../../session/store';
+import { openStore } from '../../session/store';
 import type { PastThread } from '../../telemetry/usage/scan';
 import { findInThread, titleOfThread } from '../../telemetry/usage/words';
 import { allProjects } from '../../workspace/project-state';
@@ -31,11 +31,11 @@ export async function listEverywhere(checkout: Checkout, threads: PastThread[]):
   const taken = new Set<string>();
   for (const { state, folder } of allProjects(homeFolder(checkout.env))) {
     const store = openStore(state, { warn: checkout.store.warn });
-    for (const session of listSessions(store).filter(({ isBlank }) => !isBlank)) {
+    for (const session of (await listSessions(store)).filter(({ isBlank }) => !isBlank)) {
       const { id, title, turns, updatedAt } = session;
       const find: PastSession['find'] = (text, signal) => findInSession(store, session, text, signal);
       all.push({ id, title, turns, updatedAt, project: folder ?? 'unknown', find });
-      for (const thread of readSession(store, id).threads) taken.add(thread.id);
+      for (const threadId of session.threadIds) taken.add(threadId);
     }
     await nextTurnOfEventLoop();
   }

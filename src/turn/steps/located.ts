@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Step } from '../../agents/steps';
+import { remembered } from '../../text/remembered';
 import { checkoutAt, throughLinks } from '../../workspace/checkouts';
 import { pathInside } from '../../workspace/paths';
 
@@ -25,13 +26,4 @@ export function located(steps: readonly Step[], root: string): Step[] {
       ...(checkout && { checkout: checkout.id }),
     };
   });
-}
-
-function remembered<Value>(find: (key: string) => Value): (key: string) => Value {
-  const found = new Map<string, { value: Value }>();
-  return (key) => {
-    const known = found.get(key) ?? { value: find(key) };
-    found.set(key, known);
-    return known.value;
-  };
 }

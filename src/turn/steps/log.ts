@@ -117,8 +117,13 @@ function pathOf(store: Store, { sessionId, id }: TurnRef): string {
   return join(store.folder, stepsFile(sessionId, id));
 }
 
+/** Made on first use, which takes some 20 ms. */
+let idOrder: Intl.Collator | undefined;
+
 function byTime(one: Step | ModelRequest, other: Step | ModelRequest, tie: number): number {
-  return one.at - other.at || tie || one.id.localeCompare(other.id, 'en', { numeric: true });
+  if (one.at !== other.at || tie !== 0) return one.at - other.at || tie;
+  idOrder ??= new Intl.Collator('en', { numeric: true });
+  return idOrder.compare(one.id, other.id);
 }
 
 function entryIn(line: unknown): Entry[] {

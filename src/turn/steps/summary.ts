@@ -1,6 +1,6 @@
 // What a turn's steps add up to.
 import { isAbsolute } from 'node:path';
-import type { Step } from '../../agents/steps';
+import type { Step, StepOf } from '../../agents/steps';
 import { joined } from '../../text/lists';
 import { count, plural } from '../../text/numbers';
 
@@ -14,7 +14,10 @@ export function summaryOf(steps: readonly Step[]): string | null {
   // A path outside the project, such as that of the agent's plan, is absolute.
   const pathsOf = (kind: 'edit' | 'read'): number =>
     new Set(
-      steps.flatMap((step) => (step.kind === kind && !hasFailed(step) && !isAbsolute(step.path) ? step.path : [])),
+      steps
+        .filter((step): step is StepOf<typeof kind> => step.kind === kind && !hasFailed(step))
+        .map(({ path }) => path)
+        .filter((path) => !isAbsolute(path)),
     ).size;
   const [edited, read] = [pathsOf('edit'), pathsOf('read')];
   const stopped = steps.filter((step) => step.kind === 'approval' && step.decision !== 'allowed').length;

@@ -6,7 +6,7 @@ export const options = parseArgs({
     list: { type: 'boolean' },
     /** A folder for a processor profile of each `prpt` that runs. */
     profile: { type: 'string' },
-    /** The `dist/main.node.js` of ccusage, which needs Node 22. It becomes the yardstick for usage. */
+    /** A command that starts ccusage. It adds the rows that compare with it. */
     ccusage: { type: 'string' },
   },
 });

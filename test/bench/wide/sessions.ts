@@ -98,7 +98,7 @@ const listing = (name: string, args: string[], files: RegExp) =>
 export const history: Scene = {
   async open(atEnd) {
     const projects = [await withSessions(atEnd, 5000), await withSessions(atEnd, 2)];
-    assert.equal(listSessions(projects[0].store).length, 5000);
+    assert.equal((await listSessions(projects[0].store)).length, 5000);
     return projects;
   },
   rows: [

@@ -27,6 +27,16 @@ async function turnOf(project, count: number) {
   return agent.end();
 }
 
+/** The time to end a turn in which one more command rewrote a file for every other command. */
+async function ending(project, count: number) {
+  const agent = await project.start('Get the tests to pass');
+  appendSteps(project.checkout, agent.turn, commandsOf(count));
+  await agent.run(
+    `node -e "for (let n = 0; n < ${count / 2}; n++) fs.writeFileSync('made' + n + '.ts', n + ' ${Date.now()}')"`,
+  );
+  return timer(async () => assert.equal((await agent.end()).changes.files.length, count / 2))();
+}
+
 function showLive({ store }, { sessionId, id }) {
   const chat = new ChatHistory(store, JSON.stringify, { editedPlan: () => null, logError: assert.ifError });
   chat.open(sessionId);
@@ -89,6 +99,9 @@ export const steps: Scene = {
       });
       return raceOf(late, early);
     }),
+    row('steps-end', 'Ending such a turn, which changed 1,000 files', 'A tenth of both', 10, ({ project }) =>
+      race(...[COMMANDS, COMMANDS / 10].map((count) => () => ending(project, count)), 1),
+    ),
     transcript('claude', 'Claude Code', claudeThread, readClaude),
     transcript('codex', 'Codex', codexThread, readCodex),
   ],

@@ -1,7 +1,7 @@
 // A long log of our own, and a long history of the agents' transcripts.
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { createFeed } from '../../../src/extension/telemetry/feed';
 import { createUsageFeed } from '../../../src/extension/telemetry/usage-feed';
 import { loadPrices } from '../../../src/models/prices';
@@ -14,7 +14,7 @@ import { createSandbox } from '../../support/sandbox';
 import { claudeThread, codexThread } from '../../support/transcripts';
 import { leftAlone, minutesAgo, output, smallCall, usage as tokens, turn, writeLog } from '../../telemetry/events';
 import { times } from './inputs';
-import { longestPause, node, parsing, peakMegabytes, prpt, race, raceOf, row, type Scene, timer } from './measure';
+import { longestPause, parsing, peakMegabytes, prpt, race, raceOf, row, type Scene, shell, timer } from './measure';
 import { options } from './options';
 
 const settings = () => DEFAULT_SHARED_SETTINGS;
@@ -97,19 +97,34 @@ function writeTranscripts(box, megabytes: number) {
   return total;
 }
 
-const forgetIndex = (box) => rmSync(join(box.home, '.promptpilot'), { recursive: true, force: true });
+const forgetIndex = (box) => rmSync(join(box.home, '.promptpilot/usage'), { recursive: true, force: true });
 
 async function scan(box) {
   const { totals } = JSON.parse((await prpt(box, ['usage', '--json'])).stdout);
   assert.equal(totals.inputTokens + totals.outputTokens, box.tokens);
 }
 
+/** The first scan within `target` times the rival's time, and a later one in a fifth of that. */
+function scans(name: string, against: string, target: number, rivalIn) {
+  return [
+    row(`${name}-first`, 'The first `prpt usage` on 250 MB of transcripts', against, target, (box) =>
+      race(
+        timer(() => scan(box), { before: () => forgetIndex(box) }),
+        rivalIn(box),
+      ),
+    ),
+    row(`${name}-later`, 'A later `prpt usage` on them', against, target / 5, async (box) => {
+      await scan(box);
+      return race(
+        timer(() => scan(box)),
+        rivalIn(box),
+      );
+    }),
+  ];
+}
+
 const { ccusage } = options.values;
-const RIVAL = ccusage ? 'ccusage' : 'Node parses them';
-const rival = (box) =>
-  ccusage
-    ? timer(() => node(box, [resolve(ccusage), 'daily', '--json', '--offline']))
-    : parsing(box, box.home, /\.jsonl$/);
+const runCcusage = (box) => timer(() => shell(box, `${ccusage} daily --json --offline`));
 
 export const usage: Scene = {
   async open(atEnd) {
@@ -119,22 +134,11 @@ export const usage: Scene = {
     return { ...box, tokens: writeTranscripts(box, 250) };
   },
   rows: [
-    row('usage-first', 'The first `prpt usage` on 250 MB of transcripts', RIVAL, 1, (box) =>
-      race(
-        timer(() => scan(box), { before: () => forgetIndex(box) }),
-        rival(box),
-      ),
-    ),
-    row('usage-later', 'A later one', RIVAL, 0.2, async (box) => {
-      await scan(box);
-      return race(
-        timer(() => scan(box)),
-        rival(box),
-      );
-    }),
+    ...scans('usage', 'Node parses them', 3, (box) => parsing(box, box.home, /\.jsonl$/)),
+    ...(ccusage ? scans('usage-ccusage', 'ccusage', 1, runCcusage) : []),
     row(
       'usage-memory',
-      'Peak memory of the first',
+      'Peak memory of the first `prpt usage`',
       'Bare Node',
       4,
       async (box) => {

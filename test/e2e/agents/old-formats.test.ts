@@ -18,7 +18,8 @@ describe('what earlier releases stored', () => {
     existsSync(join(folder, path)) ? readFileSync(join(folder, path), 'utf8') : null;
   const turnsIn = (sessionId) =>
     entryIds(storeOf(box), sessionId).map((id) => readTurn(storeOf(box), { sessionId, id }));
-  const sessionCalled = (start) => listSessions(storeOf(box)).find(({ title }) => title.startsWith(start)).id;
+  const sessionCalled = async (start) =>
+    (await listSessions(storeOf(box))).find(({ title }) => title.startsWith(start)).id;
   async function succeeds(...args) {
     const { exitCode, stderr, stdout } = await prpt(box, args);
     assert.equal(exitCode, 0, stderr);
@@ -67,7 +68,7 @@ describe('what earlier releases stored', () => {
       const cutOff = sessions.find(({ current }) => current);
       assert.deepEqual([cutOff.title, cutOff.state], ['Write the export in src/export.ts', 'idle']);
       assert.deepEqual([turnsIn(cutOff.id)[0].phase, read('src/export.ts')], ['interrupted', 'half\n']);
-      const rules = await succeeds('constraints', '--session', sessionCalled('Add an attempts'));
+      const rules = await succeeds('constraints', '--session', await sessionCalled('Add an attempts'));
       for (const rule of ['Never edit package.json', 'Never add dependencies', 'Never push']) {
         assert.ok(rules.includes(rule), rules);
       }
@@ -75,7 +76,7 @@ describe('what earlier releases stored', () => {
     });
 
     it('redoes its undo, and undoes its turns from prpt and from hooks', async () => {
-      const [limit, , firstNote, secondNote] = turnsIn(sessionCalled('Add an attempts'));
+      const [limit, , firstNote, secondNote] = turnsIn(await sessionCalled('Add an attempts'));
       await succeeds('redo');
       assert.equal(read('src/logger.ts'), 'logger\n');
       await succeeds('undo', '--turn', secondNote.id);
@@ -96,7 +97,7 @@ describe('what earlier releases stored', () => {
         assert.doesNotMatch(await succeeds('constraints'), /Never edit old\.txt/);
         await succeeds('redo', '--cwd', box.worktree);
         assert.deepEqual([read('draft.txt', box.worktree), read('draft.txt')], ['draft\n', null]);
-        await succeeds('undo', '--turn', turnsIn(sessionCalled('Write a side note'))[0].id);
+        await succeeds('undo', '--turn', turnsIn(await sessionCalled('Write a side note'))[0].id);
         assert.deepEqual([read('notes.txt', box.worktree), read('notes.txt')], ['', 'one\ntwo\n']);
       });
     }
@@ -104,7 +105,7 @@ describe('what earlier releases stored', () => {
     for (const agent of AGENTS) {
       it(`${agent}: goes on with an old session, under its rules`, async () => {
         await succeeds('install-hook', '--approve', '--tool', agent);
-        const session = sessionCalled('Add an attempts');
+        const session = await sessionCalled('Add an attempts');
         model.script({ shell: 'echo 2 > package.json' }, { shell: 'echo three >> notes.txt' });
         const turn = await prptJson(box, [...OFFLINE, ...ALLOWED[agent], '--auto', '--session', session, 'Go on']);
         assert.deepEqual([turn.status, turn.filesChanged], ['finished', ['notes.txt']]);

@@ -20,6 +20,7 @@ const Totals = z.object({
     info: z.object({ total_token_usage: Usage, last_token_usage: Usage.nullish() }),
   }),
 });
+const ShellInput = z.object({ cmd: z.string() });
 /** It records messages as events, not as items. */
 const OldMessage = z.object({
   payload: z.object({ type: z.enum(['user_message', 'agent_message']), message: z.string() }),
@@ -72,7 +73,7 @@ function mayHoldWords(line: Buffer): boolean {
 function saidInCall(row: RowOf<'function_call' | 'custom_tool_call'>): Said {
   const own = { name: row.name, input: row.type === 'function_call' ? parseJson(row.arguments) : row.input };
   const [{ name, input } = own] = row.type === 'custom_tool_call' && row.name === 'exec' ? toolUsesIn(row.input) : [];
-  const command = z.object({ cmd: z.string() }).safeParse(input).data?.cmd;
+  const command = ShellInput.safeParse(input).data?.cmd;
   const changedFiles = typeof input === 'string' ? [...input.matchAll(PATCHED_FILES)].map(([, path = '']) => path) : [];
   return { call: command ? `Shell: ${command}` : name, changedFiles };
 }

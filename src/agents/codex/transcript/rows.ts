@@ -152,7 +152,7 @@ export function parseRow(line: unknown): Row | null {
   const event = envelope && Event.safeParse({ type: envelope.type, ...envelope.payload }).data;
   if (!event) return null;
   const turnId = typeof envelope.payload.turn_id === 'string' ? envelope.payload.turn_id : null;
-  return { ...event, at: envelope.timestamp, ordinal: envelope.ordinal, turnId };
+  return Object.assign(event, { at: envelope.timestamp, ordinal: envelope.ordinal, turnId });
 }
 
 export function textIn(content: { text: string }[]): string {

@@ -31,7 +31,7 @@ export function groupsOf(steps: readonly Step[], parent: string | null, cwd: str
     const run = groupsOf(steps, first?.parent ?? null, cwd).find(([step]) => step === first);
     return run?.map((step) => [step]) ?? [];
   }
-  const subagents = new Set(steps.flatMap(({ kind, id }) => (kind === 'subagent' ? id : [])));
+  const subagents = new Set(steps.filter(({ kind }) => kind === 'subagent').map(({ id }) => id));
   const groups: Step[][] = [];
   let run: Step[] | null = null;
   for (const step of steps) {
