@@ -44,8 +44,8 @@ export function withBrief(decision: Decision, request: RouteRequest, text: strin
 }
 
 /** Only in the small model's own words: the list of files that we put after them asks for no test. */
-export function testsNamedIn({ brief, spec, smallModel }: Decision): string[] {
-  if (!brief || !smallModel) return [];
+export function testsNamedIn({ brief, spec, smallModel, namedTests }: Decision): string[] {
+  if (!brief || !smallModel) return namedTests ?? [];
   return findFacts(spec.downstream_prompt)
     .filter(({ kind, text }) => (kind === 'test' || (kind === 'path' && TEST_FILE.test(text))) && brief.includes(text))
     .map(({ text }) => text);

@@ -51,6 +51,8 @@ export const Decision = z.object({
   suggested: z.array(z.string()).default([]),
   /** The task is broad or risky, and did not go in Plan mode. */
   offersPlan: z.boolean().optional(),
+  /** The tests that a brief names which went apart from `forward`, as that of a prompt typed in the agent does. */
+  namedTests: z.array(z.string()).optional(),
   /** The normalizer that really decided; never `slm`. */
   normalizer: NormalizerName,
   /** Why the prompt was passed through instead of routed. With `smallModel` set, the model was asked and failed. */

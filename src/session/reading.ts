@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OWNER_ONLY_FILE } from '../workspace/state-folder';
+import { fingerprint, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import { storeFolder, turnsFolder } from './layout';
 
 export interface ReadTurn {
@@ -47,17 +47,14 @@ export function leaveFindings(turn: ReadTurn, findings: Findings): void {
   renameSync(`${path}.draft`, path);
 }
 
-/** Of several hooks that run at once, one gets them. */
-export function takeFindings(turn: ReadTurn): Findings | null {
+/** Of several calls that run at once, one gets them. It gets them again if its hook is repeated. */
+export function takeFindings(turn: ReadTurn, callId: string): Findings | null {
   const path = fileOf(turn, 'findings');
-  if (!existsSync(path)) return null;
-  const taken = `${path}.${process.pid}`;
+  const taken = `${path}.${fingerprint(callId)}`;
   try {
-    renameSync(path, taken);
-    return JSON.parse(readFileSync(taken, 'utf8'));
+    if (existsSync(path)) renameSync(path, taken);
+    return existsSync(taken) ? JSON.parse(readFileSync(taken, 'utf8')) : null;
   } catch {
     return null;
-  } finally {
-    rmSync(taken, { force: true });
   }
 }

@@ -9,6 +9,7 @@ import type { Offer } from '../agents/typed/letters';
 import { type Line, openLine } from '../agents/typed/line';
 import { findKeys } from '../models/keys';
 import { withLateReading } from '../routing/alongside';
+import { testsNamedIn } from '../routing/brief';
 import { type Decision, NormalizerName } from '../routing/decision';
 import { chooseNormalizer, throughLiveAgent } from '../routing/normalizer';
 import { routePrompt } from '../routing/route';
@@ -115,7 +116,8 @@ async function record(checkout: Checkout, turn: BegunTurn, reading: Decision, ha
     const findings = { brief: hasBriefGone ? null : markedBrief(turn, reading), line: line && `PromptPilot: ${line}` };
     leaveFindings({ ...turn, stateFolder }, maskStored(stateFolder, findings));
   }
+  const namedTests = testsNamedIn(reading);
   // A question that got no answer has let the prompt go as it is.
   const route = reading.route === 'clarify' ? 'passthrough' : reading.route;
-  await addLateReading(checkout, turn, { ...withLateReading(turn.decision, reading), route, failure });
+  await addLateReading(checkout, turn, { ...withLateReading(turn.decision, reading), route, failure, namedTests });
 }

@@ -36,7 +36,7 @@ describe('replay', () => {
   const storedFiles = () =>
     readdirSync(state.folder, { recursive: true }).map((name) => [name, statSync(join(state.folder, name)).mtimeMs]);
 
-  it('gives the model the memory that the prompt had, says what differs, and writes nothing', async () => {
+  it('gives the model the memory that the prompt had, says what differs, and writes only its cost', async () => {
     const memory = {
       ...turn().memory,
       history: ['Renamed the zebra helper.'],
@@ -67,7 +67,14 @@ describe('replay', () => {
       report.smallModel.usage.inputTokens,
       model.smallRequests[0].usage.input + model.smallRequests[1].usage.input,
     );
-    assert.deepEqual(storedFiles(), before);
+    const [log] = before.find(([name]) => name.endsWith('.jsonl'));
+    const others = (files) => files.filter(([name]) => name !== log);
+    assert.deepEqual(others(storedFiles()), others(before));
+    const added = readFileSync(join(state.folder, log), 'utf8').trim().split('\n').slice(3);
+    assert.deepEqual(
+      added.map((line) => JSON.parse(line).purpose),
+      ['replay'],
+    );
   });
 
   it('asks nothing of a free replay, and refuses a normalizer that cannot work', async () => {

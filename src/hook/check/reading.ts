@@ -22,5 +22,7 @@ export async function findingsFor(event: HookEvent): Promise<Findings> {
       return { brief: null, line: TOO_SLOW };
     }
   }
-  return (!subagentId && unlessUnwritable(event, () => takeFindings(turn), null)) || NO_FINDINGS;
+  return (
+    (!subagentId && unlessUnwritable(event, () => takeFindings(turn, tool.id ?? `${event.at}`), null)) || NO_FINDINGS
+  );
 }

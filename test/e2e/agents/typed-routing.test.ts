@@ -69,6 +69,15 @@ describe('a prompt typed in the agent', () => {
     });
   }
 
+  it('has the verdict say that the test which its brief names did not run', async () => {
+    const { box, model, start, ended } = await routed('claude');
+    box.write({ 'test/cart.test.js': '' });
+    race(model, specReply({ downstream_prompt: 'Done when test/cart.test.js passes.' }), WRITE.claude('cart.js'));
+    await (await start('protocol')).say('Round the prices in the cart');
+    const [turn] = await ended(1);
+    assert.deepEqual(turn.checks.named, [{ test: 'test/cart.test.js', ran: 'no' }]);
+  });
+
   it('is not read until that is asked for, nor after the hooks were removed', async () => {
     const { model, start, prpt, ended, has } = await routed('claude');
     await prpt('uninstall-hook');
