@@ -58,7 +58,6 @@ const results = await Promise.all([
   splitProgram('prpt', 'src/cli/start.ts'),
   splitProgram('prpt-main', 'src/cli/main.ts'),
   splitProgram('hook', 'src/hook/main.ts'),
-  build({ ...forNode, format: 'cjs', entryPoints: { 'hook-reader': 'src/hook/reader/main.ts' } }),
   build({
     ...shared,
     entryPoints: { chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' },

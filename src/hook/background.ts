@@ -4,25 +4,23 @@ import type { Environment } from '../workspace/state-folder';
 
 export const BACKGROUND_COMMAND = 'background';
 
+type Job = 'snapshot' | 'read' | 'finish' | 'expire';
+
 interface Place {
   folder: string;
   env: Environment;
 }
 
-export function startDetached({ folder, env }: Place, args: string[], input = ''): ChildProcess {
-  const options = { cwd: folder, env, detached: true, windowsHide: true };
-  const child = spawn(process.execPath, args, { ...options, stdio: [input ? 'pipe' : 'ignore', 'ignore', 'ignore'] });
+/** turn/jobs.ts has the jobs. */
+export function startJob({ folder, env }: Place, job: Job, args: string[], input = ''): ChildProcess {
+  const child = spawn(process.execPath, [...process.argv.slice(1, 2), BACKGROUND_COMMAND, job, ...args], {
+    cwd: folder,
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: [input ? 'pipe' : 'ignore', 'ignore', 'ignore'],
+  });
   child.stdin?.on('error', () => {}).end(input);
   child.on('error', () => {}).unref();
   return child;
-}
-
-/** turn/jobs.ts has the jobs. */
-export function startJob(
-  place: Place,
-  job: 'snapshot' | 'finish' | 'expire',
-  args: string[],
-  input = '',
-): ChildProcess {
-  return startDetached(place, [...process.argv.slice(1, 2), BACKGROUND_COMMAND, job, ...args], input);
 }

@@ -4,9 +4,9 @@ import type { Effects } from '../shell/effects';
 import { afterStep, beforeStep, reachOf, type StepInTurn } from '../turn/watch/around-step';
 import { type Look, readLooks } from '../turn/watch/looks';
 import { messageOf } from '../workspace/errors';
-import { claimEvent, type HookEvent, noteFault } from './event';
+import { claimEvent, noteFault, type SeenEvent } from './event';
 
-export function copyBefore(event: HookEvent, binding: Binding, effectsOfCall: () => Effects): Promise<void> {
+export function copyBefore(event: SeenEvent, binding: Binding, effectsOfCall: () => Effects): Promise<void> {
   return forStep(event, binding, async (step) => {
     const effects = effectsOfCall();
     if (effects.reach === 'nothing' || !claimEvent(event) || (event.isRepeat && looksBefore(step).length > 0)) return;
@@ -15,7 +15,7 @@ export function copyBefore(event: HookEvent, binding: Binding, effectsOfCall: ()
   });
 }
 
-export function copyAfter(event: HookEvent, binding: Binding): Promise<void> {
+export function copyAfter(event: SeenEvent, binding: Binding): Promise<void> {
   return forStep(event, binding, async (step) => {
     const looks = looksBefore(step);
     if (looks.length > 0 && claimEvent(event)) await afterStep(step, looks);
@@ -26,7 +26,7 @@ const looksBefore = (turn: StepInTurn): Look[] =>
   readLooks(turn).filter(({ step, when }) => step === turn.step && when === 'before');
 
 async function forStep(
-  event: HookEvent,
+  event: SeenEvent,
   { sessionId, turnId }: Binding,
   copy: (step: StepInTurn) => Promise<void>,
 ): Promise<void> {

@@ -8,23 +8,34 @@ import { type SharedSettings, settingsOrCautious } from '../workspace/shared-set
 import { isSwitchedOn, projectRoot, stateFolder } from '../workspace/state-folder';
 import type { HookCall } from './call';
 
-export interface HookEvent extends HookInput, Omit<HookCall, 'cwd'> {
+export interface SeenEvent extends HookInput, Omit<HookCall, 'cwd'> {
   root: string;
   stateFolder: string;
   settings: SharedSettings;
 }
 
+export interface HookEvent extends SeenEvent {
+  /** In the resident process the agent does not wait for this work. */
+  afterReply(work: () => unknown): void;
+}
+
+export const isResident = ({ launcherPid }: HookEvent): boolean => launcherPid !== null;
+
 /** Whatever goes wrong, the agent goes on. */
 export async function answerEvent(call: HookCall, handle: (event: HookEvent) => Promise<object | null>): Promise<void> {
-  const event = readEvent(call);
+  const rest: (() => unknown)[] = [];
+  const read = readEvent(call);
+  if (!read) return;
+  const event: HookEvent = { ...read, afterReply: (work) => rest.push(work) };
   try {
-    if (event) call.reply(await handle(event));
+    call.reply(await handle(event));
+    for (const work of rest) await work();
   } catch (error) {
-    if (event) noteFault(event, messageOf(error));
+    noteFault(event, messageOf(error));
   }
 }
 
-export function noteFault({ agent, name, settings, stateFolder }: HookEvent, message: string): void {
+export function noteFault({ agent, name, settings, stateFolder }: SeenEvent, message: string): void {
   try {
     if (settings.telemetry) logFault(stateFolder, `${agent} ${name}: ${message}`);
   } catch {
@@ -43,11 +54,11 @@ export function unlessUnwritable<Result>(event: HookEvent, write: () => Result, 
 }
 
 /** False if another of our entries has this event. */
-export function claimEvent({ identity, entry, stateFolder }: HookEvent): boolean {
+export function claimEvent({ identity, entry, stateFolder }: SeenEvent): boolean {
   return claim(stateFolder, identity, entry);
 }
 
-function readEvent(call: HookCall): HookEvent | null {
+function readEvent(call: HookCall): SeenEvent | null {
   const { env } = call;
   const input = readHookInput(call);
   if (input && isSwitchedOn(env.PROMPTPILOT_PROBE)) {

@@ -5,6 +5,7 @@ import { watchedPaths } from '../constraints/check';
 import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { someOf } from '../text/lists';
+import { THIS_PROCESS } from '../workspace/owner';
 import { compare } from '../workspace/snapshots/compare';
 import { readManifest } from '../workspace/snapshots/manifest';
 import { storeOf } from '../workspace/snapshots/reference';
@@ -22,7 +23,7 @@ import type { Changes } from './changes';
 import type { Checkout } from './checkout';
 import type { BegunTurn } from './turn';
 import { readTurn, updateTurn } from './turn-store';
-import { awaitDue, clearDue, isDue } from './watch/due-snapshot';
+import { awaitDue, clearDue, isDue, markDue } from './watch/due-snapshot';
 import { copyOnWrites } from './watch/on-writes';
 import { manifestIfKept } from './watch/timeline';
 import { turnChanges } from './watch/turn-changes';
@@ -81,6 +82,17 @@ export async function snapshotBefore(checkout: Checkout, holding: Constraint[], 
   } catch (error) {
     return none(snapshotProblem(error));
   }
+}
+
+/** Takes the turn's snapshot in this process, while the model thinks. */
+export function startAlongside(checkout: Checkout, turn: BegunTurn): void {
+  try {
+    markDue({ ...checkout, sessionId: turn.sessionId, id: turn.id }, THIS_PROCESS);
+  } catch {
+    // The disk is full or read-only, so there could be no snapshot.
+    return;
+  }
+  void snapshotAlongside(checkout, turn);
 }
 
 /** For a turn that is stored and marked as due. Never rejects. */

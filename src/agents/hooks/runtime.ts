@@ -50,8 +50,6 @@ interface RuntimePaths {
   folder: string;
   /** The program's first file. The others lie beside it. */
   script: string;
-  /** Has the small model read a typed prompt. A hook starts it. */
-  reader: string;
   residents: string;
   sh: string;
   cmd: string;
@@ -63,7 +61,6 @@ export function runtimePaths(env: Environment): RuntimePaths {
   return {
     folder,
     script: file('.cjs'),
-    reader: join(folder, 'hook-reader.cjs'),
     residents: join(folder, 'residents'),
     sh: file('.sh'),
     cmd: file('.cmd'),

@@ -22,10 +22,7 @@ async function checkCall(event: HookEvent): Promise<object | null> {
   const call = tool?.call ?? null;
   const asked = name === 'PermissionRequest' ? describe(call, event) : null;
   unlessUnwritable(event, () => noteAsked(stateFolder, binding, asked), undefined);
-  if (name.startsWith('PostToolUse')) {
-    event.reply(null);
-    await copyAfter(event, binding);
-  }
+  if (name.startsWith('PostToolUse')) event.afterReply(() => copyAfter(event, binding));
   if (name !== 'PreToolUse' || !call) return null;
 
   const decision = settings.enforceConstraints ? decide(event, call, binding, enforced) : null;

@@ -27,7 +27,7 @@ import { readTurn } from '../../turn/turn-store';
 import { changesIn } from '../../turn/watch-files';
 import { isExpiryDue } from '../../undo/expire';
 import { startJob } from '../background';
-import type { HookEvent } from '../event';
+import { type HookEvent, isResident } from '../event';
 import { telling } from './answers';
 import { mayObject } from './objection';
 
@@ -75,8 +75,6 @@ export async function finishStopped(event: HookEvent, checkout: Checkout): Promi
   startExpiry(checkout);
   return null;
 }
-
-const isResident = ({ launcherPid }: HookEvent): boolean => launcherPid !== null;
 
 /** Lets the agent go on. The next prompt, and the next step that writes, wait for the turn's record. */
 async function finishAside({ root, env, args, text, reply }: HookEvent): Promise<void> {

@@ -13,6 +13,7 @@ import { finishAnswered } from './handle';
 
 export async function runJob([job, ...args]: string[], folder: string, env: Environment): Promise<void> {
   if (job === 'snapshot') await snapshot(args, folder, env);
+  if (job === 'read') await (await import('./read')).read(args, folder, env);
   if (job === 'expire' && args[0]) await expireCopies({ stateFolder: args[0] });
   if (job === 'finish') await finishAnswered({ args, text: readFileSync(0, 'utf8'), cwd: folder, env });
 }

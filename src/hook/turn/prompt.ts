@@ -9,10 +9,11 @@ import type { Checkout } from '../../turn/checkout';
 import { observePrompt } from '../../turn/life/observe';
 import type { BegunTurn } from '../../turn/turn';
 import { isDue, markDue } from '../../turn/watch/due-snapshot';
+import { startAlongside } from '../../turn/watch-files';
 import { ownerOf } from '../../workspace/owner';
-import { isFirstSnapshot, isInRepository } from '../../workspace/snapshots/take';
+import { isFirstSnapshot, isInRepository, isSmall } from '../../workspace/snapshots/take';
 import { startJob } from '../background';
-import { type HookEvent, unlessUnwritable } from '../event';
+import { type HookEvent, isResident, unlessUnwritable } from '../event';
 import { telling, threadOf } from './answers';
 
 export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
@@ -36,17 +37,21 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
   if (turn) unlessUnwritable(event, () => markRollover(event.env, event.threadId, rollsOver), undefined);
   const isUnanswered = event.isRepeat && turn?.run.typedDigest === digestOf(prompt.text);
   if (!turn || !(isNew || isUnanswered)) return null;
-  if (turn.run.snapshot === null) unlessUnwritable(event, () => startSnapshot(checkout, turn), undefined);
+  if (turn.run.snapshot === null) event.afterReply(() => startSnapshot(event, checkout, turn));
   return telling(event, turn.context, await rolloverLine(checkout, turn));
 }
 
 /** A checkout's first snapshot that was too slow for the prompt is completed for the sake of later turns only. */
-function startSnapshot(checkout: Checkout, { sessionId, id }: BegunTurn): void {
-  const turn = { ...checkout, sessionId, id };
-  if (!checkout.settings.undo || !isInRepository(checkout) || isDue(turn)) return;
-  const forTurn = isFirstSnapshot(checkout) ? [] : [sessionId, id];
+function startSnapshot(event: HookEvent, checkout: Checkout, turn: BegunTurn): void {
+  const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
+  if (!checkout.settings.undo || !isInRepository(checkout) || (event.isRepeat && isDue(files))) return;
+  if (isResident(event) && isSmall(checkout)) {
+    startAlongside(checkout, turn);
+    return;
+  }
+  const forTurn = isFirstSnapshot(checkout) ? [] : [turn.sessionId, turn.id];
   const { pid } = startJob(checkout, 'snapshot', forTurn);
-  if (pid && forTurn.length > 0) markDue(turn, ownerOf(pid));
+  if (pid && forTurn.length > 0) markDue(files, ownerOf(pid));
 }
 
 /** Said once in a thread that the user started, since we cannot give that one a fresh thread. */

@@ -1,8 +1,6 @@
 // With `routeInAgent`, the small model reads a typed prompt in a process of its own, while the agent works.
 // Only a prompt that the offline rules would question is held for it.
 
-import { existsSync } from 'node:fs';
-import { runtimePaths } from '../../agents/hooks/runtime';
 import { digestOf } from '../../agents/message';
 import type { Offer } from '../../agents/typed/letters';
 import { offerFor, takeOffer } from '../../agents/typed/offer';
@@ -14,7 +12,7 @@ import type { Checkout } from '../../turn/checkout';
 import { requestOf } from '../../turn/plan';
 import type { Turn } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
-import { startDetached } from '../background';
+import { startJob } from '../background';
 import type { HookEvent } from '../event';
 
 export function startReading({ agent, threadId, subagentId, prompt }: HookEvent, checkout: Checkout): void {
@@ -25,14 +23,13 @@ export function startReading({ agent, threadId, subagentId, prompt }: HookEvent,
   const turn = binding?.turnId && readTurn(store, { sessionId: binding.sessionId, id: binding.turnId });
   // Steering has another digest, and a prompt that we sent has none.
   if (!turn || turn.run?.typedDigest !== digestOf(prompt.text) || turn.isReadLate) return;
-  const { reader } = runtimePaths(env);
-  if (isBeingRead({ ...turn, stateFolder }) || !existsSync(reader)) return;
+  if (isBeingRead({ ...turn, stateFolder })) return;
   const offer = offerFor(threadId, env);
   const holdsPrompt = offer !== null && wouldBeQuestioned(turn, offer);
   if (settings.normalizer === 'heuristic' && !holdsPrompt) return;
   beginReading({ ...turn, stateFolder });
   if (offer) takeOffer(offer, holdsPrompt, env);
-  startDetached(checkout, [reader, turn.sessionId, turn.id, JSON.stringify(offer)]);
+  startJob(checkout, 'read', [turn.sessionId, turn.id, JSON.stringify(offer)]);
 }
 
 function wouldBeQuestioned(turn: Turn, { canAsk, hasEarlierTurns }: Offer): boolean {

@@ -9,15 +9,13 @@ import type { Session } from '../../session/session';
 import { readSession, updateSession } from '../../session/store';
 import { resumable } from '../../session/threads';
 import { unique } from '../../text/lists';
-import { THIS_PROCESS } from '../../workspace/owner';
 import { NOT_READY } from '../../workspace/snapshots/take';
 import { carryFor, ruleOnPrompt, type Start } from '../carry';
 import type { Checkout } from '../checkout';
 import { noteReverts } from '../reverts';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, newRun, type Run, type Turn } from '../turn';
 import { openTurns, readTurn } from '../turn-store';
-import { markDue } from '../watch/due-snapshot';
-import { snapshotAlongside, snapshotBefore } from '../watch-files';
+import { snapshotBefore, startAlongside } from '../watch-files';
 import { move, moveLocked } from './feed';
 
 /** How many of a session's threads are tried before a fresh one is taken. */
@@ -76,7 +74,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
     const stored = turn.phase === 'routing' ? turn : readTurn(store, turn);
     return begun(await moveLocked(store, stored, { kind: 'sent', change }));
   });
-  if (sent && hasHooks && sent.run.whyNoSnapshot === NOT_READY) startSnapshot(checkout, sent);
+  if (sent && hasHooks && sent.run.whyNoSnapshot === NOT_READY) startAlongside(checkout, sent);
   return sent;
 }
 
@@ -85,16 +83,6 @@ function lastTurnWasHooked({ store }: Checkout, { id: sessionId, records }: Sess
   const { turnId, threadId } = records.at(-1) ?? {};
   if (!liveThread || threadId !== liveThread || !turnId) return false;
   return Boolean(readTurn(store, { sessionId, id: turnId })?.run?.hookedDigest);
-}
-
-function startSnapshot(checkout: Checkout, turn: BegunTurn): void {
-  try {
-    markDue({ ...checkout, sessionId: turn.sessionId, id: turn.id }, THIS_PROCESS);
-  } catch {
-    // The disk is full or read-only, so there could be no snapshot.
-    return;
-  }
-  void snapshotAlongside(checkout, turn);
 }
 
 /** For a turn whose thread the agent no longer has. */

@@ -1,4 +1,4 @@
-// The process in which the small model reads a prompt that was typed in the agent. No hook loads its SDKs.
+// The job in which the small model reads a prompt that was typed in the agent. No hook loads its SDKs.
 import { useProxyVariables } from '../../models/proxy';
 import { endReading } from '../../session/reading';
 import { openStore } from '../../session/store';
@@ -6,10 +6,13 @@ import { logFault } from '../../telemetry/log/faults';
 import { readTypedPrompt } from '../../turn/typed-reading';
 import { messageOf } from '../../workspace/errors';
 import { readSharedSettings } from '../../workspace/shared-settings';
-import { stateFolder as stateFolderOf } from '../../workspace/state-folder';
+import { type Environment, stateFolder as stateFolderOf } from '../../workspace/state-folder';
 
-async function main([sessionId = '', id = '', offer = 'null']: string[]): Promise<void> {
-  const [folder, { env }] = [process.cwd(), process];
+export async function read(
+  [sessionId = '', id = '', offer = 'null']: string[],
+  folder: string,
+  env: Environment,
+): Promise<void> {
   const stateFolder = stateFolderOf(folder, env);
   const settings = readSharedSettings(stateFolder, env);
   const warn = (message: string): void => {
@@ -21,5 +24,3 @@ async function main([sessionId = '', id = '', offer = 'null']: string[]): Promis
     .catch((error: unknown) => warn(messageOf(error)))
     .finally(() => endReading({ stateFolder, sessionId, id }));
 }
-
-void main(process.argv.slice(2)).finally(() => process.exit());
