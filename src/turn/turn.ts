@@ -97,6 +97,8 @@ export const Run = z.object({
   terminal: TerminalHandle.nullable(),
   snapshot: Snapshot.nullable(),
   whyNoSnapshot: z.string().optional(),
+  /** The prompt did not wait for it, since hooks were expected to hold back the first step that writes. */
+  isSnapshotAlongside: z.boolean().optional(),
   /** All that hold in this turn. */
   constraints: z.array(Constraint),
   /** What the thread knew before this turn's context, and knows with it. Null if none went. */

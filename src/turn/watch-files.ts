@@ -23,6 +23,7 @@ import type { Changes } from './changes';
 import type { Checkout } from './checkout';
 import type { BegunTurn } from './turn';
 import { readTurn, updateTurn } from './turn-store';
+import { wasUnhooked } from './unenforced';
 import { awaitDue, clearDue, isDue, markDue } from './watch/due-snapshot';
 import { copyOnWrites } from './watch/on-writes';
 import { manifestIfKept } from './watch/timeline';
@@ -75,34 +76,38 @@ export async function snapshotBefore(checkout: Checkout, holding: Constraint[], 
   if (timing.hasHooks && !isFirstSnapshot(checkout) && !checkout.store.whyUnsaved()) return none(NOT_READY);
   try {
     const snapshot = await inTime(checkout, namedIn(holding), timing);
-    if (timing.begunAt === undefined) return { run: { snapshot }, warnings: [] };
-    const { earlier, paths } = rewound(checkout, snapshot, timing.begunAt);
-    const warning = `The agent changed ${someOf(paths, 3)} before the snapshot was taken, so the diff and Undo may also hold earlier edits, or miss some. Install the hooks to prevent that.`;
-    return { run: { snapshot: earlier }, warnings: paths.length > 0 ? [warning] : [] };
+    return timing.begunAt === undefined
+      ? { run: { snapshot }, warnings: [] }
+      : asAt(timing.begunAt, checkout, snapshot);
   } catch (error) {
     return none(snapshotProblem(error));
   }
 }
 
-/** Takes the turn's snapshot in this process, while the model thinks. */
-export function startAlongside(checkout: Checkout, turn: BegunTurn): void {
-  try {
-    markDue({ ...checkout, sessionId: turn.sessionId, id: turn.id }, THIS_PROCESS);
-  } catch {
-    // The disk is full or read-only, so there could be no snapshot.
-    return;
-  }
-  void snapshotAlongside(checkout, turn);
+/** For a snapshot that no step waited for. */
+function asAt(time: number, checkout: Checkout, snapshot: string): Before {
+  const { earlier, paths } = rewound(checkout, snapshot, time);
+  const warning = `The agent changed ${someOf(paths, 3)} before the snapshot was taken, so the diff and Undo may also hold earlier edits, or miss some. Install the hooks to prevent that.`;
+  return { run: { snapshot: earlier }, warnings: paths.length > 0 ? [warning] : [] };
 }
 
-/** For a turn that is stored and marked as due. Never rejects. */
+/** From now on a step that writes waits until this process has called `snapshotAlongside`. */
+export function putOffSnapshot(checkout: Checkout, { sessionId, id }: BegunTurn): void {
+  try {
+    markDue({ ...checkout, sessionId, id }, THIS_PROCESS);
+  } catch {
+    // The disk is full or read-only, so there could be no snapshot.
+  }
+}
+
+/** Takes a stored turn's snapshot while the model thinks. Never rejects. */
 export async function snapshotAlongside(checkout: Checkout, turn: BegunTurn): Promise<void> {
   const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
   const before = await snapshotBefore(checkout, turn.run.constraints);
   try {
     if (!isDue(files)) return;
     await updateTurn(checkout.store, turn, ({ run }) => ({
-      run: run && { ...run, whyNoSnapshot: undefined, ...before.run },
+      run: run && { ...run, whyNoSnapshot: undefined, ...before.run, isSnapshotAlongside: true },
     }));
     clearDue(files);
   } catch {
@@ -143,9 +148,14 @@ export async function changesIn(
   try {
     const known = { testRuns, hadNoReply: usage?.length === 0, include: namedIn(turn.run.constraints) };
     await awaitDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
-    const { snapshot, whyNoSnapshot } = readTurn(checkout.store, turn)?.run ?? turn.run;
-    const run = { ...turn.run, snapshot, whyNoSnapshot };
-    return { changes: await turnChanges(checkout, { ...turn, run }, known), warnings: [] };
+    const stored = readTurn(checkout.store, turn)?.run ?? turn.run;
+    const { snapshot, whyNoSnapshot, isSnapshotAlongside, startedAt } = stored;
+    const wasNotWaitedFor = snapshot && isSnapshotAlongside && wasUnhooked({ ...turn, run: stored });
+    const { run: start, warnings } = wasNotWaitedFor
+      ? asAt(startedAt, checkout, snapshot)
+      : { run: { snapshot }, warnings: [] };
+    const run = { ...turn.run, whyNoSnapshot, ...start };
+    return { changes: await turnChanges(checkout, { ...turn, run }, known), warnings };
   } catch (error) {
     const warning = `Changed files are unknown, and this turn cannot be undone: ${snapshotProblem(error)}.`;
     return { changes: null, warnings: [warning] };

@@ -80,6 +80,7 @@ describe('a snapshot that takes long', () => {
     it('runs while the model thinks, and the first step that writes waits for it', async () => {
       const turn = await followUp('Two');
       const taken = await project.take(turn);
+      void snapshotAlongside(project.checkout, turn);
       const writing = beforeStep({ ...filesOf(turn), step: 'edit' }, [{ checkout: MAIN_CHECKOUT, paths: ['a'] }]);
       assert.equal(isDue(filesOf(turn)), true);
       letGitFinish();

@@ -8,8 +8,9 @@ import { rolloverOf, threadIn, withThread } from '../../session/threads';
 import type { Checkout } from '../../turn/checkout';
 import { observePrompt } from '../../turn/life/observe';
 import type { BegunTurn } from '../../turn/turn';
+import { noteHooked } from '../../turn/unenforced';
 import { isDue, markDue } from '../../turn/watch/due-snapshot';
-import { startAlongside } from '../../turn/watch-files';
+import { putOffSnapshot, snapshotAlongside } from '../../turn/watch-files';
 import { ownerOf } from '../../workspace/owner';
 import { isFirstSnapshot, isInRepository, isSmall } from '../../workspace/snapshots/take';
 import { startJob } from '../background';
@@ -33,6 +34,7 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
     transcript,
     agentProcess: agentPid === null ? null : ownerOf(agentPid),
   });
+  if (turn) noteHooked(checkout, event.agent, true);
   const rollsOver = turn?.source === 'hook' && checkout.settings.rollover === 'auto';
   if (turn) unlessUnwritable(event, () => markRollover(event.env, event.threadId, rollsOver), undefined);
   const isUnanswered = event.isRepeat && turn?.run.typedDigest === digestOf(prompt.text);
@@ -46,7 +48,8 @@ function startSnapshot(event: HookEvent, checkout: Checkout, turn: BegunTurn): v
   const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
   if (!checkout.settings.undo || !isInRepository(checkout) || (event.isRepeat && isDue(files))) return;
   if (isResident(event) && isSmall(checkout)) {
-    startAlongside(checkout, turn);
+    putOffSnapshot(checkout, turn);
+    void snapshotAlongside(checkout, turn);
     return;
   }
   const forTurn = isFirstSnapshot(checkout) ? [] : [turn.sessionId, turn.id];

@@ -15,7 +15,8 @@ import type { Checkout } from '../checkout';
 import { noteReverts } from '../reverts';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, newRun, type Run, type Turn } from '../turn';
 import { openTurns, readTurn } from '../turn-store';
-import { snapshotBefore, startAlongside } from '../watch-files';
+import { wasLastHooked } from '../unenforced';
+import { putOffSnapshot, snapshotBefore } from '../watch-files';
 import { move, moveLocked } from './feed';
 
 /** How many of a session's threads are tried before a fresh one is taken. */
@@ -32,7 +33,7 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
   const project = await projectRules(store, checkout.folder);
   const early = readSession(store, turn.sessionId);
   const { holding } = ruleOnPrompt(checkout, turn, early, project, start.cwd);
-  const hasHooks = !isAgentCommand(turn.prompt) && lastTurnWasHooked(checkout, early, start);
+  const hasHooks = !isAgentCommand(turn.prompt) && expectsHooks(checkout, early, start);
   const [unheld, before] = await Promise.all([
     unheldThreads(checkout, early, start),
     snapshotBefore(checkout, holding, { patienceMs: start.patienceMs, hasHooks }),
@@ -74,15 +75,15 @@ export async function beginTurn(checkout: Checkout, turn: DecidedTurn, start: St
     const stored = turn.phase === 'routing' ? turn : readTurn(store, turn);
     return begun(await moveLocked(store, stored, { kind: 'sent', change }));
   });
-  if (sent && hasHooks && sent.run.whyNoSnapshot === NOT_READY) startAlongside(checkout, sent);
+  if (sent && hasHooks && sent.run.whyNoSnapshot === NOT_READY) putOffSnapshot(checkout, sent);
   return sent;
 }
 
-/** Only a turn can show that hooks run: a policy that bars them may be in no file. */
-function lastTurnWasHooked({ store }: Checkout, { id: sessionId, records }: Session, { liveThread }: Start): boolean {
+/** A running agent keeps the hooks that it started with. */
+function expectsHooks(checkout: Checkout, { id: sessionId, records }: Session, { agent, liveThread }: Start): boolean {
   const { turnId, threadId } = records.at(-1) ?? {};
-  if (!liveThread || threadId !== liveThread || !turnId) return false;
-  return Boolean(readTurn(store, { sessionId, id: turnId })?.run?.hookedDigest);
+  if (!liveThread || threadId !== liveThread || !turnId) return wasLastHooked(checkout, agent);
+  return Boolean(readTurn(checkout.store, { sessionId, id: turnId })?.run?.hookedDigest);
 }
 
 /** For a turn whose thread the agent no longer has. */

@@ -22,6 +22,7 @@ import type { Checkout } from '../checkout';
 import { readSteps } from '../steps/log';
 import { type BegunTurn, type DecidedTurn, hasBegun, isRunning, type Turn } from '../turn';
 import { readTurn, writeTurn } from '../turn-store';
+import { noteHooked, wasUnhooked } from '../unenforced';
 import type { After } from '../watch-files';
 import { logCompactionsBefore } from './compacted-before';
 import { holdQueueBehind } from './line';
@@ -67,6 +68,7 @@ export async function finishTurn(
     ...agentEvent({ ...seen, ...result }, outcome, refusals, endedAt),
     ...requestFigures(readSteps(store, seen)),
   };
+  if (wasUnhooked(seen)) noteHooked(checkout, seen.agent, false);
   if (isUnsent) logUnsent(checkout, seen);
   await logCompactionsBefore(checkout, seen, event).catch((error: unknown) =>
     store.warn(`A compaction may be missing from telemetry: ${messageOf(error)}`),

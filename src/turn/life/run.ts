@@ -11,7 +11,8 @@ import type { Checkout } from '../checkout';
 import { isTypedCommand, taskOf } from '../plan';
 import type { BegunTurn, DecidedTurn } from '../turn';
 import { readTurn } from '../turn-store';
-import { whileCopyingWrites } from '../watch-files';
+import { isDue } from '../watch/due-snapshot';
+import { snapshotAlongside, whileCopyingWrites } from '../watch-files';
 import { beginAfresh, beginTurn } from './begin';
 import { type Checking, checkRound, type Round } from './checking';
 import { feeding, moveLocked } from './feed';
@@ -92,7 +93,18 @@ function launch(
     rollsOver: !isKept && rollsOverUnasked({ agent: agent.id, memory, rollover: checkout.settings.rollover }),
     env: { [LAUNCH_VARIABLE]: launchValue(turn) },
   };
+  // A snapshot that was put off begins once the agent has the prompt, so that it does not slow the delivery.
+  let isSnapshotDue = isDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+  function beginSnapshot(): void {
+    if (isSnapshotDue) void snapshotAlongside(checkout, turn);
+    isSnapshotDue = false;
+  }
   const run = (): Promise<AgentOutcome> =>
-    feeding(checkout, turn, (onEvent) => runner.launch({ ...request, ...change }, onEvent));
+    feeding(checkout, turn, (onEvent) =>
+      runner.launch({ ...request, ...change }, (event) => {
+        onEvent(event);
+        beginSnapshot();
+      }),
+    ).finally(beginSnapshot);
   return hooks ? run() : whileCopyingWrites(checkout, turn, run);
 }

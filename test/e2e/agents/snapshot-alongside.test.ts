@@ -1,19 +1,32 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { holdListing } from '../../support/snapshots';
 import { waitFor } from '../../support/wait';
-import { withHooks } from './by-hand';
+import { ARGS, withHooks } from './by-hand';
 import { AGENTS, cleanUp } from './set-up';
 
-describe('the snapshot for a prompt that is typed in the agent', () => {
+const throughPrpt = (prpt, agent) => ({
+  say: (prompt) =>
+    prpt(
+      '--tool',
+      agent,
+      '--normalizer',
+      'heuristic',
+      '--auto',
+      prompt,
+      ...ARGS[agent].map((arg) => `--tool-arg=${arg}`),
+    ),
+});
+
+describe("a turn's first snapshot", () => {
   afterEach(cleanUp);
 
-  for (const agent of AGENTS) {
-    it(`${agent}: holds back the first write and not the model, and undo is exact`, async () => {
+  for (const [agent, way] of AGENTS.flatMap((agent) => ['by hand', 'prpt'].map((way) => [agent, way]))) {
+    it(`${agent}, ${way}: holds back the first write and not the model, and undo is exact`, async () => {
       const { box, model, prpt, start, ended } = await withHooks(agent, { rule: null });
       const notes = () => readFileSync(join(box.project, 'notes.txt'), 'utf8');
-      const thread = await start('protocol');
+      const thread = way === 'prpt' ? throughPrpt(prpt, agent) : await start('protocol');
       await thread.say('Say hello');
       await ended(1);
 
@@ -33,4 +46,28 @@ describe('the snapshot for a prompt that is typed in the agent', () => {
       assert.equal(notes(), 'mine\n');
     });
   }
+
+  it('still lets a write be undone if hooks were expected and none ran, and the next prompt waits for it', async () => {
+    const { box, model, prpt, ended } = await withHooks('codex', { rule: null });
+    const { say } = throughPrpt(prpt, 'codex');
+    box.write({ 'notes.txt': 'mine\n' });
+    await say('Say hello');
+    rmSync(join(box.project, '.codex/hooks.json'));
+
+    const letGitFinish = holdListing(box);
+    model.script({ shell: 'echo agent > new.txt' }, () => {
+      letGitFinish();
+      return { text: 'Done.' };
+    });
+    await say('Write a new file');
+    const [, { changes }] = await ended(2);
+    assert.deepEqual(
+      changes.files.map(({ path, by }) => [path, by]),
+      [['new.txt', 'turn']],
+    );
+    await prpt('undo');
+    assert.equal(box.git('status', '--porcelain'), ' M notes.txt\n');
+    await say('Say goodbye');
+    assert.equal((await ended(3))[2].run.isSnapshotAlongside, undefined);
+  });
 });
