@@ -73,7 +73,7 @@ describe('replay', () => {
     const added = readFileSync(join(state.folder, log), 'utf8').trim().split('\n').slice(3);
     assert.deepEqual(
       added.map((line) => JSON.parse(line).purpose),
-      ['replay'],
+      ['replay', 'replay'],
     );
   });
 
