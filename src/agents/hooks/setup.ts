@@ -30,6 +30,8 @@ export interface HookSetup {
   comeWithLaunch: boolean;
   /** Why the agent will not run entries that are installed correctly. */
   hindrance(installed: Installed): Promise<Hindrance | null>;
+  /** What an organisation's policy takes away where the hooks are not hindered. */
+  policyLimits(): Obstacle[];
   /** For an agent that runs a hook only once the user has approved it. `grant` is false if none was waiting. */
   approval: { grant(installed: Installed): Promise<boolean>; withdraw(installed: Installed): Promise<void> } | null;
   /** What rolls a thread over in place when the agent is started by hand. It goes with the global hooks. */

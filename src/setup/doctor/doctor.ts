@@ -83,8 +83,11 @@ async function checkAgents({ folder, env, agent: chosen }: DoctorRequest): Promi
         attempt(`${agent.name} hook`, () => checkHook(agent, folder, env)),
         checkPluginBan(agent, env),
       ]);
+      const limits = DRIVERS[id].hooks
+        .policyLimits()
+        .map(({ detail, fix }) => warning(`${agent.name} policy`, detail, fix));
       // Nothing about the other agent stops a turn, but a broken hook is ours to report.
-      return [...(id === inUse ? [version, login] : [version, login].map(atMostWarning)), hook, ...bans];
+      return [...(id === inUse ? [version, login] : [version, login].map(atMostWarning)), hook, ...bans, ...limits];
     }),
   );
   return checks.flat();

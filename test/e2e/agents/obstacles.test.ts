@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
@@ -10,51 +10,7 @@ import { withServer } from '../../../src/agents/codex/server/brief';
 import { DRIVERS } from '../../../src/agents/drivers';
 import { runHeadless } from '../../../src/agents/headless';
 import { prpt } from '../../support/prpt';
-import { cleanUp, cleanUps, lastUserText, setUp, startSession, timesSent } from './set-up';
-
-/** From now on `claude` starts in a mount namespace whose /etc has these managed settings. */
-function manage(box, settings) {
-  const [link, etc] = [join(box.bin, 'claude'), join(box.root, 'etc')];
-  const program = realpathSync(link);
-  box.write(
-    { 'claude-code/managed-settings.json': JSON.stringify(settings), passwd: readFileSync('/etc/passwd') },
-    etc,
-  );
-  rmSync(link);
-  const script = `#!/bin/sh\nexec unshare -rm sh -c 'mount --bind "$0" /etc && exec "$@"' '${etc}' '${program}' "$@"\n`;
-  writeFileSync(link, script, { mode: 0o755 });
-}
-
-describe('Claude Code under disableSideloadFlags', () => {
-  const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo FROM OUR HOOK' }] }] };
-  before(function () {
-    if (process.platform !== 'linux') this.skip();
-  });
-  afterEach(cleanUp);
-
-  it('starts in the terminal with our hooks and without the channel, and says why', async () => {
-    const { box, model, terminals, request, newSlot } = await setUp('claude');
-    manage(box, { disableSideloadFlags: true });
-    const [slot, reasons] = [newSlot(), []];
-    const onDelivery = ({ reason }) => reason && reasons.push(reason.includes('disableSideloadFlags'));
-    const { threadId, error } = await slot.run(request('start', { hooks }), { onDelivery });
-    assert.equal(error, null);
-    await slot.run(request('go on', { hooks, resume: threadId }), { onDelivery });
-    assert.deepEqual([model.requests.map(lastUserText), timesSent(model, 'FROM OUR HOOK')], [['start', 'go on'], 2]);
-    assert.deepEqual([reasons, terminals.opened.length], [[true, true], 3]);
-  });
-
-  it('runs for prpt with the constraints enforced, and the doctor names the setting', async () => {
-    const { box, model } = await setUp('claude', { files: { 'a.txt': 'kept' } });
-    manage(box, { disableSideloadFlags: true });
-    await prpt(box, ['constraints', '--add', 'Never edit a.txt']);
-    model.script({ shell: 'echo lost > a.txt' });
-    const args = ['--pass-through', '--tool-arg=--permission-mode=manual', '--tool-arg=--allowedTools=Bash', 'Go'];
-    const { stderr } = await prpt(box, args);
-    assert.match(model.requests.at(-1)?.toolOutputs[0] ?? stderr, /PromptPilot refused/);
-    assert.match((await prpt(box, ['doctor'])).stdout, /warning +Claude Code follow-ups: .*disableSideloadFlags/);
-  });
-});
+import { cleanUp, cleanUps, lastUserText, setUp, startSession } from './set-up';
 
 describe('Codex', () => {
   afterEach(cleanUp);

@@ -31,6 +31,7 @@ import { completeInMod } from './small-model';
 
 const STOP_MS = 5000;
 const OTHER_MODE = 'Claude Code takes that mode only at launch.';
+const GUARDED = "Your organisation's Claude Code takes a mention, an image, a mode or a fresh thread only at launch.";
 
 /** Talks to the mod that the launch's plugin loads into Claude Code. */
 export function openMod(place: ChannelPlace): Channel {
@@ -76,6 +77,7 @@ export function openMod(place: ChannelPlace): Channel {
       signal,
     );
     if (answer?.dropped === 'mode') return refused(OTHER_MODE);
+    if (answer?.dropped === 'guard') return refused(GUARDED);
     if (answer?.promptId) return { kind: 'taken', promptId: answer.promptId };
     if (answer?.done !== undefined) return { kind: 'answered', text: answer.done || null };
     if (isCommand && answer?.failed?.includes('no command named')) {

@@ -3,7 +3,7 @@ import type { HookSetup } from '../../hooks/setup';
 import { installedRollover } from '../rollover/plugin';
 import { installedRouting } from '../typed/plugin';
 import { entries, localSettingsFile, userSettingsFile } from './config';
-import { whyNoHooks } from './switch';
+import { policyLimits, whyNoHooks } from './switch';
 
 export const claudeHookSetup: HookSetup = {
   entries,
@@ -15,6 +15,7 @@ export const claudeHookSetup: HookSetup = {
     const obstacle = whyNoHooks(root, env);
     return obstacle && { state: 'blocked', obstacle };
   },
+  policyLimits,
   approval: null,
   rollover: installedRollover,
   routing: installedRouting,

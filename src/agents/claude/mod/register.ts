@@ -4,6 +4,7 @@ import { MESSAGE_COMMAND } from '../channel/letters';
 import { routeTyped } from '../typed/route';
 import { callOf, followReply, noteRetry, showingCall } from './activity';
 import type { On } from './engine';
+import { isGuarded, noteClassicEvent } from './guard';
 import { serve } from './inbox';
 import { launch } from './launch';
 import { isOwnRequest, modeNow } from './mode';
@@ -22,6 +23,7 @@ export function register(on: On): void {
     return next(e);
   });
   on('classic.SessionStart', (_$, e, next) => {
+    noteClassicEvent();
     if (e.source !== 'startup') oweReminders();
     return next(e);
   });
@@ -46,6 +48,7 @@ export function register(on: On): void {
     return text === null ? next(e) : { text };
   });
   on('classic.UserPromptSubmit', async ($, e, next) => {
+    noteClassicEvent();
     change({ mode: e.permission_mode });
     noteAsking();
     await promptHookEnded();
@@ -56,6 +59,7 @@ export function register(on: On): void {
 
   on('turn.start', async ($, e, next) => {
     if (e.agentId !== undefined) return next(e);
+    if (isGuarded()) noteAsking();
     beginTurn(e.turnId);
     await claimTurn($, e.text);
     return next(e);

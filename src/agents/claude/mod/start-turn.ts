@@ -1,6 +1,7 @@
 // Sending a message, and finding out which turn it became.
 import { MESSAGE_COMMAND, type Receipt, type StartLetter } from '../channel/letters';
 import type { Engine, Events, Submitted } from './engine';
+import { isGuarded } from './guard';
 import { enterMode, modeNow } from './mode';
 import { promptHookEnded } from './prompt-hook';
 import { wasSteered } from './running-turn';
@@ -49,7 +50,10 @@ export async function start($: Engine, sent: StartLetter): Promise<void> {
 
 async function send($: Engine, letter: StartLetter): Promise<Submitted> {
   const { text, command, isFresh, hasMentions, mode } = letter;
-  if (mode && mode !== (await modeNow($))) {
+  const isOtherMode = mode !== null && mode !== (await modeNow($));
+  const needsCarrier = !command && (hasMentions || owesReminders || isFresh);
+  if (isGuarded() && (isOtherMode || needsCarrier)) return { drop: 'guard' };
+  if (isOtherMode) {
     if (!(await enterMode($, mode))) return { drop: 'mode' };
     oweReminders();
   }

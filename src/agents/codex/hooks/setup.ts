@@ -11,6 +11,7 @@ export const codexHookSetup: HookSetup = {
   globalFile: globalHooksFile,
   acceptsByteOrderMark: false,
   comeWithLaunch: false,
+  policyLimits: () => [],
   hindrance,
   approval: { grant, withdraw },
   rollover: null,
