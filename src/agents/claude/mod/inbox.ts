@@ -48,6 +48,8 @@ async function listenToBell($: Engine): Promise<void> {
 
 async function tick($: Engine): Promise<void> {
   await publishRequests($);
+  // Before the inbox is listed too, since a receipt may be what has woken us.
+  await publishState($);
   for (const { name } of await $.fs.list(`${launch.mailbox}/inbox`)) {
     alarm.isDue = true;
     await take($, name);
@@ -66,8 +68,8 @@ async function take($: Engine, name: string): Promise<void> {
   const taken = `${launch.mailbox}/taken`;
   await $.fs.rename(`${launch.mailbox}/inbox/${name}`, taken);
   const { text, signature }: Envelope = JSON.parse(await $.fs.read(taken));
-  await $.fs.remove(taken);
-  if (signatures.has(signature) || !(await isOurs(text, signature))) return;
+  const [isSigned] = await Promise.all([isOurs(text, signature), $.fs.remove(taken)]);
+  if (signatures.has(signature) || !isSigned) return;
   signatures.add(signature);
   const [signedKind, letter] = JSON.parse(text);
   if (signedKind !== kind) return;
