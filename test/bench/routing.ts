@@ -119,6 +119,6 @@ console.log('\nTokens of a small-model request beyond the prompt, with every par
 for (const { text, tokens } of measureRequestSize()) row(text, String(tokens), 'at most 1,500');
 if (options.agents) {
   console.log('\nA decision on a login with a model that replies at once: live agent / new process');
-  for (const { agent, live, fresh } of await (await import('./live-routing')).measureLiveRouting())
-    row(agent, `${live.toFixed(0)} / ${fresh.toFixed(0)} ms = ${(live / fresh).toFixed(2)}`, 'at most 0.2');
+  for (const { label, live, fresh } of await (await import('./live-routing')).measureLiveRouting())
+    row(label, `${live.toFixed(0)} / ${fresh.toFixed(0)} ms = ${(live / fresh).toFixed(2)}`, 'at most 0.2');
 }

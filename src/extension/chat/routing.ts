@@ -2,6 +2,7 @@
 
 import * as vscode from 'vscode';
 import { routeAlongside, withLateReading } from '../../routing/alongside';
+import { surveyAhead } from '../../routing/model/repository';
 import { throughLiveAgent } from '../../routing/normalizer';
 import { continuesWork, type RouteOptions } from '../../routing/route';
 import { projectRules } from '../../session/constraints/project';
@@ -11,13 +12,17 @@ import type { Routed, Routing } from '../../turn/queue/window';
 import type { Turn } from '../../turn/turn';
 import { openTurns } from '../../turn/turn-store';
 import type { Normalizers } from '../normalizers';
-import { alwaysWaits, routingSettings, settingsSaved } from '../settings';
+import { alwaysWaits, normalizerSettings, routingSettings, settingsSaved } from '../settings';
 import { openFileTeller } from './box/attachments';
 import { type EditorFolder, shortPath } from './editor-folder';
 
 interface InEditor extends Routing {
   editorFolder: EditorFolder;
   normalizers: Normalizers;
+}
+
+export function prepareRouting({ workUri }: EditorFolder): void {
+  if (workUri && normalizerSettings().name !== 'heuristic') void surveyAhead(workUri.fsPath, process.env);
 }
 
 export async function routeInEditor(typed: Turn, routing: InEditor): Promise<Routed> {

@@ -15,6 +15,7 @@ import { allowRefused, changeConstraints } from './constraint-messages';
 import { checkoutOf, mayRun } from './editor-folder';
 import type { ViewMessage } from './protocol';
 import { decide, openPlan } from './requests/decide';
+import { prepareRouting } from './routing';
 import type { Sidebar } from './sidebar';
 
 export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage): Promise<unknown> {
@@ -28,7 +29,10 @@ export async function handleViewMessage(sidebar: Sidebar, message: ViewMessage):
     case 'send':
       return sendFromBox(sidebar, message);
     case 'saveDraft':
-      if (message.draft.text && mayRun(editorFolder)) void prepareSnapshots(checkoutOf(editorFolder));
+      if (message.draft.text && mayRun(editorFolder)) {
+        void prepareSnapshots(checkoutOf(editorFolder));
+        prepareRouting(editorFolder);
+      }
       return sidebar.saveDraft(message.draft);
     case 'answer':
       return prompts.answer(ref(message.cardId), message.answer);

@@ -20,20 +20,39 @@ const SOURCE_EXTENSION =
 const MAX_LANGUAGES = 3;
 /** The list of changes is a hint, and not worth keeping the user waiting. */
 const STATUS_PATIENCE_MS = 2000;
+/** A hint may be this old. */
+const FRESH_MS = 5000;
+
+type Work = Pick<Repository, 'testRunner' | 'changed'>;
+
+let ahead: { folder: string; at: number; work: Promise<Work> } | null = null;
+
+const freshFor = (folder: string): Promise<Work> | null =>
+  ahead?.folder === folder && performance.now() - ahead.at < FRESH_MS ? ahead.work : null;
+
+/** Asks git while the user is still typing. The next prompt alone gets the answer. */
+export function surveyAhead(folder: string, env: Environment): Promise<unknown> {
+  if (!freshFor(folder)) ahead = { folder, at: performance.now(), work: workIn(folder, env) };
+  return Promise.allSettled([ahead?.work]);
+}
 
 export async function surveyRepository(
   folder: string | null,
   files: FileIndex | null,
   env: Environment,
 ): Promise<Repository> {
-  const languages = languagesOf(files?.paths ?? []);
-  if (!folder) return { files, languages, testRunner: null, changed: [] };
+  const work = folder ? (freshFor(folder) ?? workIn(folder, env)) : { testRunner: null, changed: [] };
+  ahead = null;
+  return { files, languages: languagesOf(files?.paths ?? []), ...(await work) };
+}
+
+async function workIn(folder: string, env: Environment): Promise<Work> {
   const changed = await Promise.race([
     // Git fails outside a repository, where nothing counts as changed.
     uncommittedFiles(folder, env).catch(() => []),
     sleep(STATUS_PATIENCE_MS, [], { ref: false }),
   ]);
-  return { files, languages, testRunner: (await detectTestRunner(folder, changed))?.name ?? null, changed };
+  return { testRunner: (await detectTestRunner(folder, changed))?.name ?? null, changed };
 }
 
 async function uncommittedFiles(folder: string, env: Environment): Promise<string[]> {
