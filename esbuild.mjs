@@ -57,7 +57,8 @@ const results = await Promise.all([
   splitProgram('extension', 'src/extension/main.ts'),
   splitProgram('prpt', 'src/cli/start.ts'),
   splitProgram('prpt-main', 'src/cli/main.ts'),
-  splitProgram('hook', 'src/hook/main.ts'),
+  splitProgram('hook', 'src/hook/start.ts'),
+  splitProgram('hook-main', 'src/hook/main.ts'),
   build({
     ...shared,
     entryPoints: { chat: 'webview-ui/chat/main.tsx', telemetry: 'webview-ui/telemetry/main.tsx' },

@@ -4,7 +4,6 @@
 import { chmodSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { OUTCOMES, RING } from '../../agents/hooks/runtime';
 import { isAlive, ownerOf, THIS_PROCESS } from '../../workspace/owner';
 import { realPath } from '../../workspace/paths';
@@ -31,8 +30,6 @@ export async function serve(resident: string): Promise<void> {
   const takeCalls = (): void => {
     if (isHolder()) for (const call of callsTo(resident)) take(call);
   };
-  // Together they save a sixth of the memory, and cost no time that can be measured.
-  for (const flag of ['--no-opt', '--optimize-for-size']) setFlagsFromString(flag);
   // It must not keep the project's folder in use.
   process.chdir('/');
   process.on(`SIG${RING}`, takeCalls);

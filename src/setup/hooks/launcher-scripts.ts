@@ -17,8 +17,6 @@ const LAUNCH_FOLDER = AGENT_IDS.flatMap((id) => PROFILES[id].hooks.launchFolderV
   (otherwise, variable) => `\${${variable}:-${otherwise}}`,
   '$PWD',
 );
-/** V8 would let short-lived objects take 32 MB. */
-const RESIDENT_OPTIONS = '--max-semi-space-size=1';
 const USUAL_FOLDERS = '/opt/homebrew/bin /usr/local/bin';
 
 export function shellLauncher(nodePath: string, env: Environment): string {
@@ -57,7 +55,7 @@ find_node() {
 }
 start_resident() {
   find_node
-  "$node" ${RESIDENT_OPTIONS} "$script" ${RESIDENT_COMMAND} "$resident" </dev/null >/dev/null 2>&1 &
+  "$node" "$script" ${RESIDENT_COMMAND} "$resident" </dev/null >/dev/null 2>&1 &
 }
 
 ${ASK_RESIDENT}

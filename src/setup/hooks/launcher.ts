@@ -32,9 +32,12 @@ export async function installRuntime({ nodePath, hookScript }: HookRuntime, env:
   const isPart = (name: string): boolean => /^hook-.*\.cjs$/.test(name);
   const parts = (await readdir(dirname(hookScript))).filter(isPart);
   const copy = async (from: string, to: string): Promise<boolean> => writeIfChanged(to, await readFile(from, 'utf8'));
-  await Promise.all(parts.map((name) => copy(join(dirname(hookScript), name), join(paths.folder, name))));
+  const changed = await Promise.all(
+    parts.map((name) => copy(join(dirname(hookScript), name), join(paths.folder, name))),
+  );
   // A resident process ends when its file has gone, and the next call starts one of this program.
-  if (await copy(hookScript, paths.script)) await removeFrom(paths.residents, (name) => !name.includes('.'));
+  if ((await copy(hookScript, paths.script)) || changed.includes(true))
+    await removeFrom(paths.residents, (name) => !name.includes('.'));
   const kept = [...parts, basename(paths.script)];
   await removeFrom(paths.folder, (name) => /\.(?:c?js|v8-cache)$/.test(name) && !kept.includes(name));
   await writeIfChanged(paths.sh, shellLauncher(nodePath, env));
