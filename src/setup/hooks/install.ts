@@ -10,7 +10,7 @@ import { noteInstalled, noteRemoved } from './cleaned';
 import { addEntries, type HookFile, hookFile, isOurOwn, removeEntries, stampInstall, workspaceOf } from './file';
 import { hideFromGit, isTracked, showToGit } from './git-exclude';
 import { type HookRuntime, installRuntime } from './launcher';
-import { addRouting, removeRouting, routeInAgent } from './routing';
+import { addRouting, removeUnusedRouting, routeInAgent } from './routing';
 import { findHooks, globalHookState, type HookState, hookState, nameOf, works } from './state';
 import { coverWorktrees } from './worktrees';
 
@@ -95,7 +95,7 @@ export async function removeHooks(request: HookRequest): Promise<HookResult[]> {
     const changed = await removeEntries(file);
     noteRemoved(file);
     if (file.scope === 'global') await DRIVERS[file.agent].hooks.rollover?.remove(env);
-    await removeRouting(file, env);
+    await removeUnusedRouting(file.agent, env);
     if (file.scope === 'workspace') await showToGit(workspaceOf(file.path), file.path, env);
     const name = AGENT_NAMES[file.agent];
     const found = await findHooks(file.agent, folder, env);

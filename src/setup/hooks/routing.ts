@@ -1,8 +1,10 @@
 // Switches the reading of typed prompts on or off, in the settings that the hooks read.
-import { readFile, rm, rmdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { DRIVERS } from '../../agents/drivers';
-import { AGENT_IDS } from '../../agents/profiles';
+import { namesIn, textOf } from '../../agents/files';
+import { runtimePaths } from '../../agents/hooks/runtime';
+import { AGENT_IDS, type AgentId } from '../../agents/profiles';
 import { unlessMissing } from '../../workspace/errors';
 import { writePrivateFile } from '../../workspace/private-files';
 import { replaceFile } from '../../workspace/replace-file';
@@ -15,7 +17,6 @@ import {
   OWNER_ONLY_FILE,
   stateFolder,
 } from '../../workspace/state-folder';
-import type { HookFile } from './file';
 import { findHooks } from './state';
 
 export const ROUTING_OFFER =
@@ -40,9 +41,8 @@ export async function routeInAgent(
   if (isOn) await addRouting(folder, env);
 }
 
-/** An agent's add-on serves all projects, so each install that uses it leaves a note, and it goes with the last. */
-const noteOf = ({ agent, records }: HookFile, env: Environment): string =>
-  join(homeFolder(env), `routes-${agent}`, fingerprint(records));
+/** An agent's add-on serves all projects, so each file of hooks that uses it is noted here, and it goes with the last. */
+const notesOf = (agent: AgentId, env: Environment): string => join(homeFolder(env), `routes-${agent}`);
 
 /** Installs or renews the add-ons, where this folder has hooks and routes typed prompts. */
 export async function addRouting(folder: string, env: Environment): Promise<void> {
@@ -51,18 +51,22 @@ export async function addRouting(folder: string, env: Environment): Promise<void
     const { routing } = DRIVERS[agent].hooks;
     for (const { file, state } of routing ? await findHooks(agent, folder, env) : []) {
       if (!file || state === 'unreadable') continue;
-      writePrivateFile(noteOf(file, env), '');
+      writePrivateFile(join(notesOf(agent, env), fingerprint(file.path)), file.path);
       await routing?.install(env);
     }
   }
 }
 
-export async function removeRouting(file: HookFile, env: Environment): Promise<void> {
-  const note = noteOf(file, env);
-  await rm(note, { force: true });
-  const isLast = await rmdir(dirname(note)).then(
-    () => true,
-    () => false,
-  );
-  if (isLast) await DRIVERS[file.agent].hooks.routing?.remove(env);
+/** The files decide, since a project or a worktree can be deleted with its hooks in it. */
+export async function removeUnusedRouting(agent: AgentId, env: Environment): Promise<void> {
+  const notes = notesOf(agent, env);
+  const launcher = basename(runtimePaths(env).sh, '.sh');
+  let isUsed = false;
+  for (const note of (await namesIn(notes)).map((name) => join(notes, name))) {
+    if ((await textOf((await textOf(note)) ?? ''))?.includes(launcher)) isUsed = true;
+    else await rm(note, { force: true });
+  }
+  if (isUsed) return;
+  await DRIVERS[agent].hooks.routing?.remove(env);
+  await rm(notes, { recursive: true, force: true });
 }

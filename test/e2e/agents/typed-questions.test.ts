@@ -213,6 +213,11 @@ describe('a vague prompt typed in Claude Code', () => {
     assert.deepEqual(readdirSync(skills), ['promptpilot-routing']);
     await inOther('uninstall-hook');
     assert.equal(existsSync(skills), false);
+
+    await inOther('install-hook', '--route');
+    rmSync(other, { recursive: true });
+    await prpt('uninstall-hook');
+    assert.deepEqual([skills, join(box.home, '.promptpilot/routes-claude')].filter(existsSync), []);
   });
 });
 

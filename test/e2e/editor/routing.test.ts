@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { waitFor } from '../../support/wait';
 import { button, reaches, routeOf } from './support/chat';
 import { useJourney } from './support/journey';
@@ -219,5 +221,21 @@ describe('deciding with a small model', () => {
     await reaches(await chat.newCardAfter(() => button(chat.frame, 'New prompt').click()), 'finished');
     await reaches(asked, 'unsent');
     assert.doesNotMatch(lastRequest(), /Clarification/);
+  });
+});
+
+describe('routing in the agent', () => {
+  const journey = useJourney({ agents: ['claude'], settings: { 'promptpilot.routing.inAgent': true } });
+
+  it("gets Claude Code's mod with the hooks, and loses it with them", async () => {
+    const hasMod = () => existsSync(join(journey.sandbox.home, '.claude/skills/promptpilot-routing'));
+    const setUp = journey.chat.frame.getByRole('list', { name: 'Set-up' });
+    await setUp.getByText('Claude Code is installed.').waitFor();
+    assert.equal(hasMod(), false);
+    await journey.editor.palette('PromptPilot: Install Hooks');
+    await waitFor('the mod', hasMod);
+    await setUp.getByText('Installed for Claude Code.').waitFor();
+    await journey.editor.palette('PromptPilot: Remove Hooks');
+    await waitFor('the mod to go', () => !hasMod());
   });
 });
