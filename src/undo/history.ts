@@ -2,10 +2,12 @@
 import * as z from 'zod';
 import { withUndoneAsNow } from '../session/handoff/undone';
 import { withRemark, withUndone } from '../session/memory';
+import type { Session } from '../session/session';
 import { readSession, type Store, writeSession } from '../session/store';
 import { oneLine } from '../text/clip';
 import { someOf, unique } from '../text/lists';
 import { ownFiles, Snapshot } from '../turn/changes';
+import type { Turn } from '../turn/turn';
 import { readTurn, writeTurn } from '../turn/turn-store';
 import { STORE_FORMAT } from '../workspace/format';
 import { redactSecrets } from '../workspace/secrets';
@@ -68,26 +70,34 @@ export function narrowed(parts: Part[], isKept: (path: string) => boolean): Part
   return parts.map((part) => ({ ...part, paths: part.paths.filter(isKept) })).filter(({ paths }) => paths.length > 0);
 }
 
-/** Records on the turn, and in its session's memory, that files were undone or redone. Each thread hears of it once. */
-export function markTurn(store: Store, part: Part, direction: 'undo' | 'redo'): Promise<void> {
+/** Records on the turns, and in their sessions' memory, that files were undone or redone. Each thread hears of it once. */
+export function markTurns(store: Store, parts: Part[], direction: 'undo' | 'redo'): Promise<void> {
   return store.locked(async () => {
-    const turn = readTurn(store, part);
-    if (!turn) return;
-    const undone = new Set(turn.undone);
-    const news = part.paths.filter((path) => undone.has(path) === (direction === 'redo'));
-    if (news.length === 0) return;
-    for (const path of news) undone[direction === 'undo' ? 'add' : 'delete'](path);
+    const [sessions, turns] = [new Map<string, Session>(), new Map<string, Turn>()];
+    for (const part of parts) {
+      const turn = turns.get(part.id) ?? readTurn(store, part);
+      if (!turn) continue;
+      const undone = new Set(turn.undone);
+      const news = part.paths.filter((path) => undone.has(path) === (direction === 'redo'));
+      if (news.length === 0) continue;
+      for (const path of news) undone[direction === 'undo' ? 'add' : 'delete'](path);
 
-    const own = ownFiles(turn.changes);
-    const isWhole = own.length > 0 && own.every((path) => undone.has(path));
-    const prompt = oneLine(redactSecrets(turn.prompt.slice(0, 10 * QUOTED_PROMPT_LENGTH)), QUOTED_PROMPT_LENGTH);
-    const changes = `the changes that the turn "${prompt}" made to ${oneLine(someOf(news, TOLD_FILES))}`;
-    const remark =
-      direction === 'undo'
-        ? `The user undid ${changes}. That work is gone: read the files again before you rely on them.`
-        : `The user brought back ${changes}, which had been undone.`;
-    const session = withUndone(readSession(store, part.sessionId), turn.id, undone, isWhole);
-    await writeSession(store, withRemark(withUndoneAsNow(session, turn.id), remark));
-    await writeTurn(store, { ...turn, undone: [...undone] });
+      const own = ownFiles(turn.changes);
+      const isWhole = own.length > 0 && own.every((path) => undone.has(path));
+      const before = sessions.get(part.sessionId) ?? readSession(store, part.sessionId);
+      const session = withUndoneAsNow(withUndone(before, turn.id, undone, isWhole), turn.id);
+      sessions.set(part.sessionId, withRemark(session, remarkOn(turn, news, direction)));
+      turns.set(turn.id, { ...turn, undone: [...undone] });
+    }
+    for (const session of sessions.values()) await writeSession(store, session);
+    for (const turn of turns.values()) await writeTurn(store, turn);
   });
+}
+
+function remarkOn(turn: Turn, paths: string[], direction: 'undo' | 'redo'): string {
+  const prompt = oneLine(redactSecrets(turn.prompt.slice(0, 10 * QUOTED_PROMPT_LENGTH)), QUOTED_PROMPT_LENGTH);
+  const changes = `the changes that the turn "${prompt}" made to ${oneLine(someOf(paths, TOLD_FILES))}`;
+  return direction === 'undo'
+    ? `The user undid ${changes}. That work is gone: read the files again before you rely on them.`
+    : `The user brought back ${changes}, which had been undone.`;
 }

@@ -17,7 +17,7 @@ import type { CheckoutFolders, Snapshot } from '../workspace/snapshots/reference
 import { currentBranch, hasBranch } from '../workspace/snapshots/reflog';
 import { isFirstSnapshot, takeSnapshot } from '../workspace/snapshots/take';
 import { comeForward, goBack, type WentBack } from './going-back';
-import { markTurn, narrowed, pathsIn, readUndos, type Undo, writeUndos } from './history';
+import { markTurns, narrowed, pathsIn, readUndos, type Undo, writeUndos } from './history';
 import { type Move, NothingToMove, nameOf, withChosen } from './move';
 
 export interface Moved {
@@ -134,7 +134,7 @@ async function moveFiles({ store }: Checkout, place: CheckoutFolders, move: Move
   const moved = new Set(pathsIn(done));
   const reversed = direction === 'redo' && goingBack ? undos.flatMap(({ wentBack }) => wentBack ?? []) : [];
   for (const went of reversed) await comeForward(store, went);
-  for (const part of isAside ? [] : done) await markTurn(store, part, direction);
+  if (!isAside) await markTurns(store, done, direction);
   const left = (undo: Undo, isLeft: boolean): Undo => ({
     ...undo,
     parts: narrowed(undo.parts, (path) => moved.has(path) === isLeft),

@@ -1,4 +1,5 @@
-import { chmod, chown, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { renameSync } from 'node:fs';
+import { chmod, chown, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, unlessMissing } from './errors';
 
@@ -29,7 +30,7 @@ export async function renameWhenFree(from: string, to: string): Promise<void> {
   const deadline = Date.now() + IN_USE_PATIENCE_MS;
   for (let pause = 5; ; pause = Math.min(pause * 2, 100)) {
     try {
-      return await rename(from, to);
+      return renameSync(from, to);
     } catch (error) {
       const isInUse = process.platform === 'win32' && IN_USE_CODES.some((code) => hasCode(error, code));
       if (!isInUse || Date.now() > deadline) throw error;

@@ -10,7 +10,7 @@ import { button, openChat } from '../../e2e/editor/support/chat';
 import { startEditor } from '../../e2e/editor/support/editor';
 import { requestFor } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
-import { commandsOf, projectOf, REPLY } from './inputs';
+import { commandsOf, pathOf, projectOf, REPLY } from './inputs';
 import { median, percentile, race, row, type Scene, timer } from './measure';
 import { latenciesOf, scrolling, TIME_KEYS, typing } from './smoothness';
 
@@ -66,23 +66,49 @@ function smooth(doing: 'typing' | 'scrolling', beside: 'steps' | 'turns', what: 
 }
 
 /** From Enter in the palette to the first changed line on screen. */
-function opening({ editor }, command: string) {
+function opening({ editor, project }, command: string, title: string) {
   const { page } = editor;
+  let mark: string;
   async function before() {
+    // The editor shows its closed view again for a moment, so each opening has a line of its own to wait for.
+    mark = `mark${Date.now()}`;
+    project.shell(`sed -i "6s/;.*/; ${mark}/" ${pathOf(0)}`);
     await page.waitForTimeout(SETTLE_MS);
     await page.keyboard.press('F1');
     await page.locator('.quick-input-widget input').fill(`>${command}`);
-    await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: command }).waitFor();
+    await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: title }).waitFor();
   }
   async function open() {
     await page.keyboard.press('Enter');
-    await page.waitForFunction(() => document.querySelector('.multiDiffEntry .line-insert'));
+    await page.waitForFunction(
+      `[...document.querySelectorAll('.multiDiffEntry:has(.line-insert)')].some((entry) => entry.textContent.includes('${mark}'))`,
+    );
   }
   return timer(open, { before, after: () => editor.palette('View: Close All Editors') });
 }
 
-const OUR_REVIEW = 'PromptPilot: Review Changes';
-const GITS_REVIEW = 'Git: Open Changes';
+/** Each view has a window of its own, since the editor keeps the files that another has loaded. */
+async function openings(input, command: string, title: string) {
+  await input.editor.reload();
+  input.chat = await timedChat(input.editor);
+  await input.editor.page.locator('.activitybar .badge-content', { hasText: `${REVIEWED_FILES}` }).waitFor();
+  const open = opening(input, command, title);
+  return { first: await open(), later: median([await open(), await open(), await open()]) };
+}
+
+function review(name: string, what: string, figure: 'first' | 'later') {
+  return row(name, what, 'Git’s view of them', 1.5, async (input) => {
+    input.gits ??= await openings(input, 'git.viewChanges', 'Git: Open Changes');
+    input.ours ??= await openings(input, 'promptpilot.reviewChanges', 'Review Changes');
+    return [input.ours[figure], input.gits[figure]];
+  });
+}
+
+async function timedChat(window) {
+  const chat = await openChat(window);
+  await chat.frame.evaluate(TIME_KEYS);
+  return chat;
+}
 
 export const editor: Scene = {
   async open(atEnd) {
@@ -94,14 +120,11 @@ export const editor: Scene = {
     const settings = { 'promptpilot.normalizer': 'heuristic', 'git.enabled': true };
     const window = await startEditor(project, { settings });
     atEnd(window.close);
-    const chat = await openChat(window);
-    await chat.frame.evaluate(TIME_KEYS);
-    return { project, editor: window, chat, sessionId };
+    return { project, editor: window, chat: await timedChat(window), sessionId };
   },
   rows: [
-    row('editor-review', 'The review of 200 files shows its first line', 'Git’s own view', 1.5, (input) =>
-      race(opening(input, OUR_REVIEW), opening(input, GITS_REVIEW)),
-    ),
+    review('editor-review-first', 'A window’s first review of 200 files shows a line', 'first'),
+    review('editor-review-later', 'A later one does', 'later'),
     row('editor-card', 'A turn that another process stores has its card', 'The limit', 1, async (input) => {
       const { project, chat, sessionId } = input;
       let turn;

@@ -48,6 +48,8 @@ export const flood: Scene = {
     const ourTurn = () => prpt(ours, [...OFFLINE, ...ALLOWED.claude, PROMPT]);
     const turn = await race(timer(ourTurn, { before }), timer(bareTurn, { before }), 1);
     assert.ok(isThere(ours) && isThere(bare));
+    // Deleting a file takes far longer once it is on the disk, so both sides must be.
+    await shell(bare, 'sync -f .');
     const store = storeOf(ours);
     return { ours, bare, turn, checkout: { ...checkoutOf(ours), store }, sessionId: currentId(store) };
   },

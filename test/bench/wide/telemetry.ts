@@ -69,7 +69,7 @@ export const telemetry: Scene = {
       ),
     ),
     row('telemetry-panel', 'The panel is sent its first rows', 'Of 10,000', 1.5, (boxes) =>
-      race(...boxes.map((box) => () => untilFirstRows(box)), 1),
+      race(...boxes.map((box) => () => untilFirstRows(box))),
     ),
     row('telemetry-pause', 'Longest pause while it reads them all', 'The limit', 1, async ([box]) => [
       await longestPause(() => createFeed(stateOf(box), settings, JSON.stringify).refresh()),
