@@ -5,10 +5,10 @@ import { makeCurrent, openCurrent } from '../session/store';
 import { plural } from '../text/numbers';
 import { timeText } from '../text/time';
 import { findInSession } from '../turn/history/search';
-import { endOrphans } from '../turn/life/recovery';
 import { isRunning } from '../turn/turn';
 import { openTurns } from '../turn/turn-store';
 import { dropUnusedCopies } from '../undo/expire';
+import { endOrphans } from './orphans';
 import { printJson, printText, progress, UsageError } from './output';
 import { checkoutFor, chosenSession, namedSession, type SessionOptions } from './workspace';
 

@@ -10,8 +10,8 @@ import {
 import type { SessionReport } from '../session/handoff/report';
 import { openCurrent } from '../session/store';
 import { exchangeReader } from '../turn/exchange';
-import { endOrphans } from '../turn/life/recovery';
 import { type NormalizerOptions, normalizerFor } from './normalizer';
+import { endOrphans } from './orphans';
 import { interruption, printJson, printText, warn } from './output';
 import { checkoutFor, chosenSession, type FolderOptions, type SessionOptions, workingFolder } from './workspace';
 

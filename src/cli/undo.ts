@@ -6,7 +6,6 @@ import { isAgentsCommand } from '../agents/profiles';
 import { oneLine } from '../text/clip';
 import { unique } from '../text/lists';
 import type { Checkout } from '../turn/checkout';
-import { endOrphans } from '../turn/life/recovery';
 import { chooseUndo, turnBefore } from '../undo/choice';
 import { type Move, NothingToMove, type Unsure, withChosen } from '../undo/move';
 import { chooseRedo } from '../undo/redo-choice';
@@ -14,6 +13,7 @@ import { carryOut, isTurnRunning, type Moved, placeOf, untilNoTurnRuns } from '.
 import { pathInside } from '../workspace/paths';
 import type { Refusal } from '../workspace/snapshots/plan-restore';
 import { fileInSnapshot } from '../workspace/snapshots/read';
+import { endOrphans } from './orphans';
 import { askLine, canAsk, EXIT, printJson, printText, progress, UsageError, warn } from './output';
 import { checkoutFor, type FolderOptions, workingFolder } from './workspace';
 

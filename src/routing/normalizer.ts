@@ -1,6 +1,5 @@
 // Which small model gets the prompt, at which address, with which key and at whose expense.
 import { loginOf } from '../agents/ask-login';
-import { DRIVERS } from '../agents/drivers';
 import { agentFailure } from '../agents/lean-run';
 import type { Login } from '../agents/login';
 import { ANY_AGENT, PROFILES } from '../agents/profiles';
@@ -118,6 +117,7 @@ async function firstAvailable(choices: Choices, access: Access): Promise<Normali
   const provider = providers.find((candidate) => keys[candidate]);
   if (provider) return { name: `slm-${provider}-v2`, ...overHttp(provider, keys[provider], choices, env) };
 
+  const { DRIVERS } = await import('../agents/drivers');
   const isPromising = ({ id }: InstalledAgent, { billing }: Login): boolean =>
     DRIVERS[id].smallModel.isLikelyOn(billing) || choices.model !== null;
   const connection = await throughAgent(choices.model, access, isPromising);
@@ -180,6 +180,7 @@ async function throughAgent(
   { agents, env, logins }: Access,
   accepts: (agent: InstalledAgent, login: Login) => boolean,
 ): Promise<Connection | null> {
+  const { DRIVERS } = await import('../agents/drivers');
   for (const agent of modelOwnerFirst(agents, wanted, ({ id }) => DRIVERS[id].smallModel.provider)) {
     const login = logins?.[agent.id] ?? (await loginOf(agent, env));
     if (!login.loggedIn || !accepts(agent, login)) continue;

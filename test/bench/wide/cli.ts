@@ -73,7 +73,7 @@ export const cli: Scene = {
     ),
     row(
       'cli-compress-memory',
-      'Its peak memory',
+      'Peak memory of `prpt compress` on 20 MB',
       TENTH,
       10,
       (box) => Promise.all([20e6, 2e6].map((size) => peakMegabytes(box, [PRPT, ...COMPRESS], repeated(logLine, size)))),

@@ -124,7 +124,7 @@ export const editor: Scene = {
   },
   rows: [
     review('editor-review-first', 'A window’s first review of 200 files shows a line', 'first'),
-    review('editor-review-later', 'A later one does', 'later'),
+    review('editor-review-later', 'A later review of 200 files shows a line', 'later'),
     row('editor-card', 'A turn that another process stores has its card', 'The limit', 1, async (input) => {
       const { project, chat, sessionId } = input;
       let turn;
@@ -136,9 +136,9 @@ export const editor: Scene = {
       return race(timer(show, { after }), async () => 200);
     }),
     smooth('typing', 'steps', 'Key to paint, p95, beside 2,000 steps and 10 more a second'),
-    smooth('scrolling', 'steps', 'Scroll frame, p95, beside those'),
+    smooth('scrolling', 'steps', 'Scroll frame, p95, beside 2,000 steps and 10 more a second'),
     smooth('typing', 'turns', 'Key to paint, p95, with 500 turns shown'),
-    smooth('scrolling', 'turns', 'Scroll frame, p95, with those'),
+    smooth('scrolling', 'turns', 'Scroll frame, p95, with 500 turns shown'),
     row('editor-decision', 'Enter to an offline decision on screen', 'The limit', 1, async ({ editor, chat }) => {
       const decisions = await latenciesOf(chat, async () => {
         for (let run = 0; run < 7; run++) {

@@ -55,34 +55,45 @@ export const flood: Scene = {
   },
   rows: [
     row('flood-turn', 'A turn of `prpt` that makes 30,000 files', 'Claude Code and `git add`', 1.5, ({ turn }) => turn),
-    inNodeStarts('flood-show', '`prpt show` of it', 3, ['show']),
-    inNodeStarts('flood-dry-run', 'A dry run after it', 3, DRY_RUN),
-    row('flood-card', 'The sidebar makes its card', 'A Node start', 3, ({ ours, checkout, sessionId }) => {
-      const chat = new ChatHistory(checkout.store, () => {}, { editedPlan: () => null, logError: assert.ifError });
-      function open() {
-        chat.open(sessionId);
-        JSON.stringify(chat.cards());
-      }
-      return raceOf(open, () => nodeStart(ours));
-    }),
-    row('flood-review', 'The review works out its changes', '`git diff`', 3, ({ bare, checkout, sessionId }) =>
+    inNodeStarts('flood-show', '`prpt show` of a turn of 30,000 files', 3, ['show']),
+    inNodeStarts('flood-dry-run', 'A dry run after a turn of 30,000 files', 3, DRY_RUN),
+    row(
+      'flood-card',
+      'The sidebar makes the card of a turn of 30,000 files',
+      'A Node start',
+      3,
+      ({ ours, checkout, sessionId }) => {
+        const chat = new ChatHistory(checkout.store, () => {}, { editedPlan: () => null, logError: assert.ifError });
+        function open() {
+          chat.open(sessionId);
+          JSON.stringify(chat.cards());
+        }
+        return raceOf(open, () => nodeStart(ours));
+      },
+    ),
+    row('flood-review', 'The changes of 30,000 files, for a review', '`git diff`', 3, ({ bare, checkout, sessionId }) =>
       raceOf(
         async () => assert.equal((await sessionChanges(checkout, sessionId)).files.length, FILES),
         () => shell(bare, 'git diff --cached'),
         1,
       ),
     ),
-    row('flood-undo', '`prpt undo --all` and `prpt redo` of it', '`git stash` and `pop`', 2, ({ ours, bare }) =>
-      raceOf(
-        async () => {
-          await prpt(ours, ['undo', '--all']);
-          assert.ok(!isThere(ours));
-          await prpt(ours, ['redo']);
-          assert.ok(isThere(ours));
-        },
-        () => shell(bare, 'git stash -q && git stash pop -q'),
-        1,
-      ),
+    row(
+      'flood-undo',
+      '`prpt undo --all` and `prpt redo` of 30,000 files',
+      '`git stash` and `pop`',
+      2,
+      ({ ours, bare }) =>
+        raceOf(
+          async () => {
+            await prpt(ours, ['undo', '--all']);
+            assert.ok(!isThere(ours));
+            await prpt(ours, ['redo']);
+            assert.ok(isThere(ours));
+          },
+          () => shell(bare, 'git stash -q && git stash pop -q'),
+          1,
+        ),
     ),
   ],
 };

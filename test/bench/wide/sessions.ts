@@ -105,15 +105,18 @@ export const history: Scene = {
     listing('sessions-list', [], /session\.json$/),
     listing('sessions-all', ['--all'], /session\.json$/),
     listing('sessions-search', ['--search', 'nowhere'], /\.(json|steps)$/),
-    row('sessions-picker', 'Longest pause while Session History reads them', 'The limit', 1, async ([{ store }]) => [
-      await longestPause(() => listSessions(store)),
-      50,
-    ]),
+    row(
+      'sessions-picker',
+      'Longest pause while Session History reads 5,000 sessions',
+      'The limit',
+      1,
+      async ([{ store }]) => [await longestPause(() => listSessions(store)), 50],
+    ),
     amongMany('sessions-dry-run', 'A dry run among 5,000 sessions', (each) => prpt(each, DRY_RUN)),
-    amongMany('sessions-show', '`prpt show` among them', (each) => prpt(each, ['show'])),
-    amongMany('sessions-undo', '`prpt undo` among them', undo, redo),
-    amongMany('sessions-restart', '`prpt restart` among them', (each) => prpt(each, ['restart', ...OFFLINE])),
-    amongMany('sessions-hooks', 'A turn’s three command hooks among them', hookedTurn),
+    amongMany('sessions-show', '`prpt show` among 5,000 sessions', (each) => prpt(each, ['show'])),
+    amongMany('sessions-undo', '`prpt undo` among 5,000 sessions', undo, redo),
+    amongMany('sessions-restart', '`prpt restart` among 5,000 sessions', (each) => prpt(each, ['restart', ...OFFLINE])),
+    amongMany('sessions-hooks', 'A turn’s three command hooks among 5,000 sessions', hookedTurn),
   ],
 };
 
@@ -133,22 +136,29 @@ export const longSession: Scene = {
   open: async (atEnd) => [await withTurns(atEnd, 1000, EDITING), await withTurns(atEnd, 100, EDITING)],
   rows: [
     inLong('sessions-long-open', 'The sidebar opens a session of 1,000 turns', openInSidebar),
-    inLong('sessions-long-dry-run', 'A dry run in it', (each) => prpt(each, DRY_RUN)),
-    inLong('sessions-long-undo', '`prpt undo` in it', undo, redo),
-    row('sessions-long-rewind', `A rewind of ${EDITING} turns in it`, 'Of 4', 3, ([long]) => {
+    inLong('sessions-long-dry-run', 'A dry run in a session of 1,000 turns', (each) => prpt(each, DRY_RUN)),
+    inLong('sessions-long-undo', '`prpt undo` in a session of 1,000 turns', undo, redo),
+    row('sessions-long-rewind', `A rewind of ${EDITING} turns in a session of 1,000`, 'Of 4', 3, ([long]) => {
       const [far, near] = [EDITING, 4].map((count) =>
         timer(() => prpt(long, ['undo', '--rewind', '--turn', long.edits.at(-count).id]), { after: () => redo(long) }),
       );
       return race(far, near, 1);
     }),
-    row('sessions-long-review', 'The review works out its changes', 'A Node start and `git diff`', 3, ([long]) =>
-      raceOf(
-        () => sessionChanges(long.checkout, long.sessionId),
-        () => nodeAnd(long, 'git diff'),
-      ),
+    row(
+      'sessions-long-review',
+      'The changes of a session of 1,000 turns, for a review',
+      'A Node start and `git diff`',
+      3,
+      ([long]) =>
+        raceOf(
+          () => sessionChanges(long.checkout, long.sessionId),
+          () => nodeAnd(long, 'git diff'),
+        ),
     ),
-    inLong('sessions-long-restart', '`prpt restart` in it', (each) => prpt(each, ['restart', ...OFFLINE])),
-    inLong('sessions-long-turn', 'Beginning and finishing a turn in it', (each) =>
+    inLong('sessions-long-restart', '`prpt restart` in a session of 1,000 turns', (each) =>
+      prpt(each, ['restart', ...OFFLINE]),
+    ),
+    inLong('sessions-long-turn', 'Beginning and finishing a turn in a session of 1,000 turns', (each) =>
       each.play('Explain the delay', { outcome: { lastMessage: REPLY } }),
     ),
   ],

@@ -53,7 +53,7 @@ const besideParsing = (name: string, what: string, target: number, work) =>
   );
 
 function transcript(agent: string, name: string, threadOf, read) {
-  return row(`steps-${agent}`, `Reading and storing them from ${name}’s transcript`, 'Parsing it', 5, ({ project }) => {
+  return row(`steps-${agent}`, `Storing 2,000 commands from ${name}’s transcript`, 'Parsing it', 5, ({ project }) => {
     const thread = threadOf(project.home, { cwd: project.project });
     thread.prompt('Get the tests to pass');
     for (const { command } of commandsOf(COMMANDS)) thread.reply({ command, result: OUTPUT });
@@ -85,21 +85,27 @@ export const steps: Scene = {
     besideParsing('steps-verdict', 'The verdict on a turn of 2,000 commands', 20, ({ checkout }, turn) =>
       assert.equal(checksOf(checkout, turn, turn.changes).state, 'passed'),
     ),
-    besideParsing('steps-open', 'The sidebar opens its steps', 10, showLive),
-    row('steps-show', '`prpt show` of it', 'Of 20 commands', 2, ({ project, long, short }) =>
+    besideParsing('steps-open', 'The sidebar opens a turn of 2,000 commands', 10, showLive),
+    row('steps-show', '`prpt show` of a turn of 2,000 commands', 'Of 20 commands', 2, ({ project, long, short }) =>
       raceOf(...[long, short].map((turn) => () => prpt(project, ['show', turn.id]))),
     ),
-    row('steps-next', 'One more step is stored and sent to the view', 'After 20', 3, ({ project, long, short }) => {
-      const [late, early] = [long, short].map((turn) => {
-        const chat = showLive(project, turn);
-        return () => {
-          appendSteps(project.checkout, turn, commandsOf(1));
-          chat.steps.update(turn.id);
-        };
-      });
-      return raceOf(late, early);
-    }),
-    row('steps-end', 'Ending such a turn, which changed 1,000 files', 'A tenth of both', 10, ({ project }) =>
+    row(
+      'steps-next',
+      'A step after 2,000 is stored and sent to the view',
+      'After 20',
+      3,
+      ({ project, long, short }) => {
+        const [late, early] = [long, short].map((turn) => {
+          const chat = showLive(project, turn);
+          return () => {
+            appendSteps(project.checkout, turn, commandsOf(1));
+            chat.steps.update(turn.id);
+          };
+        });
+        return raceOf(late, early);
+      },
+    ),
+    row('steps-end', 'Ending a turn of 2,000 commands and 1,000 files', 'A tenth of both', 10, ({ project }) =>
       race(...[COMMANDS, COMMANDS / 10].map((count) => () => ending(project, count)), 1),
     ),
     transcript('claude', 'Claude Code', claudeThread, readClaude),

@@ -61,17 +61,17 @@ export const telemetry: Scene = {
     row('telemetry-last', '`prpt stats --last 10`, 100,000 events', 'Of 10,000', 1.5, (boxes) =>
       raceOf(...boxes.map((box) => () => prpt(box, ['stats', '--last', '10']))),
     ),
-    row('telemetry-stats', '`prpt stats` of them all', 'Node parses the log', 3, ([box]) =>
+    row('telemetry-stats', '`prpt stats`, 100,000 events', 'Node parses the log', 3, ([box]) =>
       race(
         timer(() => prpt(box, ['stats'])),
         parsing(box, logFolder(stateOf(box)), /\.jsonl$/),
         1,
       ),
     ),
-    row('telemetry-panel', 'The panel is sent its first rows', 'Of 10,000', 1.5, (boxes) =>
+    row('telemetry-panel', 'The panel is sent its first rows, 100,000 events', 'Of 10,000', 1.5, (boxes) =>
       race(...boxes.map((box) => () => untilFirstRows(box))),
     ),
-    row('telemetry-pause', 'Longest pause while it reads them all', 'The limit', 1, async ([box]) => [
+    row('telemetry-pause', 'Longest pause while the panel reads 100,000 events', 'The limit', 1, async ([box]) => [
       await longestPause(() => createFeed(stateOf(box), settings, JSON.stringify).refresh()),
       PAUSE_LIMIT_MS,
     ]),
@@ -113,7 +113,7 @@ function scans(name: string, against: string, target: number, rivalIn) {
         rivalIn(box),
       ),
     ),
-    row(`${name}-later`, 'A later `prpt usage` on them', against, target / 5, async (box) => {
+    row(`${name}-later`, 'A later `prpt usage` on 250 MB of transcripts', against, target / 5, async (box) => {
       await scan(box);
       return race(
         timer(() => scan(box)),
@@ -138,7 +138,7 @@ export const usage: Scene = {
     ...(ccusage ? scans('usage-ccusage', 'ccusage', 1, runCcusage) : []),
     row(
       'usage-memory',
-      'Peak memory of the first `prpt usage`',
+      'Peak memory of the first `prpt usage` on 250 MB',
       'Bare Node',
       4,
       async (box) => {
@@ -147,7 +147,7 @@ export const usage: Scene = {
       },
       'MB',
     ),
-    row('usage-pause', 'Longest pause while the panel reads them', 'The limit', 1, async (box) => {
+    row('usage-pause', 'Longest pause while the panel reads 250 MB of transcripts', 'The limit', 1, async (box) => {
       forgetIndex(box);
       const feed = createUsageFeed({ env: box.env, settings }, JSON.stringify);
       const read = () => feed.find({ by: 'session', days: 30, session: null }).then(feed.refresh);

@@ -24,13 +24,13 @@ export const manyFiles: Scene = {
         () => nodeAnd(project, STATUS),
       ),
     ),
-    row('files-undo', '`prpt undo` of three of them', NODE_AND_STATUS, 3, (project) =>
+    row('files-undo', '`prpt undo` of 3 files among 50,000', NODE_AND_STATUS, 3, (project) =>
       race(
         timer(() => prpt(project, ['undo']), { after: () => prpt(project, ['redo']) }),
         timer(() => nodeAnd(project, STATUS)),
       ),
     ),
-    row('files-review', 'The review works out those three', '`git diff`', 3, (project) =>
+    row('files-review', 'The changes of 3 files among 50,000, for a review', '`git diff`', 3, (project) =>
       raceOf(
         async () => assert.equal((await sessionChanges(project.checkout, project.latest.sessionId)).files.length, 3),
         () => shell(project, 'git diff'),
@@ -72,11 +72,16 @@ export const worktrees: Scene = {
           ),
       ),
     ),
-    row('worktree-prpt', '`prpt new-session --worktree`, 500 files', 'That and a Node start', 3, ({ small }) =>
-      raceOf(
-        () => prpt(small, ['new-session', '--worktree']),
-        () => nodeStart(small).then(() => addWorktree(small)),
-      ),
+    row(
+      'worktree-prpt',
+      '`prpt new-session --worktree`, 500 files',
+      'A Node start and `git worktree add`',
+      3,
+      ({ small }) =>
+        raceOf(
+          () => prpt(small, ['new-session', '--worktree']),
+          () => nodeStart(small).then(() => addWorktree(small)),
+        ),
     ),
   ],
 };
