@@ -59,7 +59,7 @@ export async function turn(words: string[], options: TurnOptions): Promise<void>
     memory: options.memory,
   };
   const context = await previewContext(checkout, decided, session, target);
-  showDecision(decided, context, options);
+  showDecision({ ...decided, agent: target.agent }, context, options);
   const isQuestion = decision.route === 'clarify';
   if (isQuestion) process.exitCode = EXIT.question;
 

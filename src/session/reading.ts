@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { renameWhenFreeSync } from '../workspace/rename';
 import { fingerprint, OWNER_ONLY_FILE } from '../workspace/state-folder';
 import { storeFolder, turnsFolder } from './layout';
 
@@ -44,7 +45,7 @@ export async function awaitReading(turn: ReadTurn, since: number): Promise<boole
 export function leaveFindings(turn: ReadTurn, findings: Findings): void {
   const path = fileOf(turn, 'findings');
   writeFileSync(`${path}.draft`, JSON.stringify(findings), { mode: OWNER_ONLY_FILE });
-  renameSync(`${path}.draft`, path);
+  renameWhenFreeSync(`${path}.draft`, path);
 }
 
 /** Of several calls that run at once, one gets them. It gets them again if its hook is repeated. */

@@ -52,7 +52,8 @@ function invocation(folder: string, args: string[], env: Environment) {
     timeout: TIMEOUT_MS,
     windowsHide: true,
   };
-  const allArgs = [...safe.flatMap((setting) => ['-c', setting]), '-C', folder, ...args];
+  // A worktree of ours lies deep, and Git for Windows otherwise stops at 260 characters.
+  const allArgs = [...[...safe, 'core.longpaths=true'].flatMap((setting) => ['-c', setting]), '-C', folder, ...args];
   return [allArgs, options] as const;
 }
 

@@ -1,6 +1,7 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode } from './errors';
+import { renameWhenFreeSync } from './rename';
 
 export const OWNER_ONLY_FILE = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
@@ -21,5 +22,5 @@ export function writePrivateFile(path: string, text: string): void {
   const draft = `${path}.${process.pid}`;
   makePrivateFolder(dirname(path));
   writeFileSync(draft, text, { mode: OWNER_ONLY_FILE, flush: true });
-  renameSync(draft, path);
+  renameWhenFreeSync(draft, path);
 }

@@ -24,8 +24,7 @@ export const usageOf = (inputTokens) => [
   { model: 'test-model', inputTokens, cachedInputTokens: 0, cacheWriteTokens: 0, outputTokens: 7 },
 ];
 
-export function createProject({ files = {}, settings = {}, git = false } = {}) {
-  const box = createSandbox({ files, git });
+export function createProject({ files = {}, settings = {}, git = false, box = createSandbox({ files, git }) } = {}) {
   const warnings = [];
   const state = stateFolder(box.project, box.env);
   /** Each call stands for another process. */

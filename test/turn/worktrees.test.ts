@@ -11,6 +11,7 @@ import { discardSession, expireWorktrees, mergeSession, restoreSession } from '.
 import { startWorktreeSession } from '../../src/turn/worktrees/start';
 import { checkoutIdOf } from '../../src/workspace/checkouts';
 import { sidesOf } from '../../src/workspace/worktrees/merge';
+import { heedCase, ignoreCase } from '../support/disk';
 import { createProject } from './project';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
@@ -195,6 +196,17 @@ describe('a session in a worktree', () => {
         ['a.txt', 'b.txt', 'logo.bin'].map((path) => read(path)),
         ['one\nboth\nthree\nfour\nFIVE\n', 'B\n', '\0session'],
       );
+    });
+
+    it('does not overwrite one whose name differs only in case, where the disk ignores that', async () => {
+      project.write({ '.env': 'mine' });
+      const session = await start();
+      session.write({ '.ENV': 'theirs' });
+      ignoreCase(project);
+      project.git('config', 'core.ignoreCase', 'false');
+      await assert.rejects(session.merge().finally(heedCase), /\.ENV would replace something that git ignores/);
+      await session.merge();
+      assert.deepEqual([read('.env'), read('.ENV')], ['mine', 'theirs']);
     });
 
     it('does not overwrite an ignored file of the user', async () => {

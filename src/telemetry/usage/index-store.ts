@@ -1,6 +1,6 @@
 // The index: one small file for each transcript, brought up to date from where it stopped. It can always be made again.
 // Small reads and writes are synchronous, since waiting for each would take longer than the work.
-import { readFileSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TranscriptFile } from '../../agents/archive';
@@ -8,6 +8,7 @@ import { namesIn, parseJson } from '../../agents/files';
 import { AGENT_IDS, type AgentId } from '../../agents/profiles';
 import { archiveOf } from '../../agents/read-turns';
 import { hasCode, messageOf, unlessFailing } from '../../workspace/errors';
+import { renameWhenFreeSync } from '../../workspace/rename';
 import { type Environment, homeFolder, makePrivateFolder, OWNER_ONLY_FILE } from '../../workspace/state-folder';
 import { inSlices } from '../report/slices';
 import { emptyEntry, findingsFor, hashOf, INDEX_VERSION, type IndexEntry } from './index-entry';
@@ -116,7 +117,7 @@ function writeEntry(path: string, entry: IndexEntry, { env, warn }: IndexOptions
   try {
     makePrivateFolder(indexFolder(env));
     writeFileSync(draft, JSON.stringify(entry), { mode: OWNER_ONLY_FILE });
-    renameSync(draft, path);
+    renameWhenFreeSync(draft, path);
   } catch (error) {
     // Another scan may have pruned the draft.
     if (!hasCode(error, 'ENOENT'))

@@ -10,6 +10,7 @@ import { pathInside } from '../../workspace/paths';
 import { copyFiles } from '../../workspace/snapshots/copies';
 import { writeManifest } from '../../workspace/snapshots/manifest';
 import { type CheckoutFolders, storeOf } from '../../workspace/snapshots/reference';
+import { composed } from '../../workspace/snapshots/spelling';
 import { isInRepository, isSmall, takeSnapshot, within } from '../../workspace/snapshots/take';
 import { awaitDue, STEP_PATIENCE_MS } from './due-snapshot';
 import { type Look, noteLook, readLooks, type TurnFiles } from './looks';
@@ -38,7 +39,7 @@ export function reachOf(
     for (const file of [join(throughLinks(dirname(path)), basename(path)), ...(removes ? [] : [throughLinks(path)])]) {
       const checkout = checkoutAt(root, dirname(file));
       const inside = checkout && pathInside(checkout.folder, file);
-      if (checkout && inside) reachIn(checkout.id).paths.push(inside);
+      if (checkout && inside) reachIn(checkout.id).paths.push(composed(inside));
     }
   }
   if (reach === 'git' || reach === 'anything') {

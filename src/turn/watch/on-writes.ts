@@ -1,10 +1,11 @@
 // Without hooks nothing copies a file just before a step. So each file is copied soon after any write, which keeps
 // the user's save apart from the agent's later command in the same file.
 import { type FSWatcher, watch } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { copyFiles } from '../../workspace/snapshots/copies';
 import { type Manifest, writeManifest } from '../../workspace/snapshots/manifest';
 import { type CheckoutFolders, MEGABYTE, storeOf } from '../../workspace/snapshots/reference';
+import { composed } from '../../workspace/snapshots/spelling';
 import { noteLook, type TurnFiles } from './looks';
 
 /** A write comes as several events, and the file is whole only after the last. */
@@ -41,20 +42,30 @@ export function copyOnWrites(
     }, GATHER_MS);
   }
 
-  const folders = [...new Set([...copiesLeft.keys()].map(posix.dirname))].slice(0, LIMITS.folders);
-  const watchers = folders.flatMap((folder): FSWatcher[] => {
-    try {
-      const onEvent = (_: string, name: string | null): void => onWrite(posix.join(folder, name ?? ''));
-      return [watch(join(turn.folder, folder), { persistent: false }, onEvent).on('error', () => {})];
-    } catch {
-      // The folder has gone, or the system has no more watchers to give.
-      return [];
-    }
-  });
+  const watchers = watchFiles(turn.folder, [...copiesLeft.keys()], onWrite);
   return async () => {
     clearTimeout(timer);
     for (const watcher of watchers) watcher.close();
     await copying;
     if (written.size > 0) await copy().catch(() => {});
   };
+}
+
+/**
+ * Linux needs a watcher for each folder. On Windows each would keep the folders above it from being renamed, and on macOS
+ * each would restart the stream of them all, so there one watches the whole tree.
+ */
+function watchFiles(root: string, paths: string[], onWrite: (path: string) => void): FSWatcher[] {
+  const recursive = process.platform !== 'linux';
+  const folders = recursive ? ['.'] : [...new Set(paths.map(posix.dirname))].slice(0, LIMITS.folders);
+  return folders.flatMap((folder) => {
+    const onEvent = (_: string, name: string | null): void =>
+      onWrite(composed(posix.join(folder, ...(name ?? '').split(sep))));
+    try {
+      return [watch(join(root, folder), { persistent: false, recursive }, onEvent).on('error', () => {})];
+    } catch {
+      // The folder has gone, or the system has no more watchers to give.
+      return [];
+    }
+  });
 }

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode, isDiskFull, messageOf } from '../errors';
-import { renameWhenFree } from '../replace-file';
+import { renameWhenFree } from '../rename';
 import { OWNER_ONLY_FILE } from '../state-folder';
 import { isLink, looker, readContent } from './disk';
 import { type Entry, foldersAbove, readManifest } from './manifest';

@@ -6,6 +6,7 @@ import { type Entry, type Manifest, partialManifest } from './manifest';
 import { isReadable } from './objects';
 import { pauser } from './pause';
 import { type CheckoutFolders, MEGABYTE, storeOf } from './reference';
+import { composed } from './spelling';
 
 /** For all the folders of one call. What lies past it, such as `node_modules`, is not covered. */
 const FOLDER_ROOM = { entries: 500, bytes: 50 * MEGABYTE };
@@ -26,12 +27,14 @@ export async function copyFiles(
     const stats = look(path);
     if (!stats?.isDirectory()) return stats?.isFile() || stats?.isSymbolicLink() ? [path] : [];
     if (!withFolders) return [];
-    return readdirSync(join(checkout.folder, path)).flatMap((name) => {
-      const inner = path ? `${path}/${name}` : name;
-      room.bytes -= look(inner)?.size ?? 0;
-      if (name === '.git' || --room.entries < 0 || room.bytes < 0) throw new RangeError('The folder is too large.');
-      return filesAt(inner);
-    });
+    return readdirSync(join(checkout.folder, path))
+      .map(composed)
+      .flatMap((name) => {
+        const inner = path ? `${path}/${name}` : name;
+        room.bytes -= look(inner)?.size ?? 0;
+        if (name === '.git' || --room.entries < 0 || room.bytes < 0) throw new RangeError('The folder is too large.');
+        return filesAt(inner);
+      });
   }
 
   function copy(path: string): Entry | null {

@@ -6,6 +6,7 @@ import { git, splitAtNul } from '../git';
 import type { Environment } from '../state-folder';
 import { DEPENDENCIES_AND_CACHES, walk } from '../walk';
 import { ownGit } from './reflog';
+import { composed } from './spelling';
 
 export interface Listing {
   /** Some may be missing, and some may be folders: those are repositories of their own. */
@@ -59,7 +60,7 @@ export function searchIgnored(
     try {
       for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
         if (--entriesLeft < 0 || paths.length >= MAX_NAMED_FILES) return false;
-        const path = folder + entry.name;
+        const path = folder + composed(entry.name);
         if (entry.isDirectory()) isWhole = search(`${path}/`) && isWhole;
         else if (include(path)) paths.push(path);
       }

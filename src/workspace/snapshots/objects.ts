@@ -1,10 +1,11 @@
 // Contents, compressed and named by their hash, so that each is kept once for all snapshots of a project.
 // The calls are synchronous because a first snapshot makes several for each file, and promises would double its time.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { hasCode } from '../errors';
+import { renameWhenFreeSync } from '../rename';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../state-folder';
 
 const DISK_BLOCK_BYTES = 4096;
@@ -77,7 +78,7 @@ export function writeWhole(path: string, content: Buffer | string): void {
       makePrivateFolder(dirname(path));
       write();
     }
-    renameSync(draft, path);
+    renameWhenFreeSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

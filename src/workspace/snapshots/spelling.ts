@@ -4,16 +4,19 @@ import { join, posix } from 'node:path';
 
 const ignoringCase = new Map<string, boolean>();
 
+/** macOS finds `é` whether it is one character or two, and keeps what Finder wrote: two. Git there lists it as one. */
+export const composed = (path: string): string => (process.platform === 'darwin' ? path.normalize() : path);
+
 /** Gives a function that spells a path as the disk does, as far as the path exists. */
 export function speller(root: string): (path: string) => string {
-  if (!ignoresCase(root)) return (path) => path;
+  if (!ignoresCase(root)) return composed;
   const folders = new Map<string, Map<string, string>>();
 
   function spell(path: string): string {
     const folder = path.includes('/') ? spell(posix.dirname(path)) : '';
-    const names = folders.get(folder) ?? byAnyCase(namesIn(join(root, folder)));
+    const names = folders.get(folder) ?? byAnyCase(namesIn(join(root, folder)).map(composed));
     folders.set(folder, names);
-    const name = posix.basename(path);
+    const name = composed(posix.basename(path));
     const spelled = names.get(name) ?? names.get(name.toLowerCase()) ?? name;
     return folder ? `${folder}/${spelled}` : spelled;
   }

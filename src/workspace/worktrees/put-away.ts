@@ -1,11 +1,11 @@
 // Takes a worktree out of git's sight by moving it, so that it can come back whole: ignored files, index and all.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { lstat, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { gitFolders, textOf } from '../checkouts';
 import { git } from '../git';
-import { makePrivateFolder } from '../private-files';
-import { renameWhenFree } from '../replace-file';
+import { makePrivateFolder, writePrivateFile } from '../private-files';
+import { renameWhenFree } from '../rename';
 import type { Environment } from '../state-folder';
 import { statusOf } from './working-state';
 
@@ -57,11 +57,9 @@ export function reconnect(places: Places): void {
   const { inUse } = gitPartsOf(places);
   const dotGit = join(places.folder, '.git');
   const isListed = resolve(inUse, textOf(join(inUse, 'gitdir')) ?? '') === dotGit;
-  if (isListed && existsSync(dotGit) && gitFolders(places.folder)?.own !== inUse) {
-    writeFileSync(
-      dotGit,
-      readFileSync(dotGit, 'utf8').replace(/^gitdir: .*/, () => `gitdir: ${inUse}`),
-    );
+  if (isListed && textOf(dotGit)?.startsWith('gitdir: ') && gitFolders(places.folder)?.own !== inUse) {
+    // Replaced and not rewritten: Git for Windows hides this file, and Windows does not let a hidden file be created anew.
+    writePrivateFile(dotGit, `gitdir: ${inUse}\n`);
   }
 }
 

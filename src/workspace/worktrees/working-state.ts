@@ -76,11 +76,11 @@ export async function moveFilesTo(folder: string, state: WorkingState, tree: str
   // Git would overwrite an ignored file without a word.
   const added = await changedPaths(folder, state.tree, tree, state.env, ['--diff-filter=A']);
   const inTheWay = (await ignoredIn(folder, state.env)).flatMap((ignored) =>
-    added.filter(
-      (path) =>
-        overlaps(ignored, path) &&
-        existsSync(join(folder, path.length < ignored.length || ignored.endsWith('/') ? path : ignored)),
-    ),
+    added.filter((path) => {
+      const depth = ignored.endsWith('/') ? undefined : ignored.split('/').length;
+      // In the added path's own spelling, so that the disk says whether letter case counts.
+      return overlaps(ignored, path) && existsSync(join(folder, ...path.split('/').slice(0, depth)));
+    }),
   );
   if (inTheWay[0])
     throw new Error(`${join(folder, inTheWay[0])} would replace something that git ignores. Move that away first.`);
@@ -111,6 +111,6 @@ async function ignoredIn(folder: string, env: Environment): Promise<string[]> {
 }
 
 function overlaps(first: string, second: string): boolean {
-  const [one = '', other = ''] = [first, second].map((path) => path.replace(/\/?$/, '/'));
+  const [one = '', other = ''] = [first, second].map((path) => path.toLowerCase().replace(/\/?$/, '/'));
   return one.startsWith(other) || other.startsWith(one);
 }

@@ -131,8 +131,8 @@ describe("Claude Code's channel", () => {
   });
 
   it('asks the model while our hook sees a follow-up, and holds the reply for it', async () => {
-    const { box, model, terminals, request, newSlot, requestsReach } = await setUp('claude');
-    box.env.PROMPTPILOT_RESIDENT_DISABLE = '1';
+    const { box, model, terminals, terminalEnv, request, newSlot, requestsReach } = await setUp('claude');
+    terminalEnv.PROMPTPILOT_RESIDENT_DISABLE = '1';
     const runtime = { nodePath: process.execPath, hookScript: join(repositoryRoot, 'dist/hook.cjs') };
     const hooks = await hooksForLaunch('claude', runtime, box.env);
     await installHooks({ folder: box.project, agents: ['claude'], global: false, env: box.env, runtime });

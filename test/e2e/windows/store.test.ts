@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { closeSync, openSync, readdirSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sessionFile, sessionFolder, storeFolder } from '../../../src/session/layout';
 import { openStore, readSession, updateSession } from '../../../src/session/store';
+import { writePrivateFile } from '../../../src/workspace/private-files';
 import { createProfile } from './set-up';
 
 describe('the store', () => {
@@ -47,6 +48,17 @@ describe('the store', () => {
     holder.kill('SIGKILL');
     await Promise.all([holder, renamed]);
     assert.equal(title(), 'after');
+  });
+
+  it("waits for a file that is open in the hooks' synchronous code", async () => {
+    const path = join(box.home, 'project.json');
+    writePrivateFile(path, 'before');
+    const hold = 'fs.openSync(process.argv[1]); console.log("open"); setTimeout(() => {}, 300)';
+    const scanner = box.run(process.execPath, ['-e', hold, path]);
+    await once(scanner.stdout, 'data');
+    writePrivateFile(path, 'after');
+    await scanner;
+    assert.equal(readFileSync(path, 'utf8'), 'after');
   });
 
   it('replaces a file once a program that has it open, such as a virus scanner, lets go', async () => {

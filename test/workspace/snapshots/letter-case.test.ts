@@ -1,31 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { basename, dirname, join } from 'node:path';
-import { mock } from 'node:test';
+import { join } from 'node:path';
+import { heedCase, ignoreCase } from '../../support/disk';
 import { createSandbox } from '../../support/sandbox';
 import { around, checkoutOf, redoOf, restore, undoOf } from '../../support/snapshots';
-
-/** Makes Node's own reads under `root` ignore case, and git list what it lists on such a disk. */
-function ignoreCase(box) {
-  const { readdirSync } = fs;
-  function onDisk(path) {
-    if (typeof path !== 'string' || !path.startsWith(`${box.project}/`)) return path;
-    const folder = onDisk(dirname(path));
-    try {
-      const name = readdirSync(folder).find((each) => each.toLowerCase() === basename(path).toLowerCase());
-      return join(folder, name ?? basename(path));
-    } catch {
-      return path;
-    }
-  }
-  for (const name of ['existsSync', 'lstatSync', 'readFileSync', 'readdirSync']) {
-    const real = fs[name];
-    mock.method(fs, name, (path, ...rest) => real(onDisk(path), ...rest));
-  }
-  syncBuiltinESMExports();
-  box.git('config', 'core.ignoreCase', 'true');
-}
 
 describe('a disk that ignores case', () => {
   let box;
@@ -34,8 +12,7 @@ describe('a disk that ignores case', () => {
     ignoreCase(box);
   });
   afterEach(() => {
-    mock.restoreAll();
-    syncBuiltinESMExports();
+    heedCase();
     box.remove();
   });
 
