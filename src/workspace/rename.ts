@@ -1,5 +1,5 @@
 // Windows refuses a rename while a reader, an indexer or a virus scanner has either file open.
-import { promises, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { hasCode } from './errors';
 
 const IN_USE_CODES = ['EPERM', 'EACCES', 'EBUSY'];
@@ -9,7 +9,7 @@ const PAUSE_MS = 20;
 export async function renameWhenFree(from: string, to: string): Promise<void> {
   for (const since = Date.now(); ; await new Promise((resolve) => setTimeout(resolve, PAUSE_MS))) {
     try {
-      return await promises.rename(from, to);
+      return renameSync(from, to);
     } catch (error) {
       if (!mayPass(error, since)) throw error;
     }

@@ -64,6 +64,12 @@ describe("the exit trap for Claude Code's failing commands", () => {
     assert.deepEqual([eventsOf(box)[0].command, eventsOf(box)[0].baselineBytes], [command, 10_040]);
   });
 
+  it('adds nothing to what a command prints', () => {
+    assert.deepEqual(shell(wrapped('echo hello'), { output: '' }), { status: 0, text: 'hello\n' });
+    // Only on macOS is /bin/bash 3.2, which makes a DEL character of this empty expansion if it is quoted.
+    assert.match(readFileSync(envFile, 'utf8'), /<\/dev\/null\$\{BASH_VERSION:\+[^"]*$/);
+  });
+
   it('keeps the real ending of a long output that the compressor cannot shorten', () => {
     const words = fc.sample(fc.stringMatching(/^[a-z]{3,9}( [a-z]{3,9}){5}$/), { seed: 1, numRuns: 1500 });
     const output = `${words.join('\n')}\nthe real ending\n`;
