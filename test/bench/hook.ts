@@ -36,8 +36,8 @@ const STEPS = {
     codex: () => codexScript(`apply_patch(${JSON.stringify(patch())})`),
   },
   'A command that writes': { target: 1.5, both: () => ({ shell: `echo ${++edits} > notes.txt` }) },
-  'Passing tests, 20 KB': { target: 1.5, isScript: true, both: () => ({ shell: 'pytest -v 0' }) },
-  'Failing tests, 20 KB': { target: 1.5, isScript: true, both: () => ({ shell: 'pytest -v 1' }) },
+  'Passing tests, 20 KB': { target: 1.5, isScript: true, both: (box) => ({ shell: `${box.bin}/pytest -v 0` }) },
+  'Failing tests, 20 KB': { target: 1.5, isScript: true, both: (box) => ({ shell: `${box.bin}/pytest -v 1` }) },
 };
 const ENDS = { plain: 'The end of a turn of edits', scripts: 'The end of a turn with scripts' };
 const START = 'Start to first request';

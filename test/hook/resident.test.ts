@@ -52,7 +52,7 @@ describe("the process that serves an agent's hooks", () => {
     box = createSandbox({ files: { 'package.json': '{}', 'notes.txt': 'mine\n' } });
     agent = spawn('sleep', ['300']);
     const nodePath = join(box.root, 'node');
-    writeFileSync(nodePath, `#!/bin/sh\necho "$3" >> '${box.root}/starts'\nexec '${process.execPath}' "$@"\n`);
+    writeFileSync(nodePath, `#!/bin/sh\necho "$2" >> '${box.root}/starts'\nexec '${process.execPath}' "$@"\n`);
     chmodSync(nodePath, 0o755);
     await prpt(box, ['constraints', '--add', RULE]);
     await install(box, { agents: ['claude'], runtime: { ...runtime, nodePath } });

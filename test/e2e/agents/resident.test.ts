@@ -16,7 +16,7 @@ describe("the process that serves an agent's hooks", () => {
     it(`${agent}: does a whole turn with no other start of Node, and ends with the agent`, async () => {
       const { box, model, prpt, start, ended } = await withHooks(agent, { installed: false });
       const nodePath = join(box.root, 'node');
-      writeFileSync(nodePath, `#!/bin/sh\necho "$3" >> '${box.root}/starts'\nexec '${process.execPath}' "$@"\n`);
+      writeFileSync(nodePath, `#!/bin/sh\necho "$2" >> '${box.root}/starts'\nexec '${process.execPath}' "$@"\n`);
       box.write({ pytest: '#!/bin/sh\ncat "$0.txt"\nexit 1\n', 'pytest.txt': pytestRun(270, { failing: true }) });
       for (const path of [nodePath, join(box.project, 'pytest')]) chmodSync(path, 0o755);
       await install(box, { agents: [agent], approve: true, runtime: { ...runtime, nodePath } });
