@@ -3,7 +3,9 @@ import { readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { ALLOWED, OFFLINE, PRPT, prpt, prptJson } from '../../support/prpt';
+import { specReply } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
+import { withHooks } from './by-hand';
 import { partFiles, readParts, scriptTurn } from './long-turn';
 import { cleanUp, lastUserText, NEEDS_APPROVAL, setUp, timesSent } from './set-up';
 
@@ -79,6 +81,20 @@ describe('Claude Code under managed settings', () => {
     await waitFor('the approval', () => waits.includes('approval'));
     stopping.abort();
     assert.equal((await outcome).status, 'interrupted');
+  });
+
+  it('is the small model for a typed prompt, and sends a vague one unasked', async () => {
+    const { box, model, prpt, start, turns } = await withHooks('claude', { rule: null });
+    box.write({ '.promptpilot/settings.json': '{"normalizer": "slm-subscription-v2"}' }, box.home);
+    await prpt('install-hook', '--route');
+    manage(box, ANY_SETTING);
+    model.scriptSmall(specReply({ route: 'clarify', question: 'Better how?' }));
+    await (await start('terminal')).say('make it better');
+    const { smallModelCalls } = await waitFor('the reading', () => turns().find(({ isReadLate }) => isReadLate));
+    assert.deepEqual(
+      [smallModelCalls.map(({ isByAgent }) => isByAgent), timesSent(model, 'make it better')],
+      [[true], 1],
+    );
   });
 
   it('is never made to summarise its thread by a rollover', async () => {

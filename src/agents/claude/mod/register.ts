@@ -1,7 +1,7 @@
 // The mod: Claude Code runs this inside itself, without Node. It first reads the source, and loads it only if each
 // event is hooked once, by a literal name, and `$` is only called as `$.noun.verb(…)` or passed to a top-level function.
 import { MESSAGE_COMMAND } from '../channel/letters';
-import { routeTyped } from '../typed/route';
+import { attendIfGuarded, offerIfGuarded, routeTyped } from '../typed/route';
 import { callOf, followReply, noteRetry, showingCall } from './activity';
 import type { On } from './engine';
 import { isGuarded, noteClassicEvent } from './guard';
@@ -39,8 +39,9 @@ export function register(on: On): void {
     return next(e);
   });
 
-  on('prompt.submit', (_$, e, next) => {
+  on('prompt.submit', async ($, e, next) => {
     notePrompt(e);
+    await offerIfGuarded($, e, launch.lines);
     return next(e);
   });
   on('skill.prompt', (_$, e, next) => {
@@ -60,6 +61,7 @@ export function register(on: On): void {
   on('turn.start', async ($, e, next) => {
     if (e.agentId !== undefined) return next(e);
     if (isGuarded()) noteAsking();
+    attendIfGuarded($, next.signal);
     beginTurn(e.turnId);
     await claimTurn($, e.text);
     return next(e);

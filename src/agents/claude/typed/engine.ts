@@ -11,7 +11,7 @@ export interface Engine {
   };
   model: { complete(request: object, options?: { signal: AbortSignal }): Promise<object> };
   process: { hookEnv(): Promise<Record<string, string>> };
-  session: { turns(): Promise<number> };
+  session: { id(): Promise<string>; turns(): Promise<number> };
   /** Rejects on Esc, and where there is nobody to ask. */
   ui: { ask(question: string, how: { options: string[]; header: string }): Promise<string> };
 }
@@ -28,9 +28,22 @@ export type Verdict = { additionalContext?: string[]; block?: string; preventCon
 
 export type Next = ((e: Prompt) => Promise<Verdict>) & { signal: AbortSignal };
 
-type TurnEnd = { agentId?: string };
+export interface Submission {
+  origin: { kind: string };
+}
+
+/** `agentId` is set in a subagent. */
+interface Events {
+  'classic.SessionStart': object;
+  'prompt.submit': Submission;
+  'turn.start': { agentId?: string };
+  'turn.complete': { agentId?: string };
+}
 
 export interface On {
   (name: 'classic.UserPromptSubmit', hook: ($: Engine, e: Prompt, next: Next) => Promise<Verdict>): void;
-  (name: 'turn.complete', hook: ($: Engine, e: TurnEnd, next: (e: TurnEnd) => unknown) => unknown): void;
+  <Name extends keyof Events>(
+    name: Name,
+    hook: ($: Engine, e: Events[Name], next: ((e: Events[Name]) => unknown) & { signal: AbortSignal }) => unknown,
+  ): void;
 }

@@ -1,6 +1,7 @@
 // Lends the reader of a typed prompt this session's login and its question dialog. It never drops or changes the prompt.
 import { HELD_FILE, type Letter, type Offer, type Reply } from '../../typed/letters';
-import type { Engine, Next, Prompt, Verdict } from './engine';
+import { isGuarded } from '../mod/guard';
+import type { Engine, Next, Prompt, Submission, Verdict } from './engine';
 
 const TICK_MS = 20;
 /** A reader that has sent nothing for a minute has died, or does without us. */
@@ -15,6 +16,12 @@ interface Hold {
   release(context: string | null): void;
 }
 
+interface Offered {
+  file: string;
+  line: string;
+}
+
+let guardedOffer: Offered | null = null;
 let isAttended = true;
 let serving = new AbortController();
 
@@ -26,26 +33,37 @@ export function stopIfUnattended(): void {
 }
 
 export async function routeTyped($: Engine, e: Prompt, next: Next, lines: string): Promise<Verdict> {
-  const offerFile = `${lines}/${e.session_id}.offer`;
-  const id = await offer($, e, offerFile).catch(() => null);
-  const verdict = await next(e).finally(() => $.fs.remove(offerFile).catch(() => {}));
+  // An editor puts what is open or selected before the prompt, in tags.
+  const isAllThereIs = !e.attachments?.length && !e.prompt.trimStart().startsWith('<');
+  const made = await offer($, lines, isAllThereIs).catch(() => null);
+  const verdict = await next(e).finally(() => made && $.fs.remove(made.file).catch(() => {}));
   const mayHold = !verdict?.block && !verdict?.preventContinuation;
-  const context = id && (await attend($, `${lines}/${id}`, mayHold, next.signal).catch(() => null));
+  const context = made && (await attend($, made.line, mayHold, next.signal).catch(() => null));
   return context ? { ...verdict, additionalContext: [...(verdict?.additionalContext ?? []), context] } : verdict;
 }
 
-async function offer($: Engine, e: Prompt, file: string): Promise<string> {
-  const [env, turns] = await Promise.all([$.process.hookEnv(), $.session.turns()]);
+/**
+ * Under the guard, `routeTyped` is never called, and no other event between the hooks and the request holds a prompt.
+ * So the login alone is offered at `prompt.submit`, and lent from `turn.start` on.
+ */
+export async function offerIfGuarded($: Engine, { origin }: Submission, lines: string): Promise<void> {
+  if (isGuarded() && origin.kind !== 'plugin') guardedOffer = await offer($, lines, false).catch(() => null);
+}
+
+export function attendIfGuarded($: Engine, signal: AbortSignal): void {
+  if (!guardedOffer) return;
+  $.fs.remove(guardedOffer.file).catch(() => {});
+  attend($, guardedOffer.line, false, signal).catch(() => {});
+  guardedOffer = null;
+}
+
+async function offer($: Engine, lines: string, mayAsk: boolean): Promise<Offered> {
+  const [env, turns, thread] = await Promise.all([$.process.hookEnv(), $.session.turns(), $.session.id()]);
   isAttended = env.CLAUDE_CODE_SESSION_ATTENDED === '1';
-  // An editor puts what is open or selected before the prompt, in tags.
-  const isAllThereIs = !e.attachments?.length && !e.prompt.trimStart().startsWith('<');
-  const made: Offer = {
-    id: crypto.randomUUID(),
-    canAsk: isAttended && isAllThereIs,
-    hasEarlierTurns: turns > 0,
-  };
+  const made: Offer = { id: crypto.randomUUID(), canAsk: isAttended && mayAsk, hasEarlierTurns: turns > 0 };
+  const file = `${lines}/${thread}.offer`;
   await $.fs.write(file, JSON.stringify(made));
-  return made.id;
+  return { file, line: `${lines}/${made.id}` };
 }
 
 /** Returns when the prompt may go, with what goes along. The line is served for as long as it stands. */
