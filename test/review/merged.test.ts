@@ -34,6 +34,16 @@ describe('the turns of a worktree session', () => {
     assert.deepEqual(project.diff(), ['-line 20', '+mine']);
   });
 
+  it('stage no marker and none of my lines after a conflict that one of them resolved', async () => {
+    project.byHand('line 5', 'ours');
+    assert.equal((await mergeSession(checkout, sessionId)).status, 'conflict');
+    const resolve = (agent) => agent.edit('a.txt', (text) => text.replace(/^[<=>]{7}.*\n/gm, ''), { cwd: folder });
+    await project.turn('Resolve it.', resolve, { sessionId, cwd: folder });
+    await mergeSession(checkout, sessionId);
+    const { refused } = await stageChanges(checkout, await sessionChanges(checkout, sessionId));
+    assert.deepEqual([refused.map(({ path }) => path), project.diff('--cached')], [['a.txt'], ['+new']]);
+  });
+
   it('have nothing to review once their commit was merged', async () => {
     project.shell('git add -A && git commit -qm theirs', folder);
     await mergeSession(checkout, sessionId);

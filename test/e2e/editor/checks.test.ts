@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import which from 'which';
 import { button, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 
@@ -22,7 +23,8 @@ describe('checked work', () => {
   });
 
   it('checks the turn whose offer is taken for every turn', async () => {
-    journey.sandbox.write({ Makefile: 'test:\n\tnode test.js\n' });
+    journey.sandbox.write({ 'package.json': '{"scripts": {"test": "node test.js"}}' });
+    symlinkSync(which.sync('npm'), join(journey.sandbox.bin, 'npm'));
     rmSync(join(journey.sandbox.project, 'go.mod'));
     const card = await journey.finish('Fix the sum in sum.js', { shell: fix('+') });
     await button(card, 'After every turn').dblclick();

@@ -41,7 +41,7 @@ const { sandbox, model, editor } = await startJourney({
   name: 'checkout',
   files: FILES,
   agents: ['claude'],
-  viewport: { width: 1240, height: 860 },
+  viewport: { width: 1240, height: 846 },
   settings: {
     'promptpilot.claudeArgs': ['--permission-mode', 'manual', '--allowedTools', 'Bash', '--model', 'claude-sonnet-5-5'],
     'promptpilot.routing.wait': 'always',

@@ -65,8 +65,13 @@ describe('sessions in worktrees', () => {
     await button(chat.frame, 'Merge').dblclick();
     await says('Merged');
     assert.deepEqual([read('a.txt'), existsSync(claude.folder)], ['claude\n', false]);
+    await editor.palette('PromptPilot: Review Changes');
+    const review = editor.page.getByRole('tab', { name: /^Review Changes \(1 file\)/ });
+    await review.waitFor();
 
     await row(/as codex finished/).click();
+    await review.waitFor({ state: 'detached' });
+    await editor.palette('PromptPilot: Close Review');
     await click('Merge');
     await button(chat.frame, 'Ask the Agent').waitFor();
     await journey.reload();
