@@ -17,6 +17,7 @@ export const turnFile = (sessionId: string, id: string): string => `${turnsFolde
 export const stepsFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.steps`;
 export const looksFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.looks`;
 export const dueSnapshotFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.due`;
+export const placesFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.places`;
 export const refusalsFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.refusals`;
 export const askedFile = (sessionId: string, id: string): string => `${turnsFolder(sessionId)}/${id}.asked`;
 export const reviewFile = (sessionId: string): string => `${sessionFolder(sessionId)}/review.json`;

@@ -1,7 +1,7 @@
 // The snapshots on each side of a turn. Neither ever holds a turn back by failing.
 
 import type { AgentOutcome } from '../agents/turn';
-import { watchedPaths } from '../constraints/check';
+import { canBeChecked, watchedPaths } from '../constraints/check';
 import { matchesPath } from '../constraints/match';
 import type { Constraint } from '../constraints/record';
 import { someOf } from '../text/lists';
@@ -25,6 +25,7 @@ import type { BegunTurn } from './turn';
 import { readTurn, updateTurn } from './turn-store';
 import { wasUnhooked } from './unenforced';
 import { awaitDue, clearDue, isDue, markDue } from './watch/due-snapshot';
+import { forgetPlaces, notePlaces } from './watch/forbidden-places';
 import { copyOnWrites } from './watch/on-writes';
 import { manifestIfKept } from './watch/timeline';
 import { turnChanges } from './watch/turn-changes';
@@ -110,6 +111,9 @@ export async function snapshotAlongside(checkout: Checkout, turn: BegunTurn): Pr
       run: run && { ...run, whyNoSnapshot: undefined, ...before.run, isSnapshotAlongside: true },
     }));
     clearDue(files);
+    const rules = turn.run.constraints.filter(canBeChecked);
+    if (before.run.snapshot === null || rules.length === 0 || isSmall(checkout)) return;
+    await notePlaces(files, readManifest(storeOf(checkout), before.run.snapshot), rules);
   } catch {
     // Whoever waits gives up, and the turn says that it has no snapshot.
   }
@@ -148,6 +152,7 @@ export async function changesIn(
   try {
     const known = { testRuns, hadNoReply: usage?.length === 0, include: namedIn(turn.run.constraints) };
     await awaitDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+    forgetPlaces({ ...checkout, sessionId: turn.sessionId, id: turn.id });
     const stored = readTurn(checkout.store, turn)?.run ?? turn.run;
     const { snapshot, whyNoSnapshot, isSnapshotAlongside, startedAt } = stored;
     const wasNotWaitedFor = snapshot && isSnapshotAlongside && wasUnhooked({ ...turn, run: stored });

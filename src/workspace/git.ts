@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { execFile, execFileSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import type { Environment } from './state-folder';
@@ -14,7 +14,7 @@ export async function git(
   { input = '' as string | Buffer, timeoutMs = TIMEOUT_MS, encoding = 'utf8' as BufferEncoding } = {},
 ): Promise<string> {
   const [allArgs, options] = invocation(folder, args, env);
-  const running = promisify(childProcess().execFile)('git', allArgs, { ...options, encoding, timeout: timeoutMs });
+  const running = promisify(execFile)('git', allArgs, { ...options, encoding, timeout: timeoutMs });
   // If git ends without reading, its exit code says why.
   running.child.stdin?.on('error', () => {}).end(input);
   return (await running).stdout;
@@ -23,14 +23,9 @@ export async function git(
 /** `gitWithoutFilters` for a hook, which has nothing else to do meanwhile. */
 export function gitSync(folder: string, args: string[], env: Environment, input = ''): string {
   const ask = ([allArgs, options]: ReturnType<typeof invocation>, text: string): string =>
-    childProcess().execFileSync('git', allArgs, { ...options, stdio: 'pipe', input: text });
+    execFileSync('git', allArgs, { ...options, stdio: 'pipe', input: text });
   const settingNames = ask(invocation(folder, SETTING_NAMES, env), '');
   return ask(invocation(folder, args, withoutFilters(settingNames, env)), input);
-}
-
-/** Loading it takes the hook milliseconds, and most tool calls have no need of git. */
-function childProcess(): typeof import('node:child_process') {
-  return createRequire(process.execPath)('node:child_process');
 }
 
 function invocation(folder: string, args: string[], env: Environment) {

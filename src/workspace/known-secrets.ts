@@ -1,7 +1,7 @@
 // A value that was masked once stays masked, also where it comes without its label. A project keeps a salted digest of
-// each such value, and never the value. The hook loads this file.
+// each such value, and never the value.
+import { createHash, randomBytes } from 'node:crypto';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { type KnownSecrets, maskRecord } from './secrets';
 import { makePrivateFolder, OWNER_ONLY_FILE } from './state-folder';
@@ -34,7 +34,7 @@ export function knownSecrets(stateFolder: string): KnownSecrets {
     find: (text) => find(digests, text),
     learn(secret) {
       if (secret.length > MAX_LENGTH || find(digests, secret).includes(secret)) return;
-      const salt = crypto().randomBytes(8).toString('hex');
+      const salt = randomBytes(8).toString('hex');
       const sieve = (prefixHashes(secret).at(-1) ?? 0) >>> 16;
       const row = `\n${secret.length} ${sieve} ${salt} ${digestOf(salt, secret)}\n`;
       try {
@@ -128,14 +128,8 @@ function prefixHashes(text: string): Int32Array {
 }
 
 function digestOf(salt: string, value: string): string {
-  return crypto()
-    .createHash('sha256')
+  return createHash('sha256')
     .update(salt + value)
     .digest('base64url')
     .slice(0, 22);
-}
-
-/** Loading it takes the hook milliseconds, and most text has no need of it. */
-function crypto(): typeof import('node:crypto') {
-  return createRequire(process.execPath)('node:crypto');
 }

@@ -1,4 +1,4 @@
-// Where the installed hook lives and how agents start it. The hook loads this file.
+// Where the installed hook lives and how agents start it.
 import { join, win32 } from 'node:path';
 import { type Environment, homeFolder } from '../../workspace/state-folder';
 

@@ -28,7 +28,7 @@ import { changesIn } from '../../turn/watch-files';
 import { isExpiryDue } from '../../undo/expire';
 import { startJob } from '../background';
 import { type HookEvent, isResident } from '../event';
-import { telling } from './answers';
+import { endsOpenTurn, telling } from './answers';
 import { mayObject } from './objection';
 
 const TOLD_NOTE = 'A forbidden file changed, and the agent was told before it stopped.';
@@ -46,7 +46,7 @@ export async function onStop(event: HookEvent, checkout: Checkout): Promise<obje
   const watched = watchedIn(event, turn);
   if (watched.run.constraints.length === 0 && !isOrphan(turn)) return null;
   if (isResident(event)) {
-    if (await mayObject(checkout, watched)) event.handBack();
+    if (await mayObject(checkout, watched).catch(() => true)) event.handBack();
     else if (isOrphan(turn)) await finishAside(event);
     return null;
   }
@@ -96,7 +96,9 @@ export function onInterrupt(event: HookEvent, checkout: Checkout): Promise<null>
   return endAs({ status: 'interrupted' }, event, checkout);
 }
 
-export async function onSessionEnd({ threadId, env }: HookEvent, checkout: Checkout): Promise<null> {
+export async function onSessionEnd(event: HookEvent, checkout: Checkout): Promise<null> {
+  const { threadId, env } = event;
+  if (endsOpenTurn(event, checkout) && event.handBack()) return null;
   await endThreadTurns(checkout, threadId);
   markRollover(env, threadId, false);
   return null;

@@ -1,4 +1,5 @@
 // Whether the hook at a turn's end may have something to say. If not, the agent need not wait for the turn's record.
+
 import { sizeOf } from '../../agents/files';
 import { projectChecks } from '../../checks/project-checks';
 import { brokenBy } from '../../constraints/check';
@@ -8,6 +9,7 @@ import { isOrphan } from '../../turn/life/recovery';
 import { replay } from '../../turn/life/replay';
 import { checksOf } from '../../turn/life/verdict';
 import type { BegunTurn } from '../../turn/turn';
+import { touchedPlaces } from '../../turn/watch/forbidden-places';
 import { writersOf } from '../../turn/watch/writers';
 import { pathsChangedIn } from '../../turn/watch-files';
 import { checkoutIdOf } from '../../workspace/snapshots/take';
@@ -26,17 +28,22 @@ export async function mayObject(checkout: Checkout, turn: BegunTurn): Promise<bo
   const hasChecks = isOursToFinish && projectChecks(checkout.store).length > 0;
   if (!checkout.settings.undo) return hasChecks;
   if (!hasChecks && constraints.length === 0) return false;
-  const paths = await pathsThatMayHaveChanged(checkout, turn);
+  const paths = await pathsThatMayHaveChanged(checkout, turn, hasChecks);
   return paths === null || (hasChecks && paths.length > 0) || brokenBy(paths, constraints).length > 0;
 }
 
-/** Null if that could be any. */
-async function pathsThatMayHaveChanged(checkout: Checkout, turn: BegunTurn): Promise<string[] | null> {
+/** Null if that could be any. Without `needsAll`, only the forbidden ones are sure to be among them. */
+async function pathsThatMayHaveChanged(
+  checkout: Checkout,
+  turn: BegunTurn,
+  needsAll: boolean,
+): Promise<string[] | null> {
   const home = checkoutIdOf(checkout);
   const writers = writersOf(checkout, turn, home, null).filter(({ by }) => by === 'turn');
   if (writers.some((writer) => writer.checkout !== home)) return null;
   const named = writers.flatMap(({ paths }) => paths);
   const onDisk = await pathsChangedIn(checkout, turn);
   if (onDisk) return unique([...named, ...onDisk]);
-  return writers.some(({ isOpen }) => isOpen) ? null : named;
+  if (!writers.some(({ isOpen }) => isOpen)) return named;
+  return needsAll ? null : touchedPlaces({ ...checkout, sessionId: turn.sessionId, id: turn.id }, turn.run.constraints);
 }

@@ -15,13 +15,13 @@ import { ownerOf } from '../../workspace/owner';
 import { isFirstSnapshot, isInRepository, isSmall } from '../../workspace/snapshots/take';
 import { startJob } from '../background';
 import { type HookEvent, isResident, unlessUnwritable } from '../event';
-import { telling, threadOf } from './answers';
+import { endsOpenTurn, telling, threadOf } from './answers';
 
 export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
   const { prompt, promptId, cwd, transcript, agentPid } = event;
   if (event.subagentId || !prompt) return null;
-  // A checkout's first snapshot is taken before the prompt goes on.
-  if (checkout.settings.undo && isInRepository(checkout) && isFirstSnapshot(checkout) && event.handBack()) return null;
+  const copiesProject = checkout.settings.undo && isInRepository(checkout) && isFirstSnapshot(checkout);
+  if (isResident(event) && (copiesProject || endsOpenTurn(event, checkout)) && event.handBack()) return null;
   const { turn, isNew } = await observePrompt(checkout, {
     ...threadOf(event, checkout),
     kind: 'taken',

@@ -1,4 +1,4 @@
-// The job in which the small model reads a prompt that was typed in the agent. No hook loads its SDKs.
+// The job in which the small model reads a prompt that was typed in the agent.
 import { useProxyVariables } from '../../models/proxy';
 import { endReading } from '../../session/reading';
 import { openStore } from '../../session/store';

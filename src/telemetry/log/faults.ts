@@ -1,4 +1,4 @@
-// The hook must stay silent, so it leaves its faults here for the doctor. The hook loads this file.
+// The hook must stay silent, so it leaves its faults here for the doctor.
 
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';

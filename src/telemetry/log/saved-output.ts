@@ -1,4 +1,4 @@
-// The original of each shortened output, for the agent to go back to. The hook loads this file.
+// The original of each shortened output, for the agent to go back to.
 
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

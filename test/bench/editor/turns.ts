@@ -1,21 +1,25 @@
-// From Enter to the model's first request, on each real agent, and where a follow-up's time goes.
+// From Enter to the model's first request, on each real agent with our hooks and one rule, beside the bare agent.
+
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator } from 'playwright-core';
+import { RULE } from '../../e2e/agents/by-hand';
 import { openChat, reaches } from '../../e2e/editor/support/chat';
 import { startEditor } from '../../e2e/editor/support/editor';
+import { install } from '../../hook/support';
 import { createSandbox, repositoryRoot } from '../../support/sandbox';
 import { startModel } from '../../support/scripted-model';
 import { waitFor } from '../../support/wait';
 import { median } from './times';
 
-const LAUNCHES = 3;
 const PROMPTS = 7;
 /** About the shortest pause in which a person reads a reply. */
 const PAUSE_MS = 1500;
 const ARGS = { claude: ['--permission-mode', 'manual'], codex: ['--sandbox', 'danger-full-access'] };
+const WITHOUT_HOOKS = { claude: `--settings '{"disableAllHooks":true}'`, codex: '--no-daemon --disable hooks' };
+const TARGET = 2;
 const counts = process.argv.slice(3).map(Number);
 
 interface Span {
@@ -25,20 +29,14 @@ interface Span {
 
 const durationOf = (spans: Span[]) => median(spans.map(({ enter, request }) => request - enter));
 
-/** The extension's log has the time of each step of a turn. */
-function profileOf(spans: Span[], editorData: string) {
+/** The extension's log says when the prompt was routed and stored. */
+function untilSending(spans: Span[], editorData: string) {
   const logs = join(editorData, 'logs');
-  const lines = readdirSync(logs, { recursive: true, encoding: 'utf8' })
+  const times = readdirSync(logs, { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('PromptPilot.log'))
     .flatMap((path) => readFileSync(join(logs, path), 'utf8').split('\n'))
-    .map((line) => ({ line, at: Date.parse(line.slice(0, 23)) }));
-  const steps = spans.map(({ enter, request }) => {
-    const timeOf = (step: string) => lines.find(({ line, at }) => at >= enter && line.includes(step)).at;
-    const [routed, sending] = [timeOf(' chose '), timeOf(': sending to ')];
-    return [routed - enter, sending - routed, request - sending];
-  });
-  const [routing, snapshot, delivery] = [0, 1, 2].map((index) => median(steps.map((step) => step[index])));
-  return { 'of which routing': routing, 'snapshot and store': snapshot, 'delivery and the agent': delivery };
+    .flatMap((line) => (line.includes(': sending to ') ? Date.parse(line.slice(0, 23)) : []));
+  return median(spans.map(({ enter }) => times.find((at) => at >= enter) - enter));
 }
 
 async function measureAgent({ editor, chat, model }, agent: string) {
@@ -78,14 +76,10 @@ async function measureAgent({ editor, chat, model }, agent: string) {
     return span;
   }
 
-  const [launches, followUps, typed, bare]: Span[][] = [[], [], [], []];
+  const [followUps, typed, bare]: Span[][] = [[], [], []];
   await chat.chooseAgent(agent);
-  // The first launch also pays for the project's first snapshot and the agent's own first start.
-  for (let run = 0; run <= LAUNCHES; run++) {
-    await chat.newSession();
-    const span = await fromSidebar();
-    if (run > 0) launches.push(span);
-  }
+  await chat.newSession();
+  await fromSidebar();
   for (let run = 0; run < PROMPTS; run++) {
     followUps.push(await fromSidebar());
     typed.push(await fromTerminal());
@@ -96,32 +90,32 @@ async function measureAgent({ editor, chat, model }, agent: string) {
   await editor.palette('Terminal: Kill All Terminals');
   await editor.palette('Terminal: Create New Terminal');
   await terminalShows('my project');
-  await editor.page.keyboard.type(`${agent} ${ARGS[agent].join(' ')}${agent === 'codex' ? ' --no-daemon' : ''}\n`);
+  await editor.page.keyboard.type(`${agent} ${ARGS[agent].join(' ')} ${WITHOUT_HOOKS[agent]}\n`);
   await terminalShows('for shortcuts');
   await fromTerminal();
   for (let run = 0; run < PROMPTS; run++) bare.push(await fromTerminal());
   await editor.palette('Terminal: Kill All Terminals');
 
-  const ratioTo = (spans: Span[]) => Number((durationOf(followUps) / durationOf(spans)).toFixed(2));
+  function cell(spans: Span[]) {
+    const ratio = (durationOf(spans) / durationOf(bare)).toFixed(2);
+    return `${Number(ratio) > TARGET ? `**${ratio}**` : ratio} (${durationOf(bare)} ms)`;
+  }
   return {
-    launch: durationOf(launches),
-    'follow-up': durationOf(followUps),
-    ...profileOf(followUps, editor.server.data),
-    'typed in our terminal': durationOf(typed),
-    'typed in the bare agent': durationOf(bare),
-    'follow-up / launch (target 0.25)': ratioTo(launches),
-    'follow-up / our terminal (toward 2)': ratioTo(typed),
-    'follow-up / bare agent': ratioTo(bare),
+    'A follow-up from the sidebar': cell(followUps),
+    'Of that, until it is routed and stored': `${untilSending(followUps, editor.server.data)} ms`,
+    'A prompt typed in our terminal': cell(typed),
   };
 }
 
-const table: Record<string, Record<string, number>> = {};
+const table: Record<string, Record<string, string>> = {};
 
 async function measure(fileCount: number) {
   const file = (n: number) => [`src/m${Math.floor(n / 20)}/file${n}.ts`, `export const limit = ${n % 100};\n`];
   const files = Object.fromEntries(Array.from({ length: fileCount }, (_, n) => file(n)));
   const [sandbox, model] = [createSandbox({ files, agents: Object.keys(ARGS) }), await startModel()];
   sandbox.useModel(model);
+  await install(sandbox, { approve: true });
+  sandbox.write({ '.promptpilot/constraints.md': `- ${RULE}\n` });
   const editor = await startEditor(sandbox, {
     settings: {
       'promptpilot.normalizer': 'heuristic',
@@ -149,6 +143,8 @@ async function measure(fileCount: number) {
 try {
   for (const fileCount of counts.length > 0 ? counts : [500, 50_000]) await measure(fileCount);
 } finally {
-  console.log('Enter to the first request, median in ms');
+  console.log(
+    `Enter to the first request ÷ the same in the bare agent (its time), medians of ${PROMPTS}. Target: ${TARGET}.`,
+  );
   console.table(table);
 }

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runtimePaths } from '../../../src/agents/hooks/runtime';
 import { isAlive } from '../../../src/workspace/owner';
-import { faultsOf, install, pytestRun, residentsOf, runtime } from '../../hook/support';
+import { takeSnapshot } from '../../../src/workspace/snapshots/take';
+import { faultsOf, install, pytestRun, residentsOf, runtime, stateOf } from '../../hook/support';
+import { checkoutOf, holdListing } from '../../support/snapshots';
 import { waitFor } from '../../support/wait';
 import { count, MANIFEST, withHooks } from './by-hand';
 import { AGENTS, cleanUp } from './set-up';
@@ -79,4 +81,31 @@ describe("the process that serves an agent's hooks", () => {
       assert.equal(readFileSync(join(box.project, 'package.json'), 'utf8'), MANIFEST);
     });
   }
+
+  it('sends the agent back for a forbidden change in a large checkout, and else does not wait for a snapshot', async () => {
+    const { box, model, start, ended } = await withHooks('codex');
+    box.write(Object.fromEntries(Array.from({ length: 10_001 }, (_, n) => [`many/${n >> 7}/${n}`, ''])));
+    box.write({ 'date.sh': 'date > notes.txt\n' });
+    await takeSnapshot(checkoutOf(box));
+    await waitFor('the files to age', () => Date.now() - statSync(join(box.project, 'many')).ctimeMs > 2100);
+    const thread = await start('protocol');
+    const hasPlaces = () => readdirSync(stateOf(box), { recursive: true }).some((name) => name.endsWith('.places'));
+
+    let letGitFinish;
+    model.script({ shell: 'sh date.sh' }, async () => {
+      await waitFor('the places', hasPlaces);
+      letGitFinish = holdListing(box);
+      return { text: 'Done.' };
+    });
+    await thread.say('Date the notes');
+    letGitFinish();
+    assert.deepEqual(
+      (await ended(1))[0].changes.files.map(({ path }) => path),
+      ['notes.txt'],
+    );
+
+    model.script({ shell: 'sh bump.sh' }, () => waitFor('the places', () => hasPlaces() && { text: 'Bumped.' }));
+    await thread.say('Run the script');
+    assert.match(model.requests.at(-1).raw, /hook_prompt[^>]*>.*package\.json/);
+  });
 });
