@@ -99,9 +99,25 @@ async function openings(input, command: string, title: string) {
 function review(name: string, what: string, figure: 'first' | 'later') {
   return row(name, what, 'Git’s view of them', 1.5, async (input) => {
     input.gits ??= await openings(input, 'git.viewChanges', 'Git: Open Changes');
-    input.ours ??= await openings(input, 'promptpilot.reviewChanges', 'Review Changes');
+    if (!input.ours) {
+      input.ours = await openings(input, 'promptpilot.reviewChanges', 'Review Changes');
+      await input.editor.palette('PromptPilot: Close Review');
+    }
     return [input.ours[figure], input.gits[figure]];
   });
+}
+
+async function activation({ editor }) {
+  const { page } = editor;
+  // The list draws only the rows that fit.
+  const usualSize = page.viewportSize();
+  await page.setViewportSize({ ...usualSize, height: 1800 });
+  await editor.palette('Developer: Show Running Extensions');
+  const ours = page.locator('.runtime-extensions-editor .extension', { hasText: 'PromptPilot' });
+  const time = await waitFor('the time', async () => /Activation: (\d+)ms/.exec(await ours.innerText())?.[1]);
+  await editor.palette('View: Close All Editors');
+  await page.setViewportSize(usualSize);
+  return [Number(time), 50];
 }
 
 async function timedChat(window) {
@@ -123,6 +139,7 @@ export const editor: Scene = {
     return { project, editor: window, chat: await timedChat(window), sessionId };
   },
   rows: [
+    row('editor-activation', 'Activation, by the editor’s own count', 'The limit', 1, activation),
     review('editor-review-first', 'A window’s first review of 200 files shows a line', 'first'),
     review('editor-review-later', 'A later review of 200 files shows a line', 'later'),
     row('editor-card', 'A turn that another process stores has its card', 'The limit', 1, async (input) => {
@@ -151,16 +168,6 @@ export const editor: Scene = {
       });
       assert.equal(decisions.length, 7);
       return [median(decisions), 100];
-    }),
-    row('editor-activation', 'Activation, by the editor’s own count', 'The limit', 1, async ({ editor }) => {
-      // The list draws only the rows that fit.
-      await editor.page.setViewportSize({ width: 1280, height: 1800 });
-      await editor.palette('Developer: Show Running Extensions');
-      const ours = editor.page.locator('.runtime-extensions-editor .extension', { hasText: 'PromptPilot' });
-      return [
-        Number(await waitFor('the time', async () => /Activation: (\d+)ms/.exec(await ours.innerText())?.[1])),
-        50,
-      ];
     }),
   ],
 };
