@@ -1,5 +1,5 @@
-import { chmod, chown, realpath, rm, stat, writeFile } from 'node:fs/promises';
-import { unlessMissing } from './errors';
+import { chmodSync, chownSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { renameWhenFree } from './rename';
 
 /**
@@ -7,16 +7,18 @@ import { renameWhenFree } from './rename';
  * `<path>.<digits>`. write-file-atomic will not do: on a disk that fills up it puts a cut-off file in place.
  */
 export async function replaceFile(path: string, text: string, mode?: number): Promise<void> {
-  const target = (await unlessMissing(realpath(path))) ?? path;
-  const old = await unlessMissing(stat(target));
+  // A prompt waits for several of these, so only the write itself, which can be slow, leaves this thread.
+  const old = statSync(path, { throwIfNoEntry: false });
+  const target = old ? realpathSync.native(path) : path;
   const wantedMode = mode ?? old?.mode;
   const draft = `${target}.${Math.floor(Math.random() * 2 ** 47)}`;
   try {
     await writeFile(draft, text, { flag: 'wx', flush: true, mode: wantedMode });
-    if (old && process.getuid?.() === 0) await chown(draft, old.uid, old.gid);
-    if (wantedMode !== undefined) await chmod(draft, wantedMode);
+    if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
+    if (wantedMode !== undefined) chmodSync(draft, wantedMode);
     await renameWhenFree(draft, target);
-  } finally {
-    await rm(draft, { force: true });
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
   }
 }

@@ -1,6 +1,6 @@
 // Copies the hook scripts to a version-free place, beside the launchers that start them.
-import { existsSync } from 'node:fs';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { DRIVERS } from '../../agents/drivers';
 import { type LaunchHooks, runtimePaths } from '../../agents/hooks/runtime';
@@ -17,6 +17,8 @@ export interface HookRuntime {
   hookScript: string;
 }
 
+const NAMED_BY_DIGEST = /-[\dA-Z]{8}\.cjs$/;
+
 export function isRuntimeInstalled(env: Environment): boolean {
   const { script, sh } = runtimePaths(env);
   return [sh, script].every(existsSync);
@@ -24,14 +26,12 @@ export function isRuntimeInstalled(env: Environment): boolean {
 
 export async function installRuntime({ nodePath, hookScript }: HookRuntime, env: Environment): Promise<void> {
   const paths = runtimePaths(env);
-  const installed = await contentsOf(paths.sh);
+  const installed = contentsOf(paths.sh);
   if (Number(/launcher, format (\d+)/.exec(installed)?.[1]) > FORMAT) {
     throw new Error(`A newer PromptPilot installed ${paths.sh}, so it was left alone. Update this copy.`);
   }
   makePrivateFolder(paths.residents);
-  const isPart = (name: string): boolean => /^hook-.*\.cjs$/.test(name);
-  const parts = (await readdir(dirname(hookScript))).filter(isPart);
-  const copy = async (from: string, to: string): Promise<boolean> => writeIfChanged(to, await readFile(from, 'utf8'));
+  const parts = readdirSync(dirname(hookScript)).filter((name) => /^hook-.*\.cjs$/.test(name));
   const changed = await Promise.all(
     parts.map((name) => copy(join(dirname(hookScript), name), join(paths.folder, name))),
   );
@@ -66,16 +66,24 @@ export async function hooksForLaunch(
   return Object.fromEntries(entries.map(({ event }) => [event, groupsOf(event)]));
 }
 
-async function contentsOf(path: string): Promise<string> {
-  return existsSync(path) ? readFile(path, 'utf8') : '';
+/** This runs before each prompt, so a file whose name holds its digest is not read unless its size is wrong. */
+async function copy(from: string, to: string): Promise<boolean> {
+  const isThere = NAMED_BY_DIGEST.test(to) && statSync(from).size === statSync(to, { throwIfNoEntry: false })?.size;
+  return !isThere && writeIfChanged(to, readFileSync(from, 'utf8'));
 }
 
+const contentsOf = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
+
 async function writeIfChanged(path: string, contents: string): Promise<boolean> {
-  if ((await contentsOf(path)) === contents) return false;
+  if (contentsOf(path) === contents) return false;
   await replaceFile(path, contents, OWNER_ONLY_FILE);
   return true;
 }
 
 async function removeFrom(folder: string, isStale: (name: string) => boolean): Promise<void> {
-  await Promise.all((await readdir(folder)).filter(isStale).map((name) => rm(join(folder, name), { force: true })));
+  await Promise.all(
+    readdirSync(folder)
+      .filter(isStale)
+      .map((name) => rm(join(folder, name), { force: true })),
+  );
 }

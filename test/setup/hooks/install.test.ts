@@ -265,6 +265,15 @@ describe('installing the hook', () => {
       assert.deepEqual([await runSample(), await stateNow()], [SILENCE, 'broken']);
     });
 
+    it('has a part that was cut off put right by the next refresh', async () => {
+      await install(box);
+      const { folder } = runtimePaths(box.env);
+      for (const name of readdirSync(folder).filter((each) => each.startsWith('hook-')))
+        writeFileSync(join(folder, name), '');
+      await refreshHookRuntime({ env: box.env, runtime });
+      assert.equal(originalOf(box, (await runSample()).stdout), RUN);
+    });
+
     it("clears away an earlier version's code", async () => {
       await install(box);
       const { folder } = runtimePaths(box.env);
