@@ -18,6 +18,6 @@ export interface HookCall {
   reply(answer: object | null): void;
   /** For work that is long or needs much memory. If true, the launcher starts a process for it, and the caller returns. */
   handBack(): boolean;
-  /** Resolves when the calls that have replied have done their rest. */
+  /** Resolves when the calls that have replied have done their rest, or have taken too long over it. */
   earlierWork(): Promise<unknown>;
 }

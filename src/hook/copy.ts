@@ -11,7 +11,7 @@ export function copyBefore(event: SeenEvent, binding: Binding, effectsOfCall: ()
     const effects = effectsOfCall();
     if (effects.reach === 'nothing' || !claimEvent(event) || (event.isRepeat && looksBefore(step).length > 0)) return;
     await event.earlierWork();
-    await beforeStep(step, reachOf(event.root, event.cwd, effects));
+    await beforeStep(step, reachOf(event.root, event.cwd, effects), event.at);
   });
 }
 

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { RESIDENT_COMMAND, UNANSWERED_VARIABLE } from '../agents/hooks/runtime';
 import { BACKGROUND_COMMAND } from './background';
-import { giveUpOn, resumePaused } from './resident/files';
+import { giveUpOn, resumePaused, timeOf } from './resident/files';
 import { serveCall } from './roles';
 
 async function main(args: string[]): Promise<void> {
@@ -13,6 +13,7 @@ async function main(args: string[]): Promise<void> {
   const { [UNANSWERED_VARIABLE]: unanswered, ...env } = process.env;
   // Read before anything can fail, so that the agent never writes into a closed pipe.
   const text = readFileSync(0, 'utf8');
+  const at = unanswered ? timeOf(unanswered) : Math.floor(performance.timeOrigin);
   if (unanswered) giveUpOn(unanswered);
   else resumePaused(env);
   await serveCall({
@@ -20,7 +21,7 @@ async function main(args: string[]): Promise<void> {
     text,
     cwd: process.cwd(),
     env,
-    at: Math.floor(performance.timeOrigin),
+    at,
     launcherPid: null,
     isRepeat: Boolean(unanswered),
     reply: (answer) => answer && writeFileSync(1, JSON.stringify(answer)),

@@ -22,7 +22,8 @@ export function ownerOf(pid: number, platform = process.platform): string {
 
 export const THIS_PROCESS = ownerOf(process.pid);
 
-export function isAlive(owner: string): boolean {
+/** `ifUnsure` is the answer when a process has the id, and the system does not say when it started. */
+export function isAlive(owner: string, { ifUnsure = true } = {}): boolean {
   const [id, mark] = owner.split('-');
   const pid = Number(id);
   if (!(pid > 0)) return false;
@@ -31,9 +32,9 @@ export function isAlive(owner: string): boolean {
   } catch (error) {
     if (!hasCode(error, 'EPERM')) return false;
   }
-  if (mark?.startsWith('t')) return owner === THIS_PROCESS || !startedAfter(pid, Number(mark.slice(1)));
+  if (mark?.startsWith('t')) return owner === THIS_PROCESS || (startedBefore(pid, Number(mark.slice(1))) ?? ifUnsure);
   const status = statusOf(pid);
-  return !status || (!status.isZombie && (!mark || status.start === mark));
+  return status ? !status.isZombie && (mark ? status.start === mark : ifUnsure) : ifUnsure;
 }
 
 function statusOf(pid: number): { start: string; isZombie: boolean } | null {
@@ -47,16 +48,16 @@ function statusOf(pid: number): { start: string; isZombie: boolean } | null {
   }
 }
 
-/** False where the system does not say. */
-function startedAfter(pid: number, namedAt: number): boolean {
+/** Null where the system does not say. */
+function startedBefore(pid: number, namedAt: number): boolean | null {
   const now = Date.now();
-  if (now - namedAt < RECENT_MS) return false;
+  if (now - namedAt < RECENT_MS) return true;
   let known = starts.get(pid);
   if (!known || now - known.askedAt > ANSWER_LIFE_MS) {
     known = { askedAt: now, startedAt: startOf(pid) };
     starts.set(pid, known);
   }
-  return known.startedAt !== null && known.startedAt > namedAt + SLACK_MS;
+  return known.startedAt === null ? null : known.startedAt <= namedAt + SLACK_MS;
 }
 
 function startOf(pid: number): number | null {

@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  chmodSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runtimePaths } from '../../src/agents/hooks/runtime';
 import { refusalsOf } from '../../src/session/constraints/enforcement';
@@ -10,6 +20,7 @@ import { refreshHookRuntime } from '../../src/setup/hooks/launcher';
 import { isAlive } from '../../src/workspace/owner';
 import { prpt } from '../support/prpt';
 import { createSandbox } from '../support/sandbox';
+import { holdListing } from '../support/snapshots';
 import { waitFor } from '../support/wait';
 import {
   claudePayload,
@@ -127,16 +138,46 @@ describe("the process that serves an agent's hooks", () => {
     assert.equal(residentsOf(box).length, 1);
   });
 
+  it('finishes a long call by itself when an update comes meanwhile', async () => {
+    await type('Say hello');
+    await type('Go on');
+    await isRefused(call('sh build.sh'));
+    const letGitFinish = holdListing(box);
+    const [pid] = residentsOf(box);
+    const before = starts().length;
+    const script = hook('PreToolUse', call('sh build.sh'));
+    await waitFor('the call to be taken', () => files().map(extname).sort().join() === ',.answer');
+    rmSync(residentFile());
+    await sleep(4500);
+    letGitFinish();
+    assert.deepEqual([await script, starts().length], ['', before]);
+    await ends(pid);
+  });
+
   it('is passed by when no file can be written', async () => {
     await isRefused(call('ls'));
     assert.ok(await isRefused(call('rm package.json'), {}, 'ulimit -f 0; '));
   });
 
   it('has its answers given again if they were lost, and counts each once', async () => {
-    const again = { PROMPTPILOT_RESIDENT_DISABLE: '1', PROMPTPILOT_UNANSWERED: `${residentFile()}.1` };
+    const unanswered = `${residentFile()}.1`;
+    const again = { PROMPTPILOT_RESIDENT_DISABLE: '1', PROMPTPILOT_UNANSWERED: unanswered };
     const twice = async (name, fields) => {
-      rmSync(residentFile(), { force: true });
-      const answers = [await hook(name, fields), await hook(name, fields, again)];
+      // The launcher's file has the time of the call.
+      const links = [1, 2].map((index) => join(box.root, `call-${++ids}-${index}`));
+      writeFileSync(links[0], '');
+      linkSync(links[0], links[1]);
+      const answers = [];
+      for (const link of links) {
+        renameSync(link, `${unanswered}.answer`);
+        answers.push(
+          await hook(
+            name,
+            fields,
+            answers.length > 0 || fields.isSteering ? again : { PROMPTPILOT_RESIDENT_DISABLE: '1' },
+          ),
+        );
+      }
       assert.equal(answers[1], answers[0]);
       return answers[0];
     };
@@ -144,6 +185,8 @@ describe("the process that serves an agent's hooks", () => {
     assert.match(await twice('SessionStart', { source: 'startup' }), /Handoff from earlier work[\s\S]*package\.json/);
     await prpt(box, ['constraints', '--add', 'Never edit yarn.lock']);
     assert.match(await twice('UserPromptSubmit', { prompt: 'Tidy up', prompt_id: 'p' }), /yarn\.lock/);
+    await twice('UserPromptSubmit', { prompt: 'And be brief', prompt_id: 'p', isSteering: true });
+    assert.equal(turnsOf(box)[0].steering.length, 1);
     assert.match(await twice('PreToolUse', call('rm package.json')), /"deny"/);
     const [{ sessionId, id }, ...others] = turnsOf(box);
     await allowOnce(storeOf(box), sessionId, id, 'package.json');

@@ -29,11 +29,17 @@ export function callsTo(resident: string): string[] {
     .map((name) => join(dirname(resident), name.slice(0, -answerFile('').length)));
 }
 
+/** When the launcher made the call. Whoever handles it again gets the same time. */
+export function timeOf(call: string): number {
+  const stats = statSync(answerFile(call), { throwIfNoEntry: false });
+  return Math.floor(stats?.birthtimeMs || stats?.mtimeMs || Date.now());
+}
+
 /** For the process that takes a call over. It ends the resident, so that the call is not handled twice at once. */
 export function giveUpOn(call: string): void {
   const resident = call.slice(0, call.lastIndexOf('.'));
   const holder = holderOf(resident);
-  attempt(() => isAlive(holder) && process.kill(Number.parseInt(holder, 10), 'SIGKILL'));
+  attempt(() => isAlive(holder, { ifUnsure: false }) && process.kill(Number.parseInt(holder, 10), 'SIGKILL'));
   for (const path of [answerFile(call), eventFile(call)]) attempt(() => rmSync(path, { force: true }));
   attempt(() => writeFileSync(resident, `${PAUSED}\n`, { mode: OWNER_ONLY_FILE }));
 }

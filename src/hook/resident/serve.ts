@@ -10,17 +10,19 @@ import { realPath } from '../../workspace/paths';
 import { OWNER_ONLY_FILE } from '../../workspace/private-files';
 import type { HookCall } from '../call';
 import { ROLES, serveCall } from '../roles';
-import { answerFile, callsTo, eventFile, holderOf, removeLeftovers } from './files';
+import { answerFile, callsTo, eventFile, holderOf, removeLeftovers, timeOf } from './files';
 
 const LOOK_MS = 250;
 /** An agent can be a daemon that lives for weeks. */
 const IDLE_MS = 30 * 60_000;
 const MAX_MEMORY_BYTES = 80 * 2 ** 20;
+/** Later calls do not wait for what is left of a call this long after its reply. */
+const REST_PATIENCE_MS = 5000;
 const MAX_EVENT_BYTES = 2 ** 20;
 
 /** The calls whose launcher waits. */
 const waiting = new Set<string>();
-const unfinished = new Map<Promise<unknown>, { hasReplied: boolean }>();
+const unfinished = new Map<Promise<unknown>, { repliedAt: number | null }>();
 let lastCallAt = Date.now();
 
 /** `resident` is this agent's file in the folder of residents. Resolves when the process is to end. */
@@ -28,7 +30,8 @@ export async function serve(resident: string): Promise<void> {
   const agent = ownerOf(Number(basename(resident)));
   const isHolder = (): boolean => holderOf(resident) === THIS_PROCESS;
   const takeCalls = (): void => {
-    if (isHolder()) for (const call of callsTo(resident)) take(call);
+    const takesNew = isHolder();
+    for (const call of callsTo(resident)) if (takesNew || waiting.has(call)) take(call);
   };
   // It must not keep the project's folder in use.
   process.chdir('/');
@@ -53,28 +56,28 @@ export async function serve(resident: string): Promise<void> {
 
 function take(call: string): void {
   const size = statSync(eventFile(call), { throwIfNoEntry: false })?.size;
-  if (size === undefined) return;
-  const sent = size > 0 && size <= MAX_EVENT_BYTES ? readFileSync(eventFile(call), 'utf8') : null;
+  // An empty one asks for a sign of life from whoever has the call.
+  if (size === undefined || (size === 0 && !waiting.has(call))) return;
+  const sent = size <= MAX_EVENT_BYTES ? readFileSync(eventFile(call), 'utf8') : null;
   rmSync(eventFile(call), { force: true });
   if (waiting.has(call)) return;
   waiting.add(call);
   lastCallAt = Date.now();
 
-  const state = { hasReplied: false };
+  const state = { repliedAt: null as number | null };
   function end(outcome: string, answer = ''): true {
-    if (!state.hasReplied) release(call, `${outcome}\n${answer}`);
-    state.hasReplied = true;
+    if (state.repliedAt === null) release(call, `${outcome}\n${answer}`);
+    state.repliedAt ??= Date.now();
     return true;
   }
-  const handBack = (): boolean => !state.hasReplied && end(OUTCOMES.handedBack);
+  const handBack = (): boolean => state.repliedAt === null && end(OUTCOMES.handedBack);
   const reply = (answer: object | null): void =>
     void (answer ? end(OUTCOMES.answered, JSON.stringify(answer)) : end(OUTCOMES.silent));
-  const earlierWork = (): Promise<unknown> =>
-    Promise.all([...unfinished].flatMap(([work, other]) => (other !== state && other.hasReplied ? work : [])));
+  const earlierWork = (): Promise<unknown> => restOfAllBut(state);
 
   async function handle(text: string): Promise<void> {
     const launcherPid = launcherOf(call);
-    await serveCall({ ...callIn(text), at: lastCallAt, launcherPid, isRepeat: false, reply, handBack, earlierWork });
+    await serveCall({ ...callIn(text), at: timeOf(call), launcherPid, isRepeat: false, reply, handBack, earlierWork });
     reply(null);
   }
   if (sent === null) return void handBack();
@@ -82,6 +85,14 @@ function take(call: string): void {
     .catch(handBack)
     .then(() => unfinished.delete(work));
   unfinished.set(work, state);
+}
+
+function restOfAllBut(own: object): Promise<unknown> {
+  const rests = [...unfinished].flatMap(([work, other]) => {
+    if (other === own || other.repliedAt === null) return [];
+    return Promise.race([work, sleep(Math.max(0, other.repliedAt + REST_PATIENCE_MS - Date.now()))]);
+  });
+  return Promise.all(rests);
 }
 
 /** The fields end in NUL: the folder, the number of arguments, the arguments, variables, and last the event. */

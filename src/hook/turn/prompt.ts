@@ -44,13 +44,12 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
 }
 
 /** A checkout's first snapshot that was too slow for the prompt is completed for the sake of later turns only. */
-function startSnapshot(event: HookEvent, checkout: Checkout, turn: BegunTurn): void {
+async function startSnapshot(event: HookEvent, checkout: Checkout, turn: BegunTurn): Promise<void> {
   const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
   if (!checkout.settings.undo || !isInRepository(checkout) || (event.isRepeat && isDue(files))) return;
   if (isResident(event) && isSmall(checkout)) {
     putOffSnapshot(checkout, turn);
-    void snapshotAlongside(checkout, turn);
-    return;
+    return snapshotAlongside(checkout, turn);
   }
   const forTurn = isFirstSnapshot(checkout) ? [] : [turn.sessionId, turn.id];
   const { pid } = startJob(checkout, 'snapshot', forTurn);

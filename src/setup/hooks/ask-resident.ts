@@ -34,7 +34,7 @@ find_grandparent() {
 await_answer() {
   trap 'kill "$timer" 2>/dev/null' ${RING}
   while :; do
-    read -r pid _ <"$resident"
+    [ -n "$pid" ] || read -r pid _ <"$resident"
     [ -z "$pid" ] || kill -s ${RING} "$pid" || return
     PATH=$tools sleep ${PATIENCE_SECONDS} >/dev/null &
     timer=$!
@@ -61,6 +61,7 @@ ask_resident() {
     [ -n "$pid" ] || set -C
     true 4>"$resident" && start_resident
     set +C
+    pid=''
   fi
   {
     await_answer

@@ -53,8 +53,13 @@ export function reachOf(
   return [...reaches.values()].map((each) => ({ ...each, paths: unique(each.paths) }));
 }
 
-export async function beforeStep(turn: StepInTurn, reaches: (Reach & Pick<Look, 'isUsers'>)[]): Promise<Look[]> {
-  const deadline = Date.now() + STEP_PATIENCE_MS;
+/** `since` is when the step began to wait. */
+export async function beforeStep(
+  turn: StepInTurn,
+  reaches: (Reach & Pick<Look, 'isUsers'>)[],
+  since = Date.now(),
+): Promise<Look[]> {
+  const deadline = since + STEP_PATIENCE_MS;
   if (reaches.some(({ isUsers }) => !isUsers)) await awaitDue(turn, deadline);
   const looks: Look[] = [];
   for (const reach of reaches) {
