@@ -1,4 +1,5 @@
 // What a turn shows of enforcement. A policy that bars hooks may be in no file, so only a turn can tell of it.
+
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_NAMES } from '../agents/installed';
@@ -6,6 +7,7 @@ import type { AgentId } from '../agents/profiles';
 import { canBeChecked } from '../constraints/check';
 import { isAgentCommand } from '../routing/offline/instant';
 import { OWNER_ONLY_FILE } from '../workspace/private-files';
+import { storeOf } from '../workspace/snapshots/reference';
 import type { Checkout } from './checkout';
 import { type BegunTurn, hasBegun, isRunning, type Turn } from './turn';
 
@@ -21,7 +23,8 @@ export function unenforcedWarning(turn: Turn): string | null {
   return `No hook ran in ${AGENT_NAMES[turn.agent]}, so your constraints were not enforced in this turn.`;
 }
 
-const hookedFile = ({ stateFolder }: Checkout, agent: AgentId): string => join(stateFolder, `hooked-${agent}`);
+/** It lies with the snapshots, since it only decides when they are taken. */
+const hookedFile = (checkout: Checkout, agent: AgentId): string => join(storeOf(checkout), `hooked-${agent}`);
 
 /** Whether hooks ran in this agent's latest turn in the project. */
 export const wasLastHooked = (checkout: Checkout, agent: AgentId): boolean => existsSync(hookedFile(checkout, agent));
