@@ -19,7 +19,15 @@ describe('a turn that ends through a fault of ours', () => {
     const run = await desk.run(1);
     const [path, at] = [join(project.project, 'a.txt'), Date.now()];
     project.write({ 'a.txt': 'new\n' });
-    const edit = { kind: 'edit', id: 'edit', at, endedAt: Date.now(), path, diff: '-old\n+new\n', hasFailed: false };
+    const edit = {
+      kind: 'edit',
+      id: 'edit',
+      at,
+      endedAt: Date.now(),
+      path,
+      diff: '@@ -1,1 +1,1 @@\n-old\n+new\n',
+      hasFailed: false,
+    };
     run.onEvent({ kind: 'step', steps: [edit] });
     project.transcribe(run.ids, 'Change it', null);
     run.breakDown(new Error('The terminal is gone.'));
