@@ -14,7 +14,7 @@ import { createSandbox } from '../support/sandbox';
 import { startModel } from '../support/scripted-model';
 import { startTerminal } from '../support/terminal';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 9);
+const ROUNDS = Number(process.env.ROUNDS ?? 7);
 /** Far less than a real model takes. */
 const THINKING_MS = { first: 1000, later: 120 };
 const asked = process.argv.slice(2);
