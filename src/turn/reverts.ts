@@ -41,17 +41,27 @@ export async function noteReverts(checkout: Checkout, sessionId: string): Promis
   }
 }
 
-async function revertedParts(checkout: Checkout, sessionId: string): Promise<string[]> {
-  const { store, folder } = checkout;
+/** Whether `noteReverts` would have to read the session's snapshots. */
+export const mayHaveReverts = (checkout: Checkout, sessionId: string): boolean =>
+  writtenSince(checkout, sessionId) !== null;
+
+/** The session's files that were written after its latest turn. Null if there are none. */
+function writtenSince({ store, folder }: Checkout, sessionId: string) {
   const { records } = readSession(store, sessionId);
   const changesOf = (id: string | null = null) => (id === null ? null : readTurn(store, { sessionId, id })?.changes);
   const authors = records.filter((record) => standingFiles(record).length > 0).slice(-COMPARED.turns);
   const latest = authors.length > 0 && changesOf(records.findLast(({ threadId }) => threadId)?.turnId);
-  if (!latest) return [];
+  if (!latest || latest.checkout !== checkoutIdOf(folder)) return null;
   const since = Number.parseInt(latest.after, 10);
   const touched = unique(authors.flatMap(standingFiles)).filter((path) => writtenAt(join(folder, path)) >= since);
-  if (touched.length === 0 || latest.checkout !== checkoutIdOf(folder)) return [];
+  return touched.length > 0 ? { touched, authors, latest, changesOf } : null;
+}
 
+async function revertedParts(checkout: Checkout, sessionId: string): Promise<string[]> {
+  const written = writtenSince(checkout, sessionId);
+  if (!written) return [];
+  const { touched, authors, latest, changesOf } = written;
+  const { folder } = checkout;
   const copies = storeOf(checkout);
   const [last, look] = [manifestIfKept(copies, latest.after), looker(folder)];
   const kept = (entry: Entry | undefined): Buffer | null =>

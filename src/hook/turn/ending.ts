@@ -78,9 +78,8 @@ export async function finishStopped(event: HookEvent, checkout: Checkout): Promi
 
 /** Lets the agent go on. The next prompt, and the next step that writes, wait for the turn's record. */
 async function finishAside({ root, env, args, text, reply }: HookEvent): Promise<void> {
-  const job = startJob({ folder: root, env }, 'finish', args, text);
   reply(null);
-  await once(job, 'exit');
+  await once(startJob({ folder: root, env }, 'finish', args, text), 'exit');
 }
 
 /** Expiry reads every turn of the project. */

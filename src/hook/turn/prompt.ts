@@ -3,10 +3,12 @@
 import { markRollover } from '../../agents/hooks/rollover-marks';
 import { digestOf } from '../../agents/message';
 import { PROFILES } from '../../agents/profiles';
-import { readSession, updateSession } from '../../session/store';
+import { bindingOf } from '../../session/constraints/enforcement';
+import { currentId, readSession, updateSession } from '../../session/store';
 import { rolloverOf, threadIn, withThread } from '../../session/threads';
 import type { Checkout } from '../../turn/checkout';
 import { observePrompt } from '../../turn/life/observe';
+import { mayHaveReverts } from '../../turn/reverts';
 import type { BegunTurn } from '../../turn/turn';
 import { noteHooked } from '../../turn/unenforced';
 import { isDue, markDue } from '../../turn/watch/due-snapshot';
@@ -20,8 +22,7 @@ import { endsOpenTurn, telling, threadOf } from './answers';
 export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<object | null> {
   const { prompt, promptId, cwd, transcript, agentPid } = event;
   if (event.subagentId || !prompt) return null;
-  const copiesProject = checkout.settings.undo && isInRepository(checkout) && isFirstSnapshot(checkout);
-  if (isResident(event) && (copiesProject || endsOpenTurn(event, checkout)) && event.handBack()) return null;
+  if (isResident(event) && needsMuchMemory(event, checkout) && event.handBack()) return null;
   const { turn, isNew } = await observePrompt(checkout, {
     ...threadOf(event, checkout),
     kind: 'taken',
@@ -41,6 +42,14 @@ export async function onPrompt(event: HookEvent, checkout: Checkout): Promise<ob
   if (!turn || !(isNew || isUnanswered)) return null;
   if (turn.run.snapshot === null) event.afterReply(() => startSnapshot(event, checkout, turn));
   return telling(event, turn.context, await rolloverLine(checkout, turn));
+}
+
+function needsMuchMemory(event: HookEvent, checkout: Checkout): boolean {
+  if (endsOpenTurn(event, checkout)) return true;
+  if (!checkout.settings.undo || !isInRepository(checkout) || isSmall(checkout)) return false;
+  const { store, stateFolder } = checkout;
+  const sessionId = bindingOf(stateFolder, event.agent, event.threadId)?.sessionId ?? currentId(store);
+  return isFirstSnapshot(checkout) || (sessionId !== null && mayHaveReverts(checkout, sessionId));
 }
 
 /** A checkout's first snapshot that was too slow for the prompt is completed for the sake of later turns only. */
