@@ -95,9 +95,10 @@ export function parsing(box, folder: string, names: RegExp) {
 }
 
 export async function peakMegabytes(box, args: string[], input?: string) {
-  const report = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+  // Not `maxRSS`, which starts at the size of the parent process.
+  const report = `data:text/javascript,import fs from "node:fs";process.on("exit",()=>console.error(fs.readFileSync("/proc/self/status","utf8")))`;
   const { stderr } = await node(box, ['--import', report, ...args], input);
-  return Number(/peak (\d+)/.exec(stderr)[1]) / 1024;
+  return Number(/VmHWM:\s*(\d+)/.exec(stderr)[1]) / 1024;
 }
 
 /** The longest time for which `work` keeps this process from doing anything else. */
