@@ -111,7 +111,6 @@ async function record(checkout: Checkout, turn: BegunTurn, reading: Decision, ha
   const stored = await updateTurn(store, turn, (latest) =>
     brief && (hasBriefGone || isRunning(latest)) ? { notes: [...latest.notes, note] } : {},
   );
-  // Before the rules are stored, since that is what makes a step that only reads start the hook again.
   if (stored && isRunning(stored)) {
     const findings = { brief: hasBriefGone ? null : markedBrief(turn, reading), line: line && `PromptPilot: ${line}` };
     leaveFindings({ ...turn, stateFolder }, maskStored(stateFolder, findings));

@@ -172,7 +172,13 @@ describe('a vague prompt typed in Claude Code', () => {
   for (const way of ['claude -p', 'a script on the SDK']) {
     it(`is neither questioned nor held in ${way}`, async () => {
       const { box, model, start, read } = await routed();
-      const reply = () => waitFor('the agent to be asked', () => model.requests.length > 0).then(asking);
+      async function reply({ raw }) {
+        await waitFor('the agent to be asked', () => model.requests.length > 0);
+        // If the agent has exited by now, a new process asks, which takes its reply as a call to a tool.
+        const input = { reason: '', constraints: [], answer: null, ...JSON.parse(asking().text) };
+        const call = { type: 'tool_use', name: 'StructuredOutput', input };
+        return raw.includes('StructuredOutput') ? { blocks: [call] } : asking();
+      }
       model.scriptSmall(reply, reply);
       if (way === 'claude -p') await (await start('headless')).say(VAGUE);
       else {
