@@ -26,6 +26,7 @@ import { readTurn, updateTurn } from './turn-store';
 import { wasUnhooked } from './unenforced';
 import { awaitDue, clearDue, isDue, markDue } from './watch/due-snapshot';
 import { forgetPlaces, notePlaces } from './watch/forbidden-places';
+import { filesOf } from './watch/looks';
 import { copyOnWrites } from './watch/on-writes';
 import { manifestIfKept } from './watch/timeline';
 import { turnChanges } from './watch/turn-changes';
@@ -93,9 +94,9 @@ function asAt(time: number, checkout: Checkout, snapshot: string): Before {
 }
 
 /** From now on a step that writes waits until this process has called `snapshotAlongside`. */
-export function putOffSnapshot(checkout: Checkout, { sessionId, id }: BegunTurn): void {
+export function putOffSnapshot(checkout: Checkout, turn: BegunTurn): void {
   try {
-    markDue({ ...checkout, sessionId, id }, THIS_PROCESS);
+    markDue(filesOf(checkout, turn), THIS_PROCESS);
   } catch {
     // The disk is full or read-only, so there could be no snapshot.
   }
@@ -103,7 +104,7 @@ export function putOffSnapshot(checkout: Checkout, { sessionId, id }: BegunTurn)
 
 /** Takes a stored turn's snapshot while the model thinks. Never rejects. */
 export async function snapshotAlongside(checkout: Checkout, turn: BegunTurn): Promise<void> {
-  const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
+  const files = filesOf(checkout, turn);
   const before = await snapshotBefore(checkout, turn.run.constraints);
   try {
     if (!isDue(files)) return;
@@ -151,8 +152,8 @@ export async function changesIn(
   if (!checkout.settings.undo) return { changes: null, warnings: [] };
   try {
     const known = { testRuns, hadNoReply: usage?.length === 0, include: namedIn(turn.run.constraints) };
-    await awaitDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
-    forgetPlaces({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+    await awaitDue(filesOf(checkout, turn));
+    forgetPlaces(filesOf(checkout, turn));
     const stored = readTurn(checkout.store, turn)?.run ?? turn.run;
     const { snapshot, whyNoSnapshot, isSnapshotAlongside, startedAt } = stored;
     const wasNotWaitedFor = snapshot && isSnapshotAlongside && wasUnhooked({ ...turn, run: stored });
@@ -170,7 +171,7 @@ export async function changesIn(
 /** Every path that differs from the turn's start, whoever changed it. Null if that cannot be told quickly. */
 export async function pathsChangedIn(checkout: Checkout, turn: BegunTurn): Promise<string[] | null> {
   if (!isSmall(checkout)) return null;
-  await awaitDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+  await awaitDue(filesOf(checkout, turn));
   const store = storeOf(checkout);
   const since = readTurn(checkout.store, turn)?.run?.snapshot;
   const first = since && manifestIfKept(store, since);

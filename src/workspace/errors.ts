@@ -19,7 +19,7 @@ export async function unlessMissing<Result>(reading: Promise<Result>): Promise<R
   }
 }
 
-/** Null for a path that is missing, unreadable or not of the kind that the call needs. */
+/** Null if the call throws, as for a path that is missing, unreadable or not of the kind that it needs. */
 export function unlessFailing<Result>(read: () => Result): Result | null {
   try {
     return read();

@@ -1,13 +1,15 @@
-// The files through which a launcher and its agent's resident process talk. setup/hooks/launcher-scripts.ts is the
+// The files through which a launcher and its agent's resident process talk. setup/hooks/ask-resident.ts is the
 // other side. Only who can write to this folder can make a call, which a sandboxed command cannot.
 //
 //   <agent's pid>                      the resident's pid and mark; empty while it starts; or "paused"
 //   <agent's pid>.<launcher's>.event   a call, deleted when it is taken; if empty, it asks for a sign of life
 //   <agent's pid>.<launcher's>.answer  made once the event is whole, and deleted when the answer is in it
+
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { PAUSED, runtimePaths } from '../../agents/hooks/runtime';
 import { textOf } from '../../workspace/checkouts';
+import { unlessFailing } from '../../workspace/errors';
 import { isAlive } from '../../workspace/owner';
 import { OWNER_ONLY_FILE } from '../../workspace/private-files';
 import type { Environment } from '../../workspace/state-folder';
@@ -39,9 +41,10 @@ export function timeOf(call: string): number {
 export function giveUpOn(call: string): void {
   const resident = call.slice(0, call.lastIndexOf('.'));
   const holder = holderOf(resident);
-  attempt(() => isAlive(holder, { ifUnsure: false }) && process.kill(Number.parseInt(holder, 10), 'SIGKILL'));
-  for (const path of [answerFile(call), eventFile(call)]) attempt(() => rmSync(path, { force: true }));
-  attempt(() => writeFileSync(resident, `${PAUSED}\n`, { mode: OWNER_ONLY_FILE }));
+  // Other processes tidy the same files, and the disk may be full. The call itself must go on.
+  unlessFailing(() => isAlive(holder, { ifUnsure: false }) && process.kill(Number.parseInt(holder, 10), 'SIGKILL'));
+  for (const path of [answerFile(call), eventFile(call)]) unlessFailing(() => rmSync(path, { force: true }));
+  unlessFailing(() => writeFileSync(resident, `${PAUSED}\n`, { mode: OWNER_ONLY_FILE }));
 }
 
 export function resumePaused(env: Environment): void {
@@ -58,13 +61,6 @@ export function removeLeftovers(folder: string): void {
 
 function removeFrom(folder: string, isDue: (name: string, path: string) => boolean): void {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    attempt(() => isDue(name, join(folder, name)) && rmSync(join(folder, name)));
+    unlessFailing(() => isDue(name, join(folder, name)) && rmSync(join(folder, name)));
   }
-}
-
-/** Other processes tidy the same files, and the disk may be full. The call itself must go on. */
-function attempt(work: () => unknown): void {
-  try {
-    work();
-  } catch {}
 }

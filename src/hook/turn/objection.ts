@@ -10,6 +10,7 @@ import { replay } from '../../turn/life/replay';
 import { checksOf } from '../../turn/life/verdict';
 import type { BegunTurn } from '../../turn/turn';
 import { touchedPlaces } from '../../turn/watch/forbidden-places';
+import { filesOf } from '../../turn/watch/looks';
 import { writersOf } from '../../turn/watch/writers';
 import { pathsChangedIn } from '../../turn/watch-files';
 import { checkoutIdOf } from '../../workspace/snapshots/take';
@@ -45,5 +46,5 @@ async function pathsThatMayHaveChanged(
   const onDisk = await pathsChangedIn(checkout, turn);
   if (onDisk) return unique([...named, ...onDisk]);
   if (!writers.some(({ isOpen }) => isOpen)) return named;
-  return needsAll ? null : touchedPlaces({ ...checkout, sessionId: turn.sessionId, id: turn.id }, turn.run.constraints);
+  return needsAll ? null : touchedPlaces(filesOf(checkout, turn), turn.run.constraints);
 }

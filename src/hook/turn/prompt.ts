@@ -12,6 +12,7 @@ import { mayHaveReverts } from '../../turn/reverts';
 import type { BegunTurn } from '../../turn/turn';
 import { noteHooked } from '../../turn/unenforced';
 import { isDue, markDue } from '../../turn/watch/due-snapshot';
+import { filesOf } from '../../turn/watch/looks';
 import { putOffSnapshot, snapshotAlongside } from '../../turn/watch-files';
 import { ownerOf } from '../../workspace/owner';
 import { isFirstSnapshot, isInRepository, isSmall } from '../../workspace/snapshots/take';
@@ -54,7 +55,7 @@ function needsMuchMemory(event: HookEvent, checkout: Checkout): boolean {
 
 /** A checkout's first snapshot that was too slow for the prompt is completed for the sake of later turns only. */
 async function startSnapshot(event: HookEvent, checkout: Checkout, turn: BegunTurn): Promise<void> {
-  const files = { ...checkout, sessionId: turn.sessionId, id: turn.id };
+  const files = filesOf(checkout, turn);
   if (!checkout.settings.undo || !isInRepository(checkout) || (event.isRepeat && isDue(files))) return;
   if (isResident(event) && isSmall(checkout)) {
     putOffSnapshot(checkout, turn);

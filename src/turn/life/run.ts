@@ -12,6 +12,7 @@ import { isTypedCommand, taskOf } from '../plan';
 import type { BegunTurn, DecidedTurn } from '../turn';
 import { readTurn } from '../turn-store';
 import { isDue } from '../watch/due-snapshot';
+import { filesOf } from '../watch/looks';
 import { snapshotAlongside, whileCopyingWrites } from '../watch-files';
 import { beginAfresh, beginTurn } from './begin';
 import { type Checking, checkRound, type Round } from './checking';
@@ -94,7 +95,7 @@ function launch(
     env: { [LAUNCH_VARIABLE]: launchValue(turn) },
   };
   // A snapshot that was put off begins once the agent has the prompt, so that it does not slow the delivery.
-  let isSnapshotDue = isDue({ ...checkout, sessionId: turn.sessionId, id: turn.id });
+  let isSnapshotDue = isDue(filesOf(checkout, turn));
   function beginSnapshot(): void {
     if (isSnapshotDue) void snapshotAlongside(checkout, turn);
     isSnapshotDue = false;

@@ -1,8 +1,10 @@
 // The looks that were taken at the files during a turn: a file of JSON lines beside it, which only grows. The hooks
 // around every tool call load this, so it takes no lock and loads no package.
+
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { looksFile, storeFolder } from '../../session/layout';
+import { unlessFailing } from '../../workspace/errors';
 import type { Snapshot } from '../../workspace/snapshots/reference';
 import { OWNER_ONLY_FILE } from '../../workspace/state-folder';
 
@@ -10,6 +12,13 @@ export interface TurnFiles {
   stateFolder: string;
   sessionId: string;
   id: string;
+}
+
+export function filesOf<Folders extends { stateFolder: string }>(
+  checkout: Folders,
+  { sessionId, id }: Omit<TurnFiles, 'stateFolder'>,
+): Folders & TurnFiles {
+  return { ...checkout, sessionId, id };
 }
 
 /** One checkout, just before or after something that writes. */
@@ -41,18 +50,10 @@ export function noteLook(turn: TurnFiles, look: Look): void {
   appendFileSync(pathOf(turn), `\n${JSON.stringify(look)}\n`, { mode: OWNER_ONLY_FILE });
 }
 
+/** Most turns have no such file, and a torn line only means that its change is judged by the clock. */
 export function readLooks(turn: TurnFiles): Look[] {
   const lines = readIfThere(pathOf(turn))?.split('\n') ?? [];
   return lines.flatMap((line) => (line && unlessFailing((): Look => JSON.parse(line))) || []);
 }
 
 export const readIfThere = (path: string): string | null => unlessFailing(() => readFileSync(path, 'utf8'));
-
-/** Most turns have no such file, and a torn line only means that its change is judged by the clock. */
-function unlessFailing<Result>(read: () => Result): Result | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
-}

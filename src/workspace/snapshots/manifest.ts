@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
-import { hasCode } from '../errors';
+import { hasCode, unlessFailing } from '../errors';
 import { fingerprint } from '../state-folder';
 import { readObject, writeObject, writeWhole } from './objects';
 import type { Snapshot } from './reference';
@@ -140,11 +140,7 @@ export function readManifest(store: string, snapshot: Snapshot): Manifest {
 
 /** Without reading its table. Null if the snapshot is gone, or does not say. */
 export function fileCountOf(store: string, snapshot: Snapshot): number | null {
-  try {
-    return readStored(store, snapshot).count ?? null;
-  } catch {
-    return null;
-  }
+  return unlessFailing(() => readStored(store, snapshot).count) ?? null;
 }
 
 /** Gives a function that lists the objects that a snapshot needs, without repeating those of a shared table. */
