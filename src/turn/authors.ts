@@ -13,6 +13,8 @@ export interface Evidence {
   writers: Writer[];
   /** By snapshot. The one at the turn's end has the empty name. */
   sights: Map<string, Sight>;
+  /** Files that were not seen at the turn's start, so that their change may hold an earlier one of the user's. */
+  guessed: Set<string>;
   /** Newest first. */
   moves: GitMove[];
   stashes: GitMove['blobs'][];
@@ -130,7 +132,8 @@ async function judge(
     if (await takeOut('git', () => withoutMove(evidence.checkout, path, rest, move))) writtenAt = null;
   }
   // No copy parts a step's write from what somebody else wrote there earlier in the turn.
-  const isUncopied = Boolean(change.before && change.after) && change.to === evidence.sights.get('')?.at;
+  const isUncopied =
+    evidence.guessed.has(path) || (Boolean(change.before && change.after) && change.to === evidence.sights.get('')?.at);
   return isExplained() ? known : [{ ...rest, ...verdictOn(suspects, writtenAt, isUncopied) }, ...known];
 }
 

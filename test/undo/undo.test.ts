@@ -92,23 +92,36 @@ describe('undoing turns', () => {
     await assert.rejects(undo(), /“Change a” cannot be undone: its snapshot has expired/);
   });
 
-  it('compares a turn that was seen late with the project as an undo left it', async () => {
-    await edit('Change a', { a: 'turn' });
-    await undo();
+  /** A turn whose command, which `write` stands for, was over before its snapshot was taken. */
+  async function seenLate(command, write) {
     await sleep(30);
     const begunAt = Date.now();
     await sleep(30);
-    project.write({ a: 'at once' });
-    const step = { kind: 'command', id: 'typed', at: begunAt, endedAt: Date.now(), command: 'printf "at once" > a' };
+    project.write(write);
+    const step = { kind: 'command', id: 'typed', at: begunAt, endedAt: Date.now(), command };
     await sleep(150);
     const { run: late } = await snapshotBefore(checkout, [], { begunAt });
-    const turn = await project.play('Seen late', {
+    return project.play('Seen late', {
       steps: [{ ...step, exitCode: 0, output: '', isBackground: false }],
       work: (begun) => updateTurn(project.store, begun, ({ run }) => ({ run: { ...run, ...late } })),
     });
+  }
+
+  it('compares a turn that was seen late with the project as an undo left it', async () => {
+    await edit('Change a', { a: 'turn' });
+    await undo();
+    const turn = await seenLate('printf "at once" > a', { a: 'at once' });
     // What it is compared with may lack an edit of the user's, so the user is asked.
-    assert.deepEqual([authors(turn), (await undo()).files], [[`a during ${step.command}`], []]);
+    assert.deepEqual([authors(turn), (await undo()).files], [['a during printf "at once" > a'], []]);
     assert.deepEqual([(await undo({ all: true })).files, read('a')], [['a'], 'start']);
+  });
+
+  it('does not delete a file that I made between the turns, when a turn that was seen late added to it', async () => {
+    await edit('Change a', { a: 'turn' });
+    project.write({ notes: 'mine\n' });
+    const turn = await seenLate('echo more >> notes', { notes: 'mine\nmore\n' });
+    assert.deepEqual([authors(turn), (await undo()).files], [['notes during echo more >> notes'], []]);
+    assert.equal(read('notes'), 'mine\nmore\n');
   });
 
   it('undoes what its steps named when the snapshot from its start is lost', async () => {

@@ -71,6 +71,7 @@ export async function changesInCheckout(watched: Watched): Promise<CheckoutChang
     checkout,
     writers,
     sights: new Map(sights.map((sight) => [sight.snapshot, sight])),
+    guessed: new Set(first.guessed),
     moves: await headMoves(
       checkout,
       sights.flatMap(({ manifest }) => (manifest.only ? [] : manifest)),

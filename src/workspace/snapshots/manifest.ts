@@ -39,6 +39,8 @@ export interface Manifest {
   reflogStamp?: string;
   /** The id of the checkout that a whole snapshot is of. */
   checkout?: string;
+  /** Paths that were looked at too late, and stand here as an earlier snapshot had them. */
+  guessed?: string[];
   /** For a snapshot of some files or folders only: those. */
   only?: Set<string>;
   /** The hash of the shared table that it was read from, which the next snapshot can share too. */

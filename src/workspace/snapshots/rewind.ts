@@ -36,8 +36,9 @@ export function rewound(
     if (before) manifest.files.set(path, before);
     else manifest.files.delete(path);
   }
+  const paths = changed.map(({ path }) => path);
   return {
-    earlier: changed.length > 0 ? writeManifest(store, { ...manifest, takenAt: time }) : late,
-    paths: changed.map(({ path }) => path),
+    earlier: paths.length > 0 ? writeManifest(store, { ...manifest, takenAt: time, guessed: paths }) : late,
+    paths,
   };
 }

@@ -62,10 +62,10 @@ describe("a turn's first snapshot", () => {
     await say('Write a new file');
     const [, { changes }] = await ended(2);
     assert.deepEqual(
-      changes.files.map(({ path, by }) => [path, by]),
-      [['new.txt', 'turn']],
+      changes.files.map(({ path, by, during }) => [path, by, during]),
+      [['new.txt', 'turn', 'echo agent > new.txt']],
     );
-    await prpt('undo');
+    await prpt('undo', '--all');
     assert.equal(box.git('status', '--porcelain'), ' M notes.txt\n');
     await say('Say goodbye');
     assert.equal((await ended(3))[2].run.isSnapshotAlongside, undefined);
