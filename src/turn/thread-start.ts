@@ -5,6 +5,7 @@ import { type ProjectRules, projectRules } from '../session/constraints/project'
 import { standingIn } from '../session/constraints/standing';
 import { contextFor, type InForce } from '../session/context';
 import { threadFile } from '../session/layout';
+import { latestRemark } from '../session/memory';
 import type { Session } from '../session/session';
 import { shelve } from '../session/shelf';
 import { readSession, writeSession } from '../session/store';
@@ -50,7 +51,8 @@ export async function sightThread(checkout: Checkout, seen: ThreadStart): Promis
     const hasHandoff = cause === 'fresh' && !stored && (session.handoff?.isWaiting ?? false);
     const readExchange = hasHandoff ? exchangeReader(store, sessionId) : null;
     const { text, told } = contextFor({
-      session,
+      // Remarks wait for the next prompt, whose turn keeps them in case its hook is cut off.
+      session: { ...session, remarks: [] },
       thread,
       inForce,
       readExchange,
@@ -62,7 +64,8 @@ export async function sightThread(checkout: Checkout, seen: ThreadStart): Promis
     // A task's constraints end with it, and nobody need announce that.
     const task = holding.filter(({ lasts }) => lasts === 'task').map((each) => each.text);
     const constraints = told.constraints.filter((each) => !task.includes(each));
-    await writeSession(store, withTold(session, agent, threadId, { ...told, constraints }));
+    const remarks = stored?.told.remarks ?? latestRemark(session);
+    await writeSession(store, withTold(session, agent, threadId, { ...told, constraints, remarks }));
     if (bindingOf(stateFolder, agent, threadId)?.sessionId !== sessionId) {
       const binding: Binding = { v: STORE_FORMAT, sessionId, turnId: null, extra: project.applying };
       await store.write(threadFile(agent, threadId), binding);
