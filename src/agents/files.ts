@@ -1,6 +1,6 @@
 // Agents create, append to and delete these files while we read them, so a missing one is no error.
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { open, readdir, readFile, stat } from 'node:fs/promises';
+import { open, readdir, readFile, stat, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../workspace/errors';
 import { lineSplitter, MAX_AGENT_LINE_BYTES } from '../workspace/lines';
@@ -21,6 +21,11 @@ export async function filesUnder(folder: string, onUnreadable: () => void): Prom
 
 export function textOf(path: string): Promise<string | null> {
   return unlessMissing(readFile(path, 'utf8'));
+}
+
+/** Takes a letter back. False if its reader has it already. */
+export async function withdraw(path: string): Promise<boolean> {
+  return (await unlessMissing(unlink(path).then(() => true))) ?? false;
 }
 
 export async function sizeOf(path: string): Promise<number> {

@@ -1,10 +1,10 @@
 // An agent that is open keeps the entries that it loaded at its start, so the hook itself must see that it was removed.
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { textOf } from '../../workspace/checkouts';
 import { checkoutState, type Environment, homeFolder } from '../../workspace/state-folder';
 import type { HookInput } from './input';
-import { runtimePaths } from './runtime';
+import { namesOurHook } from './runtime';
 
 /** Touched when the hooks are installed or approved. `records` is our own folder for one scope. */
 export const installNote = (records: string, agent: string): string => join(records, `hook-installed-${agent}`);
@@ -21,7 +21,7 @@ export function wasRemoved({ agent, entry }: HookInput, root: string, stateFolde
     const path = textOf(removalNote(records, agent));
     if (!path) return existsSync(installNote(records, agent)) ? 'installed' : 'unused';
     // The file decides, since a checkout or a teammate can put the entries back without us.
-    return textOf(path)?.includes(basename(runtimePaths(env).sh, '.sh')) ? 'installed' : 'removed';
+    return namesOurHook(textOf(path)) ? 'installed' : 'removed';
   });
   return states.includes('removed') && !states.includes('installed');
 }

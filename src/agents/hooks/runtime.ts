@@ -73,6 +73,9 @@ export function roleOf(command: unknown): HookRole | null {
   return match && ((match[1] as HookRole | undefined) ?? 'compress');
 }
 
+/** Whether a configuration file's text has an entry of ours. */
+export const namesOurHook = (text: string | null): boolean => text?.includes(NAME) ?? false;
+
 export function quoteForShell(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

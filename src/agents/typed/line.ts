@@ -1,13 +1,12 @@
 // The reader's side of letters.ts.
 import { existsSync } from 'node:fs';
-import { rm, unlink } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unlessMissing } from '../../workspace/errors';
 import { isAlive } from '../../workspace/owner';
 import { replaceFile } from '../../workspace/replace-file';
 import { type Environment, OWNER_ONLY_FILE } from '../../workspace/state-folder';
-import { textOf } from '../files';
+import { textOf, withdraw } from '../files';
 import { HELD_FILE, type Letter, type Offer, type Reply } from './letters';
 import { linesFolder } from './offer';
 
@@ -35,7 +34,7 @@ export function openLine({ id }: Offer, agentProcess: string | null, env: Enviro
       const reply = await textOf(`${path}.reply`);
       if (reply) return JSON.parse(reply);
       if (signal.aborted || !existsSync(folder) || (agentProcess && !isAlive(agentProcess))) return null;
-      if (Date.now() > deadline && (await unlessMissing(unlink(`${path}.letter`).then(() => true)))) return null;
+      if (Date.now() > deadline && (await withdraw(`${path}.letter`))) return null;
     }
   }
   return {

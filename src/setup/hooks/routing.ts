@@ -1,9 +1,9 @@
 // Switches the reading of typed prompts on or off, in the settings that the hooks read.
 import { readFile, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { DRIVERS } from '../../agents/drivers';
 import { namesIn, textOf } from '../../agents/files';
-import { runtimePaths } from '../../agents/hooks/runtime';
+import { namesOurHook } from '../../agents/hooks/runtime';
 import { AGENT_IDS, type AgentId } from '../../agents/profiles';
 import { unlessMissing } from '../../workspace/errors';
 import { writePrivateFile } from '../../workspace/private-files';
@@ -60,10 +60,9 @@ export async function addRouting(folder: string, env: Environment): Promise<void
 /** The files decide, since a project or a worktree can be deleted with its hooks in it. */
 export async function removeUnusedRouting(agent: AgentId, env: Environment): Promise<void> {
   const notes = notesOf(agent, env);
-  const launcher = basename(runtimePaths(env).sh, '.sh');
   let isUsed = false;
   for (const note of (await namesIn(notes)).map((name) => join(notes, name))) {
-    if ((await textOf((await textOf(note)) ?? ''))?.includes(launcher)) isUsed = true;
+    if (namesOurHook(await textOf((await textOf(note)) ?? ''))) isUsed = true;
     else await rm(note, { force: true });
   }
   if (isUsed) return;

@@ -1,14 +1,13 @@
 // Our side of the files through which we talk to the mod.
 
 import { type FSWatcher, watch } from 'node:fs';
-import { appendFile, rename, unlink, writeFile } from 'node:fs/promises';
+import { appendFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { unlessMissing } from '../../../workspace/errors';
 import { makePrivateFolder, OWNER_ONLY_FILE } from '../../../workspace/state-folder';
 import type { ChannelPlace } from '../../channel';
-import { namesIn, parseJson, textOf } from '../../files';
+import { namesIn, parseJson, textOf, withdraw } from '../../files';
 import type { AgentOutcome } from '../../turn';
 import type { Envelope, Letters } from './letters';
 
@@ -127,8 +126,4 @@ export async function post<Kind extends keyof Letters>(
 /** For letters whose sender is gone, as after a reload. */
 export async function withdrawAll(mailbox: string): Promise<void> {
   for (const name of await namesIn(inboxIn(mailbox))) await withdraw(join(inboxIn(mailbox), name));
-}
-
-async function withdraw(path: string): Promise<boolean> {
-  return (await unlessMissing(unlink(path).then(() => true))) ?? false;
 }
