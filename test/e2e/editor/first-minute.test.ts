@@ -14,6 +14,7 @@ describe('the first minute', () => {
     const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'PromptPilot records prompts' });
     await dialog.waitFor();
     await button(dialog, 'This Project').click();
+    await chat.frame.getByRole('article', { name: 'Hooks are installed' }).waitFor();
     await setUp.getByText('Installed for Claude Code.').waitFor();
     assert.equal((await hookState('codex', sandbox.project, sandbox.env)).state, 'active');
 
