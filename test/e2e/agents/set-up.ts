@@ -20,7 +20,14 @@ export const SIGNER = Promise.resolve(signerFor(newSigningKey()));
 
 export const cleanUps = [];
 
+const screensOfTest = [];
+
+/** As a hook, it adds to a failed test's error what its last terminal shows, since a timeout says nothing. */
 export async function cleanUp() {
+  const screens = screensOfTest.splice(0).flatMap((screen) => screen() ?? []);
+  const error = this?.currentTest?.err;
+  if (error && screens.length > 0)
+    error.stack += `\n${screens.at(-1).split('\n').filter(Boolean).slice(-25).join('\n')}`;
   for (const step of cleanUps.splice(0).reverse()) await step();
 }
 
@@ -48,6 +55,7 @@ export async function setUp(id, { trusted = true, channel = true, retries = null
   const terminals = createTerminals(terminalEnv);
   const folder = join(box.home, 'state ${env:HOME}');
   cleanUps.push(box.remove, model.close, terminals.closeAll);
+  screensOfTest.push(() => terminals.last()?.screen());
 
   const request = (task, more = {}) => ({
     ...{ agent, cwd: box.project, task, context: null, slashCommand: false, resume: null, args: USUAL_ARGS[id] },
