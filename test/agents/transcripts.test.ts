@@ -1,5 +1,6 @@
 // What the real agents cannot be made to write: torn, repeated, unknown and changed rows.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -170,9 +171,9 @@ describe('a transcript that two Claude Code processes share', () => {
   function kept(before, after) {
     const seen = [];
     const filter = keepOwnRows((row) => seen.push(row));
-    filter.update({ ...resting, ...before });
+    filter.update({ ...resting, ...before }, true);
     rows.forEach(filter.take);
-    filter.update({ ...resting, ...after });
+    filter.update({ ...resting, ...after }, true);
     return seen;
   }
 
@@ -186,5 +187,47 @@ describe('a transcript that two Claude Code processes share', () => {
   it("drops the other's turn, also when ours follows at once", () => {
     assert.deepEqual(kept({}, {}), []);
     assert.deepEqual(kept({}, { status: 'busy', statusUpdatedAt: at + 320, promptedAt: at + 300 }), []);
+  });
+});
+
+describe('a turn so quick that the status of Claude Code never shows it', () => {
+  const at = start.launchedAt;
+  let box;
+  afterEach(() => box.remove());
+
+  /** `others` are the ids of further processes whose status names the thread. */
+  async function promptsSeen(others) {
+    box = createSandbox();
+    const transcript = join(box.home, '.claude/projects/p/t.jsonl');
+    for (const pid of [process.pid, ...others]) {
+      const status = { pid, sessionId: 't', startedAt: at, status: 'idle', statusUpdatedAt: at + 1 };
+      box.write({ [`.claude/sessions/${pid}.json`]: JSON.stringify(status) }, box.home);
+    }
+    box.write({ '.claude/projects/p/t.jsonl': '' }, box.home);
+    const watcher = DRIVERS.claude.watch(start, box.env);
+    await watcher.poll(process.pid);
+    for (const [index, content] of ['launched', 'later'].entries()) {
+      const timestamp = new Date(at + 1000 * (index + 1)).toISOString();
+      const rows = [
+        { type: 'user', timestamp, turnOrigin: 'human', message: { content } },
+        { type: 'system', timestamp, subtype: 'turn_duration' },
+      ];
+      appendFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+      await watcher.poll(process.pid);
+    }
+    return watcher.turns.map(({ prompt, end }) => `${prompt} ${end}`);
+  }
+
+  it('is ours when no other process has the thread', async () => {
+    assert.deepEqual(await promptsSeen([]), ['launched finished', 'later finished']);
+  });
+
+  it('is ours when the other process has ended', async () => {
+    const { pid } = spawnSync(process.execPath, ['-e', '0']);
+    assert.deepEqual(await promptsSeen([pid]), ['launched finished', 'later finished']);
+  });
+
+  it("is ours beside a rival only if it is the launch's own", async () => {
+    assert.deepEqual(await promptsSeen([process.ppid]), ['launched finished']);
   });
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import { AGENT_RELEASES } from '../../support/sandbox';
 import { waitFor } from '../../support/wait';
 import { assertUsage, BOTH_WAYS, cleanUp, lastUserText, spawnSubagent } from './set-up';
@@ -145,6 +146,21 @@ for (const { id, channel, title, setUp } of BOTH_WAYS) {
       assert.equal(typed.prompt, 'back in the first');
       if (id === 'codex') assert.equal((await running).usage, null);
     });
+
+    if (id === 'claude' && AGENT_RELEASES !== 'oldest') {
+      it('takes no turn for its own that claude -p adds to the thread', async () => {
+        const { box, model, terminals, request, newSlot } = await setUp(id);
+        const slot = newSlot();
+        const { threadId } = await slot.run(request('in the window'));
+        const options = { cwd: box.project, env: box.env, extendEnv: false, input: 'in a script' };
+        await execa(request().agent.executable, ['-p', `--resume=${threadId}`], options);
+
+        await terminals.last().submit('back in the window');
+        const typed = await waitFor('the typed turn', () => slot.typed[0]);
+        assert.equal(typed.prompt, 'back in the window');
+        assertUsage(await typed.outcome, [model.requests.at(-1)]);
+      });
+    }
 
     it('tells two launches in one folder apart, even with the same prompt', async () => {
       const { model, request, newSlot } = await setUp(id);

@@ -13,26 +13,27 @@ function wasResting(status: LiveStatus | null, at: number): boolean {
 }
 
 /**
- * Another Claude Code can resume our thread, and then writes to the same transcript. Work that begins while our
- * process rests is held back, and dropped unless our status soon shows that it was ours.
+ * Another Claude Code can resume our thread, and then writes to the same transcript. While there is such a rival,
+ * work that begins as our process rests is held back, and dropped unless our status soon shows that it was ours.
  */
 export function keepOwnRows(take: (row: Row) => void) {
   let status: LiveStatus | null = null;
+  let isShared = false;
   let held: { at: number; seenAt: number; rows: Row[] } | null = null;
   let followsOwnPrompt = true;
 
   return {
     take(row: Row): void {
       if (row.type === 'user' && (row.turnOrigin ?? row.permissionMode)) {
-        followsOwnPrompt = !wasResting(status, row.timestamp);
+        followsOwnPrompt = !isShared || !wasResting(status, row.timestamp);
         held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), rows: [] };
       }
       if (followsOwnPrompt || (!held && row.type !== 'assistant')) take(row);
       else if (held && Date.now() - held.seenAt < PATIENCE_MS) held.rows.push(row);
     },
     /** Call before each read. */
-    update(latest: LiveStatus | null): void {
-      status = latest;
+    update(latest: LiveStatus | null, hasRival: boolean): void {
+      [status, isShared] = [latest, hasRival];
       if (!held || wasResting(latest, held.at)) return;
       followsOwnPrompt =
         latest !== null && latest.promptedAt <= held.at && latest.statusUpdatedAt - held.seenAt < PATIENCE_MS;

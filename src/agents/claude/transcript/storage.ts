@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { isProcessAlive } from '../../../workspace/processes';
 import { type Environment, userHome } from '../../../workspace/state-folder';
 import { namesIn, parseJson, sizeOf, textOf } from '../../files';
 
@@ -45,4 +46,10 @@ export async function readAllStatuses(env: Environment): Promise<LiveStatus[]> {
   const names = await namesIn(join(configFolder(env), 'sessions'));
   const pids = names.flatMap((name) => /^(\d+)\.json$/.exec(name)?.[1] ?? []);
   return (await Promise.all(pids.map((pid) => readStatus(pid, env)))).filter((status) => status !== null);
+}
+
+/** A killed process leaves its status behind. */
+export async function processesWith(threadId: string, env: Environment): Promise<number[]> {
+  const statuses = await readAllStatuses(env);
+  return statuses.filter(({ sessionId, pid }) => sessionId === threadId && isProcessAlive(pid)).map(({ pid }) => pid);
 }

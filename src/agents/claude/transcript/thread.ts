@@ -1,10 +1,9 @@
-import { isProcessAlive } from '../../../workspace/processes';
 import type { Environment } from '../../../workspace/state-folder';
 import type { ObservedTurn } from '../../observed-turn';
 import type { ThreadPart } from '../../thread-files';
 import { createConversation } from './conversation';
 import { followThread } from './follow';
-import { readAllStatuses } from './storage';
+import { processesWith } from './storage';
 
 export { claudeArchive as archive } from './archive';
 export { findTranscript } from './storage';
@@ -22,8 +21,5 @@ export async function readThread(path: string, part: ThreadPart, env: Environmen
 }
 
 export async function holderOf(threadId: string, env: Environment): Promise<number | null> {
-  return (
-    (await readAllStatuses(env)).find(({ sessionId, pid }) => sessionId === threadId && isProcessAlive(pid))?.pid ??
-    null
-  );
+  return (await processesWith(threadId, env))[0] ?? null;
 }

@@ -3,7 +3,7 @@ import type { Watcher, WatchStart } from '../../driver';
 import { createConversation } from './conversation';
 import { followThread } from './follow';
 import { keepOwnRows } from './own-rows';
-import { isAtRest, type LiveStatus, readAllStatuses, readStatus } from './storage';
+import { isAtRest, type LiveStatus, processesWith, readAllStatuses, readStatus } from './storage';
 
 /** The transcript trails the status by a moment. */
 const SETTLE_MS = 1000;
@@ -25,13 +25,24 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     return fresh.find((status) => status.pid === pid || status.sessionId === firstThread.id) ?? null;
   }
 
+  /** A quick turn may never show in our status, so a row is doubted only where another process could have written it. */
+  async function isOpenElsewhere(threadId: string): Promise<boolean> {
+    const [launched] = conversation.turns;
+    if (!live || !isAtRest(live) || (launched.prompt === null && !launched.end)) return false;
+    return (await processesWith(threadId, env)).some((pid) => pid !== live?.pid);
+  }
+
   function threadFollower(id: string, offset: number): () => Promise<void> {
     const filter = keepOwnRows(conversation.threadReader(id, offset === 0));
     const files = followThread({ id, path: null, offset }, filter.take, env);
+    let hadRival = false;
     return async () => {
       const turnCount = conversation.turns.length;
       const wasRunning = !conversation.turns.at(-1)?.end;
-      filter.update(live);
+      const hasRival = await isOpenElsewhere(id);
+      // A rival can have ended since it wrote the rows that are read now.
+      filter.update(live, hasRival || hadRival);
+      hadRival = hasRival;
       await files.readTranscript();
       if (wasRunning || turnCount < conversation.turns.length)
         await files.readSubagents(conversation, start.launchedAt);
