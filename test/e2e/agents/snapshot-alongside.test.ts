@@ -54,19 +54,21 @@ describe("a turn's first snapshot", () => {
     await say('Say hello');
     rmSync(join(box.project, '.codex/hooks.json'));
 
+    // Saved again, so that the snapshot looks at it only once git has finished.
+    box.write({ 'notes.txt': 'mine\n' });
     const letGitFinish = holdListing(box);
-    model.script({ shell: 'echo agent > new.txt' }, () => {
+    model.script({ shell: 'echo agent >> notes.txt' }, () => {
       letGitFinish();
       return { text: 'Done.' };
     });
-    await say('Write a new file');
+    await say('Add to the notes');
     const [, { changes }] = await ended(2);
     assert.deepEqual(
       changes.files.map(({ path, by, during }) => [path, by, during]),
-      [['new.txt', 'turn', 'echo agent > new.txt']],
+      [['notes.txt', 'turn', 'echo agent >> notes.txt']],
     );
     await prpt('undo', '--all');
-    assert.equal(box.git('status', '--porcelain'), ' M notes.txt\n');
+    assert.equal(readFileSync(join(box.project, 'notes.txt'), 'utf8'), 'mine\n');
     await say('Say goodbye');
     assert.equal((await ended(3))[2].run.isSnapshotAlongside, undefined);
   });
