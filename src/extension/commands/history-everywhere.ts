@@ -37,21 +37,22 @@ function pick(here: Checkout, text: string): Promise<PastSession | null> {
   const picker = vscode.window.createQuickPick<Item>();
   const closed = new AbortController();
   const title = 'Session History: All Projects';
-  Object.assign(picker, { title, placeholder: READING_NOTICE, value: text, busy: true });
-  async function fill(): Promise<void> {
+  Object.assign(picker, { title, placeholder: READING_NOTICE, value: text });
+  async function read(): Promise<PastSession[]> {
     const onProgress = (done: number): void => {
       picker.title = `${title} (${Math.floor(done * 100)}% read)`;
     };
     const { threads } = await readUsage(here, { onProgress, signal: closed.signal });
-    const sessions = await listEverywhere(here, threads);
     picker.title = title;
-    searchAsTyped(picker, sessions, (session, wanted, signal) => session.find(wanted, signal), itemFor);
+    return listEverywhere(here, threads);
   }
+  const sessions = read();
+  const chosen = searchAsTyped(picker, sessions, (session, wanted, signal) => session.find(wanted, signal), itemFor);
   return new Promise<PastSession | null>((resolve, reject) => {
-    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].session));
+    void chosen.then(({ session }) => resolve(session));
+    sessions.catch(reject);
     picker.onDidHide(() => resolve(null));
     picker.show();
-    fill().catch(reject);
   }).finally(() => {
     closed.abort();
     picker.dispose();

@@ -47,14 +47,14 @@ async function pick({ editorFolder: { store, history } }: FolderChat): Promise<C
   picker.title = 'Session History';
   picker.placeholder = 'Search prompts, replies and changed files';
   picker.buttons = [ALL_PROJECTS];
-  searchAsTyped(
+  const chosen = searchAsTyped(
     picker,
     sessions,
     (session, text, signal) => findInSession(store, session, text, signal),
     (session) => itemFor(session, running, history.sessionId),
   );
   return new Promise<Choice | null>((resolve) => {
-    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+    void chosen.then(resolve);
     picker.onDidTriggerButton(() => resolve({ searchEverywhereFor: picker.value }));
     picker.onDidTriggerItemButton(({ item, button }) => resolve({ session: item.session, button }));
     picker.onDidHide(() => resolve(null));

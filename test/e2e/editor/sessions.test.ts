@@ -24,11 +24,6 @@ describe('sessions', () => {
   const row = (text) => journey.editor.page.locator('.quick-input-list .monaco-list-row', { hasText: text });
   const statusBar = (text) => journey.editor.page.locator('.statusbar').getByText(text).waitFor();
 
-  async function reopen(search, title) {
-    await journey.editor.palette('PromptPilot: Session History');
-    await journey.editor.pick(title, search);
-  }
-
   it('are shared with prpt, whose turn gets a card and the rule, but do not follow it to a new one', async () => {
     const { chat, model, sandbox } = journey;
     await finish(FIRST);
@@ -65,7 +60,8 @@ describe('sessions', () => {
     await reaches(later.card, 'finished');
     await later.card.getByText('Reply to Document.').waitFor();
 
-    await reopen('halve delay', FIRST);
+    await editor.palette('PromptPilot: Session History');
+    await editor.pickSession('halve delay');
     await reaches(cardOf('Reply to Halve.'), 'finished');
     assert.equal(await journey.chat.turns.count(), 2);
     await finish('Round delay in src/retry.ts');

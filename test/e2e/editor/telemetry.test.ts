@@ -89,7 +89,7 @@ describe('the telemetry panel in the editor', () => {
     await editor.palette('PromptPilot: Session History');
     await editor.page.locator('.quick-input-titlebar').getByRole('button', { name: 'All Projects' }).click();
     await editor.page.locator('.quick-input-title', { hasText: 'All Projects' }).waitFor();
-    await editor.pick('Describe the animal', 'stripes.ts');
+    await editor.pickSession('stripes.ts');
     await chat.getByText('It is a zebra.').waitFor();
     await chat.getByText('its turns cannot be undone').waitFor();
     assert.equal(await chat.getByRole('button', { name: 'Undo turn' }).count(), 0);

@@ -38,7 +38,7 @@ describe('an upgrade from version 1.0', () => {
     assert.equal(await chat.turns.count(), 3);
 
     await editor.palette('PromptPilot: Session History');
-    await editor.pick('Add a logger to src/retry.ts.', 'logger');
+    await editor.pickSession('logger');
     await chat.turns.getByText('Test the logger in src/retry.ts').first().waitFor();
   });
 });

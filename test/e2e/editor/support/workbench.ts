@@ -17,9 +17,16 @@ export function workbenchOn(page: Page) {
   const ready = () => page.locator('.monaco-workbench .part.activitybar .action-item').first().waitFor();
 
   /** Chooses from the quick pick that is open, by the item's whole label. */
-  async function pick(label: string, typed = label) {
-    await quickInput.fill(typed);
+  async function pick(label: string) {
+    await quickInput.fill(label);
     await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+  }
+
+  /** Types in Session History and presses Enter, without waiting for the search. */
+  async function pickSession(search: string) {
+    await page.locator('.quick-input-title', { hasText: 'Session History' }).waitFor();
+    await quickInput.fill(search);
+    await quickInput.press('Enter');
   }
 
   /** Runs a command by its whole title, such as "PromptPilot: Show Telemetry". */
@@ -135,6 +142,7 @@ export function workbenchOn(page: Page) {
     ready,
     palette,
     pick,
+    pickSession,
     webview,
     showView,
     setTheme,
