@@ -188,6 +188,19 @@ describe('a transcript that two Claude Code processes share', () => {
     assert.deepEqual(kept({}, {}), []);
     assert.deepEqual(kept({}, { status: 'busy', statusUpdatedAt: at + 320, promptedAt: at + 300 }), []);
   });
+
+  it("drops a script's rows, though its process was never seen and ours is busy", () => {
+    const from = (entrypoint, row, time = timestamp) => parseRow({ ...row, entrypoint, timestamp: time });
+    const [prompt, reply] = [FORMATS.claude.opening[0], FORMATS.claude.reply('a', null)];
+    const history = from('sdk-cli', reply, new Date(at - 9000).toISOString());
+    const cost = parseRow({ type: 'cost-state', totalCostUSD: 1 });
+    const ours = [from('cli', prompt), from('cli', reply), cost];
+    const seen = [];
+    const filter = keepOwnRows((row) => seen.push(row));
+    filter.update({ ...resting, status: 'busy', entrypoint: 'cli', startedAt: at - 8000 }, false);
+    [history, ours[0], from('sdk-cli', prompt), from('sdk-cli', reply), cost, ...ours.slice(1)].forEach(filter.take);
+    assert.deepEqual(seen, [history, ...ours]);
+  });
 });
 
 describe('a turn so quick that the status of Claude Code never shows it', () => {
@@ -196,16 +209,16 @@ describe('a turn so quick that the status of Claude Code never shows it', () => 
   afterEach(() => box.remove());
 
   /** `others` are the ids of further processes whose status names the thread. */
-  async function promptsSeen(others) {
+  async function promptsSeen(others, own = process.pid) {
     box = createSandbox();
     const transcript = join(box.home, '.claude/projects/p/t.jsonl');
-    for (const pid of [process.pid, ...others]) {
+    for (const pid of [own, ...others]) {
       const status = { pid, sessionId: 't', startedAt: at, status: 'idle', statusUpdatedAt: at + 1 };
       box.write({ [`.claude/sessions/${pid}.json`]: JSON.stringify(status) }, box.home);
     }
     box.write({ '.claude/projects/p/t.jsonl': '' }, box.home);
     const watcher = DRIVERS.claude.watch(start, box.env);
-    await watcher.poll(process.pid);
+    await watcher.poll(own);
     for (const [index, content] of ['launched', 'later'].entries()) {
       const timestamp = new Date(at + 1000 * (index + 1)).toISOString();
       const rows = [
@@ -213,7 +226,7 @@ describe('a turn so quick that the status of Claude Code never shows it', () => 
         { type: 'system', timestamp, subtype: 'turn_duration' },
       ];
       appendFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
-      await watcher.poll(process.pid);
+      await watcher.poll(own);
     }
     return watcher.turns.map(({ prompt, end }) => `${prompt} ${end}`);
   }
@@ -229,5 +242,12 @@ describe('a turn so quick that the status of Claude Code never shows it', () => 
 
   it("is ours beside a rival only if it is the launch's own", async () => {
     assert.deepEqual(await promptsSeen([process.ppid]), ['launched finished']);
+  });
+
+  it('is judged by the status of the launched process, whichever file is listed first', async () => {
+    const { pid } = spawnSync(process.execPath, ['-e', '0']);
+    assert.deepEqual(await promptsSeen([process.pid], pid), ['launched finished']);
+    box.remove();
+    assert.deepEqual(await promptsSeen([pid]), ['launched finished', 'later finished']);
   });
 });

@@ -12,18 +12,28 @@ function wasResting(status: LiveStatus | null, at: number): boolean {
   return !(promptedAt > statusUpdatedAt && promptedAt <= at && at - promptedAt < PROMPT_TO_ROW_MS);
 }
 
+/** Null for a row that does not tell. */
+function isFromOtherEntrypoint(row: Row, status: LiveStatus | null): boolean | null {
+  if (!('entrypoint' in row) || !row.entrypoint || !status?.entrypoint) return null;
+  return row.entrypoint !== status.entrypoint && row.timestamp >= status.startedAt;
+}
+
 /**
- * Another Claude Code can resume our thread, and then writes to the same transcript. While there is such a rival,
- * work that begins as our process rests is held back, and dropped unless our status soon shows that it was ours.
+ * Another Claude Code can resume our thread, and then writes to the same transcript. One that was started in another
+ * way, as by a script, shows in its rows. Another terminal does not. While there is such a rival, work that begins
+ * as our process rests is held back, and dropped unless our status soon shows that it was ours.
  */
 export function keepOwnRows(take: (row: Row) => void) {
   let status: LiveStatus | null = null;
   let isShared = false;
   let held: { at: number; seenAt: number; rows: Row[] } | null = null;
   let followsOwnPrompt = true;
+  let isForeign = false;
 
   return {
     take(row: Row): void {
+      isForeign = isFromOtherEntrypoint(row, status) ?? isForeign;
+      if (isForeign) return;
       if (row.type === 'user' && (row.turnOrigin ?? row.permissionMode)) {
         followsOwnPrompt = !isShared || !wasResting(status, row.timestamp);
         held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), rows: [] };

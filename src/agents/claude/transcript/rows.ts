@@ -53,7 +53,7 @@ const ToolResult = z.object({
   task: z.object({ id: z.string() }).optional(),
 });
 
-const Stamp = z.object({ timestamp, uuid: text, cwd: text });
+const Stamp = z.object({ timestamp, uuid: text, cwd: text, entrypoint: text });
 
 /** "human" or "plugin" for the user's words. Older versions record none. */
 const Origin = z.object({ kind: z.string() }).nullable().default(null).catch(null);

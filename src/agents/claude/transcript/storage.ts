@@ -9,6 +9,8 @@ const LiveStatus = z.object({
   pid: z.number(),
   sessionId: z.string(),
   startedAt: z.number(),
+  /** How it was started: "cli" for a terminal, "sdk-cli" for `claude -p`. Its rows say the same. */
+  entrypoint: z.string().optional(),
   status: z.string(),
   statusUpdatedAt: z.number(),
   promptedAt: z.number().default(0),

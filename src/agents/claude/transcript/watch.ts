@@ -22,7 +22,8 @@ export function watchClaude(start: WatchStart, env: Environment): Watcher {
     if (live) return (await readStatus(live.pid, env)) ?? live;
     // Behind a wrapper script the process is another, but the thread is still the one that we named.
     const fresh = (await readAllStatuses(env)).filter((status) => status.startedAt >= start.launchedAt);
-    return fresh.find((status) => status.pid === pid || status.sessionId === firstThread.id) ?? null;
+    const launched = fresh.find((status) => status.pid === pid);
+    return launched ?? fresh.find((status) => status.sessionId === firstThread.id) ?? null;
   }
 
   /** A quick turn may never show in our status, so a row is doubted only where another process could have written it. */
