@@ -189,17 +189,34 @@ describe('a transcript that two Claude Code processes share', () => {
     assert.deepEqual(kept({}, { status: 'busy', statusUpdatedAt: at + 320, promptedAt: at + 300 }), []);
   });
 
-  it("drops a script's rows, though its process was never seen and ours is busy", () => {
-    const from = (entrypoint, row, time = timestamp) => parseRow({ ...row, entrypoint, timestamp: time });
-    const [prompt, reply] = [FORMATS.claude.opening[0], FORMATS.claude.reply('a', null)];
-    const history = from('sdk-cli', reply, new Date(at - 9000).toISOString());
+  describe('while ours is busy, and no other process was seen', () => {
+    const from = (entrypoint, time = timestamp) =>
+      [FORMATS.claude.opening[0], FORMATS.claude.reply('a', null)].map((row) =>
+        parseRow({ ...row, entrypoint, timestamp: time }),
+      );
     const cost = parseRow({ type: 'cost-state', totalCostUSD: 1 });
-    const ours = [from('cli', prompt), from('cli', reply), cost];
-    const seen = [];
-    const filter = keepOwnRows((row) => seen.push(row));
-    filter.update({ ...resting, status: 'busy', entrypoint: 'cli', startedAt: at - 8000 }, false);
-    [history, ours[0], from('sdk-cli', prompt), from('sdk-cli', reply), cost, ...ours.slice(1)].forEach(filter.take);
-    assert.deepEqual(seen, [history, ...ours]);
+    function keptOf(written) {
+      const seen = [];
+      const filter = keepOwnRows((row) => seen.push(row));
+      filter.update({ ...resting, status: 'busy', entrypoint: 'cli', startedAt: at - 8000 }, false);
+      written.forEach(filter.take);
+      return seen;
+    }
+
+    it("drops a script's rows by their entrypoint, and keeps those from before our start", () => {
+      const history = from('sdk-cli', new Date(at - 9000).toISOString());
+      const [prompt, reply] = from('cli');
+      assert.deepEqual(keptOf([...history, prompt, ...from('sdk-cli'), cost, reply, cost]), [
+        ...history,
+        prompt,
+        reply,
+        cost,
+      ]);
+    });
+
+    it('drops nothing if no row has the entrypoint that our status names', () => {
+      assert.deepEqual(keptOf(from('renamed')), from('renamed'));
+    });
   });
 });
 

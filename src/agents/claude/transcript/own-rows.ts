@@ -12,10 +12,10 @@ function wasResting(status: LiveStatus | null, at: number): boolean {
   return !(promptedAt > statusUpdatedAt && promptedAt <= at && at - promptedAt < PROMPT_TO_ROW_MS);
 }
 
-/** Null for a row that does not tell. */
-function isFromOtherEntrypoint(row: Row, status: LiveStatus | null): boolean | null {
-  if (!('entrypoint' in row) || !row.entrypoint || !status?.entrypoint) return null;
-  return row.entrypoint !== status.entrypoint && row.timestamp >= status.startedAt;
+/** Null for a row that does not tell, or is older than our process. */
+function hasOurEntrypoint(row: Row, status: LiveStatus | null): boolean | null {
+  if (!('entrypoint' in row) || !row.entrypoint || !status || row.timestamp < status.startedAt) return null;
+  return row.entrypoint === status.entrypoint;
 }
 
 /**
@@ -28,12 +28,14 @@ export function keepOwnRows(take: (row: Row) => void) {
   let isShared = false;
   let held: { at: number; seenAt: number; rows: Row[] } | null = null;
   let followsOwnPrompt = true;
-  let isForeign = false;
+  /** Null until a row has agreed with our status, so that a release in which they differ loses no turn. */
+  let isOurKind: boolean | null = null;
 
   return {
     take(row: Row): void {
-      isForeign = isFromOtherEntrypoint(row, status) ?? isForeign;
-      if (isForeign) return;
+      const agrees = hasOurEntrypoint(row, status);
+      if (agrees || isOurKind !== null) isOurKind = agrees ?? isOurKind;
+      if (isOurKind === false) return;
       if (row.type === 'user' && (row.turnOrigin ?? row.permissionMode)) {
         followsOwnPrompt = !isShared || !wasResting(status, row.timestamp);
         held = followsOwnPrompt ? null : { at: row.timestamp, seenAt: Date.now(), rows: [] };
