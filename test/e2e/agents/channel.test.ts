@@ -17,6 +17,7 @@ import {
   NEEDS_APPROVAL,
   noteEvent,
   processesIn,
+  queuedInClaude,
   setUp,
   startSession,
   timesSent,
@@ -119,9 +120,10 @@ for (const id of AGENTS) {
       assert.equal(await steered, true);
       await turn.shows(({ doing }) => /until \[ -e end/.test(doing));
       await terminals.last().submit('also from the terminal');
-      // Codex may leave the command running and take the words at once.
       const isHeld = () => /queued|to be submitted/i.test(terminals.last().screen());
-      await waitFor('the words to be taken', () => isHeld() || timesSent(model, 'also from the terminal') > 0);
+      if (id === 'claude') await queuedInClaude(box, 'also from the terminal');
+      // Codex may leave the command running and take the words at once.
+      else await waitFor('the words to be taken', () => isHeld() || timesSent(model, 'also from the terminal') > 0);
       box.write({ end: '' });
       const outcome = await turn.outcome;
       assert.deepEqual(turn.steering, ['also from the sidebar', 'also from the terminal']);

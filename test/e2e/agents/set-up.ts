@@ -128,6 +128,17 @@ export function timesSent(model, pattern) {
   return JSON.stringify(body.messages ?? body.input).match(new RegExp(pattern, 'g'))?.length ?? 0;
 }
 
+/** Claude Code shows a typed prompt as queued while its hooks still run. A step that ends meanwhile does not take it. */
+export function queuedInClaude({ home }, words: string) {
+  const projects = join(home, '.claude/projects');
+  const isQueued = (name) =>
+    readFileSync(join(projects, name), 'utf8')
+      .split('\n')
+      .some((row) => row.includes('"operation":"enqueue"') && row.includes(words));
+  const transcripts = () => readdirSync(projects, { recursive: true }).filter((name) => name.endsWith('.jsonl'));
+  return waitFor(`"${words}" to be queued`, () => transcripts().some(isQueued));
+}
+
 /** The text of the last thing that the user said in a request. */
 export function lastUserText({ body }) {
   const { content } = (body.messages ?? body.input).findLast((message) => message.role === 'user');

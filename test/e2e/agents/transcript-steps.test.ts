@@ -10,7 +10,17 @@ import { latestOf } from '../../../src/agents/steps';
 import { located } from '../../../src/turn/steps/located';
 import { startTerminal } from '../../support/terminal';
 import { waitFor } from '../../support/wait';
-import { AGENTS, assertUsage, cleanUp, cleanUps, codexScript, ESC, setUp, spawnSubagent } from './set-up';
+import {
+  AGENTS,
+  assertUsage,
+  cleanUp,
+  cleanUps,
+  codexScript,
+  ESC,
+  queuedInClaude,
+  setUp,
+  spawnSubagent,
+} from './set-up';
 
 const FILES = { 'a.txt': 'one\ntwo\n', 'b.txt': 'b\n', 'sub/keep': '' };
 const ARGS = {
@@ -126,8 +136,9 @@ describe("the steps in an agent's transcript", () => {
       await running('linger', (step) => step.kind === 'command');
       await terminal.submit('and hurry');
       await terminal.sees(/queued|after next tool|Done\..*Done\./is);
+      if (id === 'claude') await queuedInClaude(box, 'and hurry');
       // Codex stops waiting for the command when it is steered, so the command outlives the turn.
-      if (id === 'codex') await running('linger', (step) => step.text === 'Done.');
+      else await running('linger', (step) => step.text === 'Done.');
       box.write({ heard: '' });
       await running('linger', (step) => step.exitCode === 0);
       assertSteps((await ended('linger')).steps, [{ kind: 'command' }, said('and hurry', 'user'), said('Done.')]);

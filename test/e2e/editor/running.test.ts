@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '../../support/wait';
+import { queuedInClaude } from '../agents/set-up';
 import { button, openChat, reaches } from './support/chat';
 import { useJourney } from './support/journey';
 
@@ -61,7 +62,7 @@ describe('the card of a running turn', () => {
     await editor.typeInTerminal('Also never edit LICENSE.md');
     await editor.terminalShows(/never edit LICENSE\.md/);
     await editor.pressInTerminal('Enter');
-    await editor.terminalShows(/queued messages/);
+    await queuedInClaude(sandbox, 'Also never edit LICENSE.md');
     release();
     await reaches(card, 'finished');
     await card.getByRole('figure', { name: 'Sent during the turn' }).getByText('Also never edit LICENSE.md').waitFor();
