@@ -3,13 +3,10 @@ import { surveyAhead } from '../../src/routing/model/repository';
 import { liveRouter } from '../e2e/agents/live-router';
 import { AGENTS, cleanUp, startSession } from '../e2e/agents/set-up';
 import { percentile } from '../routing/corpus';
-import { nineFields, specReply } from '../support/small-model';
+import { inAskedForm, specReply } from '../support/small-model';
 
 const ROUNDS = 7;
-const input = nineFields({ reason: '', constraints: [], question: null, options: [], answer: null });
-/** `claude -p` takes its reply as a call to a tool. */
-const reply = ({ raw }) =>
-  raw.includes('StructuredOutput') ? { blocks: [{ type: 'tool_use', name: 'StructuredOutput', input }] } : specReply();
+const reply = (request) => inAskedForm(request, specReply());
 
 export async function measureLiveRouting() {
   const results = [];

@@ -21,6 +21,14 @@ export const nineFields = (fields = {}) => ({
 
 export const specReply = (fields = {}) => ({ text: JSON.stringify(nineFields(fields)) });
 
+/** A running agent takes the spec as text, and a new `claude -p` as a call to a tool. */
+export function inAskedForm({ raw }, { text }) {
+  const input = { reason: '', constraints: [], question: null, options: [], answer: null, ...JSON.parse(text) };
+  return raw.includes('StructuredOutput')
+    ? { blocks: [{ type: 'tool_use', name: 'StructuredOutput', input }] }
+    : { text };
+}
+
 export const requestFor = (prompt, rest = {}) => ({
   prompt,
   clarification: null,

@@ -17,7 +17,7 @@ import { THIS_PROCESS } from '../../../src/workspace/owner';
 import { readSharedSettings } from '../../../src/workspace/shared-settings';
 import { eventsOf, install, runtime, stateOf, storeOf, turnsOf } from '../../hook/support';
 import { PRPT } from '../../support/prpt';
-import { specReply } from '../../support/small-model';
+import { inAskedForm, specReply } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
 import { ARGS, count, withHooks } from './by-hand';
 import { cleanUp, cleanUps, ESC, setUp, USUAL_ARGS } from './set-up';
@@ -172,13 +172,11 @@ describe('a vague prompt typed in Claude Code', () => {
   for (const way of ['claude -p', 'a script on the SDK']) {
     it(`is neither questioned nor held in ${way}`, async () => {
       const { box, model, start, read } = await routed();
-      async function reply({ raw }) {
+      async function reply(request) {
         await waitFor('the agent to be asked', () => model.requests.length > 0);
-        // If the agent has exited by now, a new process asks, which takes its reply as a call to a tool.
-        const input = { reason: '', constraints: [], answer: null, ...JSON.parse(asking().text) };
-        const call = { type: 'tool_use', name: 'StructuredOutput', input };
-        return raw.includes('StructuredOutput') ? { blocks: [call] } : asking();
+        return inAskedForm(request, asking());
       }
+      // If the agent exits before the reply, a new process asks again.
       model.scriptSmall(reply, reply);
       if (way === 'claude -p') await (await start('headless')).say(VAGUE);
       else {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSession } from '../../../src/session/store';
-import { specReply } from '../../support/small-model';
+import { inAskedForm, specReply } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
 import { count, withHooks } from './by-hand';
 import { cleanUp, codexScript } from './set-up';
@@ -105,7 +105,9 @@ describe('a prompt typed in the agent', () => {
   it("is read on the agent's login, which records no turn of its own", async () => {
     const { box, model, start, turns } = await routed('claude');
     box.write({ '.promptpilot/settings.json': '{"normalizer": "slm-subscription-v2"}' }, box.home);
-    model.scriptSmall(reading('always'), reading('always'));
+    const reply = (request) => inAskedForm(request, reading('always'));
+    // If the agent exits before the reply, a new process asks again.
+    model.scriptSmall(reply, reply);
     await (await start('headless')).say(PROMPT);
     await waitFor('the reading', () => turns()[0].effects.adopted.length > 0);
     assert.deepEqual(
