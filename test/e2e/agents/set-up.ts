@@ -128,15 +128,19 @@ export function timesSent(model, pattern) {
   return JSON.stringify(body.messages ?? body.input).match(new RegExp(pattern, 'g'))?.length ?? 0;
 }
 
-/** Claude Code shows a typed prompt as queued while its hooks still run. A step that ends meanwhile does not take it. */
-export function queuedInClaude({ home }, words: string) {
+/** The text of each transcript that Claude Code has written in this sandbox. */
+export function claudeTranscripts({ home }) {
   const projects = join(home, '.claude/projects');
-  const isQueued = (name) =>
-    readFileSync(join(projects, name), 'utf8')
-      .split('\n')
-      .some((row) => row.includes('"operation":"enqueue"') && row.includes(words));
-  const transcripts = () => readdirSync(projects, { recursive: true }).filter((name) => name.endsWith('.jsonl'));
-  return waitFor(`"${words}" to be queued`, () => transcripts().some(isQueued));
+  return readdirSync(projects, { recursive: true })
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => readFileSync(join(projects, name), 'utf8'));
+}
+
+/** Claude Code shows a typed prompt as queued while its hooks still run. A step that ends meanwhile does not take it. */
+export function queuedInClaude(box, words: string) {
+  const rows = () => claudeTranscripts(box).flatMap((text) => text.split('\n'));
+  const isQueued = (row) => row.includes('"operation":"enqueue"') && row.includes(words);
+  return waitFor(`"${words}" to be queued`, () => rows().some(isQueued));
 }
 
 /** The text of the last thing that the user said in a request. */

@@ -20,7 +20,7 @@ import { PRPT } from '../../support/prpt';
 import { inAskedForm, specReply } from '../../support/small-model';
 import { waitFor } from '../../support/wait';
 import { ARGS, count, withHooks } from './by-hand';
-import { cleanUp, cleanUps, ESC, setUp, USUAL_ARGS } from './set-up';
+import { claudeTranscripts, cleanUp, cleanUps, ESC, setUp, USUAL_ARGS } from './set-up';
 
 const VAGUE = 'make it better';
 const QUESTION = 'Which part should be better?';
@@ -236,9 +236,7 @@ describe('the running agent as the small model of a typed prompt', () => {
     const event = eventsOf(box).findLast(({ type }) => type === 'turn');
     const prices = await loadPrices({});
     const [own, small] = [agentSpending(event, prices), smallModelSpending(event.smallModelCalls, prices)];
-    const transcripts = join(box.home, '.claude/projects');
-    const name = readdirSync(transcripts, { recursive: true }).find((path) => path.endsWith('.jsonl'));
-    const reportedCostUsd = Number(/"totalCostUSD":([\d.e-]+)/.exec(readFileSync(join(transcripts, name), 'utf8'))[1]);
+    const reportedCostUsd = Number(/"totalCostUSD":([\d.e-]+)/.exec(claudeTranscripts(box)[0])[1]);
     assert.deepEqual([small.costUsd > 0, small.listPrice], [true, false]);
     for (const { costUsd } of [own, agentSpending({ ...event, reportedCostUsd }, prices)])
       assert.equal((costUsd + small.costUsd).toFixed(8), reportedCostUsd.toFixed(8));
