@@ -327,11 +327,15 @@ describe("the steps in an agent's transcript", () => {
 
   it('codex: a question with its answer, and a plan', async () => {
     const { model, terminal, ended } = await open('codex');
+    // Codex takes keys before its thread is open, and the opening undoes a change of mode. Only a turn shows it is open.
+    await terminal.submit('start');
+    await ended('start');
     model.script(call('request_user_input', { questions: [{ ...QUESTION, id: 'colour' }] }), {
       text: '<proposed_plan>\n# Paint it\n</proposed_plan>',
     });
+    await terminal.sees(/Worked for/);
     await terminal.submit('/plan');
-    await terminal.sees(/Plan mode/);
+    await terminal.sees(/Plan mode \(shift\+tab/);
     await terminal.submit('think');
     await terminal.answer(/enter to submit/, '\r');
     assertSteps((await ended('think')).steps, [
