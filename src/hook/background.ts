@@ -1,10 +1,13 @@
-// Work that the agent does not wait for gets a process of its own, which outlives the hook and the agent.
-import { type ChildProcess, spawn } from 'node:child_process';
+// Work that the agent does not wait for, or that needs much memory, gets a process of its own.
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { promisify } from 'node:util';
+import { isSnapshotName } from '../workspace/snapshots/manifest';
+import type { CheckoutFolders, Snapshot } from '../workspace/snapshots/reference';
 import type { Environment } from '../workspace/state-folder';
 
 export const BACKGROUND_COMMAND = 'background';
 
-type Job = 'snapshot' | 'read' | 'finish' | 'expire';
+type Job = 'snapshot' | 'whole' | 'read' | 'finish' | 'expire';
 
 interface Place {
   folder: string;
@@ -12,8 +15,11 @@ interface Place {
 }
 
 /** turn/jobs.ts has the jobs. */
+const argsOf = (job: Job, args: string[]): string[] => [...process.argv.slice(1, 2), BACKGROUND_COMMAND, job, ...args];
+
+/** The job outlives the hook and the agent. */
 export function startJob({ folder, env }: Place, job: Job, args: string[], input = ''): ChildProcess {
-  const child = spawn(process.execPath, [...process.argv.slice(1, 2), BACKGROUND_COMMAND, job, ...args], {
+  const child = spawn(process.execPath, argsOf(job, args), {
     cwd: folder,
     env,
     detached: true,
@@ -23,4 +29,15 @@ export function startJob({ folder, env }: Place, job: Job, args: string[], input
   child.stdin?.on('error', () => {}).end(input);
   child.on('error', () => {}).unref();
   return child;
+}
+
+export async function takeSnapshotApart(
+  { folder, stateFolder, env }: CheckoutFolders,
+  { signal }: { signal: AbortSignal },
+): Promise<Snapshot> {
+  const options = { cwd: folder, env, signal };
+  const { stdout } = await promisify(execFile)(process.execPath, argsOf('whole', [stateFolder]), options);
+  // The hook's program ends with 0 whatever goes wrong.
+  if (!isSnapshotName(stdout)) throw new Error('The snapshot failed.');
+  return stdout;
 }

@@ -4,7 +4,8 @@ import type { Effects } from '../shell/effects';
 import { afterStep, beforeStep, reachOf, type StepInTurn } from '../turn/watch/around-step';
 import { type Look, readLooks } from '../turn/watch/looks';
 import { messageOf } from '../workspace/errors';
-import { claimEvent, noteFault, type SeenEvent } from './event';
+import { takeSnapshotApart } from './background';
+import { claimEvent, isResident, noteFault, type SeenEvent } from './event';
 
 export function copyBefore(event: SeenEvent, binding: Binding, effectsOfCall: () => Effects): Promise<void> {
   return forStep(event, binding, async (step) => {
@@ -32,6 +33,7 @@ async function forStep(
 ): Promise<void> {
   const { root: folder, stateFolder, env, settings, tool } = event;
   if (!settings.undo || turnId === null || !tool?.id) return;
-  const step = { folder, stateFolder, env, sessionId, id: turnId, step: tool.id };
+  const takeLarge = isResident(event) ? takeSnapshotApart : undefined;
+  const step = { folder, stateFolder, env, sessionId, id: turnId, step: tool.id, takeLarge };
   await copy(step).catch((error: unknown) => noteFault(event, messageOf(error)));
 }

@@ -19,7 +19,7 @@ export interface HookEvent extends SeenEvent {
   afterReply(work: () => unknown): void;
 }
 
-export const isResident = ({ launcherPid }: HookEvent): boolean => launcherPid !== null;
+export const isResident = ({ launcherPid }: SeenEvent): boolean => launcherPid !== null;
 
 /** Whatever goes wrong, the agent goes on. */
 export async function answerEvent(call: HookCall, handle: (event: HookEvent) => Promise<object | null>): Promise<void> {

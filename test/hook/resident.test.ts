@@ -17,10 +17,13 @@ import { runtimePaths } from '../../src/agents/hooks/runtime';
 import { refusalsOf } from '../../src/session/constraints/enforcement';
 import { allowOnce } from '../../src/session/constraints/passes';
 import { refreshHookRuntime } from '../../src/setup/hooks/launcher';
+import { filesOf, readLooks } from '../../src/turn/watch/looks';
 import { isAlive } from '../../src/workspace/owner';
+import { readManifest } from '../../src/workspace/snapshots/manifest';
+import { storeOf as snapshotsOf } from '../../src/workspace/snapshots/reference';
 import { prpt } from '../support/prpt';
 import { createSandbox } from '../support/sandbox';
-import { holdListing } from '../support/snapshots';
+import { checkoutOf, holdListing } from '../support/snapshots';
 import { waitFor } from '../support/wait';
 import {
   claudePayload,
@@ -108,6 +111,25 @@ describe("the process that serves an agent's hooks", () => {
     assert.ok(await isRefused({ ...call('rm package.json'), more: 'x'.repeat(2 ** 21) }));
     assert.ok(await isRefused(call('rm package.json')));
     assert.equal(starts().length, 3);
+  });
+
+  it('takes no whole snapshot itself of a checkout that may be large, and the step still waits for one', async () => {
+    await type('Say hello');
+    const cwd = join(box.project, '.claude/worktrees/side');
+    box.git('worktree', 'add', '-q', cwd);
+    const listers = join(box.root, 'listers');
+    const git = `#!/bin/sh\ncase "$*" in *worktrees/side*ls-files*) echo $PPID >> '${listers}';; esac\nPATH=/usr/bin:/bin exec git "$@"`;
+    writeFileSync(join(box.bin, 'git'), git, { mode: 0o755 });
+    await hook('PreToolUse', { ...call('sh build.sh'), cwd });
+
+    const [resident] = residentsOf(box);
+    assert.ok(resident && !readFileSync(listers, 'utf8').split('\n').includes(`${resident}`));
+    const [{ whole }] = readLooks(filesOf(checkoutOf(box), turnsOf(box)[0]));
+    assert.deepEqual(
+      [...readManifest(snapshotsOf(checkoutOf(box)), whole).files.keys()],
+      ['notes.txt', 'package.json'],
+    );
+    assert.deepEqual(faultsOf(box), []);
   });
 
   it('is ended when it is stuck, and is tried again after a minute', async () => {

@@ -1,6 +1,6 @@
-// What the hooks leave to a process that the agent does not wait for. Each job that fails is met again by a later turn.
+// What the hooks leave to a process of its own. Each job that fails is met again by a later turn.
 import './plain-parsing';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { openStore } from '../../session/store';
 import { hasBegun } from '../../turn/turn';
 import { readTurn } from '../../turn/turn-store';
@@ -13,6 +13,7 @@ import { finishAnswered } from './handle';
 
 export async function runJob([job, ...args]: string[], folder: string, env: Environment): Promise<void> {
   if (job === 'snapshot') await snapshot(args, folder, env);
+  if (job === 'whole' && args[0]) writeFileSync(1, await takeSnapshot({ folder, stateFolder: args[0], env }));
   if (job === 'read') await (await import('./read')).read(args, folder, env);
   if (job === 'expire' && args[0]) await expireCopies({ stateFolder: args[0] });
   if (job === 'finish') await finishAnswered({ args, text: readFileSync(0, 'utf8'), cwd: folder, env });

@@ -9,7 +9,7 @@ import { checkoutAt, checkoutFolder, throughLinks } from '../../workspace/checko
 import { pathInside } from '../../workspace/paths';
 import { copyFiles } from '../../workspace/snapshots/copies';
 import { writeManifest } from '../../workspace/snapshots/manifest';
-import { type CheckoutFolders, storeOf } from '../../workspace/snapshots/reference';
+import { type CheckoutFolders, type Snapshot, storeOf } from '../../workspace/snapshots/reference';
 import { composed } from '../../workspace/snapshots/spelling';
 import { isInRepository, isSmall, takeSnapshot, within } from '../../workspace/snapshots/take';
 import { awaitDue, STEP_PATIENCE_MS } from './due-snapshot';
@@ -17,6 +17,8 @@ import { type Look, noteLook, readLooks, type TurnFiles } from './looks';
 
 export interface StepInTurn extends TurnFiles, CheckoutFolders {
   step: string;
+  /** For a checkout that may be large, in a process that must stay small. */
+  takeLarge?(checkout: CheckoutFolders, options: { signal: AbortSignal }): Promise<Snapshot>;
 }
 
 /** What a step may write in one checkout. */
@@ -68,7 +70,7 @@ export async function beforeStep(
     const { named, isComplete } = await copyNamed(checkout, reach.paths);
     const isWanted = !reach.isUsers && (reach.isOpen || !isComplete);
     const mayTake = isWanted && isWholeWorthWaiting(turn, checkout, reach.checkout);
-    const whole = mayTake ? await takeWhole(checkout, Math.max(0, deadline - Date.now())) : {};
+    const whole = mayTake ? await takeWhole(turn, checkout, Math.max(0, deadline - Date.now())) : {};
     const look: Look = { ...reach, step: turn.step, when: 'before', at: Date.now(), named, ...whole };
     noteLook(turn, look);
     looks.push(look);
@@ -83,7 +85,7 @@ export async function afterStep(turn: StepInTurn, looks: Look[]): Promise<void> 
     if (!checkout) continue;
     const at = Date.now();
     const { named } = await copyNamed(checkout, look.paths);
-    const whole = earlier && !isLastWhole ? await takeWhole(checkout, STEP_PATIENCE_MS) : {};
+    const whole = earlier && !isLastWhole ? await takeWhole(turn, checkout, STEP_PATIENCE_MS) : {};
     noteLook(turn, { ...look, when: 'after', at, named, ...whole });
   }
 }
@@ -120,10 +122,15 @@ function isWholeWorthWaiting(turn: StepInTurn, checkout: CheckoutFolders, id: st
   return isSmall(checkout) || checkout.folder !== turn.folder || !stored?.run?.snapshot;
 }
 
-async function takeWhole(checkout: CheckoutFolders, patienceMs: number): Promise<Pick<Look, 'whole' | 'isLastWhole'>> {
+async function takeWhole(
+  { takeLarge }: StepInTurn,
+  checkout: CheckoutFolders,
+  patienceMs: number,
+): Promise<Pick<Look, 'whole' | 'isLastWhole'>> {
   if (!isInRepository(checkout)) return {};
   try {
-    const whole = await within(patienceMs, (signal) => takeSnapshot(checkout, { signal }));
+    const take = takeLarge && !isSmall(checkout) ? takeLarge : takeSnapshot;
+    const whole = await within(patienceMs, (signal) => take(checkout, { signal }));
     return { whole, isLastWhole: !isSmall(checkout) };
   } catch {
     // The step must go ahead. The turn says at its end what could not be seen.
